@@ -1,0 +1,1 @@
+"""The command line, reports, the pytest plugin and the Sphinx extension."""

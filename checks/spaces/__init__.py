@@ -1,0 +1,1 @@
+"""What the variables of a claim in function form range over."""

@@ -1,0 +1,38 @@
+"""A user's timeout, which every long loop honours by calling :func:`checkpoint`."""
+
+import math
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from ..theory.errors import InputError
+
+_END: ContextVar[float] = ContextVar("deadline", default=math.inf)
+
+
+class OutOfTime(TimeoutError):
+    """The user's timeout has passed."""
+
+
+@contextmanager
+def deadline(seconds: float | None) -> Iterator[None]:
+    """Allow the block this many seconds, within any deadline already set. ``None`` sets none."""
+    if seconds is not None and not seconds > 0:
+        raise InputError(f"the timeout must be a positive number of seconds, not {seconds}")
+    token = _END.set(min(_END.get(), math.inf if seconds is None else time.monotonic() + seconds))
+    try:
+        yield
+    finally:
+        _END.reset(token)
+
+
+def seconds_left() -> float:
+    """The time until the deadline: infinite when none is set."""
+    return _END.get() - time.monotonic()
+
+
+def checkpoint() -> None:
+    """Raise :class:`OutOfTime` if the deadline has passed."""
+    if seconds_left() < 0:
+        raise OutOfTime("the timeout passed")

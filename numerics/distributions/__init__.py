@@ -1,0 +1,5 @@
+"""Networks on probability measures, their worst-case error, and the regressor."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,5 @@
+"""Boxes, their kernels, the Fredholm solvers, and the estimators that learn from rules."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

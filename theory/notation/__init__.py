@@ -1,0 +1,5 @@
+"""Text, LaTeX and SymPy read into unevaluated trees; variables and their domains."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
