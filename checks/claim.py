@@ -1,0 +1,180 @@
+"""A statement of a paper, and what its proof leans on. Declaring one computes nothing."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from ..theory.errors import InputError
+
+if TYPE_CHECKING:
+    from .paper import Paper
+    from .relations import Relation
+
+ERRATUM_KINDS = ("false", "missing hypothesis", "misprint", "possibly the transcription's")
+_NAME = re.compile(r"[^\s/]+(/[^\s/]+)*")
+
+
+@dataclass(frozen=True)
+class Erratum:
+    """The declaration that a claim fails as printed. The engine checks that it does."""
+
+    kind: str
+    repair: Claim
+    witness: Mapping[str, Any] | None = None
+    why: str = ""
+    effect: str = ""
+
+
+@dataclass(eq=False, repr=False)
+class Claim:
+    """One statement: in closed form, in function form, argued in words, or another claim's report.
+
+    Use a claim as a decorator to give it a body.
+
+    >>> from lemmata.checks import Claim, check
+    >>> print(check(Claim("am-gm", "2*x*y <= x^2 + y^2", over={"x": "reals", "y": "reals"})).status)
+    proved
+    """
+
+    name: str
+    statement: Any = None
+    """Text, LaTeX or a SymPy relation, or a function without arguments that gives one."""
+    _: KW_ONLY
+    over: Mapping[str, Any] = field(default_factory=dict)
+    """A domain or a :class:`Space` for each variable that the paper does not declare, or that is narrowed."""
+    given: Any = ()
+    """Hypotheses in closed form, or a function without arguments that gives them."""
+    text: str = ""
+    """The claim in words, with mathematics between dollar signs."""
+    ref: str = ""
+    """Where it stands in the paper."""
+    uses: Sequence[Claim | str] = ()
+    """What its proof leans on. They are never assumed."""
+    argued: str = ""
+    """The written argument or classical result on which it rests."""
+    rests_on: Sequence[str] = ()
+    """Named reductions and assumptions through which its check passes."""
+    faults: Sequence[Claim | str] = ()
+    """Errata in its printed proof that the statement survives."""
+    reports: Claim | str | None = None
+    """The reading whose verdict this numbered result takes."""
+    body: Callable[..., Relation] | None = None
+    examples: Sequence[Mapping[str, Any]] = ()
+    """Instances on which the body is checked in exact or ball arithmetic."""
+    search: int = 100
+    """How many examples the search for a counterexample draws."""
+    paper: Paper | None = None
+    fault: Erratum | None = field(default=None, init=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not _NAME.fullmatch(self.name):
+            raise InputError(f"a claim's id is words without spaces, joined by '/', not {self.name!r}")
+        if (
+            sum(form is not None for form in (self.statement, self.body, self.reports, self.argued or None))
+            > 1
+        ):
+            raise InputError(f"{self.id} takes only one of a statement, a body, argued= and reports=")
+        if self.statement is not None and self.examples:
+            raise InputError(f"{self.id} is in closed form, so it is proved or refuted and takes no examples")
+        self.uses, self.faults, self.rests_on = map(_several, (self.uses, self.faults, self.rests_on))
+        self.examples = _several(self.examples)
+
+    def __call__(self, body: Callable[..., Relation]) -> Claim:
+        if self.body is not None:
+            raise InputError(f"{self.id} has a body already: pass it to check(), or call its .body")
+        self.body = body
+        self.text = self.text or " ".join((body.__doc__ or "").split())
+        self.__post_init__()
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Claim {self.id}>"
+
+    @property
+    def id(self) -> str:
+        """The name, after its paper's key."""
+        return self.name if self.paper is None else f"{self.paper.key}/{self.name}"
+
+    @property
+    def machine_checked(self) -> bool:
+        """Whether it has a statement or a body of its own."""
+        return self.statement is not None or self.body is not None
+
+    @property
+    def reading(self) -> Claim | None:
+        """The claim that it reports."""
+        return None if self.reports is None else self._resolve(self.reports)
+
+    @property
+    def declared_erratum(self) -> Erratum | None:
+        """Its own erratum, or else that of the reading that it reports."""
+        return self.fault or (self.reading.declared_erratum if self.reading else None)
+
+    @property
+    def used(self) -> tuple[Claim, ...]:
+        """The claims that its proof leans on."""
+        return tuple(map(self._resolve, self.uses))
+
+    @property
+    def survived(self) -> tuple[Claim, ...]:
+        """The faults of its printed proof that it survives."""
+        return tuple(map(self._resolve, self.faults))
+
+    def erratum(
+        self,
+        kind: str,
+        *,
+        repair: Any,
+        witness: Mapping[str, Any] | None = None,
+        why: str = "",
+        effect: str = "",
+    ) -> Claim:
+        """Declare that this claim fails as printed, and return its repair.
+
+        A ``repair`` that is a statement becomes the claim ``<id>/repaired``, with the same hypotheses. A
+        ``witness`` is re-checked first on every run. ``effect`` says what changes downstream.
+        """
+        if kind not in ERRATUM_KINDS:
+            raise InputError(
+                f"an erratum's kind is one of {', '.join(map(repr, ERRATUM_KINDS))}, not {kind!r}"
+            )
+        if self.fault is not None:
+            raise InputError(f"{self.id} is an erratum already: make each fault a claim of its own")
+        if repair is self or repair is None:
+            raise InputError(f"the repair of {self.id} must be another claim, or a statement")
+        if not isinstance(repair, Claim):
+            repair = Claim(
+                f"{self.name}/repaired",
+                repair,
+                over=self.over,
+                given=self.given,
+                ref=self.ref,
+                paper=self.paper,
+            )
+            if self.paper is not None:
+                self.paper.add(repair)
+        self.fault = Erratum(kind, repair, witness, why, effect)
+        return repair
+
+    def variant(self, **changes: Any) -> Claim:
+        """A copy with some fields changed, which no paper lists: a false twin, say. ``over`` is merged."""
+        over = {**self.over, **changes.pop("over", {})}
+        return dataclasses.replace(
+            self, **{"name": f"{self.name}/variant", "uses": (), "faults": (), "over": over, **changes}
+        )
+
+    def _resolve(self, other: Claim | str) -> Claim:
+        if isinstance(other, Claim):
+            return other
+        if self.paper is None or not isinstance(other, str) or other not in self.paper:
+            raise InputError(f"{self.id} refers to {other!r}, which is no claim of its paper")
+        return self.paper[other]
+
+
+def _several(items: Any) -> tuple[Any, ...]:
+    """A tuple, also where one item was given without its list."""
+    return (items,) if isinstance(items, str | Claim | Mapping) else tuple(items)

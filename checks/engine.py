@@ -1,0 +1,131 @@
+"""Checking claims together: each one's own verdict, and what follows from those that it uses."""
+
+from __future__ import annotations
+
+import graphlib
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import overload
+
+from ..numerics.deadline import deadline
+from ..theory.errors import InputError
+from .claim import Claim
+from .paper import Paper
+from .results import Verdicts
+from .verdict import Status, Verdict
+from .workers import Failure, Outcome, decide, decide_all
+
+Progress = Callable[[int, int], None]
+
+
+@overload
+def check(target: Claim, *, seed: int = 0, timeout: float | None = None, jobs: int = 1) -> Verdict: ...
+@overload
+def check(
+    target: Paper | Iterable[Claim],
+    *,
+    seed: int = 0,
+    timeout: float | None = None,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Verdicts: ...
+def check(
+    target: Claim | Paper | Iterable[Claim],
+    *,
+    seed: int = 0,
+    timeout: float | None = None,
+    jobs: int = 1,
+    progress: Progress | None = None,
+) -> Verdict | Verdicts:
+    """The verdict on a claim, or the verdicts on a paper's claims by id.
+
+    ``timeout`` is in seconds for each claim. ``jobs`` is the number of joblib workers, -1 for all cores, and
+    changes no verdict. ``progress`` is called with the number of claims done and their total.
+    """
+    if isinstance(target, str):
+        raise InputError(
+            f"check takes a Claim or a Paper, not the text {target!r}: see prove and shipped_paper"
+        )
+    if jobs == 0:
+        raise InputError("jobs must be a positive number of workers, or -1 for all cores")
+    with deadline(timeout):  # refuses a bad timeout once, rather than for each claim
+        pass
+    if not isinstance(target, Claim):
+        return check_claims(target, {}, seed=seed, timeout=timeout, jobs=jobs, progress=progress)
+    # Decided here, so that an error in its body reaches the caller with its traceback.
+    decided: dict[Claim, Outcome] = {target: decide(target, seed, timeout)} if target.machine_checked else {}
+    return check_claims([target], decided, seed=seed, timeout=timeout, jobs=jobs, repairs=False)[target]
+
+
+def check_claims(
+    claims: Iterable[Claim],
+    decided: dict[Claim, Outcome],
+    *,
+    seed: int = 0,
+    timeout: float | None = None,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    repairs: bool = True,
+) -> Verdicts:
+    """Check the claims, all that they use, and their repairs. ``decided`` keeps the work between calls."""
+    asked = list(claims)
+    order = _in_order_of_use(asked, repairs)
+    work = [claim for claim in order if claim.machine_checked and claim not in decided]
+    for done, (claim, outcome) in enumerate(decide_all(work, seed, timeout, jobs), start=1):
+        decided[claim] = outcome
+        if progress is not None:
+            progress(done, len(work))
+    outcomes: dict[Claim, Outcome] = {}
+    for claim in order:
+        outcomes[claim] = _in_context(claim, decided.get(claim), outcomes)
+    return Verdicts(tuple(asked), outcomes)
+
+
+def _in_order_of_use(asked: list[Claim], repairs: bool) -> list[Claim]:
+    """The claims and all that they need, each after what it uses or reports."""
+    graph: dict[Claim, list[Claim]] = {}
+    pending = asked[::-1]
+    while pending:
+        if (claim := pending.pop()) not in graph:
+            graph[claim] = [*claim.used, *([claim.reading] if claim.reading else [])]
+            pending += [*graph[claim], *([claim.fault.repair] if repairs and claim.fault else [])]
+    try:
+        return list(graphlib.TopologicalSorter(graph).static_order())
+    except graphlib.CycleError as error:
+        cycle = " uses ".join(claim.id for claim in reversed(error.args[1]))
+        raise InputError(f"the claims form a cycle: {cycle}") from None
+
+
+def _in_context(claim: Claim, own: Outcome | None, outcomes: dict[Claim, Outcome]) -> Outcome:
+    """The claim's outcome, given the final ones of all that it uses."""
+    failing, unsupported = [], []
+    for used in claim.used:
+        outcome = outcomes[used]
+        if isinstance(outcome, Failure):
+            failing.append(f"{used.id}, which could not be checked")
+        elif not outcome.holds:
+            failing.append(f"{used.id}, which is {outcome.status}")
+        unsupported += [] if isinstance(outcome, Verdict) and outcome.holds else [used.id]
+        unsupported += outcome.unsupported if isinstance(outcome, Verdict) else []
+
+    if claim.reading is not None:
+        own = outcomes[claim.reading]
+        if isinstance(own, Verdict):
+            own = replace(own, evidence=(*own.evidence, f"on the reading {claim.reading.id}"))
+    elif own is None and (failing or not claim.argued):
+        gaps = [f"its proof uses {each}" for each in failing] or ["it has no statement, body or argument"]
+        own = Verdict(
+            Status.UNDECIDED, claim.text, evidence=(*gaps, "no counterexample is known"), reason="gap"
+        )
+    elif own is None:
+        own = Verdict(Status.ARGUED, claim.text, evidence=(claim.argued,), rests_on=(claim.argued,))
+    if isinstance(own, Failure):
+        return own
+    erratum = claim.declared_erratum
+    return replace(
+        own,
+        id=claim.id,
+        repair=erratum.repair.id if erratum else None,
+        rests_on=(*own.rests_on, *claim.rests_on),
+        unsupported=tuple(dict.fromkeys([*own.unsupported, *unsupported])),
+    )

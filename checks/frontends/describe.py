@@ -1,0 +1,137 @@
+"""What is said about a verdict, once for the command line, pytest, reports and Sphinx."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from ..verdict import Slack, Status, Verdict
+
+if TYPE_CHECKING:
+    from ..claim import Claim
+    from ..results import Verdicts
+
+Facts = list[tuple[str, Sequence[str]]]
+
+
+def assignments(values: Mapping[str, Any]) -> list[str]:
+    """Each name with its value."""
+    return [f"{name} = {value}" for name, value in values.items()]
+
+
+def slack_text(slack: Slack) -> str:
+    """The least margin, and the largest ratio where there is one."""
+    ratio = "" if slack.ratio is None else f", largest ratio {slack.ratio:.4g}"
+    return f"least margin {slack.margin:.4g}{ratio}"
+
+
+def verdict_facts(verdict: Verdict) -> Facts:
+    """A verdict as labelled lines, without its status and statement."""
+    example = assignments(verdict.example or {})
+    if verdict.status is Status.PROVED and verdict.hypotheses and verdict.example is None:
+        example = ["no point that meets the hypotheses was found"]
+    facts: Facts = [
+        ("for", verdict.hypotheses),
+        ("links", [f"{link.status}: {link.statement}" for link in verdict.links]),
+        ("reason", [verdict.reason] if verdict.reason else []),
+        ("witness", assignments(verdict.witness or {})),
+        ("there", assignments({k: v for k, v in verdict.values.items() if k not in (verdict.witness or {})})),
+        ("evidence", verdict.evidence),
+        ("example", [", ".join(example)] if example else []),
+        ("slack", [slack_text(verdict.slack)] if verdict.slack else []),
+        ("rests on", [each for each in verdict.rests_on if each not in verdict.evidence]),
+    ]
+    return [(label, lines) for label, lines in facts if lines]
+
+
+def claim_facts(claim: Claim, verdicts: Verdicts) -> Facts:
+    """A claim with its verdict, its erratum and its place among the other claims, as labelled lines."""
+
+    def named(others: Sequence[Claim]) -> list[str]:
+        return [f"{each.id} ({verdicts.label(each)})" if each in verdicts else each.id for each in others]
+
+    outcome, erratum = verdicts.outcomes[claim], claim.declared_erratum
+    facts: Facts = [("claim", [claim.text]), ("in the paper", [claim.ref])]
+    if isinstance(outcome, Verdict):
+        facts += [("statement", [outcome.statement if outcome.statement != claim.text else ""])]
+        facts += verdict_facts(outcome)
+    else:
+        facts += [("error", [outcome.details.rstrip() or outcome.message])]
+    if erratum is not None:
+        facts += [("erratum", [erratum.kind]), ("why", [erratum.why]), ("repair", named([erratum.repair]))]
+        facts += [("downstream", [erratum.effect])]
+    facts += [("uses", named(claim.used)), ("survives", named(claim.survived))]
+    if isinstance(outcome, Verdict):
+        facts += [("unsupported by", outcome.unsupported if outcome.holds else [])]
+    return [(label, lines) for label, lines in facts if any(lines)]
+
+
+def note(claim: Claim, verdicts: Verdicts) -> str:
+    """The few words on a claim that fit a row of a table."""
+    outcome, erratum = verdicts.outcomes[claim], claim.declared_erratum
+    if not isinstance(outcome, Verdict):
+        return outcome.message
+    parts = []
+    if erratum is not None:
+        parts.append(f"{erratum.kind}; repair {erratum.repair.name} ({verdicts.label(erratum.repair)})")
+    elif outcome.witness:
+        parts.append(f"at {', '.join(assignments(outcome.witness))}")
+    if outcome.status is Status.UNDECIDED:
+        parts.append(str(outcome.reason))
+    elif outcome.holds and outcome.slack is not None:
+        parts.append(slack_text(outcome.slack))
+    if outcome.unsupported:
+        parts.append(f"leans on {', '.join(each.partition('/')[2] or each for each in outcome.unsupported)}")
+    if outcome.rests_on:
+        parts.append(f"rests on: {'; '.join(outcome.rests_on)}")
+    return "; ".join(parts)
+
+
+def summary(verdicts: Verdicts) -> str:
+    """The number of claims, and of each status."""
+    counts = ", ".join(f"{count} {label}" for label, count in verdicts.counts().items())
+    return f"{len(verdicts)} claim{'' if len(verdicts) == 1 else 's'}: {counts}"
+
+
+def verdict_json(verdict: Verdict) -> dict[str, Any]:
+    """A verdict as JSON data. Exact values are text."""
+
+    def exact(values: Mapping[str, Any] | None) -> dict[str, str] | None:
+        return None if values is None else {name: str(value) for name, value in values.items()}
+
+    def finite(number: float | None) -> float | None:
+        return number if number is not None and math.isfinite(number) else None
+
+    slack = verdict.slack
+    return {
+        "status": verdict.status.value,
+        "statement": verdict.statement,
+        "hypotheses": list(verdict.hypotheses),
+        "reason": verdict.reason,
+        "witness": exact(verdict.witness),
+        "values": dict(verdict.values),
+        "example": exact(verdict.example),
+        "evidence": list(verdict.evidence),
+        "slack": slack and {"margin": finite(slack.margin), "ratio": finite(slack.ratio)},
+        "rests_on": list(verdict.rests_on),
+        "links": [verdict_json(link) for link in verdict.links],
+    }
+
+
+def claim_json(claim: Claim, verdicts: Verdicts) -> dict[str, Any]:
+    """A claim and its outcome as JSON data. One that raised has an error, and a status of null."""
+    outcome, erratum = verdicts.outcomes[claim], claim.declared_erratum
+    if isinstance(outcome, Verdict):
+        found = verdict_json(outcome) | {"unsupported": list(outcome.unsupported), "error": None}
+    else:
+        found = {"status": None, "witness": None, "error": outcome.message}
+    return {
+        "id": claim.id,
+        **found,
+        "text": claim.text,
+        "ref": claim.ref,
+        "erratum": erratum and erratum.kind,
+        "repair": erratum and erratum.repair.id,
+        "uses": [used.id for used in claim.used],
+    }

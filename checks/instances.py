@@ -1,0 +1,85 @@
+"""The body of a claim in function form, run on one choice of its variables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from ..numerics.enclosure import enclose
+from ..theory.errors import InputError
+from ..theory.notation import Expr, canonical_name, read_number
+from .prover import prove
+from .relations import Relation, approximate, at_most, equal, less_than, require_relation
+from .scope import Scope
+from .verdict import Status
+
+Values = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Instances:
+    """A body, with the scope that says which values it may be given."""
+
+    body: Callable[..., Relation]
+    scope: Scope
+
+    def read(self, example: Mapping[str, Any]) -> Values:
+        """The exact values of an example as written, which must meet the hypotheses."""
+        written = {canonical_name(name): value for name, value in example.items()}
+        if missing := (self.scope.spaces.keys() | self.scope.domains.keys()) - written.keys():
+            raise InputError(f"the example {dict(example)} gives no value for {', '.join(sorted(missing))}")
+        values = {name: space.read(written[name]) for name, space in self.scope.spaces.items()}
+        for name, domain in self.scope.domains.items():
+            number = read_number(written[name])
+            if domain.integer and number.denominator != 1:
+                raise InputError(f"the example has {name} = {number}, which is not an integer")
+            values[name] = int(number) if domain.integer else number
+        if (unmet := self.unmet(values)) is not None:
+            raise InputError(f"the example {dict(example)} does not meet the hypothesis {unmet!r}")
+        return values
+
+    def unmet(self, values: Values) -> Expr | None:
+        """The first hypothesis in closed form that these values are not proved to meet."""
+        domains = self.scope.domains
+        conditions = [condition for name in domains for condition in domains[name].conditions(name)]
+        return next(
+            (each for each in (*conditions, *self.scope.given) if not _met(self._at(each, values))), None
+        )
+
+    def exact(self, values: Values) -> Relation:
+        """The relation on exact values."""
+        return self._run(values | self.constants(values))
+
+    def rough(self, values: Values) -> Relation:
+        """The relation on their float twins."""
+        twins = {name: space.rough(values[name]) for name, space in self.scope.spaces.items()}
+        for name, domain in self.scope.domains.items():
+            twins[name] = values[name] if domain.integer else float(values[name])
+        return self._run(twins | {name: approximate(value) for name, value in self.constants(values).items()})
+
+    def constants(self, values: Values) -> Values:
+        """The value of each named constant: a Fraction, or else an Enclosure."""
+        enclosed = {name: enclose(self._at(tree, values)) for name, tree in self.scope.definitions.items()}
+        return {name: value.lo if value.exact else value for name, value in enclosed.items()}
+
+    def _run(self, values: Values) -> Relation:
+        arguments = {parameter: values[name] for parameter, name in self.scope.parameters.items()}
+        return require_relation(self.body(**arguments))
+
+    def _at(self, tree: Expr, values: Values) -> Expr:
+        for name, definition in reversed(self.scope.definitions.items()):
+            tree = tree.substitute({name: definition})
+        return tree.substitute({name: Fraction(values[name]) for name in tree.variables})
+
+
+def _met(formula: Expr) -> bool:
+    """Whether a formula without variables is proved. Two rationals are compared without the prover."""
+    compare = {"le": at_most, "lt": less_than, "eq": equal}
+    op, args = formula.op, formula.args
+    if op in ("ge", "gt"):
+        op, args = op.replace("g", "l"), args[::-1]
+    if op in compare and all(arg.op == "num" for arg in args):
+        return compare[op](args[0].number, args[1].number).truth() is True
+    return prove(formula).status is Status.PROVED

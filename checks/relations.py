@@ -1,0 +1,266 @@
+"""What the body of a claim returns: a comparison that is not yet decided, or several joined together."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from numbers import Rational, Real
+from typing import Any, Literal
+
+from ..numerics.enclosure import Enclosure, enclose
+from ..theory.errors import InputError
+from ..theory.notation import Expr, read_expression, to_text
+from .prover import prove
+from .verdict import Status
+
+Side = Any
+"""An integer, a Fraction, an Enclosure, a constant expression, or a float, which never decides."""
+
+Truth = bool | None
+"""True or False if exact or ball arithmetic says so, and None if it cannot tell."""
+
+ROUNDING = 1e-9  # a float margin within this share of the two sides may be a tie
+SIGNS = {"le": "<=", "lt": "<", "eq": "=="}
+
+
+class Relation:
+    """A statement about numbers, which only the engine may decide."""
+
+    def truth(self) -> Truth:
+        """Whether it holds, in exact or ball arithmetic."""
+        raise NotImplementedError
+
+    def looks_true(self) -> bool:
+        """Whether it holds in floats, give or take their rounding."""
+        raise NotImplementedError
+
+    def tests(self) -> Iterator[Comparison]:
+        """The comparisons in it whose hypotheses seem met, and that could have failed."""
+        raise NotImplementedError
+
+    def culprit(self) -> Comparison:
+        """A comparison that makes this relation false, given that it is."""
+        raise NotImplementedError
+
+    def certifies(self) -> bool:
+        """Whether some comparison that could have failed is rigorously reached and holds."""
+        raise NotImplementedError
+
+    def __bool__(self) -> bool:
+        raise InputError("a relation has no truth value: join relations with all_of, any_of or assuming")
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison(Relation):
+    """``left <= right``, ``left < right`` or ``left == right``."""
+
+    op: Literal["le", "lt", "eq"]
+    left: Side
+    right: Side
+    values: Mapping[str, Any] = field(default_factory=dict)
+    trivial: Side | None = None
+
+    def __post_init__(self) -> None:
+        for side in (self.left, self.right):
+            if isinstance(side, bool | Relation | str) or getattr(side, "shape", ()) != ():
+                raise InputError(f"each side of a relation must be one number, not {type(side).__name__}")
+
+    @property
+    def floats(self) -> tuple[float, float]:
+        """The two sides, approximately."""
+        return approximate(self.left), approximate(self.right)
+
+    @property
+    def relative_margin(self) -> float:
+        """Right minus left as a share of their size, in [-1, 1]. An equality has none to spare."""
+        left, right = self.floats
+        if math.isinf(left) != math.isinf(right):
+            share = math.copysign(1, right - left)
+        else:
+            share = (right - left) / (abs(left) + abs(right) or 1)
+        return -abs(share) if self.op == "eq" else share
+
+    def truth(self) -> Truth:
+        if _is_float(self.left) or _is_float(self.right):
+            return None
+        left, right = _enclosed(self.left), _enclosed(self.right)
+        if left.hi < right.lo:
+            return self.op != "eq"
+        if left.lo > right.hi:
+            return False
+        if self.op == "le" and left.hi == right.lo:
+            return True
+        if self.op == "lt" and left.lo == right.hi:
+            return False
+        if left.exact and right.exact:
+            return self.op == "eq"
+        return self._tie()
+
+    def _tie(self) -> Truth:
+        """Overlapping sides are told apart only where both are known in closed form."""
+        sides = (self.left, self.right)
+        if any(isinstance(side, Enclosure) and not side.exact for side in sides):
+            return None
+        trees = [read_expression(side.lo if isinstance(side, Enclosure) else side, ()) for side in sides]
+        return {Status.PROVED: True, Status.REFUTED: False}.get(prove(Expr(self.op, *trees)).status)
+
+    def looks_true(self) -> bool:
+        return self.relative_margin > (ROUNDING if self.op == "lt" else -ROUNDING)
+
+    def tests(self) -> Iterator[Comparison]:
+        if self.trivial is None or approximate(self.right) < approximate(self.trivial):
+            yield self
+
+    def culprit(self) -> Comparison:
+        return self
+
+    def certifies(self) -> bool:
+        return any(True for _ in self.tests()) and self.truth() is True
+
+    def __str__(self) -> str:
+        return f"{decimal(self.left)} {SIGNS[self.op]} {decimal(self.right)}"
+
+
+@dataclass(frozen=True, eq=False)
+class Junction(Relation):
+    """All of the parts, or at least one of them."""
+
+    every: bool
+    parts: tuple[Relation, ...]
+
+    def __post_init__(self) -> None:
+        for part in self.parts:
+            require_relation(part)
+
+    def truth(self) -> Truth:
+        known = True
+        for part in self.parts:
+            truth = part.truth()
+            if truth is (not self.every):
+                return truth
+            known &= truth is not None
+        return self.every if known else None
+
+    def looks_true(self) -> bool:
+        return (all if self.every else any)(part.looks_true() for part in self.parts)
+
+    def tests(self) -> Iterator[Comparison]:
+        for part in self.parts:
+            if self.every or part.looks_true() or not self.looks_true():
+                yield from part.tests()
+
+    def culprit(self) -> Comparison:
+        return next(part for part in self.parts if part.truth() is False).culprit()
+
+    def certifies(self) -> bool:
+        return any(part.certifies() for part in self.parts)
+
+
+@dataclass(frozen=True, eq=False)
+class Implication(Relation):
+    """The conclusion, wherever the hypothesis holds."""
+
+    hypothesis: Relation
+    conclusion: Relation
+
+    def truth(self) -> Truth:
+        met = self.hypothesis.truth()
+        if met is False:
+            return True
+        concluded = self.conclusion.truth()
+        return concluded if met or concluded else None
+
+    def _reached(self) -> bool:
+        met = self.hypothesis.truth()
+        return self.hypothesis.looks_true() if met is None else met
+
+    def looks_true(self) -> bool:
+        return not self._reached() or self.conclusion.looks_true()
+
+    def tests(self) -> Iterator[Comparison]:
+        if self._reached():
+            yield from self.conclusion.tests()
+
+    def culprit(self) -> Comparison:
+        return self.conclusion.culprit()
+
+    def certifies(self) -> bool:
+        return self.hypothesis.truth() is True and self.conclusion.certifies()
+
+
+def at_most(
+    left: Side, right: Side, *, values: Mapping[str, Any] | None = None, trivial: Side | None = None
+) -> Relation:
+    """``left <= right``.
+
+    ``values`` are shown with a witness. An example on which ``right >= trivial`` could not have failed, and
+    is not counted as a test: a probability bound passes ``trivial=1``.
+    """
+    return Comparison("le", left, right, values or {}, trivial)
+
+
+def less_than(left: Side, right: Side, *, values: Mapping[str, Any] | None = None) -> Relation:
+    """``left < right``."""
+    return Comparison("lt", left, right, values or {})
+
+
+def equal(left: Side, right: Side, *, values: Mapping[str, Any] | None = None) -> Relation:
+    """``left == right``, exactly. Enclosures of positive width can refute it, and never confirm it."""
+    return Comparison("eq", left, right, values or {})
+
+
+def all_of(*relations: Relation) -> Relation:
+    """Every one of the relations."""
+    return Junction(True, relations)
+
+
+def any_of(*relations: Relation) -> Relation:
+    """At least one of the relations."""
+    if not relations:
+        raise InputError("any_of needs at least one relation")
+    return Junction(False, relations)
+
+
+def assuming(hypothesis: Relation, conclusion: Relation) -> Relation:
+    """The conclusion under a hypothesis. An example that fails the hypothesis is no test and no witness."""
+    return Implication(require_relation(hypothesis), require_relation(conclusion))
+
+
+def require_relation(value: object) -> Relation:
+    """The value, if it is a relation."""
+    if not isinstance(value, Relation):
+        raise InputError(
+            f"expected a relation such as at_most(left, right), less_than or equal, not {type(value).__name__}"
+        )
+    return value
+
+
+def approximate(side: Side) -> float:
+    """The nearest float, or an infinity beyond their range."""
+    value = side if isinstance(side, Real) else _enclosed(side).mid
+    try:
+        return float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
+
+
+def decimal(value: Any) -> str:
+    """A number to ten digits, or anything else as it prints."""
+    if _is_float(value):
+        return f"{value:.10g}"
+    if isinstance(value, Rational) and max(abs(value.numerator), value.denominator) < 10**10:
+        return str(value)
+    if isinstance(value, Rational | Enclosure) or getattr(value, "is_number", False):
+        return _enclosed(value).decimal(10)
+    return to_text(value) if isinstance(value, Expr) else str(value)
+
+
+def _is_float(side: Side) -> bool:
+    return isinstance(side, Real) and not isinstance(side, Rational)
+
+
+def _enclosed(side: Side) -> Enclosure:
+    if isinstance(side, Enclosure):
+        return side
+    return enclose(int(side) if hasattr(side, "__index__") else side)
