@@ -1,0 +1,220 @@
+"""The Gaussian and Sobolev kernels between regions: beta of equation (11) and K of equation (12)."""
+
+from __future__ import annotations
+
+import math
+import sys
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...theory.errors import InputError
+from ...theory.notation.tree import Expr
+from ...theory.regions.green import GAUSSIAN_NORMALISATION, SOBOLEV_PEAK, smoothness
+from ..deadline import checkpoint
+from .boxes import Atoms, Boxes, Regions, read_regions
+from .factors import Factors
+from .inputs import Floats, read_floats, read_positive, read_rows
+from .matern import matern, matern_mixture
+from .mixtures import CHUNK, blocks, fill_mixture
+
+LARGEST_ORDER = 1000
+
+
+class Kernel(ABC):
+    """A radial kernel g, and its means over regions."""
+
+    @abstractmethod
+    def peak(self, d: int) -> float:
+        """g(0) in dimension d."""
+
+    @abstractmethod
+    def profile(self, squares: Floats, d: int) -> Floats:
+        """g(r) / g(0), given r^2."""
+
+    @abstractmethod
+    def mixture(self, d: int, reach: float) -> tuple[Floats, Floats]:
+        """Descending lengths, and positive weights, with g(r) = sum of weights exp(-(r / lengths)^2).
+
+        The relative error is about 1e-14 for 0 <= r <= reach.
+        """
+
+    def green(self, r: ArrayLike, d: int) -> Floats:
+        """g at the distances r, in dimension d."""
+        return self.peak(d) * self.profile(read_floats(r, "r") ** 2, d)
+
+    def gram(self, regions: Regions, others: Regions | None = None) -> Floats:
+        """K(regions[i], others[j]) of equation (12). Either side may be an (n, d) array of points.
+
+        Without ``others`` it is the symmetric matrix of the regions with themselves.
+
+        >>> Gaussian(sigma=0.8).gram(Boxes([[0.0], [1.5]], [[1.0], [2.5]])).round(6)
+        array([[0.88761 , 0.222312],
+               [0.222312, 0.88761 ]])
+        """
+        symmetric = others is None or others is regions
+        left = read_regions(regions, others.dimension if isinstance(others, Boxes) else None)
+        right = left if others is None or symmetric else read_regions(others, left.dimension)
+        self.peak(left.dimension)
+        out = np.zeros((len(left), len(right)))
+        if out.size:
+            self._fill(out, left.atoms, right.atoms)
+        if symmetric:
+            _mirror(out)
+        return out
+
+    def beta(self, regions: Regions, points: ArrayLike) -> Floats:
+        """beta(regions[i], points[j]) of equation (11)."""
+        regions = read_regions(regions)
+        return self.gram(regions, read_rows(points, "points", regions.dimension))
+
+    def expand(self, regions: Boxes, alpha: Floats, at: Regions) -> Floats:
+        """``gram(at, regions) @ alpha`` in bounded memory. ``alpha`` is a vector or has a column a function."""
+        at = at if isinstance(at, Boxes) else read_rows(at, "points", regions.dimension)
+        used = alpha.reshape(len(alpha), -1).any(axis=1)
+        regions, alpha = (regions, alpha) if used.all() else (regions[used], alpha[used])
+        values = np.zeros((len(at), *alpha.shape[1:]))
+        for group in (regions.is_point, ~regions.is_point):
+            chosen, coefficients = regions[group], alpha[group]
+            for columns in blocks(len(chosen), 1024):
+                some = chosen[columns]
+                for rows in blocks(len(at), min(2**21 // len(some), CHUNK)):
+                    values[rows] += self.gram(at[rows], some) @ coefficients[columns]
+        return values
+
+    def _fill(self, out: Floats, a: Atoms, b: Atoms) -> None:
+        """Tile by tile, add the atoms' means up into their regions'."""
+        d = a.factors.lo.shape[1]
+        plain = (len(a.mass), len(b.mass)) == out.shape
+        side = 2048 if plain and isinstance(self, Gaussian) else 700
+        for rows in _runs(a.factors, side * max(1, min(side // len(b.mass), 8))):
+            for columns in _runs(b.factors, side * max(1, min(side // len(a.mass), 8))):
+                if a is b and b.owner[columns][-1] < a.owner[rows][0]:
+                    continue
+                left = a.factors[rows]
+                right = left if plain and a is b and _same(rows, columns) else b.factors[columns]
+                direct = plain and isinstance(rows, slice) and isinstance(columns, slice)
+                tile = out[rows, columns] if direct else np.zeros((len(left.lo), len(right.lo)))
+                if left.flat and right.flat:
+                    self._fill_points(tile, left.lo, right.lo)
+                else:
+                    span = np.maximum(left.hi.max(0) - right.lo.min(0), right.hi.max(0) - left.lo.min(0))
+                    fill_mixture(tile, left, right, *self.mixture(d, math.hypot(*span)))
+                for mass in (a.mass[rows][:, None], b.mass[columns]):
+                    if (mass != 1).any():
+                        tile *= mass
+                if not direct:
+                    tile, owners = _by_owner(tile, a.owner[rows], 0)
+                    tile, others = _by_owner(tile, b.owner[columns], 1)
+                    out[np.ix_(owners, others)] += tile
+
+    def _fill_points(self, out: Floats, x: Floats, y: Floats) -> None:
+        d = x.shape[1]
+        for rows in blocks(len(x), 2 * CHUNK // len(y)):
+            checkpoint()
+            np.multiply(self.profile(_squared_distances(x[rows], y), d), self.peak(d), out=out[rows])
+
+
+def _squared_distances(x: Floats, y: Floats) -> Floats:
+    if len(x) * y.size < CHUNK:  # spares small inputs a slow import
+        return ((x[:, None] - y) ** 2).sum(axis=2)
+    from scipy.spatial.distance import cdist
+
+    return cdist(x, y, "sqeuclidean")
+
+
+def _runs(side: Factors, size: int) -> list[slice | np.ndarray]:
+    """Groups of atoms, which keep the points apart from the rest since they have cheaper formulas."""
+    point = (side.lo == side.hi).all(axis=1)
+    groups: list[slice | np.ndarray] = []
+    for kind in (np.flatnonzero(point), np.flatnonzero(~point)):
+        for block in blocks(len(kind), size):
+            run = kind[block]
+            groups.append(slice(run[0], run[-1] + 1) if run[-1] - run[0] < len(run) else run)
+    return groups
+
+
+def _same(rows: slice | np.ndarray, columns: slice | np.ndarray) -> bool:
+    return np.array_equal(np.r_[rows], np.r_[columns])
+
+
+def _by_owner(tile: Floats, owner: np.ndarray, axis: int) -> tuple[Floats, np.ndarray]:
+    owners, starts = np.unique(owner, return_index=True)
+    return (tile if len(owners) == len(owner) else np.add.reduceat(tile, starts, axis=axis)), owners
+
+
+def _mirror(out: Floats) -> None:
+    """Copy the upper triangle to the lower."""
+    for rows in blocks(len(out), 128):
+        out[rows, rows] = np.triu(out[rows, rows]) + np.triu(out[rows, rows], 1).T
+        out[rows.stop :, rows] = out[rows, rows.stop :].T
+
+
+@lru_cache(maxsize=1024)
+def _constant(formula: Expr, **values: float) -> float:
+    from ..enclosure import enclose
+
+    value = enclose(formula, at={name: Fraction(value) for name, value in values.items()}, bits=96).mid
+    if not sys.float_info.min < value < sys.float_info.max:
+        raise InputError(f"g(0) is beyond the range of floats for {values}: rescale so that sigma is nearer 1")
+    return float(value)
+
+
+@dataclass(frozen=True)
+class Gaussian(Kernel):
+    """exp(-r^2 / (2 sigma^2)), where sigma is a length.
+
+    ``normalise=True`` divides it by (2 pi sigma^2)^(d/2), which makes it the Green's function of Section 6.
+
+    >>> float(Gaussian(sigma=2.0).green(2.0, d=3).round(6))
+    0.606531
+    """
+
+    sigma: float = 1.0
+    normalise: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "sigma", read_positive(self.sigma, "sigma"))
+
+    def peak(self, d: int) -> float:
+        return _constant(GAUSSIAN_NORMALISATION, d=d, sigma=self.sigma) if self.normalise else 1.0
+
+    def profile(self, squares: Floats, d: int) -> Floats:
+        return np.exp(squares * (-0.5 / self.sigma**2))
+
+    def mixture(self, d: int, reach: float) -> tuple[Floats, Floats]:
+        return np.array([math.sqrt(2) * self.sigma]), np.array([self.peak(d)])
+
+
+@dataclass(frozen=True)
+class Sobolev(Kernel):
+    """The Green's function of (sigma^2 - Laplacian)^k, for a whole k > d/2. sigma is an inverse length.
+
+    >>> float(Sobolev(k=1, sigma=1.0).green(0.0, d=1))
+    0.5
+    """
+
+    k: int
+    sigma: float = 1.0
+
+    def __post_init__(self) -> None:
+        k = read_positive(self.k, "k")
+        if not k.is_integer() or k > LARGEST_ORDER:
+            raise InputError(f"k must be a whole number with d/2 < k <= {LARGEST_ORDER}, not {self.k}")
+        object.__setattr__(self, "k", int(k))
+        object.__setattr__(self, "sigma", read_positive(self.sigma, "sigma"))
+
+    def peak(self, d: int) -> float:
+        smoothness(d, self.k)
+        return _constant(SOBOLEV_PEAK, d=d, k=self.k, sigma=self.sigma)
+
+    def profile(self, squares: Floats, d: int) -> Floats:
+        return matern(float(smoothness(d, self.k)), self.sigma * np.sqrt(squares))
+
+    def mixture(self, d: int, reach: float) -> tuple[Floats, Floats]:
+        lengths, weights = matern_mixture(float(smoothness(d, self.k)), self.sigma * reach)
+        return lengths / self.sigma, self.peak(d) * weights

@@ -1,0 +1,135 @@
+"""The losses V(y, f) in floats, compiled from their formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from ...theory.errors import InputError
+from ...theory.notation.tree import Expr
+from ...theory.regions.losses import HINGE, LOGISTIC, LOSSES, Loss, read_loss
+from .inputs import Floats
+
+if TYPE_CHECKING:
+    from ...theory.notation import Source
+
+LossSource: TypeAlias = "ConvexLoss | Loss | Source"
+
+_ROUGH = frozenset({"abs", "max", "min", "piecewise", "sqrt"})
+
+
+@dataclass(frozen=True)
+class ConvexLoss:
+    """A loss and its derivatives in f, on arrays that broadcast."""
+
+    formula: Loss
+
+    @property
+    def name(self) -> str:
+        return self.formula.name
+
+    @property
+    def smooth(self) -> bool:
+        """Whether the slope is sure to be continuous, with a finite curvature."""
+        return self.formula.max_curvature is not None or not any(
+            node.op in _ROUGH or (node.op == "pow" and not _is_whole(node.args[1]))
+            for node in self.formula.value.nodes()
+        )
+
+    def value(self, y: ArrayLike, f: ArrayLike) -> Floats:
+        return _evaluate(self.formula.value, "f", y, f)
+
+    def slope(self, y: ArrayLike, f: ArrayLike) -> Floats:
+        """The derivative in f; at a kink, a subgradient."""
+        return _evaluate(_derivatives(self.formula)[0], "f", y, f)
+
+    def curvature(self, y: ArrayLike, f: ArrayLike) -> Floats:
+        return np.fmax(_evaluate(_derivatives(self.formula)[1], "f", y, f), 0)
+
+    def conjugate(self, y: ArrayLike, s: ArrayLike) -> Floats:
+        """The supremum over f of s f - V(y, f), for a named loss. It may be infinite."""
+        if self.formula.conjugate is None:
+            raise InputError(f"the conjugate is known for {', '.join(LOSSES)}, but not for {self.name}")
+        return _evaluate(Expr("piecewise", self.formula.feasible, self.formula.conjugate, _NONE), "s", y, s)
+
+    def envelope(self, y: Floats, f: Floats, rho: Floats | float) -> tuple[Floats, Floats]:
+        """The slope and curvature of Moreau's envelope, the minimum over p of V(y, p) + (f - p)^2 / (2 rho)."""
+        far = f - rho * self.slope(y, f)
+        lo, hi = np.minimum(f, far), np.maximum(f, far)
+        pad = 1e-15 * (np.abs(lo) + np.abs(hi))
+        lo, hi = lo - pad, hi + pad
+        while (hi - lo > 5e-16 * (np.abs(f) + np.abs(lo) + np.abs(hi)) + 1e-3 * pad * 1e-15).any():
+            middle = (lo + hi) / 2
+            beyond = rho * self.slope(y, middle) > f - middle
+            lo, hi = np.where(beyond, lo, middle), np.where(beyond, middle, hi)
+        left, right = self.slope(y, lo), self.slope(y, hi)
+        slope = np.clip((f - (lo + hi) / 2) / rho, left, right)
+        with np.errstate(divide="ignore"):
+            bend = self.curvature(y, lo)
+            kink = right - left > 4 * bend * (hi - lo) + 1e-9 * (np.abs(left) + np.abs(right))
+            return slope, 1 / (rho + np.where(kink, 0, 1 / bend))
+
+    def check(self, y: Floats) -> None:
+        """Refuse labels that the loss cannot use, and a user's loss that samples show not to be convex."""
+        if self.formula.margin and (y == 0).any():
+            raise InputError(f"the {self.name} loss ignores a label of 0: label the classes -1 and 1")
+        if self.formula.slope is not None:
+            return
+        labels = np.unique(y)
+        labels = labels[:: 1 + len(labels) // 16, None]
+        steps = np.concatenate([np.linspace(-4, 4, 161), np.geomspace(4.1, 1e3, 20), -np.geomspace(4.1, 1e3, 20)])
+        for f in (labels + np.sort(steps), np.sort(steps) * (np.abs(y).max() or 1.0) + 0 * labels):
+            values = self.value(labels, f)
+            undefined = np.isnan(values) & (np.abs(f) <= 4) | np.isinf(values) & (f == 0)
+            with np.errstate(invalid="ignore", over="ignore"):
+                secants = np.diff(values) / np.diff(f)
+                noise = 1e-12 * (1 + np.abs(values[:, 1:-1])) / np.diff(f).min() + 1e-9 * np.abs(secants[:, 1:])
+                concave = np.pad((np.diff(secants) < -noise) & np.isfinite(np.diff(secants)), ((0, 0), (1, 1)))
+            for bad, fault in ((undefined, "has no finite value in floats"), (concave, "is not convex in f")):
+                if bad.any():
+                    i, j = np.argwhere(bad)[0]
+                    raise InputError(f"the loss {self.name} {fault} at y = {labels[i, 0]:g}, f = {f[i, j]:g}")
+
+
+class _Logistic(ConvexLoss):
+    """The same formulas, arranged so that a wide margin cannot overflow."""
+
+    def value(self, y: ArrayLike, f: ArrayLike) -> Floats:
+        return np.logaddexp(0, -np.multiply(y, f))
+
+    def slope(self, y: ArrayLike, f: ArrayLike) -> Floats:
+        return -np.multiply(y, expit(-np.multiply(y, f)))
+
+    def curvature(self, y: ArrayLike, f: ArrayLike) -> Floats:
+        tail = np.exp(-np.abs(np.multiply(y, f)))
+        return np.square(y) * tail / (1 + tail) ** 2
+
+
+class _Hinge(ConvexLoss):
+    """The envelope in closed form."""
+
+    def envelope(self, y: Floats, f: Floats, rho: Floats | float) -> tuple[Floats, Floats]:
+        share = (1 - y * f) / (rho * y * y)
+        return -y * np.clip(share, 0, 1), ((share >= 0) & (share <= 1)) / rho
+
+
+def convex_loss(source: LossSource) -> ConvexLoss:
+    """A loss by its name, or a user's own as an expression in the label y and the value f.
+
+    >>> convex_loss("hinge").value(1, [0.25, 2.0])
+    array([0.75, 0.  ])
+    """
+    if isinstance(source, ConvexLoss):
+        return source
+    formula = read_loss(source)
+    return {LOGISTIC: _Logistic, HINGE: _Hinge}.get(formula, ConvexLoss)(formula)
+
+
+def _is_whole(exponent: Expr) -> bool:
+    return exponent.op == "num" and exponent.number.denominator == 1
