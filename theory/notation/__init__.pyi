@@ -1,3 +1,17 @@
+from .declarations import check_assumptions as check_assumptions
+from .declarations import read_declaration as read_declaration
+from .domains import Domain as Domain
+from .domains import read_domain as read_domain
+from .domains import read_over as read_over
+from .faults import NotationError as NotationError
+from .names import canonical_name as canonical_name
+from .printing import to_latex as to_latex
+from .printing import to_text as to_text
+from .reading import Source as Source
+from .reading import read_expression as read_expression
+from .reading import read_formula as read_formula
+from .reading import read_number as read_number
+from .symbolic import to_sympy as to_sympy
 from .tree import Expr as Expr
 from .tree import call as call
 from .tree import num as num

@@ -29,21 +29,33 @@ FUNCTIONS = UNARY | {"max", "min", "binomial", "piecewise"}  # max and min take 
 COMPARISONS = frozenset({"lt", "le", "gt", "ge", "eq", "ne"})
 CONNECTIVES = frozenset({"and", "or", "not"})  # with no arguments, "and" is true and "or" is false
 
+_ZERO = Fraction(0)
+_NONE: frozenset[str] = frozenset()
+
 
 class Expr:
     """A node of the tree. ``==`` is structural, and the operators build nodes without simplifying."""
 
-    __slots__ = ("_hash", "args", "name", "number", "op", "variables")
+    __slots__ = ("_hash", "args", "depth", "name", "number", "op", "size", "variables")
 
-    def __init__(self, op: str, *args: Expr, number: Fraction = Fraction(0), name: str = "") -> None:
+    def __init__(self, op: str, *args: Expr, number: Fraction = _ZERO, name: str = "") -> None:
+        variables = frozenset([name]) if op == "var" else _NONE
+        depth, size, key = 0, 1, hash((op, name, number.as_integer_ratio() if op == "num" else 0))
+        for arg in args:
+            if not arg.variables <= variables:
+                variables = variables | arg.variables if variables else arg.variables
+            if arg.depth > depth:
+                depth = arg.depth
+            size += arg.size
+            key = hash((key, arg._hash))
         self.op = op
         self.args = args
         self.number = number  # of a "num"
         self.name = name  # of a "var"
-        self.variables: frozenset[str] = (
-            frozenset([name]) if op == "var" else frozenset().union(*[arg.variables for arg in args])
-        )
-        self._hash = hash((op, args, number.numerator, number.denominator, name))
+        self.variables: frozenset[str] = variables
+        self.depth: int = depth + 1
+        self.size: int = size  # of the tree written out: a shared subtree counts each time
+        self._hash: int = key
 
     def __hash__(self) -> int:
         return self._hash

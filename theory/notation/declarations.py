@@ -1,0 +1,155 @@
+"""Variables declared in a line of text, or by the assumptions on SymPy's symbols."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from .characters import clean
+from .domains import Domain, least_integer, split
+from .faults import NotationError, shorten
+from .names import canonical_name
+from .numerals import rational_value
+from .reading import is_sympy
+from .scope import Scope
+from .tree import Expr
+
+_MEMBER = re.compile(r"\sin(?![A-Za-z0-9_])|∈|\\in(?![A-Za-z])|:|\s(?=(?:reals?|integers?|positive)\b)")
+_RELATION = re.compile(r"(<=|>=|==|[<>=≤≥⩽⩾]|\\(?:[lg]eqslant|[lg]eq|[lg]e|[lg]t)(?![A-Za-z]))")
+_EXAMPLES = ('"x in [0, 1]"', '"0 < x <= 1"', '"n in integers [1, oo)"')
+
+
+def read_declaration(text: str) -> dict[str, str]:
+    """The variables that one line declares, each with its domain as text for ``read_over``.
+
+    >>> read_declaration("x, y in (-1, oo)"), read_declaration("0 < t <= 1")
+    ({'x': '(-1, oo)', 'y': '(-1, oo)'}, {'t': '(0, 1]'})
+    """
+    line = clean(text).replace("$", " ").strip().removesuffix(".")
+    line = re.sub(r"^(?:for\s+(?:all\s+)?|∀|\\forall\b)", "", line)
+    declared: dict[str, str] = {}
+    for clause in _clauses(line):
+        names, domain = _clause(clause)
+        for name in map(canonical_name, split(names)):
+            if name in declared:
+                raise NotationError(f"{name} is declared twice; give both ends at once", readings=_EXAMPLES)
+            declared[name] = domain
+    return declared
+
+
+def _clauses(line: str) -> list[str]:
+    """``x, y > 0, n in Z`` has two: a comma ends a clause only if the next has a relation of its own."""
+    clauses: list[str] = []
+    for sentence in re.split(r"\sand\s", line):
+        pending: list[str] = []
+        found: list[str] = []
+        for part in split(sentence, ",;") if not re.search(r"(?:in|∈)\s*\]|\[\s*$", sentence) else [sentence]:
+            pending.append(part)
+            if _MEMBER.search(part) or _RELATION.search(part):
+                found.append(",".join(pending))
+                pending = []
+        if len(found) == 2 and all(len(_RELATION.findall(c)) == 1 for c in found) and _is_bound(found[0]):
+            found = (
+                [",".join(found)] if not _is_name(_RELATION.split(found[1])[-1]) else found
+            )  # 0 < x, y < 1
+        if pending:
+            found[-1:] = [",".join(found[-1:] + pending)]
+        clauses += found
+    return clauses
+
+
+def _is_bound(clause: str) -> bool:
+    return not _is_name(_RELATION.split(clause)[0])
+
+
+def _is_name(text: str) -> bool:
+    try:
+        return all(canonical_name(part) not in ("pi", "e", "oo", "inf") for part in split(text))
+    except NotationError:
+        return False
+
+
+def _clause(clause: str) -> tuple[str, str]:
+    if member := _MEMBER.search(clause):
+        return clause[: member.start()], clause[member.end() :].strip()
+    parts = [part.strip() for part in _RELATION.split(clause)]
+    sides, relations = parts[::2], [_direction(relation) for relation in parts[1::2]]
+    if relations == ["="]:
+        return sides[0], f"[{sides[1]}, {sides[1]}]"
+    if len(relations) == 1:  # the variable is on the left, unless no name is
+        on_left = _is_name(sides[0]) or not _is_name(sides[1])
+        strict, rising = relations[0][0], relations[0][0] == "<"
+        sides = ["-oo" if rising else "oo", *sides] if on_left else [*sides, "oo" if rising else "-oo"]
+        relations = [strict, *relations] if on_left else [*relations, strict]
+    if len(relations) != 2 or any(a[0] != b[0] or a == "=" for a, b in pairwise(relations)):
+        raise NotationError(f"{shorten(clause.strip())!r} declares no variable", readings=_EXAMPLES)
+    if relations[0][0] == ">":
+        sides, relations = sides[::-1], relations[::-1]
+    left, right = "(["[len(relations[0]) - 1], ")]"[len(relations[1]) - 1]
+    return sides[1], f"{left}{sides[0]}, {sides[2]}{right}"
+
+
+def _direction(relation: str) -> str:
+    if relation in ("=", "=="):
+        return "="
+    way = "<" if relation[0] in "<≤⩽" or relation.startswith("\\l") else ">"
+    return way if relation in ("<", ">", "\\lt", "\\gt") else way + "="
+
+
+def check_assumptions(source: Any, over: Mapping[str, Any]) -> None:
+    """Raise unless what a SymPy object's symbols assume follows from their domains.
+
+    SymPy has already simplified by those assumptions, so the object says nothing where they fail.
+    """
+    if not is_sympy(source):
+        return
+    import sympy
+
+    from .domains import read_over
+
+    domains = read_over({name: d for name, d in over.items() if isinstance(d, Domain | str)})
+    scope = Scope(domains)
+    typical: dict[str, Any] = {}
+    for name, domain in domains.items():
+        typical[name] = sympy.Symbol(name, real=True, **_facts(domain, typical))
+    for symbol in sorted(source.free_symbols, key=str):
+        if not symbol.is_Symbol or not (found := scope.matches(canonical_name(symbol))):
+            continue
+        known = typical[found[0]].assumptions0
+        unmet = [(fact, holds) for fact, holds in symbol.assumptions0.items() if known.get(fact) != holds]
+        if unmet:
+            fact, holds = min(unmet, key=lambda pair: (not pair[1], "extended" in pair[0], len(pair[0])))
+            raise NotationError(
+                f"the symbol {symbol} assumes {fact}={holds}, which does not follow from its domain "
+                f"{domains[found[0]]}; narrow the domain, or drop the assumption"
+            )
+
+
+def _facts(domain: Domain, earlier: Mapping[str, Any]) -> dict[str, bool]:
+    facts = {"integer": True} if domain.integer else {}
+    mirrored = replace(domain, lo=None if domain.hi is None else -domain.hi, lo_open=domain.hi_open)
+    for side, strict, weak in ((domain, "positive", "nonnegative"), (mirrored, "negative", "nonpositive")):
+        sign = None if side.lo is None else _least_sign(side.lo, side, earlier)
+        if sign is not None:
+            facts[strict if sign else weak] = True
+    return facts if not {"positive", "nonnegative"} & facts.keys() else _consistent(facts)
+
+
+def _consistent(facts: dict[str, bool]) -> dict[str, bool]:
+    if "negative" in facts or ("positive" in facts and "nonpositive" in facts):
+        raise NotationError("a variable's domain is empty")
+    return facts
+
+
+def _least_sign(end: Expr, domain: Domain, earlier: Mapping[str, Any]) -> int | None:
+    """1 if all from a lower end on is positive, 0 if it is nonnegative, and None if that is not known."""
+    from .symbolic import to_sympy
+
+    if domain.integer and (value := rational_value(end)) is not None:
+        least = least_integer(value, domain.lo_open)
+        return None if least < 0 else int(least > 0)
+    lower = to_sympy(end, earlier.values())
+    if lower.is_positive or (lower.is_nonnegative and domain.lo_open):
+        return 1
+    return 0 if lower.is_nonnegative else None

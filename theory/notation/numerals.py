@@ -1,0 +1,87 @@
+"""Exact numbers from numerals, and back."""
+
+import math
+import numbers
+from decimal import Decimal
+from fractions import Fraction
+
+from .faults import MAX_DIGITS, NotationError
+from .tree import Expr
+
+_MAX_BITS = math.ceil(MAX_DIGITS * math.log2(10))
+
+
+def numeral(text: str, start: int = 0, end: int = 0) -> Fraction:
+    """The exact value of digits with an optional point and exponent."""
+    if len(text) <= MAX_DIGITS and text.isdigit():
+        return Fraction(int(text))
+    mantissa, _, exponent = text.lower().partition("e")
+    if len(text) > MAX_DIGITS or len(mantissa) + abs(int(exponent or 0)) > MAX_DIGITS:
+        readings = [f"{mantissa}*10^({exponent})"] if exponent and len(text) < 40 else []
+        raise NotationError(f"this numeral is past the limit of {MAX_DIGITS} digits", start, end, readings)
+    return Fraction(*Decimal(text).as_integer_ratio())
+
+
+def exact(value: numbers.Rational | int) -> Fraction:
+    """A rational of any library, with Python's own integers inside."""
+    return Fraction(int(value.numerator), int(value.denominator))
+
+
+def rational_value(expr: Expr) -> Fraction | None:
+    """The value of plain arithmetic on numerals, if it has one within the limit on digits."""
+    if expr.op == "num":
+        return expr.number
+    if expr.variables or expr.op not in ("add", "sub", "neg", "mul", "div", "pow"):
+        return None
+    value = rational_value(expr.args[0])
+    if expr.op == "neg" and value is not None:
+        return -value
+    for arg in expr.args[1:]:
+        if value is None or (other := rational_value(arg)) is None:
+            return None
+        value = _combine(expr.op, value, other)
+    return value
+
+
+def _combine(op: str, x: Fraction, y: Fraction) -> Fraction | None:
+    if op == "pow":
+        if y.denominator != 1 or (x == 0 and y < 0) or (_bits(x) - 1) * abs(y) > _MAX_BITS:
+            return None
+        value = x**y.numerator
+    elif op == "div":
+        if y == 0:
+            return None
+        value = x / y
+    else:
+        value = x + y if op == "add" else x - y if op == "sub" else x * y
+    return value if _bits(value) <= _MAX_BITS else None
+
+
+def _bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def digits(value: int) -> str:
+    """A whole number in full, which ``str`` refuses to give for a long one."""
+    return f"{Decimal(value):f}"
+
+
+def decimal_form(value: Fraction) -> tuple[str, int] | None:
+    """A number >= 0 as digits and a power of ten, unless it reads better as a ratio."""
+    top, bottom = value.as_integer_ratio()
+    if bottom == 1 and top < 10**7:
+        return str(top), 0
+    places = bottom.bit_length()
+    scaled, remainder = divmod(top * 10**places, bottom)
+    if remainder:
+        return None
+    whole = digits(scaled)
+    significant = whole.rstrip("0")
+    exponent = len(whole) - places - 1
+    number = Decimal(f"{significant[0]}.{significant[1:]}e{exponent}")
+    if exponent < -5 or exponent - len(significant) >= 6:
+        form = f"{significant[0]}.{significant[1:]}".rstrip("."), exponent
+    else:
+        form = f"{number:f}", 0
+    ratio = len(digits(top)) + 1 + len(digits(bottom))
+    return form if len(form[0]) < ratio + 2 * (bottom % 25 == 0) else None

@@ -1,0 +1,179 @@
+"""Products as they are written: factors side by side, and functions without brackets."""
+
+from collections.abc import Sequence
+
+from . import functions
+from .faults import FUNCTION_FORM, within_limits
+from .pieces import Piece, across
+from .series import series
+from .tree import Expr, num
+
+_INVERTIBLE = frozenset({"sin", "cos", "tan", "sinh", "cosh", "tanh", "sec", "csc"})
+
+
+def phrase(shape: str, expr: Expr, first: Piece, last: Piece, parts: Sequence[Piece] = ()) -> Piece:
+    """The phrase that runs from one piece to another."""
+    return Piece(shape, within_limits(expr, first.start, last.end), first.start, last.end, parts)
+
+
+def operand(piece: Piece) -> Expr:
+    """The tree of a factor or a base. LaTeX prints no braces, so they cannot be trusted to hold a sum."""
+    if piece.type == "braces" and piece.parts[0].type == "sum":
+        raise piece.error(
+            "LaTeX prints no braces, so this sum is not grouped on the page", f"({piece.value})"
+        )
+    return piece.number()
+
+
+def product(factors: list[Piece]) -> Piece:
+    """Factors, the operators between them, and functions that still wait for their arguments."""
+    if len(factors) == 1 and factors[0].type != "head":
+        return factors[0]
+    rest: list[Piece] = []  # what follows, the nearest last
+    for i in reversed(range(len(factors))):
+        piece = factors[i]
+        if piece.type in ("head", "SIGN"):
+            if not rest or rest[-1].type == "TIMES":
+                raise piece.error(f"{piece.value} needs an argument")
+            if piece.type == "SIGN":
+                piece = signed(piece, rest.pop())
+            elif piece.value in ("sum", "prod"):
+                divides = i > 0 and factors[i - 1].type == "TIMES" and factors[i - 1].value == "/"
+                piece, rest = _big_operator(piece, rest[::-1], divides), []
+            else:
+                piece = _without_brackets(piece, rest)
+        rest.append(piece)
+    return _fold(rest[::-1])
+
+
+def signed(sign: Piece, piece: Piece) -> Piece:
+    """A phrase with a sign before it."""
+    if piece.value.op == "oo":
+        return Piece(sign.value + "oo", piece.value, sign.start, piece.end)
+    value = functions.negative(operand(piece)) if sign.value == "-" else piece.number()
+    return phrase("signed", value, sign, piece)
+
+
+def _fold(pieces: list[Piece]) -> Piece:
+    if len(pieces) == 1:
+        return pieces[0]
+    first = previous = pieces[0]
+    factors, divisor = [operand(first)], None
+    for piece in pieces[1:]:
+        if piece.type == "TIMES":
+            divisor = None
+        elif previous.type != "TIMES":
+            _check_side_by_side(previous, piece, divisor)
+            factors.append(operand(piece))
+        elif previous.value == "*":
+            factors.append(operand(piece))
+        else:
+            dividend = functions.joined("mul", factors)
+            divisor = dividend, piece.number()
+            factors = [within_limits(functions.quotient(*divisor), first.start, piece.end)]
+        previous = piece
+    return phrase("product", functions.joined("mul", factors), first, previous)
+
+
+def _check_side_by_side(left: Piece, right: Piece, division: tuple[Expr, Expr] | None) -> None:
+    x, y, place = left.number(), right.number(), across(left, right)
+    if division:
+        top, bottom = division
+        reason = "a product after / may or may not be part of the divisor"
+        raise place.error(reason, top / (bottom * y), f"({top / bottom})*{_wrapped(y)}")
+    leading = right.parts[0] if right.type == "power" else right
+    if left.type == "NUMBER" and leading.type == "NUMBER":
+        raise place.error("two numerals stand side by side", x * y, "one numeral without spaces")
+    if left.type == "NUMBER" and right.type == "fraction" and y.op == "num" and 0 < y.number < 1:
+        raise place.error("this may be a mixed number or a product", x + y, f"{x}*({y})")
+    if right.type == "brackets" and right.parts[0].type == "NUMBER" and right.start > left.end + 1:
+        raise right.error("this may be an equation's number; leave it out, or write * before it")
+    if left.type == "power" and left.end == right.start:
+        base, caret, exponent = left.parts
+        loose = exponent.type == "signed" or (
+            exponent.type in ("NUMBER", "NAME") and not base.value.variables
+        )
+        loose = loose or exponent.type == leading.type == "NAME"
+        if caret.value != "tex" and loose:
+            longer = functions.power(base.value, exponent.value * y)
+            raise place.error("the exponent may or may not go on", longer, x * y)
+
+
+def _wrapped(expr: Expr) -> str:
+    return f"({expr})" if expr.op in ("add", "sub", "neg") else str(expr)
+
+
+def _without_brackets(head: Piece, rest: list[Piece]) -> Piece:
+    r"""``\sin x``, ``\sin 2x`` and ``\log\log n``. The argument ends at an operator or the next function."""
+    argument = rest.pop()
+    coefficient = argument.type == "NUMBER" and head.value not in ("sqrt", "cbrt")
+    if coefficient and rest and rest[-1].type == "NAME" and rest[-1].start == argument.end:
+        argument = _fold([argument, rest.pop()])
+    result = applied(head, [argument], argument)
+    if not rest or rest[-1].type == "call":
+        return result
+    x, following = argument.value, rest[-1]
+    if following.type != "TIMES":
+        longer, shorter = x * following.number(), result.value * following.value
+    elif following.value == "/" and not _plainly_divides(head, x, following := rest[-2]):
+        longer, shorter = x / following.number(), result.value / following.value
+    else:
+        return result
+    whole = applied(head, [phrase("product", longer, argument, following)], following)
+    raise whole.error(f"it is not clear where the argument of {head.value} ends", whole.value, shorter)
+
+
+def _plainly_divides(head: Piece, argument: Expr, divisor: Piece) -> bool:
+    r"""Nobody who writes ``\log n / n`` or ``\log n / \log 2`` means the logarithm of a quotient."""
+    y = divisor.value
+    own_power = y == argument or (y.op in ("pow", "sqrt") and y.args[0] == argument)
+    return own_power or divisor.type == "call" or head.value == "sqrt"
+
+
+def scripts(head: Piece) -> dict[str, Piece]:
+    """What is written above and below a function, by the terminal that introduces it."""
+    return {mark.type: script for mark, script in zip(head.parts[::2], head.parts[1::2], strict=True)}
+
+
+def applied(head: Piece, arguments: Sequence[Piece], last: Piece) -> Piece:
+    """A function, with its base, power and positive part if it has them, of its arguments."""
+    name, place = head.value, across(head, last)
+    args = [
+        piece.formula() if name == "piecewise" and i == 0 else piece.number()
+        for i, piece in enumerate(arguments)
+    ]
+    marks = scripts(head) if head.parts else {}
+    if "UNDER" in marks:
+        if name not in ("log", "ln") or len(args) != 1:
+            raise place.error(f"{name} with a subscript {FUNCTION_FORM}")
+        args.append(marks["UNDER"].number())
+    value = functions.apply(name, args, place.start, place.end)
+    if "PART" in marks:
+        if not name.startswith(("log", "ln")):
+            raise head.error("only a logarithm takes a raised or lowered +")
+        value = Expr("max", value, num(0))
+    if "POWER" in marks:
+        exponent = marks["POWER"].number()
+        if exponent == num(-1):
+            inverse = [functions.apply("a" + name, args)] if name in _INVERTIBLE else []
+            raise head.error("the power -1 of a function may be its inverse", *inverse, 1 / value)
+        if marks["POWER"].type == "label":
+            raise head.error("this may be a power, a derivative or an iterate", value**exponent)
+        value = value**exponent
+    return phrase("call", value, head, last, (head, last))
+
+
+def _big_operator(head: Piece, body: list[Piece], divides: bool) -> Piece:
+    """A sum or a product over an index. Its body runs to the next + or -."""
+    marks, term = scripts(head), _fold(body)
+    start = marks.get("UNDER")
+    if start is None or "POWER" not in marks or start.value.op != "eq" or start.value.args[0].op != "var":
+        raise head.error(f"a sum or product without numeric limits, like _{{i=1}}^{{5}}, {FUNCTION_FORM}")
+    index, lower = start.value.args
+    if head.value == "prod" or divides:
+        for piece in body[1:]:
+            if piece.type == "series" or (piece.type != "TIMES" and index.name not in piece.value.variables):
+                raise piece.error("it is not clear whether this factor is under the operator; add brackets")
+    return phrase(
+        "series", series(head.value, term.number(), index, lower, marks["POWER"].number()), head, term
+    )
