@@ -51,7 +51,7 @@ class Constant:
         dense: Any = None,
         built_from: Iterable[Constant] = (),
     ) -> Constant:
-        """A constant whose repaired form is the printed one, and its dense form the repaired, unless given."""
+        """A constant. Unless given, its repaired form is the printed one, and its dense form the repaired."""
         if not name.isidentifier():
             raise InputError(f"a constant's name must be a plain identifier, not {name!r}")
         repaired = printed if repaired is None else repaired

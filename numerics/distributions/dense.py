@@ -1,0 +1,184 @@
+"""Definition 1: a ReLU network that takes a probability measure."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...theory.errors import InputError
+from ..enclosure import Enclosure
+from ..measures import Bags, Floats, Measure, exactly, read_array, read_bags, read_measure
+
+Layers = tuple[list[NDArray[Any]], list[NDArray[Any]], NDArray[Any]]
+"""A matrix and a bias to each layer, and the output vector."""
+
+BLOCK = 2**16  # activations held at once: few enough to stay in the cache
+
+
+class MeasureNetwork:
+    """What every network of Definition 1 offers, however it is stored."""
+
+    @property
+    def dimension(self) -> int:
+        """The d of its inputs."""
+        raise NotImplementedError
+
+    @property
+    def type(self) -> tuple[int, int]:
+        """(J1, J): the layers before the integral, and all layers."""
+        raise NotImplementedError
+
+    def layers(self, *, exact: bool = False) -> Layers:
+        """``F, b, c`` in floats, or with ``exact`` as Fractions, and Enclosures where they are irrational."""
+        raise NotImplementedError
+
+    def enclose(self, measure: Any) -> Enclosure:
+        """Its output on one measure or bag, rigorously, and exactly where everything is rational."""
+        raise NotImplementedError
+
+    def _forward(self, bags: Bags) -> Floats:
+        raise NotImplementedError
+
+    @overload
+    def __call__(self, bags: Measure) -> float: ...
+    @overload
+    def __call__(self, bags: Any) -> Floats: ...
+    def __call__(self, bags: Any) -> Floats | float:
+        """Its output in floats, on each of a list of (n_i, d) arrays or measures, or on one measure."""
+        if isinstance(bags, Measure):
+            return float(self([bags])[0])
+        read = read_bags(bags, self.dimension, finite=False)
+        return self._forward(read) if len(read) else np.empty(0)
+
+    def dense(self, *, exact: bool = False) -> Network:
+        """The same network as plain matrices."""
+        return Network(*self.layers(exact=exact), level=self.type[0])
+
+    def to_torch(self) -> Any:
+        """A trainable ``torch.nn.Module`` in float64, which takes a list of bags. It needs PyTorch."""
+        from .pytorch import TorchNetwork
+
+        return TorchNetwork(*self.layers(), level=self.type[0])
+
+    def _exact_input(self, measure: Any) -> Measure:
+        measure = read_measure(measure)
+        if measure.dimension != self.dimension:
+            raise InputError(f"the measure has dimension {measure.dimension}, not {self.dimension}")
+        return measure.exact()
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Network(MeasureNetwork):
+    """The network of type (level, len(F)): layer j maps h to ``relu(F[j] @ h - b[j])``.
+
+    The measure is integrated after ``level`` layers. At level 0 the first layer receives its mean.
+
+    >>> mean_absolute = Network([[[1], [-1]]], [[0, 0]], [1, 1], level=1)
+    >>> mean_absolute([[-1.0, 0.5]]).tolist(), mean_absolute.enclose([-1, "1/3"]).lo
+    ([0.75], Fraction(2, 3))
+    """
+
+    F: tuple[NDArray[Any], ...]
+    b: tuple[NDArray[Any], ...]
+    c: NDArray[Any]
+    level: int
+
+    def __init__(self, F: Any, b: Any, c: Any, level: int) -> None:
+        matrices = tuple(_parameters(matrix, f"F[{j}]") for j, matrix in enumerate(F))
+        biases = tuple(_parameters(bias, f"b[{j}]") for j, bias in enumerate(b))
+        output = _parameters(c, "c")
+        if not matrices or len(matrices) != len(biases):
+            raise InputError(
+                f"each layer has a matrix and a bias: {len(matrices)} and {len(biases)} are given"
+            )
+        if level not in range(len(matrices) + 1):
+            raise InputError(f"the level J1 must be an integer from 0 to {len(matrices)}, not {level!r}")
+        for j, (matrix, bias) in enumerate(zip(matrices, biases, strict=True)):
+            if matrix.ndim != 2 or not matrix.size or bias.shape != matrix.shape[:1]:
+                raise InputError(f"F[{j}] of shape {matrix.shape} does not fit b[{j}] of shape {bias.shape}")
+            if j and matrix.shape[1] != len(biases[j - 1]):
+                raise InputError(f"F[{j}] has {matrix.shape[1]} columns for {len(biases[j - 1])} neurons")
+        if output.shape != biases[-1].shape:
+            raise InputError(f"c has shape {output.shape}, and the last layer {len(biases[-1])} neurons")
+        for name, value in {"F": matrices, "b": biases, "c": output, "level": int(level)}.items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def dimension(self) -> int:
+        return self.F[0].shape[1]
+
+    @property
+    def type(self) -> tuple[int, int]:
+        return self.level, len(self.F)
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        """The number of neurons in each layer."""
+        return tuple(map(len, self.b))
+
+    def layers(self, *, exact: bool = False) -> Layers:
+        convert = exactly if exact else lambda array: array.astype(float, copy=False)
+        return [*map(convert, self.F)], [*map(convert, self.b)], convert(self.c)
+
+    @cached_property
+    def _floats(self) -> Layers:
+        return self.layers()
+
+    @cached_property
+    def _exact(self) -> Layers:
+        return self.layers(exact=True)
+
+    def hidden(self, measure: Any) -> list[NDArray[Any]]:
+        """The vectors h^(j) of (1.3) on one measure, for j from J1 to J, as Fractions or Enclosures."""
+        measure = self._exact_input(measure)
+        F, b, _ = self._exact
+        h = measure.atoms
+        for j in range(self.level):
+            h = _relu(h @ F[j].T - b[j])
+        states = [measure.weights @ h]
+        for j in range(self.level, len(F)):
+            states.append(_relu(F[j] @ states[-1] - b[j]))
+        return states
+
+    def enclose(self, measure: Any) -> Enclosure:
+        return Enclosure.of(self._exact[2] @ self.hidden(measure)[-1])
+
+    def _forward(self, bags: Bags) -> Floats:
+        bags.require_finite()
+        step = max(64, BLOCK // max(self.widths))
+        inner = range(self.level)
+        outer = range(self.level, len(self.F))
+        sizes = np.diff(bags.starts)
+        weights = np.repeat(1 / sizes, sizes) if bags.weights is None else bags.weights
+        owners = np.repeat(np.arange(len(bags)), sizes)
+        means = np.zeros((len(bags), (self.dimension, *self.widths)[self.level]))
+        for rows in (slice(start, start + step) for start in range(0, len(owners), step)):
+            present, firsts = np.unique(owners[rows], return_index=True)
+            h = self._through(inner, bags.points[rows]) * weights[rows, None]
+            means[present] += np.add.reduceat(h, firsts)
+        return self._through(outer, means) @ self._floats[2]
+
+    def _through(self, layers: range, h: Floats) -> Floats:
+        F, b, _ = self._floats
+        for j in layers:
+            h = h @ F[j].T
+            h -= b[j]
+            np.maximum(h, 0, out=h)
+        return h
+
+    def __repr__(self) -> str:
+        return f"<Network of type {self.type} on dimension {self.dimension}, widths {self.widths}>"
+
+
+def _parameters(values: Any, what: str) -> NDArray[Any]:
+    if isinstance(values, np.ndarray) and values.dtype == object:
+        if any(isinstance(entry, Enclosure) for entry in values.flat):
+            return values
+    return read_array(values, what)
+
+
+_relu = np.frompyfunc(lambda z: Enclosure.max(z, 0) if isinstance(z, Enclosure) else max(z, 0 * z), 1, 1)

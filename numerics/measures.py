@@ -1,0 +1,289 @@
+"""Discrete probability measures, collections of them, and the Wasserstein distance."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..theory.errors import InputError
+from ..theory.notation import read_number
+
+Floats = NDArray[np.float64]
+
+ROUNDING = 64 * float(np.finfo(float).eps)
+"""How far double-precision input may miss a constraint of size 1."""
+MOST_PAIRS = 10**8
+
+
+def rounding_of(dtype: np.dtype[Any]) -> float:
+    """How far input of this type may miss a constraint of size 1."""
+    return max(ROUNDING, 4 * float(np.finfo(dtype).eps)) if dtype.kind == "f" else ROUNDING
+
+
+def read_array(values: Any, what: str) -> NDArray[Any]:
+    """An array of finite numbers: of floats if any float is given, and otherwise of Fractions."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"the rows of {what} differ in length") from None
+    if array.dtype.kind == "c":
+        raise InputError(f"{what} must be real, not complex")
+    if array.dtype.kind == "f":
+        if not np.isfinite(array).all():
+            raise InputError(f"there is a NaN or an infinity in {what}")
+        return array
+    entries = np.asarray(values, dtype=object).ravel().tolist()
+    try:
+        numbers = [read_number(entry) for entry in entries]
+    except InputError as error:
+        raise InputError(f"in {what}: {error}") from None
+    rounded = any(isinstance(entry, float) for entry in entries)
+    return np.array(numbers, dtype=float if rounded else object).reshape(array.shape)
+
+
+def exactly(array: NDArray[Any]) -> NDArray[Any]:
+    """An array of floats as Fractions, each by its shortest decimal. Any other array as it is."""
+    if array.dtype == object:
+        return array
+    return np.array([read_number(entry) for entry in array.ravel()], dtype=object).reshape(array.shape)
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Measure:
+    """A probability measure with n atoms in d dimensions. Without weights they are all equal.
+
+    Integers, Fractions and text stay exact. Float weights may miss a sum of 1 by their rounding.
+
+    >>> Measure([-1, "1/2"], ["1/3", "2/3"]).mean.tolist()
+    [Fraction(0, 1)]
+    """
+
+    atoms: NDArray[Any]
+    """Of shape (n, d). A flat list is read as n points of the line."""
+    weights: NDArray[Any]
+
+    def __init__(self, atoms: Any, weights: Any = None) -> None:
+        points = read_array(atoms, "the atoms")
+        if points.size == 0:
+            raise InputError("a measure needs at least one atom, and this one is empty")
+        if points.ndim not in (1, 2):
+            raise InputError(f"the atoms must have shape (n, d), not {points.shape}")
+        n = len(points)
+        if weights is None:
+            masses = np.full(n, Fraction(1, n) if points.dtype == object else 1 / n)
+        else:
+            masses = _read_weights(weights, n)
+        object.__setattr__(self, "atoms", points.reshape(n, -1).copy())
+        object.__setattr__(self, "weights", masses)
+        self.atoms.flags.writeable = self.weights.flags.writeable = False
+
+    @property
+    def dimension(self) -> int:
+        """The d of its atoms."""
+        return self.atoms.shape[1]
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether its atoms and weights are Fractions."""
+        return self.atoms.dtype == object and self.weights.dtype == object
+
+    @property
+    def mean(self) -> NDArray[Any]:
+        """Its centre of mass."""
+        return self.weights @ self.atoms
+
+    def exact(self) -> Measure:
+        """The same in Fractions: floats by their shortest decimals, and weights that sum to exactly 1."""
+        if self.is_exact:
+            return self
+        weights = exactly(self.weights)
+        return Measure(exactly(self.atoms), weights / weights.sum())
+
+    def rough(self) -> Measure:
+        """The same in floats."""
+        return Measure(self.atoms.astype(float), self.weights.astype(float))
+
+    def __iter__(self) -> Iterator[tuple[tuple[Any, ...], Any]]:
+        """Each atom with its weight."""
+        return zip(map(tuple, self.atoms.tolist()), self.weights.tolist(), strict=True)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Measure) and list(self) == list(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return " + ".join(f"{weight} delta({', '.join(map(str, atom))})" for atom, weight in self)
+
+
+def _read_weights(weights: Any, n: int) -> NDArray[Any]:
+    masses = read_array(weights, "the weights")
+    if masses.shape != (n,):
+        raise InputError(f"{n} atoms need {n} weights, not an array of shape {masses.shape}")
+    if masses.min() < 0:
+        raise InputError(f"a weight must not be negative, and one is {masses.min()}")
+    exact = masses.dtype == object
+    total = masses.sum() if exact else math.fsum(masses.tolist())
+    if abs(total - 1) > (0 if exact else rounding_of(masses.dtype) + n * np.finfo(float).eps):
+        raise InputError(f"the weights must sum to 1, not to {total}")
+    return masses if exact else masses.astype(float) / total
+
+
+def read_measure(bag: Any) -> Measure:
+    """A measure, a pair of atoms of shape (n, d) and their weights, or the points of a bag."""
+    if isinstance(bag, Measure):
+        return bag
+    paired = isinstance(bag, tuple) and [np.asarray(part, dtype=object).ndim for part in bag] == [2, 1]
+    return Measure(*bag) if paired else Measure(bag)
+
+
+@dataclass(frozen=True, eq=False)
+class Bags:
+    """m measures in floats, their atoms end to end in one array."""
+
+    points: Floats
+    starts: NDArray[np.int64]
+    """Bag i is ``points[starts[i]:starts[i + 1]]``."""
+    weights: Floats | None = None
+    """One to each point. None where they are equal within every bag."""
+    rounding: float = ROUNDING
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def integrate(self, values: Floats) -> Floats:
+        """Each bag's weighted mean of values that have a row to each point."""
+        column = (slice(None),) + (None,) * (values.ndim - 1)
+        if self.weights is not None:
+            return np.add.reduceat(values * self.weights[column], self.starts[:-1])
+        return np.add.reduceat(values, self.starts[:-1]) / np.diff(self.starts)[column]
+
+    def locate(self, row: int) -> str:
+        """Words for a row of ``points``."""
+        bag = int(np.searchsorted(self.starts, row, side="right")) - 1
+        return f"point {row - self.starts[bag]} of bag {bag}"
+
+    def require_finite(self) -> None:
+        """Refuse a NaN or an infinity, and say where it is."""
+        if not (finite := np.isfinite(self.points)).all():
+            raise InputError(f"{self.locate(int(finite.all(axis=1).argmin()))} has a NaN or an infinity")
+
+
+def read_bags(bags: Any, dimension: int | None = None, *, finite: bool = True) -> Bags:
+    """A list of (n_i, d) arrays or of measures, or an (m, n, d) array. A flat bag lies on the line.
+
+    ``finite=False`` leaves the search for NaN to a caller that reads every point anyway.
+
+    >>> bags = read_bags([[0.0, 1.0], Measure([2, 4], ["3/4", "1/4"])])
+    >>> bags.integrate(bags.points).tolist()
+    [[0.5], [2.5]]
+    """
+    if not isinstance(bags, Bags):
+        bags = _stacked(bags, dimension) if hasattr(bags, "shape") else _listed(bags, dimension)
+    if dimension not in (None, bags.points.shape[1]):
+        raise InputError(
+            f"the bags' points have dimension {bags.points.shape[1]}, not {dimension}: "
+            f"give a list of arrays of shape (n, {dimension})"
+        )
+    if finite:
+        bags.require_finite()
+    return bags
+
+
+def _stacked(bags: Any, dimension: int | None) -> Bags:
+    array = np.asarray(bags)
+    if array.ndim == 3 and array.size and array.dtype.kind in "fiu":
+        m, n, d = array.shape
+        points = np.ascontiguousarray(array, dtype=float).reshape(m * n, d)
+        return Bags(points, np.arange(m + 1) * n, None, rounding_of(array.dtype))
+    if array.ndim == 0 or (array.ndim == 2 and (dimension != 1 or array.shape[1] == 1)):
+        raise InputError(f"an array of shape {array.shape} is no list of bags: for one bag, pass [bag]")
+    return _listed(list(array), dimension)
+
+
+def _listed(bags: Any, dimension: int | None) -> Bags:
+    if isinstance(bags, str | Mapping | Measure) or not isinstance(bags, Iterable):
+        raise InputError(f"expected a list of bags, not {type(bags).__name__}")
+    bags = bags if isinstance(bags, list) else list(bags)
+    if not bags:
+        return Bags(np.empty((0, dimension or 1)), np.zeros(1, dtype=np.int64))
+    if (plain := _plain(bags)) is not None:
+        return plain
+    measures = []
+    for index, bag in enumerate(bags):
+        try:
+            measures.append(read_measure(bag))
+        except InputError as error:
+            raise InputError(f"bag {index}: {error}") from None
+        if measures[-1].dimension != measures[0].dimension:
+            found, first = measures[-1].dimension, measures[0].dimension
+            raise InputError(f"bag {index} has points of dimension {found}, and bag 0 of dimension {first}")
+    return Bags(
+        np.concatenate([measure.atoms for measure in measures], dtype=float, casting="unsafe"),
+        np.cumsum([0, *(len(measure.weights) for measure in measures)]),
+        np.concatenate([measure.weights for measure in measures], dtype=float, casting="unsafe"),
+        max(map(rounding_of, {measure.atoms.dtype for measure in measures})),
+    )
+
+
+def _plain(bags: list[Any]) -> Bags | None:
+    """Non-empty arrays of numbers, joined without a look at each. None for anything else."""
+    starts = np.zeros(len(bags) + 1, dtype=np.int64)
+    try:
+        starts[1:] = sizes = np.fromiter(map(len, bags), np.int64, len(bags))
+        points = np.concatenate(bags)
+    except (TypeError, ValueError):
+        return None
+    if points.dtype.kind not in "fiu" or points.ndim > 2 or not points.size or not sizes.all():
+        return None
+    flat = np.ascontiguousarray(points, dtype=float).reshape(len(points), -1)
+    return Bags(flat, starts.cumsum(), None, rounding_of(points.dtype))
+
+
+def wasserstein(mu: Any, nu: Any, p: float = 1) -> Any:
+    """The distance W_p between two measures or bags, for the Euclidean metric.
+
+    It is a float, computed by POT; W_1 between exact measures on the line is an exact Fraction.
+
+    >>> wasserstein([0, 1], ["1/2"])
+    Fraction(1, 2)
+    """
+    mu, nu, p = read_measure(mu), read_measure(nu), float(read_number(p))
+    if p < 1:
+        raise InputError(f"W_p needs p >= 1, not {p}")
+    if mu.dimension != nu.dimension:
+        raise InputError(f"the measures have dimensions {mu.dimension} and {nu.dimension}")
+    if mu.dimension == p == 1 and mu.is_exact and nu.is_exact:
+        return _area_between(mu, nu)
+    import ot
+    from scipy.spatial.distance import cdist
+
+    mu, nu = mu.rough(), nu.rough()
+    # Distances are scaled to at most 1, so that their p-th powers cannot overflow.
+    scale = math.hypot(*np.ptp(np.concatenate([mu.atoms, nu.atoms]), axis=0)) or 1.0
+    x, y = mu.atoms / scale, nu.atoms / scale
+    if mu.dimension == 1:
+        cost: Any = ot.wasserstein_1d(x[:, 0], y[:, 0], mu.weights, nu.weights, p=p)
+    elif len(x) * len(y) > MOST_PAIRS:
+        raise InputError(f"W_p beyond the line takes at most {MOST_PAIRS:,} pairs of atoms")
+    else:
+        cost = ot.emd2(mu.weights, nu.weights, cdist(x, y) ** p, numItermax=2**31 - 1)
+    return scale * float(cost) ** (1 / p)
+
+
+def _area_between(mu: Measure, nu: Measure) -> Fraction:
+    """The area between two distribution functions."""
+    jumps = sorted([(x, w) for (x,), w in mu] + [(x, -w) for (x,), w in nu])
+    area = gap = Fraction(0)
+    for (x, jump), (following, _) in pairwise(jumps):
+        gap += jump
+        area += abs(gap) * (following - x)
+    return area
