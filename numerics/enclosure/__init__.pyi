@@ -1,0 +1,14 @@
+from .balls import ball as ball
+from .balls import ends as ends
+from .balls import precision as precision
+from .errors import Overlap as Overlap
+from .errors import ToleranceError as ToleranceError
+from .errors import TooLarge as TooLarge
+from .errors import Unbounded as Unbounded
+from .errors import Undefined as Undefined
+from .evaluator import Evaluator as Evaluator
+from .evaluator import derivative as derivative
+from .floats import on_arrays as on_arrays
+from .floats import on_floats as on_floats
+from .number import Enclosure as Enclosure
+from .values import enclose as enclose

@@ -1,0 +1,137 @@
+"""Arb's balls, the precision at which they are computed, and their passage to and from fractions.
+
+python-flint keeps one precision for the whole process, and even ``-x`` rounds to it. So every use of a
+ball sits inside ``with precision(bits):``.
+"""
+
+import math
+import numbers
+import threading
+from fractions import Fraction
+from typing import Any
+
+from flint import (
+    acb,
+    acb_mat,
+    acb_poly,
+    arb,
+    arb_mat,
+    arb_poly,
+    arb_series,
+    ctx,
+    fmpq,
+    fmpq_mat,
+    fmpq_mpoly,
+    fmpq_mpoly_ctx,
+    fmpq_poly,
+    fmpz,
+    fmpz_mat,
+    fmpz_poly,
+    nmod_mat,
+)
+
+from ...theory.errors import InputError
+from .errors import TooLarge
+
+__all__ = [
+    "MAX_BITS",
+    "acb",
+    "acb_mat",
+    "acb_poly",
+    "arb",
+    "arb_mat",
+    "arb_poly",
+    "arb_series",
+    "ball",
+    "current_bits",
+    "ends",
+    "fmpq",
+    "fmpq_mat",
+    "fmpq_mpoly",
+    "fmpq_mpoly_ctx",
+    "fmpq_poly",
+    "fmpz",
+    "fmpz_mat",
+    "fmpz_poly",
+    "fraction",
+    "nmod_mat",
+    "precision",
+    "rational",
+]
+
+MAX_BITS = 1 << 17
+"""Magnitudes beyond ``2^MAX_BITS``, about ``10^39456``, are never written out as fractions."""
+
+_LONGEST_SERIES = 1 << 12  # flint silently truncates every series to its cap
+_LOCK = threading.RLock()
+
+
+class precision:
+    """Compute with this many bits, shut other threads out, and then restore flint's settings."""
+
+    __slots__ = ("_bits", "_saved")
+
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+        self._saved: list[tuple[int, int]] = []
+
+    def __enter__(self) -> None:
+        if not 2 <= self._bits < 1 << 28:
+            raise InputError(f"the precision must be from 2 to 2^28 bits, not {self._bits}")
+        _LOCK.acquire()
+        self._saved.append((ctx.prec, ctx.cap))
+        ctx.prec, ctx.cap = self._bits, _LONGEST_SERIES
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec, ctx.cap = self._saved.pop()
+        _LOCK.release()
+
+
+def current_bits() -> int:
+    """The precision of the innermost block."""
+    return ctx.prec
+
+
+def ball(value: Any) -> arb:
+    """A ball that contains a rational, a float's binary value, an enclosure or a constant expression."""
+    if isinstance(value, Fraction):
+        top, bottom = value.as_integer_ratio()
+        return arb(top) if bottom == 1 else arb(top) / bottom
+    if isinstance(value, int | float | arb | fmpq | fmpz):
+        return arb(value)
+    if isinstance(value, numbers.Integral):
+        return arb(int(value))
+    from .number import Enclosure
+
+    known = Enclosure.of(value, bits=ctx.prec)
+    return ball(known.lo) if known.exact else ball(known.lo).union(ball(known.hi))
+
+
+def rational(value: Fraction | int) -> fmpq:
+    """A fraction as flint's exact rational."""
+    return fmpq(value.numerator, value.denominator)
+
+
+def fraction(value: fmpq | fmpz | arb, towards: float = 0) -> Fraction:
+    """An exact flint number as a fraction.
+
+    A ball of radius 0 that is too small to write out is rounded ``towards`` +1 or -1.
+    """
+    if isinstance(value, fmpq | fmpz):
+        return Fraction(int(value.numerator), int(value.denominator))
+    if not value.is_finite():
+        raise TooLarge("the value is infinite, or too large to enclose")
+    mantissa, exponent = map(int, value.man_exp())
+    size = exponent + mantissa.bit_length()
+    if size > MAX_BITS or (size < -MAX_BITS and not towards):
+        raise TooLarge(f"the value is beyond 10^±{int(MAX_BITS * math.log10(2))} in magnitude")
+    if size < -MAX_BITS:
+        return Fraction(0 if (mantissa > 0) != (towards > 0) else int(towards), 1 << MAX_BITS)
+    return Fraction(mantissa << exponent) if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
+
+
+def ends(value: arb) -> tuple[Fraction, Fraction]:
+    """Fractions between which a ball lies."""
+    if value.is_exact():
+        return fraction(value, -1), fraction(value, 1)
+    return fraction(value.lower(), -1), fraction(value.upper(), 1)

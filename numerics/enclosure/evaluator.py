@@ -1,0 +1,142 @@
+"""An expression compiled once, for its ranges, slopes and Taylor coefficients on many boxes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...theory.notation.tree import Expr
+from . import bounds
+from . import intervals as iv
+from .balls import arb, current_bits
+from .graph import Graph
+from .intervals import BROKEN, DOUBT, ROUGH, ZERO, Interval
+from .objective import Box, Family, Objective, Values
+from .values import as_expression
+
+
+class Evaluator:
+    """An expression or formula in the variables ``names``. Call its methods inside ``precision``.
+
+    A box is a sequence of intervals, one for each name, as :func:`.intervals.span` makes them.
+
+    >>> from lemmata.numerics.enclosure import precision
+    >>> from lemmata.numerics.enclosure.intervals import span
+    >>> with precision(64):
+    ...     [float(end) for end in Evaluator("x^2", ["x"]).range([span(-1, 3)])[:2]]
+    [0.0, 9.0]
+    """
+
+    def __init__(self, source: Any, names: Sequence[str]) -> None:
+        self.names = tuple(names)
+        self._node = Graph(self.names).read(as_expression(source, self.names))
+        self._families: dict[int, Family] = {}
+
+    def _objective(self) -> Objective:
+        bits = current_bits()
+        if bits not in self._families:
+            self._families[bits] = Family()
+        return self._families[bits][self._node]
+
+    def _on(self, box: Sequence[Interval], objective: Objective) -> tuple[Objective, Interval, Values]:
+        whole, values = objective.evaluate(box)
+        restricted = objective.restricted(values)
+        return (
+            (objective, whole, values) if restricted is objective else (restricted, *restricted.evaluate(box))
+        )
+
+    def range(self, box: Sequence[Interval]) -> Interval:
+        """The values where there are any, by plain interval arithmetic. The flags tell of the rest."""
+        return self._objective().evaluate(box)[0]
+
+    def at(self, point: Sequence[arb]) -> arb | None:
+        """The value on some narrow balls. None unless it is certainly defined, and finite."""
+        objective = self._objective()
+        if jet := objective.jet(list(point), 0):
+            return jet[0]
+        value = objective.evaluate([iv.around(x) for x in point])[0]
+        return None if value[2] & DOUBT or not iv.is_bounded(value) else iv.as_ball(value)
+
+    def gradient(self, box: Sequence[Interval]) -> list[Interval] | None:
+        """Intervals G with f(x) - f(y) in G . (x - y) on the box, kinks and cusps included.
+
+        None unless the function is certainly continuous there.
+        """
+        objective, whole, values = self._on(box, self._objective())
+        if whole[2] & BROKEN:
+            return None
+        slopes = dict(zip(objective.axes, objective.gradient(values), strict=True))
+        return [(*slopes.get(axis, iv.NOUGHT)[:2], 0) for axis in range(len(self.names))]
+
+    def curvature(self, box: Sequence[Interval], name: str) -> Interval | None:
+        """The second derivative in one variable. None unless the function is smooth on the box."""
+        objective, whole, values = self._on(box, self._objective())
+        if whole[2] & ROUGH:
+            return None
+        if self.names.index(name) not in objective.axes:
+            return iv.NOUGHT
+        objective.gradient(values)
+        hessian = objective.hessian(values)
+        return hessian and hessian[objective.axes.index(self.names.index(name))][-1]
+
+    def taylor(self, box: Sequence[Interval], name: str, count: int) -> list[arb] | None:
+        """Balls that hold f, f', f''/2, ... in one variable, at each point of the box.
+
+        None unless the function is smooth on the box. If the box ends at a kink, they are those of its
+        own side; so for a box that is a single point, None at a kink.
+        """
+        axis, objective = self.names.index(name), self._objective()
+        if objective.choices:
+            lo, hi, _ = box[axis]
+            wider = list(box)
+            if hi - lo <= (abs(hi) + 1) * arb(2) ** (8 - current_bits()):
+                wider[axis] = iv.add(
+                    box[axis], iv.around(arb(0, 1) * (abs(hi) + 1) * arb(2) ** -current_bits())
+                )
+            objective = self._on(wider, objective)[0]
+        return objective.taylor([iv.as_ball(x) for x in box], axis, count)
+
+    def upper_bound(self, box: Sequence[Interval]) -> arb:
+        """A bound on the values, by monotonicity and Taylor's theorem too. It may be infinite."""
+        return self._highest(self._objective(), list(box))
+
+    def lower_bound(self, box: Sequence[Interval]) -> arb:
+        """The like of :meth:`upper_bound`."""
+        return (-self._highest(self._objective().family[-self._node], list(box))).lower()
+
+    def _highest(self, objective: Objective, box: Box) -> arb:
+        objective, (_, bound, flags), values = self._on(box, objective)
+        axes = objective.axes
+        if flags & BROKEN or all(box[axis][0] == box[axis][1] for axis in axes):
+            return bound
+        slopes, face = objective.gradient(values), list(box)
+        for axis, slope in zip(axes, slopes, strict=True):
+            end = box[axis][1] if slope[0] >= ZERO else box[axis][0] if slope[1] <= ZERO else iv.INF
+            if end.is_finite() and box[axis][0] != box[axis][1]:
+                face[axis] = (end, end, 0)
+        closed = [(*x[:2], 0) for x in box]
+        if face != box and not (any(x[2] for x in box) and objective.evaluate(closed)[0][2] & BROKEN):
+            return min(bound, self._highest(objective, face))
+        if not all(iv.is_bounded(box[axis]) for axis in axes):
+            return bound
+        centre = bounds.centre_of(box, axes)
+        offsets = bounds.offsets_from(centre, box, axes)
+        if (value := objective.at(centre))[2] & BROKEN or any(
+            box[i][2] and ZERO in offsets[k] for k, i in enumerate(axes)
+        ):
+            return bound
+        bound = min(bound, bounds.mean_value(value[1], slopes, offsets))
+        if (hessian := objective.hessian(values)) and (jet := objective.jet(centre, 1)):
+            bound = min(bound, bounds.quadratic(jet, hessian, offsets)[0])
+        return bound
+
+
+def derivative(expr: Expr, name: str) -> Expr:
+    """The derivative by the chain rule. It is right wherever the expression is smooth.
+
+    At a kink it is the slope of one side, and it takes no notice of jumps.
+
+    >>> from lemmata.theory.notation import read_expression
+    >>> derivative(read_expression("sin(x)", ["x"]), "x")
+    cos(x)
+    """
+    graph = Graph([name, *sorted(expr.variables - {name})])
+    return graph.write(graph.derivative(graph.read(expr), 0))

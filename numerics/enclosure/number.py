@@ -1,0 +1,247 @@
+"""A real number known to lie between two fractions."""
+
+from __future__ import annotations
+
+import decimal
+import math
+import numbers
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from ...theory.errors import InputError
+from ...theory.notation.tree import Expr, var
+from . import exact
+from .balls import arb, current_bits, ends, fmpq, fmpz, fraction, precision
+from .errors import Overlap, ToleranceError, Undefined
+
+DEFAULT_BITS = 128
+_LONG = 1024  # ends with more bits than this are rounded outward, by far less than the width
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Enclosure:
+    """A real number between ``lo`` and ``hi``.
+
+    Arithmetic with enclosures and rationals gives an enclosure, exact if they were. With a float it gives
+    a float. An order comparison raises :class:`Overlap` unless it is certain; ``==`` compares the ends.
+
+    >>> third = Enclosure.of(1) / 3
+    >>> (3 * third).exact, third.sqrt() < Fraction(3, 5)
+    (True, True)
+    """
+
+    lo: Fraction
+    hi: Fraction
+
+    def __post_init__(self) -> None:
+        if type(self.lo) is not Fraction or type(self.hi) is not Fraction:
+            object.__setattr__(self, "lo", Enclosure.of(self.lo).lo)
+            object.__setattr__(self, "hi", Enclosure.of(self.hi).hi)
+        if self.lo is not self.hi and self.lo > self.hi:
+            raise InputError(f"an enclosure's ends are out of order: {self.lo} > {self.hi}")
+
+    @staticmethod
+    def of(value: Any, bits: int = DEFAULT_BITS) -> Enclosure:
+        """Enclose a rational, a float's binary value, a ball or a constant expression."""
+        if isinstance(value, Enclosure):
+            return value
+        if isinstance(value, arb):
+            with precision(max(bits, current_bits(), value.bits() + 32)):
+                return Enclosure(*ends(value))
+        if isinstance(value, fmpq | fmpz):
+            value = fraction(value)
+        elif isinstance(value, float) and not math.isfinite(value):
+            raise InputError(f"{value} is not a real number")
+        elif isinstance(value, int | float):
+            value = Fraction(value)
+        elif isinstance(value, numbers.Rational) and type(value) is not Fraction:
+            value = Fraction(int(value.numerator), int(value.denominator))
+        if isinstance(value, Fraction):
+            return Enclosure(value, value)
+        from .values import enclose
+
+        return enclose(value, bits=bits)
+
+    @staticmethod
+    def between(lo: arb, hi: arb) -> Enclosure:
+        """The enclosure with an interval's two exact ends."""
+        return Enclosure(fraction(lo, -1), fraction(hi, 1))
+
+    @property
+    def mid(self) -> Fraction:
+        """The midpoint."""
+        return (self.lo + self.hi) / 2
+
+    @property
+    def width(self) -> Fraction:
+        """The distance between the ends."""
+        return self.hi - self.lo
+
+    @property
+    def exact(self) -> bool:
+        """Whether the value is known exactly."""
+        return self.lo == self.hi
+
+    def decimal(self, digits: int = 17) -> str:
+        """The midpoint, rounded to this many significant digits."""
+        return _decimal(self.mid, digits, decimal.ROUND_HALF_EVEN)
+
+    def decimals(self, digits: int = 17) -> tuple[str, str]:
+        """The two ends, rounded outward to this many significant digits."""
+        return _decimal(self.lo, digits, decimal.ROUND_FLOOR), _decimal(
+            self.hi, digits, decimal.ROUND_CEILING
+        )
+
+    def __str__(self) -> str:
+        if self.exact and exact.bits(self.lo) <= 64:
+            return str(self.lo)
+        return "[{}, {}]".format(*self.decimals())
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self})"
+
+    def __float__(self) -> float:
+        try:
+            return float(self.mid)
+        except OverflowError:
+            return math.inf if self.mid > 0 else -math.inf
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec[-1:] in tuple("eEfFgG%") else format(str(self), spec)
+
+    def __bool__(self) -> bool:
+        return abs(self) > 0
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Enclosure):
+            return self.lo == other.lo and self.hi == other.hi
+        return self.lo == other and self.exact
+
+    def __hash__(self) -> int:
+        return hash(self.lo if self.exact else (self.lo, self.hi))
+
+    def __contains__(self, value: Any) -> bool:
+        inner = Enclosure.of(value, self._bits())
+        return self.lo <= inner.lo and inner.hi <= self.hi
+
+    def overlaps(self, other: Any) -> bool:
+        """Whether the two values may be equal."""
+        other = Enclosure.of(other)
+        return self.lo <= other.hi and other.lo <= self.hi
+
+    def __lt__(self, other: Any) -> bool:
+        other = Enclosure.of(other)
+        if self.hi < other.lo or self.lo >= other.hi:
+            return self.hi < other.lo
+        raise Overlap(f"{self} and {other} overlap: compare their .lo and .hi, or enclose them more tightly")
+
+    def __gt__(self, other: Any) -> bool:
+        return Enclosure.of(other) < self
+
+    def __le__(self, other: Any) -> bool:
+        return not self > other
+
+    def __ge__(self, other: Any) -> bool:
+        return not self < other
+
+    def __neg__(self) -> Enclosure:
+        return Enclosure(-self.hi, -self.lo)
+
+    def __abs__(self) -> Enclosure:
+        return Enclosure(max(self.lo, -self.hi, Fraction(0)), max(-self.lo, self.hi))
+
+    def max(self: Any, *others: Any) -> Enclosure:
+        """The largest of several values."""
+        values = [Enclosure.of(value) for value in (self, *others)]
+        return Enclosure(max(x.lo for x in values), max(x.hi for x in values))
+
+    def min(self: Any, *others: Any) -> Enclosure:
+        """The smallest of several values."""
+        return -Enclosure.max(*[-Enclosure.of(value) for value in (self, *others)])
+
+    def sqrt(self) -> Enclosure:
+        """The square root."""
+        return self._apply("sqrt")
+
+    def exp(self) -> Enclosure:
+        """The exponential."""
+        return self._apply("exp")
+
+    def log(self) -> Enclosure:
+        """The natural logarithm."""
+        return self._apply("log")
+
+    def _bits(self) -> int:
+        """A precision whose rounding is lost in the width."""
+        known = 0 if self.exact else binary_size(max(-self.lo, self.hi)) - binary_size(self.width)
+        return max(DEFAULT_BITS, min(known + 16, 4 * _LONG))
+
+    def _apply(self, op: str, *others: Enclosure) -> Enclosure:
+        from .values import enclose
+
+        at = dict(zip("xy", (self, *others), strict=False))
+        return enclose(Expr(op, *map(var, at)), at, max(x._bits() for x in at.values()))
+
+    def _sum(self, other: Enclosure) -> Enclosure:
+        return _shortened(self.lo + other.lo, self.hi + other.hi)
+
+    def _product(self, other: Enclosure) -> Enclosure:
+        if self.lo >= 0 and other.lo >= 0:
+            return _shortened(self.lo * other.lo, self.hi * other.hi)
+        corners = [x * y for x in (self.lo, self.hi) for y in (other.lo, other.hi)]
+        return _shortened(min(corners), max(corners))
+
+    def _quotient(self, other: Enclosure) -> Enclosure:
+        if other == 0:
+            raise Undefined("division by zero")
+        if other.lo <= 0 <= other.hi:
+            raise ToleranceError(f"the divisor {other} may be zero")
+        return self._product(Enclosure(1 / other.hi, 1 / other.lo))
+
+    @staticmethod
+    def _operators(
+        rigorous: Callable[[Enclosure, Enclosure], Enclosure], rough: Callable[[Any, Any], Any]
+    ) -> tuple[Any, Any]:
+        def forward(x: Any, y: Any) -> Any:
+            if isinstance(x, _EXACT) and isinstance(y, _EXACT):
+                return rigorous(Enclosure.of(x), Enclosure.of(y))
+            if any(isinstance(z, float) or hasattr(z, "dtype") for z in (x, y)):
+                return rough(*[float(z) if isinstance(z, Enclosure) else z for z in (x, y)])
+            if any(isinstance(z, arb | fmpq | fmpz) or getattr(z, "is_number", False) for z in (x, y)):
+                return rigorous(Enclosure.of(x), Enclosure.of(y))
+            return NotImplemented
+
+        return forward, lambda y, x: forward(x, y)
+
+    __add__, __radd__ = _operators(_sum, operator.add)
+    __sub__, __rsub__ = _operators(lambda x, y: x._sum(-y), operator.sub)
+    __mul__, __rmul__ = _operators(_product, operator.mul)
+    __truediv__, __rtruediv__ = _operators(_quotient, operator.truediv)
+    __pow__, __rpow__ = _operators(lambda x, y: x._apply("pow", y), operator.pow)
+
+
+_EXACT = (Enclosure, int, Fraction, numbers.Rational)
+
+
+def binary_size(value: Fraction) -> int:
+    """log2 of the magnitude, to within 1."""
+    return value.numerator.bit_length() - value.denominator.bit_length()
+
+
+def _shortened(lo: Fraction, hi: Fraction) -> Enclosure:
+    if max(exact.bits(lo), exact.bits(hi)) > _LONG and lo != hi:
+        lo, hi = (_rounded(end, hi - lo, way) for end, way in ((lo, math.floor), (hi, math.ceil)))
+    return Enclosure(lo, hi)
+
+
+def _rounded(end: Fraction, width: Fraction, way: Callable[[Fraction], int]) -> Fraction:
+    unit = Fraction(2) ** (min(binary_size(width), binary_size(end)) - 64)
+    return way(end / unit) * unit
+
+
+def _decimal(value: Fraction, digits: int, rounding: str) -> str:
+    context = decimal.Context(prec=digits, rounding=rounding, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX)
+    return format(context.divide(value.numerator, value.denominator), "g")

@@ -1,0 +1,151 @@
+"""A node compiled, at one precision, for everything that is asked of it on boxes and at points."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from . import branches
+from . import intervals as iv
+from .balls import arb, arb_series
+from .graph import Node
+from .intervals import DOUBT, EMPTY, ROUGH, Interval
+from .program import Program, on_balls, on_intervals, on_series
+
+Box = list[Interval]
+Point = list[arb]
+Values = list[Interval]
+"""The ranges of all the parts of an objective on one box."""
+
+
+class Family(dict[Node, "Objective"]):
+    """Objectives by node, compiled on demand. Variables outside ``movable`` are parameters."""
+
+    def __init__(self, movable: int = -1) -> None:
+        super().__init__()
+        self.movable = movable
+
+    def __missing__(self, node: Node) -> Objective:
+        objective = self[node] = Objective(node, self)
+        return objective
+
+
+class Objective:
+    """A function, with its derivatives along ``axes``."""
+
+    def __init__(self, node: Node, family: Family) -> None:
+        self.node, self.family = node, family
+        self.axes = [x.index for x in node.graph.variables if x.mask & node.mask & family.movable]
+        self._program = on_intervals(node)
+        self.choices = [part for part in self._program.slots if part.op in branches.CHOICES]
+        self._slot = self._program.outputs[0]
+        self._restrictions: dict[tuple[Node | None, ...], Objective] = {}
+        self._on_balls: list[Program[arb] | None] = [None, None, None]
+
+    def evaluate(self, box: Sequence[Interval]) -> tuple[Interval, Values]:
+        """The range on a box, by plain interval arithmetic."""
+        values = self._program.run(box)
+        return values[self._slot], values
+
+    def ranges(self, values: Values) -> branches.Ranges:
+        """The range of each part."""
+        slots = self._program.slots
+        return lambda node: values[slots[node]]
+
+    def restricted(self, values: Values) -> Objective:
+        """The same function on that box, without the branches that it does not take there."""
+        if not self.choices or values[self._slot][2] & DOUBT:
+            return self
+        range_of = self.ranges(values)
+        key = tuple(branches.taken(choice, range_of) for choice in self.choices)
+        if key not in self._restrictions:
+            taken = {choice: branch for choice, branch in zip(self.choices, key, strict=True) if branch}
+            self._restrictions[key] = self.family[self.node.graph.replace(self.node, taken, within=True)]
+        return self._restrictions[key]
+
+    @cached_property
+    def _first(self) -> list[Node]:
+        return [self.node.graph.derivative(self.node, axis) for axis in self.axes]
+
+    @cached_property
+    def _second(self) -> list[Node]:
+        """The lower triangle of the Hessian, by rows."""
+        derivative = self.node.graph.derivative
+        return [
+            derivative(slope, axis) for row, slope in enumerate(self._first) for axis in self.axes[: row + 1]
+        ]
+
+    @cached_property
+    def _first_slots(self) -> list[int]:
+        return self._program.extend(self._first)
+
+    @cached_property
+    def _second_slots(self) -> list[int]:
+        return self._program.extend(self._second)
+
+    def gradient(self, values: Values) -> list[Interval]:
+        """The slopes on a box where the function is continuous."""
+        slots = self._first_slots
+        self._program.resume(values, 1)
+        return [iv.UNKNOWN if values[slot][2] & EMPTY else values[slot] for slot in slots]
+
+    def hessian(self, values: Values) -> list[list[Interval]] | None:
+        """The lower triangle of second derivatives, after :meth:`gradient`. None unless it is smooth."""
+        if self.choices or values[self._slot][2] & ROUGH:
+            return None
+        slots = self._second_slots
+        self._program.resume(values, 2)
+        entries = [values[slot] for slot in slots]
+        return _rows(entries) if all(not x[2] & ROUGH and iv.is_bounded(x) for x in entries) else None
+
+    def jet(self, point: Point, order: int) -> list[arb] | None:
+        """The value at a point, then up to this order the derivatives. None if any may not exist."""
+        program = self._on_balls[order]
+        if program is None:
+            outputs = [self.node, *(self._first if order else ()), *(self._second if order > 1 else ())]
+            program = self._on_balls[order] = on_balls(*outputs)
+        values = program.run(point)
+        return [values[slot] for slot in program.outputs] if all(map(arb.is_finite, values)) else None
+
+    def at(self, point: Point) -> Interval:
+        """The value at a point."""
+        jet = self.jet(point, 0)
+        return iv.around(jet[0]) if jet else self.evaluate([iv.around(x) for x in point])[0]
+
+    def split_jet(self, jet: list[arb]) -> tuple[list[arb], list[list[arb]]]:
+        """The gradient and the Hessian's lower triangle."""
+        return jet[1 : 1 + len(self.axes)], _rows(jet[1 + len(self.axes) :])
+
+    @cached_property
+    def _on_series(self) -> Program[arb_series]:
+        return on_series(self.node)
+
+    def taylor(self, point: Point, axis: int, count: int, scale: arb = iv.ONE) -> list[arb] | None:
+        """The first coefficients in t at ``point + scale * t`` along an axis. None unless it is smooth.
+
+        The point's coordinates may be wide balls, and then so are the coefficients.
+        """
+        inputs = [arb_series([x, scale] if i == axis else [x], prec=count) for i, x in enumerate(point)]
+        try:
+            values = self._on_series.run(inputs)
+        except (ValueError, ZeroDivisionError):
+            return None
+        result = values[self._on_series.outputs[0]]
+        if isinstance(result, arb):
+            result = arb_series([result], prec=count)
+        # flint cancels a common zero of a quotient's two sides, and shows that by a shorter series.
+        if result.prec < count or not all(
+            x.is_finite() if isinstance(x, arb) else x[0].is_finite() for x in values
+        ):
+            return None
+        coefficients = result.coeffs()[:count]
+        coefficients += [iv.ZERO] * (count - len(coefficients))
+        return coefficients if all(map(arb.is_finite, coefficients)) else None
+
+
+def _rows(entries: list) -> list[list]:
+    rows: list[list] = []
+    while entries:
+        rows.append(entries[: len(rows) + 1])
+        entries = entries[len(rows) :]
+    return rows
