@@ -10,7 +10,7 @@ from .boxes import Regions, read_regions
 from .inputs import Floats, read_rows
 from .kernels import Kernel
 from .losses import LossSource
-from .newton import DenseGram, minimise
+from .newton import EPSILON, DenseGram, minimise, too_small
 from .solution import Solution, read_problem
 
 
@@ -57,4 +57,7 @@ def solve_average_risk(
     problem = read_problem(regions, y, kernel, lam, loss)
     gram = kernel.gram(problem.regions)
     alpha = minimise(DenseGram(gram), problem.y, problem.lam, problem.loss)
-    return AverageRiskSolution(problem, alpha, gram @ alpha)
+    means = gram @ alpha
+    if not EPSILON * (gram @ abs(alpha)).max() <= 1e-5 * max(abs(means).max(), abs(problem.y).max()):
+        raise too_small(problem.lam)
+    return AverageRiskSolution(problem, alpha, means)

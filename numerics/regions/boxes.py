@@ -54,7 +54,9 @@ class Boxes:
     weight: Weight
     normalise: bool
 
-    def __init__(self, lo: ArrayLike, hi: ArrayLike, weight: Weight = 1.0, *, normalise: bool = False) -> None:
+    def __init__(
+        self, lo: ArrayLike, hi: ArrayLike, weight: Weight = 1.0, *, normalise: bool = False
+    ) -> None:
         shapes = [read_floats(end, name, infinite=True).shape for end, name in ((lo, "lo"), (hi, "hi"))]
         if shapes[0] != shapes[1]:
             raise InputError(f"mismatched dimensions: lo has the shape {shapes[0]} and hi {shapes[1]}")
@@ -129,7 +131,9 @@ class Boxes:
         return self._with(self.lo[pieces], self.hi[pieces], owner)
 
     def __repr__(self) -> str:
-        return f"<Boxes: {len(self)} regions in d = {self.dimension}, of which {self.is_point.sum()} are points>"
+        return (
+            f"<Boxes: {len(self)} regions in d = {self.dimension}, of which {self.is_point.sum()} are points>"
+        )
 
     @property
     def dimension(self) -> int:
@@ -165,7 +169,9 @@ class Boxes:
         centre, rate = weight.centres[component], np.sqrt(0.5) / weight.widths[component]
         mode = np.clip(centre, lo[piece], hi[piece])
         reach = np.maximum(UNDERFLOW / rate, np.spacing(np.abs(mode)))
-        factors = Factors(np.maximum(lo[piece], mode - reach), np.minimum(hi[piece], mode + reach), centre, rate)
+        factors = Factors(
+            np.maximum(lo[piece], mode - reach), np.minimum(hi[piece], mode + reach), centre, rate
+        )
         log_mass = np.log(weight.heights[component]) + _log_volume(factors.lo, factors.hi)
         log_mass += (np.log(factors.fill) - (rate * factors.gap) ** 2).sum(axis=1)
         if self.normalise:
@@ -228,5 +234,7 @@ def read_regions(regions: Regions, dimension: int | None = None) -> Boxes:
     if not isinstance(regions, Boxes):
         return Boxes.points(read_rows(regions, "points", dimension))
     if dimension is not None and regions.dimension != dimension:
-        raise InputError(f"mismatched dimensions: regions with d = {dimension} and with d = {regions.dimension}")
+        raise InputError(
+            f"mismatched dimensions: regions with d = {dimension} and with d = {regions.dimension}"
+        )
     return regions

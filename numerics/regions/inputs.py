@@ -47,7 +47,9 @@ def read_positive(value: object, name: str) -> float:
     return number
 
 
-def read_rows(values: ArrayLike, name: str, dimension: int | None = None, *, infinite: bool = False) -> Floats:
+def read_rows(
+    values: ArrayLike, name: str, dimension: int | None = None, *, infinite: bool = False
+) -> Floats:
     """An (n, d) array. A flat list is one row if ``dimension`` is known to exceed 1, and else one column."""
     array = read_floats(values, name, infinite=infinite)
     shape = array.shape

@@ -160,7 +160,9 @@ def _constant(formula: Expr, **values: float) -> float:
 
     value = enclose(formula, at={name: Fraction(value) for name, value in values.items()}, bits=96).mid
     if not sys.float_info.min < value < sys.float_info.max:
-        raise InputError(f"g(0) is beyond the range of floats for {values}: rescale so that sigma is nearer 1")
+        raise InputError(
+            f"g(0) is beyond the range of floats for {values}: rescale so that sigma is nearer 1"
+        )
     return float(value)
 
 

@@ -14,6 +14,7 @@ from scipy.special import expit
 from ...theory.errors import InputError
 from ...theory.notation.tree import Expr
 from ...theory.regions.losses import HINGE, LOGISTIC, LOSSES, Loss, read_loss
+from ..enclosure import derivative, on_arrays
 from .inputs import Floats
 
 if TYPE_CHECKING:
@@ -43,37 +44,46 @@ class ConvexLoss:
         )
 
     def value(self, y: ArrayLike, f: ArrayLike) -> Floats:
-        return _evaluate(self.formula.value, "f", y, f)
+        return _compiled(self.formula.value)(y, f)
 
     def slope(self, y: ArrayLike, f: ArrayLike) -> Floats:
         """The derivative in f; at a kink, a subgradient."""
-        return _evaluate(_derivatives(self.formula)[0], "f", y, f)
+        return _compiled(self.formula.slope or _derivative(self.formula.value))(y, f)
 
     def curvature(self, y: ArrayLike, f: ArrayLike) -> Floats:
-        return np.fmax(_evaluate(_derivatives(self.formula)[1], "f", y, f), 0)
+        formula = self.formula.curvature or _derivative(_derivative(self.formula.value))
+        return np.fmax(_compiled(formula)(y, f), 0)
 
     def conjugate(self, y: ArrayLike, s: ArrayLike) -> Floats:
         """The supremum over f of s f - V(y, f), for a named loss. It may be infinite."""
         if self.formula.conjugate is None:
             raise InputError(f"the conjugate is known for {', '.join(LOSSES)}, but not for {self.name}")
-        return _evaluate(Expr("piecewise", self.formula.feasible, self.formula.conjugate, _NONE), "s", y, s)
+        finite = _compiled(self.formula.feasible, "s")(y, s) == 1
+        return np.where(finite, _compiled(self.formula.conjugate, "s")(y, s), np.inf)
 
     def envelope(self, y: Floats, f: Floats, rho: Floats | float) -> tuple[Floats, Floats]:
         """The slope and curvature of Moreau's envelope, the minimum over p of V(y, p) + (f - p)^2 / (2 rho)."""
-        far = f - rho * self.slope(y, f)
-        lo, hi = np.minimum(f, far), np.maximum(f, far)
-        pad = 1e-15 * (np.abs(lo) + np.abs(hi))
-        lo, hi = lo - pad, hi + pad
-        while (hi - lo > 5e-16 * (np.abs(f) + np.abs(lo) + np.abs(hi)) + 1e-3 * pad * 1e-15).any():
-            middle = (lo + hi) / 2
-            beyond = rho * self.slope(y, middle) > f - middle
-            lo, hi = np.where(beyond, lo, middle), np.where(beyond, middle, hi)
+        lo, hi = self._bracket(y, f, rho)
         left, right = self.slope(y, lo), self.slope(y, hi)
         slope = np.clip((f - (lo + hi) / 2) / rho, left, right)
         with np.errstate(divide="ignore"):
             bend = self.curvature(y, lo)
             kink = right - left > 4 * bend * (hi - lo) + 1e-9 * (np.abs(left) + np.abs(right))
             return slope, 1 / (rho + np.where(kink, 0, 1 / bend))
+
+    def _bracket(self, y: Floats, f: Floats, rho: Floats | float) -> tuple[Floats, Floats]:
+        """Floats close on either side of the envelope's p, which solves p + rho V'(p) = f."""
+        far = np.clip(f - rho * self.slope(y, f), -1e300, 1e300)
+        floor = 1e-17 * (np.abs(y).max() or 1.0) + 5e-16 * np.abs(f)
+        lo, hi = np.minimum(f, far) - floor, np.maximum(f, far) + floor
+        shares = np.linspace(0, 1, 3 + min(2048 // len(f), 62))[:, None]  # short arrays afford more trials
+        items = np.arange(len(f))
+        while (hi - lo > floor + 5e-16 * (np.abs(lo) + np.abs(hi))).any():
+            trials = lo + shares * (hi - lo)
+            trials[-1] = hi
+            below = (rho * self.slope(y, trials[1:-1]) <= f - trials[1:-1]).sum(axis=0)
+            lo, hi = trials[below, items], trials[below + 1, items]
+        return lo, hi
 
     def check(self, y: Floats) -> None:
         """Refuse labels that the loss cannot use, and a user's loss that samples show not to be convex."""
@@ -83,14 +93,20 @@ class ConvexLoss:
             return
         labels = np.unique(y)
         labels = labels[:: 1 + len(labels) // 16, None]
-        steps = np.concatenate([np.linspace(-4, 4, 161), np.geomspace(4.1, 1e3, 20), -np.geomspace(4.1, 1e3, 20)])
+        steps = np.concatenate(
+            [np.linspace(-4, 4, 161), np.geomspace(4.1, 1e3, 20), -np.geomspace(4.1, 1e3, 20)]
+        )
         for f in (labels + np.sort(steps), np.sort(steps) * (np.abs(y).max() or 1.0) + 0 * labels):
             values = self.value(labels, f)
             undefined = np.isnan(values) & (np.abs(f) <= 4) | np.isinf(values) & (f == 0)
             with np.errstate(invalid="ignore", over="ignore"):
                 secants = np.diff(values) / np.diff(f)
-                noise = 1e-12 * (1 + np.abs(values[:, 1:-1])) / np.diff(f).min() + 1e-9 * np.abs(secants[:, 1:])
-                concave = np.pad((np.diff(secants) < -noise) & np.isfinite(np.diff(secants)), ((0, 0), (1, 1)))
+                noise = 1e-12 * (1 + np.abs(values[:, 1:-1])) / np.diff(f).min() + 1e-9 * np.abs(
+                    secants[:, 1:]
+                )
+                concave = np.pad(
+                    (np.diff(secants) < -noise) & np.isfinite(np.diff(secants)), ((0, 0), (1, 1))
+                )
             for bad, fault in ((undefined, "has no finite value in floats"), (concave, "is not convex in f")):
                 if bad.any():
                     i, j = np.argwhere(bad)[0]
@@ -133,3 +149,13 @@ def convex_loss(source: LossSource) -> ConvexLoss:
 
 def _is_whole(exponent: Expr) -> bool:
     return exponent.op == "num" and exponent.number.denominator == 1
+
+
+@lru_cache(maxsize=256)
+def _compiled(formula: Expr, name: str = "f") -> Callable[[ArrayLike, ArrayLike], Floats]:
+    return on_arrays(formula, ["y", name])
+
+
+@lru_cache(maxsize=256)
+def _derivative(formula: Expr) -> Expr:
+    return derivative(formula, "f")

@@ -87,7 +87,9 @@ def _features(side: Factors, nodes: Floats, length: float) -> Floats:
     return features
 
 
-def _by_features(out: Floats, a: Factors, b: Factors, length: float, grids: list[Floats], weight: float) -> None:
+def _by_features(
+    out: Floats, a: Factors, b: Factors, length: float, grids: list[Floats], weight: float
+) -> None:
     n, m = out.shape
     allowed = max(n * m // 3, 16 * CHUNK) // (n + m)  # features of each row and column, held at once
     factor = 2 * (grids[0][1] - grids[0][0]) / (length * math.sqrt(math.pi)) / HEADROOM**2

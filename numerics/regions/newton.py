@@ -13,6 +13,7 @@ from typing import Protocol
 
 import numpy as np
 
+from ...theory.errors import InputError
 from ..deadline import checkpoint
 from .inputs import Floats
 
@@ -115,7 +116,7 @@ def minimise(
         if (rho * np.abs(slope - multiplier) <= 4 * _resolution(gram, alpha, means, tol)).all():
             return alpha
         multiplier, rho = slope, np.maximum(rho / 8, least)
-    raise _stalled(lam)
+    raise too_small(lam)
 
 
 def _resolution(gram: Gram, alpha: Floats, means: Floats, tol: float) -> Floats:
@@ -128,9 +129,14 @@ def _newton(
     gram: Gram, lam: float, costs: Floats | float, derivatives: Derivatives, alpha: Floats, tol: float
 ) -> Floats:
     means = gram.times(alpha)
-    for _ in range(500 + len(alpha)):
+    for turn in range(500 + len(alpha)):
         checkpoint()
         slope, curvature = derivatives(means)
+        if turn > 20:  # a mean within rounding of a jump in the curvature would hop across it for ever
+            blur = _resolution(gram, alpha, means, 0)
+            curvature = np.maximum.reduce(
+                [curvature, derivatives(means - blur)[1], derivatives(means + blur)[1]]
+            )
         residual = lam * alpha + costs * slope
         step = -gram.solve(lam, costs * curvature, residual)
         change = gram.times(step)
@@ -146,7 +152,7 @@ def _newton(
             return alpha
         alpha = alpha + _line_search(descent, start) * step
         means = gram.times(alpha)
-    raise _stalled(lam)
+    raise too_small(lam)
 
 
 def _line_search(slope: Callable[[float], float], start: float) -> float:
@@ -167,8 +173,8 @@ def _line_search(slope: Callable[[float], float], start: float) -> float:
     return lo
 
 
-def _stalled(lam: float) -> ArithmeticError:
-    return ArithmeticError(
-        f"the minimisation did not converge: lambda = {lam:g} may be too small for floats, "
-        "or the loss may not be convex"
+def too_small(lam: float) -> InputError:
+    return InputError(
+        f"lambda = {lam:g} is too small for these labels: the coefficients grow like 1 / lambda, "
+        "and rounding in their sum hides the minimiser. Take a larger lambda"
     )

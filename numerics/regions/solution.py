@@ -37,7 +37,9 @@ def read_problem(regions: Regions, y: ArrayLike, kernel: Kernel, lam: float, los
     if not isinstance(kernel, Kernel):
         raise InputError(f"the kernel must be a Gaussian(sigma) or a Sobolev(k, sigma), not {kernel!r}")
     kernel.peak(regions.dimension)
-    problem = Problem(regions, frozen(y.ravel()), kernel, read_positive(lam, "lambda (lam)"), convex_loss(loss))
+    problem = Problem(
+        regions, frozen(y.ravel()), kernel, read_positive(lam, "lambda (lam)"), convex_loss(loss)
+    )
     problem.loss.check(problem.y)
     return problem
 
