@@ -6,8 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from .characters import clean
-from .domains import Domain, least_integer, split
+from .domains import Domain, least_integer, read_domain, split, undressed
 from .faults import NotationError, shorten
 from .names import canonical_name
 from .numerals import rational_value
@@ -26,11 +25,14 @@ def read_declaration(text: str) -> dict[str, str]:
     >>> read_declaration("x, y in (-1, oo)"), read_declaration("0 < t <= 1")
     ({'x': '(-1, oo)', 'y': '(-1, oo)'}, {'t': '(0, 1]'})
     """
-    line = clean(text).replace("$", " ").strip().removesuffix(".")
-    line = re.sub(r"^(?:for\s+(?:all\s+)?|∀|\\forall\b)", "", line)
+    line = re.sub(r"^(?:for\s+(?:all\s+)?|∀|\\forall\b)", "", undressed(text))
+    line = re.sub(r"((?:in|∈|integers|:|=)\s*+)\]", r"\1(", line)  # outward brackets, ]0, 1[
+    line = re.sub(r"\[(?=\s*+(?:$|[,;]|and\b))", ")", line)
     declared: dict[str, str] = {}
     for clause in _clauses(line):
-        names, domain = _clause(clause)
+        kind = re.match(r"\s*+(integers?|reals?)\s+(?=[^\s<>=≤≥,])(?!in\b)", clause)
+        names, domain = _clause(clause[kind.end() :] if kind else clause)
+        domain = f"{kind[1]} {domain}" if kind else domain
         for name in map(canonical_name, split(names)):
             if name in declared:
                 raise NotationError(f"{name} is declared twice; give both ends at once", readings=_EXAMPLES)
@@ -42,25 +44,20 @@ def _clauses(line: str) -> list[str]:
     """``x, y > 0, n in Z`` has two: a comma ends a clause only if the next has a relation of its own."""
     clauses: list[str] = []
     for sentence in re.split(r"\sand\s", line):
-        pending: list[str] = []
-        found: list[str] = []
-        for part in split(sentence, ",;") if not re.search(r"(?:in|∈)\s*\]|\[\s*$", sentence) else [sentence]:
-            pending.append(part)
+        groups: list[list[str]] = [[]]
+        for part in split(sentence, ",;"):
+            groups[-1].append(part)
             if _MEMBER.search(part) or _RELATION.search(part):
-                found.append(",".join(pending))
-                pending = []
-        if len(found) == 2 and all(len(_RELATION.findall(c)) == 1 for c in found) and _is_bound(found[0]):
-            found = (
-                [",".join(found)] if not _is_name(_RELATION.split(found[1])[-1]) else found
-            )  # 0 < x, y < 1
-        if pending:
-            found[-1:] = [",".join(found[-1:] + pending)]
+                groups.append([])
+        rest = groups.pop()
+        found = [",".join(group) for group in groups]
+        if rest:
+            found[-1:] = [",".join(found[-1:] + rest)]
+        sides = _RELATION.split(",".join(found))[::2]
+        if len(found) == 2 and len(sides) == 3 and not _is_name(sides[0]) and _is_name(sides[1]):
+            found = [",".join(found)]  # 0 < x, y < 1
         clauses += found
     return clauses
-
-
-def _is_bound(clause: str) -> bool:
-    return not _is_name(_RELATION.split(clause)[0])
 
 
 def _is_name(text: str) -> bool:
@@ -76,7 +73,8 @@ def _clause(clause: str) -> tuple[str, str]:
     parts = [part.strip() for part in _RELATION.split(clause)]
     sides, relations = parts[::2], [_direction(relation) for relation in parts[1::2]]
     if relations == ["="]:
-        return sides[0], f"[{sides[1]}, {sides[1]}]"
+        is_interval = sides[1].startswith(("[", "(")) and len(split(sides[1][1:-1])) > 1
+        return sides[0], sides[1] if is_interval else f"[{sides[1]}, {sides[1]}]"
     if len(relations) == 1:  # the variable is on the left, unless no name is
         on_left = _is_name(sides[0]) or not _is_name(sides[1])
         strict, rising = relations[0][0], relations[0][0] == "<"
@@ -106,9 +104,11 @@ def check_assumptions(source: Any, over: Mapping[str, Any]) -> None:
         return
     import sympy
 
-    from .domains import read_over
-
-    domains = read_over({name: d for name, d in over.items() if isinstance(d, Domain | str)})
+    domains = {
+        canonical_name(name): domain if isinstance(domain, Domain) else read_domain(domain, over)
+        for name, domain in over.items()
+        if isinstance(domain, Domain | str)
+    }
     scope = Scope(domains)
     typical: dict[str, Any] = {}
     for name, domain in domains.items():
@@ -133,12 +133,8 @@ def _facts(domain: Domain, earlier: Mapping[str, Any]) -> dict[str, bool]:
         sign = None if side.lo is None else _least_sign(side.lo, side, earlier)
         if sign is not None:
             facts[strict if sign else weak] = True
-    return facts if not {"positive", "nonnegative"} & facts.keys() else _consistent(facts)
-
-
-def _consistent(facts: dict[str, bool]) -> dict[str, bool]:
-    if "negative" in facts or ("positive" in facts and "nonpositive" in facts):
-        raise NotationError("a variable's domain is empty")
+    if len(facts.keys() - {"integer"}) == 2 and facts.keys() & {"positive", "negative"}:
+        raise NotationError(f"{domain} is empty")
     return facts
 
 

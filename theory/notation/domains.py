@@ -45,16 +45,16 @@ class Domain:
 
 
 _DRESSING = re.compile(r"\$|\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])|\\[,;:! ]|\\[()]|~")
-_NUMBER_SET = r"(?:\\(?:mathbb|mathbf|Bbb)\s*\{?\s*[RZN]\s*\}?|\\?[RZN](?![A-Za-z])|[ℝℤℕ])"
+_NUMBER_SET = r"(?:\\(?:mathbb|mathbf|Bbb)\s*+\{?\s*+[RZN]\s*+\}?|\\?[RZN](?![A-Za-z])|[ℝℤℕ])"
 _SET = re.compile(
-    rf"""(?:the\s+)?(?P<sign>positive|negative|non-?negative|non-?positive)?\s*
+    rf"""(?:the\s+)?(?P<sign>positive|negative|non-?negative|non-?positive)?\s*+
     (?P<set>(?:reals?|integers?|ints?|naturals?|whole)(?:\s+numbers?)?(?![A-Za-z])|(?-i:{_NUMBER_SET}))
-    (?P<script>\s*[_^]\s*(?:\{{[^{{}}]*\}}|[-+*0])|[₊⁺₀*+])?
-    \s*(?:in\b|∩|\\cap)?\s*""",
+    (?P<script>\s*+[_^]\s*+(?:\{{[^{{}}]*\}}|[-+*0])|[₊⁺₀*+])?
+    \s*+(?:in\b|∩|\\cap)?\s*+""",
     re.VERBOSE | re.IGNORECASE,
 )
-_INTERSECTED = re.compile(rf"(?:∩|\\cap)\s*({_NUMBER_SET})$")
-_INFINITY = re.compile(r"([-+]?)\s*(?:oo|inf|infty|infinity|∞|\\infty)", re.IGNORECASE)
+_INTERSECTED = re.compile(rf"(?:∩|\\cap)\s*+({_NUMBER_SET})$")
+_INFINITY = re.compile(r"([-+]?)\s*+(?:oo|inf|infty|infinity|∞|\\infty)", re.IGNORECASE)
 _DOTS = re.compile(r"\.\.\.?|…|⋯|\\[lc]?dots[bc]?")
 _SIGNS = {
     **dict.fromkeys(("positive", ">0", "++"), "(0, oo)"),
@@ -76,7 +76,7 @@ def read_domain(source: object, variables: Collection[str] = ()) -> Domain:
             read_expression(end, variables)
         domain = source
     elif isinstance(source, str):
-        domain = _from_text(_DRESSING.sub(" ", clean(source)).strip().removesuffix(".").strip(), variables)
+        domain = _from_text(undressed(source), variables)
     else:
         domain = _from_object(source, variables)
     _refuse_empty(domain)
@@ -104,13 +104,22 @@ def read_over(over: Mapping[Any, object] | None) -> dict[str, Domain]:
     return domains
 
 
+def undressed(text: str) -> str:
+    """The text without LaTeX's sizes and spacing, or a closing full stop."""
+    return _DRESSING.sub(" ", clean(text)).strip().removesuffix(".").strip()
+
+
 def _from_text(text: str, variables: Collection[str]) -> Domain:
     if text[:1] in "[(]" and (intersected := _INTERSECTED.search(text)):
         text = f"{intersected[1]} {text[: intersected.start()].strip()}"
     if text.lower() in _SIGNS:
         return _interval(_SIGNS[text.lower()], ())
-    if named := _SET.match(text):
+    if text[:1] not in "[(" and (named := _SET.match(text)):
         return _named(named, text[named.end() :], variables)
+    return _bracketed(text, variables)
+
+
+def _bracketed(text: str, variables: Collection[str]) -> Domain:
     if text.startswith(("{", "\\{")) and text.endswith("}"):
         return _listed(split(text[text.index("{") + 1 : -1].removesuffix("\\")), variables)
     return _interval(text, variables)
@@ -126,14 +135,14 @@ def _named(match: re.Match[str], rest: str, variables: Collection[str]) -> Domai
     if rest and sign:
         raise NotationError("a domain has a sign or an interval, not both", readings=_EXAMPLES)
     if rest:
-        domain = _from_text(rest, variables) if rest[0] in "[(]{\\" else _bounded_below(rest, variables)
+        domain = _restriction(rest, variables)
         lowest = None if domain.lo is None else rational_value(domain.lo)
         if not natural or (lowest is not None and (lowest > 0 or (lowest == 0 and match["set"][-1] == "s"))):
             return replace(domain, integer=integer or domain.integer)
     elif sign in _SIGNS:
         return replace(_interval(_SIGNS[sign], ()), integer=integer)
     elif bound := re.fullmatch(r"(?:>=|≥|>|\\geq?)-?[0-9.]+", sign):
-        return replace(_bounded_below(bound[0], ()), integer=integer)
+        return replace(_restriction(bound[0], ()), integer=integer)
     elif not sign and not natural:
         return Domain(integer=integer)
     if sign not in ("", "+"):
@@ -142,10 +151,10 @@ def _named(match: re.Match[str], rest: str, variables: Collection[str]) -> Domai
     raise NotationError(f"authors differ on whether {match[0].strip()} contains 0", readings=readings)
 
 
-def _bounded_below(text: str, variables: Collection[str]) -> Domain:
+def _restriction(text: str, variables: Collection[str]) -> Domain:
     if bound := re.fullmatch(r"(>=|≥|\\geq|\\ge|>)(.+)", text, re.DOTALL):
         return Domain(read_expression(bound[2], variables), lo_open=bound[1] == ">")
-    return _interval(text, variables)
+    return _bracketed(text, variables)
 
 
 def split(text: str, separators: str = ",") -> list[str]:

@@ -1,5 +1,7 @@
 """What the layout of a display means: rows, columns, wide gaps, punctuation and commas."""
 
+from itertools import accumulate
+
 from .bars import pair_bars
 from .faults import NotationError
 from .pieces import BEGINS, ENDS, Piece, across
@@ -7,6 +9,8 @@ from .tree import TRUE
 
 _LAYOUT = frozenset({"GAP", "ROW", "COLUMN", "STOP", "COMMA", "IF", "OTHERWISE"})
 _CONTEXTUAL = _LAYOUT | {"BAR"}
+_MARKS = frozenset({"ROW", "COLUMN", "RELATION", "AND", "OR"})
+_TAKE_LISTS = frozenset({"max", "min", "binomial", "root", "pow", "mod", "sum", "prod", "piecewise"})
 _CONDITION = "a condition on a claim is not read; declare it in a domain, or give it as a hypothesis"
 
 
@@ -40,23 +44,21 @@ def _refuse_decimal_commas(tokens: list[Piece], text: str) -> None:
             spaced = any(text[p + 1 : p + 2] == " " or text[p] == ";" for p in places)
             for p in places:
                 braced = text[p - 1 : p + 2] == "{,}"
-                before, after = text[: p - braced][-30:], text[p + 1 + braced :][:30]
+                before, after = text[max(p - 30, 0) : p - braced], text[p + 1 + braced : p + 30]
                 between_digits = text[p] == "," and before[-1:].isdigit() and after[:1].isdigit()
                 if between_digits and (braced or spaced or not is_list):
-                    raise decimal_comma(before, after, p)
+                    raise _decimal_comma(before, after, p)
             if not commas:
                 return
 
 
-_TAKE_LISTS = frozenset({"max", "min", "binomial", "root", "pow", "mod", "sum", "prod", "piecewise"})
-
-
-def decimal_comma(before: str, after: str, place: int) -> NotationError:
+def _decimal_comma(before: str, after: str, place: int) -> NotationError:
     """The error for a comma between two digits."""
     whole = before[len(before.rstrip("0123456789")) :]
     rest = after[: len(after) - len(after.lstrip("0123456789"))]
-    readings = [f"{whole}.{rest}", whole + rest if len(rest) == 3 else f"{whole}, {rest}"]
-    return NotationError("this may be a decimal comma or a separator", place, place + 1, readings)
+    readings = [f"{whole}.{rest}"] + [whole + rest] * (len(rest) == 3)
+    reason = "this may be a decimal comma; a comma that separates takes a space, and a numeral takes none"
+    return NotationError(reason, place, place + 1, readings)
 
 
 def _resolve_breaks(tokens: list[Piece]) -> list[Piece]:
@@ -65,14 +67,15 @@ def _resolve_breaks(tokens: list[Piece]) -> list[Piece]:
     run: list[Piece] = []
     open_cases = 0
     stated = False  # whether the statement so far has a relation
-    for i, token in enumerate(tokens):
+    marks = accumulate(reversed(tokens), lambda mark, t: t.type if t.type in _MARKS else mark, initial="")
+    for token, mark in zip(tokens, reversed(list(marks)), strict=False):
         if token.type in _LAYOUT:
             run.append(token)
             continue
         if run:
-            if open_cases:
+            if open_cases and kept:
                 kept.extend(_in_cases(run, kept[-1], token))
-            elif separator := _in_display(run, kept[-1] if kept else None, tokens, i, stated):
+            elif separator := _in_display(run, kept[-1] if kept else None, token, mark if stated else ""):
                 kept.append(separator)
                 stated = stated and separator.type != "AND"
             run = []
@@ -104,36 +107,26 @@ def _in_cases(run: list[Piece], before: Piece, after: Piece) -> list[Piece]:
     return []
 
 
-def _in_display(
-    run: list[Piece], before: Piece | None, tokens: list[Piece], i: int, stated: bool
-) -> Piece | None:
+def _in_display(run: list[Piece], before: Piece | None, after: Piece, mark: str) -> Piece | None:
+    """``mark`` is the next of ``_MARKS`` to come, or "" if the statement so far has no relation."""
     _refuse_words(run)
-    after, kinds = tokens[i], [token.type for token in run]
+    kinds = [token.type for token in run]
     punctuation = next((token for token in run if token.type in ("COMMA", "STOP")), None)
     if before is None:
         return punctuation
-    if after.type in ("AND", "OR", "IMPLIES"):
+    if after.type in ("AND", "OR", "IMPLIES") or (after.type == "RELATION" and "ROW" in kinds):
         return None
-    if "ROW" in kinds and (before.type in ENDS or before.type == "BAR"):
-        joint = Piece("AND", "and", run[0].start, run[-1].end)
-        if after.type in BEGINS or after.type == "BAR":
-            return joint
-        indented = "COLUMN" in kinds[kinds.index("ROW") :]
-        if after.type == "SIGN" and stated and (punctuation or not indented):
-            ahead = (tokens[k].type for k in range(i, len(tokens)))
-            mark = next((kind for kind in ahead if kind in ("ROW", "COLUMN", "RELATION")), "ROW")
-            if punctuation or mark == "COLUMN":
-                return joint
-            if mark == "RELATION":
-                raise after.error("this row may go on with the last or stand alone; add & or 'and'")
+    complete = before.type in ENDS or before.type == "BAR"
+    indented = "ROW" in kinds and kinds[-2:] == ["COLUMN", "GAP"]
+    if "ROW" in kinds and complete and not indented:
+        stands_alone = after.type == "SIGN" and (punctuation or mark == "COLUMN")
+        if after.type in BEGINS or after.type == "BAR" or stands_alone:
+            return Piece("AND", "and", run[0].start, run[-1].end)
     if punctuation:
         return punctuation
-    if "ROW" not in kinds:
-        _refuse_gap(run, before, after)
-        if after.type == "SIGN" and stated and (before.type in ENDS or before.type == "BAR"):
-            ahead = (tokens[k].type for k in range(i, len(tokens)))
-            if next((kind for kind in ahead if kind in ("ROW", "RELATION", "AND", "OR")), "") == "RELATION":
-                raise after.error("this may go on with the last statement or begin another; add 'and'")
+    _refuse_gap(run, before, after)
+    if after.type == "SIGN" and complete and mark in ("RELATION", "COLUMN") and not indented:
+        raise after.error("this may go on with the last statement or begin another; join them, or add 'and'")
     return None
 
 

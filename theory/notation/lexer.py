@@ -3,17 +3,19 @@
 import re
 import unicodedata
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 
 from . import names
 from .characters import SUBSCRIPTS, SUPERSCRIPTS, VULGAR_FRACTIONS, on_the_line
 from .faults import MAX_DEPTH, NotationError, shorten, too_deep
-from .functions import FUNCTION_NAMES
+from .functions import CONSTANTS, FUNCTION_NAMES
 from .numerals import numeral
 from .pieces import Piece
 from .scope import Scope
+from .series import NO_LIMITS
 from .tree import PI, Expr, num
-from .vocabulary import DISPLAYS, IGNORED, REFUSED, SIZES, TERMINALS
+from .vocabulary import BLACKBOARD, DISPLAYS, IGNORED, REFUSED, SIZES, TERMINALS
 from .words import Words
 
 _TOKEN = re.compile(
@@ -26,13 +28,14 @@ _TOKEN = re.compile(
 )
 _LATEX = re.compile(r"[\\$]|\^\{")
 _SUM_INDEX = re.compile(
-    rf"(?:sum|prod|∑|∏)(?:\\limits|\\nolimits|\^{names.BRACED}|\^\w|\s)*+_\s*[{{(]([^=]{{1,20}})="
+    rf"(?:sum|prod|∑|∏)(?:\\limits|\\nolimits|\^{names.BRACED}|\^\w|\s)*+_\s*+[{{(]([^=]{{1,20}})="
 )
-_CALL_INDEX = re.compile(r",\s*\(?\s*([A-Za-z]\w*)\s*[,=]")
-_PART = re.compile(r"\s*(?:\{\s*\+\s*\}|\+)")
-_ARGUMENT = re.compile(rf"\*?\s*({names.BRACED})")
-_DELIMITER = re.compile(r"\s*(\||\\vert\b|\.)?")
-_ROW_SPACE = re.compile(r"\*?(?:\[\s*-?[0-9.]+\s*(?:pt|mm|cm|em|ex|in)\s*\])?")
+_NO_LIMITS = re.compile(r"(?:\\sum|\\prod|∑|∏)(?:\\limits|\s)*+_\s*+(?:[A-Za-z]|\{[^={}]*+\})")
+_CALL_INDEX = re.compile(r",\s*+\(?\s*+([A-Za-z]\w*)\s*+[,=]")
+_PART = re.compile(r"\s*+(?:\{\s*+\+\s*+\}|\+)")
+_ARGUMENT = re.compile(rf"\*?\s*+({names.BRACED})")
+_DELIMITER = re.compile(r"\s*+(\||\\vert\b|\.)?")
+_ROW_SPACE = re.compile(r"\*?(?:\[\s*+-?[0-9.]+\s*+(?:pt|mm|cm|em|ex|in)\s*+\])?")
 _DROPPED = frozenset({"\\label", "\\tag", "\\hspace", "\\vspace", "\\phantom", "\\hphantom", "\\vphantom"})
 _PLAIN = frozenset({"SIGN", "TIMES", "RELATION", "COMMA", "AND", "OR", "NOT", "BANG"})
 
@@ -66,7 +69,9 @@ class Lexer(Words):
                 self.word(spelling, start)
             elif kind == "number":
                 self._number(spelling, start)
-            elif (meaning := TERMINALS.get(spelling)) and meaning[0] in _PLAIN and spelling != "!=":
+            elif (
+                (meaning := TERMINALS.get(spelling)) and meaning[0] in _PLAIN and spelling not in ("!=", "&&")
+            ):
                 tokens.append(Piece(meaning[0], meaning[1], start, self.position))
             else:
                 self._symbol(spelling, start)
@@ -80,9 +85,11 @@ class Lexer(Words):
         text = self.text.lower()
         if "sum" in text or "prod" in text or "∑" in text or "∏" in text:
             self.scope.has_series = True
+            if unbounded := _NO_LIMITS.search(self.text):
+                raise NotationError(NO_LIMITS, *unbounded.span())
             self.scope.indices.update(map(names.canonical_name, _SUM_INDEX.findall(self.text)))
-            if re.search(r"(?:sum|prod|product)\s*\(", text):
-                self.scope.indices.update(_CALL_INDEX.findall(self.text))
+            if re.search(r"(?:sum|prod|product)\s*+\(", text):
+                self.scope.indices.update(set(_CALL_INDEX.findall(self.text)) - CONSTANTS.keys())
 
     def _mark_operators(self) -> None:
         """A sum with limits written on it is no call: a bracket after it is only its first factor."""
@@ -101,17 +108,13 @@ class Lexer(Words):
         if kind == "number":
             digits = re.match(r"[0-9]*\.?[0-9]+", spelling)
             if digits and len(digits[0]) > 1 and (last or not spelling[:2].isdigit()):
-                lead = self.text[self.tokens[-1].start : start]
-                readings = [f"{lead}{{{digits[0]}}}", f"{lead}{{{spelling[0]}}} \\cdot {digits[0][1:]}"]
-                reason = "in LaTeX an argument without braces is one character"
-                raise NotationError(reason, start, start + digits.end(), readings[: 1 + digits[0].isdigit()])
+                raise self.one_character(digits[0], start)
             self.position = start + 1
             self._number(spelling[0], start)
             return True
         if kind == "word":
             if len(spelling) > 1 and (self.scope.matches(spelling) or spelling in FUNCTION_NAMES):
-                reason = "in LaTeX an argument without braces is one character"
-                raise NotationError(reason, start, self.position, [f"{{{spelling}}}"])
+                raise self.one_character(spelling, start)
             self.position = start + 1
             self.word(spelling[0], start)
             return True
@@ -120,11 +123,11 @@ class Lexer(Words):
     def _number(self, spelling: str, start: int) -> None:
         if not spelling.isdigit():
             mantissa, e, exponent = re.split("([eE])", spelling + "e")[:3]
-            as_product = self.latex and mantissa.isdigit() and e == "e" and exponent[:1] in ("+", "-")
-            if exponent and mantissa != "1" and (as_product or e in self.scope.declared):
+            is_factor = e in self.scope.declared or (self.latex and mantissa.isdigit() and e == "e")
+            if exponent[:1] in ("+", "-") and mantissa != "1" and is_factor:
                 readings = [f"{mantissa}*10^({exponent})", f"{mantissa}*{e} {exponent[0]} {exponent[1:]}"]
                 reason = f"{e} may start an exponent or be a factor"
-                raise NotationError(reason, start, self.position, readings[: 1 + (exponent[0] in "+-")])
+                raise NotationError(reason, start, self.position, readings)
         self.emit("NUMBER", Expr("num", number=numeral(spelling, start, self.position)), start)
 
     def _symbol(self, spelling: str, start: int) -> None:
@@ -176,16 +179,22 @@ class Lexer(Words):
             self.skip(_ROW_SPACE)
         elif kind == "COLUMN" and not self.latex:
             kind = "AND"
+        elif spelling == "&&" and self.latex:
+            kind = "COLUMN"
         elif kind == "STOP" and self.tokens and self.tokens[-1].end == start and text[start - 1].isdigit():
-            if re.match(r"\s*[-+*/^<>=)]", text[self.position : self.position + 9]):
+            if re.match(r"\s*+[-+*/^<>=)]", text[self.position : self.position + 9]):
                 return  # "2." is a numeral
         elif spelling == "!=":
             tight = start > 0 and not text[start - 1].isspace()
-            factorial = tight and (self.latex or re.search("!(?!=)", text))
+            factorial = tight and (self.latex or self._has_factorial)
             if factorial or text.startswith("=", self.position):
                 reason = "this may be a factorial or 'not equal'"
                 raise NotationError(reason, start, self.position, ["a! = b", "a != b"])
         self.emit(kind, value, start)
+
+    @cached_property
+    def _has_factorial(self) -> bool:
+        return bool(re.search("!(?!=)", self.text))
 
     def _comment_end(self, start: int) -> int | None:
         """Where a LaTeX comment ends, unless the sign may be a percentage or a remainder."""
@@ -203,7 +212,7 @@ class Lexer(Words):
         if script == "+":
             self.emit("PART", "+", start)
             return
-        self.emit("POWER" if alphabet == SUPERSCRIPTS else "UNDER", "tex", start)
+        self.emit("POWER" if alphabet == SUPERSCRIPTS else "UNDER", "raised", start)
         self.embed(f"{{{script}}}", start)
 
     def embed(self, text: str, start: int) -> None:
@@ -226,9 +235,9 @@ class Lexer(Words):
             self.emit("FUNCTION", FUNCTION_NAMES[command[1:]], start)
         elif command == "\\uppi":
             self.emit("NAME", PI, start)
-        elif command == "\\not" and self.skip(re.compile(r"\s*=")):
+        elif command == "\\not" and self.skip(re.compile(r"\s*+=")):
             self.emit("RELATION", "ne", start)
-        elif command == "\\rm" and (word := self.skip(re.compile(r"\s*([A-Za-z]+)"))):
+        elif command == "\\rm" and (word := self.skip(re.compile(r"\s*+([A-Za-z]+)"))):
             self.name(word[1], start)
         elif match := names.ACCENTED.match(text, start):
             self.position = match.end()
@@ -237,7 +246,7 @@ class Lexer(Words):
             self.position = match.end()
             self.upright(match[1], start)
         elif command in ("\\overset", "\\stackrel", "\\underset") and self.skip(_ARGUMENT):
-            relation = self.skip(re.compile(r"\s*(?:\{\s*([^{}\s]+)\s*\}|(\\[a-z]+|[=<>]))"))
+            relation = self.skip(re.compile(r"\s*+(?:\{\s*+([^{}\s]+)\s*+\}|(\\[a-z]+|[=<>]))"))
             meaning = TERMINALS.get(relation[1] or relation[2]) if relation else None
             if meaning is None or meaning[0] != "RELATION":
                 raise NotationError(f"{command} is read only around a relation", start, self.position)
@@ -250,7 +259,8 @@ class Lexer(Words):
         match = self.skip(_ARGUMENT) if known else None
         argument = match[1][1:-1].strip() if match else ""
         if command == "\\mathbb":
-            raise NotationError(REFUSED["𝔼"], start, self.position)
+            symbol = argument or self.text[self.position :].lstrip()[:1]
+            raise NotationError(REFUSED[BLACKBOARD.get(symbol, "𝟙")], start, self.position)
         if match is None:
             raise NotationError(f"the command {shorten(command)} is not read", start, self.position)
         if command == "\\operatorname":

@@ -1,6 +1,7 @@
 """Names of variables: one canonical spelling for plain text, Unicode and LaTeX."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from .characters import SUBSCRIPTS, clean, on_the_line
@@ -25,17 +26,17 @@ _GREEK_COMMAND = rf"\\(?:{'|'.join(sorted(GREEK))})(?![A-Za-z])"
 _LETTER = rf"(?:[A-Za-z{''.join(LETTERS)}]|{_GREEK_COMMAND})"
 BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 
-ACCENTED = re.compile(rf"\\({'|'.join(ACCENTS)})(?![A-Za-z])\s*({BRACED}|{_LETTER})")
-UPRIGHT = re.compile(rf"\\(?:{_UPRIGHT})\s*\{{([^{{}}]*)\}}|\{{\s*\\(?:rm|it)\b([^{{}}]*)\}}")
-BRACED_LETTER = re.compile(rf"\{{\s*({_LETTER})\s*\}}(?=\s*[_'])")
+ACCENTED = re.compile(rf"\\({'|'.join(ACCENTS)})(?![A-Za-z])\s*+({BRACED}|{_LETTER})")
+UPRIGHT = re.compile(rf"\\(?:{_UPRIGHT})\s*+\{{([^{{}}]*)\}}|\{{\s*+\\(?:rm|it)\b([^{{}}]*)\}}")
+BRACED_LETTER = re.compile(rf"\{{\s*+({_LETTER})\s*+\}}(?=\s*+[_'])")
 # What may follow the letter of a name: a subscript, a prime, a star or a combining accent.
 DECORATION = re.compile(
-    rf"""\s*_\s*(?![-+]|\{{\s*[-+]\s*\}})
-        (?:(?P<braced>(?:\\(?:{_UPRIGHT})\s*)?{BRACED}|\\(?:max|min)\b|{_GREEK_COMMAND}|[{"".join(LETTERS)}*])
+    rf"""\s*+_\s*+(?![-+]|\{{\s*+[-+]\s*+\}})
+        (?:(?P<braced>(?:\\(?:{_UPRIGHT})\s*+)?{BRACED}|\\(?:max|min)\b|{_GREEK_COMMAND}|[{"".join(LETTERS)}*])
           |(?P<run>[A-Za-z0-9]+))
       | (?!₊(?![{SUBSCRIPTS}]))(?P<lowered>[{SUBSCRIPTS}]+)
-      | (?P<prime>'|\^\s*\\prime\b|\^\s*\{{(?:\s*\\prime)+\s*\}})
-      | (?P<star>\^\s*(?:\*|\\star\b|\\ast\b|\{{\s*(?:\*|\\star|\\ast)\s*\}}))
+      | (?P<prime>'|\^\s*+\\prime\b|\^\s*+\{{(?:\s*+\\prime)+\s*+\}})
+      | (?P<star>\^\s*+(?:\*|\\star\b|\\ast\b|\{{\s*+(?:\*|\\star|\\ast)\s*+\}}))
       | (?P<mark>[{"".join(_MARKS)}])""",
     re.VERBOSE,
 )
@@ -117,11 +118,20 @@ def _spelled(text: str) -> str:
     return name
 
 
+@lru_cache(maxsize=4096)
 def family(name: str) -> str:
     """What the spellings that people use for one another share: eps and varepsilon, x1 and x_1."""
     parts = [part.removeprefix("var") if part in GREEK else part for part in name.split("_")]
     parts = [{"eps": "epsilon", "lamda": "lambda"}.get(part, part) for part in parts]
     return re.sub(r"(?<=[A-Za-z])_(?=[0-9])", "", "_".join(parts))
+
+
+def families(names: Iterable[str]) -> dict[str, list[str]]:
+    """Names grouped by family."""
+    groups: dict[str, list[str]] = {}
+    for name in sorted(names):
+        groups.setdefault(family(name), []).append(name)
+    return groups
 
 
 def latex_name(name: str) -> str:

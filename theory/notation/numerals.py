@@ -84,4 +84,5 @@ def decimal_form(value: Fraction) -> tuple[str, int] | None:
     else:
         form = f"{number:f}", 0
     ratio = len(digits(top)) + 1 + len(digits(bottom))
-    return form if len(form[0]) < ratio + 2 * (bottom % 25 == 0) else None
+    allowance = 2 if bottom % 5 == 0 else int(ratio > 4)  # 0.2 and 333.75, but 1/2 and 3/8
+    return form if len(form[0]) < ratio + allowance else None

@@ -9,6 +9,7 @@ from .pieces import Piece, across
 from .products import operand, phrase
 from .series import series
 from .tree import COMPARISONS, TRUE, Expr, num
+from .vocabulary import REFUSED
 
 _LIST = Expr("list")  # the value of brackets that hold several items
 
@@ -176,6 +177,8 @@ def _stack(op: str, top: Piece, bottom: Piece) -> Expr:
 
 def stacked(matched: list[Piece]) -> Piece:
     command, top, bottom = matched
+    if top.value.name == "d" and bottom.value.op == "mul" and bottom.value.args[0] == top.value:
+        raise across(command, bottom).error(REFUSED["∂"])
     return phrase("fraction", _stack(command.value, top, bottom), command, bottom)
 
 

@@ -1,11 +1,12 @@
 """Trees as plain text and as LaTeX, with no more brackets than reading them back needs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 
 from .functions import UNDEFINED, E, root
-from .names import latex_name
+from .names import GREEK, families, family, latex_name
 from .numerals import decimal_form, digits
 from .tree import COMPARISONS, Expr, num
 
@@ -34,6 +35,10 @@ def to_latex(expr: Expr, variables: Collection[str] = ()) -> str:
     return _Latex(expr.variables.union(variables)).print(expr)
 
 
+def _is_simple_ratio(exponent: Expr) -> bool:
+    return 1 < exponent.number.denominator < 10 and abs(exponent.number) < 100
+
+
 def _radical(node: Expr) -> tuple[Expr, Fraction] | None:
     """The argument and degree of an odd real root, which the tree holds as two cases."""
     if node.op == "piecewise" and (then := node.args[1]).op == "pow" and then.args[1].number > 0:
@@ -43,11 +48,14 @@ def _radical(node: Expr) -> tuple[Expr, Fraction] | None:
     return None
 
 
+_RELATIONS = ("lt", "le", "gt", "ge", "eq", "ne")
+_WORDS = ("and", "or", "not", "true", "false")
+_FENCES = {"abs": (r"\lvert", r"\rvert"), "floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil")}
+
+
 class _Text:
-    relations = dict(lt="<", le="<=", gt=">", ge=">=", eq="==", ne="!=")  # noqa: C408
-    words = dict(
-        zip(("and", "or", "not", "true", "false"), (" and ", " or ", "not ", "true", "false"), strict=True)
-    )
+    relations: Mapping[str, str] = dict(zip(_RELATIONS, ("<", "<=", ">", ">=", "==", "!="), strict=True))
+    words: Mapping[str, str] = dict(zip(_WORDS, (" and ", " or ", "not ", "true", "false"), strict=True))
 
     def __init__(self, variables: frozenset[str]) -> None:
         self.variables = variables
@@ -99,6 +107,8 @@ class _Text:
 
     def number(self, value: Fraction) -> Printed:
         if form := decimal_form(value):
+            if form[1] < 0 and "e" in self.variables:
+                return f"{form[0]}*10^({form[1]})", PRODUCT
             return f"{form[0]}e{form[1]}" if form[1] else form[0], ATOM
         return f"{digits(value.numerator)}/{digits(value.denominator)}", PRODUCT
 
@@ -119,7 +129,8 @@ class _Text:
                 0
             ] == "-" else PRODUCT
         if op == "pow":
-            return f"{self.at(args[0], CALL)}^{self.at(args[1], CALL)}", POWER
+            exponent = f"({args[1].number})" if _is_simple_ratio(args[1]) else self.at(args[1], CALL)
+            return f"{self.at(args[0], CALL)}^{exponent}", POWER
         arguments = [self.at(arg) for arg in args]
         if radical := _radical(node):
             op, arguments = "root", [self.at(radical[0]), str(radical[1])]
@@ -128,12 +139,15 @@ class _Text:
 
 
 class _Latex(_Text):
-    relations = dict(lt="<", le=r"\le", gt=">", ge=r"\ge", eq="=", ne=r"\ne")  # noqa: C408
-    words = dict(
-        zip(_Text.words, (r" \text{ and } ", r" \text{ or } ", r"\lnot ", r"\top", r"\bot"), strict=True)
+    relations: Mapping[str, str] = dict(zip(_RELATIONS, ("<", r"\le", ">", r"\ge", "=", r"\ne"), strict=True))
+    words: Mapping[str, str] = dict(
+        zip(_WORDS, (r" \text{ and } ", r" \text{ or } ", r"\lnot ", r"\top", r"\bot"), strict=True)
     )
-    fences = dict(abs=(r"\lvert", r"\rvert"), floor=(r"\lfloor", r"\rfloor"), ceil=(r"\lceil", r"\rceil"))  # noqa: C408
     commands = frozenset({"sin", "cos", "tan", "sinh", "cosh", "tanh", "log", "exp", "max", "min"})
+
+    @cached_property
+    def families(self) -> dict[str, list[str]]:
+        return families(self.variables)
 
     def bracket(self, text: str, left: str = "(", right: str = ")") -> str:
         if any(tall in text for tall in (r"\frac", r"\binom", r"\begin")):
@@ -156,7 +170,9 @@ class _Latex(_Text):
     def other(self, node: Expr) -> Printed:
         op, args = node.op, node.args
         if op == "var":
-            return latex_name(node.name), ATOM
+            twins = len(self.families[family(node.name)]) > 1  # eps and epsilon, x1 and x_1
+            spelled_out = twins and node.name.isalnum() and node.name not in GREEK
+            return rf"\mathit{{{node.name}}}" if spelled_out else latex_name(node.name), ATOM
         if op == "pi":
             return r"\mathrm{PI}" if "pi" in self.variables else r"\pi", ATOM
         if op == "mul":
@@ -166,14 +182,13 @@ class _Latex(_Text):
             return f"{command}{{{self.at(args[0])}}}{{{self.at(args[1])}}}", level
         if op == "pow":
             base = self.at(args[0], ATOM)
-            return (
-                f"{f'{{{base}}}' if args[0].op == 'var' and '^' in base else base}^{{{self.raised(args[1])}}}",
-                POWER,
-            )
+            if args[0].op == "var" and "^" in base:
+                base = f"{{{base}}}"
+            return f"{base}^{{{self.raised(args[1])}}}", POWER
         if op == "sqrt":
             return rf"\sqrt{{{self.at(args[0])}}}", CALL
-        if op in self.fences:
-            return self.bracket(self.at(args[0]), *self.fences[op]), ATOM
+        if op in _FENCES:
+            return self.bracket(self.at(args[0]), *_FENCES[op]), ATOM
         if op == "exp" and "e" not in self.variables and r"\frac" not in self.raised(args[0]):
             return ("e", ATOM) if node == E else (f"e^{{{self.raised(args[0])}}}", POWER)
         if radical := _radical(node):
@@ -182,11 +197,11 @@ class _Latex(_Text):
 
     def raised(self, node: Expr) -> str:
         """An exponent, in which a simple fraction stays on one line."""
-        if node.op == "num" and r"\frac" in self.at(node):
+        if node.op == "num" and (_is_simple_ratio(node) or r"\frac" in self.at(node)):
             return f"{digits(node.number.numerator)}/{digits(node.number.denominator)}"
         if node.op == "div" and not any(r"\frac" in self.at(arg) for arg in node.args):
             top, bottom = node.args
-            if not any(part.op in self.commands for part in top.nodes()):
+            if not self.ends_open(top):
                 return f"{self.at(top, SIGNED)}/{self.at(bottom, POWER)}"
         return self.at(node)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from . import functions
 from .faults import FUNCTION_FORM, within_limits
 from .pieces import Piece, across
-from .series import series
+from .series import NO_LIMITS, series
 from .tree import Expr, num
 
 _INVERTIBLE = frozenset({"sin", "cos", "tan", "sinh", "cosh", "tanh", "sec", "csc"})
@@ -84,17 +84,17 @@ def _check_side_by_side(left: Piece, right: Piece, division: tuple[Expr, Expr] |
     leading = right.parts[0] if right.type == "power" else right
     if left.type == "NUMBER" and leading.type == "NUMBER":
         raise place.error("two numerals stand side by side", x * y, "one numeral without spaces")
+    if right.type == "NUMBER" and left.type != "fraction":  # copying from a PDF flattens superscripts
+        raise place.error("a numeral after a factor may be a lost exponent", x * y, x**y)
     if left.type == "NUMBER" and right.type == "fraction" and y.op == "num" and 0 < y.number < 1:
         raise place.error("this may be a mixed number or a product", x + y, f"{x}*({y})")
-    if right.type == "brackets" and right.parts[0].type == "NUMBER" and right.start > left.end + 1:
+    if right.type == "brackets" and right.parts[0].type == "NUMBER" and right.start > left.end:
         raise right.error("this may be an equation's number; leave it out, or write * before it")
     if left.type == "power" and left.end == right.start:
         base, caret, exponent = left.parts
-        loose = exponent.type == "signed" or (
-            exponent.type in ("NUMBER", "NAME") and not base.value.variables
-        )
-        loose = loose or exponent.type == leading.type == "NAME"
-        if caret.value != "tex" and loose:
+        of_constant = exponent.type in ("NUMBER", "NAME") and not base.value.variables
+        loose = caret.value != "tex" and (of_constant or exponent.type == leading.type == "NAME")
+        if loose or exponent.type == "signed":
             longer = functions.power(base.value, exponent.value * y)
             raise place.error("the exponent may or may not go on", longer, x * y)
 
@@ -167,13 +167,14 @@ def _big_operator(head: Piece, body: list[Piece], divides: bool) -> Piece:
     """A sum or a product over an index. Its body runs to the next + or -."""
     marks, term = scripts(head), _fold(body)
     start = marks.get("UNDER")
-    if start is None or "POWER" not in marks or start.value.op != "eq" or start.value.args[0].op != "var":
-        raise head.error(f"a sum or product without numeric limits, like _{{i=1}}^{{5}}, {FUNCTION_FORM}")
+    end = marks.get("POWER")
+    if start is None or end is None or end.value.op == "oo" or start.value.op != "eq":
+        raise head.error(NO_LIMITS)
     index, lower = start.value.args
+    if index.op != "var":
+        raise start.error("an index is a variable")
     if head.value == "prod" or divides:
         for piece in body[1:]:
             if piece.type == "series" or (piece.type != "TIMES" and index.name not in piece.value.variables):
                 raise piece.error("it is not clear whether this factor is under the operator; add brackets")
-    return phrase(
-        "series", series(head.value, term.number(), index, lower, marks["POWER"].number()), head, term
-    )
+    return phrase("series", series(head.value, term.number(), index, lower, end.number()), head, term)

@@ -1,11 +1,12 @@
 """Which variable, constant or function a word means, given the declared names."""
 
+import re
 from collections.abc import Collection
 from functools import cached_property
 
 from .faults import NotationError, shorten
 from .functions import CONSTANTS, FUNCTION_NAMES
-from .names import GREEK, family
+from .names import GREEK, canonical_name, families, family
 from .vocabulary import REFUSED
 
 
@@ -14,7 +15,10 @@ class Scope:
 
     def __init__(self, declared: Collection[str] | None) -> None:
         self.open = declared is None
-        self.declared = frozenset(declared or ())
+        self.declared = frozenset(
+            name if isinstance(name, str) and name.isascii() and name.isidentifier() else canonical_name(name)
+            for name in declared or ()
+        )
         self.has_series = False
         self.indices: set[str] = set()  # of the sums met so far
         self.places: dict[str, tuple[int, int]] = {}
@@ -22,16 +26,13 @@ class Scope:
 
     @cached_property
     def _families(self) -> dict[str, list[str]]:
-        families: dict[str, list[str]] = {}
-        for name in sorted(self.declared):
-            families.setdefault(family(name), []).append(name)
-        return families
+        return families(self.declared)
 
     def matches(self, name: str) -> list[str]:
         """The variables that a spelling could mean: itself, or else its declared relatives."""
         if name in self.declared or name in self.indices:
             return [name]
-        if self.indices and not self.indices.isdisjoint(name.split("_")[1:]):
+        if self.indices and not self.indices.isdisjoint(re.split("[-+_{}']", name)[1:]):
             return [name]  # x_i under a sum over i: settled when the sum is written out
         return self._families.get(family(name), [])
 
@@ -80,7 +81,7 @@ class Scope:
         """The error for a name that means nothing."""
         from difflib import get_close_matches
 
-        if name in REFUSED and (called or len(name) > 1) and (called or name not in GREEK):
+        if name in REFUSED and (called or (len(name) > 1 and name not in GREEK)):
             return NotationError(REFUSED[name], start, end)
         if called and name.partition("_")[0] in ("E", "P", "Pr"):
             return NotationError(REFUSED["E"], start, end)

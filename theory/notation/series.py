@@ -7,6 +7,8 @@ from .functions import joined
 from .numerals import rational_value
 from .tree import Expr, num, var
 
+NO_LIMITS = f"a sum or product without numeric limits, like _{{i=1}}^{{5}}, {FUNCTION_FORM}"
+
 
 def series(kind: str, body: Expr, index: Expr, lower: Expr, upper: Expr) -> Expr:
     """A "sum" or "prod" that waits for ``write_out``, since its limits may mention an outer index."""
@@ -43,7 +45,7 @@ def write_out(expr: Expr, *, subscripts: bool = True) -> Expr:
 def _limit(expr: Expr) -> int:
     value = rational_value(expr)
     if value is None:
-        raise NotationError(f"a sum or product with a symbolic limit {FUNCTION_FORM}")
+        raise NotationError(NO_LIMITS)
     if value.denominator != 1 or abs(value) > 10**18:
         raise NotationError("the limits of a sum or product are whole numbers, of at most 18 digits")
     return value.numerator

@@ -10,7 +10,7 @@ from . import functions
 from .faults import FUNCTION_FORM, MAX_DEPTH, MAX_DIGITS, NotationError, shorten, too_deep, within_limits
 from .names import canonical_name
 from .reading import inexact
-from .series import series, write_out
+from .series import NO_LIMITS, series, write_out
 from .tree import FALSE, PI, TRUE, UNARY, Expr, num, var
 
 _RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
@@ -44,8 +44,9 @@ def from_sympy(source: Any) -> Expr:
         if id(node) not in trees:
             if isinstance(node, sympy.Symbol):
                 tree = var(canonical_name(node.name))
-                if isinstance(node, sympy.Dummy) and symbols.setdefault(tree.name, node) != node:
-                    raise NotationError(f"two different dummy symbols are both named {tree.name}")
+                earlier = symbols.setdefault(tree.name, node)
+                if earlier != node and (node.is_Dummy or earlier.is_Dummy):
+                    raise NotationError(f"a dummy symbol shares the name {tree.name} with another symbol")
             else:
                 has_series = has_series or isinstance(node, sympy.Sum | sympy.Product)
                 tree = within_limits(_convert(node, lambda arg: visit(arg, depth + 1)))
@@ -103,7 +104,7 @@ def _convert(node: Any, visit: Callable[[Any], Expr]) -> Expr:
         body = number(node.function)
         for index, *limits in node.limits:
             if any(limit.is_infinite for limit in limits):
-                raise NotationError(f"an infinite sum or product {FUNCTION_FORM}")
+                raise NotationError(NO_LIMITS)
             body = series("sum" if kind is sympy.Sum else "prod", body, visit(index), *map(number, limits))
         return body
     if isinstance(node, sympy.UnevaluatedExpr):
@@ -192,17 +193,15 @@ def to_sympy(expr: Expr, symbols: Any = ()) -> Any:
 
 def _explodes(op: str, args: list[Any]) -> bool:
     """Whether SymPy might write out, or evaluate, a number of more digits than a numeral may have."""
-    if op not in ("pow", "exp", "sinh", "cosh", "factorial", "gamma", "binomial"):
-        return False
-    growth = _magnitude(args[-1])
-    if op == "pow":
-        rationals = args[0].atoms(sympy.Rational)
-        if args[0].is_Symbol or args[0] in (0, 1, -1):
-            return False
-        growth *= max([max(abs(r.p), r.q).bit_length() for r in rationals] + [2]) / 3
-    elif op == "binomial":
-        growth = max(growth, _magnitude(args[0]))
-    return growth > (MAX_DIGITS if op in ("pow", "exp") else MAX_DIGITS / 4)
+    if op == "pow" and not args[0].is_Symbol and args[0] not in (0, 1, -1):
+        lengths = [max(abs(r.p), r.q).bit_length() for r in args[0].atoms(sympy.Rational)]
+        return _magnitude(args[1]) * max([2, *lengths]) / 3 > MAX_DIGITS
+    if op in ("exp", "sinh", "cosh"):
+        return (args[0].is_number or args[0].has(sympy.log)) and _magnitude(args[0]) > MAX_DIGITS
+    if op in ("factorial", "gamma", "binomial") and all(arg.is_number for arg in args):
+        expands = op == "binomial" and not args[0].is_Integer
+        return max(map(_magnitude, args)) > (20 if expands else MAX_DIGITS / 4)
+    return False
 
 
 def _magnitude(value: Any) -> float:

@@ -86,6 +86,8 @@ _REFUSALS = {
     f"a limit, a derivative or an extremum over a set {FUNCTION_FORM}": (
         r"\lim \limsup \liminf \sup \inf \partial ∂ \arg \argmin \argmax \to lim sup diff"
     ),
+    "a set of numbers belongs in a variable's domain": "ℝ ℤ ℕ ℚ ℂ",
+    "write an indicator as piecewise(condition, 1, 0)": r"𝟙 \mathbbm \mathds",
     "a quantifier is not part of a claim; declare each variable with its domain": r"\forall ∀ \exists ∃",
     "an approximate equality has no truth value; bound the difference instead": r"≈ \approx \simeq",
     "a double sign makes two claims; state each of them": r"± ∓ \pm \mp",
@@ -98,4 +100,5 @@ _REFUSALS = {
     "write a remainder as mod(a, b), and a percentage as a fraction": r"% \% \bmod \pmod \mod",
     "write a quotient as a/b, and its whole part as floor(a/b)": "//",
 }
+BLACKBOARD = dict(zip("EPVRZNQC", "𝔼ℙ𝔼ℝℤℕℚℂ", strict=True))
 REFUSED = {spelling: reason for reason, spellings in _REFUSALS.items() for spelling in spellings.split()}

@@ -12,8 +12,8 @@ from .tree import num, var
 from .vocabulary import REFUSED, TERMINALS
 
 _UNDECORATED = frozenset("+-*/(),<>=|!}")
-_SUPERSCRIPT = re.compile(rf"\s*\^\s*(?:{names.BRACED}|\\[A-Za-z]+|[A-Za-z0-9])(?=\s*_)")
-_BRACKET = re.compile(r"\s*(?:\\left|\\[bB]igg?l?|\\[!,])*\s*(?:[(\[]|\\\{|\{\s*(?:\(|\\left))")
+_SUPERSCRIPT = re.compile(rf"\s*+\^\s*+(?:{names.BRACED}|\\[A-Za-z]+|[A-Za-z0-9])(?=\s*+_)")
+_BRACKET = re.compile(r"\s*+(?:\\left|\\[bB]igg?l?|\\[!,])*\s*+(?:[(\[]|\\\{|\{\s*+(?:\(|\\left))")
 _LONGEST_NAME = 200
 
 
@@ -37,6 +37,16 @@ class Words:
         if match := pattern.match(self.text, self.position):
             self.position = match.end()
         return match
+
+    def one_character(self, whole: str, start: int) -> NotationError:
+        """The error for ``x^23``, which TeX sets as a square times 3."""
+        recent = self.tokens[-3:]
+        sign = recent.pop().value if recent[-1].type == "SIGN" and len(recent) > 1 else ""
+        first = recent[-2:][0] if recent[-1].type in ("POWER", "UNDER") else recent[-1]
+        lead = self.text[first.start : recent[-1].end]
+        readings = [f"{lead}{{{sign}{whole}}}", f"{lead}{{{sign}{whole[0]}}} \\cdot {whole[1:]}"]
+        reason = "in LaTeX an argument without braces is one character"
+        return NotationError(reason, start, start + len(whole), readings[: 1 + whole.isalnum()])
 
     def word(self, word: str, start: int) -> None:
         """Read a run of letters and digits, which ends at the place reached."""
@@ -100,6 +110,8 @@ class Words:
         function = FUNCTION_NAMES.get(base.lower()) or RELATION_CALLS.get(base)
         if function == "gamma" and (name != base or not called or (command and base == "gamma")):
             function = None  # the Greek letter
+        if scope.open and not called and re.match("_[A-Za-z]{2}", self.text[base_end : base_end + 3]):
+            function = None  # max_speed
         if function and (base.islower() or called):
             self.position = base_end
             self.taken.clear()
@@ -109,8 +121,8 @@ class Words:
         if name in TERMINALS:
             return self.emit(*TERMINALS[name], start)
         # With nothing declared, only the look of f(x) tells it from the product a(x + 1).
-        looks_called = called and (name in REFUSED or base in "fghEP" or len(base) > 1 > command)
-        if scope.open and not looks_called and (name in names.GREEK or len(name) == 1 or name not in REFUSED):
+        is_word = len(base) > 1 and base not in names.GREEK
+        if scope.open and not (called and (name in REFUSED or base in "fghEP" or is_word)):
             merged = name.replace("varepsilon", "epsilon")
             return self.emit("NAME", var(scope.record(merged, name, start, self.position)), start)
         raise scope.undeclared(name, start, self.position, called=called)
@@ -165,6 +177,9 @@ class Words:
             word = word[1:].strip()
         stop = word[-1:] if word.endswith((".", ",")) else ""
         word = word.removesuffix(stop).strip().replace("\\_", "_")
+        if word == "e" and "e" in self.scope.declared:
+            reason = "an upright e is usually the constant, but e is declared"
+            raise NotationError(reason, start, self.position, ["exp(1)", "e"])
         if re.fullmatch(r"[A-Za-z]\w*", word, re.ASCII):
             self.name(word, start)
         elif word:
