@@ -1,0 +1,105 @@
+"""The minimiser of the functional risk R: Theorem 1, and the Fredholm equations (3) and (27)."""
+
+from __future__ import annotations
+
+import warnings
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ....theory.errors import InputError
+from ....theory.regions.losses import LINEAR, SQUARED_HINGE
+from ..boxes import Regions
+from ..inputs import read_positive
+from ..kernels import Gaussian, Kernel, Sobolev
+from ..losses import LossSource
+from ..solution import Problem, read_problem
+from .result import RiskSolution, RiskToleranceError
+
+LARGEST_ORDER = 100
+DEFAULT_TOLERANCES = {
+    "smooth": (1e-9, 1e-5, 1e-4),
+    "bent": (1e-9, 1e-3, 1e-2),
+    "kinked": (1e-4, 5e-2, 1e-1),
+}
+"""For d = 1, 2, 3, relative to the size of f."""
+PATIENCE = 6
+"""Refinement ends once so many rounds in a row have not lowered the bound by a fifth."""
+
+
+def solve_risk(
+    regions: Regions,
+    y: ArrayLike,
+    kernel: Kernel,
+    lam: float = 1.0,
+    loss: LossSource = "quadratic",
+    *,
+    tol: float | None = None,
+) -> RiskSolution:
+    """Minimise R(f), the sum of the integrals of V(y[j], f) over regions[j] plus lam/2 ||Pf||^2.
+
+    ``loss`` is "quadratic", "hinge", "squared_hinge", "logistic", "linear", or a convex expression in ``y``
+    and ``f``. The solution's ``error_bound`` holds at every point and is at most ``tol``; otherwise
+    :class:`RiskToleranceError` carries the best solution found. Without ``tol`` the aim suits the dimension
+    and the loss, and a problem too hard for it gives the best solution with a warning.
+
+    >>> from lemmata.numerics.regions import Boxes, Sobolev
+    >>> s = solve_risk(Boxes([[0.0]], [[1.0]]), [1], Sobolev(k=1), lam=1.0, tol=1e-12)
+    >>> s([0.0, 2.0]).round(10), s.error_bound <= 1e-12
+    (array([0.2313355 , 0.08510357]), True)
+    """
+    problem = read_problem(regions, y, kernel, lam, loss)
+    d = problem.regions.dimension
+    if d > 3:
+        raise InputError(f"solve_risk works in d = 1, 2, 3, not d = {d}: solve_average_risk works in any")
+    if not isinstance(kernel, Gaussian | Sobolev) or getattr(kernel, "k", 0) > LARGEST_ORDER:
+        raise InputError(
+            f"solve_risk takes a Gaussian, or a Sobolev kernel with k <= {LARGEST_ORDER}, not {kernel}"
+        )
+    goal = default_tolerance(problem) if tol is None else read_positive(tol, "tol")
+    best, reason = _best(problem, goal)
+    if best is None:
+        raise RiskToleranceError(f"no solution could be certified: {reason}")
+    if best.error_bound > goal:
+        message = f"the error bound reached {best.error_bound:.3g}, not {goal:.3g}: {reason}. min R is in {best.minimum}"
+        if tol is not None:
+            raise RiskToleranceError(f"{message}. The best solution is this error's .solution", best)
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+    return best
+
+
+def _ceiling(problem: Problem) -> float:
+    """A bound on |f*|, from lam ||Pf*||^2 <= the integral of -V'(y, 0) f*."""
+    pull = problem.regions.mass @ np.abs(problem.loss.slope(problem.y, 0 * problem.y))
+    return float(problem.kernel.peak(problem.regions.dimension) * pull / problem.lam)
+
+
+def default_tolerance(problem: Problem) -> float:
+    """The table's entry, times the size of f that the labels and lambda lead one to expect."""
+    formula, size = problem.loss.formula, float(np.abs(problem.y).max()) or 1.0
+    kind = "bent" if formula is SQUARED_HINGE else "smooth" if problem.loss.smooth else "kinked"
+    size = np.inf if formula is LINEAR else 1 / size if formula.margin else size
+    return DEFAULT_TOLERANCES[kind][problem.regions.dimension - 1] * (min(size, _ceiling(problem)) or 1.0)
+
+
+def _best(problem: Problem, tol: float) -> tuple[RiskSolution | None, str]:
+    """The first solution that meets ``tol``; or the best, and why there was no better."""
+    d = problem.regions.dimension
+    if d == 1:
+        from .line.refine import solutions
+    else:
+        from .space.refine import solutions
+
+    ceiling, mass = _ceiling(problem) or 1.0, float(problem.regions.mass.sum()) or 1.0
+    negligible = max(1e-3 * mass * min(tol / ceiling, 1) / (1 + ceiling) ** 0.5, 1e-300)
+    best, marked, idle = None, np.inf, 0
+    try:
+        for solution in solutions(problem, tol, negligible):
+            bound = solution.error_bound
+            best = solution if best is None or bound < best.error_bound else best
+            marked, idle = (bound, 0) if bound < 0.8 * marked else (marked, idle + 1)
+            if bound <= tol or idle == PATIENCE:
+                break
+    except ArithmeticError as error:
+        return best, str(error)
+    return best, "refining no longer lowers it"

@@ -1,0 +1,121 @@
+"""Ever better solutions in two and three dimensions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ...inputs import Floats
+from ...kernels import Sobolev
+from ...newton import minimise
+from ...solution import Problem
+from ..loss import Uncertified
+from ..result import RiskSolution
+from .cells import Cell, Layout, first_layout, joined, rule_weights
+from .certificate import Certificate, Smoothed, certify
+from .galerkin import Galerkin, to_modes
+from .krylov import NodalGram, OutOfWork
+
+MOST_UNKNOWNS = 400_000
+MOST_CELLS = 400
+MOST_POINTS = 3000
+MOST_ENTRIES = 1e8
+"""Between the points and the cells' polynomials."""
+BUDGET = 6e11
+"""Of work in all, in multiplications."""
+POINT_SHARPNESS = 1e-3
+"""A point has no tail to resolve, so its kinks are rounded over this share of the cells' zone."""
+
+
+def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskSolution]:
+    """Solve, certify and refine, for as long as the caller asks and the limits allow."""
+    layout, loss = first_layout(problem, negligible), problem.loss
+    if len(layout.points) > MOST_POINTS or not _fits(layout):
+        raise Uncertified(f"it has more than the limit of {MOST_CELLS} boxes or {MOST_POINTS} points")
+    alpha, multipliers, left = np.zeros(layout.size), np.zeros(len(layout.points)), BUDGET
+    delta = 0.0 if loss.smooth else _first_zone(problem)
+    galerkin = Galerkin(layout, problem.kernel)
+    while True:
+        cells, sharp = layout.cells, POINT_SHARPNESS * delta
+        on_cells, on_points = Smoothed(loss, delta), Smoothed(loss, sharp, sharp * multipliers)
+        on_all = Smoothed(
+            loss,
+            layout.spread([delta] * len(cells), sharp + 0 * multipliers),
+            layout.spread([0] * len(cells), sharp * multipliers),
+        )
+        y = layout.spread([problem.y[cell.owner] for cell in cells], problem.y[layout.owners])
+        costs = joined(
+            [*(cell.density(cell.shape) * rule_weights(cell.shape) for cell in cells), layout.masses]
+        )
+        bend = 1 / delta if delta else float(loss.curvature(problem.y, 0 * problem.y).max()) or 1.0
+        enough = 0.02 * tol * problem.lam / galerkin.peak
+        gram = NodalGram(galerkin, problem.lam, [bend * cell.peak for cell in cells], enough, left)
+        try:
+            alpha = minimise(gram, y, problem.lam, on_all, costs, start=alpha)
+        except OutOfWork:
+            raise Uncertified("the budget of work ran out") from None
+        parts = to_modes(layout, alpha)
+        certificate = certify(problem, galerkin, parts, on_cells, on_points)
+        yield certificate.solution
+
+        spent = gram.work + 20 * galerkin.cost
+        left, multipliers, coarse = left - spent, certificate.point_slopes, certificate.by_cell.sum()
+        sharpen = certificate.smoothing > max(coarse / 2, tol / 3)
+        if sharpen:
+            delta /= 4 if certificate.smoothing > 2 * max(coarse, tol) else 2
+        if coarse > max(certificate.smoothing / 2, tol / 3):
+            children = _affordable(problem, layout, certificate, tol, left / spent)
+            alpha = joined([*(cell.inherited(cells[i], parts[i]) for i, cell in children), parts[-1]])
+            layout = replace(layout, cells=[cell for _, cell in children])
+            del gram, galerkin
+            galerkin = Galerkin(layout, problem.kernel)
+        elif not sharpen:
+            return
+
+
+def _first_zone(problem: Problem) -> float:
+    """A delta at which the loss is rounded over about a quarter of the range of f that matters."""
+    y = problem.y
+    size = float(1 / np.abs(y).max() if problem.loss.formula.margin else np.abs(y).max() or 1)
+    return size / 4 / (float(np.abs(problem.loss.slope(y[:, None], np.array([-size, size]))).max()) or 1)
+
+
+def _fits(layout: Layout) -> bool:
+    small = layout.size <= MOST_UNKNOWNS and layout.size * len(layout.points) <= MOST_ENTRIES
+    return small and len(layout.cells) <= MOST_CELLS
+
+
+def _affordable(
+    problem: Problem, layout: Layout, certificate: Certificate, tol: float, room: float
+) -> list[tuple[int, Cell]]:
+    """The next cells, each with its parent's index. Their work may be ``room`` times that of the last."""
+    errors = certificate.by_cell
+    order = 3.5 if problem.loss.formula.max_third is not None else 2.0
+    order *= 1 if isinstance(problem.kernel, Sobolev) and problem.kernel.k == 2 else 1.5
+    goal = max(0.7 * (tol - min(certificate.smoothing, tol / 2)), errors.sum() / 100)
+    # The least errors may stay, as far as they fit into an equal share of the goal.
+    ascending = np.sort(errors)
+    level = ((goal - np.cumsum(ascending) + ascending) / np.arange(len(errors), 0, -1)).max()
+    growth: Floats = np.where(errors > level, np.clip((errors / level) ** (1 / order), 1.15, 2), 1)
+    while growth.max() > 1.1:
+        children = [
+            (i, child)
+            for i, (cell, factor, rough) in enumerate(
+                zip(layout.cells, growth, certificate.rough_axes, strict=True)
+            )
+            for child in cell.resized(
+                tuple(math.ceil(n * factor) if r else n for n, r in zip(cell.shape, rough, strict=True))
+            )
+        ]
+        cells = [cell for _, cell in children]
+        if _fits(replace(layout, cells=cells)) and 1.5 * _effort(cells) <= room * _effort(layout.cells):
+            return children
+        growth = growth**0.75
+    raise Uncertified("a finer solve would pass the limits on size and work")
+
+
+def _effort(cells: list[Cell]) -> float:
+    return len(cells) * sum(cell.size * (sum(cell.shape) + 60) + 20_000 for cell in cells)
