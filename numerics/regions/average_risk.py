@@ -50,7 +50,8 @@ def solve_average_risk(
     and ``f``. Regions may repeat or overlap: f is unique even where the Gram matrix is singular.
 
     >>> from lemmata.numerics.regions import Boxes, Sobolev
-    >>> s = solve_average_risk(Boxes([[0.0], [2.0]], [[1.0], [2.0]]), [1, -1], Sobolev(k=1), lam=0.1, loss="hinge")
+    >>> regions = Boxes([[0.0], [2.0]], [[1.0], [2.0]])
+    >>> s = solve_average_risk(regions, [1, -1], Sobolev(k=1), lam=0.1, loss="hinge")
     >>> s.means().round(9)
     array([ 1., -1.])
     """

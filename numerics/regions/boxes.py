@@ -166,6 +166,9 @@ class Boxes:
             factors = Factors(lo, hi, lo, np.broadcast_to(0.0, lo.shape))
             return Atoms(factors, share if self.normalise else weight * share, owner)
         piece, component = np.divmod(np.arange(len(lo) * len(weight.heights)), len(weight.heights))
+        if self.normalise and len(lo) == len(self):  # a point is then one Dirac mass, whatever the weight
+            needed = (component == 0) | (lo < hi).any(axis=1)[piece]
+            piece, component = piece[needed], component[needed]
         centre, rate = weight.centres[component], np.sqrt(0.5) / weight.widths[component]
         mode = np.clip(centre, lo[piece], hi[piece])
         reach = np.maximum(UNDERFLOW / rate, np.spacing(np.abs(mode)))

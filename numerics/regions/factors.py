@@ -26,7 +26,7 @@ UNDERFLOW = 27.3
 class Factors:
     """Probability measures on [lo, hi] with densities proportional to exp(-(rate (x - centre))^2).
 
-    The arrays have one shape, and are finite. A rate of 0 is the uniform measure, and lo == hi is a Dirac mass.
+    The arrays are finite and of one shape. A rate of 0 is the uniform measure, and lo == hi a Dirac mass.
     """
 
     lo: Floats

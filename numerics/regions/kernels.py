@@ -73,7 +73,7 @@ class Kernel(ABC):
         return self.gram(regions, read_rows(points, "points", regions.dimension))
 
     def expand(self, regions: Boxes, alpha: Floats, at: Regions) -> Floats:
-        """``gram(at, regions) @ alpha`` in bounded memory. ``alpha`` is a vector or has a column a function."""
+        """``gram(at, regions) @ alpha`` in bounded memory. ``alpha`` is a vector or a matrix."""
         at = at if isinstance(at, Boxes) else read_rows(at, "points", regions.dimension)
         used = alpha.reshape(len(alpha), -1).any(axis=1)
         regions, alpha = (regions, alpha) if used.all() else (regions[used], alpha[used])

@@ -62,7 +62,7 @@ class ConvexLoss:
         return np.where(finite, _compiled(self.formula.conjugate, "s")(y, s), np.inf)
 
     def envelope(self, y: Floats, f: Floats, rho: Floats | float) -> tuple[Floats, Floats]:
-        """The slope and curvature of Moreau's envelope, the minimum over p of V(y, p) + (f - p)^2 / (2 rho)."""
+        """The slope and curvature of Moreau's envelope, min over p of V(y, p) + (f - p)^2 / (2 rho)."""
         lo, hi = self._bracket(y, f, rho)
         left, right = self.slope(y, lo), self.slope(y, hi)
         slope = np.clip((f - (lo + hi) / 2) / rho, left, right)

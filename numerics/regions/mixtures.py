@@ -63,6 +63,12 @@ def _grids(a: Factors, b: Factors, ends: Floats, length: float, live: float) -> 
     # A pair's integrand peaks between the two, and within reach of both unless it underflows.
     lo = np.maximum(ends[:, 0].min(axis=0) - 3 * length, ends[:, 0].max(axis=0) - 17 * length)
     hi = np.minimum(ends[:, 1].max(axis=0) + 3 * length, ends[:, 1].min(axis=0) + 17 * length)
+    for points, other in ((a, b), (b, a)):
+        if points.flat:  # then it peaks between the point and the nearest mode, and is no wider than a bell
+            hull = np.array([points.lo.min(axis=0), points.lo.max(axis=0)])
+            modes = np.clip(np.where(other.rate > 0, other.centre, hull[:, None]), other.lo, other.hi)
+            lo = np.maximum(lo, np.minimum(hull[0], modes.min(axis=(0, 1))) - 4.5 * length)
+            hi = np.minimum(hi, np.maximum(hull[1], modes.max(axis=(0, 1))) + 4.5 * length)
     first, last = np.ceil(lo / step), np.floor(hi / step)
     counts = np.maximum(last - first + 1, 0)
     # Nanoseconds, roughly: for a feature, a term of a matrix product, a call, and a pair in one axis.

@@ -129,14 +129,9 @@ def _newton(
     gram: Gram, lam: float, costs: Floats | float, derivatives: Derivatives, alpha: Floats, tol: float
 ) -> Floats:
     means = gram.times(alpha)
-    for turn in range(500 + len(alpha)):
+    for _ in range(500 + len(alpha)):
         checkpoint()
         slope, curvature = derivatives(means)
-        if turn > 20:  # a mean within rounding of a jump in the curvature would hop across it for ever
-            blur = _resolution(gram, alpha, means, 0)
-            curvature = np.maximum.reduce(
-                [curvature, derivatives(means - blur)[1], derivatives(means + blur)[1]]
-            )
         residual = lam * alpha + costs * slope
         step = -gram.solve(lam, costs * curvature, residual)
         change = gram.times(step)
@@ -150,12 +145,12 @@ def _newton(
         start = float(change @ residual)
         if start >= 0:  # only rounding keeps a Newton step from descending
             return alpha
-        alpha = alpha + _line_search(descent, start) * step
+        alpha = alpha + line_search(descent, start) * step
         means = gram.times(alpha)
     raise too_small(lam)
 
 
-def _line_search(slope: Callable[[float], float], start: float) -> float:
+def line_search(slope: Callable[[float], float], start: float) -> float:
     """A step near the minimum of a convex function. Its slope keeps the digits that its values would lose."""
     lo, hi, at_lo, at_hi = 0.0, 1.0, start, slope(1.0)
     if at_hi <= 1e-6 * -start:

@@ -70,6 +70,6 @@ def read_weight(weight: Weight, dimension: int) -> Weight:
         return read_positive(weight, "a weight that is not a GaussianMixture")
     if weight.dimension != dimension:
         raise InputError(
-            f"mismatched dimensions: the regions have d = {dimension} and the weight has d = {weight.dimension}"
+            f"mismatched dimensions: the regions have d = {dimension}, the weight d = {weight.dimension}"
         )
     return weight

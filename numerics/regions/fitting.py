@@ -1,0 +1,192 @@
+"""What the classifier and the regressor share: their settings, their inputs, and their reports."""
+
+from __future__ import annotations
+
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+
+from ...theory.errors import InputError
+from .inputs import Floats, read_floats, read_positive
+from .kernels import Kernel
+from .learning import Examples, Model
+from .losses import LossSource
+from .reports import FAR, RuleReport, RuleWarning, draw
+from .rules import Columns, Rule, read_rules
+from .space import fit_space
+
+Rules = Sequence[Sequence[Any]] | Mapping[str, Any] | None
+Ranges = Mapping[Any, Any] | None
+
+
+class RegionEstimator(BaseEstimator, ABC):
+    """An estimator that learns from labelled points and labelled rules, together or alone."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        loss: LossSource,
+        kernel: Kernel | None,
+        lam: float | None,
+        rule_weight: float,
+        steps: float,
+        ranges: Ranges,
+        feature_names: Sequence[str] | None,
+        max_rank: int,
+    ) -> None:
+        self.rules = rules
+        self.loss = loss
+        self.kernel = kernel
+        self.lam = lam
+        self.rule_weight = rule_weight
+        self.steps = steps
+        self.ranges = ranges
+        self.feature_names = feature_names
+        self.max_rank = max_rank
+
+    def fit(self, X: Any = None, y: ArrayLike | None = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Learn from the rules and the labelled points.
+
+        Without ``y`` it learns from the rules alone, and ``X``, if given, sets the columns' names and scales.
+        """
+        self._check_settings()
+        x, labels, weights, columns = self._read_data(X, y, sample_weight)
+        rules = read_rules(self.rules, columns)
+        if X is None:
+            x = self._adopt_columns(columns)
+        space = fit_space(x, weights, rules, self.ranges, columns)
+        if labels is None:
+            x, weights = x[:0], weights[:0]
+        counted = [rule for rule in rules if rule.weight * self.rule_weight > 0]
+        if not len(x) and not counted:
+            raise InputError("there is nothing to learn from: no labelled point, and no rule with any weight")
+        targets, rule_targets = self._encode(labels, weights, rules)
+        self._rules, self._rule_targets = rules, rule_targets
+        self._facts = [
+            self._against_data(*pair, x, targets, weights) for pair in zip(rules, rule_targets, strict=True)
+        ]
+        if far := [repr(rule.text) for rule in rules if space.distance(rule) > FAR]:
+            warnings.warn(
+                f"these rules lie far outside the data: {', '.join(far)}. Rules are in the units of the "
+                "columns that the estimator receives, so drop any scaler before it: it scales them itself",
+                RuleWarning,
+                stacklevel=2,
+            )
+        rule_targets = rule_targets[[rule in counted for rule in rules]]
+        self._model = self._learn(
+            Examples(space, *_merge(x, targets, weights), counted, rule_targets, float(self.steps)),
+            self.rule_weight * np.array([rule.weight for rule in counted]),
+        )
+        return self
+
+    def rule_report(self) -> list[RuleReport]:
+        """How well the fitted function, and the training points, honour each rule."""
+        check_is_fitted(self)
+        space, reports = self._model.space, []
+        for rule, target, facts in zip(self._rules, self._rule_targets, self._facts, strict=True):
+            misfit = self._misfit(self._model(draw(rule, space)), target, None)
+            reports.append(RuleReport(rule.text, rule.label, misfit, *facts, space.distance(rule) > FAR))
+        return reports
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def _check_settings(self) -> None:
+        for name in ("rule_weight", "steps"):
+            if getattr(self, name) != 0:
+                read_positive(getattr(self, name), f"{name}, if not 0,")
+        if not isinstance(self.max_rank, Integral) or self.max_rank < 1:
+            raise InputError(f"max_rank must be a positive whole number, not {self.max_rank!r}")
+        if self.kernel is not None and not isinstance(self.kernel, Kernel):
+            raise InputError(
+                f"kernel must be None, a Gaussian(sigma) or a Sobolev(k, sigma), not {self.kernel!r}"
+            )
+
+    def _read_data(self, X: Any, y: Any, sample_weight: Any) -> tuple[Floats, Any, Floats, Columns]:
+        for stale in ("_model", "feature_names_in_", "n_features_in_"):
+            vars(self).pop(stale, None)
+        names = None if self.feature_names is None else [str(name) for name in self.feature_names]
+        self._selected: list[str] | None = None
+        if X is None and y is not None:
+            raise InputError("there are labels y, but no points X")
+        if X is None:
+            return np.zeros((0, 0)), None, np.zeros(0), Columns(names)
+        if self.rules and (y is None or np.asarray(y).shape == (0,)):
+            x, y = validate_data(self, X, dtype=np.float64, ensure_min_samples=0), None
+        else:
+            x, y = validate_data(self, X, y, dtype=np.float64, y_numeric=isinstance(self, RegressorMixin))
+        weights = np.ones(len(x))
+        if sample_weight is not None:
+            weights = _check_sample_weight(sample_weight, x, dtype=np.float64, ensure_non_negative=True)
+        if names is not None and len(names) != x.shape[1]:
+            raise InputError(f"there are {len(names)} feature_names, but the data has {x.shape[1]} columns")
+        names = list(getattr(self, "feature_names_in_", names or ())) or None
+        kept = weights > 0
+        return (
+            read_floats(x, "X")[kept],
+            y if y is None else y[kept],
+            weights[kept],
+            Columns(names, x.shape[1]),
+        )
+
+    def _adopt_columns(self, columns: Columns) -> Floats:
+        """With no data, the columns are those that the rules and ranges name."""
+        for name in self.ranges if isinstance(self.ranges, Mapping) else ():
+            columns.index(name)
+        self._selected, self._named_order = columns.names, not columns.open or columns.count == 1
+        self.n_features_in_ = max(columns.count, 1)
+        return np.zeros((0, columns.count))
+
+    def _values(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        if self._selected is not None:
+            X = self._select(X, self._selected)
+        return self._model(read_floats(validate_data(self, X, reset=False, dtype=np.float64), "X"))
+
+    def _select(self, X: Any, names: list[str]) -> Any:
+        """After a fit to rules alone, take their columns from inputs that may have more."""
+        if names and hasattr(X, "columns"):
+            own = list(X.columns)
+            columns = Columns([str(name) for name in own])
+            return np.asarray(X[[own[columns.index(name)] for name in names]])
+        if names and not self._named_order:
+            raise InputError(
+                f"the rules name {', '.join(names)}, and an array does not say which columns those are: "
+                "pass a data frame, or set feature_names=[...]"
+            )
+        return X if names or np.ndim(X) != 2 else np.asarray(X)[:, : self.n_features_in_]
+
+    def _against_data(
+        self, rule: Rule, target: Floats, x: Floats, targets: Floats, weights: Floats
+    ) -> tuple[float, float]:
+        inside = rule.covers(x)
+        misfit = self._misfit(targets[inside], target, weights[inside]) if inside.any() else np.nan
+        return float(weights[inside].sum()), misfit
+
+    @abstractmethod
+    def _encode(self, labels: Any, weights: Floats, rules: list[Rule]) -> tuple[Floats, Floats]:
+        """The points' and the rules' targets, with a column for each function."""
+
+    @abstractmethod
+    def _learn(self, examples: Examples, rule_costs: Floats) -> Model: ...
+
+    @abstractmethod
+    def _misfit(self, values: Floats, target: Floats, weights: Floats | None) -> float:
+        """Between the rows of ``values`` and one target."""
+
+
+def _merge(x: Floats, y: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each distinct example once, in a fixed order: a weight then means just what repetition does."""
+    rows, group = np.unique(np.hstack([x, y]), axis=0, return_inverse=True)
+    return (
+        rows[:, : x.shape[1]],
+        rows[:, x.shape[1] :],
+        np.bincount(group.ravel(), weights).astype(np.float64),
+    )

@@ -1,0 +1,128 @@
+"""Problems whose Gram matrix is too large to hold: features from a pivoted Cholesky factorisation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.linalg import solve_triangular
+from scipy.linalg.lapack import dpstrf  # pyright: ignore[reportAttributeAccessIssue]
+
+from ..deadline import checkpoint
+from .boxes import Boxes
+from .inputs import Floats, Indices
+from .kernels import Kernel
+from .losses import ConvexLoss
+from .mixtures import blocks
+from .newton import line_search, positive_solver, too_small
+
+ROUNDED = 0.02
+"""A loss with kinks is replaced by its Moreau envelope of this width."""
+
+
+@dataclass(frozen=True, eq=False)
+class Factorisation:
+    """Features whose inner products approximate a Gram matrix: a row for each, a column for each region."""
+
+    features: np.ndarray
+    """The given features, and then one for each landmark."""
+    landmarks: Indices
+
+    def split(self, weights: Floats) -> tuple[Floats, Floats]:
+        """A function's weights on the given features, and its coefficients on the landmarks' kernels."""
+        given = len(self.features) - len(self.landmarks)
+        triangle = self.features[given:, self.landmarks].astype(np.float64)
+        return weights[:given], solve_triangular(triangle, weights[given:])
+
+
+def factorise(
+    given: Floats, kernel: Kernel, factor: float, regions: Boxes, tol: float, most: int
+) -> Factorisation:
+    """Features for ``factor`` times the kernel, after the ``given`` ones.
+
+    It pivots on the boxes, and then on points drawn in proportion to what is left of their diagonal, until
+    the mean of that is a share ``tol`` of g(0), or ``most`` points are taken.
+    """
+    point, random = regions.is_point, np.random.default_rng(0)
+    trial, x, peak = np.flatnonzero(~point), regions.lo[point], factor * kernel.peak(regions.dimension)
+    of_boxes = np.empty((len(trial), len(regions)))
+    of_boxes[:, point], of_boxes[:, ~point] = kernel.gram(regions[trial], x), kernel.gram(regions[trial])
+    limit = min(len(regions), len(trial) + most)
+    features = np.empty((len(given) + limit, len(regions)), np.float32 if tol >= 5e-3 else np.float64)
+    features[: len(given)], rows = given, features[len(given) :]
+    residual, landmarks, taken = peak * point, trial[:0], 0
+    while True:
+        checkpoint()
+        if len(trial):
+            rank, boxes = len(landmarks), not point[trial[0]]
+            block = of_boxes[:, trial] if boxes else kernel.gram(regions.lo[trial])
+            block = factor * block - rows[:rank, trial].T @ rows[:rank, trial]
+            root, order, count, _ = dpstrf(block, tol=tol * peak / (100 if boxes else 10), lower=True)
+            pivots = order[: min(count, limit - rank)] - 1
+            chosen, new = trial[pivots], rows[rank : rank + len(pivots)]
+            if boxes:
+                new[:] = of_boxes[pivots]
+            else:
+                new[:] = kernel.gram(regions.lo[chosen], np.where(point[:, None], regions.lo, 0))
+                new[:, ~point] = of_boxes[:, chosen].T
+                taken += max(len(chosen), 1)
+            new *= factor
+            new -= rows[:rank, chosen].T @ rows[:rank]
+            new[:] = np.linalg.inv(np.tril(root[: len(new), : len(new)])).astype(new.dtype) @ new
+            residual = np.maximum(residual - np.einsum("ij,ij->j", new, new), 0)
+            landmarks = np.r_[landmarks, chosen]
+        wanted = tol if len(landmarks) > 100 else tol / 10  # a few features cost next to nothing
+        if residual.sum() <= wanted * peak * len(x) or taken >= most or len(landmarks) == limit:
+            return Factorisation(features[: len(given) + len(landmarks)], landmarks)
+        trial = np.unique(random.choice(len(regions), min(128, most - taken), p=residual / residual.sum()))
+
+
+def minimise_weights(features: np.ndarray, y: Floats, lam: float, loss: ConvexLoss, costs: Floats) -> Floats:
+    """The w that minimises sum of costs V(y, w features) + lam/2 |w|^2, by preconditioned conjugate gradients."""
+    rough = features.dtype == np.float32
+    slope = partial(loss.slope, y) if loss.smooth else lambda f: loss.envelope(y, f, ROUNDED)[0]
+    bend = partial(loss.curvature, y) if loss.smooth else lambda f: loss.envelope(y, f, ROUNDED)[1]
+    weights, values, last, solve = np.zeros(len(features)), np.zeros(len(y)), None, None
+    for turn in range(2000):
+        checkpoint()
+        gradient = lam * weights + features @ (costs * slope(values)).astype(features.dtype)
+        if solve is None or turn in (2, 5) or turn % 10 == 0:
+            rows = (2 + turn // 5) * len(features) if rough else len(y)
+            solve = _preconditioner(features, costs * bend(values), lam, rows)
+        pull = solve(gradient.astype(features.dtype)).astype(np.float64)
+        decrement = gradient @ pull
+        if decrement <= 1e-6 * (lam * weights @ weights + costs @ slope(values) ** 2):
+            return weights
+        step = -pull
+        if last is not None:  # Polak and Ribiere's direction, if it descends
+            bent = step + max(pull @ (gradient - last[0]) / last[1], 0) * last[2]
+            step = bent if bent @ gradient < -0.1 * decrement else step
+        change = 4 * (step.astype(features.dtype) @ features).astype(np.float64)
+
+        def descent(t: float, at: tuple[Floats, ...] = (weights, 4 * step, values, change)) -> float:
+            weights, step, values, change = at
+            return float(lam * step @ (weights + t * step) + change @ (costs * slope(values + t * change)))
+
+        if (start := descent(0.0)) >= 0:  # only rounding is left
+            return weights
+        t = line_search(descent, start)
+        weights, values, last = weights + 4 * t * step, values + t * change, (gradient, decrement, step)
+    raise too_small(lam)
+
+
+def _preconditioner(
+    features: np.ndarray, curvature: Floats, lam: float, count: int
+) -> Callable[[Floats], Floats]:
+    """Solves with the Hessian, as about ``count`` of the items estimate it."""
+    chance = (
+        np.minimum(count * curvature / (curvature.sum() or 1), 1) if count < len(curvature) else curvature > 0
+    )
+    items = np.flatnonzero(np.random.default_rng(0).random(len(chance)) < chance)
+    hessian = np.zeros((len(features),) * 2, features.dtype)
+    for block in blocks(len(items), 4096):
+        some = items[block]
+        part = features.take(some, axis=1) * np.sqrt(curvature[some] / chance[some]).astype(features.dtype)
+        hessian += part @ part.T
+    return positive_solver(hessian, lam)

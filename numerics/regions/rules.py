@@ -1,0 +1,243 @@
+"""Rules as people write them, read into labelled boxes in the units of the data's columns."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ...theory.errors import InputError
+from ...theory.notation import NotationError, read_formula
+from ...theory.notation.faults import shorten
+from ...theory.notation.tree import Expr
+from ..enclosure import enclose
+from .boxes import Boxes
+from .inputs import LARGEST, Floats, read_floats
+
+MOST_ALTERNATIVES = 256
+"""The limit on the boxes of one rule, once ``and`` is distributed over ``or``."""
+
+_POSITION = re.compile(r"[xX](?:_?(\d{1,6})|\[(\d{1,6})\])")
+_NUMBER = r"(?:\d+(?:_\d{3})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_SPELLINGS = {"|": " or ", "||": " or ", "~": " not ", "!": " not ", "true": "1", "false": "0"}
+_SPELLINGS |= dict.fromkeys(("inf", "oo", "∞"), "1e300")
+_WORDS = frozenset({"and", "or", "not", "in", "pi", "exp", "log", "sqrt", "abs"})
+_NEGATED = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
+_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
+_EVERYTHING = (-np.inf, np.inf)
+
+Alternative = dict[int, tuple[float, float]]
+"""A closed interval for some of the columns. A strict bound is the next float."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """Inputs in any of the closed boxes from ``lo[i]`` to ``hi[i]`` have this label."""
+
+    text: str
+    label: Any
+    weight: float
+    lo: Floats
+    hi: Floats
+
+    def covers(self, x: Floats) -> np.ndarray:
+        """Whether each row meets the condition."""
+        covered = np.zeros(len(x), dtype=bool)
+        for lo, hi in zip(self.lo, self.hi, strict=True):
+            inside = np.ones(len(x), dtype=bool)
+            for column in np.flatnonzero(np.isfinite(lo) | np.isfinite(hi)):
+                inside &= (x[:, column] >= lo[column]) & (x[:, column] <= hi[column])
+            covered |= inside
+        return covered
+
+
+class Columns:
+    """The names by which rules may refer to columns. Without any, the rules' own names are collected."""
+
+    def __init__(self, names: Sequence[str] | None = None, count: int | None = None) -> None:
+        self.open = names is None and count is None
+        self.names = list(names or ())
+        self.count = len(self.names) if count is None else count
+        if len(set(self.names)) < len(self.names):
+            raise InputError(f"the columns' names must differ, but they are {shorten(str(self.names))}")
+        awkward = [name for name in self.names if not re.fullmatch(rf"[^\W\d]\w*|{_NUMBER}|\W*", name)]
+        spelt = "".join(
+            r"\s+".join(map(re.escape, name.split())) + r"(?!\w)|" for name in sorted(awkward, key=len)[::-1]
+        )
+        self.token = re.compile(
+            rf"""`[^`]*`|"[^"]*"|'[^']*'|{spelt}{_NUMBER}|x\[\d+\]|[^\W\d]\w*|\|\|?|!(?!=)|[~∞]""",
+            re.IGNORECASE,
+        )
+
+    def index(self, name: str | int) -> int:
+        """By its exact name, or by one that differs only in case and spacing, or by its position."""
+        name = name if isinstance(name, str) else f"x{name}"
+        if name in self.names:
+            return self.names.index(name)
+        alike = [known for known in self.names if known.casefold().split() == name.casefold().split()]
+        if len(alike) == 1:
+            return self.names.index(alike[0])
+        position = _POSITION.fullmatch(name)
+        if position and not self.names and (self.open or int(position[1] or position[2]) < self.count):
+            self.count = max(self.count, int(position[1] or position[2]) + 1)
+            return int(position[1] or position[2])
+        if self.open and self.count == len(self.names):
+            self.names.append(name)
+            self.count += 1
+            return self.count - 1
+        if not self.names:
+            raise InputError(
+                f"unknown column {name!r}: the data has no names, only x0 to x{self.count - 1}. "
+                "Pass a data frame or feature_names=[...]; in a Pipeline, call set_output(transform='pandas')"
+            )
+        close = alike or difflib.get_close_matches(name, self.names)
+        hint = f"did you mean {' or '.join(map(repr, close))}? " if close else ""
+        raise InputError(f"unknown column {name!r}: {hint}The columns are {shorten(', '.join(self.names))}")
+
+    def name(self, index: int) -> str:
+        return self.names[index] if self.names else f"x{index}"
+
+
+def read_rules(rules: Any, columns: Columns) -> list[Rule]:
+    """Rules from (condition, label) or (condition, label, weight) items, or from {condition: label}."""
+    items = rules.items() if isinstance(rules, Mapping) else () if rules is None else rules
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        raise InputError(f"rules must be a list such as [('x0 >= 30', 1)], not {shorten(repr(rules))}")
+    read = []
+    for item in items:
+        if not isinstance(item, tuple | list) or len(item) not in (2, 3):
+            raise InputError(
+                "rules must be a list of (condition, label) or (condition, label, weight), "
+                f"and {shorten(repr(item))} is neither"
+            )
+        condition, label, weight = (*item, 1.0)[:3]
+        try:
+            weight = read_floats(weight, "its weight")
+            if weight.ndim or weight < 0:
+                raise InputError(f"its weight must be one number, at least 0, not {weight}")
+            if np.ndim(label) or label is None or label != label:
+                raise InputError(f"its label must be one value, not {label!r}")
+            alternatives = _read_condition(condition, columns)
+            if not alternatives:
+                raise InputError("no input can meet its condition")
+        except InputError as error:
+            raise InputError(f"rule {shorten(repr(condition))}: {error}") from None
+        read.append((str(condition), label, float(weight), alternatives))
+    return [Rule(text, label, weight, *_corners(boxes, columns.count)) for text, label, weight, boxes in read]
+
+
+def _corners(alternatives: list[Alternative], count: int) -> tuple[Floats, Floats]:
+    ends = np.tile(_EVERYTHING, (len(alternatives), count, 1))
+    for row, alternative in zip(ends, alternatives, strict=True):
+        for column, interval in alternative.items():
+            row[column] = interval
+    return ends[..., 0], ends[..., 1]
+
+
+def _read_condition(condition: Any, columns: Columns) -> list[Alternative]:
+    if isinstance(condition, Boxes):
+        if not columns.open and condition.dimension != columns.count:
+            raise InputError(f"mismatched dimensions: the data has {columns.count} columns")
+        columns.count = max(columns.count, condition.dimension)
+        ends = zip(condition.lo, condition.hi, strict=True)
+        return _distinct([dict(enumerate(zip(lo, hi, strict=True))) for lo, hi in ends])
+    if not isinstance(condition, str):
+        raise InputError("a condition is text such as 'x0 >= 30 and x1 < 2', or Boxes")
+    if not condition.strip():
+        raise InputError("its condition is empty")
+    used: dict[str, int] = {}
+
+    def respell(match: re.Match[str]) -> str:
+        """Columns become plain variables, since their own names may be anything."""
+        word = match[0]
+        if re.fullmatch(_NUMBER, word):
+            return word.replace("_", "")
+        if word.lower() in _WORDS | _SPELLINGS.keys() and word not in columns.names:
+            return _SPELLINGS.get(word.lower(), word.lower())
+        column = columns.index(word[1:-1] if word[0] in "`'\"" else word)
+        used[f"c_{column}"] = column
+        return f" c_{column} "
+
+    try:
+        return _alternatives(_parse(columns.token.sub(respell, condition), frozenset(used)), used, False)
+    except (InputError, ArithmeticError) as error:
+        reason = str(error).split("\n")[0] if isinstance(error, NotationError) else str(error)
+        raise InputError(re.sub(r"\bc_\d+\b", lambda m: _restore(m[0], used, columns), reason)) from None
+
+
+def _restore(variable: str, used: dict[str, int], columns: Columns) -> str:
+    return columns.name(used[variable]) if variable in used else variable
+
+
+@lru_cache(maxsize=4096)  # a grid search reads the same rules at every fit
+def _parse(text: str, variables: frozenset[str]) -> Expr:
+    return read_formula(text, variables)
+
+
+def _alternatives(formula: Expr, columns: dict[str, int], negated: bool) -> list[Alternative]:
+    if formula.op == "not":
+        return _alternatives(formula.args[0], columns, not negated)
+    if formula.op not in ("and", "or"):
+        return _comparison(formula, columns, negated)
+    parts = [_alternatives(part, columns, negated) for part in formula.args]
+    if (formula.op == "or") != negated:
+        return _distinct([box for part in parts for box in part])
+    boxes: list[Alternative] = [{}]
+    for part in parts:
+        boxes = _distinct([_meet(box, other) for box in boxes for other in part])
+    return boxes
+
+
+def _comparison(formula: Expr, columns: dict[str, int], negated: bool) -> list[Alternative]:
+    op, (left, right) = _NEGATED[formula.op] if negated else formula.op, formula.args
+    if right.variables:
+        op, left, right = _MIRRORED[op], right, left
+    if left.op == "abs" and not right.variables and op in ("lt", "le", "gt", "ge"):
+        sides = Expr(op, left.args[0], right), Expr(_MIRRORED[op], left.args[0], -right)
+        return _alternatives(Expr("and" if op[0] == "l" else "or", *sides), columns, False)
+    if left.op != "var" or right.variables:
+        raise InputError(f"{formula} does not compare one column with a number, so it is not a box's side")
+    exact = right.number if right.op == "num" else enclose(right).mid
+    value = float(exact) if abs(exact) <= LARGEST else np.inf if exact > 0 else -np.inf
+    below, above = (np.nextafter(value, end) if np.isfinite(value) else value for end in _EVERYTHING)
+    intervals = {
+        "lt": [(-np.inf, below)],
+        "le": [(-np.inf, value)],
+        "gt": [(above, np.inf)],
+        "ge": [(value, np.inf)],
+        "eq": [(value, value)],
+        "ne": [(-np.inf, below), (above, np.inf)],
+    }
+    return _distinct([{columns[left.name]: interval} for interval in intervals[op]])
+
+
+def _meet(a: Alternative, b: Alternative) -> Alternative:
+    return a | {
+        column: (max(lo, a.get(column, _EVERYTHING)[0]), min(hi, a.get(column, _EVERYTHING)[1]))
+        for column, (lo, hi) in b.items()
+    }
+
+
+def _distinct(boxes: list[Alternative]) -> list[Alternative]:
+    """Those that are neither empty nor inside another."""
+    kept: list[Alternative] = []
+    for box in boxes:
+        possible = all(lo <= hi and lo < np.inf and hi > -np.inf for lo, hi in box.values())
+        if possible and not any(_within(box, other) for other in kept):
+            kept = [*(other for other in kept if not _within(other, box)), box]
+        if len(kept) > MOST_ALTERNATIVES:
+            raise InputError(f"it has more than {MOST_ALTERNATIVES} alternatives, the limit")
+    return kept
+
+
+def _within(a: Alternative, b: Alternative) -> bool:
+    for column, (lo, hi) in b.items():
+        own = a.get(column, _EVERYTHING)
+        if own[0] < lo or own[1] > hi:
+            return False
+    return True
