@@ -1,0 +1,154 @@
+"""What the learning theory's claims in function form range over. Every value is exact."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ....numerics.distributions.dense import Network
+from ....numerics.distributions.hypotheses import HypothesisSpace
+from ....numerics.distributions.sampling import FiniteMetaDistribution
+from ....numerics.distributions.tails import FiniteClass
+from ....numerics.enclosure import Enclosure, enclose
+from ....numerics.measures import Measure, read_measure
+from ....theory.distributions.hypotheses import limits
+from ....theory.errors import InputError
+from ....theory.notation import read_number
+from ... import Space
+
+
+@dataclass(frozen=True)
+class Member:
+    """A member of (2.21): drawn with a seed, or, with none, the one that is largest at the first unit vector."""
+
+    space: HypothesisSpace
+    seed: int | None = None
+
+    @cached_property
+    def network(self) -> Network:
+        """Its matrices."""
+        if self.seed is not None:
+            return self.space.sample(self.seed)
+        row, bias, weight = limits(self.space.R, self.space.N)
+        sizes = (self.space.d, *self.space.widths)
+        F = [np.array([[row] + [0] * (sizes[j] - 1)] * sizes[j + 1]) for j in range(3)]
+        return Network(F, [[-bias] * size for size in sizes[1:]], [weight] * sizes[-1], level=2)
+
+    def bound(self, formula: Any) -> Enclosure:
+        """The value of a formula in the d, n_q, N and R of its space."""
+        space = self.space
+        directions = space.widths[0] // space.widths[1]
+        return enclose(formula, {"d": space.d, "n_q": directions, "N": space.N, "R": space.R})
+
+    def __str__(self) -> str:
+        space, which = self.space, "the largest member" if self.seed is None else f"member {self.seed}"
+        kind = "tied" if space.tied else "dense"
+        return f"{which} of the {kind} class with d = {space.d}, q = {space.q}, N = {space.N}, R = {space.R}"
+
+
+def members(least_radius: Fraction = Fraction(1, 4)) -> Space:
+    """Members on the line, written as their space's fields and a seed."""
+
+    def strategy() -> Any:
+        from hypothesis import strategies as st
+
+        radii = st.fractions(least_radius, 3, max_denominator=4)
+        spaces = st.builds(HypothesisSpace, st.just(1), st.just(1), st.integers(1, 2), radii, st.booleans())
+        return st.builds(Member, spaces, st.none() | st.integers(0, 999))
+
+    def read(written: dict[str, Any]) -> Member:
+        fields = {"d": 1, "q": 1, **written}
+        member = Member(seed=fields.pop("seed", None), space=HypothesisSpace(**fields))
+        if least_radius > member.space.R or member.network not in member.space:
+            raise InputError(f"{member} is not in a hypothesis space with R >= {least_radius}")
+        return member
+
+    return Space(f"the hypothesis spaces (2.21) with R >= {least_radius}", strategy, read)
+
+
+def _laws(size: int) -> Any:
+    from hypothesis import strategies as st
+
+    shares = st.lists(st.integers(1, 9), min_size=size, max_size=size)
+    return shares.map(lambda drawn: tuple(Fraction(share, sum(drawn)) for share in drawn))
+
+
+def _eighths(size: int, least: int = -8) -> Any:
+    from hypothesis import strategies as st
+
+    return st.tuples(*[st.integers(least, 8).map(lambda k: Fraction(k, 8))] * size)
+
+
+def _measures() -> Any:
+    from hypothesis import strategies as st
+
+    return st.integers(1, 3).flatmap(lambda size: st.builds(Measure, _eighths(size), _laws(size)))
+
+
+def _read_measure(written: Any) -> Measure:
+    measure = read_measure(written).exact()
+    if max(sum(x * x for x in atom) for atom, _ in measure) > 1:
+        raise InputError(f"{measure} does not lie in the unit ball")
+    return measure
+
+
+MEASURES = Space("the probability measures on the unit ball", _measures, _read_measure)
+
+
+def _problems() -> Any:
+    from hypothesis import strategies as st
+
+    @st.composite
+    def problems(draw: Any) -> FiniteMetaDistribution:
+        first, second = draw(_measures()), draw(_measures())
+        outcomes = zip([first, first, second], draw(_eighths(3)), strict=True)
+        return FiniteMetaDistribution(outcomes, draw(_laws(3)))
+
+    return problems()
+
+
+def _read_problem(outcomes: Any) -> FiniteMetaDistribution:
+    return FiniteMetaDistribution((_read_measure(measure), label) for measure, label in outcomes)
+
+
+PROBLEMS = Space("the meta-distributions with finitely many outcomes", _problems, _read_problem)
+
+
+def finite_classes(most: int, least_value: int = -8) -> Space:
+    """Up to so many functions on a finite space, written as the weights and then each function's values."""
+
+    def strategy() -> Any:
+        from hypothesis import strategies as st
+
+        functions = st.lists(_eighths(2, least_value), min_size=1, max_size=most).map(tuple)
+        return st.builds(FiniteClass, _laws(2), functions)
+
+    def read(rows: Any) -> FiniteClass:
+        weights, *functions = (tuple(map(read_number, row)) for row in rows)
+        return FiniteClass(weights, tuple(functions))
+
+    return Space("the finite classes of functions on a finite probability space", strategy, read)
+
+
+def _formulas(description: str, *templates: str) -> Space:
+    """Formulas as text, drawn with small coefficients. Building the functional checks that they qualify."""
+
+    def strategy() -> Any:
+        from hypothesis import strategies as st
+
+        sizes = st.integers(1, 12).map(lambda k: f"({Fraction(k, 4)})")
+        return st.builds(str.format, st.sampled_from(templates), sizes, sizes)
+
+    return Space(description, strategy, str)
+
+
+INSTANCES = {
+    "Q": _formulas("the polynomials on the unit ball", "{}*x1 - {}", "{}*x1^2 - {}*x1", "{}*x1^3 + {}"),
+    "g": _formulas("the Lipschitz functions", "{}*u + {}", "{}*abs(u - {})", "{}*sin({}*u)"),
+    "f": _formulas("the Hoelder functions", "{}*u - {}", "{}*u^2 + {}", "{}*abs(u + {})"),
+}
+"""The ingredients of the functional (2.14)."""

@@ -1,0 +1,118 @@
+"""Theorem 3: the hypothesis space is compact."""
+
+from ....numerics.measures import Measure, wasserstein
+from ....theory.distributions.counts import width
+from ....theory.distributions.hypotheses import (
+    LAYER_BOUNDS_FOR_ANY_R,
+    R,
+    limits,
+    member_bound,
+    member_lipschitz,
+)
+from ....theory.distributions.inputs import N
+from ... import Relation, at_most, less_than
+from . import paper
+from .learning_spaces import MEASURES, Member, members
+from .learning_steps import ascending, identical, layer_by_layer, step, together
+from .lemma_3 import lemma_3
+
+ANY_R = {"R": "(0, oo)"}
+ROW, _, WEIGHT = limits(R.symbol, N)
+
+relu = step(
+    "theorem-3/relu",
+    "abs(max(a, 0) - max(b, 0)) <= abs(a - b) and max(a, 0) <= abs(a)",
+    dict.fromkeys("ab", "reals"),
+    text="ReLU moves no two numbers apart, and makes none larger.",
+    ref="(4.18)",
+)
+layers = step(
+    "theorem-3/layer-bounds",
+    lambda: layer_by_layer(LAYER_BOUNDS_FOR_ANY_R),
+    ANY_R,
+    text="For every positive $R$, the bound on each hidden layer follows from the one before.",
+    ref="Section 4.3",
+)
+constants = step(
+    "theorem-3/constants",
+    lambda: together(
+        identical(width.printed * WEIGHT * ROW**3, member_lipschitz.printed),
+        ascending(width.printed * WEIGHT * LAYER_BOUNDS_FOR_ANY_R[2], member_bound.printed),
+    ),
+    ANY_R,
+    text="The limits of (2.21) multiply to the Lipschitz constant and to the bound that the proof states.",
+    ref="(4.19), (4.20)",
+)
+
+
+@paper.claim(
+    "theorem-3/equicontinuity",
+    text=r"Every member has the Lipschitz constant $(2N+3)R^4N^7$ in $W_1$, and so in each $W_p$.",
+    ref="(4.19)",
+    over={"f": members(), "mu": MEASURES, "nu": MEASURES},
+    examples=[
+        {"f": {"N": 2, "R": "3/2"}, "mu": [1, "1/2"], "nu": [0]},
+        {"f": {"N": 3, "R": 2, "seed": 0}, "mu": [-1, "1/3", 1], "nu": ["-1/2", "3/4"]},
+        {"f": {"N": 1, "R": "1/2", "tied": True, "seed": 1}, "mu": [-1], "nu": [1]},
+    ],
+    search=20,
+    uses=[relu, constants],
+)
+def equicontinuity(f: Member, mu: Measure, nu: Measure) -> Relation:
+    change = abs(f.network.enclose(mu) - f.network.enclose(nu))
+    return at_most(change, f.bound(member_lipschitz.printed) * wasserstein(mu, nu))
+
+
+@paper.claim(
+    "theorem-3/equiboundedness",
+    text="Every member is at most $(2N+3)(2R^4 + R^3 + R^2)N^7$ in size.",
+    ref="(4.20)",
+    over={"f": members(), "mu": MEASURES},
+    examples=[
+        {"f": {"N": 1, "R": "3/2"}, "mu": [1]},
+        {"f": {"d": 2, "q": 2, "N": 2, "R": 3, "seed": 0}, "mu": [["3/5", "-4/5"], [0, "1/2"]]},
+    ],
+    search=20,
+    uses=[layers, constants],
+)
+def equiboundedness(f: Member, mu: Measure) -> Relation:
+    return at_most(abs(f.network.enclose(mu)), f.bound(member_bound.printed))
+
+
+@paper.claim(
+    "theorem-3/closedness",
+    text=r"Estimates (4.19) and (4.20) alone make a family compact. Then the family with $\|c\|_\infty < RN$, "
+    "which obeys both, would hold its limits, and so no member of (2.21) would attain the bound (4.20).",
+    ref="Section 4.3",
+    over={"f": members(), "mu": MEASURES},
+    rests_on="each member of (2.21) is a limit of networks with a smaller c, which all stay below (4.20)",
+    search=0,
+)
+def closedness(f: Member, mu: Measure) -> Relation:
+    return less_than(abs(f.network.enclose(mu)), f.bound(member_bound.printed))
+
+
+closed = closedness.erratum(
+    "missing hypothesis",
+    repair=paper.claim(
+        "theorem-3/closedness/repaired",
+        text="The hypothesis space holds the limit of each convergent sequence of its members.",
+        ref="Section 4.3",
+        argued="the parameters range over a compact set, and a member depends continuously on them by the "
+        "argument of (4.21)",
+        uses=["lemma-5/sensitivity"],
+    ),
+    witness={"f": {"N": 1, "R": 1}, "mu": [1]},
+    why="Lemma 3 gives a subsequence that converges to some continuous functional. The proof does not show "
+    "that this limit is again a network of the class, so it establishes relative compactness only.",
+    effect="None: the theorem is true as stated.",
+)
+
+theorem_3 = paper.claim(
+    "theorem-3",
+    text=r"The hypothesis space (2.21) is a compact subset of the continuous functionals on $P(\Omega)$.",
+    ref="Theorem 3",
+    argued="Lemma 3 on the compact space of measures, with Kantorovich-Rubinstein duality for (4.19)",
+    uses=[lemma_3, equicontinuity, equiboundedness, closed],
+    faults=[closedness],
+)

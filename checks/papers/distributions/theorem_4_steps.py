@@ -1,0 +1,235 @@
+"""The algebra in the proof of Theorem 4, term by term.
+
+Throughout, y is a label, r the regression function's value, u and v truncated values, and h and k those of
+the member with which the theorem compares.
+"""
+
+from typing import Any
+
+import sympy
+
+from ....theory.distributions import concentration, oracle
+from ....theory.distributions.counts import width
+from ....theory.distributions.hypotheses import LAYER_BOUNDS, R, limits, outer_lipschitz
+from ....theory.distributions.inputs import N
+from ....theory.distributions.learning_inputs import M, epsilon, h_risk, h_sup, m, n
+from ....theory.notation import Expr
+from ... import Claim
+from .learning_steps import ascending, identical, step, together
+
+VALUES = {**dict.fromkeys("yruv", "[-M, M]"), **dict.fromkeys("hk", "[-h_sup, h_sup]")}
+G = "((u - y)^2 - (r - y)^2)"
+XI = "((h - y)^2 - (r - y)^2)"
+OUTER = outer_lipschitz.printed
+QUARTER = sympy.Rational(1, 4)
+
+
+def _step(name: str, statement: Any, text: str, ref: str = "Section 4.5", **fields: Any) -> Claim:
+    return step(f"theorem-4/{name}", statement, VALUES | fields.pop("over", {}), text=text, ref=ref, **fields)
+
+
+def neuron_exponent(deviation: Any) -> Any:
+    """Lemma 8's exponent for the neurons of the second layer."""
+    return concentration.uniform_exponent(n, deviation, 2 * LAYER_BOUNDS[1])
+
+
+FIRST_TERM = (
+    _step(
+        "loss-difference",
+        f"{G} == (u - r)*(u + r - 2*y) and abs({G}) <= 8*M^2",
+        "The excess loss $G$ of a truncated value factors, and is at most $8M^2$ in size.",
+    ),
+    _step(
+        "loss-deviation",
+        f"abs({G} - mean) <= 16*M^2",
+        "$G$ is within $16M^2$ of its mean.",
+        over={"mean": "[-8*M^2, 8*M^2]"},
+    ),
+    _step(
+        "loss-variance",
+        f"{G}^2 <= 16*M^2*(u - r)^2",
+        "The second moment of $G$ is at most $16M^2$ times its mean, point by point.",
+    ),
+    _step(
+        "loss-lipschitz",
+        "abs((u - y)^2 - (v - y)^2) <= 4*M*abs(u - v)",
+        "On truncated values the loss has the Lipschitz constant $4M$.",
+    ),
+    _step(
+        "truncation-lipschitz",
+        "abs(max(-M, min(M, a)) - max(-M, min(M, b))) <= abs(a - b)",
+        r"The truncation $\pi_M$ moves no two values apart.",
+        over=dict.fromkeys("ab", "reals"),
+    ),
+    _step(
+        "first-exponent",
+        lambda: together(
+            identical(
+                concentration.ratio_exponent(m, epsilon, QUARTER, 16 * M**2, 16 * M**2), oracle.I1_EXPONENT
+            ),
+            identical(QUARTER * epsilon / (4 * M), oracle.FIRST_STAGE_RADIUS),
+        ),
+        r"Lemma 6 with $B = c = 16M^2$ and $\alpha = 1/4$ gives the factor 3/2048 and the radius $\epsilon/(16M)$.",
+        "(4.23)",
+    ),
+    _step(
+        "square-root",
+        "sqrt(epsilon*(risk + epsilon)) <= risk/2 + epsilon",
+        r"The square root in Lemma 6 costs half of the excess risk, and $\epsilon$.",
+        "(4.23)",
+        over={"risk": "[0, oo)"},
+    ),
+)
+
+SECOND_TERM = (
+    _step(
+        "xi-bound",
+        f"abs({XI}) <= (3*M + h_sup)^2",
+        r"The excess loss $\xi$ of $h$ is at most $(3M + \|h\|_\infty)^2$ in size.",
+    ),
+    _step(
+        "xi-deviation",
+        f"abs({XI} - mean) <= 2*(3*M + h_sup)^2",
+        r"$\xi$ is within twice that of its mean.",
+        over={"mean": "[-(3*M + h_sup)^2, (3*M + h_sup)^2]"},
+    ),
+    _step(
+        "xi-variance",
+        f"{XI}^2 <= (3*M + h_sup)^2*(h - r)^2",
+        r"The second moment of $\xi$ is at most that bound times the excess risk of $h$, point by point.",
+    ),
+    _step(
+        "second-exponent",
+        lambda: ascending(
+            concentration.bernstein_exponent(m, epsilon, sympy.Symbol("variance"), 2 * (3 * M + h_sup) ** 2),
+            oracle.I2_EXPONENT,
+        ),
+        "Lemma 7 with these bounds gives the second exponent.",
+        "(4.24)",
+        over={"variance": "[0, oo)"},
+        given=lambda: ascending("variance", (3 * M + h_sup) ** 2 * h_risk),
+    ),
+)
+
+
+def _outer_layers() -> Expr:
+    row, _, weight = limits(R.symbol, N)
+    return ascending(width.printed * weight * row, OUTER)
+
+
+outer_layers = _step(
+    "outer-layers",
+    _outer_layers,
+    "The last hidden layer and the output magnify a deviation by at most $5R^2N^4$.",
+)
+THIRD_TERM = (
+    outer_layers,
+    _step(
+        "neuron-exponent",
+        lambda: identical(neuron_exponent(epsilon), "-n*epsilon^2 / (288*R^4*N^8)"),
+        "Lemma 8 for neurons within $6R^2N^4$ of their means gives the denominator 288.",
+    ),
+    _step(
+        "third-exponent",
+        lambda: together(
+            identical(neuron_exponent(epsilon / (4 * M * OUTER)), oracle.I3_EXPONENT),
+            identical(QUARTER * epsilon / (4 * M * OUTER), oracle.SECOND_STAGE_RADIUS),
+        ),
+        r"Dividing $\epsilon$ by $20MR^2N^4$ gives the denominator 115200 and the radius with 80.",
+        "(4.27)",
+    ),
+)
+
+H_DEVIATION = epsilon / (2 * (h_sup + M) * OUTER)
+"""The deviation of the second layer that moves the empirical error of h by epsilon."""
+without_cover = _step(
+    "fourth-radius/repaired",
+    lambda: together(
+        identical(
+            concentration.hoeffding_exponent(n, H_DEVIATION, LAYER_BOUNDS[1]),
+            oracle.I4_EXPONENT_WITHOUT_COVER,
+        ),
+        ascending(oracle.I4_EXPONENT_WITHOUT_COVER, oracle.I4_EXPONENT),
+    ),
+    "As $h$ is fixed, Hoeffding's bound needs no cover. It has the denominator 450, and implies (4.28).",
+    "(4.28)",
+    rests_on="Hoeffding's lemma, and Jensen's inequality over a fixed convex combination of deviations",
+)
+fourth_radius = _step(
+    "fourth-radius",
+    lambda: ascending(oracle.SECOND_STAGE_RADIUS, QUARTER * H_DEVIATION),
+    "The argument for $I_3$, repeated for $I_4$, allows the covering radius that (4.28) prints.",
+    "(4.28)",
+)
+fourth_radius.erratum(
+    "false",
+    repair=without_cover,
+    witness={"M": 1, "h_sup": 2, "R": 1, "N": 1, "epsilon": 1},
+    why=r"$h$ is not truncated, so the argument gives the radius $\epsilon/(40(\|h\|_\infty + M)R^2N^4)$, "
+    r"which is smaller than the printed one when $\|h\|_\infty > M$.",
+    effect="None: (4.28) is true as printed, by the shorter argument.",
+)
+FOURTH_TERM = (
+    outer_layers,
+    without_cover,
+    _step(
+        "untruncated-lipschitz",
+        "abs((h - y)^2 - (k - y)^2) <= 2*(h_sup + M)*abs(h - k)",
+        r"On the values of $h$ the loss has the Lipschitz constant $2(\|h\|_\infty + M)$.",
+        "(4.28)",
+    ),
+    _step(
+        "fourth-exponent",
+        lambda: identical(neuron_exponent(H_DEVIATION), oracle.I4_EXPONENT),
+        "The argument for $I_3$, repeated for $I_4$, gives the denominator 28800.",
+        "(4.28)",
+    ),
+)
+
+
+def _combination() -> Expr:
+    bound = oracle.Decomposition(*sympy.symbols("risk I1 I2 I3 I4"), h_risk).bound
+    return ascending("risk", bound)
+
+
+COMBINATION = (
+    _step(
+        "combination",
+        lambda: ascending("risk", oracle.ORACLE_THRESHOLD),
+        r"Outside the four rare events, Proposition 1 bounds the excess risk by $2R(\mathcal H) + 8\epsilon$.",
+        over={"risk": "[0, oo)", **dict.fromkeys(["I1", "I2", "I3", "I4"], "reals")},
+        given=lambda: [
+            _combination(),
+            "I1 <= risk/2 + epsilon",
+            *(f"{term} <= epsilon" for term in ("I2", "abs(I3)", "abs(I4)")),
+        ],
+    ),
+    _step(
+        "larger-exponent",
+        lambda: together(
+            *(
+                ascending(exponent, oracle.SECOND_STAGE_EXPONENT)
+                for exponent in (oracle.I3_EXPONENT, oracle.I4_EXPONENT)
+            )
+        ),
+        r"The exponent with $\max\{\|h\|_\infty^2, M^2\}$ is above those of (4.27) and (4.28).",
+    ),
+)
+
+
+assembly = _step(
+    "assembly",
+    lambda: together(
+        identical(
+            oracle.oracle_exponents("printed")[0],
+            "T1*N*log(16*M*R_hat/epsilon) + T2*N*log(N) - 3*m*epsilon/(2048*M^2)",
+        ),
+        identical(
+            oracle.oracle_exponents("printed")[2],
+            "log(4*m) + T1*N*log(80*M*R_hat*R^2*N^4/epsilon) + T2*N*log(N)"
+            " - n*epsilon^2/(115200*max(h_sup^2, M^2)*R^8*N^16)",
+        ),
+    ),
+    "The covering bounds at the two radii give the first and third terms that the theorem displays.",
+    "Theorem 4",
+)

@@ -1,0 +1,153 @@
+"""The steps in the proof of Theorem 5 that fail as printed. Each is repaired by a link of the repaired chain."""
+
+from typing import Any
+
+import sympy
+
+from ....theory.distributions import rates
+from ....theory.distributions.covering import T1, T2, R_hat
+from ....theory.distributions.inputs import N
+from ....theory.distributions.learning_inputs import h_sup, m
+from ....theory.distributions.oracle import FIRST_STAGE_RADIUS, SECOND_STAGE_RADIUS
+from ....theory.distributions.rates import A1, A2, C1
+from ... import Claim
+from . import theorem_5_steps as steps
+from .learning_steps import ascending, increasing, put, step, together
+
+TIED = steps.STEPS["repaired"]
+UNIT = {"M": 1, "C1": 1, "beta": 1}
+INPUTS = {
+    **dict.fromkeys(["B_Q", "B_G"], "(0, oo)"),
+    **dict.fromkeys(["g_lipschitz", "f_seminorm"], "[0, oo)"),
+}
+
+
+def _for_small_N(name: str, repair: Claim, text: str, **witness: Any) -> None:
+    """The same step without the hypothesis N >= 3, which the paper does not make."""
+    step(f"theorem-5/{name}", repair.statement, given=repair.given, text=text, ref=repair.ref).erratum(
+        "missing hypothesis",
+        repair=repair,
+        witness=UNIT | witness,
+        why=r"The step needs $\log N \ge 1$, and nothing makes $N \ge 3$.",
+        effect=r"The repair asks for an $m$ that gives $N \ge 3$.",
+    )
+
+
+_for_small_N(
+    "threshold", steps.threshold, r"The threshold of Theorem 4 is at most $9\epsilon$.", N=2, epsilon="7/20"
+)
+_for_small_N(
+    "second-exponent",
+    steps.second_exponent,
+    r"The exponent of the second term is linear in $\epsilon$, with the factor 3/8.",
+    N=2,
+    m=3,
+    epsilon="7/20",
+)
+_for_small_N(
+    "restriction",
+    TIED["choice-of-m"],
+    r"The restriction (4.29) holds $\log 4m$ to $3m\epsilon/(8192M^2)$.",
+    C1=33,
+    A4="1/10",
+    N=1,
+    m=1000,
+    epsilon=1,
+)
+_for_small_N(
+    "bag-size",
+    TIED["choice-of-n"],
+    r"The choice of $n$ makes $n\epsilon^2/(A_3N^{16})$ at least $3m\epsilon/(2048M^2)$.",
+    A3=4096,
+    A4=1,
+    N=2,
+    m=8,
+    n=3 * 8**7,
+    epsilon="7/20",
+)
+
+for _name, _weight, _radius in (("first", A1, FIRST_STAGE_RADIUS), ("second", A2, SECOND_STAGE_RADIUS)):
+    step(
+        f"theorem-5/{_name}-logarithm",
+        lambda weight=_weight, radius=_radius: steps.absorbs("printed", radius, weight.printed),
+        steps.FROM_THREE,
+        text=rf"The printed ${_weight.latex}$ absorbs its covering bound, at least for $N \ge 3$.",
+        ref=steps.REF,
+    ).erratum(
+        "false",
+        repair=TIED[f"{_name}-weight"],
+        witness=UNIT | {"C1": 10**8, "R": 80, "R_hat": 3563520000, "T1": 12, "T2": 253, "N": 3},
+        why=r"A logarithm is at most its own multiple by $\log N$ only if it is not negative.",
+        effect=rf"${_weight.latex}$ takes $\log^+$.",
+    )
+
+step(
+    "theorem-5/log-step",
+    lambda: ascending(sympy.log(N), rates.log_factor("printed") * sympy.log(m)),
+    steps.FROM_THREE,
+    given=lambda: steps.small_network("printed"),
+    text=r"$\log N$ is at most $(\log A_4 + 1/(2\beta+1)) \log m$.",
+    ref=steps.REF,
+).erratum(
+    "false",
+    repair=TIED["log-of-N"],
+    witness={"A4": "1/10", "beta": 1, "N": 3, "m": 30000},
+    why=r"The step multiplies $\log A_4$ by $\log m$, which lowers it when $A_4 < 1$.",
+    effect="This is what makes $A_7$ negative.",
+)
+step(
+    "theorem-5/last-step",
+    lambda: ascending(rates.tail_integral("printed"), rates.tail_integral("printed") * sympy.log(m)),
+    text=r"The integral of the tail is at most its own multiple by $\log m$.",
+    ref=steps.REF,
+).erratum(
+    "missing hypothesis",
+    repair=TIED["expectation"],
+    witness=UNIT | {"m": 2},
+    why=r"The step needs $m \ge 3$.",
+    effect=r"The repair asks for $m \ge 3$.",
+)
+
+positive_constants = step(
+    "theorem-5/positive-C1/repaired",
+    lambda: together(
+        increasing(0, C1.printed),
+        ascending(1, R_hat.expand(keep=["R", "n_q"])),
+        *(ascending(1, T.form(form)) for T in (T1, T2) for form in ("repaired", "dense")),
+    ),
+    INPUTS | {"f_seminorm": "(0, oo)"},
+    text=r"Unless $f$ is constant, $C_1$ is positive. So are the repaired $\widehat R$, $T_1$ and $T_2$.",
+    ref=steps.REF,
+)
+
+_VALUES = {"T": "[-B_G, B_G]", "S": "[-B_G, B_G]", "f_T": "[-M, M]", "f_S": "reals"}
+
+
+def _hoelder() -> Any:
+    return ascending("abs(f_S - f_T)", "f_seminorm*abs(S - T)^beta")
+
+
+bounded_network = step(
+    "theorem-5/bounded-target/repaired",
+    lambda: ascending("abs(f_S)", put(steps.LARGEST_H[h_sup], C1=C1.printed)),
+    INPUTS | _VALUES,
+    given=_hoelder,
+    text=r"If $|f| \le M$ at one point of $[-B_G, B_G]$, then $|f| \le C_1 + M$ on all of it. As $h^*$ takes only "
+    r"convex combinations of these values, $\|h^*\|_\infty \le C_1 + M$ needs no further hypothesis.",
+    ref=steps.REF,
+)
+step(
+    "theorem-5/bounded-target",
+    "abs(f_S) <= M",
+    INPUTS | _VALUES,
+    given=_hoelder,
+    text=r"Where $f$ is a regression function's value at $T$, and so at most $M$, it is at most $M$ at any other "
+    r"$S$ too: the proof bounds $f \circ L_G^Q$ by $M$ on all of $P(\Omega)$.",
+    ref=steps.REF,
+).erratum(
+    "missing hypothesis",
+    repair=bounded_network,
+    witness={"B_G": 12, "f_seminorm": 1, "beta": 1, "M": "1/2", "T": 0, "f_T": 0, "S": 1, "f_S": 1},
+    why="The labels bound the regression function only on the distributions that are drawn.",
+    effect=r"None: the bound on $\|h^*\|_\infty$ holds all the same.",
+)

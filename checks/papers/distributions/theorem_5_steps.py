@@ -1,0 +1,218 @@
+"""The chain from the repaired Theorem 4 to the repaired Theorem 5, for the tied class and the dense one.
+
+Each step is proved for all values of its variables. It takes its formulas from the theory, so that one step
+ends on the very expression with which the next begins.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+
+from ....theory.constant import Form
+from ....theory.distributions import rates
+from ....theory.distributions.covering import log_covering
+from ....theory.distributions.inputs import N, beta
+from ....theory.distributions.learning_inputs import ORDER, M, epsilon, h_risk, h_sup, m, n
+from ....theory.distributions.oracle import (
+    FIRST_STAGE_RADIUS,
+    I2_EXPONENT,
+    ORACLE_THRESHOLD,
+    SECOND_STAGE_EXPONENT,
+    SECOND_STAGE_RADIUS,
+)
+from ....theory.distributions.rates import A1, A2, A3, A4, A5, A6, A7, C1, LEAST_EPSILON
+from ....theory.notation import Expr
+from ... import Claim
+from .learning_steps import CLASSES, REPAIRS, ascending, identical, increasing, put, step, together
+
+FROM_THREE = {"N": "integers [3, oo)", "m": "integers [3, oo)"}
+REF = "Section 4.6"
+SHARE = 3 * m * epsilon / (8192 * M**2)
+"""The proof measures each part of an exponent in multiples of this."""
+SQUARED_ERROR = C1.symbol**2 * N ** (-2 * beta)
+LARGEST_H = {h_sup: C1.symbol + M, h_risk: SQUARED_ERROR}
+t: Any = sympy.Symbol("t")
+
+
+def large_epsilon() -> Expr:
+    """The restriction on epsilon under which the whole proof runs."""
+    return ascending(LEAST_EPSILON, epsilon)
+
+
+def small_network(form: Form) -> Expr:
+    """All that the tail bound needs of the choice of N."""
+    return ascending(N, rates.resolution.form(form))
+
+
+def covering_at_least_epsilon(form: Form, radius: Any) -> Any:
+    """The covering bound with epsilon lowered to twice the squared approximation error."""
+    return log_covering(form, radius.xreplace({epsilon: 2 * SQUARED_ERROR}))
+
+
+def absorbs(form: Form, radius: Any, weight: Any) -> Expr:
+    """The covering bound there is at most the weight times N log N, or N^2 log N for the dense class."""
+    return ascending(covering_at_least_epsilon(form, radius), weight * N ** ORDER[form] * sympy.log(N))
+
+
+def _link(name: str, statement: Callable[[], Expr], text: str, **fields: Any) -> Claim:
+    over = FROM_THREE | fields.pop("over", {})
+    return step(f"theorem-5/{name}", statement, over, text=text, **{"ref": REF, **fields})
+
+
+comparison = _link(
+    "comparison",
+    lambda: together(
+        ascending(ORACLE_THRESHOLD, ORACLE_THRESHOLD.xreplace(LARGEST_H)),
+        ascending(I2_EXPONENT, I2_EXPONENT.xreplace(LARGEST_H)),
+        ascending(SECOND_STAGE_EXPONENT, put(-n * epsilon**2 / (A3.symbol * N**16), A3=A3.printed)),
+    ),
+    "Theorem 4 only weakens when the size and the risk of $h^*$ give way to their bounds, which brings in $A_3$.",
+    given=lambda: [ascending(h_sup, LARGEST_H[h_sup]), ascending(h_risk, rates.APPROXIMATION_ERROR**2)],
+)
+threshold = _link(
+    "threshold/repaired",
+    lambda: ascending(ORACLE_THRESHOLD.xreplace(LARGEST_H), 9 * epsilon),
+    r"For $N \ge 3$, the threshold of Theorem 4 is at most $9\epsilon$.",
+    given=large_epsilon,
+)
+second_exponent = _link(
+    "second-exponent/repaired",
+    lambda: ascending(I2_EXPONENT.xreplace(LARGEST_H), rates.absorbed_exponents("repaired")[1]),
+    r"For $N \ge 3$, the exponent of the second term is linear in $\epsilon$, with the factor 3/8.",
+    given=large_epsilon,
+)
+common_exponent = _link(
+    "common-exponent",
+    lambda: together(
+        ascending(-2 * SHARE, rates.COMMON_EXPONENT),
+        ascending(rates.absorbed_exponents("repaired")[1], rates.COMMON_EXPONENT),
+    ),
+    "One exponent, with the denominator 256, is above all three.",
+)
+integer_part = _link(
+    "integer-part",
+    lambda: together("3 <= floor(x)", "x/2 <= floor(x) <= x"),
+    "From 3 on, the integer part of a number is at least 3, and at least half of the number.",
+    over={"x": "[3, oo)"},
+)
+
+
+def _steps(form: Form) -> dict[str, Claim]:
+    size = N ** ORDER[form] * sympy.log(N)
+    resolution = rates.resolution.form(form)
+    steps: dict[str, Claim] = {}
+
+    def link(name: str, statement: Callable[[], Expr], text: str, **fields: Any) -> None:
+        steps[name] = _link(f"{name}{REPAIRS[form]}", statement, f"For {CLASSES[form]}: {text}", **fields)
+
+    link(
+        "weights",
+        lambda: increasing(0, A1.form(form), A2.form(form)),
+        "$0 < A_1 < A_2$, so $A_4$ is real and positive, and its minimum is the branch with $A_2$.",
+    )
+    link(
+        "three-cells",
+        lambda: together("3 <= m", ascending(3, resolution)),
+        r"the added bound on $m$ gives $m \ge 3$ and $N \ge 3$.",
+        over={"m": "integers [1, oo)"},
+        given=lambda: ascending(rates.sample_floor.form(form), m),
+    )
+    link(
+        "radii",
+        lambda: together(
+            *(
+                ascending(log_covering(form, radius), covering_at_least_epsilon(form, radius))
+                for radius in (FIRST_STAGE_RADIUS, SECOND_STAGE_RADIUS)
+            )
+        ),
+        r"both covering bounds grow when $\epsilon$ is lowered to $2 C_1^2 N^{-2\beta}$.",
+        given=large_epsilon,
+    )
+    link(
+        "first-weight",
+        lambda: absorbs(form, FIRST_STAGE_RADIUS, A1.form(form)),
+        "$A_1$ absorbs the covering bound of the first term.",
+    )
+    link(
+        "second-weight",
+        lambda: absorbs(form, SECOND_STAGE_RADIUS, A2.form(form)),
+        "$A_2$ absorbs the covering bound of the third term.",
+    )
+    link(
+        "choice-of-N",
+        lambda: ascending(A2.symbol * size, SHARE),
+        r"the choice of $N$ holds the part with $A_2$ to $3m\epsilon/(8192 M^2)$.",
+        given=lambda: [large_epsilon(), put(small_network(form), A4=A4.form(form))],
+    )
+    link(
+        "choice-of-m",
+        lambda: ascending(sympy.log(4 * m), SHARE),
+        r"the restriction on $m$ holds $\log 4m$ to the same.",
+        ref="(4.29)",
+        given=lambda: [
+            large_epsilon(),
+            small_network(form),
+            ascending(0, put(rates.restriction.form(form), A6=A6.form(form))),
+        ],
+    )
+    link(
+        "choice-of-n",
+        lambda: ascending(4 * SHARE, n * epsilon**2 / (A3.symbol * N**16)),
+        "the choice of $n$ makes the second stage's part four times as large.",
+        given=lambda: [
+            large_epsilon(),
+            small_network(form),
+            ascending(put(rates.bag_size.form(form), A5=A5.form(form)), n),
+        ],
+    )
+    link(
+        "halved-exponents",
+        lambda: together(*(ascending(rates.absorbed_exponents(form)[k], -2 * SHARE) for k in (0, 2))),
+        r"with these three choices, the first and third exponents are at most $-3m\epsilon/(4096 M^2)$.",
+        given=lambda: [
+            ascending(A1.symbol, A2.symbol),
+            *(steps[f"choice-of-{letter}"].statement() for letter in "Nmn"),
+        ],
+    )
+    link(
+        "tail",
+        lambda: ascending(3 * sympy.exp(rates.COMMON_EXPONENT), rates.tail_bound(form, 9 * epsilon)),
+        r"three such terms are within the tail bound at $t = 9\epsilon$.",
+        ref="(4.30)",
+    )
+    link(
+        "tail-integral",
+        lambda: identical(
+            (rates.tail_integral(form) * rates.tail_bound(form, t) / 3).diff(t), -rates.tail_bound(form, t)
+        ),
+        "the tail bound is minus the derivative of a multiple of itself, so its integral has the factor 2304.",
+        over={"t": "[0, oo)"},
+    )
+    link(
+        "log-of-N",
+        lambda: ascending(sympy.log(N), rates.log_factor(form) * sympy.log(m)),
+        r"$\log N$ is at most a multiple of $\log m$, with $\log^+ A_4$ in the factor.",
+        given=lambda: small_network(form),
+    )
+    link(
+        "power-of-N",
+        lambda: ascending(N ** (-2 * beta), (2 / A4.symbol) ** (2 * beta) * m ** -rates.rate.form(form)),
+        r"$N^{-2\beta}$ falls at the theorem's rate in $m$.",
+        given=lambda: ascending(resolution / 2, N),
+    )
+    link(
+        "expectation",
+        lambda: ascending(
+            9 * LEAST_EPSILON + rates.tail_integral(form), put(rates.risk_bound.form(form), A7=A7.form(form))
+        ),
+        "the start of the tail and its integral add up to no more than the theorem's bound.",
+        given=lambda: [steps[name].statement() for name in ("log-of-N", "power-of-N")],
+    )
+    steps["halved-exponents"].uses = [steps["weights"], *(steps[f"choice-of-{letter}"] for letter in "Nmn")]
+    steps["expectation"].uses = [steps["log-of-N"], steps["power-of-N"]]
+    return steps
+
+
+SHARED = (comparison, threshold, second_exponent, common_exponent, integer_part)
+STEPS = {form: _steps(form) for form in REPAIRS}

@@ -1,0 +1,154 @@
+"""The verdicts on the learning theory, a false twin of each claim that holds, and samples of each step."""
+
+import dataclasses
+import functools
+import inspect
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from lemmata.checks import Status, check, shipped_paper
+from lemmata.checks.relations import Comparison, Implication
+from lemmata.checks.scope import scope_of
+from lemmata.numerics.enclosure import enclose
+from lemmata.numerics.enclosure.floats import on_arrays
+from lemmata.theory.notation import Expr
+
+NUMBERED = {
+    **dict.fromkeys(["lemma-3", "lemma-6", "lemma-7", "lemma-8", "theorem-3", "proposition-2"], "argued"),
+    **dict.fromkeys(["lemma-4", "proposition-1"], "certified"),
+    **dict.fromkeys(["lemma-5", "lemma-9", "theorem-5"], "refuted"),
+    "theorem-4": "undecided",
+}
+PAPER = shipped_paper("distributions")
+CLAIMS = [claim for claim in PAPER if claim.name.partition("/")[0] in NUMBERED]
+SOUND = [claim for claim in CLAIMS if claim.machine_checked and claim.fault is None]
+STEPS = [claim for claim in SOUND if claim.body is None]
+
+# A twin asks each left side to stay below its right side by a share of their size. Most steps are sharp
+# enough for one in a thousand to be too much, and these have more room.
+ROOM = {}
+
+
+def each(claims):
+    return pytest.mark.parametrize("claim", claims, ids=lambda claim: claim.name)
+
+
+@pytest.fixture(scope="module")
+def verdicts():
+    return check(CLAIMS)
+
+
+def test_the_numbered_results(verdicts):
+    assert {name: verdicts[name].status for name in NUMBERED} == NUMBERED
+    assert verdicts.troubles() == []
+
+
+@each(CLAIMS)
+def test_each_verdict_is_as_strong_as_its_kind_of_claim_allows(verdicts, claim):
+    verdict = verdicts[claim]
+    if claim.name == "theorem-4":
+        assert (verdict.reason, verdict.witness) == ("gap", None)
+        assert set(verdict.unsupported) == {"distributions/lemma-5", "distributions/lemma-9"}
+        assert verdicts[verdict.repair].holds
+    elif erratum := claim.declared_erratum:
+        assert verdict.status is Status.REFUTED
+        assert verdict.witness.keys() <= erratum.witness.keys()
+        assert "declared witness is not" not in " ".join(verdict.evidence)
+        assert verdicts[verdict.repair].holds
+    else:
+        assert verdict.status == ("argued" if claim.argued else "certified" if claim.body else "proved")
+        assert verdict.unsupported == ()
+
+
+def test_the_witnesses_of_the_numbered_results(verdicts):
+    assert verdicts["theorem-5"].witness["m"] == 22154
+    assert float(verdicts["theorem-5"].values["A7"]) == pytest.approx(-9925394.744)
+    assert float(verdicts["theorem-5"].values["right"]) == pytest.approx(-125901.3387)
+    for name, allowed in {"lemma-5": 32, "lemma-9": 42}.items():
+        assert int(verdicts[name].values["rank"]) > int(verdicts[name].values["right"]) == allowed
+        assert verdicts[name].rests_on
+
+
+def tighter(statement, share):
+    """A formula or a relation with less room in each of its conclusions."""
+    if isinstance(statement, Expr):
+        if statement.op == "and":
+            return Expr("and", *(tighter(link, share) for link in statement.args))
+        left, right = statement.args
+        return Expr(statement.op, left + share * (abs(left) + abs(right)), right)
+    if isinstance(statement, Comparison):
+        margin = share * (abs(statement.left) + abs(statement.right))
+        return dataclasses.replace(statement, left=statement.left + margin)
+    if isinstance(statement, Implication):
+        return dataclasses.replace(statement, conclusion=tighter(statement.conclusion, share))
+    return dataclasses.replace(statement, parts=tuple(tighter(part, share) for part in statement.parts))
+
+
+def twin_of(claim, share):
+    if claim.body is None:
+        return claim.variant(statement=tighter(scope_of(claim).statement, share))
+    body = functools.wraps(claim.body)(lambda **values: tighter(claim.body(**values), share))
+    assert inspect.signature(body) == inspect.signature(claim.body)
+    return claim.variant(body=body)
+
+
+@each(SOUND)
+def test_each_claim_that_holds_has_a_refuted_twin(claim):
+    assert check(twin_of(claim, Fraction(ROOM.get(claim.name, "1/1000")))).status is Status.REFUTED
+
+
+def draw(domains, rng, size):
+    """Floats across the domains, spread over many decades where an end is open."""
+    values = {}
+    for name, domain in domains.items():
+        lo, hi = (
+            None if end is None else on_arrays(end, list(values))(*values.values())
+            for end in (domain.lo, domain.hi)
+        )
+        reach = 10 ** (rng.uniform(-3, {"m": 12, "n": 80}.get(name, 3), size) * rng.choice([0.2, 1], size))
+        if lo is None or hi is None:
+            value = reach * rng.choice([-1, 1], size) if lo is None else lo + reach
+        else:
+            value = lo + (hi - lo) * rng.uniform(size=size)
+        values[name] = np.floor(value) if domain.integer else value
+    return values
+
+
+@each(STEPS)
+@settings(max_examples=2, derandomize=True, deadline=None, database=None)
+@given(seed=st.integers(0, 2**32))
+def test_each_step_holds_on_random_points(claim, seed):
+    """Apart from the prover: floats pick the points with the least margin, and balls judge them."""
+    scope = scope_of(claim)
+    values = draw(scope.domains, np.random.default_rng(seed), 4000)
+
+    def side(tree):
+        return on_arrays(tree, list(values))(*values.values()) + np.zeros(4000)
+
+    met = np.logical_and.reduce([np.ones(4000), *(side(hypothesis) == 1 for hypothesis in scope.given)])
+    assert met.sum() >= 10
+    for link in scope.statement.args if scope.statement.op == "and" else [scope.statement]:
+        left, right = map(side, link.args)
+        excess = (left - right) / (abs(left) + abs(right) + 1e-300)
+        worst = np.where(met, abs(excess) if link.op == "eq" else excess, -2).argmax()
+        at = {name: Fraction(column[worst]) for name, column in values.items()}
+        low, high = (enclose(tree, at) for tree in link.args)
+        assert low.overlaps(high) if link.op == "eq" else low.lo <= high.hi
+
+
+@settings(max_examples=5, derandomize=True, deadline=None, database=None)
+@given(st.integers(1, 2), st.integers(1, 2), st.fractions(1, 9))
+def test_the_dense_class_has_a_quadratic_dimension(d, N, R):
+    assert PAPER["lemma-5/quadratic-dimension"].body(d=d, q=1, N=N, R=R).truth() is True
+
+
+def test_every_other_claim_with_a_body_is_searched(verdicts):
+    unsearched = [
+        claim.name
+        for claim in SOUND
+        if claim.body and not any("no counterexample in" in line for line in verdicts[claim].evidence)
+    ]
+    assert unsearched == ["lemma-5/quadratic-dimension"]
