@@ -5,7 +5,7 @@ from itertools import pairwise
 from .pieces import BEGINS, ENDS, Piece, across
 from .vocabulary import REFUSED
 
-_DEEPEST = 12
+_DEEPEST = 6  # past this, nobody can pair plain bars by eye
 _OPENERS = frozenset({"OPEN", "LEFT", "DEGREE", "CASES"})
 _CLOSERS = frozenset({"CLOSE", "RIGHT", "END"})
 _SEPARATORS = frozenset({"RELATION", "COMMA", "AND", "OR", "IMPLIES", "IN", "ROW", "COLUMN", "OVER"})
@@ -36,7 +36,7 @@ def _pair(tokens: list[Piece], bars: list[int]) -> None:
     ways = _pairings(tokens, bars, by_habit=True) or _pairings(tokens, bars, by_habit=False)
     place = across(tokens[bars[0]], tokens[bars[-1]])
     if not ways:
-        raise place.error("these bars do not pair up")
+        raise place.error(f"these bars do not pair up, or nest more than {_DEEPEST} deep")
     if len(ways) > 1:
         raise place.error("these bars pair up in more than one way", "abs(...)", r"\lvert ... \rvert")
     path = ways[0]

@@ -1,10 +1,8 @@
 """Where a variable ranges, and the ways in which people write that."""
 
-import itertools
 import math
-import operator
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -13,6 +11,7 @@ from .characters import clean
 from .faults import NotationError, shorten
 from .names import canonical_name
 from .numerals import rational_value
+from .ordering import plainly_above
 from .printing import to_text
 from .reading import is_sympy, read_expression, read_number
 from .tree import Expr, num, var
@@ -220,13 +219,17 @@ def _from_object(source: Any, variables: Collection[str]) -> Domain:
         raise NotationError(
             "a tuple does not say whether its ends belong", readings=[f'"[{ends}]"', f'"({ends})"']
         )
-    if is_sympy(source):
-        if source.is_Interval:
-            lo, hi = _end(source.start, "-", variables), _end(source.end, "+", variables)
-            return Domain(lo, hi, bool(source.left_open), bool(source.right_open))
-        if lowest := {"Integers": "(-oo", "Naturals": "[1", "Naturals0": "[0"}.get(type(source).__name__):
-            return _from_text(f"integers {lowest}, oo)", ())
+    if is_sympy(source) and (domain := _from_sympy(source, variables)):
+        return domain
     raise NotationError(f"a {type(source).__name__} is not a domain", readings=_EXAMPLES)
+
+
+def _from_sympy(source: Any, variables: Collection[str]) -> Domain | None:
+    if getattr(source, "is_Interval", False):
+        lo, hi = _end(source.start, "-", variables), _end(source.end, "+", variables)
+        return Domain(lo, hi, bool(source.left_open), bool(source.right_open))
+    lowest = {"Integers": "(-oo", "Naturals": "[1", "Naturals0": "[0"}.get(type(source).__name__)
+    return _from_text(f"integers {lowest}, oo)", ()) if lowest else None
 
 
 def _refuse_empty(domain: Domain) -> None:
@@ -235,7 +238,7 @@ def _refuse_empty(domain: Domain) -> None:
     lo, hi = rational_value(domain.lo), rational_value(domain.hi)
     if lo is None or hi is None:
         empty = domain.lo == domain.hi and (domain.lo_open or domain.hi_open)
-        reverse = _plainly_above(domain.lo, domain.hi)
+        reverse = plainly_above(domain.lo, domain.hi)
     else:
         reverse = lo > hi
         empty = lo == hi and (domain.lo_open or domain.hi_open)
@@ -250,41 +253,3 @@ def _refuse_empty(domain: Domain) -> None:
 def least_integer(end: Fraction, is_open: bool) -> int:
     """The first integer from a lower end on."""
     return math.floor(end) + 1 if is_open else math.ceil(end)
-
-
-def _plainly_above(lo: Expr, hi: Expr) -> bool:
-    """Whether two constants are far out of order. A near thing is left to rigorous arithmetic."""
-    first, second = _bounds(lo), _bounds(hi)
-    return first is not None and second is not None and first[0] > second[1]
-
-
-def _bounds(expr: Expr) -> tuple[float, float] | None:
-    """Generous float bounds on a constant made of monotone operations, such as ``2*pi`` or ``log(2)``."""
-    operation = _MONOTONE.get(expr.op)
-    args = [_bounds(arg) for arg in expr.args] if operation else []
-    known = [arg for arg in args if arg is not None]
-    if len(known) < len(args) or len(args) > 4 or (expr.op == "div" and known[1][0] <= 0 <= known[1][1]):
-        return None
-    try:
-        if operation is None:
-            values = [float(expr.number)] if expr.op == "num" else []
-        else:
-            values = [operation(*corner) for corner in itertools.product(*known)]
-    except (ValueError, OverflowError):
-        return None
-    if not values or not all(1e-100 < abs(value) < 1e100 or expr.op == "num" for value in values):
-        return None
-    return min(values) - 1e-12 * abs(min(values)) - 1e-100, max(values) + 1e-12 * abs(max(values)) + 1e-100
-
-
-_MONOTONE: dict[str, Callable[..., float]] = {
-    "pi": lambda: math.pi,
-    "add": lambda *terms: math.fsum(terms),
-    "mul": lambda *factors: math.prod(factors),
-    "sub": operator.sub,
-    "neg": operator.neg,
-    "div": operator.truediv,
-    "sqrt": math.sqrt,
-    "exp": math.exp,
-    "log": math.log,
-}

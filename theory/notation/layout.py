@@ -1,7 +1,5 @@
 """What the layout of a display means: rows, columns, wide gaps, punctuation and commas."""
 
-from itertools import accumulate
-
 from .bars import pair_bars
 from .faults import NotationError
 from .pieces import BEGINS, ENDS, Piece, across
@@ -67,8 +65,10 @@ def _resolve_breaks(tokens: list[Piece]) -> list[Piece]:
     run: list[Piece] = []
     open_cases = 0
     stated = False  # whether the statement so far has a relation
-    marks = accumulate(reversed(tokens), lambda mark, t: t.type if t.type in _MARKS else mark, initial="")
-    for token, mark in zip(tokens, reversed(list(marks)), strict=False):
+    marks = [""]
+    for token in reversed(tokens):
+        marks.append(token.type if token.type in _MARKS else marks[-1])
+    for token, mark in zip(tokens, reversed(marks), strict=False):
         if token.type in _LAYOUT:
             run.append(token)
             continue

@@ -36,6 +36,8 @@ _PART = re.compile(r"\s*+(?:\{\s*+\+\s*+\}|\+)")
 _ARGUMENT = re.compile(rf"\*?\s*+({names.BRACED})")
 _DELIMITER = re.compile(r"\s*+(\||\\vert\b|\.)?")
 _ROW_SPACE = re.compile(r"\*?(?:\[\s*+-?[0-9.]+\s*+(?:pt|mm|cm|em|ex|in)\s*+\])?")
+_UNBRACED = {"\\rm": re.compile(r"\s*+([A-Za-z]+)"), "\\mathrm": re.compile(r"\s++([A-Za-z])")}
+_BRACED_SIGN = re.compile(r"([-+=<>])\}")  # n{-}1, which only tightens the spacing
 _DROPPED = frozenset({"\\label", "\\tag", "\\hspace", "\\vspace", "\\phantom", "\\hphantom", "\\vphantom"})
 _PLAIN = frozenset({"SIGN", "TIMES", "RELATION", "COMMA", "AND", "OR", "NOT", "BANG"})
 
@@ -157,8 +159,11 @@ class Lexer(Words):
     def _terminal(self, kind: str, value: object, spelling: str, start: int) -> None:
         text = self.text
         if kind in ("OPEN", "LEFT"):
-            if spelling == "{" and not self.due and self.braced_name(start):
-                return
+            if spelling == "{" and not self.due:
+                if sign := self.skip(_BRACED_SIGN):
+                    self.emit(*TERMINALS[sign[1]], start)
+                if sign or self.braced_name(start):
+                    return
             if len(self.brackets) >= MAX_DEPTH:
                 raise too_deep(start, self.position)
             self.brackets.append(self.due if spelling == "[" and not self.script else max(self.due - 1, 0))
@@ -237,8 +242,10 @@ class Lexer(Words):
             self.emit("NAME", PI, start)
         elif command == "\\not" and self.skip(re.compile(r"\s*+=")):
             self.emit("RELATION", "ne", start)
-        elif command == "\\rm" and (word := self.skip(re.compile(r"\s*+([A-Za-z]+)"))):
-            self.name(word[1], start)
+        elif command in _UNBRACED and (word := self.skip(_UNBRACED[command])):
+            self.upright(word[1], start)
+        elif command == "\\eps":
+            self.name("eps", start)
         elif match := names.ACCENTED.match(text, start):
             self.position = match.end()
             self.name(names.accented(match), start)
@@ -262,7 +269,9 @@ class Lexer(Words):
             symbol = argument or self.text[self.position :].lstrip()[:1]
             raise NotationError(REFUSED[BLACKBOARD.get(symbol, "𝟙")], start, self.position)
         if match is None:
-            raise NotationError(f"the command {shorten(command)} is not read", start, self.position)
+            raise NotationError(
+                f"{shorten(command)} is not read; if it is a macro, expand it", start, self.position
+            )
         if command == "\\operatorname":
             if argument.lower() in FUNCTION_NAMES:
                 self.emit("FUNCTION", FUNCTION_NAMES[argument.lower()], start)

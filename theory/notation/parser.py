@@ -17,6 +17,7 @@ from .pieces import Piece, misplaced_comma
 from .scope import Scope
 from .series import write_out
 from .tree import Expr, var
+from .vocabulary import REFUSED
 
 
 class _Fed(LarkLexer):
@@ -80,6 +81,8 @@ def _explain(culprit: Piece, tokens: list[Piece], text: str) -> NotationError:
         return opened[-1].error("this bracket is never closed")
     if culprit.type == "$END":
         return culprit.error("the text ends where more is needed")
+    if culprit.type == "UNDER" and tokens[tokens.index(culprit) - 1].type == "RIGHT":
+        return culprit.error(REFUSED["‖"])
     if culprit.type == "UNDER":
         return culprit.error("only a variable, a logarithm or a sum takes a subscript, besides (x)_+")
     return culprit.error(f"{shorten(text[culprit.start : culprit.end])!r} is not expected here")

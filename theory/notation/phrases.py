@@ -6,7 +6,7 @@ from typing import Any
 from . import functions, products
 from .faults import FUNCTION_FORM
 from .pieces import Piece, across
-from .products import operand, phrase
+from .products import base_operand, operand, phrase
 from .series import series
 from .tree import COMPARISONS, TRUE, Expr, num
 from .vocabulary import REFUSED
@@ -52,7 +52,7 @@ def raised(matched: list[Piece]) -> Piece:
     place = across(base, exponent)
     if exponent.type == "NAME" and exponent.value == TRUE:
         raise place.error(f"a transpose {FUNCTION_FORM}")
-    x, y = operand(base), exponent.number()
+    x, y = base_operand(base), exponent.number()
     if exponent.type == "power" and caret.value == "tex":
         inner, outer = exponent.parts[0].value, exponent.parts[2].value
         raise place.error("LaTeX has no double superscript", x**y, (x**inner) ** outer)
@@ -85,7 +85,7 @@ def _check_reach(base: Piece, place: Piece, operation: Callable[[Expr], Expr], i
 
 def factorial(matched: list[Piece]) -> Piece:
     base, bang = matched
-    x, place = operand(base), across(base, bang)
+    x, place = base_operand(base), across(base, bang)
     if base.type == "factorial":
         raise place.error("a double factorial is not read; a factorial's factorial is (n!)!")
     _check_reach(base, place, lambda z: Expr("factorial", z), True)
@@ -93,7 +93,7 @@ def factorial(matched: list[Piece]) -> Piece:
 
 
 def positive_part(matched: list[Piece]) -> Piece:
-    return phrase("fenced", Expr("max", operand(matched[0]), num(0)), *matched)
+    return phrase("fenced", Expr("max", base_operand(matched[0]), num(0)), matched[0], matched[1])
 
 
 def function(matched: list[Piece]) -> Piece:
@@ -231,7 +231,7 @@ def membership(matched: list[Any]) -> Piece:
 
 
 def denial(matched: list[Piece]) -> Piece:
-    return phrase("statement", Expr("not", matched[1].formula()), *matched)
+    return phrase("statement", Expr("not", matched[1].formula()), matched[0], matched[1])
 
 
 def statement(matched: list[Any]) -> Piece:
@@ -239,6 +239,8 @@ def statement(matched: list[Any]) -> Piece:
     pieces: list[Piece] = matched[0]
     if len(pieces) == 1:
         return pieces[0]
+    if pieces[1].type != "IMPLIES" and not (pieces[0].value.is_formula and pieces[2].value.is_formula):
+        raise pieces[1].error("this joins two statements; for two numbers write max(a, b) or min(a, b)")
     sides: list[list[list[Expr]]] = [[[pieces[0].formula()]]]
     arrows: list[Piece] = []
     for connective, clause in zip(pieces[1::2], pieces[2::2], strict=True):

@@ -1,6 +1,6 @@
 """Products as they are written: factors side by side, and functions without brackets."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from . import functions
 from .faults import FUNCTION_FORM, within_limits
@@ -16,13 +16,19 @@ def phrase(shape: str, expr: Expr, first: Piece, last: Piece, parts: Sequence[Pi
     return Piece(shape, within_limits(expr, first.start, last.end), first.start, last.end, parts)
 
 
-def operand(piece: Piece) -> Expr:
-    """The tree of a factor or a base. LaTeX prints no braces, so they cannot be trusted to hold a sum."""
-    if piece.type == "braces" and piece.parts[0].type == "sum":
-        raise piece.error(
-            "LaTeX prints no braces, so this sum is not grouped on the page", f"({piece.value})"
-        )
+def operand(piece: Piece, loose: Collection[str] = ("sum",)) -> Expr:
+    """The tree of a factor or a base. LaTeX prints no braces, so they cannot hold a ``loose`` shape."""
+    inner = piece
+    while inner.type == "braces":
+        inner = inner.parts[0]
+    if inner is not piece and inner.type in loose:
+        raise piece.error("LaTeX prints no braces, so this is not grouped on the page", f"({piece.value})")
     return piece.number()
+
+
+def base_operand(piece: Piece) -> Expr:
+    """The tree under a power, a factorial or a positive part."""
+    return operand(piece, ("sum", "signed", "product"))
 
 
 def product(factors: list[Piece]) -> Piece:
@@ -64,7 +70,7 @@ def _fold(pieces: list[Piece]) -> Piece:
             divisor = None
         elif previous.type != "TIMES":
             _check_side_by_side(previous, piece, divisor)
-            factors.append(operand(piece))
+            factors.append(operand(piece, ("sum", "signed")))
         elif previous.value == "*":
             factors.append(operand(piece))
         else:
@@ -81,7 +87,7 @@ def _check_side_by_side(left: Piece, right: Piece, division: tuple[Expr, Expr] |
         top, bottom = division
         reason = "a product after / may or may not be part of the divisor"
         raise place.error(reason, top / (bottom * y), f"({top / bottom})*{_wrapped(y)}")
-    leading = right.parts[0] if right.type == "power" else right
+    leading = _leading(right)
     if left.type == "NUMBER" and leading.type == "NUMBER":
         raise place.error("two numerals stand side by side", x * y, "one numeral without spaces")
     if right.type == "NUMBER" and left.type != "fraction":  # copying from a PDF flattens superscripts
@@ -90,6 +96,8 @@ def _check_side_by_side(left: Piece, right: Piece, division: tuple[Expr, Expr] |
         raise place.error("this may be a mixed number or a product", x + y, f"{x}*({y})")
     if right.type == "brackets" and right.parts[0].type == "NUMBER" and right.start > left.end:
         raise right.error("this may be an equation's number; leave it out, or write * before it")
+    if left.type == "NAME" and right.type == "brackets" and right.parts[0].type == "NUMBER":
+        raise place.error(f"{x} is a number, but this looks like a function's value", x * y)
     if left.type == "power" and left.end == right.start:
         base, caret, exponent = left.parts
         of_constant = exponent.type in ("NUMBER", "NAME") and not base.value.variables
@@ -97,6 +105,10 @@ def _check_side_by_side(left: Piece, right: Piece, division: tuple[Expr, Expr] |
         if loose or exponent.type == "signed":
             longer = functions.power(base.value, exponent.value * y)
             raise place.error("the exponent may or may not go on", longer, x * y)
+
+
+def _leading(piece: Piece) -> Piece:
+    return piece.parts[0] if piece.type == "power" else piece
 
 
 def _wrapped(expr: Expr) -> str:
@@ -110,7 +122,7 @@ def _without_brackets(head: Piece, rest: list[Piece]) -> Piece:
     if coefficient and rest and rest[-1].type == "NAME" and rest[-1].start == argument.end:
         argument = _fold([argument, rest.pop()])
     result = applied(head, [argument], argument)
-    if not rest or rest[-1].type == "call":
+    if not rest or _leading(rest[-1]).type == "call":
         return result
     x, following = argument.value, rest[-1]
     if following.type != "TIMES":

@@ -56,7 +56,7 @@ class Scope:
 
     def splits(self, word: str, ending: str, *, euler: bool) -> list[list[str]]:
         """Up to two ways to read a word as names side by side. ``ending`` decorates the last of them."""
-        if len(word) > 40 or family(word) in GREEK:
+        if len(word) > 16 or family(word) in GREEK:
             return []
         ways: dict[int, list[list[str]]] = {len(word): [[]]}
         for start in reversed(range(len(word))):

@@ -21,6 +21,7 @@ _CONSTANTS = {
     sympy.false: FALSE,
     sympy.GoldenRatio: (1 + Expr("sqrt", num(5))) / 2,
 }
+_UNITS = frozenset(map(sympy.Integer, (0, 1, -1)))  # the bases whose powers do not grow
 _CONNECTIVES = {sympy.And: "and", sympy.Or: "or", sympy.Not: "not"}
 _BUILDERS: dict[str, Callable[..., Any]] = {
     **{name: getattr(sympy, name) for name in UNARY - {"abs", "ceil"}},
@@ -193,7 +194,7 @@ def to_sympy(expr: Expr, symbols: Any = ()) -> Any:
 
 def _explodes(op: str, args: list[Any]) -> bool:
     """Whether SymPy might write out, or evaluate, a number of more digits than a numeral may have."""
-    if op == "pow" and not args[0].is_Symbol and args[0] not in (0, 1, -1):
+    if op == "pow" and not args[0].is_Symbol and args[0] not in _UNITS:
         lengths = [max(abs(r.p), r.q).bit_length() for r in args[0].atoms(sympy.Rational)]
         return _magnitude(args[1]) * max([2, *lengths]) / 3 > MAX_DIGITS
     if op in ("exp", "sinh", "cosh"):

@@ -65,7 +65,7 @@ TERMINALS = {spelling: meaning for meaning, spellings in _SPELLINGS.items() for 
 
 _SPACING = r"~ \, \; \: \! \> \thinspace \medspace \thickspace \enspace \enskip \negthinspace \allowbreak"
 _STYLE = r"\displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \qedhere \mathstrut"
-IGNORED = frozenset(f"{_SPACING} {_STYLE}".split()) | {"\\ ", "\\\n", "\\\r", "\\\t"}
+IGNORED = frozenset(rf"{_SPACING} {_STYLE} \boxed \ensuremath".split()) | {"\\ ", "\\\n", "\\\r", "\\\t"}
 
 _SIZES = ("big", "Big", "bigg", "Bigg")
 # The commands that size a delimiter, and the side on which they put a bar.

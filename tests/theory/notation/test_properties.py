@@ -1,6 +1,5 @@
 """Seeded random tests. LEMMATA_FUZZ multiplies the number of cases."""
 
-import contextlib
 import os
 import random
 from fractions import Fraction
@@ -113,23 +112,30 @@ def test_what_is_printed_reads_back(printer):
         assert fingerprint(read_formula(text, formula.variables)) == fingerprint(formula), text
 
 
-def value(expr):
+def value(expr, largest=1000):
     if expr.op == "var":
         return mpmath.mpf(2 + NAMES.index(expr.name)) / 19
+    if expr.op == "num" and abs(expr.number) > largest:
+        raise ValueError
     if expr.op == "num":
         return mpmath.mpf(expr.number.numerator) / expr.number.denominator
-    args = [value(arg) for arg in expr.args]
-    if any(isinstance(arg, mpmath.mpc) or not abs(arg) < 100 for arg in args):
+    args = [value(arg, largest) for arg in expr.args]
+    result = (OPERATIONS.get(expr.op) or getattr(mpmath, expr.op))(*args)
+    if isinstance(result, mpmath.mpc) or not abs(result) < largest:
         raise ValueError
-    return (OPERATIONS.get(expr.op) or getattr(mpmath, expr.op))(*args)
+    return result
 
 
 def test_sympy_round_trip_keeps_the_value():
     rng, compared = random.Random(2), 0
     for _ in range(150 * SCALE):
         expr = random_expression(rng, 2)
-        with mpmath.workdps(40), contextlib.suppress(ValueError, ZeroDivisionError):
-            before, after = value(expr), value(read_expression(to_sympy(expr), NAMES))
+        with mpmath.workdps(40):
+            try:
+                before = value(expr)
+            except (ValueError, ZeroDivisionError):
+                continue
+            after = value(read_expression(to_sympy(expr), NAMES), largest=float("inf"))
             assert mpmath.almosteq(before, after, 1e-25, 1e-25), expr
             compared += 1
     assert compared > 75 * SCALE
