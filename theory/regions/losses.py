@@ -27,7 +27,7 @@ class Loss:
     curvature: Expr | None = None
     """The derivative of the slope in f, wherever it has one."""
     conjugate: Expr | None = None
-    """The supremum over f of s f - V(y, f), in y and s, where ``feasible`` holds. Elsewhere it is infinite."""
+    """The supremum over f of s f - V(y, f), in y and s, where ``feasible`` holds; elsewhere infinite."""
     slopes: tuple[Expr | None, Expr | None] = (None, None)
     """The ends of the range of s / y on which the conjugate is finite. None is no limit."""
     max_curvature: Expr | None = None
