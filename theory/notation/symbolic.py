@@ -100,7 +100,10 @@ def _convert(node: Any, visit: Callable[[Any], Expr]) -> Expr:
         return Expr("or", Expr("and", test, then), Expr("and", Expr("not", test), otherwise))
     if isinstance(node, sympy.Piecewise):
         pairs: list[Any] = [pair.args for pair in node.args]
-        return functions.cases([(number(value), formula(condition)) for value, condition in pairs])
+        values = [
+            functions.UNDEFINED if value in (sympy.nan, sympy.zoo) else number(value) for value, _ in pairs
+        ]
+        return functions.cases([(value, formula(pair[1])) for value, pair in zip(values, pairs, strict=True)])
     if isinstance(node, sympy.Sum | sympy.Product):
         body = number(node.function)
         for index, *limits in node.limits:
@@ -108,6 +111,11 @@ def _convert(node: Any, visit: Callable[[Any], Expr]) -> Expr:
                 raise NotationError(NO_LIMITS)
             body = series("sum" if kind is sympy.Sum else "prod", body, visit(index), *map(number, limits))
         return body
+    if isinstance(node, sympy.re | sympy.im | sympy.conjugate):  # SymPy makes |exp(x)| into exp(re(x))
+        argument: Any = node.args[0]
+        if not argument.xreplace({s: sympy.Dummy(real=True) for s in argument.free_symbols}).is_real:
+            raise NotationError(f"SymPy took {shorten(str(argument))} to be complex; give the claim as text")
+        return num(0) * number(argument) if kind is sympy.im else number(argument)
     if isinstance(node, sympy.UnevaluatedExpr):
         return visit(node.args[0])
     name = functions.FUNCTION_NAMES.get(kind.__name__.lower())
