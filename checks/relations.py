@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Rational, Real
 from typing import Any, Literal
 
@@ -66,7 +67,7 @@ class Comparison(Relation):
             if isinstance(side, bool | Relation | str) or getattr(side, "shape", ()) != ():
                 raise InputError(f"each side of a relation must be one number, not {type(side).__name__}")
 
-    @property
+    @cached_property
     def floats(self) -> tuple[float, float]:
         """The two sides, approximately."""
         return approximate(self.left), approximate(self.right)
@@ -75,15 +76,29 @@ class Comparison(Relation):
     def relative_margin(self) -> float:
         """Right minus left as a share of their size, in [-1, 1]. An equality has none to spare."""
         left, right = self.floats
-        if math.isinf(left) != math.isinf(right):
+        if self.overlapping:
+            share = 0.0
+        elif math.isinf(left) != math.isinf(right):
             share = math.copysign(1, right - left)
         else:
             share = (right - left) / (abs(left) + abs(right) or 1)
         return -abs(share) if self.op == "eq" else share
 
+    @property
+    def rigorous(self) -> bool:
+        """Whether neither side is a float."""
+        return not (_is_float(self.left) or _is_float(self.right))
+
+    @property
+    def overlapping(self) -> bool:
+        """Whether the sides are rigorous, and yet too near to tell apart."""
+        return self.rigorous and self.truth() is None
+
     def truth(self) -> Truth:
-        if _is_float(self.left) or _is_float(self.right):
-            return None
+        return self._truth if self.rigorous else None
+
+    @cached_property
+    def _truth(self) -> Truth:
         left, right = _enclosed(self.left), _enclosed(self.right)
         if left.hi < right.lo:
             return self.op != "eq"
@@ -106,10 +121,13 @@ class Comparison(Relation):
         return {Status.PROVED: True, Status.REFUTED: False}.get(prove(Expr(self.op, *trees)).status)
 
     def looks_true(self) -> bool:
+        if (truth := self.truth()) is not None:
+            return truth
         return self.relative_margin > (ROUNDING if self.op == "lt" else -ROUNDING)
 
     def tests(self) -> Iterator[Comparison]:
-        if self.trivial is None or approximate(self.right) < approximate(self.trivial):
+        informative = self.trivial is None or self.floats[1] < approximate(self.trivial)
+        if informative and (self.op == "eq" or not self.overlapping):
             yield self
 
     def culprit(self) -> Comparison:
@@ -231,7 +249,7 @@ def require_relation(value: object) -> Relation:
     """The value, if it is a relation."""
     if not isinstance(value, Relation):
         raise InputError(
-            f"expected a relation such as at_most(left, right), less_than or equal, not {type(value).__name__}"
+            f"expected a relation such as at_most(left, right), not {type(value).__name__}"
         )
     return value
 

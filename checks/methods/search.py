@@ -77,7 +77,7 @@ def search(instances: Instances, examples: int, seed: int) -> Findings:
         relation = None
         with suppress(ArithmeticError, ValueError):  # floats overflow where exact values do not
             relation = instances.rough(values)
-        if relation is None or not relation.looks_true() or relation.truth() is False:
+        if relation is None or not relation.looks_true():
             relation, truth = confirmed(values)
             if truth is False:
                 return True
