@@ -1,0 +1,1 @@
+"""The trusted part of the prover: the rules of proof, and the checker that alone grants a verdict."""

@@ -1,0 +1,93 @@
+"""A cover of the domain by boxes, on each of which the claim holds or a fact fails."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...numerics.deadline import checkpoint
+from ...numerics.enclosure import intervals as iv
+from ...numerics.enclosure.balls import arb, precision
+from ...numerics.enclosure.evaluator import Evaluator
+from ...numerics.enclosure.intervals import Interval
+from ...theory.notation.tree import Expr, var
+from .context import Context
+from .formulas import oriented
+from .polynomials import Atom, Poly
+
+Box = tuple[Interval, ...]
+LEAF, AXES = ".", "abcdefghijklmnopqrstuvwxyz"
+BITS = 128
+_ORDER = 9
+
+
+class Boxes:
+    """The test of one box. Build and use it inside ``precision(BITS)``."""
+
+    def __init__(self, context: Context, claim: Expr, facts: Sequence[Expr]) -> None:
+        margin, self.strict = oriented(claim)
+        self.names = sorted(claim.variables.union(*(fact.variables for fact in facts)))
+        self.whole = [name in context.integers for name in self.names]
+        ranges = [context.range(Poly.power(Atom.leaf(var(name)))) for name in self.names]
+        self.root: Box = tuple(each.interval() for each in ranges)
+        self.margin = Evaluator(margin, self.names)
+        self.facts = [Evaluator(fact, self.names) for fact in facts]
+
+    def is_settled(self, box: Box) -> bool:
+        """Whether the box holds no counterexample."""
+        checkpoint()
+        if any(side[0] > side[1] for side in box) or any(fact.range(box)[1] <= 0 for fact in self.facts):
+            return True
+        if iv.is_positive(self.margin.range(box)):
+            return True
+        bound = self.margin.lower_bound(box)
+        return bound > 0 or (bound >= 0 and not self.strict) or self._by_taylor(box) > 0
+
+    def _by_taylor(self, box: Box) -> arb:
+        """A lower bound of high order, on a box that is a bounded segment."""
+        wide = [axis for axis, side in enumerate(box) if side[0] < side[1]]
+        if len(wide) != 1 or not iv.is_bounded(side := box[wide[0]]) or self.margin.range(box)[2] & iv.ROUGH:
+            return iv.NEG_INF
+        name, centre = self.names[wide[0]], ((side[0] + side[1]) / 2).mid()
+        remainder = self.margin.taylor(box, name, _ORDER + 1)
+        series = self.margin.taylor([*box[: wide[0]], (centre, centre, 0), *box[wide[0] + 1 :]], name, _ORDER)
+        if remainder is None or series is None or not side[0] < centre < side[1]:
+            return iv.NEG_INF
+        reach = (side[1] - centre).max(centre - side[0])
+        return series[0] - sum(abs(c) * reach**k for k, c in enumerate([*series, remainder[_ORDER]]) if k)
+
+    def halves(self, box: Box, axis: int) -> tuple[Box, Box]:
+        """Two boxes that together hold every point of this one."""
+        (lo, hi, flags), cut = box[axis], middle(box[axis])
+        end, start = (cut.floor().upper(), (cut.floor() + 1).lower()) if self.whole[axis] else (cut, cut)
+        sides = (lo, end, flags & iv.OPEN_LO), (start, hi, flags & iv.OPEN_HI)
+        left, right = ((*box[:axis], side, *box[axis + 1 :]) for side in sides)
+        return left, right
+
+
+def middle(side: Interval) -> arb:
+    """Where to cut: the mean of the ends, or their geometric mean where they are of different orders."""
+    lo, hi, _ = side
+    if lo < 0 < hi and not iv.is_bounded(side):
+        return iv.ZERO
+    if hi <= 0 and lo < 0:
+        return (-middle(iv.neg(side))).mid()
+    if not hi.is_finite():
+        return (lo * lo + 2 * lo + 1).mid()
+    wide = lo >= 0 and hi > 64 * (lo + 1)
+    return (((lo + 1) * hi).sqrt() if wide else (lo + hi) / 2).mid()
+
+
+def is_cover(context: Context, claim: Expr, facts: Sequence[Expr], cuts: str) -> bool:
+    """Check a tree of cuts, written in preorder: a letter halves that axis, and a dot is a settled box."""
+    with precision(BITS):
+        boxes = Boxes(context, claim, facts)
+        pending = [boxes.root]
+        for mark in cuts:
+            if not pending or mark not in LEAF + AXES[: len(boxes.names)]:
+                return False
+            box = pending.pop()
+            if mark != LEAF:
+                pending += reversed(boxes.halves(box, AXES.index(mark)))
+            elif not boxes.is_settled(box):
+                return False
+        return not pending

@@ -1,0 +1,69 @@
+"""The classical facts that a proof may quote. Each is true wherever it is defined."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from ...theory.notation.tree import PI, Expr, call
+
+
+def _log(u: Expr) -> Expr:
+    return call("log", u)
+
+
+def _increasing(op: str) -> Callable[[Expr, Expr], Expr]:
+    def instance(u: Expr, v: Expr) -> Expr:
+        cases = [
+            call("and", call(rel, u, v), call(rel, call(op, u), call(op, v))) for rel in ("lt", "eq", "gt")
+        ]
+        return call("or", *cases)
+
+    return instance
+
+
+def _tangent(u: Expr, v: Expr) -> Expr:
+    """log lies below its tangent at v. With u = exp(x), exp lies above its own."""
+    rise = _log(u) - _log(v)
+    return call("or", call("lt", rise, u / v - 1), call("and", call("eq", u, v), call("eq", rise, 0)))
+
+
+def _odd_between(op: str, low: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
+    """An odd function that lies strictly between ``low`` and the identity for u > 0."""
+
+    def instance(u: Expr) -> Expr:
+        value = call(op, u)
+        sides = [
+            call("and", call(rel, u, 0), call(rel, u, value), call(rel, value, low(u)))
+            for rel in ("gt", "eq", "lt")
+        ]
+        return call("or", *sides)
+
+    return instance
+
+
+def _cosine(u: Expr) -> Expr:
+    return call(
+        "and", call("ge", call("cos", u), 1 - u**2 / 2), call("le", call("cos", u), 1 - u**2 / 2 + u**4 / 24)
+    )
+
+
+def stirling_remainder(u: Expr) -> Expr:
+    """log(u!) less Stirling's approximation to it, for u > 0."""
+    return _log(call("factorial", u)) - ((u + Fraction(1, 2)) * _log(u) - u + _log(2 * PI) / 2)
+
+
+def _stirling(u: Expr) -> Expr:
+    """Stirling's series envelops the remainder, which is positive (DLMF 5.6.1 and 5.11(ii))."""
+    rest = stirling_remainder(u)
+    bounds = [("gt", 0), ("lt", 1 / (12 * u)), ("gt", 1 / (12 * u) - 1 / (360 * u**3))]
+    return call("and", *(call(rel, rest, bound) for rel, bound in bounds))
+
+
+# The number of terms that each takes, and its instance.
+LEMMAS: dict[str, tuple[int, Callable[..., Expr]]] = {
+    **{f"{op} increases": (2, _increasing(op)) for op in ("log", "atan", "asin", "erf")},
+    "log is concave": (2, _tangent),
+    "Taylor bounds on sin": (1, _odd_between("sin", lambda u: u - u**3 / 6)),
+    "Taylor bounds on atan": (1, _odd_between("atan", lambda u: u - u**3 / 3)),
+    "Taylor bounds on cos": (1, _cosine),
+    "Stirling's bounds": (1, _stirling),
+}

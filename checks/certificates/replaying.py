@@ -1,0 +1,45 @@
+"""Checking a saved certificate again, with no search."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from ...numerics.deadline import OutOfTime, deadline
+from ...theory.errors import InputError
+from ..verdict import Status, Verdict
+from .files import from_data, load
+from .verdicts import grant
+
+
+class InvalidCertificate(InputError):
+    """A certificate is well formed, but does not show what it says."""
+
+
+def replay(
+    certificate: Mapping[str, Any] | str | os.PathLike[str], *, timeout: float | None = None
+) -> Verdict:
+    """The verdict that a certificate shows, given as data or as the path of a file.
+
+    Its statement and hypotheses are those that were checked. Anything else raises an InputError.
+
+    >>> from lemmata.checks import prove
+    >>> verdict = replay(prove("x <= exp(x) - 1", {"x": "reals"}).certificate)
+    >>> print(verdict.status, verdict.statement)
+    proved x <= exp(x) - 1
+    """
+    with deadline(timeout):
+        read = from_data(load(certificate) if isinstance(certificate, str | os.PathLike) else certificate)
+        statement = read.problem.show(read.problem.claim)
+        try:
+            return grant(read)
+        except (ArithmeticError, RecursionError) as error:
+            reason = str(error) or "a term is too large"
+            raise InvalidCertificate(
+                f"the certificate does not show that {statement} is {read.status}: {reason}"
+            ) from None
+        except OutOfTime:
+            return Verdict(
+                Status.UNDECIDED, statement, read.problem.conditions, ("the timeout passed",), "timeout"
+            )

@@ -1,0 +1,175 @@
+"""What the methods share: the plans that they propose, and their view of the goal at hand."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ...theory.notation.tree import COMPARISONS, Expr, call, var
+from ..certificates.formulas import INEQUALITIES, at_least_zero, exposed, gap, oriented
+from ..certificates.polynomials import Atom, Poly, factored
+from ..certificates.ranges import NEGATIVE, NOUGHT, POSITIVE
+from ..certificates.rules import Goal, Step
+from .sampling import Chart, Cloud
+from .solving import atoms_in
+
+_SAMPLES = 64
+
+
+class Exhausted(Exception):
+    """The budget is spent."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A step, and a plan for each of its goals. Where there is none, the search takes over."""
+
+    step: Step
+    then: tuple[Plan | None, ...] = ()
+
+
+def by(rule: str, *terms: Expr, text: str = "", then: tuple[Plan | None, ...] = ()) -> Plan:
+    return Plan(Step(rule, terms, text), then)
+
+
+def having(*formulas: Expr, then: Plan | None = None) -> Plan | None:
+    """Prove each formula in turn, and go on."""
+    for formula in reversed(formulas):
+        then = by("have", formula, then=(None, then))
+    return then
+
+
+Plans = Iterator[Plan | None]
+
+
+class Workshop:
+    """The budget, the randomness and the samples of one search. A unit of work is about a millisecond."""
+
+    def __init__(self, seed: int) -> None:
+        self.rng = random.Random(seed)
+        self.work, self.limit, self.effort = 0.0, 0.0, 0
+        self.leads: list[tuple[Chart, Cloud]] = []
+        """Points at which some goal seemed to fail. They may refute the claim itself."""
+        self._charts: dict[object, tuple[Chart, Cloud]] = {}
+
+    def spend(self, work: float) -> None:
+        self.work += work
+        if self.work > self.limit:
+            raise Exhausted
+
+    def survey(self, goal: Goal, facts: tuple[Expr, ...], more: Iterable[str] = ()) -> tuple[Chart, Cloud]:
+        """A chart of the points that meet some of a goal's facts, and a sample of them."""
+        names = goal.claim.variables.union(more, *(fact.variables for fact in facts))
+        key = frozenset(facts), names, goal.context.integers & names
+        if key not in self._charts:
+            self.work += 1 + len(names) * 0.6 + sum(min(fact.size, 300) for fact in facts) / 25
+            chart = Chart(goal.context, facts, names)
+            self._charts[key] = chart, chart.sample(self.rng, _SAMPLES + 8 * len(names) if names else 1)
+        return self._charts[key]
+
+
+class Attempt:
+    """One goal, as the methods see it."""
+
+    def __init__(self, goal: Goal, shop: Workshop) -> None:
+        self.goal, self.shop, self.context, self.claim = goal, shop, goal.context, exposed(goal.claim)
+        self.notes: dict[object, Any] = {}
+        """What one method worked out, for another to use."""
+
+    @cached_property
+    def facts(self) -> tuple[Expr, ...]:
+        """The facts that bear on the claim, through a chain of shared variables."""
+        facts = [fact for fact in self.context.facts if fact.variables]
+        names = set(self.claim.variables)
+        for _ in facts:
+            names.update(*(fact.variables for fact in facts if fact.variables & names))
+        for fact in reversed(list(facts)):  # a definition that nothing uses says nothing
+            if (
+                fact.op == "eq"
+                and (name := fact.args[0].name)
+                and name not in fact.args[1].variables | self.context.integers
+            ):
+                users = [other for other in (*facts, self.claim) if name in other.variables]
+                facts = [other for other in facts if users != [other]]
+        return tuple(fact for fact in facts if fact.variables & names or not self.claim.variables)
+
+    @cached_property
+    def survey(self) -> tuple[Chart, Cloud]:
+        return self.shop.survey(self.goal, self.facts)
+
+    @property
+    def cloud(self) -> Cloud:
+        return self.survey[1]
+
+    @cached_property
+    def looks_false(self) -> bool:
+        return False in self.cloud.truths(self.claim, ties=False)
+
+    @property
+    def is_inequality(self) -> bool:
+        return self.claim.op in INEQUALITIES
+
+    @property
+    def strict(self) -> bool:
+        return self.claim.op in ("lt", "gt")
+
+    @cached_property
+    def margin(self) -> Poly:
+        """What an inequality says is not negative; for an equation, the difference of the sides."""
+        return self.context.form(oriented(self.claim)[0] if self.is_inequality else gap(self.claim))
+
+    @cached_property
+    def open_factors(self) -> list[Poly]:
+        """The margin's factors whose signs stand in the way."""
+        needed = []
+        for factor, exponent in factored(self.margin)[1]:
+            signs = self.context.signs(factor)
+            mixed = signs & NEGATIVE and signs & POSITIVE and exponent % 2 == 1
+            if mixed or (self.claim.op in ("lt", "gt", "ne") and signs & NOUGHT and exponent > 0):
+                needed.append(factor)
+        return sorted(needed, key=lambda factor: factor.expr.size)
+
+    @cached_property
+    def core(self) -> Poly:
+        """The margin without its factors of known sign."""
+        if len(self.open_factors) != 1:
+            return self.margin
+        seen = self.cloud.sign(self.open_factors[0].expr) & ~NOUGHT
+        return (
+            self.margin
+            if seen not in (NEGATIVE, POSITIVE)
+            else self.open_factors[0] * (1 if seen == POSITIVE else -1)
+        )
+
+    @cached_property
+    def forms(self) -> dict[Expr, Poly]:
+        """The normal form of each fact that is a comparison, and that says something."""
+        forms = {fact: self.context.form(gap(fact)) for fact in self.facts if fact.op in COMPARISONS}
+        return {fact: form for fact, form in forms.items() if form.constant is None}
+
+    @cached_property
+    def atoms(self) -> list[Atom]:
+        """Those of the core and of the facts."""
+        return atoms_in(self.core, *self.forms.values())
+
+    @cached_property
+    def fresh(self) -> Expr:
+        """A variable that is not in use."""
+        names = (letter + "_" * (n > 0) + str(n or "") for n in range(1000) for letter in "tuvwz")
+        return var(next(name for name in names if name not in self.goal.variables))
+
+    def asserting(self, margin: Poly) -> Expr:
+        """The claim, for a margin of the same sign."""
+        return at_least_zero(margin.expr, self.strict)
+
+    def settling(self, poly: Poly, then: Plan | None = None, *, strictly: bool = False) -> Plan:
+        """Prove the sign of a form if the samples show only one, and otherwise take both cases."""
+        seen = self.cloud.sign(poly.expr)
+        op = "lt" if seen & ~NOUGHT == NEGATIVE else "gt"
+        formula = call(op if strictly else op[0] + "e", poly.expr, 0)
+        if seen & ~NOUGHT in (NEGATIVE, POSITIVE) and not (strictly and seen & NOUGHT):
+            return by("have", formula, then=(None, then))
+        return by("cases", formula, then=(then, None))

@@ -1,0 +1,70 @@
+"""Taking formulas apart, and cases on kinks."""
+
+from __future__ import annotations
+
+from ...theory.notation.tree import COMPARISONS, Expr, call
+from ..certificates.ranges import NEGATIVE, NOUGHT, POSITIVE
+from .attempt import Attempt, Plans, by
+from .solving import atoms_in
+
+_MOST_STEPS = 24  # of a floor, taken one by one
+
+
+def connectives(attempt: Attempt) -> Plans:
+    """Prove each part of an "and", or one part of an "or" where the others fail."""
+    claim = attempt.claim
+    if claim.op in COMPARISONS or not claim.args:
+        return
+    if claim.op == "or":
+        yield from (by("have", option) for option in claim.args[:-1])
+    yield by("split")
+
+
+def options(attempt: Attempt) -> Plans:
+    """Cases on a fact that is an "or"."""
+    for fact in attempt.facts:
+        if fact.op == "or":
+            yield by("either", fact)
+            return
+
+
+def sides(attempt: Attempt) -> Plans:
+    """An equation is two inequalities, and its negation is one of two."""
+    if attempt.claim.op == "eq":
+        yield by("split")
+    elif attempt.claim.op == "ne":
+        yield from (by("have", Expr(op, *attempt.claim.args)) for op in ("gt", "lt"))
+
+
+def kinks(attempt: Attempt) -> Plans:
+    """Cases on the innermost atom that is not smooth, after which the normal form resolves it."""
+    context = attempt.context
+    for atom in (*atoms_in(attempt.core), *attempt.atoms):
+        first, last = (atom.args[0], atom.args[-1]) if atom.args else (attempt.core, attempt.core)
+        if atom.op == "abs":
+            yield attempt.settling(first)
+        elif atom.op == "max":
+            yield attempt.settling(first - last)
+        elif atom.op == "pow" and first.constant != -1:
+            unsigned = last if context.signs(first) == NOUGHT else first
+            yield by("cases", call("gt" if context.signs(unsigned) & POSITIVE else "lt", unsigned.expr, 0))
+        elif atom.op == "binomial":
+            unsigned = [x for x in (last, first - last, first) if context.signs(x) & NEGATIVE]
+            yield from (attempt.settling(x) for x in unsigned[:1])
+        elif atom.op == "floor":
+            lo, hi, _, _ = context.range(context.form(atom.expr))
+            if hi - lo > _MOST_STEPS:
+                continue
+            yield by("cases", call("lt", first.expr, int(lo + hi + 1) // 2))
+        else:
+            continue
+        return
+
+
+def contrapositives(attempt: Attempt) -> Plans:
+    """Disprove a hypothesis that is harder to use than the claim's negation is."""
+    for fact, form in attempt.forms.items():
+        if fact.op == "ne":
+            yield by("cases", Expr("gt", *fact.args))
+        elif fact.op != "eq" and any(atom.args for atom in form.atoms):
+            yield by("contrapose", fact)

@@ -1,0 +1,91 @@
+"""The search for a cover by boxes."""
+
+from __future__ import annotations
+
+from ...numerics.enclosure import intervals as iv
+from ...numerics.enclosure.balls import precision
+from ...theory.notation.tree import Expr, var
+from ..certificates.boxes import AXES, BITS, LEAF, Box, Boxes, middle
+from ..certificates.ranges import NOUGHT
+from ..certificates.rules import Step
+from .attempt import Attempt
+from .sampling import TIE, Cloud
+
+_DEEPEST = 45  # cuts for each axis
+
+
+def glance(attempt: Attempt) -> list[Step] | None:
+    """A few boxes, before anything else is tried."""
+    return _covered(attempt, 12)
+
+
+def cover(attempt: Attempt) -> list[Step] | None:
+    """A moderate cover, unless the sides seem to touch."""
+    return None if _touches(attempt) else _covered(attempt, 200 * 3**attempt.shop.effort)
+
+
+def persist(attempt: Attempt) -> list[Step] | None:
+    """A long cover, as the last resort."""
+    effort = attempt.shop.effort
+    return None if not effort or _touches(attempt) else _covered(attempt, 1500 * 4**effort)
+
+
+def _touches(attempt: Attempt) -> bool:
+    return not attempt.is_inequality or bool({NOUGHT, TIE} & set(attempt.cloud.signs(attempt.margin.expr)))
+
+
+def _covered(attempt: Attempt, most: int) -> list[Step] | None:
+    if not attempt.is_inequality:
+        return None
+    facts = [fact for fact in attempt.facts if len(fact.variables) > 1 or not _is_bound(fact)]
+    if len(attempt.claim.variables.union(*(fact.variables for fact in facts))) > 12:
+        facts = []
+    if len(attempt.claim.variables) > 12:
+        return None
+    with precision(BITS):
+        boxes = Boxes(attempt.context, attempt.claim, facts)
+        cost = 0.1 + 0.01 * sum(1 for _ in attempt.claim.nodes()) * len(boxes.names)
+        attempt.shop.spend(4 * cost)
+        pending, cuts = [(boxes.root, [0] * len(boxes.names))], []
+        while pending and len(cuts) < most:
+            attempt.shop.spend(cost)
+            box, depths = pending.pop()
+            if boxes.is_settled(box):
+                cuts.append(LEAF)
+                continue
+            axis = _axis(boxes, box, depths, bool(facts))
+            if axis is None or depths[axis] > (_DEEPEST if iv.is_bounded(box[axis]) else 8):
+                _report(attempt, boxes, box)
+                return None
+            cuts.append(AXES[axis])
+            deeper = [depth + (i == axis) for i, depth in enumerate(depths)]
+            pending += [(half, deeper) for half in reversed(boxes.halves(box, axis))]
+    return None if pending else [Step("cover", tuple(facts), "".join(cuts))]
+
+
+def _is_bound(fact: Expr) -> bool:
+    return fact.op in ("lt", "le", "gt", "ge") and all(
+        side.op == "var" or not side.variables for side in fact.args
+    )
+
+
+def _axis(boxes: Boxes, box: Box, depths: list[int], constrained: bool) -> int | None:
+    """The axis that cost the bound most, or else the one that was cut least."""
+    axes = [axis for axis, side in enumerate(box) if side[0] < side[1]]
+    if len(axes) > 1 and not (constrained and sum(depths) % 2) and (slopes := boxes.margin.gradient(box)):
+        costs = {
+            axis: iv.magnitude(slopes[axis]).min(slopes[axis][1] - slopes[axis][0])
+            * (box[axis][1] - box[axis][0])
+            for axis in axes
+        }
+        if all(cost.is_finite() for cost in costs.values()):
+            return max(axes, key=lambda axis: float(costs[axis]))
+    return min(axes, key=lambda axis: depths[axis], default=None)
+
+
+def _report(attempt: Attempt, boxes: Boxes, box: Box) -> None:
+    """A box that cannot be settled may hold a counterexample."""
+    chart = attempt.survey[0]
+    if set(boxes.names) == set(chart.names):
+        columns = {var(name): [middle(side)] for name, side in zip(boxes.names, box, strict=True)}
+        attempt.shop.leads.append((chart, Cloud(columns, [[]])))

@@ -1,0 +1,166 @@
+"""Eliminating variables by equations, naming subterms, and changes of variable."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from fractions import Fraction
+
+from ...theory.notation.tree import COMPARISONS, Expr, call, var
+from ..certificates.context import Context
+from ..certificates.polynomials import bits, factored
+from ..certificates.ranges import NOUGHT
+from ..certificates.rules import Goal
+from .attempt import Attempt, Plan, Plans, by, having
+from .counterexample import descend, rounded
+from .solving import atoms_in, direction, roots
+
+
+def summary(context: Context, name: Expr, term: Expr) -> list[Expr]:
+    """The little that is worth keeping about a term when a name takes its place."""
+    lo, hi, lo_open, hi_open = context.range(form := context.form(term))
+    facts = []
+    for end, is_open, sense, turn in ((lo, lo_open, "g", -1), (hi, hi_open, "l", 1)):
+        if not isinstance(end, float):
+            short = end if bits(end) < 40 else rounded(end + turn * abs(Fraction(end)) / 100, 2)
+            facts.append(call(sense + "et"[is_open], name, short))
+    if (sign := direction(context, form)) and lo <= 0 <= hi:
+        facts.append(call("gt" if sign > 0 else "lt", name, 0))
+    match term.op:
+        case "floor":
+            facts += [call("le", name, term.args[0]), call("gt", name, term.args[0] - 1)]
+        case "ceil":
+            facts += [call("ge", name, term.args[0]), call("lt", name, term.args[0] + 1)]
+        case "max" | "min":
+            facts += [call("ge" if term.op == "max" else "le", name, arg) for arg in term.args]
+    return facts
+
+
+def _survives(attempt: Attempt, facts: list[Expr], claim: Expr, integers: frozenset[str]) -> bool:
+    """Whether a goal with weaker facts still looks true, even after a short hunt for a counterexample."""
+    weaker = Attempt(Goal(Context(integers).assume(*facts), claim), attempt.shop)
+    if weaker.looks_false:
+        return False
+    attempt.shop.spend(4 + sum(min(tree.size, 200) for tree in (claim, *facts)) / 6)
+    chart = weaker.survey[0]
+    lowest = descend(chart, claim, attempt.shop.rng, 10)
+    return False not in lowest.where(chart.feasible(lowest)).truths(claim, ties=False)
+
+
+def equations(attempt: Attempt) -> Plans:
+    """Forget the last definition if the claim survives that, and otherwise put a value in a variable's place."""
+    context = attempt.context
+    for fact in reversed(attempt.facts):
+        if fact.op == "eq" and fact.args[0].op == "var" and fact.args[0].name not in fact.args[1].variables:
+            name, term = fact.args
+            if term.variables and term.args and term.op != "piecewise":
+                kept, known = (
+                    [other for other in attempt.facts if other != fact],
+                    summary(context, name, term),
+                )
+                known = [each for each in known if each not in kept]
+                if _survives(attempt, [*kept, *known], attempt.claim, context.integers):
+                    yield having(*known, then=by("keep", *kept, *known))
+            yield by("rewrite", name, term)
+            return
+    for form in attempt.forms.values():
+        if context.signs(form) == NOUGHT:
+            solutions = [
+                (name, root) for name in sorted(form.expr.variables) for root, _ in roots(context, form, name)
+            ]
+            solutions.sort(
+                key=lambda pair: (
+                    pair[0] in context.integers,
+                    len(context.unmet(pair[1].expr)),
+                    pair[1].expr.size,
+                )
+            )
+            for name, root in solutions[:2]:
+                if not attempt.cloud.sign(var(name) - root.expr) & ~NOUGHT:
+                    yield by("rewrite", var(name), root.expr)
+                    return
+    for name in sorted(attempt.claim.variables):
+        if (value := context.form(var(name))).constant is not None:
+            yield by("rewrite", var(name), value.expr)
+            return
+
+
+def naming(attempt: Attempt, term: Expr, *known: Expr) -> Plan | None:
+    """Put a new variable in a term's place, and keep only its summary."""
+    name = attempt.fresh
+    facts = [*summary(attempt.context, term, term), *known]
+    return having(*facts, then=by("let", name, term, then=(by("rewrite", term, name),)))
+
+
+def abstractions(attempt: Attempt) -> Plans:
+    """Name a subterm that is the only way in which some variable enters, or that is a floor or a maximum."""
+    context, name = attempt.context, attempt.fresh
+    trees = [attempt.claim, *(fact for fact in attempt.facts if len(fact.variables) > 1 or fact.size > 4)]
+    whole = Expr("and", *trees)
+    if any(node.op == "piecewise" for node in whole.nodes()) or attempt.claim.op not in COMPARISONS:
+        return
+    nodes = [node for node in whole.nodes() if node.args and node.variables and not node.is_formula]
+    tried = 0
+    for term in sorted(nodes, key=lambda node: -node.size)[:200]:
+        gone = term.variables - whole.replace({term: name}).variables
+        if not (len(gone) > 1 or term.op in ("floor", "ceil") or (gone and _is_worth_a_name(term, whole))):
+            continue
+        facts = [fact.replace({term: name}) for fact in (*attempt.facts, *summary(context, term, term))]
+        integers = context.integers | ({name.name} if context.is_whole(context.form(term)) else set())
+        if _survives(attempt, facts, attempt.claim.replace({term: name}), integers):
+            yield naming(attempt, term)
+            return
+        if (tried := tried + 1) >= 5:
+            return
+
+
+def _is_worth_a_name(term: Expr, whole: Expr) -> bool:
+    """A large term, or one whose name makes the claim algebraic in it."""
+    return (
+        term.size >= 5
+        and len(whole.variables) > 2
+        or (term.op in ("abs", "max", "min") or (term.op in ("exp", "log") and term.size > 2))
+    )
+
+
+def _changes(attempt: Attempt) -> Iterator[tuple[Expr, Expr, Expr]]:
+    """A variable, the new variable in terms of the old ones, and the old in terms of the new."""
+    context, t = attempt.context, attempt.fresh
+    names = [var(name) for name in sorted(attempt.core.expr.variables)]
+    for x, y in itertools.permutations(names[:4], 2):
+        if direction(context, context.form(y)):
+            yield from [(x, x / y, t * y), (x, x * y, t / y)]
+        yield from [(x, x - y, t + y), (x, x + y, t - y)]
+    inner = [atom for atom in atoms_in(attempt.core) if atom.args and atom.expr.variables]
+    terms = [atom.expr for atom in inner if atom.op in ("exp", "log")]
+    terms += [atom.args[0].expr for atom in inner if atom.args[0].atom is None]
+    for term in list(dict.fromkeys(terms))[:8]:
+        for x in sorted(term.variables):
+            solved = roots(context.assume(*summary(context, t, term)), context.form(term - t), x)
+            yield from ((var(x), term, root.expr) for root, sense in solved if sense)
+
+
+def changes(attempt: Attempt) -> Plans:
+    """A change of variable that removes a variable or a transcendental atom from the hard factor."""
+    if attempt.claim.op not in COMPARISONS:
+        return
+    context, t, found = attempt.context, attempt.fresh, []
+
+    def weight(inside: Context, term: Expr) -> tuple[int, int]:
+        hard = [f for f, _ in factored(inside.form(term))[1] if not direction(inside, f)]
+        atoms = [atom for atom in atoms_in(*hard) if atom.expr.variables]
+        return sum(atom.op == "var" for atom in atoms), sum(atom.depth for atom in atoms)
+
+    before = (
+        sum(atom.op == "var" for atom in atoms_in(attempt.core)),
+        sum(a.depth for a in atoms_in(attempt.core) if a.expr.variables),
+    )
+    for x, forward, back in _changes(attempt):
+        attempt.shop.spend(0.7 + attempt.core.expr.size / 30)
+        known = summary(context, t, forward)
+        after = weight(context.assume(*known), attempt.core.expr.replace({x: back}))
+        if after < before:
+            found.append((after, len(found), x, forward, back, known))
+    for _, _, x, forward, back, known in sorted(found)[:3]:
+        same = by("rewrite", t, forward)
+        yield by("let", t, forward, then=(having(*known, then=by("rewrite", x, back, then=(same, None))),))

@@ -1,0 +1,212 @@
+"""The verdict on a closed-form claim. The methods search, and only the checker grants a status."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from ..numerics.deadline import OutOfTime, deadline
+from ..theory.notation import Source
+from ..theory.notation.tree import Expr, num
+from .certificates.checker import Certificate, obligations, status_at
+from .certificates.rules import Goal, Step
+from .certificates.verdicts import grant
+from .methods.attempt import Attempt, Exhausted, Workshop
+from .methods.counterexample import descend, exact_points, simplest
+from .methods.diagnosis import slack, trouble
+from .methods.sampling import Chart, Cloud
+from .methods.strategy import Search
+from .problem import Point, Problem
+from .verdict import Status, Verdict
+
+# Each round: the effort of covers and z3, the second tries, and the work by which it must end.
+_ROUNDS = ((0, 0, 500), (0, 1, 1300), (1, 2, 3200), (2, 4, 7000))
+_FAILING = (Status.REFUTED, Status.UNDEFINED)
+
+
+def prove(
+    claim: Source,
+    over: Mapping[Any, Any] | None = None,
+    given: Iterable[Source] | Source = (),
+    *,
+    definitions: Mapping[str, Source] | None = None,
+    witness: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    timeout: float | None = None,
+) -> Verdict:
+    """Decide a claim for all values of the variables in ``over`` that meet the hypotheses in ``given``.
+
+    ``definitions`` are named constants, each in terms of the variables and of earlier ones. A ``witness``
+    is tried first. The budget counts work, so the verdict depends only on ``seed``, unless ``timeout``
+    seconds pass.
+
+    >>> prove("log(1 + x) <= x", over={"x": "(-1, oo)"}).status
+    <Status.PROVED: 'proved'>
+    >>> prove("n^2 < 2^n", over={"n": "integers [1, oo)"}).witness
+    {'n': 2}
+    """
+    with deadline(timeout):
+        problem = Problem.read(claim, over, given, definitions)
+        declared = None if witness is None else problem.read_point(witness)
+        verdict = _decide(problem, declared, seed)
+        parts = problem.claim.args if problem.claim.op == "and" else ()
+        if len(parts) < 2:
+            return verdict
+        return replace(verdict, links=tuple(_link(problem, part, verdict, seed) for part in parts))
+
+
+def _link(problem: Problem, part: Expr, whole: Verdict, seed: int) -> Verdict:
+    """The verdict on one link alone. If it is undefined alone, the links before it may be its guards."""
+    verdict = _decide(problem.about(part), None, seed, share=0.3 if whole.status is Status.UNDECIDED else 1)
+    before = problem.claim.args[: problem.claim.args.index(part)]
+    if verdict.status is Status.UNDEFINED and whole.status is not Status.UNDEFINED and before:
+        return _decide(problem.about(part, *before), None, seed)
+    return verdict
+
+
+def _decide(problem: Problem, declared: Point | None, seed: int, share: float = 1) -> Verdict:
+    run = _Run(problem, seed)
+    try:
+        for certificate in run.certificates(declared, share):
+            with suppress(ArithmeticError):  # the checker has the last word
+                verdict = grant(certificate)
+                return replace(verdict, slack=slack(run.root)) if run.goals else verdict
+        reason = "budget"
+    except OutOfTime:
+        reason = "timeout"
+    evidence = (
+        trouble(run.root, run.open_goal, run.search.stuck) if reason == "budget" else ("the timeout passed",)
+    )
+    return Verdict(
+        Status.UNDECIDED,
+        problem.show(problem.claim),
+        problem.conditions,
+        evidence,
+        reason,
+        slack=slack(run.root) if reason == "budget" else None,
+    )
+
+
+class _Run:
+    """One search, which alternates between hunting for a witness and looking for a proof."""
+
+    def __init__(self, problem: Problem, seed: int) -> None:
+        self.problem, self.shop = problem, Workshop(seed)
+        self.search = Search(self.shop)
+        self.goals: list[Goal] = []
+        self.open_goal: Goal | None = None
+        self._tested: list[Point] = []
+
+    @property
+    def root(self) -> Attempt:
+        return Attempt(self.goals[-1], self.shop)
+
+    def certificates(self, declared: Point | None, share: float) -> Iterator[Certificate]:
+        """Candidates for the checker."""
+        problem, shop = self.problem, self.shop
+        for point in [declared] if declared is not None else [] if problem.over else [{}]:
+            if (status := self._status(point)) in _FAILING:
+                yield Certificate(problem, status, point=point)  # pyright: ignore[reportArgumentType]
+        self.goals = obligations(problem)
+        pending = [goal for goal in self.goals if not goal.is_evident]
+        for index, (effort, tries, limit) in enumerate(_ROUNDS):
+            shop.effort, shop.limit, steps = effort, limit * share, []
+            for goal in pending:
+                yield from self._witnesses(goal, index)
+                if (proof := self._proof(goal, tries)) is None:
+                    self.open_goal = goal
+                    yield from self._witnesses(goal, index + 0.5)
+                    yield from self._witnesses(pending[-1], index + 0.5) if goal is not pending[-1] else ()
+                    break
+                steps += proof
+            else:
+                yield from self._holding(tuple(steps))
+                return
+        yield from self._vacuous()
+
+    def _proof(self, goal: Goal, tries: int) -> list[Step] | None:
+        try:
+            return self.search.prove(goal, tries)
+        except Exhausted:
+            return None
+
+    def _holding(self, steps: tuple[Step, ...]) -> Iterator[Certificate]:
+        """A claim that is proved is vacuous unless some point meets its hypotheses."""
+        example = self._example()
+        if example is None:
+            yield from self._vacuous()
+        yield Certificate(self.problem, Status.PROVED, steps, example)
+
+    def _vacuous(self) -> Iterator[Certificate]:
+        if len(self._domain()[1]):
+            return
+        self.shop.effort, self.shop.limit = 1, self.shop.work + 1000
+        proofs = [self._proof(goal, 1) for goal in obligations(self.problem, vacuous=True)]
+        if None not in proofs:
+            yield Certificate(
+                self.problem, Status.VACUOUS, tuple(step for proof in proofs for step in proof or ())
+            )
+
+    def _domain(self, goal: Goal | None = None) -> tuple[Chart, Cloud]:
+        """Samples of all the variables under all the facts."""
+        goal = goal or self.goals[-1]
+        return self.shop.survey(goal, goal.context.facts, self.problem.over)
+
+    def _example(self) -> Point | None:
+        chart, cloud = self._domain()
+        if not len(cloud) and not self.goals[-1].context.absurd:
+            cloud = descend(chart, Expr("or"), self.shop.rng, 30)
+        rows = sorted(range(len(cloud)), key=lambda row: sum(min(abs(u), 3) for u in cloud.coordinates[row]))
+        points = (point for row in rows[:4] for point in self._exact(chart, cloud, row))
+        return next((point for point in points if self._status(point) is Status.PROVED), None)
+
+    def _exact(self, chart: Chart, cloud: Cloud, row: int) -> Iterator[Point]:
+        """Exact points of the problem near a sample, which may lack some of its variables."""
+        for point in exact_points(chart, cloud, row):
+            if not self.problem.over.keys() <= point.keys():
+                point = self._completed(point)
+            yield {name: point[name] for name in self.problem.over}
+
+    def _completed(self, point: Point) -> Point:
+        chart, cloud = self._domain()
+        usual = next(exact_points(chart, cloud, 0), {}) if len(cloud) else {}
+        return dict.fromkeys(self.problem.over, num(1)) | usual | point
+
+    def _status(self, point: Point) -> Status | None:
+        self.shop.work += 0.5
+        try:
+            return status_at(self.problem, point)
+        except ArithmeticError:
+            return None
+
+    def _suspects(self, goal: Goal, level: float) -> Iterator[tuple[Chart, Cloud]]:
+        """Clouds of points that may be counterexamples, found with more effort at each level."""
+        rng, (chart, cloud) = self.shop.rng, self._domain(goal)
+        if level == 0:
+            failing = cloud.where(truth is False for truth in cloud.truths(goal.claim))
+            clear = failing.where(truth is False for truth in failing.truths(goal.claim, ties=False))
+            yield chart, clear or failing
+            if goal.claim.op == "ne" or goal is not self.goals[-1]:
+                yield self._domain(Goal(goal.denial, Expr("or")))
+        elif level % 1:
+            leads, self.shop.leads = self.shop.leads, []
+            yield from leads[:8]
+            yield self._domain(Goal(goal.denial, Expr("or")))
+            for relative in (True, False) * int(1 + level):
+                self.shop.work += 10 + min(goal.claim.size, 300) / 2
+                yield chart, descend(chart, goal.claim, rng, int(24 + 12 * level), relative=relative)
+
+    def _witnesses(self, goal: Goal, level: float) -> Iterator[Certificate]:
+        for chart, cloud in self._suspects(goal, level):
+            rows = sorted(
+                range(len(cloud)), key=lambda row: max(map(abs, cloud.coordinates[row]), default=0) > 8
+            )
+            for point in (point for row in rows[:4] for point in self._exact(chart, cloud, row)):
+                if point in self._tested:
+                    continue
+                self._tested.append(point)
+                if (status := self._status(point)) in _FAILING:
+                    point = simplest(point, lambda other, status=status: self._status(other) is status)
+                    yield Certificate(self.problem, status, point=point)  # pyright: ignore[reportArgumentType]
