@@ -1,8 +1,8 @@
 """The constants and bounds of Section 5: as printed, repaired, and sharpened.
 
 The inputs are d, k and sigma of the operator; ``lambda``; ``R0``, the risk of the zero function; and, of one
-region, its label ``y``, its diameter ``diam``, and the loss's ``slope`` bound L_kappa on it. A bound that sums
-over the regions is given as one region's term.
+region, its label ``y``, its diameter ``diam``, and the loss's ``slope`` bound L_kappa on it. A bound that
+sums over the regions is given as one region's term.
 """
 
 from __future__ import annotations

@@ -2,11 +2,11 @@
 
 from .average import AverageMinimiser, minimise_average_risk
 from .curves import Curve, average_curve, expansion, minimise_risk
-from .green import ExactGaussian, ExactKernel, ExactSobolev
 from .hilbert_schmidt import averaged_kernel_norm, least_epsilon
 from .means import beta, gram, green, kernel_mean, mass, weight_at
 from .measures import Bump, Region, box, exact_regions, point
 from .problem import Problem
+from .profiles import ExactGaussian, ExactKernel, ExactSobolev
 
 __all__ = [
     "AverageMinimiser",

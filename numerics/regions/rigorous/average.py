@@ -10,9 +10,9 @@ from typing import Any
 from ...enclosure import Enclosure
 from ...enclosure.balls import ball, precision
 from .dual import Finite, as_matrix, dot, root
-from .green import plus_minus
 from .means import beta, gram, green
 from .problem import Problem
+from .profiles import plus_minus
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class AverageMinimiser:
     def __call__(self, x: Any) -> Enclosure:
         kernel, regions, bits = self.problem.kernel, self.problem.regions, self.problem.bits // 2
         error = Enclosure(-self.radius, self.radius) * green(kernel, 0, self.problem.dimension).sqrt()
-        return sum(
-            (a * beta(kernel, X, x, bits=bits) for a, X in zip(self.alpha, regions, strict=True)), error
+        return error + sum(
+            a * beta(kernel, X, x, bits=bits) for a, X in zip(self.alpha, regions, strict=True)
         )
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from ...deadline import checkpoint
 from ...enclosure.balls import acb, arb, ball
-from .green import Profile, bell, plus_minus
 from .measures import Side
+from .profiles import Profile, bell, plus_minus
 
 Mean = Callable[[Profile], arb]
 

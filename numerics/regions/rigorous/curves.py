@@ -19,13 +19,13 @@ from ...enclosure import Enclosure
 from ...enclosure.balls import arb, ball, precision
 from .average import minimise_average_risk
 from .dual import Finite, as_matrix, in_balls, root
-from .green import plus_minus
 from .means import gram
 from .measures import Region, box, positive
 from .ode import solve_ode
 from .panels import Panel, extremes, panels, supremum
 from .piecewise import Piecewise, inner_product, potential
 from .problem import Problem
+from .profiles import plus_minus
 
 CELLS = 32
 """Into how many cells an interval is cut, to integrate a loss that is no polynomial."""
@@ -195,6 +195,8 @@ def expansion(problem: Problem, terms: Iterable[tuple[Any, Region]]) -> Curve:
             for coefficient, region in terms
             for lo, hi, mass in region.intervals()
         ]
+        if not atoms:
+            raise InputError("an expansion needs at least one term")
         return Curve(problem, potential(problem.sobolev, atoms, problem.bits))
 
 
@@ -214,6 +216,7 @@ def minimise_risk(problem: Problem, cells: int = 8) -> Curve:
     For the other losses, each interval is cut into ``cells`` and the average risk over those is minimised.
     Its dual lies below the least R, so the gap to R bounds the radius. That falls like 1 / cells, and
     vanishes where V is linear on the range of each interval, as the hinge is on one side of its margin.
+    Either way a dense system is solved in balls, so the time grows like the cube of the number of regions.
 
     >>> from lemmata.numerics.regions.rigorous import ExactSobolev
     >>> f = minimise_risk(Problem([box(0, 1)], [1], ExactSobolev(k=1), lam=1))

@@ -13,9 +13,9 @@ from itertools import product
 from ....theory.errors import InputError
 from ....theory.regions.green import smoothness
 from ...enclosure import Enclosure
-from .green import ExactSobolev
 from .means import BITS, green, kernel_mean
 from .measures import Region, common_dimension, overlap, volume
+from .profiles import ExactSobolev
 
 
 def least_epsilon(kernel: ExactSobolev, regions: Sequence[Region], *, bits: int = BITS) -> Enclosure:

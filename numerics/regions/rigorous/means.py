@@ -12,10 +12,10 @@ from typing import Any
 from ....theory.errors import InputError
 from ....theory.notation import read_number
 from ...enclosure import Enclosure
-from ...enclosure.balls import arb, ball, precision
+from ...enclosure.balls import MAX_BITS, arb, ball, precision
 from .axis import Factor, gap, pair_mean
-from .green import ExactGaussian, ExactKernel, Profile
 from .measures import Region, common_dimension, point
+from .profiles import ExactGaussian, ExactKernel, Profile
 
 BITS = 64
 MOST_GUARD_BITS = 2**14
@@ -26,7 +26,7 @@ def green(kernel: ExactKernel, r: Any, d: int, *, bits: int = BITS) -> Enclosure
 
     >>> from lemmata.numerics.regions.rigorous import ExactSobolev
     >>> round(float(green(ExactSobolev(k=2), 1, d=2)), 12)
-    0.047898255485
+    0.047898255484
     """
     if (distance := read_number(r)) < 0:
         raise InputError(f"a distance cannot be negative, as {r} is")
@@ -34,7 +34,9 @@ def green(kernel: ExactKernel, r: Any, d: int, *, bits: int = BITS) -> Enclosure
 
 
 def kernel_mean(kernel: ExactKernel, a: Region, b: Region, *, bits: int = BITS) -> Enclosure:
-    """K(a, b), within 2^-bits of its size.
+    """K(a, b), within 2^-bits of its size unless that is below 10^-39456.
+
+    A Sobolev kernel under Bumps in d >= 2 needs a quadrature inside a quadrature, and takes seconds.
 
     >>> from lemmata.numerics.regions.rigorous import ExactGaussian, box
     >>> round(float(kernel_mean(ExactGaussian("0.8"), box(0, 1), box("1.5", "2.5"))), 12)
@@ -91,7 +93,7 @@ def _atom_mean(kernel: ExactKernel, a: list[Factor], b: list[Factor], work: int)
 
     if d == 1 or isinstance(kernel, ExactGaussian):
         return mean(kernel.profile())
-    return kernel.mix(mean, d, float(distance) * (1 - 2**-40), _mass(a + b), work // 2)
+    return kernel.mix(mean, d, float(distance.lower()) * (1 - 2**-40), _mass(a + b), work // 2)
 
 
 def _atoms(region: Region) -> Iterator[tuple[arb, list[Factor]]]:
@@ -115,7 +117,9 @@ def _accurately(compute: Callable[[int], arb], bits: int) -> Enclosure:
     while guard <= MOST_GUARD_BITS:
         with precision(work := 2 * bits + guard):
             value = compute(work)
-            if value.rel_accuracy_bits() > bits + 1:
+            if value.rel_accuracy_bits() > bits + 1 or abs(value) < arb(2) ** -MAX_BITS:
                 return Enclosure.of(value)
         guard *= 3
-    raise InputError(f"the regions are so thin or so far apart that {work} bits cannot resolve them")
+    raise InputError(
+        f"the regions are so thin or so far apart that {guard // 3} spare bits cannot resolve them"
+    )

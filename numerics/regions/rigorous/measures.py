@@ -158,7 +158,7 @@ class Region:
 
 
 def box(lo: Any, hi: Any, weight: Any = 1) -> Region:
-    """The box with these corners. ``weight`` is a number, or :class:`Bump` terms, which allow ends of None."""
+    """The box with these corners. ``weight`` is a number, or :class:`Bump` terms, which allow None ends."""
     lo, hi = _listed(lo), _listed(hi)
     if len(lo) != len(hi) or not lo:
         raise InputError(f"mismatched dimensions: lo has {len(lo)} coordinates and hi has {len(hi)}")

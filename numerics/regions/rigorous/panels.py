@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from ...deadline import checkpoint
 from ...enclosure.balls import acb, acb_poly, arb, arb_poly, ball
-from .green import plus_minus
 from .piecewise import Piecewise, Term
+from .profiles import plus_minus
 
-DEGREE = 24  # with |rate| radius <= 1, the remainder is below 1e-24 of the terms
+DEGREE = 32  # with |rate| radius <= 1, the remainder is below 1e-36 of the terms
 TAIL = 16  # how many decay lengths of an outer piece are searched, beyond its polynomial's degree
 SPLITS = 400
 TOLERANCE = 2**-24
@@ -69,11 +69,12 @@ def supremum(f: Piecewise) -> arb:
     beyond = arb(0)
     for terms, lo, hi in f.spans():
         if lo is None or hi is None:
-            # Past degree / |rate|, each power times its exponential falls.
-            far = max(Fraction((p.degree() + TAIL) / float(abs(rate.real))) for rate, p in terms)
+            terms = [Term(terms[0].rate, sum((p for _, p in terms), acb_poly([])))]
+            decay, p = abs(terms[0].rate.real), terms[0].polynomial
+            # Past degree / decay, each power times its exponential falls.
+            far = Fraction((p.degree() + TAIL) / float(decay))
             lo, hi = (-far, Fraction(0)) if lo is None else (Fraction(0), far)
-            sizes = (_majorant(p, ball(far)) * (-abs(rate.real) * ball(far)).exp() for rate, p in terms)
-            beyond = beyond.max(sum(sizes, arb(0)))
+            beyond = beyond.max(_majorant(p, ball(far)) * (-decay * ball(far)).exp())
         tiles += _tile(terms, lo, hi)
     return _greatest(tiles + _negated(tiles)).max(beyond.union(0))
 
@@ -110,14 +111,14 @@ def _negated(tiles: list[Panel]) -> list[Panel]:
 def _greatest(tiles: list[Panel]) -> arb:
     """Bisect the panel that reaches highest, until that is near a value attained."""
     heap: list[tuple[arb, int, Panel]] = []
-    order, attained = count(), []
+    order, attained, highest = count(), arb.neg_inf(), arb.neg_inf()
     for _ in range(SPLITS):
         for panel in tiles:
             heapq.heappush(heap, (-panel.values().upper(), next(order), panel))
-            attained.append((panel.polynomial(panel.centre) + panel.error).lower())
-        attained = [max(attained)]  # these are exact, so the built-in order is sound
+            # Both are exact, so the built-in order is sound.
+            attained = max(attained, (panel.polynomial(panel.centre) + panel.error).lower())
         highest, _, panel = heapq.heappop(heap)
-        if -highest - attained[0] <= TOLERANCE * abs(highest) + 4 * panel.error.rad():
+        if -highest - attained <= TOLERANCE * abs(highest) + 4 * panel.error.rad():
             break
         tiles = panel.split(2)
-    return attained[0].union(-highest)  # pyright: ignore[reportPossiblyUnboundVariable]
+    return attained.union(-highest)

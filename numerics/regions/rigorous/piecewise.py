@@ -9,10 +9,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...enclosure.balls import acb, acb_poly, arb, ball
-from .green import ExactSobolev
+from .profiles import ExactSobolev
 
 Atom = tuple[Fraction, Fraction, arb]
 """The two ends of an interval or a point, and the mass that is spread evenly on it."""
@@ -56,7 +57,10 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Piecewise:
-    """A real function that decays at both ends: a sum of terms before, between and after the breaks."""
+    """A real function: a sum of terms before, between and after the breaks.
+
+    The terms of an outer piece share one real rate, at which they decay.
+    """
 
     breaks: tuple[Fraction, ...]
     pieces: tuple[list[Term], ...]
@@ -150,7 +154,7 @@ def potential(kernel: ExactSobolev, atoms: Sequence[Atom], bits: int) -> Piecewi
             levels[index] += density
 
     # One sweep gathers what decays from the sources on the left, and one from those on the right.
-    mirror, gaps = acb_poly([0, -1]), [ball(b - a) for a, b in zip(breaks, breaks[1:], strict=False)]
+    mirror, gaps = acb_poly([0, -1]), [ball(b - a) for a, b in pairwise(breaks)]
     pieces = tuple(
         [] if level.is_zero() else [Term(acb(0), acb_poly([2 * tail(0) * level]))] for level in levels
     )

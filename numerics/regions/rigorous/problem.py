@@ -11,8 +11,8 @@ from ....theory.errors import InputError
 from ....theory.notation import read_number
 from ....theory.regions.green import smoothness
 from ....theory.regions.losses import LOSSES, Loss, read_loss
-from .green import ExactKernel, ExactSobolev
 from .measures import Region, common_dimension, positive
+from .profiles import ExactKernel, ExactSobolev
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -5,7 +5,6 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-
 from lemmata.numerics.regions import rigorous as rg
 from lemmata.theory.regions import C1, C2
 

@@ -17,6 +17,8 @@ from ...enclosure import Enclosure, enclose
 from ...enclosure.balls import arb, arb_poly, ball
 from .measures import positive
 
+FAR = 1e6  # decay lengths beyond which a value is too small to write out as a fraction
+
 Profile = Callable[[int, Any], Any]
 """A radial function on the line and its repeated integrals to infinity: (how many, distance) -> ball."""
 
@@ -89,6 +91,8 @@ class ExactSobolev:
         """
         order = smoothness(d, self.k)
         z = float(self.sigma) * gap
+        if z > FAR:
+            return (mass * self.shape(arb(gap), d)).union(0)
 
         def step_at(v: float) -> float:
             lost = -order * math.log(math.cos(v)) + (1 - math.cos(v)) * z

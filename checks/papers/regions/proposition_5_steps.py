@@ -1,0 +1,164 @@
+"""The steps (18) to (22) in the proof of Proposition 5 that lean on its bound for the norm, and (21)."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from ....numerics.enclosure import Enclosure
+from ....numerics.regions.rigorous import Curve, Problem, Region, point
+from ....theory.notation import call, read_expression, var
+from ....theory.regions.bounds import NORM_BOUND
+from ... import Claim, Relation, all_of, at_most
+from . import paper
+from .cases import QUADRATIC_CASES, STRETCHED, disconnected, each
+from .quantities import SEARCH, Bounds, extended, minimisers, of_loss
+from .spaces import line_problems
+
+
+def missing_root(
+    name: str, ref: str, text: str, step: Callable[[Curve, Bounds], Relation], witness: Problem = STRETCHED
+) -> Claim:
+    """Declare a step whose $B$ is printed without its square root, and return its repair."""
+    common = {"ref": ref, "over": {"problem": line_problems(least_k=2)}, "search": SEARCH}
+    return paper.claim(
+        name,
+        body=lambda problem: step(minimisers(problem)[0], Bounds(problem, "printed")),
+        text=rf"{text}, where $B = 2R(0)/\lambda$ and the embedding constants are sharp.",
+        **common,
+    ).erratum(
+        "false",
+        repair=paper.claim(
+            f"{name}/repaired",
+            body=lambda problem: step(minimisers(problem)[0], Bounds(problem, "repaired")),
+            text=rf"{text}, where $B = \sqrt{{2R(0)/\lambda}}$ and $k > d/2 + 1$.",
+            examples=each([*QUADRATIC_CASES, witness]),
+            **common,
+        ),
+        witness={"problem": witness},
+        why=r"It rests on the bound for $\|Pf^\circ\|$, which lacks a square root and is too small for "
+        r"large $\lambda$.",
+        effect="$B$ becomes its square root.",
+    )
+
+
+def loss_range(f: Curve, region: Region, y: Fraction) -> tuple[Enclosure, Enclosure]:
+    """The least and the greatest quadratic loss of f on a region."""
+    value, ranges = f.problem.loss.value, f.extremes(region)
+    least = Enclosure.min(*(of_loss(value, y, lo.max(hi.min(y))) for lo, hi in ranges))
+    return least, Enclosure.max(*(of_loss(value, y, end) for ends in ranges for end in ends))
+
+
+def _norm(f: Curve, given: Bounds) -> Relation:
+    return at_most(f.norm, given.norm)
+
+
+def _slopes(f: Curve, given: Bounds) -> Relation:
+    slope = f.problem.loss.slope
+    ends = [(y, end) for region, y in f.problem.items for pair in f.extremes(region) for end in pair]
+    return all_of(*(at_most(abs(of_loss(slope, y, end)), given.L(y)) for y, end in ends))
+
+
+def _oscillation(f: Curve, given: Bounds) -> Relation:
+    ranges = [(loss_range(f, *item), given.term(*item)) for item in extended(f.problem)]
+    return all_of(*(at_most(greatest - least, term) for (least, greatest), term in ranges))
+
+
+def _region_gaps(f: Curve, given: Bounds) -> Relation:
+    return all_of(
+        *(
+            at_most(abs(f.loss(*item) - f.loss_of_mean(*item)), given.term(*item))
+            for item in extended(f.problem)
+        )
+    )
+
+
+paper.claim(
+    "proposition-5/square-root",
+    lambda: call("le", var("norm"), read_expression(NORM_BOUND.printed, None)),
+    over={"norm": "[0, oo)", "R0": "[0, oo)", "lambda": "(0, oo)"},
+    given=["lambda/2*norm^2 <= R0"],
+    text=r"From $\frac\lambda2 \|Pf^\circ\|^2 \le R(0)$ follows $\|Pf^\circ\| \le 2R(0)/\lambda$.",
+    ref="before (18)",
+).erratum(
+    "false",
+    repair=paper.claim(
+        "proposition-5/square-root/repaired",
+        lambda: call("le", var("norm"), read_expression(NORM_BOUND.repaired, None)),
+        over={"norm": "[0, oo)", "R0": "[0, oo)", "lambda": "(0, oo)"},
+        given=["lambda/2*norm^2 <= R0"],
+        text=r"From $\frac\lambda2 \|Pf^\circ\|^2 \le R(0)$ follows $\|Pf^\circ\| \le \sqrt{2R(0)/\lambda}$.",
+        ref="before (18)",
+    ),
+    witness={"norm": "1/8", "R0": "1/2", "lambda": 16},
+    why="The square on the norm is dropped.",
+    effect="It enters (17) to (20), (22) to (24), (26) and Remark 4.",
+)
+
+_OUTVOTED = Problem([point(0)] * 3, [1, 1, -1], STRETCHED.kernel, STRETCHED.lam)
+
+missing_root("proposition-5/norm-bound", "before (18)", r"$\|Pf^\circ\| \le B$", _norm)
+missing_root(
+    "proposition-5/equation-18",
+    "(18)",
+    r"$\sup |f^\circ| \le C_1 B$",
+    lambda f, given: at_most(f.sup_norm, given.value),
+)
+missing_root(
+    "proposition-5/equation-19",
+    "(19)",
+    r"$\sup |\nabla f^\circ| \le C_2 B$",
+    lambda f, given: at_most(f.sup_slope, given.gradient),
+)
+missing_root(
+    "proposition-5/slope-bound",
+    "after (19)",
+    r"On each region $|V'(y, f^\circ)|$ is at most $L_\kappa$, its supremum over $[-C_1 B, C_1 B]$",
+    _slopes,
+    _OUTVOTED,
+)
+missing_root(
+    "proposition-5/equation-20",
+    "(20)",
+    r"On each region $V(y, f^\circ)$ varies by at most $\operatorname{diam}(X) L_\kappa C_2 B$",
+    _oscillation,
+)
+missing_root(
+    "proposition-5/equation-22",
+    "(22)",
+    "On each region the mean of the loss and the loss of the mean differ by at most "
+    r"$\operatorname{diam}(X) L_\kappa C_2 B$",
+    _region_gaps,
+)
+
+
+def between(problem: Problem) -> Relation:
+    f = minimisers(problem)[0]
+    ranges = [(loss_range(f, *item), f.loss_of_mean(*item)) for item in extended(problem)]
+    return all_of(
+        *(all_of(at_most(least, value), at_most(value, greatest)) for (least, greatest), value in ranges)
+    )
+
+
+paper.claim(
+    "proposition-5/equation-21",
+    body=between,
+    text=r"The loss of the mean of $f^\circ$ lies between the least and the greatest loss on the region.",
+    ref="(21)",
+    over={"problem": line_problems()},
+    search=SEARCH,
+).erratum(
+    "missing hypothesis",
+    repair=paper.claim(
+        "proposition-5/equation-21/repaired",
+        body=between,
+        text=r"On a connected region, the loss of the mean of $f^\circ$ lies between the least and the "
+        "greatest loss.",
+        ref="(21)",
+        over={"problem": line_problems(connected=True)},
+        examples=each(QUADRATIC_CASES[:2]),
+        search=SEARCH,
+    ),
+    witness={"problem": disconnected("1/1000", "quadratic")},
+    why=r"On a region in two parts, $f^\circ$ can be above the label on one and below it on the other, and "
+    "its mean nearer to the label than any of its values.",
+    effect=r"None on (22), which follows from $|V(f(x)) - V(m)| \le L_\kappa |f(x) - m|$ on any region.",
+)

@@ -1,0 +1,65 @@
+"""Remark 4: L_kappa as a function of lambda, and for the quadratic loss."""
+
+from fractions import Fraction
+
+from ....numerics.regions.rigorous import Curve, Problem
+from ....theory.notation import Expr, call, read_expression, var
+from ....theory.regions import bounds
+from ....theory.regions.losses import QUADRATIC
+from ... import Relation, all_of, at_most
+from . import paper
+from .cases import SMOOTH_CASES, each
+from .proposition_5_steps import missing_root
+from .quantities import SEARCH, Bounds, diameter, total
+from .spaces import SMOOTH, line_problems
+
+
+def _quadratic() -> Expr:
+    rho = read_expression(bounds.VALUE_BOUND.expand("printed", keep=["C1"]), None)
+    L = bounds.L_kappa(QUADRATIC).substitute({"rho": rho})
+    return call("and", call("eq", L, abs(var("y")) + rho), call("le", L.substitute({"lambda": var("mu")}), L))
+
+
+@paper.claim(
+    "remark-4/nonincreasing",
+    text=r"For every differentiable loss, multiplying $\lambda$ by $c > 1$ does not raise $L_\kappa$, as "
+    "printed or repaired.",
+    ref="Remark 4",
+    over={"problem": line_problems(SMOOTH), "c": "(1, 100]"},
+    examples=each(SMOOTH_CASES[:3], c="3/2"),
+    search=SEARCH,
+)
+def nonincreasing(problem: Problem, c: Fraction) -> Relation:
+    larger, y = (
+        Problem(problem.regions, problem.labels, problem.kernel, c * problem.lam, problem.loss),
+        problem.labels[0],
+    )
+    return all_of(
+        *(at_most(Bounds(larger, form).L(y), Bounds(problem, form).L(y)) for form in ("printed", "repaired"))
+    )
+
+
+def _display(f: Curve, given: Bounds) -> Relation:
+    return at_most(
+        abs(f.gap), total(diameter(X) * (abs(y) + given.value) * given.gradient for X, y in f.problem.items)
+    )
+
+
+missing_root(
+    "remark-4/display",
+    "Remark 4",
+    r"For the quadratic loss $|R(f^\circ) - R_m(f^\circ)| \le \sum \operatorname{diam}(X_\kappa) "
+    r"(|y_\kappa| + C_1 B) C_2 B$",
+    _display,
+)
+
+paper.claim(
+    "remark-4",
+    _quadratic,
+    over={"y": "reals", "C1": "(0, oo)", "R0": "[0, oo)", "lambda": "(0, oo)", "mu": "[lambda, oo)"},
+    text=r"For the quadratic loss $L_\kappa(\lambda) = |y_\kappa| + 2 C_1 R(0) / \lambda$, which does not "
+    r"increase with $\lambda$. The remark's last display is (17) with this value, and shares its fault.",
+    ref="Remark 4",
+    uses=[nonincreasing],
+    faults=["remark-4/display"],
+)

@@ -1,0 +1,142 @@
+"""The end of Section 5: the Fredholm equations (27) and (28), and the relative error (29)."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from ....numerics.enclosure import Enclosure
+from ....numerics.regions.rigorous import Problem, averaged_kernel_norm, expansion, least_epsilon
+from ....theory.notation import Expr, call, read_expression, var
+from ....theory.regions.bounds import RELATIVE_ERROR_BOUND
+from ... import Relation, all_of, assuming, at_most, less_than
+from . import paper
+from .cases import WAVE, each, interval, overlapping
+from .proposition_6_sharper import sharper_quadratic
+from .quantities import SEARCH, difference, minimisers, value_of
+from .spaces import FUNCTIONS, Combination, line_problems
+
+SOLID = line_problems(points=False)
+"""With a labelled point, the kernels of (27) and (28) are not square-integrable."""
+INPUTS = {"epsilon": "(0, oo)", "k_m": "[0, oo)", "lambda": "(k_m, oo)"}
+
+paper.claim(
+    "section-5/equation-27",
+    text=r"$f^\circ$ solves (27). The transcription has a comma for the minus sign in the quadratic loss.",
+    ref="(27)",
+    reports="remark-1",
+)
+paper.claim("section-5/equation-28", text=r"$f_m^\circ$ solves (28).", ref="(28)", reports="remark-3")
+
+
+@paper.claim(
+    "section-5/hilbert-schmidt",
+    text=r"An integral operator stretches the $L^2$ norm by at most that of its kernel, here for $k_m$.",
+    ref="before (29)",
+    over={"problem": SOLID, "f": FUNCTIONS},
+    examples=each([interval(4), overlapping(2, 1)], f=WAVE),
+    search=SEARCH,
+)
+def hilbert_schmidt(problem: Problem, f: Combination) -> Relation:
+    curve = f.on(problem)
+    image = expansion(problem, [(curve.mean(X), X) for X in problem.regions])
+    return at_most(image.l2_norm, averaged_kernel_norm(problem.sobolev, problem.regions) * curve.l2_norm)
+
+
+def _bound() -> Expr:
+    return read_expression(RELATIVE_ERROR_BOUND.printed, None)
+
+
+rearrangement = paper.claim(
+    "section-5/rearrangement",
+    lambda: call("le", var("error") / var("norm"), _bound()),
+    over={**INPUTS, "error": "[0, oo)", "norm": "(0, oo)"},
+    given=["error <= (sqrt(epsilon)*norm + k_m*error)/lambda"],
+    text="The inequality before (29), solved for the error, gives (29).",
+    ref="(29)",
+)
+
+
+def contracting(problem: Problem, conclusion: Callable[[Enclosure], Relation]) -> Relation:
+    """A conclusion from the norm of k_m, under the condition of (29)."""
+    k_m = averaged_kernel_norm(problem.sobolev, problem.regions)
+    return assuming(less_than(k_m, problem.lam), conclusion(k_m) if k_m.hi < problem.lam else all_of())
+
+
+@paper.claim(
+    "section-5/equation-29",
+    text=r"If $\gamma \|k_m\| < 1$, then $\|f^\circ - f_m^\circ\|$ is at most "
+    r"$\gamma \sqrt\varepsilon \|f^\circ\| / (1 - \gamma \|k_m\|)$ in $L^2$, with the least $\varepsilon$. "
+    r"The condition fails for small regions at a fixed $\lambda$, and with any labelled point.",
+    ref="(29)",
+    over={"problem": SOLID},
+    examples=each([interval(4), interval("1/4", 10), overlapping(2, 1)]),
+    search=2 * SEARCH,
+    uses=["section-5/equation-27", "section-5/equation-28", hilbert_schmidt, rearrangement],
+)
+def equation_29(problem: Problem) -> Relation:
+    def conclusion(k_m: Enclosure) -> Relation:
+        epsilon = abs(least_epsilon(problem.sobolev, problem.regions))
+        bound = value_of(RELATIVE_ERROR_BOUND, epsilon=epsilon, k_m=k_m, lam=problem.lam)
+        return at_most(difference(problem).l2_norm, bound * minimisers(problem)[0].l2_norm)
+
+    return contracting(problem, conclusion)
+
+
+def _no_worse(before: Problem, after: Problem) -> Relation:
+    """The relative error does not rise."""
+    sizes = [minimisers(problem)[0].l2_norm for problem in (before, after)]
+    if not all(size.lo > 0 for size in sizes):
+        return assuming(less_than(0, Enclosure.min(*sizes)), all_of())
+    return at_most(difference(after).l2_norm / sizes[1], difference(before).l2_norm / sizes[0])
+
+
+@paper.claim(
+    "section-5/smaller-regions",
+    text="Within the condition of (29), the relative error falls as the diameters fall: here from $[0, h]$ "
+    r"to $[0, ch]$, with $k = \sigma = \lambda = 1$.",
+    ref="after (29)",
+    over={"h": "[1, 32]", "c": "[1/4, 1)"},
+    search=SEARCH,
+)
+def smaller_regions(h: Fraction, c: Fraction) -> Relation:
+    before, after = interval(h), interval(c * h)
+    return contracting(before, lambda _: contracting(after, lambda _: _no_worse(before, after)))
+
+
+smaller_regions.erratum(
+    "false",
+    repair=sharper_quadratic,
+    witness={"h": 16, "c": "1/2"},
+    why="A bound that falls does not make the error fall, and this bound need not fall. Halving the "
+    "interval nearly doubles the error.",
+    effect=r"It is true as a limit: the relative error in $\|P \cdot\|$ is at most $\Lambda/\lambda$, which "
+    "tends to 0 with the diameters.",
+)
+
+
+@paper.claim(
+    "section-5/larger-lambda",
+    text=r"The relative error falls when $\lambda$ is multiplied by $c > 1$. This reads the closing "
+    "sentence of Section 5 without the condition of (29), which it does not repeat.",
+    ref="after (29)",
+    over={"problem": SOLID, "c": "(1, 100]"},
+    search=SEARCH,
+)
+def larger_lambda(problem: Problem, c: Fraction) -> Relation:
+    return _no_worse(problem, Problem(problem.regions, problem.labels, problem.kernel, c * problem.lam))
+
+
+larger_lambda.erratum(
+    "false",
+    repair=paper.claim(
+        "section-5/larger-lambda/repaired",
+        lambda: call("le", _bound().substitute({"lambda": var("mu")}), _bound()),
+        over={**INPUTS, "mu": "[lambda, oo)"},
+        text=r"Within its condition, the bound (29) falls as $\lambda$ grows.",
+        ref="after (29)",
+    ),
+    witness={"problem": overlapping(1, "1e-4"), "c": 10},
+    why="For two overlapping intervals of opposite labels, the error rises from 1.080 to 1.092 as "
+    r"$\lambda$ goes from $10^{-4}$ to $10^{-3}$. Both values lie outside the condition of (29); no "
+    "counterexample is known within it.",
+    effect=r"It is true of the bound, and as a limit: the error tends to 0 as $\lambda$ grows.",
+)

@@ -1,0 +1,70 @@
+"""Section 6: the Gaussian as the Green's function of an operator of infinite order."""
+
+from fractions import Fraction
+from functools import cache
+
+from ....numerics import enclosure
+from ....numerics.enclosure import Enclosure, enclose
+from ....theory.notation import Expr, call, read_expression, to_sympy, var
+from ....theory.regions.green import GAUSSIAN, GAUSSIAN_NORMALISATION, r
+from ....theory.regions.operators import fourier_symbol, gaussian_L
+from ... import Relation
+from . import paper
+from .quantities import agree
+
+OVER = {"d": "integers [1, 8]", "sigma": "[1/4, 2]", "xi": "[0, 1]"}
+TERMS = 24  # the rest of the series is below 1e-16 where sigma xi <= 2
+REACH = 10  # standard deviations: the mass beyond is below 1e-22
+
+
+@cache
+def _symbol() -> Expr:
+    return read_expression(fourier_symbol(gaussian_L(1, TERMS), [to_sympy(var("xi"))]), None)
+
+
+def _transform_of_Lg(d: int, sigma: Fraction, xi: Fraction) -> Enclosure:
+    """At the frequency (xi, 0, ..., 0). The Gaussian is a product over the axes, so its transform is too."""
+    sigma, xi = Fraction(sigma), Fraction(xi)
+    along, across = (
+        2
+        * enclosure.integral(
+            GAUSSIAN.substitute({"sigma": sigma}) * call("cos", each * r),
+            {"r": f"[0, {REACH * sigma}]"},
+            tol=1e-15,
+        )
+        for each in (xi, 0)
+    )
+    return enclose(_symbol(), {"sigma": sigma, "xi": xi}) * along * across ** (d - 1)
+
+
+@paper.claim(
+    "section-6/gaussian/repaired",
+    text=r"The Green's function of that operator is $(2\pi\sigma^2)^{-d/2} e^{-r^2/(2\sigma^2)}$: the "
+    "Fourier transform of $Lg$ is 1, to 12 digits.",
+    ref="Section 6",
+    over=OVER,
+    examples=[{"d": 1, "sigma": 1, "xi": 0}, {"d": 3, "sigma": "3/2", "xi": "2/3"}],
+    search=6,
+)
+def normalised(d: int, sigma: Fraction, xi: Fraction) -> Relation:
+    return agree(
+        enclose(GAUSSIAN_NORMALISATION, {"d": d, "sigma": Fraction(sigma)}) * _transform_of_Lg(d, sigma, xi),
+        1,
+    )
+
+
+paper.claim(
+    "section-6/gaussian",
+    body=lambda d, sigma, xi: agree(_transform_of_Lg(d, sigma, xi), 1),
+    text=r"$e^{-r^2/(2\sigma^2)}$ is the Green's function of $\sum_n (-\sigma^2 \nabla^2 / 2)^n / n!$, so "
+    "that the Fourier transform of $Lg$ is 1.",
+    ref="Section 6",
+    over=OVER,
+    search=6,
+).erratum(
+    "false",
+    repair=normalised,
+    witness={"d": 1, "sigma": 1, "xi": 0},
+    why=r"The normalising factor is missing: $Lg = (2\pi\sigma^2)^{d/2} \delta$.",
+    effect=r"It only rescales $\lambda$.",
+)

@@ -1,0 +1,95 @@
+from fractions import Fraction
+
+import pytest
+from lemmata.checks import check, shipped_paper
+from lemmata.checks.papers.regions import cases, spaces
+from lemmata.theory.errors import InputError
+
+PAPER = shipped_paper("regions")
+NUMBERED = {
+    "assumption-1": "argued",
+    "theorem-1": "argued",
+    "theorem-2": "argued",
+    "theorem-3": "certified",
+    "proposition-1": "certified",
+    "proposition-2": "certified",
+    "proposition-3": "refuted",
+    "proposition-4": "certified",
+    "proposition-5": "refuted",
+    "proposition-6": "refuted",
+    "remark-1": "certified",
+    "remark-2": "refuted",
+    "remark-3": "certified",
+    "remark-4": "proved",
+}
+ERRATA = [claim for claim in PAPER if claim.declared_erratum]
+
+
+@pytest.fixture(scope="module")
+def verdicts():
+    return check(PAPER)
+
+
+def test_the_numbered_results(verdicts):
+    assert {claim.name: verdicts[claim.name].status for claim in PAPER if "/" not in claim.name} == NUMBERED
+
+
+@pytest.mark.parametrize(
+    "claim", [claim for claim in PAPER if claim not in ERRATA], ids=lambda claim: claim.name
+)
+def test_a_claim_holds_as_strongly_as_its_form_allows(verdicts, claim):
+    source = claim.reading or claim
+    assert verdicts[claim.name].status == (
+        "argued" if source.argued else "certified" if source.body else "proved"
+    )
+    assert not verdicts[claim.name].unsupported
+
+
+@pytest.mark.parametrize("claim", ERRATA, ids=lambda claim: claim.name)
+def test_an_erratum_falls_to_its_declared_witness_and_has_a_checked_repair(verdicts, claim):
+    verdict, erratum = verdicts[claim.name], claim.declared_erratum
+    assert verdict.status == "refuted"
+    for name, value in erratum.witness.items():
+        assert verdict.witness[name] == (Fraction(value) if isinstance(value, str) else value)
+    assert verdicts[verdict.repair].status in ("proved", "certified")
+    assert erratum.why and erratum.effect
+
+
+@pytest.mark.parametrize(
+    "name, left, right",
+    [
+        ("proposition-3", 3 / 2, 1 / 2),
+        ("remark-3/points-and-regions", 1 / 3, 1 / 6),
+        ("proposition-5", 9.749273791e-4, 8.000016e-6),
+        ("proposition-5/operator-constants", 9.329171482e-6, 0),
+        ("proposition-5/smooth-minimiser", 1 / 3, -1 / 3),
+        ("proposition-6", 6.6396346e-3, 5.656859906e-3),
+        ("section-5/larger-lambda", 1.0924072, 1.0803614),
+        ("section-6/gaussian", 2.506628274631, 1),
+    ],
+)
+def test_the_two_sides_at_a_witness(verdicts, name, left, right):
+    shown = verdicts[name].values
+    assert [float(Fraction(shown[side])) for side in ("left", "right")] == pytest.approx(
+        [left, right], rel=1e-6
+    )
+
+
+def test_every_claim_says_what_it_is_and_where():
+    assert all(claim.text and claim.ref and claim.text.count("$") % 2 == 0 for claim in PAPER)
+
+
+@pytest.mark.parametrize(
+    "space, outsider",
+    [
+        (spaces.line_problems(), cases.mixed(1, 1, w=2)),
+        (spaces.line_problems(least_weight=1), cases.mixed(1, 1, w="1/2")),
+        (spaces.line_problems(least_k=2), cases.mixed(1, 1)),
+        (spaces.line_problems(spaces.SMOOTH), cases.mixed(1, 1, "hinge")),
+        (spaces.line_problems(connected=True), cases.disconnected(1, "quadratic")),
+        (spaces.line_problems(points=False), cases.mixed(1, 1)),
+    ],
+)
+def test_a_witness_must_meet_the_hypotheses(space, outsider):
+    with pytest.raises(InputError, match="not one of"):
+        space.read(outsider)
