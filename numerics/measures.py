@@ -137,12 +137,14 @@ def _read_weights(weights: Any, n: int) -> NDArray[Any]:
     return masses if exact else masses.astype(float) / total
 
 
-def read_measure(bag: Any) -> Measure:
+def read_measure(bag: Any, dimension: int | None = None) -> Measure:
     """A measure, a pair of atoms of shape (n, d) and their weights, or the points of a bag."""
-    if isinstance(bag, Measure):
-        return bag
-    paired = isinstance(bag, tuple) and [np.asarray(part, dtype=object).ndim for part in bag] == [2, 1]
-    return Measure(*bag) if paired else Measure(bag)
+    if not isinstance(bag, Measure):
+        paired = isinstance(bag, tuple) and [np.asarray(part, dtype=object).ndim for part in bag] == [2, 1]
+        bag = Measure(*bag) if paired else Measure(bag)
+    if dimension not in (None, bag.dimension):
+        raise InputError(f"the measure's atoms have dimension {bag.dimension}, not {dimension}")
+    return bag
 
 
 @dataclass(frozen=True, eq=False)

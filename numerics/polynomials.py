@@ -40,7 +40,7 @@ def read_real(value: Any) -> Fraction:
 
 @dataclass(frozen=True, repr=False)
 class Polynomial:
-    """A polynomial on R^d. Call it on a point of Fractions or of floats.
+    """A polynomial on R^d.
 
     >>> Q = read_polynomial("(x1 + x2)^2 - x2^2")
     >>> Q.degree, Q([1, 2])
@@ -122,6 +122,13 @@ class Polynomial:
             raise InputError(f"the polynomial takes {self.dimension} coordinates, not {len(x)}")
         terms = (c * math.prod(x[i] ** power[i] for i in support(power)) for power, c in self.terms)
         return sum(terms, Fraction(0))
+
+    def floats(self, points: Any) -> Any:
+        """The values at the rows of an array."""
+        terms = (
+            float(c) * math.prod(points[:, i] ** power[i] for i in support(power)) for power, c in self.terms
+        )
+        return sum(terms, 0.0 * points[:, 0])
 
     def __repr__(self) -> str:
         return repr(self.expr)

@@ -64,12 +64,6 @@ class MeasureNetwork:
 
         return TorchNetwork(*self.layers(), level=self.type[0])
 
-    def _exact_input(self, measure: Any) -> Measure:
-        measure = read_measure(measure)
-        if measure.dimension != self.dimension:
-            raise InputError(f"the measure has dimension {measure.dimension}, not {self.dimension}")
-        return measure.exact()
-
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class Network(MeasureNetwork):
@@ -134,7 +128,7 @@ class Network(MeasureNetwork):
 
     def hidden(self, measure: Any) -> list[NDArray[Any]]:
         """The vectors h^(j) of (1.3) on one measure, for j from J1 to J, as Fractions or Enclosures."""
-        measure = self._exact_input(measure)
+        measure = read_measure(measure, self.dimension).exact()
         F, b, _ = self._exact
         h = measure.atoms
         for j in range(self.level):
@@ -175,10 +169,10 @@ class Network(MeasureNetwork):
 
 
 def _parameters(values: Any, what: str) -> NDArray[Any]:
-    if isinstance(values, np.ndarray) and values.dtype == object:
-        if any(isinstance(entry, Enclosure) for entry in values.flat):
-            return values
-    return read_array(values, what)
+    general = isinstance(values, np.ndarray) and values.dtype == object
+    return (
+        values if general and any(isinstance(x, Enclosure) for x in values.flat) else read_array(values, what)
+    )
 
 
 _relu = np.frompyfunc(lambda z: Enclosure.max(z, 0) if isinstance(z, Enclosure) else max(z, 0 * z), 1, 1)

@@ -17,10 +17,11 @@ from typing import Any
 import numpy as np
 
 from ...theory.distributions import counts
-from ...theory.distributions.ridges import RidgeSum, Vector, axis_vector, dot
+from ...theory.distributions.ridges import RidgeSum
 from ...theory.errors import InputError
+from ...theory.vectors import Vector, axis_vector, dot
+from ..domains import read_rows
 from ..polynomials import Polynomial, read_polynomial, support
-from .domains import read_rows
 from .forms import Forms, Weights, unit_near
 
 ROUNDS = 5

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from ...theory.distributions.ridges import Vector, axis_vector, unit_vector
 from ...theory.errors import InputError
+from ...theory.vectors import Vector, axis_vector, unit_vector
 from ..deadline import checkpoint
 from ..enclosure.balls import fmpq, fmpz_mat, fraction
 from ..measures import Floats

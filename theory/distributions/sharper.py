@@ -6,7 +6,21 @@ import sympy
 
 from ..constant import Constant
 from .approximation import B_G, B_Q, B_G_ridge
-from .inputs import B, B_xi, N, alpha, beta, f_seminorm, g_lipschitz, g_seminorm, gamma_curvature, l
+from .inputs import (
+    B,
+    B_xi,
+    N,
+    alpha,
+    beta,
+    d,
+    f_seminorm,
+    g_lipschitz,
+    g_seminorm,
+    gamma_curvature,
+    gamma_l1,
+    l,
+    q,
+)
 
 define = Constant.define
 
@@ -42,7 +56,7 @@ sharper_polynomial_bound = define(
     "E^*_Q",
     "sharpens (4.9)",
     "the error of the network for Q",
-    gamma_curvature / (8 * N**2),
+    sympy.Min(gamma_curvature / (8 * N**2), q * gamma_l1 / (2 * N)),
 )
 sharper_ridge_inner_bound = define(
     "sharper_ridge_inner_bound",
@@ -75,4 +89,11 @@ sharper_laplace_bound = define(
     "sharpens (2.8)",
     "the error of the network for the Laplace transform, whose outer spline is exact",
     B_xi**2 * sympy.exp(B_xi) / (8 * N**2),
+)
+sharper_radial_polynomial_bound = define(
+    "sharper_radial_polynomial_bound",
+    "E^*_Q",
+    "sharpens (4.9)",
+    "the error of the network for |x|^2",
+    d * sharper_power_bound(l=2),
 )

@@ -1,0 +1,200 @@
+"""The steps that the proofs of Theorems 1 and 2 share, declared once for each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ....numerics import Enclosure
+from ....numerics.distributions import ExplicitNetwork
+from ....theory.constant import Constant
+from ....theory.distributions.inputs import beta, f_seminorm
+from ... import Claim, Relation, all_of, at_most, equal
+from . import paper
+from .approximation_spaces import Family, Trial, worst_error
+from .learning_steps import ascending, identical, step
+
+SIZES = {
+    **dict.fromkeys(["B_g", "g_lipschitz", "f_seminorm", "f_sup", "B_hat_Q", "gamma_l1"], "[0, oo)"),
+    **dict.fromkeys(["B_xi", "B_Q", "B_G", "B_G_ridge"], "(0, oo)"),
+}
+AGREEMENT = Fraction(1, 10**20)
+
+
+def agree(left: Any, right: Any) -> Relation:
+    """Two rigorous values of one number: equal where both are exact, and otherwise within 1e-20."""
+    left, right = Enclosure.of(left), Enclosure.of(right)
+    return equal(left, right) if left.exact and right.exact else at_most(abs(left - right), AGREEMENT)
+
+
+def counted(net: ExplicitNetwork) -> int:
+    """The entries of the arrays from which a network's layers are assembled."""
+    return sum(array.size for array in net.parameters().values())
+
+
+def largest_coefficient(net: ExplicitNetwork) -> Enclosure:
+    """The sup norm of the output vector."""
+    return Enclosure.max(*np.abs(net.outer.weights(exact=True)))
+
+
+def inner_error(trial: Trial) -> Enclosure:
+    """The distance from the inner network's integral to the true one."""
+    return abs(trial.net.enclose_inner(trial.mu) - trial.net.target.enclose_inner(trial.mu))
+
+
+def outer_error(trial: Trial) -> Enclosure:
+    """The error of the spline of f, at the inner network's integral."""
+    S = trial.net.enclose_inner(trial.mu)
+    return abs(trial.net.outer.enclose(S) - trial.net.target.f.curve.enclose(S))
+
+
+def dense_layers_agree(trial: Trial) -> Relation:
+    """The dense matrices give the hidden layers that the proof states, and the output of the look-ups."""
+    net, mu = trial.net, trial.mu
+    dense = net.dense(exact=True)
+    integrated, last = dense.hidden(mu)
+    S, features = net.enclose_inner(mu), [(net.polynomial(x), w) for x, w in mu]
+    first = [sum(w * Enclosure.max(p - knot, 0) for p, w in features) for knot in net.inner.knots(exact=True)]
+    second = [Enclosure.max(S - knot, 0) for knot in net.outer.knots(exact=True)]
+    stated = [*first, *second, net.enclose(mu)]
+    return all_of(*map(agree, [*integrated, *last, dense.c @ last], stated))
+
+
+def needs_positive(name: str, symbol: str, ref: str, when: str) -> Claim:
+    """The construction divides by a constant that the statement lets be 0. Gives the erratum."""
+    statement = f"(N/{symbol})*({symbol}/N) == 1"
+    text = f"The weights' factor $N/{_latex(symbol)}$ exists, and undoes the mesh width"
+    printed = step(name, statement, {symbol: "[0, oo)"}, text=f"{text}.", ref=ref)
+    printed.erratum(
+        "missing hypothesis",
+        repair=step(
+            f"{name}/repaired", statement, SIZES, text=f"{text}, if ${_latex(symbol)} > 0$.", ref=ref
+        ),
+        witness={"N": 1, symbol: 0},
+        why=f"${_latex(symbol)} = 0$ when {when}, and the statement does not exclude that.",
+        effect="None of substance: the functional is then constant, and needs no approximation.",
+    )
+    return printed
+
+
+def _latex(symbol: str) -> str:
+    return symbol.replace("xi", r"\xi")
+
+
+@dataclass(frozen=True)
+class Proof:
+    """What differs between the two proofs, from the inner network on."""
+
+    theorem: str
+    family: Family
+    examples: Sequence[Mapping[str, Any]]
+    B_G: Constant
+    inner_bound: Constant
+    sharper_inner_bound: Constant
+    outer_bound: Constant
+    error_bound: Constant
+    inner_latex: str
+    layers_ref: str
+    sum_ref: str
+
+    def steps(self) -> list[Claim]:
+        """Declare the shared steps, and give those that the theorem uses."""
+        trials, name = self.family.on_trials(*self.examples), self.theorem
+        networks = self.family.on_networks(*self.examples)
+
+        @paper.claim(
+            f"{name}/layers",
+            text="The dense matrices of the proof give the hidden layers that it states, and the same output "
+            "as the spline look-ups: exactly, or to $10^{-20}$ in balls where the weights are irrational.",
+            ref=self.layers_ref,
+            **self.family.on_trials(*self.examples[:2]) | {"search": 2},
+        )
+        def layers(trial: Trial) -> Relation:
+            return dense_layers_agree(trial)
+
+        @paper.claim(
+            f"{name}/inner-error",
+            text=rf"The inner network's integral $\widetilde S$ is within ${self.inner_latex}$ of $L_G$.",
+            ref=self.inner_bound.ref,
+            uses=["lemma-2"],
+            **trials,
+        )
+        def inner(trial: Trial) -> Relation:
+            return at_most(inner_error(trial), trial.net.value(self.inner_bound))
+
+        inner_range = step(
+            f"{name}/inner-range",
+            lambda: ascending("abs(T) + abs(e)", self.B_G.printed),
+            SIZES | {"T": "[-B_g, B_g]", "e": "reals"},
+            given=lambda: [ascending("abs(e)", self.inner_bound.printed)],
+            text=r"Hence $|\widetilde S| \le B_G$, so the spline of $f$ is used on its own interval only.",
+            ref=self.B_G.ref,
+        )
+
+        @paper.claim(
+            f"{name}/outer-error",
+            text=r"The output is within $2B_G^\beta |f|_\beta / N^\beta$ of $f(\widetilde S)$.",
+            ref=self.outer_bound.ref,
+            uses=["lemma-2", inner_range],
+            **trials,
+        )
+        def outer(trial: Trial) -> Relation:
+            return at_most(outer_error(trial), trial.net.value(self.outer_bound))
+
+        total = step(
+            f"{name}/sum",
+            lambda: identical(
+                self.outer_bound.printed + f_seminorm * self.inner_bound.printed**beta,
+                self.error_bound.printed,
+            ),
+            SIZES,
+            text=r"The outer error, plus $|f|_\beta$ times the inner error to the power $\beta$, is the bound.",
+            ref=self.sum_ref,
+        )
+
+        @paper.claim(
+            f"{name}/c-bound",
+            text=r"The output vector has $\|c\|_\infty \le 4\|f\|_\infty N / B_G$.",
+            ref=self.error_bound.ref,
+            uses=["lemma-2/coefficients"],
+            **networks,
+        )
+        def coefficients(net: ExplicitNetwork) -> Relation:
+            return at_most(largest_coefficient(net), net.c_bound)
+
+        @paper.claim(
+            f"{name}/count-built",
+            text="The arrays from which the built network is assembled have as many entries as the paper counts.",
+            ref=name.replace("theorem-", "Theorem "),
+            **networks,
+        )
+        def count(net: ExplicitNetwork) -> Relation:
+            return equal(counted(net), net.free_parameters)
+
+        return [layers, inner, inner_range, outer, total, coefficients, count]
+
+    def sharper(self, inner_text: str) -> None:
+        """Declare the sharper bounds."""
+
+        @paper.claim(
+            f"{self.theorem}/sharper-inner-error",
+            text=f"The inner error is at most {inner_text}.",
+            ref=self.sharper_inner_bound.ref,
+            uses=["lemma-2/sharp"],
+            **self.family.on_trials(*self.examples),
+        )
+        def inner(trial: Trial) -> Relation:
+            return at_most(inner_error(trial), trial.net.value(self.sharper_inner_bound))
+
+        @paper.claim(
+            f"{self.theorem}/sharper",
+            text=r"With $e$ that sharper bound on the inner error, the error over all measures is at most "
+            r"$|f|_\beta \Phi(B_G/N, e)^\beta$.",
+            ref=f"sharpens {self.error_bound.ref}",
+            uses=[inner, "lemma-2/mean-distance"],
+            **self.family.on_networks(*self.examples),
+        )
+        def sharper(net: ExplicitNetwork) -> Relation:
+            return at_most(worst_error(net), net.sharper_error_bound)

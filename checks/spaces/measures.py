@@ -1,0 +1,70 @@
+"""Discrete probability measures with exact atoms and weights, point masses on the boundary among them."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from ...numerics.domains import Ball, Box, Finite, Omega, read_omega
+from ...numerics.measures import Measure, read_measure
+from ...theory.errors import InputError
+from ...theory.vectors import Vector, unit_vector
+from .space import Space
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+
+def Measures(omega: Any = "[-1, 1]", *, d: int = 1, atoms: int = 4) -> Space:
+    """The probability measures on a ball, a box or a finite set. ``d`` is the dimension of ``"ball"``.
+
+    Draws have at most ``atoms`` atoms. An example is a ``Measure``, or a list of equally likely points.
+
+    >>> Measures("ball", d=2).read([["3/5", "4/5"], [0, 0]])
+    1/2 delta(3/5, 4/5) + 1/2 delta(0, 0)
+    """
+    domain = read_omega(omega, d)
+    if not isinstance(atoms, int) or atoms < 1:
+        raise InputError(f"a measure has at least one atom, not {atoms!r}")
+
+    def read(example: Any) -> Measure:
+        measure = read_measure(example, domain.dimension).exact()
+        domain.require_measure(measure)
+        return measure
+
+    def strategy() -> SearchStrategy[Measure]:
+        from hypothesis import strategies as st
+
+        return st.dictionaries(_points(domain), st.integers(1, 12), min_size=1, max_size=atoms).map(
+            _normalised
+        )
+
+    return Space(f"the probability measures on {domain}", strategy, read, Measure.rough)
+
+
+def _normalised(masses: dict[Vector, int]) -> Measure:
+    return Measure(list(masses), [Fraction(mass, sum(masses.values())) for mass in masses.values()])
+
+
+def _points(omega: Omega) -> SearchStrategy[Vector]:
+    from hypothesis import strategies as st
+
+    if isinstance(omega, Finite):
+        return st.sampled_from(omega.points)
+    shares = st.sampled_from([1, 2, 12, 97]).flatmap(
+        lambda n: st.integers(-n, n).map(lambda k: Fraction(k, n))
+    )
+    vectors = st.tuples(*[shares] * omega.dimension)
+    if isinstance(omega, Box):
+        sides = list(zip(omega.lo, omega.hi, strict=True))
+        return vectors.map(
+            lambda v: tuple((a + b + t * (b - a)) / 2 for t, (a, b) in zip(v, sides, strict=True))
+        )
+    assert isinstance(omega, Ball)
+
+    def point(v: Vector) -> Vector:
+        """The first share is a signed radius, and the rest choose a direction."""
+        direction = unit_vector((Fraction(0), *v[1:]), 0)
+        return tuple(c + omega.radius * v[0] * x for c, x in zip(omega.centre, direction, strict=True))
+
+    return vectors.map(point)

@@ -1,0 +1,100 @@
+"""Lemma 2's spline as a look-up on its uniform mesh, which costs the same whatever N is."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...theory.distributions.splines import L_N, mesh
+from ..curves import Curve
+from ..enclosure import Enclosure, ball, precision
+from ..measures import Floats
+
+CAREFUL = 512  # up to this N every value of a table is rounded from a ball
+
+
+def look_up(table: Floats, place: Any) -> Floats:
+    """The broken line through a table at the integers from 0, held level beyond its ends."""
+    place = np.clip(place, 0, len(table) - 1)
+    cell = np.fmin(place, len(table) - 2).astype(np.intp)
+    low = table[cell]
+    return low + (place - cell) * (table[cell + 1] - low)
+
+
+def numbers(values: Any) -> NDArray[Any]:
+    """An array of Fractions, with Enclosures where a value is not known exactly."""
+    return np.array([x.lo if isinstance(x, Enclosure) and x.exact else x for x in values], dtype=object)
+
+
+@dataclass(frozen=True)
+class Spline:
+    """L_t(g) of (4.1): the chords of g on [-B, B], and beyond them a ramp to 0 over one more cell."""
+
+    curve: Curve
+    B: Enclosure
+    N: int
+    bits: int = 160
+    _nodes: dict[int, Enclosure] = field(default_factory=dict, repr=False, compare=False)
+
+    def node(self, k: int) -> Enclosure:
+        """Its value at B k / N."""
+        if k not in self._nodes:
+            inside = abs(k) <= self.N
+            self._nodes[k] = (
+                self.curve.enclose(self.B * Fraction(k, self.N), self.bits) if inside else Enclosure.of(0)
+            )
+        return self._nodes[k]
+
+    def enclose(self, u: Any) -> Enclosure:
+        """Its value at a number or over an enclosure, rigorously."""
+        place = Enclosure.of(u) * self.N / self.B
+        inner = range(max(math.floor(place.lo), -self.N - 2) + 1, min(math.ceil(place.hi), self.N + 2))
+        values = [self._chord(z) for z in {place.lo, place.hi, *inner}]
+        return Enclosure(min(value.lo for value in values), max(value.hi for value in values))
+
+    def _chord(self, place: Fraction | int) -> Enclosure:
+        k, share = divmod(place, 1)
+        return self.node(k) * (1 - share) + self.node(k + 1) * share if share else self.node(k)
+
+    @cached_property
+    def table(self) -> Floats:
+        """Its values at the 2N + 1 knots of [-B, B], in floats."""
+        N = self.N
+        if N <= CAREFUL:
+            table, doubtful = np.empty(2 * N + 1), set(range(-N, N + 1))
+        else:  # beside a cusp, the rounding of a knot would be magnified
+            table = self.curve.floats(np.arange(-N, N + 1) / N * float(self.B))
+            doubtful = {-N, N, *(np.flatnonzero(~np.isfinite(table)) - N).tolist()}
+            doubtful |= {round(u * N / self.B.hi) for u in self.curve.kinks(-self.B.hi, self.B.hi)}
+        with precision(self.bits):
+            B = ball(self.B)
+            for k in doubtful:
+                table[k + N] = float(self.curve.ball(B * k / N))
+        return table
+
+    def __call__(self, u: Any) -> Floats:
+        """Its values in floats, anywhere on the line."""
+        return look_up(self._ramped, np.asarray(u, dtype=float) * (self.N / float(self.B)) + (self.N + 1))
+
+    @cached_property
+    def _ramped(self) -> Floats:
+        return np.pad(self.table, 1)
+
+    def knots(self, *, exact: bool = False) -> NDArray[Any]:
+        """The 2N + 3 biases B t_i of its ReLUs."""
+        if exact:
+            return numbers(self.B * t for t in mesh(self.N))
+        return np.arange(-self.N - 1, self.N + 2) / self.N * float(self.B)
+
+    def weights(self, *, exact: bool = False) -> NDArray[Any]:
+        """Their coefficients, (N / B) L_N(g(B t_k))."""
+        if exact:
+            scale = self.N / self.B
+            return numbers(scale * w for w in L_N([self.node(k) for k in range(-self.N, self.N + 1)]))
+        return np.array(L_N(self.table.tolist())) * (self.N / float(self.B))
