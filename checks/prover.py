@@ -97,7 +97,7 @@ class _Run:
         self.search = Search(self.shop)
         self.goals: list[Goal] = []
         self.open_goal: Goal | None = None
-        self._tested: list[Point] = []
+        self._tested: list[tuple[Goal, Point]] = []
 
     @property
     def root(self) -> Attempt:
@@ -118,7 +118,8 @@ class _Run:
                 if (proof := self._proof(goal, tries)) is None:
                     self.open_goal = goal
                     yield from self._witnesses(goal, index + 0.5)
-                    yield from self._witnesses(pending[-1], index + 0.5) if goal is not pending[-1] else ()
+                    for level in (0, index + 0.5) if index and goal is not self.goals[-1] else ():
+                        yield from self._witnesses(self.goals[-1], level)
                     break
                 steps += proof
             else:
@@ -192,7 +193,7 @@ class _Run:
                 yield self._domain(Goal(goal.denial, Expr("or")))
         elif level % 1:
             leads, self.shop.leads = self.shop.leads, []
-            yield from leads[:8]
+            yield from leads[:12]
             yield self._domain(Goal(goal.denial, Expr("or")))
             for relative in (True, False) * int(1 + level):
                 self.shop.work += 10 + min(goal.claim.size, 300) / 2
@@ -204,9 +205,11 @@ class _Run:
                 range(len(cloud)), key=lambda row: max(map(abs, cloud.coordinates[row]), default=0) > 8
             )
             for point in (point for row in rows[:4] for point in self._exact(chart, cloud, row)):
-                if point in self._tested:
+                if (goal, point) in self._tested:
                     continue
-                self._tested.append(point)
-                if (status := self._status(point)) in _FAILING:
+                self._tested.append((goal, point))
+                if (status := self._status(point)) in (
+                    _FAILING if goal is self.goals[-1] else [Status.UNDEFINED]
+                ):
                     point = simplest(point, lambda other, status=status: self._status(other) is status)
                     yield Certificate(self.problem, status, point=point)  # pyright: ignore[reportArgumentType]

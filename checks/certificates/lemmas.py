@@ -46,6 +46,11 @@ def _cosine(u: Expr) -> Expr:
     )
 
 
+def _quadratic(a: Expr, b: Expr, c: Expr, x: Expr) -> Expr:
+    signs = [call("lt", term, 0) for term in (a, c, 4 * a * c - b**2)]
+    return call("or", *signs, call("ge", a * x**2 + b * x + c, 0))
+
+
 def stirling_remainder(u: Expr) -> Expr:
     """log(u!) less Stirling's approximation to it, for u > 0."""
     return _log(call("factorial", u)) - ((u + Fraction(1, 2)) * _log(u) - u + _log(2 * PI) / 2)
@@ -65,5 +70,6 @@ LEMMAS: dict[str, tuple[int, Callable[..., Expr]]] = {
     "Taylor bounds on sin": (1, _odd_between("sin", lambda u: u - u**3 / 6)),
     "Taylor bounds on atan": (1, _odd_between("atan", lambda u: u - u**3 / 3)),
     "Taylor bounds on cos": (1, _cosine),
+    "the discriminant": (4, _quadratic),
     "Stirling's bounds": (1, _stirling),
 }

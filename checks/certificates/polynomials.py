@@ -18,7 +18,7 @@ from ...theory.notation.tree import Expr, num
 
 Rational = int | Fraction
 MAX_TERMS = 1500
-MAX_BITS = 20_000
+MAX_BITS = 12_000
 MAX_DEGREE = 64
 
 
@@ -46,7 +46,8 @@ class Atom(str):
     def of(op: str, *args: Poly) -> Atom:
         """A function of normal forms."""
         depth = 1 + max((atom.depth for arg in args for atom in arg.atoms), default=0)
-        digest = hashlib.sha256(repr([arg.ordered for arg in args]).encode()).hexdigest()[:32]
+        terms = [[(m, *map(hex, c.as_integer_ratio())) for m, c in arg.ordered] for arg in args]
+        digest = hashlib.sha256(repr(terms).encode()).hexdigest()[:32]
         atom = Atom(f"{depth:03}{op}{digest}")
         atom.op, atom.args, atom.depth = op, args, depth
         atom.expr = args[0].expr if op == "base" else Expr(op, *(arg.expr for arg in args))
@@ -78,6 +79,8 @@ class Poly:
 
     @staticmethod
     def power(atom: Atom, exponent: Rational = 1) -> Poly:
+        if bits(exponent) > MAX_BITS // 4:
+            raise TooLarge
         return Poly(_reduced({atom: plain(exponent)} if exponent else {}, 1))
 
     @cached_property
@@ -162,6 +165,7 @@ class Poly:
 
 
 ZERO, ONE = Poly(), Poly.number(1)
+Factored = tuple[Rational, tuple[tuple[Poly, Rational], ...]]
 
 
 def total(parts: Iterable[Poly]) -> Poly:
@@ -179,8 +183,8 @@ def _rank(monomial: Monomial) -> list[tuple[Atom, Rational]]:
 def _times(left: Monomial, right: Monomial, coefficient: Rational) -> Iterable[tuple[Monomial, Rational]]:
     if bits(coefficient) > MAX_BITS:
         raise TooLarge
-    if not left or not right:
-        return ((left or right, coefficient),)
+    if not right:
+        return ((left, coefficient),)
     powers = dict(left)
     for atom, exponent in right:
         powers[atom] = plain(powers.get(atom, 0) + exponent)
@@ -226,14 +230,20 @@ def _term(monomial: Monomial, coefficient: Rational) -> Expr:
 
 
 @lru_cache(maxsize=1 << 13)
-def factored(poly: Poly) -> tuple[Rational, tuple[tuple[Poly, Rational], ...]]:
+def factored(poly: Poly) -> Factored:
     """A coefficient, and factors with their exponents: single atoms, or sums free of denominators."""
+    circular = any(atom.op in ("sin", "cos") for atom in poly.atoms)
+    ways = [_factored(poly, avoided) for avoided in ((None, "cos", "sin") if circular else (None,))]
+    return min(ways, key=lambda way: (way[0] != 0, sum(len(factor.terms) - 1 for factor, _ in way[1])))
+
+
+def _factored(poly: Poly, avoided: str | None) -> Factored:
     factors: dict[Poly, Rational] = {}
-    for _ in range(8):  # multiplying out one base can uncover another
-        poly = _fewest_terms(poly)
+    for turn in range(8):  # multiplying out one base can uncover another
+        poly = _without_squares(poly, avoided) if turn and avoided else poly
         least = {atom: min(dict(m).get(atom, 0) for m in poly.terms) for atom in poly.atoms}
         common = {atom: exponent for atom, exponent in least.items() if exponent}
-        if not common:
+        if not common and (turn or not avoided):
             break
         inverse = tuple((atom, -exponent) for atom, exponent in common.items())
         poly = Poly(term for m, c in poly.terms.items() for term in _times(m, inverse, c))
@@ -276,17 +286,16 @@ def _terms_of(
         yield tuple((a, plain(Fraction(int(d), s))) for a, d, s in powers if d), Fraction(int(c.p), int(c.q))
 
 
-def _fewest_terms(poly: Poly) -> Poly:
-    """Use sin^2 + cos^2 = 1 in whichever direction shortens the sum."""
-    for atom in poly.atoms:
-        if atom.op in ("sin", "cos"):
-            other = ONE - Poly.power(Atom.of("cos" if atom.op == "sin" else "sin", *atom.args), 2)
-            parts = []
-            for monomial, c in poly.terms.items():
-                pairs = min(max(dict(monomial).get(atom, 0) // 2, 0), MAX_DEGREE // 4)
-                lowered = Poly(_times(monomial, ((atom, -2 * pairs),) if pairs else (), c))
-                parts.append(product([lowered, *[other] * pairs]))
-            poly = min(poly, total(parts), key=lambda candidate: len(candidate.terms))
+def _without_squares(poly: Poly, op: str) -> Poly:
+    """Remove the squares of sines, or of cosines, by sin^2 + cos^2 = 1."""
+    for atom in (atom for atom in poly.atoms if atom.op == op):
+        other = ONE - Poly.power(Atom.of("cos" if op == "sin" else "sin", *atom.args), 2)
+        parts = []
+        for monomial, c in poly.terms.items():
+            pairs = min(max(dict(monomial).get(atom, 0) // 2, 0), MAX_DEGREE // 4)
+            lowered = Poly(_times(monomial, ((atom, -2 * pairs),) if pairs else (), c))
+            parts.append(product([lowered, *[other] * pairs]))
+        poly = total(parts)
     return poly
 
 

@@ -21,7 +21,7 @@ THEORIES = ("linear", "real", "integer")
 MAX_EFFORT = 4_000_000
 _RELATIONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=", "ne": "distinct"}
 _HIGHEST_POWER, _DEEPEST_ROOT = 32, 8
-_PATIENCE = 20  # seconds; z3 does not count all of its work on algebraic numbers
+_PATIENCE = 4  # seconds; z3 does not count all of its work on algebraic numbers
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Abstraction:
             return self._symbol(monomial) if monomial else "1.0"
         parts = ["1.0"]
         for atom, exponent in monomial:
-            if 0 < exponent.numerator <= _HIGHEST_POWER and exponent.denominator <= _DEEPEST_ROOT:
+            if 0 < exponent.numerator <= _HIGHEST_POWER and _has_root(atom, exponent):
                 root = 1 if exponent.denominator == 1 else Fraction(1, exponent.denominator)
                 parts += [self._symbol(((atom, root),))] * exponent.numerator
             else:
@@ -97,7 +97,7 @@ class Abstraction:
         (atom, exponent), *others = monomial
         if not others and exponent == 1:
             self._define(atom, poly)
-        elif self.theory != "linear" and exponent.numerator == 1 and exponent.denominator <= _DEEPEST_ROOT:
+        elif self.theory != "linear" and exponent.numerator == 1 and _has_root(atom, exponent):
             self._assert(f"(= (* {' '.join([name] * exponent.denominator)}) {self._symbol(((atom, 1),))})")
         return name
 
@@ -124,7 +124,7 @@ class Abstraction:
         solver: Any = (
             z3.Tactic("qfnra-nlsat", own).solver() if self.theory == "real" else z3.SimpleSolver(own)
         )
-        solver.set(rlimit=effort, timeout=1000 * _PATIENCE, ctrl_c=False)
+        solver.set(rlimit=effort, timeout=1000 * _PATIENCE + effort // 100, ctrl_c=False)
         solver.from_string("\n".join(self.lines))
         results = []
         worker = threading.Thread(target=lambda: results.append(solver.check()), daemon=True)
@@ -145,6 +145,11 @@ class Abstraction:
         found = {str(symbol): model[symbol] for symbol in model.decls()}
         values = (found.get(f"v{index}") for index in range(len(self.symbols)))
         return Answer(False, dict(zip(self.symbols, map(_fraction, values), strict=True)), spent)
+
+
+def _has_root(atom: Atom, exponent: Rational) -> bool:
+    """Whether a power is worth tying to its atom. For the likes of sqrt(pi), the range says enough."""
+    return exponent.denominator <= (_DEEPEST_ROOT if atom.expr.variables or atom.op == "base" else 1)
 
 
 def _fraction(value: Any) -> Fraction:

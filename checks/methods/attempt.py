@@ -119,6 +119,8 @@ class Attempt:
     @cached_property
     def margin(self) -> Poly:
         """What an inequality says is not negative; for an equation, the difference of the sides."""
+        if self.claim.op not in COMPARISONS:
+            raise ArithmeticError("the claim is not a comparison")
         return self.context.form(oriented(self.claim)[0] if self.is_inequality else gap(self.claim))
 
     @cached_property

@@ -36,6 +36,22 @@ def sides(attempt: Attempt) -> Plans:
         yield from (by("have", Expr(op, *attempt.claim.args)) for op in ("gt", "lt"))
 
 
+def branches(attempt: Attempt) -> Plans:
+    """Where the claim holds on each branch of a kink everywhere, as in abs(a) <= b, prove it so."""
+    for node in reversed(list(attempt.claim.nodes())) if attempt.is_inequality else ():
+        if node.op in ("abs", "max", "min") and _is_kinked(attempt, node):
+            choices = (node.args[0], -node.args[0]) if node.op == "abs" else node.args
+            claims = [attempt.claim.replace({node: choice}) for choice in choices]
+            if len(claims) == 2 and all(all(attempt.cloud.truths(claim)) for claim in claims):
+                yield having(*claims, then=by("cases", call("ge", *choices)))
+                return
+
+
+def _is_kinked(attempt: Attempt, node: Expr) -> bool:
+    other = node.args[0] * 0 if node.op == "abs" else node.args[-1]
+    return attempt.cloud.sign(node.args[0] - other) & (NEGATIVE | POSITIVE) == NEGATIVE | POSITIVE
+
+
 def kinks(attempt: Attempt) -> Plans:
     """Cases on the innermost atom that is not smooth, after which the normal form resolves it."""
     context = attempt.context

@@ -59,7 +59,7 @@ def descend(chart: Chart, claim: Expr, rng: random.Random, rounds: int, *, relat
             for meet, miss, margin in zip(meets, misses, margins, strict=True)
         ]
 
-    starts = chart.draw(rng, 6 * rounds, reach=rng.choice((25, 300)))
+    starts = chart.draw(rng, 6 * rounds, reach=(25, 300, 3000))
     ranked = sorted(zip(scores(starts), starts, strict=True))
     moderate = [entry for entry in ranked if all(abs(u) < 4 for u in entry[1])]  # far points flatter a ratio
     chains = [(*entry, 0.3) for entry in [ranked[0], *_spread(moderate, _CHAINS - 1)]]

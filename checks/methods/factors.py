@@ -33,57 +33,87 @@ def two_sides(context: Context, poly: Poly) -> tuple[Poly, Poly] | None:
 
 def product_sides(context: Context, comparison: Expr, form: Poly) -> Iterator[tuple[Poly, Poly]]:
     """Ways to read form > 0 as larger > smaller, where the logarithm undoes some power on a side."""
-    written = tuple(map(context.form, comparison.args))
-    by_exp = collect(form, lambda atom: atom.op == "exp")
-    grouped = [Poly([(key, 1)]) * c for key, c in by_exp.items()]
-    options = [written, written[::-1]] if form in (written[0] - written[1], written[1] - written[0]) else []
-    options += [(grouped[0], -grouped[1]), (grouped[1], -grouped[0])] if len(grouped) == 2 else []
-    options += filter(None, [two_sides(context, form)])
+    left, right = map(context.form, comparison.args)
+    grouped = [Poly([(key, 1)]) * c for key, c in collect(form, lambda atom: atom.op == "exp").items()]
+    options = [(grouped[0], -grouped[1]), (grouped[1], -grouped[0])] if len(grouped) == 2 else []
+    options += [(left, right), (right, left), *filter(None, [two_sides(context, form)])]
     for larger, smaller in dict.fromkeys(pair for pair in options if pair[0] - pair[1] == form):
-        parts = [part for side in (larger, smaller) for part in factored(side)[1]]
-        undone = [
-            (f, k)
-            for f, k in parts
-            if f.expr.variables and (k.denominator > 1 or abs(k) > 6 or (f.atom and f.atom.op == "exp"))
-        ]
-        buried = any(
-            len(f.terms) > 1 and any(a.op == "exp" and a.expr.variables for a in f.atoms) for f, _ in parts
-        )
-        if undone and not buried and context.signs(larger) & context.signs(smaller) & POSITIVE:
+        parts = [(f, k) for side in (larger, smaller) for f, k in factored(side)[1] if f.expr.variables]
+        undone = any(k.denominator > 1 or abs(k) > 6 or (f.atom and f.atom.op == "exp") for f, k in parts)
+        if (
+            undone
+            and context.signs(larger) & context.signs(smaller) & POSITIVE
+            and _mess(larger, smaller) < 2
+        ):
             yield larger, smaller
 
 
-def logarithms(attempt: Attempt) -> Plans:
-    """Compare products of powers by their logarithms, and sums of logarithms by their products."""
-    if not attempt.is_inequality:
-        return
-    context, core, op = attempt.context, attempt.core, "gt" if attempt.strict else "ge"
+def _mess(*sides: Poly) -> int:
+    """0 if the logarithms would be of polynomials only; 1 if also of single atoms, or of roots; else 2."""
+    worst = 0
+    for factor, _ in (part for side in sides for part in factored(side)[1]):
+        powers = [(atom, e) for monomial in factor.terms for atom, e in monomial if atom.expr.variables]
+        if factor.atom is not None:
+            worst = max(worst, factor.atom.op not in ("var", "exp", "gamma") and bool(powers))
+        elif any(atom.op not in ("var", "base") for atom, _ in powers):
+            return 2
+        elif any(e.denominator > 1 for _, e in powers):
+            worst = 1
+    return worst
+
+
+def exponentials(attempt: Attempt) -> Plans:
+    """Compare sums of logarithms by their products."""
+    context, core = attempt.context, attempt.core
     logs = collect(core, lambda atom: atom.op == "log" and bool(atom.expr.variables))
     rest = logs.pop((), ZERO)
-    if (
-        logs
-        and not rest.expr.variables
-        and all(
-            len(m) == 1 and m[0][1] == 1 and c.constant is not None and abs(c.constant) <= 12
-            for m, c in logs.items()
-        )
-    ):
+    simple = all(Poly([(m, 1)]).atom and 0 < abs(c.constant or 0) <= 12 for m, c in logs.items())
+    if attempt.is_inequality and logs and simple and not rest.expr.variables:
         gains = Poly(term for term in core.ordered if term[1] > 0)
         larger, smaller = context.exp(gains).expr, context.exp(gains - core).expr
-        yield having(call(op, larger, smaller), then=by("lemma", larger, smaller, text="log increases"))
-        return
-    pairs = [
-        pair
-        for form in dict.fromkeys((attempt.margin, core))
-        for pair in product_sides(context, attempt.claim, form)
-    ]
-    for larger, smaller in pairs[:1]:
-        if not all(direction(context, side) > 0 for side in (smaller, larger)):
-            unsigned = smaller if direction(context, smaller) <= 0 else larger
-            yield attempt.settling(unsigned, strictly=True)
+        order = by("lemma", larger, smaller, text="log increases")
+        yield having(call("gt" if attempt.strict else "ge", larger, smaller), then=order)
+
+
+def logarithms(attempt: Attempt) -> Plans:
+    """Compare products of powers by their logarithms, where that plainly simplifies them."""
+    return _by_logarithms(attempt, plainly=True)
+
+
+def other_logarithms(attempt: Attempt) -> Plans:
+    """The same where the gain is less clear, or a side's sign must be settled first."""
+    return _by_logarithms(attempt, plainly=False)
+
+
+def _by_logarithms(attempt: Attempt, *, plainly: bool) -> Plans:
+    context, forms = (
+        attempt.context,
+        dict.fromkeys((attempt.core, attempt.margin)) if attempt.is_inequality else (),
+    )
+    pairs = [pair for form in forms for pair in product_sides(context, attempt.claim, form)]
+    for larger, smaller in sorted(pairs, key=lambda pair: _mess(*pair))[:1]:
+        unsigned = [side for side in (smaller, larger) if direction(context, side) <= 0]
+        if plainly != (not _mess(larger, smaller) and not any(context.signs(s) & NEGATIVE for s in unsigned)):
+            return
+        if unsigned:
+            yield attempt.settling(unsigned[0], strictly=True)
         else:
-            then = by("lemma", larger.expr, smaller.expr, text="log increases")
-            yield having(call(op, call("log", larger.expr), call("log", smaller.expr)), then=then)
+            logs = call("gt" if attempt.strict else "ge", call("log", larger.expr), call("log", smaller.expr))
+            yield having(logs, then=by("lemma", larger.expr, smaller.expr, text="log increases"))
+
+
+def discriminants(attempt: Attempt) -> Plans:
+    """A quadratic in some atom that is nowhere negative."""
+    found = []
+    for atom in attempt.core.atoms if attempt.claim.op in ("le", "ge") else ():
+        parts = collect(attempt.core, atom.__eq__)
+        if atom.expr.variables and parts.keys() == {(), ((atom, 1),), ((atom, 2),)}:
+            a, b, c = parts[((atom, 2),)], parts[((atom, 1),)], parts[()]
+            needs = [call("ge", term.expr, 0) for term in (a, c, a * c * 4 - b * b)]
+            if False not in attempt.cloud.truths(call("and", *needs)):
+                lemma = by("lemma", a.expr, b.expr, c.expr, atom.expr, text="the discriminant")
+                found.append((needs[-1].size, having(*needs, then=lemma)))
+    yield from (plan for _, plan in sorted(found, key=lambda entry: entry[0])[:2])
 
 
 def combinations(attempt: Attempt) -> Plans:

@@ -158,14 +158,16 @@ class Chart:
                 if not isinstance(end, float) and not any(b.op[0] in (op[0], "e") for b in bounds):
                     bounds.append(Expr(op, var(name), num(end)))
 
-    def draw(self, rng: random.Random, count: int, reach: float = 25) -> list[Coordinates]:
+    def draw(self, rng: random.Random, count: int, reach: Sequence[float] = (25,)) -> list[Coordinates]:
         """Mostly moderate points, with some at the ends and some far out."""
 
         def coordinate(wild: float) -> float:
             roll = rng.random()
             if roll < 0.16:
                 return math.inf if roll < 0.05 else -math.inf if roll < 0.14 else 0.0
-            return rng.gauss(0, 1.4 if roll > wild else 4 if roll > 0.16 + (wild - 0.16) / 3 else reach)
+            return rng.gauss(
+                0, 1.4 if roll > wild else 4 if roll > 0.16 + (wild - 0.16) / 3 else rng.choice(reach)
+            )
 
         wilds = (rng.choice((0.16, 0.4, 0.4, 1.0)) for _ in range(count))
         return [[coordinate(wild) for _ in self.names] for wild in wilds]
@@ -206,11 +208,11 @@ class Chart:
                 ]
         return meets
 
-    def sample(self, rng: random.Random, count: int, reach: float = 25) -> Cloud:
+    def sample(self, rng: random.Random, count: int) -> Cloud:
         """About this many points that meet the facts, or fewer if they are hard to find."""
         kept: list[Coordinates] = []
         for attempt in range(5):
-            fresh = self.draw(rng, count, reach)
+            fresh = self.draw(rng, count)
             if kept and attempt > 1:  # stay near what worked
                 mixed = zip(fresh, rng.choices(kept, k=count), strict=True)
                 fresh = [

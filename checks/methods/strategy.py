@@ -3,40 +3,34 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from ...numerics.deadline import checkpoint
 from ..certificates.rules import Goal, Step, premises
 from . import algebra, cases, factors, integers, monotone, subdivision, substitution
-from .attempt import Attempt, Plan, Plans, Workshop
+from .attempt import Attempt, Exhausted, Plan, Plans, Workshop
 
 Proof = list[Step]
 Closer = Callable[[Attempt], Proof | None]
 Method = Callable[[Attempt], Plans]
 
-_DEEPEST = 40
-# A closer finishes a goal or fails cheaply. A method proposes plans, and one that fails costs a second try.
-ORDER: tuple[tuple[Closer, None] | tuple[None, Method], ...] = (
-    (None, cases.connectives),
-    (None, substitution.equations),
-    (subdivision.glance, None),
-    (algebra.plain, None),
-    (None, cases.options),
-    (None, factors.separately),
-    (None, substitution.abstractions),
-    (None, cases.kinks),
-    (None, cases.sides),
-    (None, factors.logarithms),
-    (None, integers.factorials),
-    (subdivision.cover, None),
-    (None, monotone.throughout),
-    (algebra.with_lemmas, None),
-    (None, substitution.changes),
-    (None, factors.combinations),
-    (None, monotone.in_pieces),
-    (None, integers.small_values),
-    (None, integers.induction),
-    (None, cases.contrapositives),
-    (subdivision.persist, None),
+# A closer finishes a goal or fails. A method proposes plans, and each one that fails costs a second try.
+CLOSERS: tuple[Closer, ...] = (
+    subdivision.glance,
+    algebra.plain,
+    subdivision.cover,
+    algebra.with_lemmas,
+    subdivision.persist,
+)
+# These lose nothing, so there is no point in going on once one of them has failed.
+FORCED: tuple[Method, ...] = (cases.connectives, substitution.equations, cases.options, cases.sides)
+ORDER: tuple[Any, ...] = (
+    *(cases.connectives, substitution.equations, subdivision.glance, algebra.plain, cases.options),
+    *(factors.separately, substitution.abstractions, subdivision.cover, cases.branches, cases.kinks),
+    *(cases.sides, factors.exponentials, factors.logarithms, integers.factorials, factors.discriminants),
+    *(monotone.throughout, substitution.changes, monotone.in_pieces, algebra.with_lemmas),
+    *(factors.combinations, factors.other_logarithms, integers.induction, integers.small_values),
+    *(cases.contrapositives, subdivision.persist),
 )
 
 
@@ -60,11 +54,15 @@ class Search:
             return self._proofs[key]
         attempt = Attempt(goal, self.shop)
         tried = self._failures.get(key, (-1, -1))
-        if tried >= (self.shop.effort, tries) or len(self._path) > _DEEPEST or attempt.looks_false:
+        if (
+            tried >= (self.shop.effort, tries)
+            or len(self._path) > 16 + 10 * self.shop.effort
+            or attempt.looks_false
+        ):
             return None
         try:
             essence = attempt.facts, attempt.claim.op, attempt.margin
-        except (ArithmeticError, ValueError):
+        except ArithmeticError:
             essence = key
         if essence in self._path:
             return None
@@ -82,25 +80,37 @@ class Search:
 
     def _by_any_method(self, attempt: Attempt, key: object, tries: int) -> Proof | None:
         self.shop.spend(2 + min(attempt.claim.size, 2000) / 15)
-        for closer, method in ORDER:
+        for method in ORDER:
             checkpoint()
             try:
-                if closer is not None and (mark := (key, closer, self.shop.effort)) not in self._closed:
-                    if (proof := closer(attempt)) is not None:
+                if method in CLOSERS:
+                    if (key, method, self.shop.effort) not in self._closed and (proof := method(attempt)):
                         return proof
-                    self._closed.add(mark)
-                for plan in method(attempt) if method is not None and tries >= 0 else ():
+                    self._closed.add((key, method, self.shop.effort))
+                    continue
+                for plan in method(attempt):
                     if (outline := self._promising(attempt.goal, plan)) is None:
                         continue
-                    if (proof := self._completed(outline, tries)) is not None:
+                    rationed = tries > 0 and method not in FORCED
+                    if proof := (self._rationed if rationed else self._completed)(outline, tries):
                         return proof
                     if (tries := tries - 1) < 0:
-                        break
+                        return None
             except ArithmeticError:  # the method met a form that is too large, or that it cannot handle
                 continue
-            if tries < 0 and method in _FINAL:
-                break
         return None
+
+    def _rationed(self, outline: list[Step | Goal], tries: int) -> Proof | None:
+        """Keep back some of the budget for the plans that come later."""
+        shop, limit = self.shop, self.shop.limit
+        share = 0.55 if len(self._path) < 3 else 0.8
+        shop.limit = min(limit, shop.work + max(share * (limit - shop.work), 250))
+        try:
+            return self._completed(outline, tries)
+        except Exhausted:
+            return None
+        finally:
+            shop.limit = limit
 
     def _promising(self, goal: Goal, plan: Plan | None) -> list[Step | Goal] | None:
         """A plan's steps and open goals, unless a step does not apply or a goal looks false."""
@@ -133,7 +143,3 @@ class Search:
                 return None
             proof += part
         return proof
-
-
-# Once one of these has failed, the closers would only repeat its work.
-_FINAL = (cases.connectives, substitution.equations, cases.options, factors.separately, cases.sides)
