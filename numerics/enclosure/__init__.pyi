@@ -8,7 +8,14 @@ from .errors import Unbounded as Unbounded
 from .errors import Undefined as Undefined
 from .evaluator import Evaluator as Evaluator
 from .evaluator import derivative as derivative
+from .extrema import maximum as maximum
+from .extrema import minimum as minimum
 from .floats import on_arrays as on_arrays
 from .floats import on_floats as on_floats
+from .integrals import integral as integral
+from .interpolation import interpolation_error as interpolation_error
 from .number import Enclosure as Enclosure
+from .number import Extremum as Extremum
+from .seminorms import seminorm as seminorm
+from .seminorms import sup_norm_of as sup_norm_of
 from .values import enclose as enclose

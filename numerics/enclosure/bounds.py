@@ -48,6 +48,20 @@ def mean_value(value: arb, slopes: Sequence[Interval], offsets: Offsets) -> arb:
     return _finite(value)
 
 
+def beside_cusps(objective: Objective, box: Box, centre: Point, slopes: list[Interval]) -> tuple[arb, list[arb]]:
+    """The mean value bound along the axes with finite slopes only, and the change along each axis."""
+    axes = objective.axes
+    tame = {axis: slope for axis, slope in zip(axes, slopes, strict=True) if iv.is_bounded(slope)}
+    lo, hi, _ = objective.evaluate([(centre[i], centre[i], 0) if i in tame else x for i, x in enumerate(box)])[0]
+    widths = [box[axis][1] - box[axis][0] for axis in axes]
+    widest = max(width.mid() for axis, width in zip(axes, widths, strict=True) if axis not in tame)
+    changes = [
+        iv.magnitude(tame[axis]) * width if axis in tame else hi - lo if width.mid() == widest else ZERO
+        for axis, width in zip(axes, widths, strict=True)
+    ]
+    return mean_value(hi, list(tame.values()), offsets_from(centre, box, list(tame))), changes
+
+
 def _parabola(slope: arb, curvature: arb, reach: arb) -> arb:
     """A bound on ``slope * d + curvature * d^2 / 2`` for d in [0, reach]. The arguments are exact."""
     if curvature < ZERO < slope and not slope + curvature * reach >= ZERO:

@@ -102,6 +102,13 @@ def hull(x: Interval, y: Interval) -> Interval:
     return low[0], high[1], (x[2] | y[2]) & ROUGH | low[2] & OPEN_LO | high[2] & OPEN_HI
 
 
+def intersect(x: Interval, y: Interval) -> Interval:
+    """The values that both allow. What is known of smoothness and definedness is taken from x."""
+    low = x if x[0] > y[0] or (x[0] == y[0] and x[2] & OPEN_LO) else y
+    high = x if x[1] < y[1] or (x[1] == y[1] and x[2] & OPEN_HI) else y
+    return (low[0], high[1], x[2] & ROUGH | low[2] & OPEN_LO | high[2] & OPEN_HI) if low[0] <= high[1] else x
+
+
 def restrict(x: Interval, domain: Interval) -> Interval:
     """The part of x in a function's domain, in doubt if some was left out."""
     lo, hi, flags = x

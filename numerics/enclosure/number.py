@@ -6,8 +6,8 @@ import decimal
 import math
 import numbers
 import operator
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
@@ -221,6 +221,19 @@ class Enclosure:
     __mul__, __rmul__ = _operators(_product, operator.mul)
     __truediv__, __rtruediv__ = _operators(_quotient, operator.truediv)
     __pow__, __rpow__ = _operators(lambda x, y: x._apply("pow", y), operator.pow)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Extremum(Enclosure):
+    """A supremum or an infimum. The function comes within the enclosure at the point ``at``, or near it.
+
+    A coordinate is a fraction, or an infinite float if the value is approached at infinity.
+    """
+
+    at: Mapping[str, Fraction | float] = field(default_factory=dict)
+
+    def __neg__(self) -> Extremum:
+        return Extremum(-self.hi, -self.lo, self.at)
 
 
 _EXACT = (Enclosure, int, Fraction, numbers.Rational)

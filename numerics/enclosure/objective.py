@@ -19,11 +19,7 @@ Values = list[Interval]
 
 
 class Family(dict[Node, "Objective"]):
-    """Objectives by node, compiled on demand. Variables outside ``movable`` are parameters."""
-
-    def __init__(self, movable: int = -1) -> None:
-        super().__init__()
-        self.movable = movable
+    """Objectives by node, compiled on demand."""
 
     def __missing__(self, node: Node) -> Objective:
         objective = self[node] = Objective(node, self)
@@ -35,9 +31,10 @@ class Objective:
 
     def __init__(self, node: Node, family: Family) -> None:
         self.node, self.family = node, family
-        self.axes = [x.index for x in node.graph.variables if x.mask & node.mask & family.movable]
+        self.axes = [x.index for x in node.graph.variables if x.mask & node.mask]
         self._program = on_intervals(node)
         self.choices = [part for part in self._program.slots if part.op in branches.CHOICES]
+        self.size = len(self._program.slots)
         self._slot = self._program.outputs[0]
         self._restrictions: dict[tuple[Node | None, ...], Objective] = {}
         self._on_balls: list[Program[arb] | None] = [None, None, None]
@@ -46,6 +43,10 @@ class Objective:
         """The range on a box, by plain interval arithmetic."""
         values = self._program.run(box)
         return values[self._slot], values
+
+    def plain(self, values: Values) -> Interval:
+        """The range that :meth:`evaluate` gave."""
+        return values[self._slot]
 
     def ranges(self, values: Values) -> branches.Ranges:
         """The range of each part."""

@@ -1,0 +1,136 @@
+"""The integral over one cell: by Taylor's theorem, or at a singular or infinite end by an expansion."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from . import intervals as iv
+from .balls import arb, arb_poly, ball, current_bits
+from .errors import Unbounded, Undefined
+from .expansions import LOG, ONE, Monomial, scaled
+from .graph import Node
+from .intervals import DOUBT, EMPTY, INF, NEG_INF, OPEN_HI, OPEN_LO, ZERO, Interval
+from .objective import Objective
+from .program import constant_range
+from .regions import cut_point
+from .tails import Tail, tail_start
+from .tolerance import NeedsPrecision
+
+_UNBOUNDED = arb(0, INF)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A ball around the integral from one ball to another. ``rounding`` is the part of its radius due to that."""
+
+    objective: Objective
+    lo: arb
+    hi: arb
+    value: arb
+    rounding: arb = ZERO
+    cost = 1
+
+    def halves(self) -> list[Cell | EndCell]:
+        """Two cells that make up this one."""
+        middle = cut_point((self.lo.upper(), self.hi.lower(), 0))
+        if not self.lo < middle < self.hi or 2 * self.rounding > self.value.rad():
+            raise NeedsPrecision
+        return [cell(self.objective, self.lo, middle), cell(self.objective, middle, self.hi)]
+
+
+def cell(objective: Objective, lo: arb, hi: arb) -> Cell:
+    """Integrate between two finite points."""
+    side = (lo.lower(), hi.upper(), 0)
+    whole, values = objective.evaluate([side])
+    if whole[2] & EMPTY:
+        raise Undefined(f"the integrand has no real value from {float(lo):.6g} to {float(hi):.6g}")
+    if (simpler := objective.restricted(values)) is not objective:
+        return cell(simpler, lo, hi)
+    heights = iv.hull(whole, iv.NOUGHT) if whole[2] & DOUBT else whole
+    plain = Cell(objective, lo, hi, iv.as_ball(heights) * (hi - lo) if iv.is_bounded(heights) else _UNBOUNDED)
+    if whole[2] & iv.ROUGH:
+        return plain
+    if not objective.axes:
+        return replace(plain, rounding=plain.value.rad())
+    order, centre = current_bits() // 3, ((lo + hi) / 2).mid()
+    reach = max((centre - lo).abs_upper(), (hi - centre).abs_upper())
+    last = objective.taylor([iv.as_ball(side)], 0, order + 1, reach)
+    error = last and last[order].abs_upper() * reach * 2 / (order + 1)
+    if error is None or not error < plain.value.rad() or not (series := objective.taylor([centre], 0, order, reach)):
+        return plain
+    antiderivative = arb_poly(series).integral()
+    value = (antiderivative((hi - centre) / reach) - antiderivative((lo - centre) / reach)) * reach
+    return Cell(objective, lo, hi, value + arb(0, 1) * error, value.rad())
+
+
+@dataclass(frozen=True)
+class EndCell:
+    """A ball around the integral between an exact point and an end, which None puts at infinity."""
+
+    objective: Objective
+    point: arb
+    end: Node | None
+    upper: bool
+    depth: int
+    value: arb
+    cost = 50
+
+    def halves(self) -> list[Cell | EndCell]:
+        """A plain cell, and a shorter one at the end."""
+        plain, nearer = step_towards(self.objective, self.point, self.end, self.upper, self.depth)
+        return [plain, end_cell(self.objective, nearer, self.end, self.upper, self.depth + 1)]
+
+
+def step_towards(objective: Objective, point: arb, end: Node | None, upper: bool, depth: int = 0) -> tuple[Cell, arb]:
+    """The cell from a point to one that is nearer to an end, and that one. Later steps are longer."""
+    ratio = 2 ** min(1 + depth // 4, 60)
+    if end is None:
+        step = max(abs(point).mid(), arb(3)) * ratio
+        nearer = (point + step if upper else point - step).mid()
+    else:
+        place = iv.as_ball(constant_range(end))
+        nearer = (place + (point - place) / (2 * ratio)).mid()
+        if not (point < nearer < place if upper else place < nearer < point):
+            raise NeedsPrecision
+    return cell(objective, *((point, nearer) if upper else (nearer, point))), nearer
+
+
+def end_cell(objective: Objective, point: arb, end: Node | None, upper: bool, depth: int = 0) -> EndCell:
+    """Integrate from a point to an end. Raises :class:`Unbounded` if that certainly diverges."""
+    side = (point, INF, OPEN_HI) if upper else (NEG_INF, point, OPEN_LO)
+    value, node = _UNBOUNDED, objective.node
+    if (least := tail_start(side, end, upper)) is not None:
+        start = abs(point) if end is None else 1 / abs(point - iv.as_ball(constant_range(end)))
+        terms = min(3 + depth, 10, 3 + 2000 // objective.size)
+        tail = Tail(node.graph.variables[0], end, upper, [side], least, terms)
+        if tail.is_defined(node):
+            value = _over_tail(tail, node, start, end, upper)
+    return EndCell(objective, point, end, upper, depth, value)
+
+
+def _over_tail(tail: Tail, node: Node, start: arb, end: Node | None, upper: bool) -> arb:
+    """Term by term, since monomials are positive. At a finite end, ``dx = dt / t^2``."""
+    terms = tail.expand(node) if end is None else scaled(tail.expand(node), Monomial(-2))
+    sign, leading = tail.leading(scaled(terms, Monomial(1, 1)))
+    if sign and (leading == ONE or tail.trend(leading) > 0):  # it is at least c / (t log t)
+        place = node.graph.write(end) if end else "oo" if upper else "-oo"
+        raise Unbounded(f"the integral diverges at {node.graph.names[0]} = {place}")
+    total = iv.NOUGHT
+    for monomial, coefficient in terms:
+        total = iv.add(total, iv.mul(tail.bound(coefficient), _of_monomial(tail, monomial, start)))
+    return iv.as_ball(total) if iv.is_bounded(total) and not total[2] & EMPTY else _UNBOUNDED
+
+
+def _of_monomial(tail: Tail, monomial: Monomial, start: arb) -> Interval:
+    """The integral of a monomial from ``start`` to infinity."""
+    if all(scale == LOG for (_, scale), _ in monomial.exps):
+        decay = -1 - ball(monomial.power) - sum(iv.as_ball(tail.bound(c)) * ball(r) for (c, _), r in monomial.exps)
+        order, log = ball(monomial.logs + 1), start.log()
+        if decay > 0:  # substitute t = exp(s / decay)
+            whole = (-decay * log).exp() if monomial.logs == 0 else (decay * log).gamma_upper(order)
+            if (value := whole / decay**order).is_finite():
+                return iv.around(value)
+        elif decay == 0 and order < 0:
+            return iv.around(log**order / -order)
+    against = tail.size(monomial.times(Monomial(2)))  # compare with 1 / t^2
+    return iv.mul((ZERO, against[1], 0), iv.around(1 / start))

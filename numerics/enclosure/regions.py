@@ -1,0 +1,156 @@
+"""The domains of variables, with their ends as exact constants of a graph."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from ...theory.errors import InputError
+from ...theory.notation.domains import Domain
+from . import intervals as iv
+from . import ranges
+from .balls import arb, current_bits, fraction
+from .exact import simplest_between
+from .graph import Graph, Node
+from .intervals import INF, NEG_INF, OPEN_HI, OPEN_LO, Interval
+from .program import constant_range
+from .values import enclose_node
+
+
+@dataclass(frozen=True)
+class Side:
+    """An interval that is not empty. An end of None is infinite; integer ends are closed."""
+
+    lo: Node | None
+    hi: Node | None
+    lo_open: bool = False
+    hi_open: bool = False
+    integer: bool = False
+
+    @property
+    def is_point(self) -> bool:
+        """Whether it holds one number only."""
+        return self.lo is self.hi is not None
+
+    @property
+    def closed(self) -> Side:
+        """The same with its finite ends."""
+        return replace(self, lo_open=False, hi_open=False)
+
+    def hulls(self) -> tuple[Interval, Interval]:
+        """An interval around it and one inside it, at the current precision. The second may be empty."""
+        lo = (NEG_INF, NEG_INF) if self.lo is None else constant_range(self.lo)
+        hi = (INF, INF) if self.hi is None else constant_range(self.hi)
+        flags = (self.lo_open or self.lo is None) * OPEN_LO | (self.hi_open or self.hi is None) * OPEN_HI
+        return (lo[0], hi[1], flags), (lo[1], hi[0], flags)
+
+
+Region = tuple[Side, ...]
+
+
+def with_side(region: Region, axis: int, side: Side) -> Region:
+    """A region with one side changed."""
+    return (*region[:axis], side, *region[axis + 1 :])
+
+
+def pinned(node: Node, region: Region, axis: int, value: Node) -> tuple[Node, Region]:
+    """A function and its region with one variable fixed."""
+    graph = node.graph
+    return graph.replace(node, {graph.variables[axis]: value}), with_side(region, axis, Side(value, value))
+
+
+def within_periods(side: Side, period: Node | None, count: int) -> Side:
+    """A closed part of a side that is this many periods long, if there is one; or else the side."""
+    if period is None or side.integer:
+        return side
+    length = period * count
+    if side.lo and side.hi and not enclose_node(side.hi - side.lo - length).lo > 0:
+        return side
+    start = side.lo or (side.hi - length if side.hi else period.graph.zero)
+    if side.lo_open if side.lo else side.hi_open:  # step away from an open end
+        start = (side.lo + side.hi - length) / 2 if side.lo and side.hi else start + (1 if side.lo else -1)
+    return Side(start, start + length)
+
+
+def read_side(graph: Graph, name: str, domain: Domain) -> Side:
+    """A domain whose ends are constants."""
+    lo, hi = (None if end is None else graph.read(end) for end in (domain.lo, domain.hi))
+    if domain.integer:
+        lo = lo and _integer(lo.apply("floor") + 1 if domain.lo_open else lo.apply("ceil"), name)
+        hi = hi and _integer(hi.apply("ceil") - 1 if domain.hi_open else hi.apply("floor"), name)
+    side = Side(lo, hi, integer=True) if domain.integer else Side(lo, hi, domain.lo_open, domain.hi_open)
+    for end in filter(None, (lo, hi)):
+        enclose_node(end)  # raises unless it is a real number
+    if lo and hi:
+        length = enclose_node(hi - lo)
+        if length.hi < 0 or (length.hi == 0 and (side.lo_open or side.hi_open)):
+            raise InputError(f"the domain {domain} of {name} is empty")
+        if length.exact and length.lo == 0:
+            return Side(lo, lo)
+        if length.lo <= 0:
+            raise InputError(f"cannot tell whether the domain {domain} of {name} is empty")
+    return side
+
+
+def _integer(node: Node, name: str) -> Node:
+    value = enclose_node(node)
+    if not value.exact:
+        value = enclose_node(node, bits=int(abs(value).hi).bit_length() + 64)
+    if not value.exact:
+        raise InputError(f"cannot tell which integers the domain of {name} holds")
+    return node.graph.number(value.lo)
+
+
+def is_inside(x: arb, inner: Interval) -> bool:
+    """Whether an interval holds a number."""
+    lo, hi, flags = inner
+    return (x > lo if flags & OPEN_LO else x >= lo) and (x < hi if flags & OPEN_HI else x <= hi)
+
+
+def clamp(x: arb, inner: Interval) -> arb | None:
+    """The number of an interval that is nearest to x, or nearly so. None if rounding leaves none."""
+    if is_inside(x, inner):
+        return x
+    end, flag, way = (inner[0], OPEN_LO, 1) if x <= inner[0] else (inner[1], OPEN_HI, -1)
+    if inner[2] & flag:
+        ulp = arb(2) ** (2 - current_bits())
+        end = (end + way * ulp * (abs(end) if end != 0 else ulp)).mid()
+    return end if is_inside(end, inner) else None
+
+
+def cut_point(side: Interval) -> arb:
+    """Where to split a side: in the middle, of its scales if it spans many."""
+    lo, hi, _ = side
+    if hi <= 0 and lo < 0:
+        return -cut_point(iv.neg(side))
+    if lo < 0:
+        return ((lo + hi) / 2).mid() if hi - lo < 2**20 else iv.ZERO
+    if not hi.is_finite():
+        return arb(4) if lo < 2 else (lo * lo).mid()
+    if lo == 0 and not 2**-16 < hi < 2**20:
+        return iv.ONE if hi > 1 else (hi * hi).mid()
+    return ((lo * hi).sqrt() if 0 < 1024 * lo < hi else (lo + hi) / 2).mid()
+
+
+def halves(side: Interval, integer: bool = False) -> tuple[Interval, Interval] | None:
+    """Two intervals that cover a side. None if the precision is too low to split it."""
+    lo, hi, flags = side
+    left = right = cut_point(side)
+    if integer:
+        left = ranges.floor((left, left, 0))[0]
+        right = (left + 1).lower()
+    if not (lo < right and left < hi) or (integer and left == right):
+        return None
+    return (lo, left, flags & OPEN_LO), (right, hi, flags & OPEN_HI)
+
+
+def simplest_point(box: Sequence[Interval], inner: Sequence[Interval]) -> list[Fraction] | None:
+    """The simplest rational point of a box that is certainly in a region, if it is of a moderate size."""
+    point = []
+    for side, allowed in zip(box, inner, strict=True):
+        lo, hi = clamp(max(side[0], arb(-(2**64))), allowed), clamp(min(side[1], arb(2**64)), allowed)
+        if lo is None or hi is None or lo > hi or any(0 < abs(end) < arb(2) ** -1024 for end in (lo, hi)):
+            return None
+        point.append(simplest_between(fraction(lo), fraction(hi)))
+    return point

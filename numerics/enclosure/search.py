@@ -1,0 +1,286 @@
+"""Branch and bound for the supremum of some functions, each on its own region.
+
+``best`` is a value that is attained or approached; ``ceiling`` and the boxes in the queue bound all the
+rest. Guesses choose where to look, and only enclosures move either bound.
+"""
+
+import heapq
+import itertools
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..deadline import checkpoint
+from . import bounds
+from . import intervals as iv
+from .balls import arb
+from .errors import Unbounded, Undefined
+from .intervals import BROKEN, DOUBT, EMPTY, INF, NEG_INF, OPEN, OPEN_LO, ROUGH, ZERO, Interval
+from .objective import Box, Objective, Point, Values
+from .reductions import past_edges
+from .regions import Region, clamp, cut_point, halves
+from .tails import Tail, tail_start
+from .tolerance import NeedsPrecision, Tolerance
+
+_NEWTON_STEPS = 12
+_TAIL_COST = 25  # in boxes, for each term
+_TAYLOR_AFTER = 40  # boxes; long expansions cost more than they save on an easy problem
+
+
+class Frame(NamedTuple):
+    """A function on a region, with boxes around and inside the region."""
+
+    root: Objective
+    region: Region
+    outer: Box
+    inner: Box
+
+    @staticmethod
+    def of(objective: Objective, region: Region) -> "Frame":
+        """The frame of a region at the current precision."""
+        hulls = [side.hulls() for side in region]
+        return Frame(objective, region, [pair[0] for pair in hulls], [pair[1] for pair in hulls])
+
+
+class _Cell(NamedTuple):
+    key: arb
+    age: int
+    bound: arb
+    objective: Objective
+    frame: Frame
+    box: Box
+    values: Values
+    flags: int
+    depth: int
+
+
+class Search:
+    """The state of one search, which outlives a change of precision."""
+
+    def __init__(self, tolerance: Tolerance, budget: int) -> None:
+        self.tolerance, self.budget, self.work = tolerance, budget, 0
+        self.best = self.enough = self.ceiling = NEG_INF
+        self.place: tuple[Region, dict[int, arb]] | None = None
+        self._queue: list[_Cell] = []
+        self._ages = itertools.count(0, -1)  # of equal bounds the newest comes first, so ties go deep
+
+    def raise_best(self, value: arb) -> None:
+        """Take note of a value that the supremum is known to reach."""
+        self.best, self.enough = value, max(value, (value + self.tolerance.slack(value)).lower())
+
+    def explore(self, frames: Iterable[Frame], bound: arb = INF) -> None:
+        """Bring ``ceiling`` over these problems, and within the tolerance unless the budget runs out."""
+        self._queue = queue = []
+        for frame in frames:
+            objective = frame.root
+            if objective.evaluate(frame.outer)[0][2] & DOUBT:
+                objective = objective.family[past_edges(objective.node)]
+            self._push(objective, frame, frame.outer, bound, 0)
+        while queue and queue[0].bound > self.enough and self.work < self.budget:
+            checkpoint()
+            self.work += 1
+            cell = heapq.heappop(queue)
+            try:
+                self._refine(cell)
+            except NeedsPrecision:
+                self.ceiling = max(self.ceiling, cell.bound)  # it was the highest in the queue
+                raise
+        if queue:
+            self.ceiling = max(self.ceiling, queue[0].bound)
+
+    def _settled(self, bound: arb) -> bool:
+        if bound > self.enough:
+            return False
+        if bound > self.ceiling:
+            self.ceiling = bound
+        return True
+
+    def _push(self, objective: Objective, frame: Frame, box: Box, bound: arb, depth: int) -> None:
+        whole, values = objective.evaluate(box)
+        bound = min(bound, whole[1]).upper()
+        if whole[2] & EMPTY:
+            self._sample(frame, _centre(box, objective.axes, frame))
+        elif self._settled(bound):
+            pass
+        elif (simpler := objective.restricted(values)) is not objective:
+            self._push(simpler, frame, box, bound, depth)
+        else:
+            cell = _Cell(-bound, next(self._ages), bound, objective, frame, box, values, whole[2], depth)
+            heapq.heappush(self._queue, cell)
+
+    def _refine(self, cell: _Cell) -> None:
+        """Settle a cell, or put smaller ones in its place."""
+        _, _, bound, objective, frame, box, values, flags, depth = cell
+        axes = objective.axes
+        ends = [(axis, end) for axis in axes for end in (0, 1) if box[axis][2] & (OPEN_LO << end)]
+        if finite := [axis for axis, end in ends if box[axis][end].is_finite()]:
+            closed = [_closure(side) if axis in finite else side for axis, side in enumerate(box)]
+            if not objective.evaluate(closed)[0][2] & BROKEN:
+                return self._push(objective, frame, closed, bound, depth)
+        slopes = None if flags & BROKEN or not axes else objective.gradient(values)
+        if slopes and (face := _highest_face(box, axes, slopes)):
+            return self._push(objective, frame, face, bound, depth)
+        centre = _centre(box, axes, frame)
+        value = objective.at(centre)
+        improved = (value[0] > self.best or value[2] & EMPTY > 0) and self._sample(frame, centre)
+        if not flags & BROKEN and value[1] > self.enough and 16 * (value[1] - value[0]) > bound - self.best:
+            raise NeedsPrecision
+        changes = None
+        if ends:
+            bound = min(bound, *[self._tail_bound(cell, centre, axis, end) for axis, end in ends])
+        elif slopes and all(map(iv.is_bounded, slopes)):
+            bound = self._expansion_bound(cell, centre, value, slopes, improved)
+            changes = [iv.magnitude(x) * (box[i][1] - box[i][0]) for i, x in zip(axes, slopes, strict=True)]
+        elif slopes and len(axes) > 1:
+            beside, changes = bounds.beside_cusps(objective, box, centre, slopes)
+            bound = min(bound, beside)
+        if self._settled(bound):
+            return None
+        if flags & iv.JUMP:  # an isolated value lies on a face of the boxes around it
+            for end in (0, 1):
+                self._sample(frame, [box[i][end] if i in axes else x for i, x in enumerate(centre)])
+        if objective.choices and not ends and not flags & DOUBT and depth >= 2 * len(axes) > 2:
+            self.work += 2 ** min(len(objective.choices), 4)
+            across, points = bounds.across_kinks(objective, values, box, centre)
+            for point in points:
+                self._sample(frame, point)
+            bound = min(bound, across)
+        if not self._settled(bound):
+            for part in self._parts(cell, changes):
+                self._push(objective, frame, part, bound, depth + 1)
+        return None
+
+    def _sample(self, frame: Frame, near: Point) -> bool:
+        """Whether the value at the nearest point of the region is the best so far."""
+        point = _feasible(near, frame)
+        if point is None:
+            return False
+        value, _, flags = frame.root.at(point)
+        if flags & EMPTY:
+            names = frame.root.node.graph.names
+            place = ", ".join(f"{names[axis]} = {float(point[axis])!r}" for axis in frame.root.axes)
+            raise Undefined(f"the expression has no real value near {place}")
+        if flags & DOUBT or not value > self.best:
+            return False
+        self.raise_best(value)
+        self.place = frame.region, dict(enumerate(point))
+        return True
+
+    def _expansion_bound(
+        self, cell: _Cell, centre: Point, value: Interval, slopes: list[Interval], improved: bool
+    ) -> arb:
+        """The best of the bounds that expand the function about a point of a bounded box."""
+        objective, box, axes = cell.objective, cell.box, cell.objective.axes
+        if value[2] & BROKEN:
+            return cell.bound
+        offsets = bounds.offsets_from(centre, box, axes)
+        linear = bounds.mean_value(value[1], slopes, offsets)
+        bound, free = min(cell.bound, linear), [axis for axis in axes if box[axis][0] != box[axis][1]]
+        too_wide = len(free) > 1 and not improved and linear - value[0] > 4 * (objective.plain(cell.values)[1] - value[0])
+        if bound <= self.enough or cell.flags & ROUGH or too_wide or not free:
+            return bound
+        if (hessian := objective.hessian(cell.values)) and (jet := objective.jet(centre, 1)):
+            self.work += len(axes) // 2
+            quadratic, concave = bounds.quadratic(jet, hessian, offsets)
+            bound = min(bound, quadratic)
+            if bound > self.enough and (concave or improved) and (top := self._climb(cell, centre)):
+                bound = min(bound, bounds.quadratic(top[1], hessian, bounds.offsets_from(top[0], box, axes))[0])
+        if bound > self.enough and len(free) == 1 and self.work > _TAYLOR_AFTER:
+            bound = min(bound, bounds.high_order(objective, box, centre, free[0], self.tolerance.bits // 4))
+        return bound
+
+    def _climb(self, cell: _Cell, point: Point) -> tuple[Point, list[arb]] | None:
+        """Newton's method within a box. Gives the last point with its value and derivatives."""
+        objective, box, axes, top = cell.objective, cell.box, cell.objective.axes, None
+        for _ in range(_NEWTON_STEPS):
+            jet = objective.jet(point, 2)
+            if jet is None or (top and jet[0] < top[1][0]):
+                break
+            top = point, jet
+            step, gain = bounds.newton_step(*objective.split_jet(jet), bounds.offsets_from(point, box, axes))
+            if not 64 * gain > self.enough - self.best:
+                break
+            point = list(point)
+            for axis, move in zip(axes, step, strict=True):
+                point[axis] = min(max((point[axis] + move).mid(), box[axis][0]), box[axis][1])
+        if top and top[1][0].lower() > self.best:
+            self._sample(cell.frame, top[0])
+        return top
+
+    def _tail_bound(self, cell: _Cell, centre: Point, axis: int, end: int) -> arb:
+        """The bound on a box that reaches an open or infinite end. The limit there is approached."""
+        node, side = cell.objective.node, cell.frame.region[axis]
+        constant = side.hi if end else side.lo
+        start = tail_start(cell.box[axis], constant, bool(end))
+        if start is None:
+            return INF
+        terms = min(2 + cell.depth // len(cell.objective.axes), 10)
+        self.work += _TAIL_COST * terms
+        variable = node.graph.variables[axis]
+        tail = Tail(variable, constant, bool(end), cell.box, start, terms)
+        bound = tail.values(node)[1]
+        if bound > self.enough and (point := _feasible(centre, cell.frame)):
+            node = cell.frame.root.node
+            if len(cell.frame.root.axes) > 1:
+                tail = Tail(variable, constant, bool(end), [iv.around(x) for x in point], start, terms)
+            limit = tail.limit(node)[0] if tail.is_defined(node) else NEG_INF
+            if limit == INF:
+                place = node.graph.write(constant) if constant else "oo" if end else "-oo"
+                raise Unbounded(f"the expression is unbounded as {node.graph.names[axis]} tends to {place}")
+            if limit > self.best:
+                self.raise_best(limit)
+                self.place = cell.frame.region, dict(enumerate(point)) | {axis: cell.box[axis][end]}
+        return bound
+
+    def _parts(self, cell: _Cell, changes: list[arb] | None) -> list[Box]:
+        """Two halves, cut across the side along which the function can change most."""
+        box, axes = cell.box, cell.objective.axes
+        free = [axis for axis in axes if box[axis][0] != box[axis][1]]
+        if not free:
+            raise NeedsPrecision
+        axis = free[(cell.depth + cell.depth // 16) % len(free)]
+        if changes and len(free) > 1 and cell.depth % 16 < 15:  # in turn now and then, so that none starves
+            axis = max(free, key=lambda i: changes[axes.index(i)].mid())
+        pair = halves(box[axis], cell.frame.region[axis].integer)
+        if pair is None:
+            raise NeedsPrecision
+        return [[*box[:axis], half, *box[axis + 1 :]] for half in pair]
+
+
+def _closure(side: Interval) -> Interval:
+    lo, hi, _ = side
+    return lo, hi, (not lo.is_finite()) * OPEN_LO | (not hi.is_finite()) * iv.OPEN_HI
+
+
+def _highest_face(box: Box, axes: list[int], slopes: list[Interval]) -> Box | None:
+    """The face that holds the supremum, if the function is monotone along some sides."""
+    face = None
+    for axis, slope in zip(axes, slopes, strict=True):
+        lo, hi, flags = box[axis]
+        if lo != hi:
+            rises = slope[0] >= ZERO and not flags & iv.OPEN_HI
+            if rises or (slope[1] <= ZERO and not flags & OPEN_LO):
+                face = face or list(box)
+                face[axis] = (hi, hi, 0) if rises else (lo, lo, 0)
+    return face
+
+
+def _centre(box: Box, axes: list[int], frame: Frame) -> Point:
+    centre = bounds.centre_of([(ZERO, ZERO, 0) if x[2] & OPEN else x for x in box], axes)
+    for axis, side in enumerate(box):
+        if side[2] & OPEN:
+            centre[axis] = cut_point(side)
+        if frame.region[axis].integer:
+            centre[axis] = centre[axis].floor().mid()
+    return centre
+
+
+def _feasible(point: Point, frame: Frame) -> Point | None:
+    """A point of the region near a given one."""
+    point = list(point)
+    for axis in frame.root.axes:
+        x = point[axis].mid()
+        x = clamp((x + 0.5).floor().mid() if frame.region[axis].integer else x, frame.inner[axis])
+        if x is None or not x.is_finite() or (frame.region[axis].integer and not x.is_integer()):
+            return None
+        point[axis] = x
+    return point

@@ -1,0 +1,76 @@
+"""Cutting a function of one variable into open pieces that are free of singular points, as far as can be.
+
+The cuts are guesses, and need be no more: a function is the same on its pieces wherever they are cut.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ..deadline import checkpoint
+from . import branches
+from . import intervals as iv
+from .balls import arb, fraction, precision
+from .exact import simplest_between
+from .graph import Node, below
+from .intervals import DOUBT, EMPTY, Interval
+from .objective import Family
+from .pieces import pieces
+from .program import constant_range
+from .reductions import affine_root
+from .regions import Side, halves
+
+_MOST_BOXES = 3000
+_DEEPEST = 48
+
+
+def between_singularities(node: Node, side: Side) -> Iterator[Side]:
+    """A side, cut where a function of the graph's first variable seems to have no value."""
+    with precision(128):
+        outer, inner = side.hulls()
+        cuts: list[tuple[Node, Interval]] = []
+        for cut, place in sorted(_suspects(node, outer), key=lambda pair: pair[1][0]):
+            if (cuts[-1][1][1] if cuts else inner[0]) < place[0] and place[1] < inner[1]:
+                cuts.append((cut, place))
+    for lo, hi in pairwise([side.lo, *[cut for cut, _ in cuts], side.hi]):
+        yield Side(lo, hi, True, True)
+
+
+def slopes_by_piece(node: Node, side: Side) -> Iterator[tuple[Node, Side]]:
+    """The derivative on each open piece between rational kinks and the points where it has no value."""
+    for formula, piece in pieces(node, 0, side):
+        if not piece.is_point:
+            slope = node.graph.derivative(formula, 0)
+            yield from ((slope, part) for part in between_singularities(slope, piece))
+
+
+def _suspects(node: Node, whole: Interval) -> Iterator[tuple[Node, Interval]]:
+    graph, objective = node.graph, Family()[node]
+    if not objective.evaluate([whole])[0][2] & DOUBT:
+        return
+    for part in below([node]):
+        if part.op in ("abs", "sqrt", "pow", "log", "div", "max", "min"):
+            guard = branches.guard(part) if part.op != "div" else part.args[1]
+            if (root := affine_root(guard, 0)) and not (place := constant_range(root))[2] & DOUBT:
+                yield root, place
+    pending, tried = deque([(whole, 0)]), set()
+    for _ in range(_MOST_BOXES):
+        checkpoint()
+        side, depth = pending.popleft()
+        if objective.evaluate([side])[0][2] & (DOUBT | EMPTY) == DOUBT and depth < _DEEPEST:
+            for guess in _simplest_constants(node, side):
+                if guess not in tried:
+                    tried.add(guess)
+                    if constant_range(graph.replace(node, {graph.variables[0]: guess}))[2] & EMPTY:
+                        yield guess, constant_range(guess)
+            pending += [(half, depth + 1) for half in halves(side) or () if abs(half[0]) < 2**64 or depth < 2]
+        if not pending:
+            return
+
+
+def _simplest_constants(node: Node, side: Interval) -> Iterator[Node]:
+    """The simplest rational in an interval, and the simplest rational multiple of pi."""
+    if iv.magnitude(side) < 2**64 and side[1] - side[0] > 2**-64:
+        for unit, value in ((node.graph.one, iv.UNIT), (node.graph.pi, iv.around(arb.pi()))):
+            lo, hi, _ = iv.div(side, value)
+            yield unit * simplest_between(fraction(lo, -1), fraction(hi, 1))
