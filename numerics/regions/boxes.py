@@ -39,7 +39,7 @@ class Boxes:
     volume. ``normalise=True`` rescales each region's measure to mass 1, which makes it the distribution of
     an input with density w, given that it lies in the region.
 
-    >>> boxes = Boxes([[0, 0], [2, 1]], [[1, 1], [3, 1]]) + Boxes.points([[5, 5]])
+    >>> boxes = Boxes([[0, 0], [2, 1]], [[1, 1], [3, 4]]) + Boxes.points([[5, 5]])
     >>> len(boxes), boxes.is_point.tolist()
     (3, [False, False, True])
     >>> len(boxes[:2].union())
@@ -150,7 +150,7 @@ class Boxes:
 
     @property
     def is_point(self) -> np.ndarray[Any, np.dtype[np.bool_]]:
-        return np.equal(*self.hull).all(axis=1)
+        return np.asarray(np.equal(*self.hull).all(axis=1))
 
     @property
     def mass(self) -> Floats:
@@ -167,7 +167,7 @@ class Boxes:
             return Atoms(factors, share if self.normalise else weight * share, owner)
         piece, component = np.divmod(np.arange(len(lo) * len(weight.heights)), len(weight.heights))
         if self.normalise and len(lo) == len(self):  # a point is then one Dirac mass, whatever the weight
-            needed = (component == 0) | (lo < hi).any(axis=1)[piece]
+            needed = (component == 0) | ~self.is_point[piece]
             piece, component = piece[needed], component[needed]
         centre, rate = weight.centres[component], np.sqrt(0.5) / weight.widths[component]
         mode = np.clip(centre, lo[piece], hi[piece])

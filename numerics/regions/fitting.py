@@ -25,6 +25,8 @@ from .space import fit_space
 Rules = Sequence[Sequence[Any]] | Mapping[str, Any] | None
 Ranges = Mapping[Any, Any] | None
 
+_validate: Any = validate_data  # its signature is inferred from defaults that are text
+
 
 class RegionEstimator(BaseEstimator, ABC):
     """An estimator that learns from labelled points and labelled rules, together or alone."""
@@ -119,9 +121,9 @@ class RegionEstimator(BaseEstimator, ABC):
         if X is None:
             return np.zeros((0, 0)), None, np.zeros(0), Columns(names)
         if self.rules and (y is None or np.asarray(y).shape == (0,)):
-            x, y = validate_data(self, X, dtype=np.float64, ensure_min_samples=0), None
+            x, y = _validate(self, X, dtype=np.float64, ensure_min_samples=0), None
         else:
-            x, y = validate_data(self, X, y, dtype=np.float64, y_numeric=isinstance(self, RegressorMixin))
+            x, y = _validate(self, X, y, dtype=np.float64, y_numeric=isinstance(self, RegressorMixin))
         weights = np.ones(len(x))
         if sample_weight is not None:
             weights = _check_sample_weight(sample_weight, x, dtype=np.float64, ensure_non_negative=True)
@@ -148,7 +150,7 @@ class RegionEstimator(BaseEstimator, ABC):
         check_is_fitted(self)
         if self._selected is not None:
             X = self._select(X, self._selected)
-        return self._model(read_floats(validate_data(self, X, reset=False, dtype=np.float64), "X"))
+        return self._model(read_floats(_validate(self, X, reset=False, dtype=np.float64), "X"))
 
     def _select(self, X: Any, names: list[str]) -> Any:
         """After a fit to rules alone, take their columns from inputs that may have more."""

@@ -19,6 +19,7 @@ from ..deadline import checkpoint
 from .boxes import Atoms, Boxes, Regions, read_regions
 from .factors import Factors
 from .inputs import Floats, read_floats, read_positive, read_rows
+from .line import HIGHEST_ORDER, line_means
 from .matern import matern, matern_mixture
 from .mixtures import CHUNK, blocks, fill_mixture
 
@@ -88,9 +89,9 @@ class Kernel(ABC):
 
     def _fill(self, out: Floats, a: Atoms, b: Atoms) -> None:
         """Tile by tile, add the atoms' means up into their regions'."""
-        d = a.factors.lo.shape[1]
         plain = (len(a.mass), len(b.mass)) == out.shape
-        side = 2048 if plain and isinstance(self, Gaussian) else 700
+        in_place = plain and all(isinstance(run, slice) for x in (a, b) for run in _runs(x.factors, 2048))
+        side = 2048 if in_place and isinstance(self, Gaussian) else 700
         for rows in _runs(a.factors, side * max(1, min(side // len(b.mass), 8))):
             for columns in _runs(b.factors, side * max(1, min(side // len(a.mass), 8))):
                 if a is b and b.owner[columns][-1] < a.owner[rows][0]:
@@ -102,8 +103,7 @@ class Kernel(ABC):
                 if left.flat and right.flat:
                     self._fill_points(tile, left.lo, right.lo)
                 else:
-                    span = np.maximum(left.hi.max(0) - right.lo.min(0), right.hi.max(0) - left.lo.min(0))
-                    fill_mixture(tile, left, right, *self.mixture(d, math.hypot(*span)))
+                    self._fill_means(tile, left, right)
                 for mass in (a.mass[rows][:, None], b.mass[columns]):
                     if (mass != 1).any():
                         tile *= mass
@@ -111,6 +111,10 @@ class Kernel(ABC):
                     tile, owners = _by_owner(tile, a.owner[rows], 0)
                     tile, others = _by_owner(tile, b.owner[columns], 1)
                     out[np.ix_(owners, others)] += tile
+
+    def _fill_means(self, out: Floats, a: Factors, b: Factors) -> None:
+        span = np.maximum(a.hi.max(axis=0) - b.lo.min(axis=0), b.hi.max(axis=0) - a.lo.min(axis=0))
+        fill_mixture(out, a, b, *self.mixture(len(span), math.hypot(*span)))
 
     def _fill_points(self, out: Floats, x: Floats, y: Floats) -> None:
         d = x.shape[1]
@@ -124,7 +128,7 @@ def _squared_distances(x: Floats, y: Floats) -> Floats:
         return ((x[:, None] - y) ** 2).sum(axis=2)
     from scipy.spatial.distance import cdist
 
-    return cdist(x, y, "sqeuclidean")
+    return np.asarray(cdist(x, y, "sqeuclidean"), dtype=np.float64)
 
 
 def _runs(side: Factors, size: int) -> list[slice | np.ndarray]:
@@ -191,6 +195,19 @@ class Gaussian(Kernel):
     def mixture(self, d: int, reach: float) -> tuple[Floats, Floats]:
         return np.array([math.sqrt(2) * self.sigma]), np.array([self.peak(d)])
 
+    def _fill_points(self, out: Floats, x: Floats, y: Floats) -> None:
+        u, v = ((side - y.mean(axis=0)) * (math.sqrt(0.5) / self.sigma) for side in (x, y))
+        uu, vv = (np.einsum("ij,ij->i", side, side)[:, None] for side in (u, v))
+        if out.size < CHUNK or max(uu.max(), vv.max()) > 100:
+            return super()._fill_points(out, x, y)
+        # Within ten lengths of the centre, |u - v|^2 can be expanded with little cancellation.
+        u, v = np.hstack([2 * u, -uu, uu * 0 - 1]), np.hstack([v, vv * 0 + 1, vv])
+        for rows in blocks(len(x), 4 * CHUNK // len(y)):
+            np.exp(u[rows] @ v.T, out=out[rows])
+        if self.normalise:
+            out *= self.peak(x.shape[1])
+        return None
+
 
 @dataclass(frozen=True)
 class Sobolev(Kernel):
@@ -220,3 +237,11 @@ class Sobolev(Kernel):
     def mixture(self, d: int, reach: float) -> tuple[Floats, Floats]:
         lengths, weights = matern_mixture(float(smoothness(d, self.k)), self.sigma * reach)
         return lengths / self.sigma, self.peak(d) * weights
+
+    def _fill_means(self, out: Floats, a: Factors, b: Factors) -> None:
+        if a.lo.shape[1] > 1 or self.k > HIGHEST_ORDER or a.rate.any() or b.rate.any():
+            return super()._fill_means(out, a, b)
+        for rows in blocks(len(out), CHUNK // out.shape[1]):
+            checkpoint()
+            out[rows] = self.peak(1) * line_means(a[rows], b[None, :, 0], self.k, self.sigma)
+        return None

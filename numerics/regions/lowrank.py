@@ -80,10 +80,14 @@ def factorise(
 
 
 def minimise_weights(features: np.ndarray, y: Floats, lam: float, loss: ConvexLoss, costs: Floats) -> Floats:
-    """The w that minimises sum of costs V(y, w features) + lam/2 |w|^2, by preconditioned conjugate gradients."""
+    """The w that minimises sum of costs V(y, w features) + lam/2 |w|^2, by conjugate gradients."""
     rough = features.dtype == np.float32
     slope = partial(loss.slope, y) if loss.smooth else lambda f: loss.envelope(y, f, ROUNDED)[0]
     bend = partial(loss.curvature, y) if loss.smooth else lambda f: loss.envelope(y, f, ROUNDED)[1]
+
+    def along(weights: Floats, step: Floats, values: Floats, change: Floats, t: float) -> float:
+        return float(lam * step @ (weights + t * step) + change @ (costs * slope(values + t * change)))
+
     weights, values, last, solve = np.zeros(len(features)), np.zeros(len(y)), None, None
     for turn in range(2000):
         checkpoint()
@@ -99,12 +103,9 @@ def minimise_weights(features: np.ndarray, y: Floats, lam: float, loss: ConvexLo
         if last is not None:  # Polak and Ribiere's direction, if it descends
             bent = step + max(pull @ (gradient - last[0]) / last[1], 0) * last[2]
             step = bent if bent @ gradient < -0.1 * decrement else step
+        # The line search looks no farther than four steps.
         change = 4 * (step.astype(features.dtype) @ features).astype(np.float64)
-
-        def descent(t: float, at: tuple[Floats, ...] = (weights, 4 * step, values, change)) -> float:
-            weights, step, values, change = at
-            return float(lam * step @ (weights + t * step) + change @ (costs * slope(values + t * change)))
-
+        descent = partial(along, weights, 4 * step, values, change)
         if (start := descent(0.0)) >= 0:  # only rounding is left
             return weights
         t = line_search(descent, start)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -77,7 +78,7 @@ def positive_solver(matrix: Floats, shift: float) -> Callable[[Floats], Floats]:
     diagonal = np.einsum("ii->i", matrix)
     diagonal += np.maximum(shift, 16 * len(matrix) * np.finfo(matrix.dtype).eps * diagonal)
     if len(matrix) < 64:  # spares small inputs a slow import
-        return lambda right: np.linalg.solve(matrix, right)
+        return lambda right: np.linalg.solve(matrix, right).astype(np.float64)
     from scipy.linalg import cho_factor, cho_solve
 
     factor = cho_factor(matrix.T, overwrite_a=True, check_finite=False)
@@ -101,7 +102,7 @@ def minimise(
     size = float(np.abs(y).max()) or 1.0
     steepest = float(np.abs([loss.slope(y, y * 0 + f) for f in (-size, size)]).max()) or 1.0
     steepest = min(steepest, 1e3 * float(np.abs(loss.slope(y, y * 0)).max()) or np.inf)
-    rho = np.full(len(y), size / steepest)
+    rho = np.full(len(y), 0.3 * size / steepest)
     # The envelope's curvature 1 / rho must neither drown lam in rounding, nor its zone the means' rounding.
     least = np.maximum(1e-11 * costs * gram.diagonal / lam, 1e-9 * rho).clip(max=rho)
     multiplier = np.zeros(len(y))
@@ -128,6 +129,9 @@ def _resolution(gram: Gram, alpha: Floats, means: Floats, tol: float) -> Floats:
 def _newton(
     gram: Gram, lam: float, costs: Floats | float, derivatives: Derivatives, alpha: Floats, tol: float
 ) -> Floats:
+    def along(alpha: Floats, step: Floats, means: Floats, change: Floats, t: float) -> float:
+        return float(change @ (lam * (alpha + t * step) + costs * derivatives(means + t * change)[0]))
+
     means = gram.times(alpha)
     for _ in range(500 + len(alpha)):
         checkpoint()
@@ -137,15 +141,10 @@ def _newton(
         change = gram.times(step)
         if (np.abs(change) <= _resolution(gram, np.abs(alpha) + np.abs(step), means, tol)).all():
             return alpha + step
-
-        def descent(t: float, at: tuple[Floats, ...] = (alpha, step, means, change)) -> float:
-            alpha, step, means, change = at
-            return float(change @ (lam * (alpha + t * step) + costs * derivatives(means + t * change)[0]))
-
         start = float(change @ residual)
         if start >= 0:  # only rounding keeps a Newton step from descending
             return alpha
-        alpha = alpha + line_search(descent, start) * step
+        alpha = alpha + line_search(partial(along, alpha, step, means, change), start) * step
         means = gram.times(alpha)
     raise too_small(lam)
 

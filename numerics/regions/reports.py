@@ -43,7 +43,7 @@ def draw(rule: Rule, space: Space) -> Floats:
     flat = (lo == hi).sum(axis=1)
     lo, hi = lo[flat == flat.min()], hi[flat == flat.min()]  # a flatter box has no share of the density
     atoms = Boxes(lo, hi, space.density, normalise=True).union().atoms
-    levels = qmc.Halton(lo.shape[1] + 1, seed=0).random(512)
+    levels = qmc.Halton(lo.shape[1] + 1, rng=0).random(512)
     chosen = np.searchsorted(np.cumsum(atoms.mass)[:-1], levels[:, 0])
     side = atoms.factors[chosen]
     width = np.sqrt(0.5) / side.rate

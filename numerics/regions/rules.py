@@ -26,7 +26,12 @@ _POSITION = re.compile(r"[xX](?:_?(\d{1,6})|\[(\d{1,6})\])")
 _NUMBER = r"(?:\d+(?:_\d{3})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _SPELLINGS = {"|": " or ", "||": " or ", "~": " not ", "!": " not ", "true": "1", "false": "0"}
 _SPELLINGS |= dict.fromkeys(("inf", "oo", "∞"), "1e300")
-_WORDS = frozenset({"and", "or", "not", "in", "pi", "exp", "log", "sqrt", "abs"})
+_KEYWORDS = frozenset({"and", "or", "not", "in"})
+_NAME = rf"(?!(?:{'|'.join(sorted(_KEYWORDS))})\b)[^\W\d]\w*"
+_PHRASE = rf"{_NAME}(?: +{_NAME})*|[^\W\d]\w*"
+"""Words in a row are one name, as far as the next keyword."""
+_WORDS = frozenset({"pi", "exp", "log", "sqrt", "abs", *_SPELLINGS})
+"""These give way to a column of the same name."""
 _NEGATED = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 _EVERYTHING = (-np.inf, np.inf)
@@ -70,7 +75,7 @@ class Columns:
             r"\s+".join(map(re.escape, name.split())) + r"(?!\w)|" for name in sorted(awkward, key=len)[::-1]
         )
         self.token = re.compile(
-            rf"""`[^`]*`|"[^"]*"|'[^']*'|{spelt}{_NUMBER}|x\[\d+\]|[^\W\d]\w*|\|\|?|!(?!=)|[~∞]""",
+            rf"""`[^`]*`|"[^"]*"|'[^']*'|{spelt}{_NUMBER}|x\[\d+\]|{_PHRASE}|\|\|?|!(?!=)|[~∞]""",
             re.IGNORECASE,
         )
 
@@ -157,7 +162,7 @@ def _read_condition(condition: Any, columns: Columns) -> list[Alternative]:
         word = match[0]
         if re.fullmatch(_NUMBER, word):
             return word.replace("_", "")
-        if word.lower() in _WORDS | _SPELLINGS.keys() and word not in columns.names:
+        if word.lower() in _KEYWORDS or (word.lower() in _WORDS and word not in columns.names):
             return _SPELLINGS.get(word.lower(), word.lower())
         column = columns.index(word[1:-1] if word[0] in "`'\"" else word)
         used[f"c_{column}"] = column

@@ -45,7 +45,7 @@ class Space:
         if np.array_equal(spread, broad):
             return GaussianMixture([self.centre], [spread])
         return GaussianMixture(
-            [self.centre] * 2, [spread, broad], [1, np.prod(spread / broad).clip(1e-250) / 20]
+            [self.centre] * 2, [spread, broad], [1, max(float(np.prod(spread / broad)), 1e-250) / 20]
         )
 
     @property
@@ -95,7 +95,7 @@ def fit_space(
     """A column's scale comes from its given range, or else the data, or else the rules' thresholds."""
     lo, hi = (np.vstack([x[:0], *(getattr(rule, end) for rule in rules)]) for end in ("lo", "hi"))
     ends = np.vstack([lo, hi])
-    named = np.isfinite(ends).any(axis=0)
+    named = np.isfinite(ends).sum(axis=0) > 0
     seen, (centre, spread) = np.zeros((2, x.shape[1])), np.zeros((2, x.shape[1]))
     if len(x):
         seen = np.array([x.min(axis=0), x.max(axis=0)])

@@ -1,0 +1,222 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from lemmata.numerics.regions import (
+    Gaussian,
+    RegionClassifier,
+    RegionRegressor,
+    RuleWarning,
+    Sobolev,
+    learning,
+)
+from lemmata.numerics.regions.rules import Columns, read_rules
+from lemmata.numerics.regions.space import coverage, cut_cells, fit_space
+from lemmata.theory.errors import InputError
+from numpy.testing import assert_allclose
+from scipy.stats import norm
+from sklearn.impute import SimpleImputer
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from sklearn.utils.estimator_checks import check_estimator
+
+RULES = [("bmi >= 30 and glucose >= 126", "ill"), ("bmi <= 27 and glucose <= 110", "well")]
+
+
+def patients(n, seed=0):
+    random = np.random.default_rng(seed)
+    z = random.normal(size=(n, 4))
+    frame = pd.DataFrame(z * [6, 30, 10, 1] + [29, 118, 40, 0], columns=["bmi", "glucose", "age", "noise"])
+    return frame, np.where(z[:, 0] + z[:, 1] + random.normal(size=n) / 2 > 0, "ill", "well")
+
+
+@pytest.mark.parametrize("estimator", [RegionClassifier(), RegionRegressor()], ids=repr)
+def test_scikit_learns_own_checks(estimator):
+    check_estimator(estimator, on_skip=None)
+
+
+def test_rules_beat_the_points_alone():
+    test, gains = patients(500, 99), []
+    for seed in range(10):
+        train = patients(8, seed)
+        peer = make_pipeline(StandardScaler(), SVC()).fit(*train)
+        gains.append(RegionClassifier(RULES).fit(*train).score(*test) - peer.score(*test))
+    assert np.mean(gains) > 0.1
+
+
+def test_pipeline_grid_search_and_pickle():
+    frame, y = patients(60)
+    frame.iloc[3, 0] = np.nan
+    with pytest.raises(ValueError, match="NaN"):
+        RegionClassifier(RULES).fit(frame, y)
+    pipeline = make_pipeline(SimpleImputer(), RegionClassifier(RULES)).set_output(transform="pandas")
+    search = GridSearchCV(pipeline, {"regionclassifier__rule_weight": [0, 3]}, cv=3).fit(frame, y)
+    assert search.best_score_ > 0.75
+    assert_allclose(pickle.loads(pickle.dumps(search)).predict_proba(frame), search.predict_proba(frame))
+    frame = frame.dropna()
+    assert cross_val_score(RegionRegressor([("bmi < 15", 13)]), frame, frame["bmi"], cv=3).min() > 0.9
+
+
+def test_an_upstream_scaler_is_reported():
+    pipeline = make_pipeline(StandardScaler(), RegionClassifier(RULES))
+    with pytest.raises(InputError, match="set_output"):
+        pipeline.fit(*patients(40))
+    with pytest.warns(RuleWarning, match="bmi >= 30.*bmi <= 27"):
+        pipeline.set_output(transform="pandas").fit(*patients(40))
+    assert [report.far for report in pipeline[-1].rule_report()] == [True, True]
+
+
+def test_units_offsets_and_names_do_not_matter():
+    frame, y = patients(30)
+    moved = frame.to_numpy() * [1e-3, 1, 1e9, 1] + [0, 1e6, 0, 0]
+    rules = [("x0 >= 0.03 and x1 >= 1000126", "ill"), ("x0 <= 0.027 and x1 <= 1000110", "well")]
+    values = RegionClassifier(RULES).fit(frame, y).decision_function(frame)
+    assert_allclose(RegionClassifier(rules).fit(moved, y).decision_function(moved), values, atol=1e-8)
+    named = RegionClassifier(RULES, feature_names=list(frame)).fit(frame.to_numpy(), y)
+    assert_allclose(named.decision_function(frame.to_numpy()), values, atol=1e-10)
+
+
+@pytest.mark.parametrize("ranges", [None, {"bmi": (15, 45), "glucose": (60, 180)}])
+def test_rules_alone(ranges):
+    frame, y = patients(300)
+    model = RegionClassifier(RULES, ranges=ranges).fit(None, None)
+    assert model.score(frame[frame.columns[::-1]], y) > 0.8
+    assert [report.misfit for report in model.rule_report()] == [0, 0]
+    with pytest.raises(InputError, match="feature_names"):
+        model.predict(frame.to_numpy())
+    for unlabelled in ((frame,), (frame[:0], [])):
+        assert RegionClassifier(RULES, ranges=ranges).fit(*unlabelled).score(frame, y) > 0.8
+
+
+def test_rules_alone_on_arrays():
+    model = RegionClassifier([("x1 > 0", 1), ("x1 <= 0", 0)]).fit()
+    assert model.predict([[5, -1e9, 5], [5, 0, 5], [5, 1e-9, 5], [5, 1e9, 5]]).tolist() == [0, 0, 1, 1]
+
+
+@pytest.mark.filterwarnings("ignore::lemmata.numerics.regions.RuleWarning")
+@pytest.mark.parametrize("n", [100, 1500])
+@pytest.mark.parametrize(
+    ("rule", "inside"),
+    [("x1 >= 5", [5.5, 9, 1e6]), ("6 <= x1 <= 14", [7, 10, 13]), ("x1 < -4 or x1 > 7", [-5, 8])],
+)
+def test_a_rule_holds_where_there_are_no_points(n, rule, inside):
+    x = np.random.default_rng(0).normal(size=(n, 2)).clip(-2.5, 2.5)
+    points = np.c_[np.zeros(len(inside)), inside]
+    classifier = RegionClassifier([(rule, 2)]).fit(x, x[:, 0] > 1)
+    assert classifier.classes_.tolist() == [0, 1, 2]
+    assert (classifier.predict(points) == 2).all()
+    assert classifier.score(x, (x[:, 0] > 1).astype(int)) > 0.95
+    assert_allclose(RegionRegressor([(rule, 4.0)]).fit(x, np.sin(x[:, 0])).predict(points), 4, atol=0.8)
+
+
+def test_enough_points_overrule_a_wrong_rule_and_the_report_says_so():
+    frame, y = patients(400)
+    (report,) = RegionClassifier([("bmi >= 30 and glucose >= 126", "well")]).fit(frame, y).rule_report()
+    covered = (frame["bmi"] >= 30) & (frame["glucose"] >= 126)
+    assert (report.points, report.data_misfit) == (covered.sum(), pytest.approx((y[covered] == "ill").mean()))
+    assert report.misfit > 0.9
+    (report,) = RegionClassifier([("bmi >= 30 and glucose >= 126", "well", 1e3)]).fit(frame, y).rule_report()
+    assert report.misfit < 0.05
+
+
+def test_equivalent_rules_give_one_function():
+    x = np.c_[np.arange(20) % 2, np.linspace(-2, 2, 20)]
+
+    def values(*conditions):
+        model = RegionClassifier([(condition, 1) for condition in conditions], steps=0)
+        return model.fit(x, x[:, 1] > 0).decision_function(x)
+
+    for same in ("x0 != 0", "x0 > 0.5", "not x0 < 1"):
+        assert_allclose(values(same), values("x0 == 1"), atol=1e-9)
+    assert_allclose(values("x1 < -1 or x1 > 1"), values("x1 < -1", "x1 > 1"), atol=1e-9)
+
+
+def test_a_cells_coverage_is_its_conditional_probability():
+    columns = Columns(count=2)
+    first, second = read_rules([("x0 > 0", 1), ("x0 > 1 or x1 > 1", 1)], columns)
+    space = fit_space(np.array([[-1.0, -1.0], [1.0, 1.0]]), np.ones(2), [first, second], None, columns)
+    cells = cut_cells([first], space)
+    assert cells.share @ coverage(cells.boxes, second) == pytest.approx(
+        1 - (1 - 2 * norm.sf(1)) * norm.cdf(1)
+    )
+
+
+@pytest.mark.parametrize(
+    ("model", "tolerance"),
+    [
+        (RegionClassifier(RULES), 0.1),
+        (RegionClassifier(RULES, lam=0.02), 0.05),
+        (RegionClassifier(RULES, loss="hinge"), 0.1),
+        (RegionClassifier(RULES, loss="squared_hinge"), 0.1),
+        (RegionRegressor([("bmi > 40", 1.0)]), 0.01),
+    ],
+    ids=repr,
+)
+def test_the_low_rank_fit_is_near_the_exact_one(model, tolerance, monkeypatch):
+    frame, y = patients(700)
+    classes = isinstance(model, RegionClassifier)
+    y, values = (y, model.decision_function) if classes else (np.tanh(frame["bmi"] / 6 - 5), model.predict)
+    model.fit(frame, y)
+    low = values(frame)
+    monkeypatch.setattr(learning, "MOST_EXACT", 700)
+    model.fit(frame, y)
+    assert 0 < np.std(low - values(frame)) < tolerance * np.std(low)
+
+
+def test_the_length_scale_and_the_noise_follow_the_evidence():
+    random = np.random.default_rng(0)
+    x = random.random((900, 2))
+    board = (4 * x).astype(int).sum(axis=1) % 2
+    assert RegionClassifier().fit(x[:500], board[:500]).score(x[500:], board[500:]) > 0.85
+    wave = np.sin(40 * x[:, 0])
+    model = RegionRegressor().fit(x[:200, :1], wave[:200] + 0.1 * random.normal(size=200))
+    assert model.score(x[200:, :1], wave[200:]) > 0.98
+
+
+def test_other_kernels_and_losses():
+    frame, y = patients(40)
+    for settings in (
+        {"kernel": Sobolev(3, 2.0)},
+        {"kernel": Gaussian(2.0, normalise=True)},
+        {"loss": "exp(-y*f)"},
+    ):
+        assert RegionClassifier(RULES, **settings).fit(frame, y).score(*patients(200, 1)) > 0.8
+    assert not hasattr(RegionClassifier(loss="hinge"), "predict_proba")
+
+
+def test_one_class_of_points_and_a_rule_for_the_other():
+    model = RegionClassifier([("x0 >= 3", "b")]).fit([[0], [1], [2]], ["a"] * 3)
+    assert model.predict([[0.5], [4]]).tolist() == ["a", "b"]
+    assert RegionClassifier([("x0 >= 3", "b")]).fit([[0]], ["a"]).predict([[0], [4]]).tolist() == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        (RegionClassifier([("bmi > 1", 1)]), "all text or all numbers"),
+        (RegionClassifier([("BMI2 > 1", "ill")]), "did you mean 'bmi'|unknown column"),
+        (RegionClassifier(lam=0), "lambda"),
+        (RegionClassifier(rule_weight=-1), "rule_weight"),
+        (RegionClassifier(kernel="rbf"), "Gaussian"),
+        (RegionClassifier(kernel=Sobolev(2)), "k > d/2"),
+        (RegionClassifier(ranges={"bmi": (3, 1)}), "low < high"),
+        (RegionClassifier(feature_names=["a"]), "1 feature_names"),
+        (RegionRegressor([("bmi > 1", "high")]), "rules' labels"),
+        (RegionRegressor(loss="hinge"), "for classes"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_settings_are_refused(model, message):
+    frame, y = patients(12)
+    with pytest.raises(InputError, match=message):
+        model.fit(frame, y if isinstance(model, RegionClassifier) else frame["age"])
+
+
+def test_there_must_be_something_to_learn():
+    with pytest.raises(InputError, match="nothing to learn"):
+        RegionClassifier([]).fit()
+    with pytest.raises(InputError, match="only one class"):
+        RegionClassifier([("a > 0", 1)]).fit()
