@@ -51,3 +51,8 @@ def optional(module: str) -> ModuleType | None:
         return importlib.import_module(module)
     except ImportError:
         return None
+
+
+def measure(area: str) -> list[Row]:
+    """The rows of one benchmark module."""
+    return list(importlib.import_module(f"{__package__}.{area}").rows())

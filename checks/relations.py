@@ -248,9 +248,7 @@ def assuming(hypothesis: Relation, conclusion: Relation) -> Relation:
 def require_relation(value: object) -> Relation:
     """The value, if it is a relation."""
     if not isinstance(value, Relation):
-        raise InputError(
-            f"expected a relation such as at_most(left, right), not {type(value).__name__}"
-        )
+        raise InputError(f"expected a relation such as at_most(left, right), not {type(value).__name__}")
     return value
 
 

@@ -1,1 +1,2 @@
+from .constant import Constant as Constant
 from .errors import InputError as InputError

@@ -8,8 +8,10 @@ from typing import Any
 
 import click
 
+from ...numerics.deadline import OutOfTime
+from ...numerics.enclosure.errors import ToleranceError
 from ...theory.errors import InputError
-from .commands import claims, enclosures, proving
+from .commands import claims, constants, enclosures, proving
 
 
 class _Commands(click.Group):
@@ -22,6 +24,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
+        except (ToleranceError, OutOfTime) as error:
+            click.echo(f"undecided: {error}", err=True)
+            ctx.exit(3)
         except (InputError, OSError) as error:
             click.echo(f"error: {error}", err=True)
             ctx.exit(2)
@@ -33,7 +38,9 @@ class _Commands(click.Group):
             ctx.exit(4)
 
 
-@click.group(cls=_Commands, commands=[*claims.COMMANDS, *proving.COMMANDS, *enclosures.COMMANDS])
+@click.group(
+    cls=_Commands, commands=[*claims.COMMANDS, *proving.COMMANDS, *enclosures.COMMANDS, constants.constants]
+)
 @click.version_option(package_name="lemmata")
 def main() -> None:
     """Verdicts that a referee can rely on, for the claims of a paper."""

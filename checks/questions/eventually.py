@@ -1,0 +1,164 @@
+"""From where on a claim that is stated "for m large enough" holds."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from ...numerics.deadline import checkpoint, deadline
+from ...numerics.enclosure import enclose
+from ...theory.errors import InputError
+from ...theory.notation import Domain, Source, call, canonical_name, num
+from ..problem import Problem
+from ..prover import prove
+from ..verdict import Status, Verdict
+from .rationals import beyond, middle
+
+LARGEST = 10**1000
+DOUBTS = 4  # undecided ranges, after which the search ends
+SHARPNESS = Fraction(1, 10**9)  # relative, for a real variable
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """From where on a claim holds."""
+
+    variable: str
+    value: Fraction | int | None
+    """The claim is proved wherever the variable is at least this. None if no such value was found."""
+    least: bool
+    """Whether no smaller value will do. For a real variable: none smaller by more than a billionth."""
+    last_failure: dict[str, Any] | None
+    """The witness with the largest value of the variable that was found."""
+    verdict: Verdict
+    """The proof from ``value`` on. Without one: refuted if it fails from some point on, or else undecided."""
+
+
+def threshold(
+    claim: Source,
+    variable: str | None = None,
+    over: Mapping[Any, Any] | None = None,
+    given: Iterable[Source] | Source = (),
+    *,
+    seed: int = 0,
+    timeout: float | None = None,
+) -> Threshold:
+    """A proved value from which the claim holds, whatever the other variables: the least, where it can.
+
+    ``variable`` may be left out if only one has no upper end.
+
+    >>> found = threshold("10*log(m) <= sqrt(m)", over={"m": "integers [1, oo)"})
+    >>> found.value, found.least
+    (8100, True)
+    """
+    with deadline(timeout):
+        problem = Problem.read(claim, over, given)
+        return _Search(problem, _variable(problem, variable), seed).run()
+
+
+def _variable(problem: Problem, name: str | None) -> str:
+    endless = [each for each, domain in problem.over.items() if domain.hi is None]
+    if name is None and len(endless) != 1:
+        raise InputError("name the variable that is to be large: its domain must have no upper end")
+    name = endless[0] if name is None else canonical_name(str(name))
+    if name not in endless:
+        raise InputError(f"{name} must be a declared variable whose domain has no upper end")
+    if (lo := problem.over[name].lo) is not None and lo.variables:
+        raise InputError(f"the domain of {name} must start at a number: state the rest as a hypothesis")
+    return name
+
+
+class _Search:
+    """The largest value known to fail, and the least from which the claim is proved, closing in."""
+
+    def __init__(self, problem: Problem, name: str, seed: int) -> None:
+        self.problem, self.name, self.seed = problem, name, seed
+        self.domain = problem.over[name]
+        self.failure: dict[str, Any] | None = None
+        self.fails_at: Fraction | None = None
+
+    def run(self) -> Threshold:
+        verdict = self._ask(self.domain)
+        if verdict.status is Status.VACUOUS:
+            raise InputError("no point meets the hypotheses")
+        start = None if self.domain.lo is None else enclose(self.domain.lo).hi
+        if verdict.status is Status.PROVED:
+            if start is not None and self.domain.integer:
+                start = Fraction(math.floor(start) + 1 if self.domain.lo_open else math.ceil(start))
+            if start is None or self._from(start).status is Status.PROVED:
+                return self._result(start or Fraction(0), start is not None, verdict)
+
+        floor = max((each for each in (start, self.fails_at) if each is not None), default=Fraction(0))
+        doubts = 0
+        while (verdict := self._from(proved := beyond(floor))).status not in (Status.PROVED, Status.VACUOUS):
+            floor = max(proved, self.fails_at or proved)
+            doubts += verdict.status is Status.UNDECIDED
+            if floor > LARGEST or doubts == DOUBTS:
+                return self._never(verdict)
+
+        while doubts < DOUBTS and not self._adjacent(floor, proved):
+            value = self._first_good_point(floor, proved)
+            floor = max(floor, self.fails_at if self.fails_at is not None else floor)
+            if value == proved:
+                break
+            attempt = self._from(value)
+            if attempt.status is Status.PROVED:
+                proved, verdict = value, attempt
+            elif attempt.witness is not None and self.fails_at is not None:
+                floor = max(value, self.fails_at)
+            else:
+                floor, doubts = self._between(value, proved), doubts + 1
+        return self._result(
+            proved, self.fails_at is not None and self._adjacent(self.fails_at, proved), verdict
+        )
+
+    def _first_good_point(self, lo: Fraction, hi: Fraction) -> Fraction:
+        """Bisect on single values, which costs far less than on ranges."""
+        while not self._adjacent(lo, hi):
+            value = self._between(lo, hi)
+            single = replace(self.domain, lo=num(value), hi=num(value), lo_open=False, hi_open=False)
+            lo, hi = (lo, value) if self._ask(single).holds else (value, hi)
+        return hi
+
+    def _never(self, last: Verdict) -> Threshold:
+        """Try to prove that the claim fails for all large values, with the others as at the last failure."""
+        verdict = replace(last, status=Status.UNDECIDED, reason="budget", certificate=None, witness=None)
+        if self.failure is not None and self.fails_at is not None:
+            others = self.problem.read_point(self.failure)
+            del others[self.name]
+            denial = call("and", *self.problem.hypotheses, call("not", self.problem.claim)).substitute(others)
+            onward = replace(self.domain, lo=num(self.fails_at), lo_open=False)
+            if prove(denial, {self.name: onward}, seed=self.seed).status is Status.PROVED:
+                why = f"it is proved to fail at every larger {self.name} too"
+                verdict = replace(
+                    verdict, status=Status.REFUTED, reason=None, witness=self.failure, evidence=(why,)
+                )
+        return Threshold(self.name, None, False, self.failure, verdict)
+
+    def _from(self, value: Fraction) -> Verdict:
+        return self._ask(replace(self.domain, lo=num(value), lo_open=False))
+
+    def _ask(self, domain: Domain) -> Verdict:
+        over = {**self.problem.over, self.name: domain}
+        verdict = prove(self.problem.claim, over, self.problem.given, seed=self.seed)
+        checkpoint()
+        if verdict.witness is not None:
+            value = enclose(verdict.witness[self.name]).lo
+            if self.fails_at is None or value > self.fails_at:
+                self.failure, self.fails_at = verdict.witness, value
+        return verdict
+
+    def _between(self, lo: Fraction, hi: Fraction) -> Fraction:
+        value = middle(lo, hi)
+        return Fraction(min(math.ceil(value), hi - 1)) if self.domain.integer else value
+
+    def _adjacent(self, lo: Fraction, hi: Fraction) -> bool:
+        return hi - lo <= (1 if self.domain.integer else SHARPNESS * max(abs(hi), SHARPNESS))
+
+    def _result(self, value: Fraction, least: bool, verdict: Verdict) -> Threshold:
+        return Threshold(
+            self.name, int(value) if self.domain.integer else value, least, self.failure, verdict
+        )

@@ -1,0 +1,108 @@
+import math
+import subprocess
+import sys
+from fractions import Fraction
+
+import pytest
+from hypothesis import strategies as st
+from lemmata.checks import Claim, InputError, Paper, Space, assuming, at_most, check, less_than
+
+UNIT = {"x": "[0, 1]"}
+
+
+def verdict_of(body, over=UNIT, seed=0, **fields):
+    return check(Claim("c", over=over, body=body, **fields), seed=seed)
+
+
+def test_a_search_alone_tests_and_examples_certify():
+    assert verdict_of(lambda x: at_most(x * x, x)).status == "tested"
+    certified = verdict_of(lambda x: at_most(x * x, x), examples=[{"x": "1/3"}])
+    assert certified.status == "certified"
+    assert certified.slack.ratio == 1
+    with pytest.raises(TypeError, match="holds"):
+        bool(certified)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_witness_is_exact_and_shrunk(seed):
+    verdict = verdict_of(lambda n: at_most(n * n, 50), {"n": "integers [1, oo)"}, seed)
+    assert verdict.status == "refuted"
+    assert verdict.witness == {"n": 8}
+
+
+def test_a_witness_meets_the_hypotheses():
+    over = {"x": "(0, 1)", "y": "(x, 2]"}
+    verdict = verdict_of(lambda x, y: at_most(y, 3 * x), over, given="x > 1/2")
+    x, y = verdict.witness["x"], verdict.witness["y"]
+    assert Fraction(1, 2) < x < 1
+    assert 3 * x < y <= 2
+
+
+def test_a_float_violation_that_exact_arithmetic_clears_is_no_witness():
+    assert verdict_of(lambda x: at_most(x, (x + 10**20) - 10**20)).status == "tested"
+
+
+def test_a_violation_too_small_for_floats_is_found():
+    assert verdict_of(lambda x: at_most(x + 1 + Fraction(1, 10**30), x + 1)).status == "refuted"
+
+
+def test_a_body_in_floats_never_refutes_or_certifies():
+    assert verdict_of(lambda x: at_most(math.exp(x), 2)).status == "undecided"
+    assert verdict_of(lambda x: at_most(math.exp(x), 3), examples=[{"x": 1}]).status == "tested"
+
+
+@pytest.mark.parametrize(
+    "body", [lambda x: assuming(less_than(2, x), at_most(x, 0)), lambda x: at_most(x, 5, trivial=1)]
+)
+def test_examples_that_could_not_have_failed_do_not_count(body):
+    assert verdict_of(body, examples=[{"x": 1}]).status == "undecided"
+
+
+def test_the_declared_witness_is_checked_and_never_trusted():
+    def claim(bound, witness):
+        made = Claim("c", over=UNIT, body=lambda x: at_most(x, bound), search=0)
+        made.erratum("false", repair=Claim("r", "1 <= 2"), witness={"x": witness})
+        return made
+
+    assert check(claim(Fraction(1, 2), "0.75")).witness == {"x": Fraction(3, 4)}
+    assert check(claim(1, "0.75")).status == "undecided"
+    with pytest.raises(InputError, match="hypothesis"):
+        check(claim(1, 2))
+
+
+def test_a_body_may_take_a_constant_and_a_space():
+    paper = Paper("p", over=UNIT)
+    paper.constant("A", "2*x + 1")
+    lists = Space("short lists", lambda: st.lists(st.integers(0, 3), max_size=3))
+    claim = paper.claim("c", over={"items": lists}, body=lambda items, A: at_most(len(items), A))
+    witness = check(claim).witness
+    assert len(witness["items"]) > 2 * witness["x"] + 1
+
+
+@pytest.mark.parametrize(
+    ("body", "error"),
+    [(lambda x: x <= 1, InputError), (lambda z: at_most(z, 1), InputError), (lambda x: [][0], IndexError)],
+)
+def test_a_faulty_body_raises(body, error):
+    with pytest.raises(error):
+        verdict_of(body)
+
+
+def test_the_timeout_stops_a_search():
+    verdict = check(Claim("c", over=UNIT, body=lambda x: at_most(x, 1), search=10**9), timeout=0.01)
+    assert (verdict.status, verdict.reason) == ("undecided", "timeout")
+
+
+def test_a_search_does_not_depend_on_the_modules_loaded_and_writes_no_files(tmp_path):
+    (tmp_path / "literals.py").write_text(f"NUMBERS = {list(range(101, 900, 7))}")
+    program = (
+        "from lemmata.checks import *\nseen = []\n"
+        "check(Claim('c', over={'n': 'integers [0, 1000]'}, body=lambda n: seen.append(n) or at_most(0, n)))\n"
+        "print(seen)"
+    )
+    first, second = (
+        subprocess.check_output([sys.executable, "-B", "-c", prefix + program], cwd=tmp_path)
+        for prefix in ("", "import literals\n")
+    )
+    assert first == second
+    assert [path.name for path in tmp_path.iterdir()] == ["literals.py"]
