@@ -93,10 +93,16 @@ def _refuted(verdict: Verdict, instances: Instances, values: Values, relation: R
 
 
 def _slack(comparisons: Iterable[Comparison]) -> Slack | None:
-    sides = [each.floats for each in comparisons if each.op != "eq"]
+    sides = [_without_rounding(each) for each in comparisons if each.op != "eq"]
     sides = [(left, right) for left, right in sides if math.isfinite(right - left)]
     ratios = [left / right for left, right in sides if left >= 0 and right > 0]
     return Slack(min(right - left for left, right in sides), max(ratios, default=None)) if sides else None
+
+
+def _without_rounding(comparison: Comparison) -> tuple[float, float]:
+    """The two sides, equal where they are a tie but for the rounding of floats."""
+    left, right = comparison.floats
+    return (right if left > right and comparison.looks_true() else left), right
 
 
 def _count(number: int, noun: str) -> str:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
 from numbers import Rational, Real
 from typing import Any, Literal
 
-from ..numerics.enclosure import Enclosure, enclose
+from ..numerics.enclosure import Enclosure
 from ..theory.errors import InputError
 from ..theory.notation import Expr, read_expression, to_text
 from .prover import prove
@@ -99,7 +100,7 @@ class Comparison(Relation):
 
     @cached_property
     def _truth(self) -> Truth:
-        left, right = _enclosed(self.left), _enclosed(self.right)
+        left, right = Enclosure.of(self.left), Enclosure.of(self.right)
         if left.hi < right.lo:
             return self.op != "eq"
         if left.lo > right.hi:
@@ -254,29 +255,19 @@ def require_relation(value: object) -> Relation:
 
 def approximate(side: Side) -> float:
     """The nearest float, or an infinity beyond their range."""
-    value = side if isinstance(side, Real) else _enclosed(side).mid
-    try:
-        return float(value)
-    except OverflowError:
-        return math.inf if value > 0 else -math.inf
+    return float(side if _is_float(side) else Enclosure.of(side))
 
 
 def decimal(value: Any) -> str:
     """A number to ten digits, or anything else as it prints."""
     if _is_float(value):
         return f"{value:.10g}"
-    if isinstance(value, Rational) and max(abs(value.numerator), value.denominator) < 10**10:
+    if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) < 10**10:
         return str(value)
     if isinstance(value, Rational | Enclosure) or getattr(value, "is_number", False):
-        return _enclosed(value).decimal(10)
+        return Enclosure.of(value).decimal(10)
     return to_text(value) if isinstance(value, Expr) else str(value)
 
 
 def _is_float(side: Side) -> bool:
     return isinstance(side, Real) and not isinstance(side, Rational)
-
-
-def _enclosed(side: Side) -> Enclosure:
-    if isinstance(side, Enclosure):
-        return side
-    return enclose(int(side) if hasattr(side, "__index__") else side)

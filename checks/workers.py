@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from ..numerics.deadline import OutOfTime, deadline
 from ..theory.errors import InputError
@@ -63,8 +64,10 @@ def decide_all(
 
     from joblib import Parallel, delayed, effective_n_jobs
 
+    singly: dict[str, Any] = {"batch_size": 1, "initializer": _keep_stdout_clean}
+
     def dispatch(indices: list[int]) -> Iterator[tuple[Claim, Outcome]]:
-        pool = Parallel(jobs, return_as="generator_unordered", batch_size=1, initializer=_keep_stdout_clean)
+        pool = Parallel(jobs, return_as="generator_unordered", **singly)
         for result in pool(delayed(_attempt)(i, _portable(claims[i]), seed, timeout) for i in indices):
             assert result is not None
             del pending[result[0]]

@@ -33,8 +33,10 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)
             ctx.exit(130)
-        except Exception:
-            sys.excepthook(*sys.exc_info())  # Python's own status, 1, would read as "refuted"
+        except Exception as error:
+            sys.excepthook(
+                type(error), error, error.__traceback__
+            )  # Python's own status, 1, would read as "refuted"
             ctx.exit(4)
 
 

@@ -101,7 +101,7 @@ def search(instances: Instances, examples: int, seed: int) -> Findings:
         database=None,
         deadline=None,
         report_multiple_bugs=False,
-        suppress_health_check=list(hypothesis.HealthCheck),
+        suppress_health_check=list(hypothesis.HealthCheck),  # pyright: ignore[reportArgumentType]
         phases=[hypothesis.Phase.generate, hypothesis.Phase.target, hypothesis.Phase.shrink],
         verbosity=hypothesis.Verbosity.quiet,
     )

@@ -97,7 +97,8 @@ def test_a_search_does_not_depend_on_the_modules_loaded_and_writes_no_files(tmp_
     (tmp_path / "literals.py").write_text(f"NUMBERS = {list(range(101, 900, 7))}")
     program = (
         "from lemmata.checks import *\nseen = []\n"
-        "check(Claim('c', over={'n': 'integers [0, 1000]'}, body=lambda n: seen.append(n) or at_most(0, n)))\n"
+        "body = lambda n: seen.append(n) or at_most(0, n)\n"
+        "check(Claim('c', over={'n': 'integers [0, 1000]'}, body=body))\n"
         "print(seen)"
     )
     first, second = (

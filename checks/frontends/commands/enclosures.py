@@ -13,11 +13,11 @@ import click
 from . import options
 
 
-def outward(lo: Fraction, hi: Fraction) -> tuple[str, str]:
-    """The ends as decimal text, rounded away from each other, with the digits that tell them apart."""
+def outward(lo: Fraction, hi: Fraction, tol: Fraction) -> tuple[str, str]:
+    """The ends as decimal text, rounded away from each other, by less than a thousandth of ``tol``."""
     from ....numerics.enclosure.number import Enclosure, binary_size
 
-    known_bits = binary_size(max(-lo, hi)) - binary_size(hi - lo) if lo < hi else 100
+    known_bits = binary_size(max(-lo, hi)) - binary_size(tol)
     return Enclosure(lo, hi).decimals(max(6, math.ceil(known_bits * math.log10(2)) + 5))
 
 
@@ -37,14 +37,14 @@ def _command(name: str, function: str, summary: str) -> click.Command:
         from .. import describe, terminal
 
         compute: Callable[..., Any] = getattr(enclosure, function)
-        missed = None
+        width, missed = read_number(tol), None
         try:
             with deadline(timeout):  # the tolerance leaves room for rounding the ends to decimals
-                result = compute(expression, over=over, tol=read_number(tol) * Fraction(99, 100))
+                result = compute(expression, over=over, tol=width * Fraction(99, 100))
         except (enclosure.ToleranceError, OutOfTime) as error:
             result, missed = getattr(error, "best", None), str(error)
 
-        lo, hi = (None, None) if result is None else outward(result.lo, result.hi)
+        lo, hi = (None, None) if result is None else outward(result.lo, result.hi, width)
         at = {variable: str(value) for variable, value in (getattr(result, "at", None) or {}).items()}
         if as_json:
             terminal.emit_json({"lo": lo, "hi": hi, "at": at or None, "tolerance_met": missed is None})

@@ -53,7 +53,7 @@ def prove_command(
     from ...prover import prove
 
     if claim == "-":
-        claim = click.get_text_stream("stdin", encoding="utf-8", errors="replace").read()
+        claim = sys.stdin.buffer.read().decode(errors="replace")
     verdict = prove(claim, over, given, seed=seed, timeout=timeout)
     _print(verdict, as_json)
     if certificate is not None and verdict.certificate is None:
@@ -94,11 +94,14 @@ def best_constant_command(
     as_json: bool,
 ) -> None:
     """Find the least C in "left <= C*right", or show that there is none."""
+    from ....theory.notation import read_number
     from ...questions.ratio import best_constant
     from .. import describe, terminal
 
     found = best_constant(inequality, over=over, given=given, tol=tol, timeout=timeout)
-    lo, hi = (None, None) if found.unbounded else outward(Fraction(found.lo), Fraction(found.hi))
+    lo, hi = (
+        (None, None) if found.unbounded else outward(Fraction(found.lo), Fraction(found.hi), read_number(tol))
+    )
     if as_json:
         at = {name: str(value) for name, value in found.at.items()}
         terminal.emit_json(
