@@ -10,12 +10,12 @@ from fractions import Fraction
 from ...numerics.enclosure.balls import ball, precision
 from ...theory.notation.tree import COMPARISONS, Expr, num, var
 from ..certificates.formulas import INEQUALITIES, conjuncts, gap, negation
-from ..certificates.polynomials import ONE, Monomial, Poly
+from ..certificates.polynomials import ONE, Atom, Monomial, Poly
 from ..certificates.rules import Goal, Step, abstraction, premises
 from ..certificates.smt import Answer
 from .attempt import Attempt
 from .counterexample import rounded
-from .factors import product_sides
+from .factors import has_hard_power, product_sides
 from .sampling import BITS, Cloud
 from .solving import atoms_in, collect, direction
 
@@ -54,7 +54,9 @@ def plain(attempt: Attempt) -> list[Step] | None:
     )
     theories = ["linear"] if (linear and algebraic) or related else []
     theories += (
-        ["real"] if (algebraic and not linear) or (not algebraic and (related or len(atoms) <= 6)) else []
+        ["real"]
+        if (algebraic and not linear) or (not algebraic and _is_worth_it(attempt, atoms, related))
+        else []
     )
     theories += ["integer"] if whole and algebraic and not linear else []
     for theory in theories:
@@ -67,6 +69,18 @@ def plain(attempt: Attempt) -> list[Step] | None:
     return None
 
 
+def _is_worth_it(attempt: Attempt, atoms: list[Atom], related: bool) -> bool:
+    """Whether z3 may succeed though it knows next to nothing of the transcendental atoms."""
+    variables = {atom.expr.name for atom in attempt.core.atoms}
+    free = [
+        atom
+        for atom in attempt.core.atoms
+        if atom.op not in _ALGEBRAIC and not atom.expr.variables <= variables
+    ]
+    room = 2 * attempt.shop.effort
+    return len(atoms) <= (7 if related else 5) + room and bool(related or free or room)
+
+
 def _report(attempt: Attempt, model: Model) -> None:
     chart = attempt.survey[0]
     values = {m[0][0].expr: value for m, value in model.items() if len(m) == 1 and m[0][1] == 1}
@@ -77,7 +91,7 @@ def _report(attempt: Attempt, model: Model) -> None:
 
 def with_lemmas(attempt: Attempt) -> list[Step] | None:
     """Quote how log orders and bends the positive terms, and add the tangents that a false model crosses."""
-    if attempt.claim.op not in COMPARISONS:
+    if attempt.claim.op not in COMPARISONS or (len(attempt.claim.variables) < 2 and not attempt.shop.effort):
         return None
     terms, wanted = _positive_terms(attempt), _opening(attempt)
     if not wanted and len(terms) < 2:
@@ -126,7 +140,7 @@ def _opening(attempt: Attempt) -> dict[str, list[Expr]]:
         for pair in itertools.islice(
             product_sides(context, comparison, form), int(comparison.op in INEQUALITIES)
         ):
-            if all(direction(context, side) > 0 for side in pair):
+            if has_hard_power(*pair) and all(direction(context, side) > 0 for side in pair):
                 wanted.setdefault("log increases", []).extend(side.expr for side in pair)
     moving = [atom for atom in attempt.atoms if atom.expr.variables]
     for op in ("sin", "cos", "atan"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...theory.notation.tree import COMPARISONS, Expr, call
 from ..certificates.ranges import NEGATIVE, NOUGHT, POSITIVE
-from .attempt import Attempt, Plans, by
+from .attempt import Attempt, Plans, by, having
 from .solving import atoms_in
 
 _MOST_STEPS = 24  # of a floor, taken one by one
@@ -63,6 +63,8 @@ def kinks(attempt: Attempt) -> Plans:
             yield attempt.settling(first - last)
         elif atom.op == "pow" and first.constant != -1:
             unsigned = last if context.signs(first) == NOUGHT else first
+            if attempt.cloud.sign(unsigned.expr) == POSITIVE:
+                yield by("have", call("gt", unsigned.expr, 0))
             yield by("cases", call("gt" if context.signs(unsigned) & POSITIVE else "lt", unsigned.expr, 0))
         elif atom.op == "binomial":
             unsigned = [x for x in (last, first - last, first) if context.signs(x) & NEGATIVE]

@@ -64,7 +64,7 @@ def descend(chart: Chart, claim: Expr, rng: random.Random, rounds: int, *, relat
     moderate = [entry for entry in ranked if all(abs(u) < 4 for u in entry[1])]  # far points flatter a ratio
     chains = [(*entry, 0.3) for entry in [ranked[0], *_spread(moderate, _CHAINS - 1)]]
     for _ in range(rounds if chart.names else 0):
-        if min(chains)[0] < (1e-300, -1e-9):
+        if min(chains)[0] < (0.0, -1e-9):
             break
         steps = [step * 2 ** rng.uniform(-3.5, 2.5) for _, _, step in chains for _ in range(_BROOD)]
         brood = [_moved(chains[i // _BROOD][1], step, rng) for i, step in enumerate(steps)]

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
 from ...theory.notation.tree import Expr, call
 from ..certificates.context import Context
-from ..certificates.formulas import INEQUALITIES, oriented
-from ..certificates.polynomials import ONE, ZERO, Poly, factored, total
+from ..certificates.formulas import INEQUALITIES, at_least_zero, gap, oriented
+from ..certificates.polynomials import ZERO, Poly, canonical, factored, total
 from ..certificates.ranges import NEGATIVE, NOUGHT, POSITIVE
-from .attempt import Attempt, Plans, by, having
+from .attempt import Attempt, Plan, Plans, by, having
 from .solving import atoms_in, collect, direction
 
 
@@ -32,20 +33,20 @@ def two_sides(context: Context, poly: Poly) -> tuple[Poly, Poly] | None:
 
 
 def product_sides(context: Context, comparison: Expr, form: Poly) -> Iterator[tuple[Poly, Poly]]:
-    """Ways to read form > 0 as larger > smaller, where the logarithm undoes some power on a side."""
+    """Ways to read form > 0 as larger > smaller, where the logarithms of the sides fall apart."""
     left, right = map(context.form, comparison.args)
     grouped = [Poly([(key, 1)]) * c for key, c in collect(form, lambda atom: atom.op == "exp").items()]
     options = [(grouped[0], -grouped[1]), (grouped[1], -grouped[0])] if len(grouped) == 2 else []
     options += [(left, right), (right, left), *filter(None, [two_sides(context, form)])]
     for larger, smaller in dict.fromkeys(pair for pair in options if pair[0] - pair[1] == form):
-        parts = [(f, k) for side in (larger, smaller) for f, k in factored(side)[1] if f.expr.variables]
-        undone = any(k.denominator > 1 or abs(k) > 6 or (f.atom and f.atom.op == "exp") for f, k in parts)
-        if (
-            undone
-            and context.signs(larger) & context.signs(smaller) & POSITIVE
-            and _mess(larger, smaller) < 2
-        ):
+        if context.signs(larger) & context.signs(smaller) & POSITIVE and _mess(larger, smaller) < 2:
             yield larger, smaller
+
+
+def has_hard_power(*sides: Poly) -> bool:
+    """Whether a logarithm would undo a root, a high power or an exponential."""
+    parts = [(f, k) for side in sides for f, k in factored(side)[1] if f.expr.variables]
+    return any(k.denominator > 1 or abs(k) > 6 or (f.atom and f.atom.op == "exp") for f, k in parts)
 
 
 def _mess(*sides: Poly) -> int:
@@ -85,12 +86,71 @@ def other_logarithms(attempt: Attempt) -> Plans:
     return _by_logarithms(attempt, plainly=False)
 
 
+def _in_logarithms(context: Context, inequality: Expr, *forms: Poly) -> tuple[Expr, Poly, Poly] | None:
+    """An inequality between positive products, as one between their logarithms; and its sides."""
+    pairs = (pair for form in forms for pair in product_sides(context, inequality, form))
+    for larger, smaller in sorted(
+        pairs, key=lambda pair: sum(len(f.terms) - 1 for x in pair for f, _ in factored(x)[1])
+    ):
+        if direction(context, larger) > 0 < direction(context, smaller):
+            difference = context.log(larger) - context.log(smaller)
+            return at_least_zero(difference.expr, oriented(inequality)[1]), larger, smaller
+    return None
+
+
+def all_logarithms(attempt: Attempt) -> Plans:
+    """Take logarithms of the claim and of the hypotheses together, which makes power products linear."""
+    context = attempt.context
+    links = [fact for fact in attempt.forms if fact.op in INEQUALITIES and len(fact.variables) > 1]
+    if not attempt.is_inequality or not links:
+        return
+    found = {fact: _in_logarithms(context, fact, context.form(oriented(fact)[0])) for fact in links}
+    facts = {
+        fact: logs
+        for fact, logs in found.items()
+        if logs
+        and any(a.args or len(logs[1].atoms + logs[2].atoms) > 2 for a in attempt.forms[fact].atoms)
+        or (logs and has_hard_power(*logs[1:]))
+    }
+    linear = all(atom.op != "exp" for atom in attempt.core.atoms) and any(
+        atom.op == "log" for atom in attempt.core.atoms
+    )
+    own = _in_logarithms(context, attempt.claim, attempt.core, attempt.margin)
+    own = None if own and linear and not has_hard_power(*own[1:]) and len(attempt.core.terms) > 2 else own
+    if (
+        not (own or linear)
+        or not any(has_hard_power(*logs[1:]) for logs in (*facts.values(), own) if logs)
+        or not facts
+    ):
+        return
+    facts |= {fact: logs for fact, logs in found.items() if logs and len(attempt.forms[fact].terms) == 2}
+    kept = [*(fact for fact in attempt.facts if fact not in facts), *(logs[0] for logs in facts.values())]
+    signs = [
+        call("gt", atom.args[0].expr, 0)
+        for atom in atoms_in(
+            *(context.form(gap(f)) for f in kept if f.op in INEQUALITIES),
+            context.form(gap(own[0])) if own else ZERO,
+        )
+        if atom.op == "log" and atom.expr.variables
+    ]
+    bare = Context(context.integers).assume(*(fact for fact in attempt.facts if fact not in facts))
+    signs = [sign for sign in signs if not bare.truth(sign)]
+    plan = having(*signs, then=by("keep", *signs, *kept))
+    for logs, larger, smaller in facts.values():
+        plan = by("have", logs, then=(_by_order(larger, smaller), plan))
+    yield by("have", own[0], then=(plan, _by_order(*own[1:]))) if own else plan
+
+
+def _by_order(larger: Poly, smaller: Poly) -> Plan:
+    return by("lemma", larger.expr, smaller.expr, text="log increases")
+
+
 def _by_logarithms(attempt: Attempt, *, plainly: bool) -> Plans:
     context, forms = (
         attempt.context,
         dict.fromkeys((attempt.core, attempt.margin)) if attempt.is_inequality else (),
     )
-    pairs = [pair for form in forms for pair in product_sides(context, attempt.claim, form)]
+    pairs = [p for form in forms for p in product_sides(context, attempt.claim, form) if has_hard_power(*p)]
     for larger, smaller in sorted(pairs, key=lambda pair: _mess(*pair))[:1]:
         unsigned = [side for side in (smaller, larger) if direction(context, side) <= 0]
         if plainly != (not _mess(larger, smaller) and not any(context.signs(s) & NEGATIVE for s in unsigned)):
@@ -99,7 +159,7 @@ def _by_logarithms(attempt: Attempt, *, plainly: bool) -> Plans:
             yield attempt.settling(unsigned[0], strictly=True)
         else:
             logs = call("gt" if attempt.strict else "ge", call("log", larger.expr), call("log", smaller.expr))
-            yield having(logs, then=by("lemma", larger.expr, smaller.expr, text="log increases"))
+            yield having(logs, then=_by_order(larger, smaller))
 
 
 def discriminants(attempt: Attempt) -> Plans:
@@ -116,32 +176,32 @@ def discriminants(attempt: Attempt) -> Plans:
     yield from (plan for _, plan in sorted(found, key=lambda entry: entry[0])[:2])
 
 
+def cancellations(attempt: Attempt) -> Plans:
+    """Combinations that only make the margin shorter, or keep it linear in logarithms."""
+    linear = all(atom.op in ("var", "log", "base", "pi") for atom in attempt.atoms)
+    logs = [atom for atom in attempt.core.atoms if atom.op == "log" and atom.expr.variables]
+    alone = all(not atom.args[0].atom or atom.args[0].atom not in attempt.core.atoms for atom in logs)
+    return itertools.islice(combinations(attempt), 2 if linear and logs and alone else 0)
+
+
 def combinations(attempt: Attempt) -> Plans:
     """Take from the margin the multiple of a fact that cancels an awkward term."""
     if not attempt.is_inequality:
         return
-    context, core, found = attempt.context, attempt.core, []
+    context, core, cloud, found = attempt.context, attempt.core, attempt.cloud, []
     for fact in (fact for fact in attempt.forms if fact.op in INEQUALITIES):
         known = context.form(oriented(fact)[0])
-        for atom in (
-            atom
-            for atom in known.atoms
-            if atom in core.atoms and atom.expr.variables and len(known.terms) > 1
-        ):
-            if atom.op == "var" and len(atoms_in(known)) == 1:
-                continue
+        shared = [atom for atom in known.atoms if atom in core.atoms and atom.expr.variables]
+        for atom in shared if len(known.terms.keys() - {()}) > 1 else ():
             ours, theirs = (collect(poly, atom.__eq__) for poly in (core, known))
             for key in (key for key in ours if key and key in theirs):
                 multiple = ours[key] * context.power(theirs[key], -1)
-                rest = core - multiple * known
-                signs = attempt.cloud.sign(multiple.expr) & ~NOUGHT, attempt.cloud.sign(rest.expr) & NEGATIVE
+                rest = canonical(core - multiple * known)
+                attempt.shop.spend(0.5 + len(rest.terms) / 10)
+                signs = cloud.sign(multiple.expr) & ~NOUGHT, cloud.sign(rest.expr) & NEGATIVE
                 if signs == (POSITIVE, 0) and len(atoms_in(rest)) < len(atoms_in(core, known)):
-                    found.append((rest, multiple, fact, known))
-    for rest, multiple, fact, known in sorted(found, key=lambda entry: entry[0].expr.size)[:3]:
-        strict = attempt.strict and not oriented(fact)[1]
-        signs = [call("gt" if attempt.strict else "ge", multiple.expr, 0)] if multiple != ONE else []
-        yield having(
-            *signs,
-            call("gt" if strict else "ge", rest.expr, 0),
-            call("ge" if not oriented(fact)[1] or not attempt.strict else "gt", (multiple * known).expr, 0),
-        )
+                    found.append((rest, multiple, known, oriented(fact)[1]))
+    for rest, multiple, known, strict in sorted(found, key=lambda entry: entry[0].expr.size)[:3]:
+        strict &= attempt.strict
+        needs = (multiple, strict), (rest, attempt.strict and not strict), (multiple * known, strict)
+        yield having(*(at_least_zero(poly.expr, strictly) for poly, strictly in needs))

@@ -6,7 +6,6 @@ A Taylor remainder at an exact zero is this method repeated, and so is a dominan
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -21,11 +20,13 @@ from ..certificates.polynomials import ONE, Atom, Poly, bits, factored, product
 from ..certificates.ranges import NEGATIVE, NOUGHT, POSITIVE
 from .attempt import Attempt, Plan, Plans, by
 from .counterexample import closed_forms, descend
-from .sampling import BITS, TIE
+from .sampling import BITS, NO_VALUE, TIE
 from .solving import atoms_in, bounds_from, collect, direction, roots
 
 _INVERSES = ("log", "atan", "asin", "erf")
 _BOTH = NEGATIVE | POSITIVE
+_TREND = {"g": "rises", "l": "falls"}  # away from a lower bound, and from an upper one
+_HIGHEST_ORDER = 14
 
 
 @dataclass(frozen=True)
@@ -161,64 +162,100 @@ def throughout(attempt: Attempt) -> Plans:
     """Move a variable to the end of its range where the margin is least, or to a critical point."""
     if not attempt.is_inequality or not len(attempt.cloud):
         return
-    moves: list[tuple[float, Iterator[Plan | None]]] = []
+    moves: list[tuple[float, Plans]] = []
     for view in views(attempt):
-        tangled = sum(
-            view.name in fact.variables and not bounds_from(attempt.context, fact, view.name)
-            for fact in attempt.forms
-        )
-        cost = view.cost + 5 * tangled
+        cost = view.cost + _entanglement(attempt, view.name)
         if view.seen & _BOTH != _BOTH:
-            trends = (
-                ("rises",)
-                if view.seen & POSITIVE
-                else ("falls",)
-                if view.seen & NEGATIVE
-                else ("rises", "falls")
-            )
+            trends = {POSITIVE: ["rises"], NEGATIVE: ["falls"], 0: ["rises", "falls"]}[view.seen & _BOTH]
             moves += [(cost, _along(attempt, view, trend)) for trend in trends]
         else:
-            moves += [(cost + 2, _at_turns(attempt, view)), (cost + 3, _concave(attempt, view))]
+            moves.append((cost / 2 + 1, _at_turns(attempt, view, _zeros(attempt, view.name))))
+            moves += [(cost + 2, _at_roots(attempt, view)), (cost + 3, _concave(attempt, view))]
     for _, plans in sorted(moves, key=lambda move: move[0]):
         with suppress(ArithmeticError):
             yield from plans
 
 
-def _at_turns(attempt: Attempt, view: View) -> Plans:
+def _entanglement(attempt: Attempt, name: str) -> int:
+    """The cost of the facts that do not give a plain bound on a variable."""
+    facts = [fact for fact in attempt.forms if name in fact.variables and var(name) not in fact.args]
+    return sum(2 if bounds_from(attempt.context, fact, name) else 6 for fact in facts)
+
+
+def _at_roots(attempt: Attempt, view: View) -> Plans:
+    """Cases on where a factor of the slope changes its sign."""
+    factors = [f for f, k in factored(view.slope)[1] if k % 2 and attempt.cloud.sign(f.expr) & _BOTH == _BOTH]
+    moving = [factor for factor in factors if view.name in factor.expr.variables]
+    places = [root.expr for factor in moving for root, _ in roots(attempt.context, factor, view.name)]
+    places = [place for place in places if not attempt.context.unmet(place) or place.size < 30]
+    yield from _at_turns(attempt, view, places)
+    if len(factors) > 1 or not moving:
+        if len(places) >= len(moving):
+            yield by("cases", call("ge", min(factors, key=lambda f: (f in moving, f.expr.size)).expr, 0))
+    elif len(places) > 1:
+        yield from (
+            by("cases", call("ge", var(view.name), place))
+            for place in places
+            if _is_inside(attempt, view.name, place)
+        )
+
+
+def _is_inside(attempt: Attempt, name: str, place: Expr) -> bool:
+    signs = attempt.cloud.signs(var(name) - place)
+    return NEGATIVE in signs and POSITIVE in signs and NO_VALUE not in signs
+
+
+def _at_turns(attempt: Attempt, view: View, places: list[Expr]) -> Plans:
     """Cases on the one place where the slope changes its sign."""
-    x, cloud = var(view.name), attempt.cloud
-    changing = [f for f, k in factored(view.slope)[1] if k % 2 and cloud.sign(f.expr) & _BOTH == _BOTH]
-    if fixed := [factor for factor in changing if view.name not in factor.expr.variables]:
-        yield by("cases", call("ge", fixed[0].expr, 0))
-        return
-    places = [root.expr for factor in changing for root, _ in roots(attempt.context, factor, view.name)]
-    slopes = cloud.signs(view.slope.expr)
-    for place in dict.fromkeys([*_zeros(attempt, view.name), *places]):
-        sides = cloud.signs(x - place)
-        pattern = {
-            (a == b) for a, b in zip(sides, slopes, strict=True) if a | b in (NEGATIVE, POSITIVE, _BOTH)
-        }
-        if cloud.sign(x - place) & _BOTH == _BOTH and (
-            len(pattern) == 1 or (place in places and len(changing) > 1)
-        ):
-            tidy = len(pattern) == 1 and direction(attempt.context, view.divisor) > 0
-            halves = [
-                next(_from_place(attempt, view, place, sense), None) if tidy and True in pattern else None
-                for sense in "gl"
-            ]
-            yield by("cases", call("ge", x, place), then=tuple(halves))
+    x, slopes = var(view.name), attempt.cloud.signs(view.slope.expr)
+    for place in (place for place in places if _is_inside(attempt, view.name, place)):
+        pairs = zip(attempt.cloud.signs(x - place), slopes, strict=True)
+        pattern = {side == slope for side, slope in pairs if not (side | slope) & ~_BOTH}
+        if pattern == {True} and direction(attempt.context, view.divisor) > 0:
+            halves = tuple(_from_place(attempt, view, place, sense) for sense in "gl")
+            yield by("cases", call("ge", x, place), then=halves)
+        elif len(pattern) == 1:
+            yield by("cases", call("ge", x, place))
 
 
-def _from_place(attempt: Attempt, view: View, place: Expr, sense: str) -> Plans:
+def _from_place(attempt: Attempt, view: View, place: Expr, sense: str) -> Plan | None:
     """The margin grows as the variable leaves its minimum, on one side."""
-    x = var(view.name)
-    value = view.margin.expr.replace({x: place})
-    own = _bounds(attempt, view.name, sense)
-    inside = all(False not in attempt.cloud.truths(bound.replace({x: place})) for bound in own)
-    if inside and not attempt.context.unmet(value):
-        others = _bounds(attempt, view.name, "l" if sense == "g" else "g")
-        text = "rises" if sense == "g" else "falls"
-        yield _with(attempt, view, by("monotone", x, Expr(sense + "e", x, place), *others, text=text))
+    x, value = var(view.name), view.margin.expr.substitute({view.name: place})
+    if set(attempt.cloud.signs(value)) & {NEGATIVE, NO_VALUE} or (
+        attempt.strict and _vanishes(attempt, view.name, place)
+    ):
+        return None
+    others = _bounds(attempt, view.name, "l" if sense == "g" else "g")
+    return _with(attempt, view, by("monotone", x, Expr(sense + "e", x, place), *others, text=_TREND[sense]))
+
+
+def by_taylor(attempt: Attempt) -> Plans:
+    """At a zero of high order, differentiate until the derivative keeps away from 0 on a short segment."""
+    context, core = attempt.context, attempt.core
+    if not attempt.is_inequality or len(core.expr.variables) != 1:
+        return
+    (name,) = core.expr.variables
+    for near, far in ("gl", "lg"):
+        for anchor in _bounds(attempt, name, near)[:1]:
+            x, end, slope, order = var(name), anchor.args[1], core, 0
+            while order < _HIGHEST_ORDER and not context.unmet(there := slope.expr.replace({x: end})):
+                if attempt.cloud.sign(there) & _BOTH or len(slope.terms) > 150:
+                    break
+                slope, order = derivative(context, slope, name) * (1 if near == "g" else -1), order + 1
+                attempt.shop.spend(len(slope.terms) / 8)
+            else:
+                continue
+            if order < 3 + (not _bounds(attempt, name, far)) - 2 * attempt.shop.effort or not order:
+                continue
+            view = View(name, core, ONE, slope, attempt.cloud.sign(slope.expr), 0)
+            cut = _monotone_end(attempt, view, near) if view.seen & NEGATIVE else None
+            bounds = [call(far + "e", x, cut)] if cut is not None else _bounds(attempt, name, far)
+            start, text = (anchor, " strictly") if attempt.strict else (Expr(near + "e", x, end), "")
+            chain = None
+            for _ in range(order):
+                chain = by("monotone", x, start, *bounds, text=_TREND[near] + text, then=(chain,))
+            chain = by("have", attempt.asserting(core), then=(chain,))
+            yield chain if cut is None else by("cases", bounds[0], then=(chain,))
 
 
 def _concave(attempt: Attempt, view: View) -> Plans:
@@ -250,10 +287,10 @@ def in_pieces(attempt: Attempt) -> Plans:
     """Cut the range where the sides touch, or cut off a monotone piece at an end that boxes cannot reach."""
     if not attempt.is_inequality or not len(attempt.cloud):
         return
-    names, cloud = sorted(attempt.core.expr.variables), attempt.cloud
+    names = sorted(attempt.core.expr.variables)
     for name in names:
         for place in _zeros(attempt, name) or (_touching(attempt, name) if len(names) <= 2 else []):
-            if cloud.sign(var(name) - place) & _BOTH == _BOTH:
+            if _is_inside(attempt, name, place):
                 yield by("cases", call("ge", var(name), place))
     cuts = []
     for view in views(attempt):
@@ -291,7 +328,7 @@ def _monotone_end(attempt: Attempt, view: View, sense: str) -> Fraction | None:
         ordered = sorted(
             (turn * fraction(x.mid()), sign) for x, sign in pairs if sign in (NEGATIVE, POSITIVE)
         )
-        count = next(index for index, (_, sign) in enumerate(ordered) if sign != ordered[0][1])
+        count = next((index for index, (_, sign) in enumerate(ordered) if sign != ordered[0][1]), 0)
         if count >= 2 and (last := ordered[count - 1][0]) > ordered[0][0]:
             room = min(last - ordered[0][0], abs(last) + 1)
             return turn * simplest_between(last - room / 2, last - room / 8)

@@ -169,8 +169,9 @@ class Chart:
                 0, 1.4 if roll > wild else 4 if roll > 0.16 + (wild - 0.16) / 3 else rng.choice(reach)
             )
 
-        wilds = (rng.choice((0.16, 0.4, 0.4, 1.0)) for _ in range(count))
-        return [[coordinate(wild) for _ in self.names] for wild in wilds]
+        wilds = (rng.choice((0.16, 0.4, 0.4, 1.0)) for _ in range(count - 3))
+        corners = [[u] * len(self.names) for u in (0.0, -math.inf, math.inf)]
+        return [*corners, *([coordinate(wild) for _ in self.names] for wild in wilds)]
 
     def cloud(self, coordinates: Sequence[Coordinates]) -> Cloud:
         """The points with these coordinates, whether or not they meet the facts."""
@@ -214,7 +215,7 @@ class Chart:
         for attempt in range(5):
             fresh = self.draw(rng, count)
             if kept and attempt > 1:  # stay near what worked
-                mixed = zip(fresh, rng.choices(kept, k=count), strict=True)
+                mixed = zip(fresh, rng.choices(kept, k=len(fresh)), strict=True)
                 fresh = [
                     [a if rng.random() < 0.3 else b + rng.gauss(0, 0.5) for a, b in zip(*pair, strict=True)]
                     for pair in mixed

@@ -27,10 +27,11 @@ FORCED: tuple[Method, ...] = (cases.connectives, substitution.equations, cases.o
 ORDER: tuple[Any, ...] = (
     *(cases.connectives, substitution.equations, subdivision.glance, algebra.plain, cases.options),
     *(factors.separately, substitution.abstractions, subdivision.cover, cases.branches, cases.kinks),
-    *(cases.sides, factors.exponentials, factors.logarithms, integers.factorials, factors.discriminants),
-    *(monotone.throughout, substitution.changes, monotone.in_pieces, algebra.with_lemmas),
-    *(factors.combinations, factors.other_logarithms, integers.induction, integers.small_values),
-    *(cases.contrapositives, subdivision.persist),
+    *(cases.sides, factors.all_logarithms, factors.cancellations, factors.exponentials, factors.logarithms),
+    *(integers.factorials, factors.discriminants, monotone.by_taylor, monotone.throughout),
+    *(substitution.changes, monotone.in_pieces, algebra.with_lemmas, factors.combinations),
+    *(factors.other_logarithms, integers.induction, integers.small_values, cases.contrapositives),
+    subdivision.persist,
 )
 
 

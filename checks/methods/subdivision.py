@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator
+
 from ...numerics.enclosure import intervals as iv
 from ...numerics.enclosure.balls import precision
 from ...theory.notation.tree import Expr, var
@@ -12,6 +15,7 @@ from .attempt import Attempt
 from .sampling import TIE, Cloud
 
 _DEEPEST = 45  # cuts for each axis
+_FAR = 10**18
 
 
 def glance(attempt: Attempt) -> list[Step] | None:
@@ -46,6 +50,8 @@ def _covered(attempt: Attempt, most: int) -> list[Step] | None:
         boxes = Boxes(attempt.context, attempt.claim, facts)
         cost = 0.1 + 0.01 * sum(1 for _ in attempt.claim.nodes()) * len(boxes.names)
         attempt.shop.spend(4 * cost)
+        if not boxes.is_settled(boxes.root) and not all(map(boxes.is_settled, _corners(boxes))):
+            return None
         pending, cuts = [(boxes.root, [0] * len(boxes.names))], []
         while pending and len(cuts) < most:
             attempt.shop.spend(cost)
@@ -54,13 +60,31 @@ def _covered(attempt: Attempt, most: int) -> list[Step] | None:
                 cuts.append(LEAF)
                 continue
             axis = _axis(boxes, box, depths, bool(facts))
-            if axis is None or depths[axis] > (_DEEPEST if iv.is_bounded(box[axis]) else 8):
+            if axis is None or depths[axis] > _DEEPEST:
                 _report(attempt, boxes, box)
                 return None
             cuts.append(AXES[axis])
             deeper = [depth + (i == axis) for i, depth in enumerate(depths)]
             pending += [(half, deeper) for half in reversed(boxes.halves(box, axis))]
     return None if pending else [Step("cover", tuple(facts), "".join(cuts))]
+
+
+def _corners(boxes: Boxes) -> Iterator[Box]:
+    """Tiny boxes in the corners, where a cover most often fails: it is cheapest to find that out first."""
+    ends = []
+    for axis in range(len(boxes.root)):
+        low = high = boxes.root
+        for _ in range(24):
+            low, high = (
+                boxes.halves(box, axis)[k] if _is_worth_cutting(box[axis]) else box
+                for k, box in enumerate((low, high))
+            )
+        ends.append((low[axis], high[axis]))
+    return itertools.product(*ends) if len(ends) <= 2 else zip(*ends, strict=True)
+
+
+def _is_worth_cutting(side: iv.Interval) -> bool:
+    return side[0] < side[1] and (iv.is_bounded(side) or (side[0] < _FAR and side[1] > -_FAR))
 
 
 def _is_bound(fact: Expr) -> bool:
@@ -71,7 +95,7 @@ def _is_bound(fact: Expr) -> bool:
 
 def _axis(boxes: Boxes, box: Box, depths: list[int], constrained: bool) -> int | None:
     """The axis that cost the bound most, or else the one that was cut least."""
-    axes = [axis for axis, side in enumerate(box) if side[0] < side[1]]
+    axes = [axis for axis, side in enumerate(box) if _is_worth_cutting(side)]
     if len(axes) > 1 and not (constrained and sum(depths) % 2) and (slopes := boxes.margin.gradient(box)):
         costs = {
             axis: iv.magnitude(slopes[axis]).min(slopes[axis][1] - slopes[axis][0])

@@ -60,7 +60,10 @@ def equations(attempt: Attempt) -> Plans:
                 )
                 known = [each for each in known if each not in kept]
                 if _survives(attempt, [*kept, *known], attempt.claim, context.integers):
-                    yield having(*known, then=by("keep", *kept, *known))
+                    plan = by("keep", *kept, *known)
+                    for each in reversed(known):
+                        plan = by("have", each, then=(by("rewrite", name, term), plan))
+                    yield plan
             yield by("rewrite", name, term)
             return
     for form in attempt.forms.values():
