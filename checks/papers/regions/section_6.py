@@ -3,8 +3,7 @@
 from fractions import Fraction
 from functools import cache
 
-from ....numerics import enclosure
-from ....numerics.enclosure import Enclosure, enclose
+from ....numerics.enclosure import Enclosure, enclose, integral
 from ....theory.notation import Expr, call, read_expression, to_sympy, var
 from ....theory.regions.green import GAUSSIAN, GAUSSIAN_NORMALISATION, r
 from ....theory.regions.operators import fourier_symbol, gaussian_L
@@ -27,7 +26,7 @@ def _transform_of_Lg(d: int, sigma: Fraction, xi: Fraction) -> Enclosure:
     sigma, xi = Fraction(sigma), Fraction(xi)
     along, across = (
         2
-        * enclosure.integral(
+        * integral(
             GAUSSIAN.substitute({"sigma": sigma}) * call("cos", each * r),
             {"r": f"[0, {REACH * sigma}]"},
             tol=1e-15,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
@@ -76,20 +75,17 @@ def pair_mean(a: Factor, b: Factor, bits: int) -> Mean:
 def _closed_form(a: Factor, b: Factor) -> Mean:
     """Differences of the profile's tails. What grows with the distance cancels in rationals, not in balls."""
     (p, q), (r, s) = a.side.ends, b.side.ends
-    terms: defaultdict[tuple[int, Fraction], Fraction] = defaultdict(Fraction)
     if b.side.flat:
-        terms[0, abs(p - r)] += 1
+        order, whole, terms = 0, 0, [(p - r, 1)]
     elif a.side.flat:
-        for u, sign in ((s - p, 1), (r - p, -1)):
-            terms[1, Fraction(0)] += sign if u > 0 else -sign
-            terms[1, abs(u)] -= sign if u > 0 else -sign
+        terms = [(u, -sign if u > 0 else sign) for u, sign in ((s - p, 1), (r - p, -1))]
+        order, whole = 1, -sum(sign for _, sign in terms)
     else:
-        for u, sign in ((q - r, 1), (p - s, 1), (p - r, -1), (q - s, -1)):
-            terms[1, Fraction(0)] += sign * abs(u)
-            terms[2, abs(u)] += sign
+        order, whole = 2, 2 * max(min(q, s) - max(p, r), 0)
+        terms = [(q - r, 1), (p - s, 1), (p - r, -1), (q - s, -1)]
     scale = math.prod(factor.mass() for factor in (a, b) if factor.side.flat)
-    balls = [(n, ball(u), scale * ball(c)) for (n, u), c in terms.items() if c]
-    return lambda profile: sum((c * profile(n, u) for n, u, c in balls), arb(0))
+    balls = [(order, abs(ball(u)), sign) for u, sign in terms] + ([(1, arb(0), ball(whole))] if whole else [])
+    return lambda profile: scale * sum((c * profile(n, u) for n, u, c in balls), arb(0))
 
 
 def _quadrature(a: Factor, b: Factor, bits: int) -> Mean:

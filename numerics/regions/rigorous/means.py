@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
+from itertools import groupby, product
 from typing import Any
 
 from ....theory.errors import InputError
@@ -82,18 +82,20 @@ def _kernel_mean(kernel: ExactKernel, a: Region, b: Region, bits: int) -> Enclos
 def _atom_mean(kernel: ExactKernel, a: list[Factor], b: list[Factor], work: int) -> arb:
     """The mean of g / g(0) between two product measures."""
     d, pairs = len(a), list(zip(a, b, strict=True))
-    distance = ball(sum(gap(x.side, y.side) ** 2 for x, y in pairs)).sqrt()
+
+    def distance() -> arb:
+        return ball(sum(gap(x.side, y.side) ** 2 for x, y in pairs)).sqrt()
+
     if all(factor.side.flat for factor in a + b):
-        return _mass(a + b) * kernel.shape(distance, d)
-    axes = {pair: pair_mean(*pair, work) for pair in pairs}
-    counted = [(mean, pairs.count(pair)) for pair, mean in axes.items()]
+        return _mass(a + b) * kernel.shape(distance(), d)
+    counted = [(pair_mean(*pair, work), len(list(alike))) for pair, alike in groupby(pairs)]
 
     def mean(profile: Profile) -> arb:
         return math.prod((value for axis, n in counted for value in [axis(profile)] * n), start=arb(1))
 
     if d == 1 or isinstance(kernel, ExactGaussian):
         return mean(kernel.profile())
-    return kernel.mix(mean, d, float(distance.lower()) * (1 - 2**-40), _mass(a + b), work // 2)
+    return kernel.mix(mean, d, float(distance().lower()) * (1 - 2**-40), _mass(a + b), work // 2)
 
 
 def _atoms(region: Region) -> Iterator[tuple[arb, list[Factor]]]:

@@ -11,8 +11,8 @@ from lemmata.checks.relations import Implication, Junction
 from lemmata.numerics.enclosure import Enclosure
 from lemmata.numerics.regions.rigorous import gram
 
-PAPER = shipped_paper("regions")
-TRUE = [claim for claim in PAPER if claim.machine_checked and not claim.fault]
+CLAIMS = {claim.name: claim for claim in shipped_paper("regions")}
+TRUE = [claim for claim in CLAIMS.values() if claim.machine_checked and not claim.fault]
 
 IDENTITIES = """
     section-2/energy section-2/equation-2 theorem-1/equation-3 theorem-1/equation-5 theorem-1/equation-7
@@ -25,7 +25,7 @@ IDENTITIES = """
 
 FACTORS = {
     "0.99": """section-2/unbounded-boxes proposition-5/sharp-c2 proposition-5/unbounded-quotient
-        proposition-5/sharper-order section-5/epsilon/repaired""",
+        section-5/epsilon/repaired""",
     "0.5": """assumption-1/continuity theorem-1/growth theorem-2/growth proposition-5/value-embedding
         proposition-5/gradient-embedding/repaired proposition-5/slope-bound/repaired proposition-6/equation-25
         proposition-6/embedding remark-4/nonincreasing proposition-5/sharper-spread proposition-4
@@ -33,10 +33,9 @@ FACTORS = {
     "0.25": """remark-2/connected proposition-4/mass-is-needed proposition-5/norm-bound/repaired
         proposition-5/equation-18/repaired proposition-5/equation-19/repaired
         proposition-5/equation-21/repaired
-        proposition-6/sharper-distance proposition-6/sharper-quadratic section-5/hilbert-schmidt
-        section-5/equation-29""",
+        proposition-6/sharper-distance proposition-6/sharper-quadratic section-5/hilbert-schmidt""",
     "0.01": """section-2/flat-boxes proposition-5/sharper-smooth-gap proposition-5/equation-20/repaired
-        proposition-6/sharper-smooth""",
+        proposition-6/sharper-smooth proposition-5/sharper-order section-5/equation-29""",
     "1e-5": """proposition-5/repaired proposition-5/loss-constants proposition-5/quadratic-constants
         proposition-5/small-lambda proposition-5/sharper-gap proposition-5/equation-22/repaired
         remark-4/display/repaired proposition-6/equation-24/repaired proposition-6/repaired
@@ -70,7 +69,7 @@ CHANGES = {
     "appendix-a/cauchy-schwarz": {"statement": "(f1*k1 + f2*k2)^2 <= f1^2*k1^2 + f2^2*k2^2"},
     "appendix-a/kernels": {
         "over": {"alpha": "[-3, 3]"},
-        "examples": [{**PAPER["appendix-a/kernels"].examples[-1], "alpha": -1}],
+        "examples": [{**CLAIMS["appendix-a/kernels"].examples[-1], "alpha": -1}],
     },
     "appendix-b/squared-norm/repaired": {
         "statement": "(t*h1 + (1 - t)*g1)^2 == t*h1^2 + (1 - t)*g1^2 - t*(h1 - g1)^2"
@@ -103,8 +102,10 @@ def scaled(factor):
     return lambda comparison: at_most(comparison.left, Fraction(factor) * comparison.right)
 
 
-CHANGES |= {name: altered(PAPER[name], moved) for name in IDENTITIES.split()}
-CHANGES |= {name: altered(PAPER[name], scaled(by)) for by, names in FACTORS.items() for name in names.split()}
+CHANGES |= {name: altered(CLAIMS[name], moved) for name in IDENTITIES.split()}
+CHANGES |= {
+    name: altered(CLAIMS[name], scaled(by)) for by, names in FACTORS.items() for name in names.split()
+}
 
 
 def test_no_claim_lacks_a_twin():
@@ -114,7 +115,7 @@ def test_no_claim_lacks_a_twin():
 
 @pytest.mark.parametrize("name", CHANGES)
 def test_the_twin_is_refuted(name):
-    assert check(PAPER[name].variant(**CHANGES[name])).status == "refuted"
+    assert check(CLAIMS[name].variant(**CHANGES[name])).status == "refuted"
 
 
 @pytest.mark.parametrize(

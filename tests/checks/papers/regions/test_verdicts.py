@@ -5,7 +5,7 @@ from lemmata.checks import check, shipped_paper
 from lemmata.checks.papers.regions import cases, spaces
 from lemmata.theory.errors import InputError
 
-PAPER = shipped_paper("regions")
+CLAIMS = {claim.name: claim for claim in shipped_paper("regions")}
 NUMBERED = {
     "assumption-1": "argued",
     "theorem-1": "argued",
@@ -22,20 +22,22 @@ NUMBERED = {
     "remark-3": "certified",
     "remark-4": "proved",
 }
-ERRATA = [claim for claim in PAPER if claim.declared_erratum]
+ERRATA = [claim for claim in CLAIMS.values() if claim.declared_erratum]
 
 
 @pytest.fixture(scope="module")
 def verdicts():
-    return check(PAPER)
+    return check(CLAIMS.values())
 
 
 def test_the_numbered_results(verdicts):
-    assert {claim.name: verdicts[claim.name].status for claim in PAPER if "/" not in claim.name} == NUMBERED
+    assert {
+        claim.name: verdicts[claim.name].status for claim in CLAIMS.values() if "/" not in claim.name
+    } == NUMBERED
 
 
 @pytest.mark.parametrize(
-    "claim", [claim for claim in PAPER if claim not in ERRATA], ids=lambda claim: claim.name
+    "claim", [claim for claim in CLAIMS.values() if claim not in ERRATA], ids=lambda claim: claim.name
 )
 def test_a_claim_holds_as_strongly_as_its_form_allows(verdicts, claim):
     source = claim.reading or claim
@@ -76,7 +78,7 @@ def test_the_two_sides_at_a_witness(verdicts, name, left, right):
 
 
 def test_every_claim_says_what_it_is_and_where():
-    assert all(claim.text and claim.ref and claim.text.count("$") % 2 == 0 for claim in PAPER)
+    assert all(claim.text and claim.ref and claim.text.count("$") % 2 == 0 for claim in CLAIMS.values())
 
 
 @pytest.mark.parametrize(
