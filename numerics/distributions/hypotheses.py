@@ -82,7 +82,7 @@ class HypothesisSpace:
 
     @property
     def ties(self) -> NDArray[np.intp]:
-        """For each entry of the matrices, the biases and c, in that order, the free parameter that it holds."""
+        """The free parameter that each entry holds: of the matrices, then the biases, then c."""
         return np.concatenate([block.ravel() for block in self._untie(self._split(np.arange(self.size)))])
 
     def __contains__(self, network: object) -> bool:
@@ -107,7 +107,7 @@ class HypothesisSpace:
         return self.network(np.concatenate(blocks))
 
     def project(self, network: MeasureNetwork) -> Network:
-        """The member whose entries are nearest, in the Euclidean norm, to those of a network of this shape."""
+        """The member that is nearest to a network of this shape, in the Euclidean norm of the entries."""
         return self.network(self.project_parameters(self.parameters(network)))
 
     def project_parameters(self, parameters: Any) -> Floats:
@@ -116,7 +116,7 @@ class HypothesisSpace:
         if not np.isfinite(values).all():
             raise InputError("there is a NaN or an infinity in the parameters")
         pairs = zip(self._split(values), self._limits, strict=True)
-        return np.concatenate([_onto_l1_ball(_as_rows(block), limit).ravel() for block, limit in pairs])
+        return np.concatenate([onto_l1_ball(_as_rows(block), limit).ravel() for block, limit in pairs])
 
     @cached_property
     def _shapes(self) -> list[tuple[int, ...]]:
@@ -179,8 +179,11 @@ def _within(rows: NDArray[Any], limit: Fraction) -> bool:
     return all(np.abs(exactly(row)).sum() <= limit for row in rows)
 
 
-def _onto_l1_ball(rows: Floats, limit: Fraction) -> Floats:
-    """Soft thresholding. It works on each entry's gap below the largest, so that huge rows cancel nothing."""
+def onto_l1_ball(rows: Floats, limit: Fraction) -> Floats:
+    """The nearest rows of l1 norm within the limit, by soft thresholding.
+
+    It works on each entry's gap below the largest, so that huge rows cancel nothing.
+    """
     columns = rows.shape[1]
     radius, sizes = _inside(limit, columns), np.abs(rows)
     outside = sizes.sum(axis=1) > _inside(limit, columns, margins=1)

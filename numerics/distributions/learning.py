@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from typing import Any
 
-from ...theory.constant import Constant, Form
+from ...theory.constant import FORMS, Constant, Form
 from ...theory.distributions import rates
 from ...theory.distributions.approximation import B_G, B_Q
 from ...theory.distributions.covering import T1, T2, R_hat
@@ -21,6 +21,7 @@ from ..deadline import checkpoint
 from ..enclosure import Enclosure, enclose
 from ..enclosure.errors import ToleranceError, Undefined
 from .decomposition import read_label_bound
+from .directions import direction_count
 from .functionals import composite_functional
 from .sampling import read_count
 
@@ -90,7 +91,7 @@ class Constants(Mapping[str, Enclosure | None]):
 
     @cached_property
     def useful_m(self) -> int | None:
-        """From here on, each m is admissible with a bound below the trivial 4M^2. None unless A7 is positive."""
+        """From here on, each m is admissible with a bound below the trivial 4M^2. None unless A7 > 0."""
         if (factor := self["A7"]) is None or factor.lo <= 0:
             return None
         trivial = self.value(rates.TRIVIAL_RISK).lo
@@ -127,11 +128,13 @@ class Constants(Mapping[str, Enclosure | None]):
 
 @dataclass(frozen=True)
 class LearningConstants:
-    """An instance's constants as the paper prints them, repaired for the tied class, and for the dense one."""
+    """The constants as printed, as repaired for the tied class, and as repaired for the dense one."""
 
     printed: Constants
     repaired: Constants
     dense: Constants
+    notes: tuple[str, ...]
+    """Each input that could not be pinned down, and so gave way to an upper bound."""
 
 
 def learning_constants(
@@ -146,12 +149,13 @@ def learning_constants(
     ('-9925394.744', '6838524.273', 45191)
     """
     bound = read_label_bound(M)
-    known = composite_functional(Q, g, f, beta=beta, omega=omega, directions=directions).constants
-    names = ("d", "q", "n_q", "beta", "gamma_l1", "B_Q", "g_lipschitz", "B_G", "f_sup", "f_seminorm")
-    inputs = {"M": bound, **{name: known[name] for name in names}}
-    return LearningConstants(
-        Constants(inputs, "printed"), Constants(inputs, "repaired"), Constants(inputs, "dense")
-    )
+    functional = composite_functional(Q, g, f, beta=beta, omega=omega, directions=directions)
+    known = functional.constants
+    # The hypothesis space has n_q blocks even where fewer directions serve this Q.
+    blocks = known["n_q"].max(direction_count(functional.Q.dimension, int(known["q"].lo)))
+    inputs = {**known, "M": bound, "n_q": blocks}
+    printed, repaired, dense = (Constants(inputs, form) for form in FORMS)
+    return LearningConstants(printed, repaired, dense, functional.notes)
 
 
 @cache
@@ -174,6 +178,6 @@ def _first(holds: Callable[[int], bool], start: int) -> int:
 
 
 def _settled(holds: Callable[[int], bool], worst: Enclosure, least: int) -> int:
-    """The least m from which on a condition holds, given that it improves on both sides of its worst place."""
+    """The least m from which on a condition holds, if it improves on both sides of its worst place."""
     pivot = max(least, math.floor(worst.mid))
     return least if holds(pivot) and holds(pivot + 1) else _first(holds, pivot + 1)

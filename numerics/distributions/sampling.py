@@ -30,7 +30,7 @@ def read_count(value: Any, name: str, most: int | None = None) -> int:
 
 @dataclass(frozen=True, init=False)
 class FiniteMetaDistribution:
-    """A law of (measure, label) with finitely many outcomes, held exactly. By default they are equally likely.
+    """An exact law of (measure, label) with finitely many outcomes, by default equally likely.
 
     >>> rho = FiniteMetaDistribution([([0, 1], 1), ([0, 1], 0), ([-1], -1)])
     >>> rho.regression(Measure([1, 0]))

@@ -19,5 +19,5 @@ def uniform_exponent(n: Any, epsilon: Any, deviation: Any) -> Any:
 
 
 def hoeffding_exponent(n: Any, epsilon: Any, length: Any) -> Any:
-    """Hoeffding's inequality for variables in an interval of this length. Its bound is twice the exponential."""
+    """Hoeffding, for variables in an interval of this length. Its bound is twice the exponential."""
     return -2 * n * epsilon**2 / length**2

@@ -14,7 +14,7 @@ _R = R.symbol
 
 
 class Risks(NamedTuple):
-    """The mean squared errors of one functional: E, E_D on the distributions, and E_D-hat on their samples."""
+    """The mean squared errors of one functional: under the law, on D, and on D-hat."""
 
     expected: Any
     first_stage: Any

@@ -57,7 +57,7 @@ def _as_json(constants: Constants, m: str | None) -> dict[str, Any]:
 
 def _remark(printed: Enclosure | None, repaired: Enclosure | None) -> str:
     if printed is None:
-        return "undefined: Theorem 5 needs C1 > 0 and B_G > 0" if repaired is None else "absurd: not real"
+        return "undefined: Theorem 5 needs C1 > 0" if repaired is None else "absurd: not real"
     if printed.hi < 0:
         return "absurd: negative"
     return "" if repaired is None or printed.overlaps(repaired) else "differs"
@@ -112,6 +112,8 @@ def constants(m: str | None, dense: bool, as_json: bool, **instance: Any) -> Non
 
     found = learning_constants(**instance)
     printed, repaired = found.printed, found.dense if dense else found.repaired
+    for note in found.notes:
+        click.echo(f"note: {note}", err=True)
     if as_json:
         terminal.emit_json({"printed": _as_json(printed, m), "repaired": _as_json(repaired, m)})
         return

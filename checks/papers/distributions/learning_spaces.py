@@ -14,16 +14,15 @@ from ....numerics.distributions.hypotheses import HypothesisSpace
 from ....numerics.distributions.sampling import FiniteMetaDistribution
 from ....numerics.distributions.tails import FiniteClass
 from ....numerics.enclosure import Enclosure, enclose
-from ....numerics.measures import Measure, read_measure
 from ....theory.distributions.hypotheses import limits
 from ....theory.errors import InputError
 from ....theory.notation import read_number
-from ... import Space
+from ... import Measures, Space
 
 
 @dataclass(frozen=True)
 class Member:
-    """A member of (2.21): drawn with a seed, or, with none, the one that is largest at the first unit vector."""
+    """A member of (2.21), drawn with a seed. With none, it is the largest at the first unit vector."""
 
     space: HypothesisSpace
     seed: int | None = None
@@ -50,24 +49,24 @@ class Member:
         return f"{which} of the {kind} class with d = {space.d}, q = {space.q}, N = {space.N}, R = {space.R}"
 
 
-def members(least_radius: Fraction = Fraction(1, 4)) -> Space:
-    """Members on the line, written as their space's fields and a seed."""
+def members(d: int, least_radius: Fraction = Fraction(1, 4)) -> Space:
+    """Members in this dimension, written as their space's other fields and a seed."""
 
     def strategy() -> Any:
         from hypothesis import strategies as st
 
         radii = st.fractions(least_radius, 3, max_denominator=4)
-        spaces = st.builds(HypothesisSpace, st.just(1), st.just(1), st.integers(1, 2), radii, st.booleans())
+        spaces = st.builds(HypothesisSpace, st.just(d), st.just(1), st.integers(1, 2), radii, st.booleans())
         return st.builds(Member, spaces, st.none() | st.integers(0, 999))
 
     def read(written: dict[str, Any]) -> Member:
-        fields = {"d": 1, "q": 1, **written}
-        member = Member(seed=fields.pop("seed", None), space=HypothesisSpace(**fields))
+        fields = {"q": 1, **written}
+        member = Member(seed=fields.pop("seed", None), space=HypothesisSpace(d, **fields))
         if least_radius > member.space.R or member.network not in member.space:
             raise InputError(f"{member} is not in a hypothesis space with R >= {least_radius}")
         return member
 
-    return Space(f"the hypothesis spaces (2.21) with R >= {least_radius}", strategy, read)
+    return Space(f"the hypothesis spaces (2.21) with d = {d} and R >= {least_radius}", strategy, read)
 
 
 def _laws(size: int) -> Any:
@@ -83,20 +82,11 @@ def _eighths(size: int, least: int = -8) -> Any:
     return st.tuples(*[st.integers(least, 8).map(lambda k: Fraction(k, 8))] * size)
 
 
-def _measures() -> Any:
-    from hypothesis import strategies as st
-
-    return st.integers(1, 3).flatmap(lambda size: st.builds(Measure, _eighths(size), _laws(size)))
-
-
-def _read_measure(written: Any) -> Measure:
-    measure = read_measure(written).exact()
-    if max(sum(x * x for x in atom) for atom, _ in measure) > 1:
-        raise InputError(f"{measure} does not lie in the unit ball")
-    return measure
-
-
-MEASURES = Space("the probability measures on the unit ball", _measures, _read_measure)
+# Floats would only slow these claims down: a measure's twin is the measure itself.
+ON_THE_LINE, ON_THE_DISC = (
+    Space(space.description, space.strategy, space.read)
+    for space in (Measures("[-1, 1]", atoms=3), Measures("ball", d=2, atoms=3))
+)
 
 
 def _problems() -> Any:
@@ -104,7 +94,7 @@ def _problems() -> Any:
 
     @st.composite
     def problems(draw: Any) -> FiniteMetaDistribution:
-        first, second = draw(_measures()), draw(_measures())
+        first, second = draw(ON_THE_LINE.strategy()), draw(ON_THE_LINE.strategy())
         outcomes = zip([first, first, second], draw(_eighths(3)), strict=True)
         return FiniteMetaDistribution(outcomes, draw(_laws(3)))
 
@@ -112,7 +102,7 @@ def _problems() -> Any:
 
 
 def _read_problem(outcomes: Any) -> FiniteMetaDistribution:
-    return FiniteMetaDistribution((_read_measure(measure), label) for measure, label in outcomes)
+    return FiniteMetaDistribution((ON_THE_LINE.read(measure), label) for measure, label in outcomes)
 
 
 PROBLEMS = Space("the meta-distributions with finitely many outcomes", _problems, _read_problem)

@@ -53,10 +53,10 @@ def together(*formulas: Any) -> Expr:
 def put(formula: Any, **values: Any) -> Expr:
     """A formula of the theory, with these expressions in the place of its symbols."""
     trees = {name: read_expression(value, None) for name, value in values.items()}
-    return read_expression(formula, None).substitute(trees)
+    return (formula if isinstance(formula, Expr) else read_expression(formula, None)).substitute(trees)
 
 
 def layer_by_layer(bounds: Sequence[Any]) -> Expr:
-    """Each of these bounds on the hidden layers follows from the one before, from inputs of size at most 1."""
+    """Each of these bounds on the hidden layers follows from the one before, for inputs up to 1."""
     row, bias, _ = limits(R.symbol, N)
     return together(*(ascending(row * before + bias, bound) for before, bound in pairwise([1, *bounds])))

@@ -40,14 +40,16 @@ differences = step(
     "lemma-4/differences",
     "abs(a - 2*b + c) <= 4*B",
     {"B": "[0, oo)", **dict.fromkeys("abc", "[-B, B]")},
-    text=r"An entry of $\mathcal L_N$ is at most four times the largest value, which bounds $F^{(2)}$, $F^{(3)}$ and $c$.",
+    text=r"An entry of $\mathcal L_N$ is at most four times the largest value, which bounds $F^{(2)}$, "
+    "$F^{(3)}$ and $c$.",
     ref="Lemma 4",
 )
 second_bias = step(
     "lemma-4/second-bias",
     lambda: put(ascending("abs(B_Q*t - Q_0)", construction_norms()[1][1]), B_Q=B_Q.printed),
     SIZES | {"t": "[-2, 2]", "Q_0": "[-(B_hat_Q + gamma_l1), B_hat_Q + gamma_l1]"},
-    text=r"The second bias is at most $3B_Q$. By (2.11), $|Q(0)| \le \widehat B_Q + \|\gamma_Q\|_1$ even if 0 is not in $\Omega$.",
+    text=r"The second bias is at most $3B_Q$. By (2.11), $|Q(0)| \le \widehat B_Q + \|\gamma_Q\|_1$ even if "
+    r"0 is not in $\Omega$.",
     ref="Lemma 4",
 )
 
@@ -55,14 +57,15 @@ second_bias = step(
 def _within_limits() -> Expr:
     groups = zip(construction_norms(), limits(R.symbol, N), strict=True)
     bounds = [ascending(norm, limit) for norms, limit in groups for norm in norms]
-    return put(together(*bounds, "2 <= R"), R=R.printed)
+    return together(*bounds, "2 <= R")
 
 
 radius = step(
     "lemma-4/radius",
     _within_limits,
-    SIZES,
-    text="The maximum that defines $R$ brings all seven bounds within the limits of (2.21), and is at least 2.",
+    SIZES | {"R": "(0, oo)"},
+    given=lambda: [ascending(term, R.symbol) for term in R.printed.args],
+    text="Any $R$ from the maximum on is at least 2, and puts all seven bounds within the limits of (2.21).",
     ref="Lemma 4",
 )
 
@@ -96,8 +99,8 @@ def third_matrix(Q: str, g: str, f: str, N: int) -> Relation:
 
 @paper.claim(
     "lemma-4",
-    text=r"With $R$ as in the proof, Theorem 2's network has $\|F^{(j)}\|_\infty \le RN^2$, $\|b^{(j)}\|_\infty \le R$ "
-    r"and $\|c\|_\infty \le RN$.",
+    text=r"With $R$ as in the proof, Theorem 2's network has $\|F^{(j)}\|_\infty \le RN^2$, "
+    r"$\|b^{(j)}\|_\infty \le R$ and $\|c\|_\infty \le RN$.",
     ref="Lemma 4",
     over=INSTANCES | {"N": "integers [1, 4]"},
     examples=[

@@ -41,8 +41,8 @@ def _repair(form: Any, name: str, text: str) -> Any:
 repaired = _repair(
     "repaired",
     "repaired",
-    r"For the tied class, $R \ge 1$ and every $\epsilon > 0$, the logarithm of the covering number is at most "
-    r"$T_1 N \log^+(\widehat R/\epsilon) + T_2 N \log N$, with $\widehat R = 15R^4(10n_q + d + 22)$, "
+    r"For the tied class, $R \ge 1$ and every $\epsilon > 0$, the logarithm of the covering number is at "
+    r"most $T_1 N \log^+(\widehat R/\epsilon) + T_2 N \log N$, with $\widehat R = 15R^4(10n_q + d + 22)$, "
     "$T_1 = (d + 5)n_q + 25$ and $T_2 = 9(d + 5)n_q + 190$.",
 )
 dense = _repair(
@@ -71,8 +71,8 @@ dimension.erratum(
     repair=repaired,
     witness=SMALLEST,
     why="(2.21) bounds norms only, so its matrices are dense, with about $N^2$ entries. (4.22) counts the "
-    "$O(N)$ distinct values of Theorem 2's network. The sentence before (2.21) suggests that tied weights may "
-    "have been meant; the definition is then incomplete.",
+    "$O(N)$ distinct values of Theorem 2's network. The sentence before (2.21) suggests that tied weights "
+    "may have been meant; the definition is then incomplete.",
     effect=r"The rate of Theorem 5 survives for the tied class. For the dense class this proof gives "
     r"$m^{-\beta/(\beta+1)}\log m$, and whether the printed rate holds is open.",
 )
@@ -93,8 +93,8 @@ def quadratic_dimension(d: int, q: int, N: int, R: Any) -> Relation:
 
 paper.claim(
     "lemma-5/no-constants-suffice",
-    text=r"Where $\Omega$ holds a segment, no $T_1$, $T_2$ and $\widehat R$ free of $N$ make the lemma true for "
-    "the dense class.",
+    text=r"Where $\Omega$ holds a segment, no $T_1$, $T_2$ and $\widehat R$ free of $N$ make the lemma true "
+    "for the dense class.",
     ref="Lemma 5",
     argued="with distinct knots the integrated layer fills an open set, on which the last layer's 2N + 3 "
     "neurons have 2N + 4 independent parameters each",
@@ -152,8 +152,9 @@ for place, value in {"statement": R_hat.printed, "proof": R_HAT_IN_PROOF}.items(
         "misprint",
         repair=steps.scale,
         witness={"d": 1, "n_q": 1, "N": 1, "R": 1, "epsilon": 1},
-        why=r"$\widehat R$ has the factor 3 in the statement and 15 in the proof, both with $10n_q + d + 18$. "
-        "(4.21) needs 15 and $10n_q + d + 22$. The smaller values are not shown to make the lemma false.",
+        why=r"$\widehat R$ has the factor 3 in the statement and 15 in the proof, both with "
+        "$10n_q + d + 18$. (4.21) needs 15 and $10n_q + d + 22$. The smaller values are not shown to make "
+        "the lemma false.",
         effect="Only the constants change.",
     )
 
@@ -203,8 +204,8 @@ step(
         "abs(gamma - gamma_net) <= epsilon and abs(v - v_net) <= epsilon",
         "abs(gamma*v) <= R*N^2 and abs(gamma_net*v_net) <= R*N^2",
     ],
-    text=r"An $\epsilon$-net of the counted parameters puts each entry of $F^{(2)}$ within $\epsilon$, as (4.21) "
-    "needs.",
+    text=r"An $\epsilon$-net of the counted parameters puts each entry of $F^{(2)}$ within $\epsilon$, as "
+    "(4.21) needs.",
     ref="(4.22)",
 ).erratum(
     "false",

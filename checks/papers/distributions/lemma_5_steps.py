@@ -34,7 +34,7 @@ from ....theory.distributions.learning_inputs import ORDER, epsilon
 from ....theory.notation import Expr
 from ... import Claim, Relation, at_most
 from . import paper
-from .learning_spaces import MEASURES, Member, members
+from .learning_spaces import ON_THE_DISC, Member, members
 from .learning_steps import CLASSES, REPAIRS, ascending, identical, layer_by_layer, step, together
 
 ROW, BIAS, WEIGHT = limits(R.symbol, N)
@@ -44,7 +44,7 @@ LIPSCHITZ_POWER = 7
 
 
 def moved_layers(count: int) -> Expr:
-    """A layer moves by its matrix times its input's move, its entries' moves times its input, and its bias's."""
+    """A layer moves through its input, through its matrix and through its bias."""
     inputs = zip([0, *LAYER_SENSITIVITIES], [1, *LAYER_BOUNDS], [d, n_q.symbol * W, W], strict=False)
     moves = [ROW * move + columns * size + 1 for move, size, columns in inputs]
     return together(*map(ascending, moves[:count], LAYER_SENSITIVITIES))
@@ -77,10 +77,10 @@ perturbations = step(
     text=r"When no parameter moves by more than $\epsilon$, a member moves by at most "
     r"$5(10n_q + d + 22)R^3N^7\epsilon$. The parameters here all shrink toward 0 by up to that much.",
     ref="(4.21)",
-    over={"f": members(Fraction(1)), "mu": MEASURES, "epsilon": "(0, 1]"},
+    over={"f": members(2, Fraction(1)), "mu": ON_THE_DISC, "epsilon": "(0, 1]"},
     examples=[
-        {"f": {"N": 1, "R": 1}, "mu": [1], "epsilon": "1/100"},
-        {"f": {"d": 2, "N": 2, "R": 2, "seed": 0}, "mu": [["3/5", "4/5"], [0, -1]], "epsilon": "1/8"},
+        {"f": {"N": 1, "R": 1}, "mu": [[1, 0]], "epsilon": "1/100"},
+        {"f": {"N": 2, "R": 2, "seed": 0}, "mu": [["3/5", "4/5"], [0, -1]], "epsilon": "1/8"},
     ],
     search=15,
     uses=[layers, perturbations],
@@ -163,7 +163,8 @@ def _logarithms(form: Form) -> tuple[Claim, Claim]:
         f"lemma-5/coarse-cells{REPAIRS[form]}",
         lambda: ascending(P * sympy.log(3) + E * sympy.log(N), bound),
         over | {"N": "integers [2, oo)"},
-        text=rf"For {CLASSES[form]} and $N \ge 2$: so are the $3^P N^E$ cells of side $R$, for any larger radius.",
+        text=rf"For {CLASSES[form]} and $N \ge 2$: so are the $3^P N^E$ cells of side $R$, for any larger "
+        "radius.",
         **fields,
     )
     return fine, coarse

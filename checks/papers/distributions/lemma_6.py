@@ -52,9 +52,9 @@ def exact_tails(G: FiniteClass, m: int, epsilon: Fraction, alpha: Fraction) -> R
 
 lemma_6 = paper.claim(
     "lemma-6",
-    text=r"In a class with $|G - EG| \le B$ and $EG^2 \le c\,EG$, the chance that some sample mean falls short "
-    r"of $EG$ by $4\alpha\sqrt{\epsilon(EG + \epsilon)}$ is at most the covering number at $\alpha\epsilon$ "
-    r"times $\exp(-\alpha^2 m\epsilon/(2c + 2B/3))$.",
+    text=r"In a class with $|G - EG| \le B$ and $EG^2 \le c\,EG$, the chance that some sample mean falls "
+    r"short of $EG$ by $4\alpha\sqrt{\epsilon(EG + \epsilon)}$ is at most the covering number at "
+    r"$\alpha\epsilon$ times $\exp(-\alpha^2 m\epsilon/(2c + 2B/3))$.",
     ref="Lemma 6",
     argued="Bernstein's inequality at the centres of a cover",
     uses=[exact_tails],

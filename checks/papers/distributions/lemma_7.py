@@ -33,8 +33,8 @@ def exact_tails(xi: FiniteClass, m: int, epsilon: Fraction) -> Relation:
 
 lemma_7 = paper.claim(
     "lemma-7",
-    text=r"A mean of $m$ independent copies of $\xi$, with $|\xi - E\xi| \le M_\xi$, exceeds $E\xi + \epsilon$ "
-    r"with probability at most $\exp(-m\epsilon^2/(2(\sigma^2 + M_\xi\epsilon/3)))$.",
+    text=r"A mean of $m$ independent copies of $\xi$, with $|\xi - E\xi| \le M_\xi$, exceeds "
+    r"$E\xi + \epsilon$ with probability at most $\exp(-m\epsilon^2/(2(\sigma^2 + M_\xi\epsilon/3)))$.",
     ref="Lemma 7",
     argued="Bernstein's inequality",
     uses=[exact_tails],

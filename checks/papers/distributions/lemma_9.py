@@ -1,4 +1,4 @@
-"""Lemma 9: the covering number of a neuron of the second layer. Its constants are false, and its order true."""
+"""Lemma 9: the covering number of a second-layer neuron. Its constants are false, and its order true."""
 
 from typing import Any
 
@@ -19,7 +19,8 @@ _SENSITIVITY: Any = sensitivity.printed / N ** (steps.LIPSCHITZ_POWER - LIPSCHIT
 perturbations = step(
     "lemma-9/perturbations",
     lambda: together(layer_by_layer(LAYER_BOUNDS[:2]), steps.moved_layers(2)),
-    text=r"A neuron is at most $3R^2N^4$, and moves by at most $(10n_q + d + 2)RN^3\epsilon$ with its parameters.",
+    text=r"A neuron is at most $3R^2N^4$, and moves by at most $(10n_q + d + 2)RN^3\epsilon$ with its "
+    "parameters.",
     ref="Appendix",
 )
 same_scale = step(
@@ -28,7 +29,8 @@ same_scale = step(
         ascending(LAYER_SENSITIVITIES[1], _SENSITIVITY),
         ascending(LAYER_BOUNDS[1].xreplace({N: 1}), R.symbol * _SENSITIVITY.xreplace({N: 1})),
     ),
-    text=r"The repaired $\widehat R$ serves a neuron with $N^3$ for $N^7$, and one ball serves large radii at $N = 1$.",
+    text=r"The repaired $\widehat R$ serves a neuron with $N^3$ for $N^7$, and one ball serves large radii "
+    "at $N = 1$.",
     ref="(.31)",
 )
 parameters = step(

@@ -22,7 +22,8 @@ truncation = step(
     "proposition-1/truncation",
     "(max(-M, min(M, a)) - y)^2 <= (a - y)^2",
     {"a": "reals", "y": "[-M, M]"},
-    text="Truncation raises no loss, so the truncated minimiser still has no larger an empirical error than $h$.",
+    text="Truncation raises no loss, so the truncated minimiser still has no larger an empirical error than "
+    "$h$.",
     ref="Section 4.5",
 )
 signs = step(
@@ -65,10 +66,17 @@ five_terms = step(
 
 @paper.claim(
     "proposition-1",
-    text=r"The excess risk of the truncated minimiser is at most $I_1 + I_2 + |I_3| + |I_4| + R(\mathcal H)$. Of "
-    "two members, the one with the smaller empirical error stands for the minimiser, which covers every minimiser.",
+    text="The excess risk of the truncated minimiser is at most "
+    r"$I_1 + I_2 + |I_3| + |I_4| + R(\mathcal H)$. Of two members, the one with the smaller empirical error "
+    "stands for the minimiser, which covers every minimiser.",
     ref="Proposition 1",
-    over={"rho": PROBLEMS, "f": members(), "h": members(), "m": "integers [1, 4]", "n": "integers [1, 6]"},
+    over={
+        "rho": PROBLEMS,
+        "f": members(d=1),
+        "h": members(d=1),
+        "m": "integers [1, 4]",
+        "n": "integers [1, 6]",
+    },
     examples=[
         {"rho": NOISY, "f": {"N": 1, "R": 2, "seed": seed}, "h": {"N": 1, "R": 2, "seed": 9}, "m": 4, "n": 3}
         for seed in range(3)

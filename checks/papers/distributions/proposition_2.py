@@ -5,23 +5,22 @@ from typing import Any
 
 from ....numerics.enclosure import Enclosure, enclose
 from ....numerics.enclosure.evaluator import derivative
-from ....numerics.enclosure.seminorms import seminorm
+from ....numerics.functions import Function
 from ....numerics.measures import Measure, wasserstein
 from ....theory.notation import Expr, read_expression
 from ... import Relation, at_most
 from . import paper
-from .learning_spaces import INSTANCES, MEASURES
+from .learning_spaces import INSTANCES, ON_THE_LINE
 from .learning_steps import step
 
-LINE = {"Q": INSTANCES["Q"], "g": INSTANCES["g"], "mu": MEASURES, "nu": MEASURES}
+LINE = {"Q": INSTANCES["Q"], "g": INSTANCES["g"], "mu": ON_THE_LINE, "nu": ON_THE_LINE}
 CUBIC = {"Q": "3*x1 - x1^3", "g": "u", "mu": [1], "nu": [-1]}
-TOLERANCE = Fraction(1, 10**12)
 
 
-def _lipschitz(formula: Expr, name: str, points: list[Fraction]) -> Enclosure:
+def _lipschitz(formula: Expr, points: list[Fraction]) -> Enclosure:
     """The seminorm on the convex hull of the points."""
     lo, hi = min(points), max(points)
-    return seminorm(formula, {name: (lo, hi)}, tol=TOLERANCE) if lo < hi else Enclosure.of(0)
+    return Function(formula, (lo, hi)).seminorm if lo < hi else Enclosure.of(0)
 
 
 def lipschitz_bound(Q: str, g: str, mu: Measure, nu: Measure, *, hull: bool) -> Relation:
@@ -31,16 +30,16 @@ def lipschitz_bound(Q: str, g: str, mu: Measure, nu: Measure, *, hull: bool) -> 
     value = {x: enclose(inner, {"x1": x}).lo for x in omega}
     first, second = (sum(w * enclose(outer, {"u": value[x]}) for (x,), w in measure) for measure in (mu, nu))
     slopes: list[Any] = [abs(enclose(derivative(inner, "x1"), {"x1": x})) for x in omega]
-    gradient = _lipschitz(inner, "x1", omega) if hull else Enclosure.max(*slopes)
+    gradient = _lipschitz(inner, omega) if hull else Enclosure.max(*slopes)
     # Any interval that holds the values of Q serves for g: the bound is smallest for the shortest.
-    bound = _lipschitz(outer, "u", list(value.values())) * gradient * wasserstein(mu, nu)
+    bound = _lipschitz(outer, list(value.values())) * gradient * wasserstein(mu, nu)
     return at_most(abs(first - second), bound, values={"gradient": gradient})
 
 
 @paper.claim(
     "proposition-2/gradient",
-    text=r"$L_G^Q$ has the Lipschitz constant $|g|_{C^{0,1}} \|\nabla Q\|_{C(\Omega)}$ in $W_1$. Here $\Omega$ is "
-    "the set of the atoms of the two measures.",
+    text=r"$L_G^Q$ has the Lipschitz constant $|g|_{C^{0,1}} \|\nabla Q\|_{C(\Omega)}$ in $W_1$. Here "
+    r"$\Omega$ is the set of the atoms of the two measures.",
     ref="Appendix",
     over=LINE,
     search=0,
@@ -74,8 +73,8 @@ orders = step(
     "proposition-2/orders",
     "1 + p*(z - 1) <= z^p",
     {"z": "[0, oo)", "p": "[1, oo)"},
-    text=r"A power $p \ge 1$ lies above its tangent at 1. Averaged over a transport plan, with $z$ the distance "
-    r"over its mean, this gives $W_1 \le W_p$.",
+    text=r"A power $p \ge 1$ lies above its tangent at 1. Averaged over a transport plan, with $z$ the "
+    r"distance over its mean, this gives $W_1 \le W_p$.",
     ref="Appendix",
 )
 

@@ -12,7 +12,7 @@ from ....theory.distributions.hypotheses import (
 from ....theory.distributions.inputs import N
 from ... import Relation, at_most, less_than
 from . import paper
-from .learning_spaces import MEASURES, Member, members
+from .learning_spaces import ON_THE_DISC, ON_THE_LINE, Member, members
 from .learning_steps import ascending, identical, layer_by_layer, step, together
 from .lemma_3 import lemma_3
 
@@ -49,7 +49,7 @@ constants = step(
     "theorem-3/equicontinuity",
     text=r"Every member has the Lipschitz constant $(2N+3)R^4N^7$ in $W_1$, and so in each $W_p$.",
     ref="(4.19)",
-    over={"f": members(), "mu": MEASURES, "nu": MEASURES},
+    over={"f": members(d=1), "mu": ON_THE_LINE, "nu": ON_THE_LINE},
     examples=[
         {"f": {"N": 2, "R": "3/2"}, "mu": [1, "1/2"], "nu": [0]},
         {"f": {"N": 3, "R": 2, "seed": 0}, "mu": [-1, "1/3", 1], "nu": ["-1/2", "3/4"]},
@@ -67,10 +67,10 @@ def equicontinuity(f: Member, mu: Measure, nu: Measure) -> Relation:
     "theorem-3/equiboundedness",
     text="Every member is at most $(2N+3)(2R^4 + R^3 + R^2)N^7$ in size.",
     ref="(4.20)",
-    over={"f": members(), "mu": MEASURES},
+    over={"f": members(d=2), "mu": ON_THE_DISC},
     examples=[
-        {"f": {"N": 1, "R": "3/2"}, "mu": [1]},
-        {"f": {"d": 2, "q": 2, "N": 2, "R": 3, "seed": 0}, "mu": [["3/5", "-4/5"], [0, "1/2"]]},
+        {"f": {"N": 1, "R": "3/2"}, "mu": [[1, 0]]},
+        {"f": {"q": 2, "N": 2, "R": 3, "seed": 0}, "mu": [["3/5", "-4/5"], [0, "1/2"]]},
     ],
     search=20,
     uses=[layers, constants],
@@ -81,10 +81,11 @@ def equiboundedness(f: Member, mu: Measure) -> Relation:
 
 @paper.claim(
     "theorem-3/closedness",
-    text=r"Estimates (4.19) and (4.20) alone make a family compact. Then the family with $\|c\|_\infty < RN$, "
-    "which obeys both, would hold its limits, and so no member of (2.21) would attain the bound (4.20).",
+    text="Estimates (4.19) and (4.20) alone make a family compact. Then the family with "
+    r"$\|c\|_\infty < RN$, which obeys both, would hold its limits, and so no member of (2.21) would attain "
+    "the bound (4.20).",
     ref="Section 4.3",
-    over={"f": members(), "mu": MEASURES},
+    over={"f": members(d=1), "mu": ON_THE_LINE},
     rests_on="each member of (2.21) is a limit of networks with a smaller c, which all stay below (4.20)",
     search=0,
 )

@@ -12,7 +12,7 @@ from ....theory.distributions.hypotheses import LAYER_BOUNDS, outer_lipschitz
 from ... import Relation, all_of, at_most, equal
 from . import lemma_5, lemma_9, paper
 from . import theorem_4_steps as steps
-from .learning_spaces import MEASURES, PROBLEMS, Member, members
+from .learning_spaces import ON_THE_DISC, PROBLEMS, Member, members
 from .lemma_6 import lemma_6
 from .lemma_7 import lemma_7
 from .lemma_8 import lemma_8
@@ -24,7 +24,7 @@ from .theorem_3 import theorem_3
     "theorem-4/excess-risk",
     text=r"The excess risk of a functional is its squared distance from $f_\rho$.",
     ref="Section 4.5",
-    over={"rho": PROBLEMS, "h": members()},
+    over={"rho": PROBLEMS, "h": members(d=1)},
     examples=[{"rho": NOISY, "h": {"N": 1, "R": 2, "seed": 0}}],
     search=10,
 )
@@ -42,10 +42,10 @@ def excess_risk(rho: FiniteMetaDistribution, h: Member) -> Relation:
     text="The integrated layer is at most $3R^2N^4$, and a member changes by at most $5R^2N^4$ times that "
     "layer's largest change.",
     ref="Section 4.5",
-    over={"f": members(Fraction(1)), "mu": MEASURES, "nu": MEASURES},
+    over={"f": members(2, Fraction(1)), "mu": ON_THE_DISC, "nu": ON_THE_DISC},
     examples=[
-        {"f": {"N": 1, "R": 1}, "mu": [1], "nu": [0, "1/2"]},
-        {"f": {"d": 2, "N": 2, "R": 2, "seed": 0}, "mu": [["3/5", "4/5"], [0, -1]], "nu": [[0, -1]]},
+        {"f": {"N": 1, "R": 1}, "mu": [[1, 0]], "nu": [[0, 0], ["1/2", 0]]},
+        {"f": {"N": 2, "R": 2, "seed": 0}, "mu": [["3/5", "4/5"], [0, -1]], "nu": [[0, -1]]},
     ],
     search=15,
     uses=[steps.outer_layers],
@@ -61,8 +61,8 @@ def second_layer(f: Member, mu: Measure, nu: Measure) -> Relation:
 
 first_term = paper.claim(
     "theorem-4/I1",
-    text=r"$I_1$ exceeds half of the excess risk by more than $\epsilon$ with probability at most the covering "
-    r"number at $\epsilon/(16M)$ times $\exp(-3m\epsilon/(2048M^2))$.",
+    text=r"$I_1$ exceeds half of the excess risk by more than $\epsilon$ with probability at most the "
+    r"covering number at $\epsilon/(16M)$ times $\exp(-3m\epsilon/(2048M^2))$.",
     ref="(4.23)",
     argued="Lemma 6 on the class of excess losses",
     uses=[lemma_6, excess_risk, *steps.FIRST_TERM],
@@ -79,16 +79,16 @@ third_term = paper.claim(
     text=r"$|I_3|$ exceeds $\epsilon$ with probability at most $2m$ times the neurons' covering number at "
     r"$\epsilon/(80MR^2N^4)$ times $\exp(-n\epsilon^2/(115200M^2R^8N^{16}))$.",
     ref="(4.27)",
-    argued="Lemma 8 on the class (4.26), which holds every neuron of the second layer since all rows obey the "
-    "same limit, and a union bound over the m bags",
+    argued="Lemma 8 on the class (4.26), which holds every neuron of the second layer since all rows obey "
+    "the same limit, and a union bound over the m bags",
     uses=[lemma_8, second_layer, "theorem-4/loss-lipschitz", *steps.THIRD_TERM],
 )
 fourth_term = paper.claim(
     "theorem-4/I4",
     text=r"$|I_4|$ obeys the same bound, with $28800(\|h\|_\infty + M)^2$ for $115200M^2$.",
     ref="(4.28)",
-    argued="|I4| is at most a fixed convex combination of the neurons' deviations, to which Hoeffding's lemma "
-    "and Jensen's inequality apply",
+    argued="|I4| is at most a fixed convex combination of the neurons' deviations, to which Hoeffding's "
+    "lemma and Jensen's inequality apply",
     uses=[second_layer, *steps.FOURTH_TERM],
     faults=[steps.fourth_radius],
 )
@@ -98,8 +98,8 @@ SOUND = [theorem_3, proposition_1, first_term, second_term, third_term, fourth_t
 
 repaired = paper.claim(
     "theorem-4/repaired",
-    text=r"For $R \ge 1$, the inequality holds for the minimiser over the tied class and any $h$ in it, with the "
-    r"repaired $\widehat R$, $T_1$ and $T_2$, and $\log^+$ in the two logarithms of $\epsilon$.",
+    text=r"For $R \ge 1$, the inequality holds for the minimiser over the tied class and any $h$ in it, "
+    r"with the repaired $\widehat R$, $T_1$ and $T_2$, and $\log^+$ in the two logarithms of $\epsilon$.",
     ref="Theorem 4",
     argued=ARGUMENT,
     uses=[*SOUND, lemma_5.repaired, lemma_9.repaired],
@@ -107,7 +107,8 @@ repaired = paper.claim(
 )
 dense = paper.claim(
     "theorem-4/dense",
-    text="It holds for the class as (2.21) displays it, with the dense $T_1$ and $T_2$ and $N^2$ for their factor $N$.",
+    text="It holds for the class as (2.21) displays it, with the dense $T_1$ and $T_2$ and $N^2$ for their "
+    "factor $N$.",
     ref="Theorem 4",
     argued=ARGUMENT,
     uses=[*SOUND, lemma_5.dense, lemma_9.repaired],
@@ -124,8 +125,8 @@ theorem_4 = paper.claim(
 theorem_4.erratum(
     "missing hypothesis",
     repair=repaired,
-    why="Its last step leans on Lemmas 5 and 9, which are refuted: they need tied weights and other constants. "
-    "No counterexample to the inequality itself is known. It has not been tested either, since its right side "
-    "exceeds 1 at every sample size that can be simulated.",
+    why="Its last step leans on Lemmas 5 and 9, which are refuted: they need tied weights and other "
+    "constants. No counterexample to the inequality itself is known. It has not been tested either, since "
+    "its right side exceeds 1 at every sample size that can be simulated.",
     effect="Theorem 5 takes the repaired form, or the dense one with a slower rate.",
 )

@@ -36,14 +36,14 @@ def neuron_exponent(deviation: Any) -> Any:
 FIRST_TERM = (
     _step(
         "loss-difference",
-        f"{G} == (u - r)*(u + r - 2*y) and abs({G}) <= 8*M^2",
+        f"{G} == (u - r)*(u + r - 2*y) and abs(u - r)*abs(u + r - 2*y) <= 8*M^2",
         "The excess loss $G$ of a truncated value factors, and is at most $8M^2$ in size.",
     ),
     _step(
         "loss-deviation",
-        f"abs({G} - mean) <= 16*M^2",
+        "abs(G - mean) <= 16*M^2",
         "$G$ is within $16M^2$ of its mean.",
-        over={"mean": "[-8*M^2, 8*M^2]"},
+        over=dict.fromkeys(["G", "mean"], "[-8*M^2, 8*M^2]"),
     ),
     _step(
         "loss-variance",
@@ -69,7 +69,8 @@ FIRST_TERM = (
             ),
             identical(QUARTER * epsilon / (4 * M), oracle.FIRST_STAGE_RADIUS),
         ),
-        r"Lemma 6 with $B = c = 16M^2$ and $\alpha = 1/4$ gives the factor 3/2048 and the radius $\epsilon/(16M)$.",
+        r"Lemma 6 with $B = c = 16M^2$ and $\alpha = 1/4$ gives the factor 3/2048 and the radius "
+        r"$\epsilon/(16M)$.",
         "(4.23)",
     ),
     _step(
@@ -84,14 +85,14 @@ FIRST_TERM = (
 SECOND_TERM = (
     _step(
         "xi-bound",
-        f"abs({XI}) <= (3*M + h_sup)^2",
+        f"{XI} == (h - r)*(h + r - 2*y) and abs(h - r)*abs(h + r - 2*y) <= (3*M + h_sup)^2",
         r"The excess loss $\xi$ of $h$ is at most $(3M + \|h\|_\infty)^2$ in size.",
     ),
     _step(
         "xi-deviation",
-        f"abs({XI} - mean) <= 2*(3*M + h_sup)^2",
+        "abs(xi - mean) <= 2*(3*M + h_sup)^2",
         r"$\xi$ is within twice that of its mean.",
-        over={"mean": "[-(3*M + h_sup)^2, (3*M + h_sup)^2]"},
+        over=dict.fromkeys(["xi", "mean"], "[-(3*M + h_sup)^2, (3*M + h_sup)^2]"),
     ),
     _step(
         "xi-variance",
@@ -196,7 +197,8 @@ COMBINATION = (
     _step(
         "combination",
         lambda: ascending("risk", oracle.ORACLE_THRESHOLD),
-        r"Outside the four rare events, Proposition 1 bounds the excess risk by $2R(\mathcal H) + 8\epsilon$.",
+        "Outside the four rare events, Proposition 1 bounds the excess risk by "
+        r"$2R(\mathcal H) + 8\epsilon$.",
         over={"risk": "[0, oo)", **dict.fromkeys(["I1", "I2", "I3", "I4"], "reals")},
         given=lambda: [
             _combination(),

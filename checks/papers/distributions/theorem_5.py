@@ -39,15 +39,16 @@ def _repair(form: Form, text: str, oracle: Claim) -> Claim:
 
 repaired = _repair(
     "repaired",
-    r"Take the tied class with Lemma 4's $R$ or more, $C_1 > 0$, the repaired $\widehat R$, $T_1$ and $T_2$, and "
-    r"$\log^+$ in $A_1$, $A_2$ and $A_7$. If also $m \ge \max(3, (3/A_4)^{2\beta+1})$, the expected excess risk is "
-    r"at most $A_7 m^{-2\beta/(2\beta+1)} \log m$.",
+    r"Take the tied class with Lemma 4's $R$ or more, $C_1 > 0$, the repaired $\widehat R$, $T_1$ and "
+    r"$T_2$, and $\log^+$ in $A_1$, $A_2$ and $A_7$. If also $m \ge \max(3, (3/A_4)^{2\beta+1})$, the "
+    r"expected excess risk is at most $A_7 m^{-2\beta/(2\beta+1)} \log m$.",
     theorem_4.repaired,
 )
 dense = _repair(
     "dense",
-    r"For the class as (2.21) displays it, take the dense $T_1$ and $T_2$, and $s = 2\beta + 2$ for $2\beta + 1$. "
-    r"If $\log 4m \le A_6 m^{2/s}$ and $n \ge A_5 m^{(4\beta+18)/s}$, the bound is $A_7 m^{-\beta/(\beta+1)} \log m$.",
+    r"For the class as (2.21) displays it, take the dense $T_1$ and $T_2$, and $s = 2\beta + 2$ for "
+    r"$2\beta + 1$. If $\log 4m \le A_6 m^{2/s}$ and $n \ge A_5 m^{(4\beta+18)/s}$, the bound is "
+    r"$A_7 m^{-\beta/(\beta+1)} \log m$.",
     theorem_4.dense,
 )
 
@@ -63,12 +64,13 @@ def admitted(constants: Constants, m: int, n: int) -> tuple[Relation, Choice]:
 def labels_fit(Q: str, g: str, f: str, M: Fraction) -> Relation:
     """Some meta-distribution with labels in [-M, M] has this regression function: one at the origin does."""
     functional = composite_functional(Q, g, f)
-    return at_most(abs(functional.enclose([[0] * functional.dimension])), M)
+    return at_most(abs(functional.enclose([[0] * functional.Q.dimension])), M)
 
 
 @paper.claim(
     "theorem-5/explicit-bound",
-    text="With the explicit $A_7$ of the proof, the bound is above the expected excess risk, and so is not negative.",
+    text="With the explicit $A_7$ of the proof, the bound is above the expected excess risk, and so is not "
+    "negative.",
     ref="Theorem 5",
     over=PROBLEM | SIZES,
     search=0,
@@ -87,8 +89,8 @@ explicit_bound.erratum(
     "false",
     repair=repaired,
     witness=MEAN | UNIT | {"m": 22154, "n": 2 * 10**30},
-    why=r"For $A_4 < 1$ the term $\log A_4$ can make $A_7$ negative. It does for the mean of a distribution on "
-    r"$[-1, 1]$, at an $m$ that meets (4.29) and gives $N = 3$.",
+    why=r"For $A_4 < 1$ the term $\log A_4$ can make $A_7$ negative. It does for the mean of a distribution "
+    "on $[-1, 1]$, at an $m$ that meets (4.29) and gives $N = 3$.",
     effect=r"$A_7$ takes $\log^+ A_4$. The rate stands for the tied class.",
 )
 
@@ -116,8 +118,8 @@ empty_network.erratum(
 
 @paper.claim(
     "theorem-5/one-distribution",
-    text=r"The bound holds at $m = 1$ when every distribution is the point mass at 0, $f_\rho$ vanishes there, "
-    r"and the labels are $\pm M$. The excess risk is then $M^2$.",
+    text=r"The bound holds at $m = 1$ when every distribution is the point mass at 0, $f_\rho$ vanishes "
+    r"there, and the labels are $\pm M$. The excess risk is then $M^2$.",
     ref="Theorem 5",
     over=PROBLEM | {"n": SIZES["n"]},
     rests_on="the class holds the constants M and -M, so a minimiser reproduces the one label",
@@ -156,8 +158,8 @@ real_constants.erratum(
     "false",
     repair=steps.STEPS["repaired"]["weights"],
     witness=MEAN | UNIT | {"f": "sin(10^10*u)"},
-    why=r"$R$ does not grow with $|f|_{C^{0,\beta}}$, and $C_1$ does, so $\log(8M\widehat R/C_1^2)$ has no lower "
-    "bound. Only extreme instances make $A_1$ negative.",
+    why=r"$R$ does not grow with $|f|_{C^{0,\beta}}$, and $C_1$ does, so $\log(8M\widehat R/C_1^2)$ has no "
+    "lower bound. Only extreme instances make $A_1$ negative.",
     effect=r"$A_1$ and $A_2$ take $\log^+$.",
 )
 

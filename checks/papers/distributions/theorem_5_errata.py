@@ -1,4 +1,4 @@
-"""The steps in the proof of Theorem 5 that fail as printed. Each is repaired by a link of the repaired chain."""
+"""The steps in the proof of Theorem 5 that fail as printed, each with the step that repairs it."""
 
 from typing import Any
 
@@ -127,13 +127,22 @@ def _hoelder() -> Any:
     return ascending("abs(f_S - f_T)", "f_seminorm*abs(S - T)^beta")
 
 
+diameter = step(
+    "theorem-5/diameter",
+    "abs(S - T)^beta <= 2*B_G^beta",
+    INPUTS | _VALUES,
+    text=r"The distance between two points of $[-B_G, B_G]$, to the power $\beta$, is at most $2B_G^\beta$.",
+    ref=steps.REF,
+)
 bounded_network = step(
     "theorem-5/bounded-target/repaired",
     lambda: ascending("abs(f_S)", put(steps.LARGEST_H[h_sup], C1=C1.printed)),
     INPUTS | _VALUES,
-    given=_hoelder,
-    text=r"If $|f| \le M$ at one point of $[-B_G, B_G]$, then $|f| \le C_1 + M$ on all of it. As $h^*$ takes only "
-    r"convex combinations of these values, $\|h^*\|_\infty \le C_1 + M$ needs no further hypothesis.",
+    given=lambda: [_hoelder(), diameter.statement],
+    uses=[diameter],
+    text=r"If $|f| \le M$ at one point of $[-B_G, B_G]$, then $|f| \le C_1 + M$ on all of it. As $h^*$ "
+    r"takes only convex combinations of these values, $\|h^*\|_\infty \le C_1 + M$ needs no further "
+    "hypothesis.",
     ref=steps.REF,
 )
 step(
@@ -141,8 +150,8 @@ step(
     "abs(f_S) <= M",
     INPUTS | _VALUES,
     given=_hoelder,
-    text=r"Where $f$ is a regression function's value at $T$, and so at most $M$, it is at most $M$ at any other "
-    r"$S$ too: the proof bounds $f \circ L_G^Q$ by $M$ on all of $P(\Omega)$.",
+    text="Where $f$ is a regression function's value at $T$, and so at most $M$, it is at most $M$ at any "
+    r"other $S$ too: the proof bounds $f \circ L_G^Q$ by $M$ on all of $P(\Omega)$.",
     ref=steps.REF,
 ).erratum(
     "missing hypothesis",

@@ -45,14 +45,14 @@ def small_network(form: Form) -> Expr:
     return ascending(N, rates.resolution.form(form))
 
 
-def covering_at_least_epsilon(form: Form, radius: Any) -> Any:
-    """The covering bound with epsilon lowered to twice the squared approximation error."""
-    return log_covering(form, radius.xreplace({epsilon: 2 * SQUARED_ERROR}))
+def lowered(radius: Any) -> Any:
+    """A covering radius with epsilon lowered to twice the squared approximation error."""
+    return radius.xreplace({epsilon: 2 * SQUARED_ERROR})
 
 
 def absorbs(form: Form, radius: Any, weight: Any) -> Expr:
-    """The covering bound there is at most the weight times N log N, or N^2 log N for the dense class."""
-    return ascending(covering_at_least_epsilon(form, radius), weight * N ** ORDER[form] * sympy.log(N))
+    """At the lowered radius, the covering bound is at most the weight times N log N, or N^2 log N."""
+    return ascending(log_covering(form, lowered(radius)), weight * N ** ORDER[form] * sympy.log(N))
 
 
 def _link(name: str, statement: Callable[[], Expr], text: str, **fields: Any) -> Claim:
@@ -67,7 +67,8 @@ comparison = _link(
         ascending(I2_EXPONENT, I2_EXPONENT.xreplace(LARGEST_H)),
         ascending(SECOND_STAGE_EXPONENT, put(-n * epsilon**2 / (A3.symbol * N**16), A3=A3.printed)),
     ),
-    "Theorem 4 only weakens when the size and the risk of $h^*$ give way to their bounds, which brings in $A_3$.",
+    "Theorem 4 only weakens when the size and the risk of $h^*$ give way to their bounds, which brings in "
+    "$A_3$.",
     given=lambda: [ascending(h_sup, LARGEST_H[h_sup]), ascending(h_risk, rates.APPROXIMATION_ERROR**2)],
 )
 threshold = _link(
@@ -80,6 +81,12 @@ second_exponent = _link(
     "second-exponent/repaired",
     lambda: ascending(I2_EXPONENT.xreplace(LARGEST_H), rates.absorbed_exponents("repaired")[1]),
     r"For $N \ge 3$, the exponent of the second term is linear in $\epsilon$, with the factor 3/8.",
+    given=large_epsilon,
+)
+radii = _link(
+    "radii",
+    lambda: together(*(ascending(lowered(each), each) for each in (FIRST_STAGE_RADIUS, SECOND_STAGE_RADIUS))),
+    r"For $N \ge 3$, both covering radii shrink when $\epsilon$ is lowered to $2 C_1^2 N^{-2\beta}$.",
     given=large_epsilon,
 )
 common_exponent = _link(
@@ -100,7 +107,7 @@ integer_part = _link(
 
 def _steps(form: Form) -> dict[str, Claim]:
     size = N ** ORDER[form] * sympy.log(N)
-    resolution = rates.resolution.form(form)
+    resolution, logarithm = rates.resolution.form(form), rates.log_factor(form) * sympy.log(m)
     steps: dict[str, Claim] = {}
 
     def link(name: str, statement: Callable[[], Expr], text: str, **fields: Any) -> None:
@@ -119,15 +126,10 @@ def _steps(form: Form) -> dict[str, Claim]:
         given=lambda: ascending(rates.sample_floor.form(form), m),
     )
     link(
-        "radii",
-        lambda: together(
-            *(
-                ascending(log_covering(form, radius), covering_at_least_epsilon(form, radius))
-                for radius in (FIRST_STAGE_RADIUS, SECOND_STAGE_RADIUS)
-            )
-        ),
-        r"both covering bounds grow when $\epsilon$ is lowered to $2 C_1^2 N^{-2\beta}$.",
-        given=large_epsilon,
+        "smaller-radius",
+        lambda: ascending(log_covering(form, epsilon), log_covering(form, t)),
+        "the covering bound grows as the radius shrinks.",
+        over={"t": "(0, epsilon]"},
     )
     link(
         "first-weight",
@@ -186,33 +188,42 @@ def _steps(form: Form) -> dict[str, Claim]:
         lambda: identical(
             (rates.tail_integral(form) * rates.tail_bound(form, t) / 3).diff(t), -rates.tail_bound(form, t)
         ),
-        "the tail bound is minus the derivative of a multiple of itself, so its integral has the factor 2304.",
+        "the tail bound is minus the derivative of a multiple of itself, so its integral has the factor "
+        "2304.",
         over={"t": "[0, oo)"},
     )
     link(
         "log-of-N",
-        lambda: ascending(sympy.log(N), rates.log_factor(form) * sympy.log(m)),
+        lambda: ascending(sympy.log(N), logarithm),
         r"$\log N$ is at most a multiple of $\log m$, with $\log^+ A_4$ in the factor.",
         given=lambda: small_network(form),
     )
+    power = 2 ** (2 * beta) * A4.symbol ** (-2 * beta) * m ** -rates.rate.form(form)
+    halfway = (9 * LEAST_EPSILON).xreplace({N ** (-2 * beta): power})
+    start = halfway.xreplace({sympy.log(N): logarithm})
     link(
         "power-of-N",
-        lambda: ascending(N ** (-2 * beta), (2 / A4.symbol) ** (2 * beta) * m ** -rates.rate.form(form)),
+        lambda: ascending(N ** (-2 * beta), power),
         r"$N^{-2\beta}$ falls at the theorem's rate in $m$.",
         given=lambda: ascending(resolution / 2, N),
     )
     link(
-        "expectation",
-        lambda: ascending(
-            9 * LEAST_EPSILON + rates.tail_integral(form), put(rates.risk_bound.form(form), A7=A7.form(form))
-        ),
-        "the start of the tail and its integral add up to no more than the theorem's bound.",
+        "start-of-tail",
+        lambda: ascending(9 * LEAST_EPSILON, halfway, start),
+        "these two bound the point from which the tail bound holds.",
         given=lambda: [steps[name].statement() for name in ("log-of-N", "power-of-N")],
     )
+    link(
+        "expectation",
+        lambda: ascending(
+            start + rates.tail_integral(form), put(rates.risk_bound.form(form), A7=A7.form(form))
+        ),
+        "that point and the tail's integral add up to no more than the theorem's bound.",
+    )
     steps["halved-exponents"].uses = [steps["weights"], *(steps[f"choice-of-{letter}"] for letter in "Nmn")]
-    steps["expectation"].uses = [steps["log-of-N"], steps["power-of-N"]]
+    steps["start-of-tail"].uses = [steps["log-of-N"], steps["power-of-N"]]
     return steps
 
 
-SHARED = (comparison, threshold, second_exponent, common_exponent, integer_part)
+SHARED = (comparison, threshold, second_exponent, radii, common_exponent, integer_part)
 STEPS = {form: _steps(form) for form in REPAIRS}

@@ -65,14 +65,22 @@ def test_the_table_marks_the_rows_and_gives_the_thresholds():
     assert rows["least"].split()[-1] == "45191"
 
 
-@pytest.mark.parametrize("change", [{"f": "1"}, {"g": "0"}, {"beta": "1/5000"}, {"M": "1e-300"}, {"Q": "-x"}])
+@pytest.mark.parametrize("change", [{"f": "1"}, {"beta": "1/5000"}, {"M": "1e-300"}, {"Q": "-x"}])
 def test_extreme_instances_get_a_table(change):
     assert run(**MEAN | change).exit_code == 0
 
 
 @pytest.mark.parametrize(
     "change",
-    [{"m": "0"}, {"m": "2.5"}, {"M": "-1"}, {"beta": "0"}, {"omega": "[0, 2]"}, {"directions": "(2)"}],
+    [
+        {"m": "0"},
+        {"m": "2.5"},
+        {"M": "-1"},
+        {"beta": "0"},
+        {"g": "0"},
+        {"omega": "[0, 2]"},
+        {"directions": "(2)"},
+    ],
 )
 def test_bad_input_exits_with_status_2(change):
     assert run(**MEAN | change).exit_code == 2
