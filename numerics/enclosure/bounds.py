@@ -48,11 +48,15 @@ def mean_value(value: arb, slopes: Sequence[Interval], offsets: Offsets) -> arb:
     return _finite(value)
 
 
-def beside_cusps(objective: Objective, box: Box, centre: Point, slopes: list[Interval]) -> tuple[arb, list[arb]]:
+def beside_cusps(
+    objective: Objective, box: Box, centre: Point, slopes: list[Interval]
+) -> tuple[arb, list[arb]]:
     """The mean value bound along the axes with finite slopes only, and the change along each axis."""
     axes = objective.axes
     tame = {axis: slope for axis, slope in zip(axes, slopes, strict=True) if iv.is_bounded(slope)}
-    lo, hi, _ = objective.evaluate([(centre[i], centre[i], 0) if i in tame else x for i, x in enumerate(box)])[0]
+    lo, hi, _ = objective.evaluate(
+        [(centre[i], centre[i], 0) if i in tame else x for i, x in enumerate(box)]
+    )[0]
     widths = [box[axis][1] - box[axis][0] for axis in axes]
     widest = max(width.mid() for axis, width in zip(axes, widths, strict=True) if axis not in tame)
     changes = [
@@ -101,7 +105,7 @@ def _complete_squares(
             (down, up), slope = offsets[i], gradient[i]
             steepness = (-hessian[i][i].upper() * (down + up) ** 2).mid()
             if steepness > steepest and not (
-                up.is_zero() and slope > ZERO or down.is_zero() and slope < ZERO
+                (up.is_zero() and slope > ZERO) or (down.is_zero() and slope < ZERO)
             ):
                 pivot, steepest = i, steepness
         if pivot is None:

@@ -55,7 +55,7 @@ def cases(node: Node, range_of: Ranges) -> list[tuple[Node, Node]] | None:
     if node.op not in ("floor", "ceil"):
         return list(zip(sides(node), (value, -value), strict=True))
     lo, hi, _ = range_of(node)
-    if not hi - lo == 1:
+    if not (hi - lo - 1).is_zero():
         return None
     low = graph.number(fraction(lo))
     step = low + 1 if node.op == "floor" else low

@@ -64,7 +64,9 @@ def _try_corners(node: Node, region: Region, inner: Box) -> None:
     """The closed ends are exact constants, which no box's simplest point need be."""
     options = []
     for side, allowed in zip(region, inner, strict=True):
-        ends = [end for end, is_open in ((side.lo, side.lo_open), (side.hi, side.hi_open)) if end and not is_open]
+        ends = [
+            end for end, is_open in ((side.lo, side.lo_open), (side.hi, side.hi_open)) if end and not is_open
+        ]
         options.append(ends or [node.graph.number(x) for x in simplest_point([allowed], [allowed]) or ()])
     for corner in itertools.islice(itertools.product(*options), 64):
         _try_point(node, corner)
@@ -74,9 +76,13 @@ def _try_point(node: Node, point: Sequence[Node]) -> None:
     graph = node.graph
     if constant_range(graph.replace(node, dict(zip(graph.variables, point, strict=True))))[2] & EMPTY:
         place = ", ".join(f"{name} = {graph.write(x)}" for name, x in zip(graph.names, point, strict=True))
-        at: dict[str, Fraction] = {name: enclose_node(x).mid for name, x in zip(graph.names, point, strict=True)}
+        at: dict[str, Fraction] = {
+            name: enclose_node(x).mid for name, x in zip(graph.names, point, strict=True)
+        }
         exact = all(x.number is not None for x in point)
-        raise Undefined("the expression has no real value" + f" at {place}" * bool(point), at if exact else None)
+        raise Undefined(
+            "the expression has no real value" + f" at {place}" * bool(point), at if exact else None
+        )
 
 
 def _forbidden_zeros(node: Node) -> list[Node]:
@@ -104,7 +110,9 @@ def _forbidden_zeros(node: Node) -> list[Node]:
 
 def _try_crossing(family: Family, zero: Node, box: Box, inner: Box) -> None:
     """A continuous part with both signs on a box has a zero there."""
-    corners = [[clamp(side[end], allowed) for side, allowed in zip(box, inner, strict=True)] for end in (0, 1)]
+    corners = [
+        [clamp(side[end], allowed) for side, allowed in zip(box, inner, strict=True)] for end in (0, 1)
+    ]
     if any(x is None or not x.is_finite() for corner in corners for x in corner):
         return
     low, high = ([(x, x, 0) for x in corner if x is not None] for corner in corners)

@@ -145,7 +145,9 @@ class Expansions:
             kept.sort(key=lambda term: term[0][:2], reverse=True)
         if len(kept) > self.terms:
             last = kept[self.terms - 1][0]
-            kept[self.terms - 1 :] = [(last, self.unknown(self.range(scaled(kept[self.terms - 1 :], last, -1))))]
+            kept[self.terms - 1 :] = [
+                (last, self.unknown(self.range(scaled(kept[self.terms - 1 :], last, -1))))
+            ]
         return kept
 
     def product(self, left: Expansion, right: Expansion) -> Expansion:
@@ -171,7 +173,9 @@ class Expansions:
             return self.collect([(ONE, at(function, centre))])
         between = self.unknown(iv.add(self.bound(centre), iv.hull(iv.NOUGHT, self.range(small))))
         if not self.vanishes(small) or self.bound(at(function, between))[2] & ROUGH:
-            return self.collect([(ONE, self.unknown(self.bound(at(function, self.unknown(self.range(inner))))))])
+            return self.collect(
+                [(ONE, self.unknown(self.bound(at(function, self.unknown(self.range(inner))))))]
+            )
         derivatives = [function]
         for _ in range(self.terms):
             derivatives.append(graph.derivative(derivatives[-1], graph.spare.index))
@@ -179,7 +183,9 @@ class Expansions:
         result = self.collect([(ONE, remainder)])
         for k in reversed(range(self.terms)):
             coefficient = at(derivatives[k], centre) / math.factorial(k)
-            result = self.collect([(ONE, coefficient), *((m.times(n), c * d) for m, c in result for n, d in small)])
+            result = self.collect(
+                [(ONE, coefficient), *((m.times(n), c * d) for m, c in result for n, d in small)]
+            )
         return result
 
     def power(self, base: Expansion, exponent: Fraction) -> Expansion:

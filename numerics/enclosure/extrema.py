@@ -21,7 +21,9 @@ from .values import as_expression, enclose
 MOST_VARIABLES = 256
 
 
-def maximum(source: Any, over: Mapping[Any, Any] | None = None, tol: Any = None, *, rtol: Any = None) -> Extremum:
+def maximum(
+    source: Any, over: Mapping[Any, Any] | None = None, tol: Any = None, *, rtol: Any = None
+) -> Extremum:
     """Enclose the supremum of an expression to a width of ``tol`` (1e-12), or ``rtol`` times the value.
 
     Raises :class:`Undefined` or :class:`Unbounded` where there is none, and :class:`ToleranceError`, with
@@ -36,7 +38,9 @@ def maximum(source: Any, over: Mapping[Any, Any] | None = None, tol: Any = None,
     return _extremum(source, over, Tolerance.read(tol, rtol), 1)
 
 
-def minimum(source: Any, over: Mapping[Any, Any] | None = None, tol: Any = None, *, rtol: Any = None) -> Extremum:
+def minimum(
+    source: Any, over: Mapping[Any, Any] | None = None, tol: Any = None, *, rtol: Any = None
+) -> Extremum:
     """Enclose the infimum of an expression, as :func:`maximum` does the supremum."""
     return _extremum(source, over, Tolerance.read(tol, rtol), -1)
 

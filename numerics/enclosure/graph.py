@@ -34,6 +34,11 @@ class Node:
         self.index = graph.size
         graph.size += 1
 
+    @property
+    def axes(self) -> list[int]:
+        """The named variables on which it depends."""
+        return [x.index for x in self.graph.variables if x.mask & self.mask]
+
     def apply(self, op: str, *others: Term) -> Node:
         """An operation with this as its first argument."""
         return self.graph.make(op, self, *map(self.graph.lift, others))

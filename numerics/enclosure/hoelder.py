@@ -42,7 +42,9 @@ def hoelder(node: Node, parts: list[tuple[Node, Side]], beta: Fraction, toleranc
         parts = [(formula, within_periods(side, reductions.period(formula, 0), 2))]
     ends = [parts[0][1].lo, *[side.hi for _, side in parts]]
     if None in ends:
-        raise ToleranceError("a Hoelder seminorm on an unbounded interval is found only for periodic functions")
+        raise ToleranceError(
+            "a Hoelder seminorm on an unbounded interval is found only for periodic functions"
+        )
     cuts = [enclose_node(end, bits=8 * tolerance.bits) for end in ends if end]
     inner = [cuts[0].hi, *[cut.mid for cut in cuts[1:-1]], cuts[-1].lo]
     outer = [cuts[0].lo, *inner[1:-1], cuts[-1].hi]
@@ -100,7 +102,12 @@ class _Pairs:
     """The search over pairs of points, at one precision. Formula i holds between cuts i and i + 1."""
 
     def __init__(
-        self, formulas: list[Node], outer: list[Fraction], inner: list[Fraction], beta: Fraction, search: Search
+        self,
+        formulas: list[Node],
+        outer: list[Fraction],
+        inner: list[Fraction],
+        beta: Fraction,
+        search: Search,
     ) -> None:
         self.formulas = [reductions.past_edges(formula) for formula in formulas]
         self.outer, self.inner, self.beta, self.search = outer, inner, beta, search
@@ -142,7 +149,8 @@ class _Pairs:
 
     def _overlaps(self, window: Window) -> list[tuple[int, Fraction, Fraction]]:
         clipped = [
-            (i, max(lo, window[0]), min(hi, window[1])) for i, (lo, hi) in enumerate(itertools.pairwise(self.outer))
+            (i, max(lo, window[0]), min(hi, window[1]))
+            for i, (lo, hi) in enumerate(itertools.pairwise(self.outer))
         ]
         return [(i, lo, hi) for i, lo, hi in clipped if lo < hi]
 
@@ -151,7 +159,9 @@ class _Pairs:
         cuts = set(self.inner) & set(self.outer)  # a formula need have no value at these
         allowed = Side(number(self.inner[0]), number(self.inner[-1])).hulls()[1]
         for (i, a, b), (j, c, d) in itertools.product(self._overlaps(left), self._overlaps(right)):
-            region = tuple(Side(*map(number, ends), *[end in cuts for end in ends]) for ends in ((a, b), (c, d)))
+            region = tuple(
+                Side(*map(number, ends), *[end in cuts for end in ends]) for ends in ((a, b), (c, d))
+            )
             for rise in (self.copies[j][1] - self.copies[i][0], self.copies[i][0] - self.copies[j][1]):
                 frame = Frame.of(self.family[rise * (y - x) ** -self.beta], region)
                 inside = [(max(lo, allowed[0]), min(hi, allowed[1]), flags) for lo, hi, flags in frame.inner]
@@ -172,7 +182,11 @@ class _Pairs:
         graph = formula.graph
         for end, upper in ((lo, False), (hi, True)):
             # |f'| <= K |x - end|^(beta - 1) gives K / beta.
-            if bound == INF and end in self.outer and (start := tail_start(side, graph.number(end), upper)) is not None:
+            if (
+                bound == INF
+                and end in self.outer
+                and (start := tail_start(side, graph.number(end), upper)) is not None
+            ):
                 x = graph.variables[0]
                 rate = graph.derivative(formula, 0) * (x - end).apply("abs") ** (1 - self.beta) / self.beta
                 tail = Tail(x, graph.number(end), upper, [side], start, 3)

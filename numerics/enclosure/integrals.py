@@ -18,10 +18,10 @@ from .oscillation import by_parts
 from .pieces import pieces
 from .polynomials import Polynomials
 from .program import constant_range
-from .quadrature import Cell, EndCell, cell, end_cell, step_towards
+from .quadrature import Cell, End, EndCell, cell, end_cell
 from .regions import Side, cut_point, read_side
 from .singularities import between_singularities
-from .tails import Tail, near_end, tail_start
+from .tails import near_end
 from .tolerance import NeedsPrecision, Tolerance, rising_precision
 
 BUDGET = 60_000
@@ -116,31 +116,13 @@ def _first_cells(family: Family, node: Node, side: Side) -> Iterator[Cell | EndC
             place = iv.as_ball(constant_range(end))
             yield cell(objective, *((middle, place) if upper else (place, middle)))
         else:
-            yield from _up_to_end(family, node, side, middle, upper)
+            yield end_cell(objective, middle, End(end, upper, _by_parts_at(node, side, upper)))
 
 
-def _up_to_end(family: Family, node: Node, side: Side, middle: arb, upper: bool) -> Iterator[Cell | EndCell]:
-    """Cells from the middle to a singular end. Endless oscillation is first integrated by parts."""
-    graph, end, point = node.graph, side.hi if upper else side.lo, middle
-    split = _by_parts_at(node, side, upper)
-    for _ in range(12 if split else 0):
-        plain, point = step_towards(family[node], point, end, upper)
-        yield plain
-        start = tail_start((point, point, 0), end, upper)
-        if split and start is not None and start > 12:
-            tail = Tail(graph.variables[0], end, upper, [side.hulls()[0]], start, 2)
-            if not any(tail.values(part)[2] & ROUGH for part in split) and tail.vanishes(tail.expand(split[0])):
-                value = iv.as_ball(family[-split[0] if upper else split[0]].at([point]))
-                yield Cell(family[node], point, point, value, value.rad())
-                node = split[1]
-                break
-    yield end_cell(family[node], point, end, upper)
-
-
-def _by_parts_at(node: Node, side: Side, upper: bool) -> tuple[Node, Node] | None:
+def _by_parts_at(node: Node, side: Side, upper: bool) -> tuple[Node, Node, Node] | None:
     if not any(part.op in ("sin", "cos") for part in below([node])):
         return None
     far = near_end(node.graph, side, upper)
     if any(monomial.exps for monomial, _ in far.expand(node)[:1]):
         return None  # the waves die out fast enough as they are
-    return by_parts(node, lambda angle: far.growth(far.expand(angle)) != 0, current_bits() // 10)
+    return by_parts(node, lambda angle: far.growth(far.expand(angle)) != 0, current_bits() // 8)

@@ -44,7 +44,11 @@ def interpolation_error(
             side = iv.span(knots[first], knots[last])
             return -_error_bound(objective, side, ball(max(widths[first:last]))), last - first, first
 
-        queue, best, ceiling = [run(0, len(widths))], Extremum(Fraction(0), Fraction(0), {name: knots[0]}), Fraction(0)
+        queue, best, ceiling = (
+            [run(0, len(widths))],
+            Extremum(Fraction(0), Fraction(0), {name: knots[0]}),
+            Fraction(0),
+        )
         while queue and not -queue[0][0] <= ball(best.lo) + tolerance.slack(ball(best.lo)):
             checkpoint()
             _, count, first = heapq.heappop(queue)

@@ -6,7 +6,7 @@ import decimal
 import math
 import numbers
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -234,6 +234,12 @@ class Extremum(Enclosure):
 
     def __neg__(self) -> Extremum:
         return Extremum(-self.hi, -self.lo, self.at)
+
+
+def largest(values: Sequence[Extremum]) -> Extremum:
+    """The largest of some suprema, at the place of the one that is known to reach highest."""
+    best = max(values, key=lambda value: value.lo)
+    return Extremum(best.lo, max(value.hi for value in values), best.at)
 
 
 _EXACT = (Enclosure, int, Fraction, numbers.Rational)

@@ -31,7 +31,7 @@ class Objective:
 
     def __init__(self, node: Node, family: Family) -> None:
         self.node, self.family = node, family
-        self.axes = [x.index for x in node.graph.variables if x.mask & node.mask]
+        self.axes = node.axes
         self._program = on_intervals(node)
         self.choices = [part for part in self._program.slots if part.op in branches.CHOICES]
         self.size = len(self._program.slots)

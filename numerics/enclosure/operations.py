@@ -105,7 +105,7 @@ OPERATIONS: dict[str, Operation] = {
     "sub": Operation(iv.sub, operator.sub, lambda y, u, v: (1, -1), operator.sub, operator.sub, "subtract"),
     "neg": Operation(iv.neg, operator.neg, lambda y, u: (-1,), operator.neg, operator.neg, "negative"),
     "mul": Operation(iv.mul, operator.mul, lambda y, u, v: (v, u), operator.mul, operator.mul, "multiply"),
-    "div": Operation(iv.div, lambda u, v: u / v if v else None, lambda y, u, v: (1 / v, -u / v**2),
+    "div": Operation(iv.div, lambda u, v: u / v if v else None, lambda y, u, v: (1 / v, -y / v),
                      operator.truediv, operator.truediv, "divide"),
     "pow": Operation(ranges.power, exact.power, lambda y, u, v: (v * u ** (v - 1), y * u.apply("log")),
                      lambda u, v: (v * u.log()).exp(), _float_power, "power"),

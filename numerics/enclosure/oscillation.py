@@ -13,24 +13,34 @@ Waves = dict[Phase, tuple[Node, Node]]
 
 _STILL: Phase = frozenset()
 _MOST_WAVES = 33
+_MOST_NODES = 400
 
 
-def by_parts(node: Node, oscillates: Callable[[Node], bool], steps: int) -> tuple[Node, Node] | None:
-    """F and r with ``node = F' + r`` wherever both are smooth, and r's waves smaller with each step."""
+def by_parts(node: Node, oscillates: Callable[[Node], bool], steps: int) -> tuple[Node, Node, Node] | None:
+    """F, s and r with ``node = F' + s + r`` where they are smooth. s has no waves; each step shrinks r."""
     graph = node.graph
     waves = _as_waves(node, oscillates)
     if waves is None or set(waves) <= {_STILL} or any(part.op in branches.CHOICES for part in below([node])):
         return None
-    antiderivative = rest = graph.zero
+    antiderivative = steady = rest = graph.zero
     for phase, (a, b) in waves.items():
-        angle = sum((x * weight for x, weight in sorted(phase, key=lambda term: term[0].index)), graph.zero)
-        cos, sin, rate = angle.apply("cos"), angle.apply("sin"), graph.derivative(angle, 0)
-        for _ in range(steps if angle.mask and oscillates(angle) else 0):
+        terms = sorted(phase, key=lambda term: term[0].index)
+        if terms and terms[0][1] < 0:
+            continue  # the function is real, so the opposite phase gives the same real part
+        angle = sum((x * weight for x, weight in terms), graph.zero)
+        cos, sin = (angle.apply(wave) * (2 if terms else 1) for wave in ("cos", "sin"))
+        if not (angle.mask and oscillates(angle)):
+            steady += a * cos - b * sin
+            continue
+        rate = graph.derivative(angle, 0)
+        for _ in range(steps):
             a, b = b / rate, -a / rate  # divide by i times the rate
             antiderivative += a * cos - b * sin
             a, b = -graph.derivative(a, 0), -graph.derivative(b, 0)
+            if len(below([a, b])) > _MOST_NODES:
+                break
         rest += a * cos - b * sin
-    return antiderivative, rest
+    return antiderivative, steady, rest
 
 
 def _as_waves(node: Node, oscillates: Callable[[Node], bool]) -> Waves | None:
@@ -42,7 +52,10 @@ def _as_waves(node: Node, oscillates: Callable[[Node], bool]) -> Waves | None:
             terms = linear_terms(part.args[0])
             up, down = (frozenset((x, sign * weight) for x, weight in terms.items()) for sign in (1, -1))
             cosine = part.op == "cos"
-            known[part] = {up: (half, zero) if cosine else (zero, -half), down: (half, zero) if cosine else (zero, half)}
+            known[part] = {
+                up: (half, zero) if cosine else (zero, -half),
+                down: (half, zero) if cosine else (zero, half),
+            }
         elif not any(arg in known for arg in part.args):
             continue
         elif part.op in ("add", "sub", "neg"):

@@ -1,13 +1,15 @@
-"""Nodes that are polynomials in one variable with rational coefficients, and their real roots."""
+"""Nodes that are polynomials with rational coefficients: their real roots and their factors."""
 
+import math
 from fractions import Fraction
 
 from . import exact
-from .balls import MAX_BITS, arb, fmpq_poly, fraction, rational
+from .balls import MAX_BITS, arb, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fraction, rational
 from .graph import Node, below
 from .operations import OPERATIONS
 
 HIGHEST_DEGREE = 256
+_MOST_TERMS = 2000
 
 
 class Polynomials(dict[Node, fmpq_poly | None]):
@@ -52,3 +54,68 @@ def real_roots(polynomial: fmpq_poly) -> tuple[list[Fraction], list[tuple[arb, f
         else:
             others += [(z.real, factor) for z, _ in factor.numer().complex_roots() if z.imag.is_zero()]
     return rationals, others
+
+
+def with_square_factors(node: Node) -> Node | None:
+    """An equal product of irreducible factors, if one of those above the line is repeated, or it is 0.
+
+    Each part that is not rational in its arguments counts as one more unknown.
+    """
+    graph, parts = node.graph, _rational_parts(node)
+    atoms = [part for part in parts if part.number is None and not _is_rational(part)]
+    ring = fmpq_mpoly_ctx.get(("t", len(atoms)))
+    one = ring.constant(1)
+    ratios = {atom: (unknown, one) for atom, unknown in zip(atoms, ring.gens(), strict=True)}
+    for part in parts:
+        if part.number is not None:
+            ratios[part] = ring.constant(rational(part.number)), one
+        elif part not in ratios:
+            (a, b), (c, d) = ratios[part.args[0]], ratios[part.args[-1]]
+            n = int(part.args[-1].number or 0) if part.op == "pow" else 0
+            if math.comb(len(a) + len(b) + abs(n), abs(n)) > 100 * _MOST_TERMS:
+                return None
+            if part.op in ("add", "sub"):
+                top, bottom = a * d + c * b if part.op == "add" else a * d - c * b, b * d
+            elif part.op == "pow":
+                top, bottom = (a**n, b**n) if n >= 0 else (b**-n, a**-n)
+            else:
+                top, bottom = (
+                    (-a, b) if part.op == "neg" else (a * c, b * d) if part.op == "mul" else (a * d, b * c)
+                )
+            if len(top) + len(bottom) > _MOST_TERMS or bottom.is_zero():
+                return None
+            common = top.gcd(bottom)
+            ratios[part] = top / common, bottom / common
+
+    def product(polynomial: fmpq_mpoly) -> Node:
+        scale, factors = polynomial.factor()
+        result = graph.number(fraction(scale))
+        for factor, count in factors:
+            terms = [
+                math.prod(
+                    (x ** int(e) for x, e in zip(atoms, powers, strict=True)), start=graph.number(fraction(c))
+                )
+                for powers, c in factor.terms()
+            ]
+            result *= sum(terms, graph.zero) ** int(count)
+        return result
+
+    top, bottom = ratios[node]
+    if top.is_zero() or any(count > 1 for _, count in top.factor_squarefree()[1]):
+        return product(top) / product(bottom)
+    return None
+
+
+def _is_rational(node: Node) -> bool:
+    return node.op in ("add", "sub", "neg", "mul", "div") or (
+        node.op == "pow" and node.args[1].number in range(-32, 33)
+    )
+
+
+def _rational_parts(node: Node) -> list[Node]:
+    """The parts of a node, down to the first that are not rational in their arguments."""
+    reached = {node}
+    for part in reversed(below([node])):
+        if part in reached and _is_rational(part):
+            reached.update(part.args)
+    return sorted(reached, key=lambda part: part.index)

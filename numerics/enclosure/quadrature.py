@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from . import intervals as iv
 from .balls import arb, arb_poly, ball, current_bits
@@ -56,7 +57,11 @@ def cell(objective: Objective, lo: arb, hi: arb) -> Cell:
     reach = max((centre - lo).abs_upper(), (hi - centre).abs_upper())
     last = objective.taylor([iv.as_ball(side)], 0, order + 1, reach)
     error = last and last[order].abs_upper() * reach * 2 / (order + 1)
-    if error is None or not error < plain.value.rad() or not (series := objective.taylor([centre], 0, order, reach)):
+    if (
+        error is None
+        or not error < plain.value.rad()
+        or not (series := objective.taylor([centre], 0, order, reach))
+    ):
         return plain
     antiderivative = arb_poly(series).integral()
     value = (antiderivative((hi - centre) / reach) - antiderivative((lo - centre) / reach)) * reach
@@ -64,56 +69,71 @@ def cell(objective: Objective, lo: arb, hi: arb) -> Cell:
 
 
 @dataclass(frozen=True)
+class End:
+    """An end of a piece, which None puts at infinity. ``by_parts`` is as :func:`.by_parts` gives it."""
+
+    place: Node | None
+    upper: bool
+    by_parts: tuple[Node, Node, Node] | None = None
+
+
+@dataclass(frozen=True)
 class EndCell:
-    """A ball around the integral between an exact point and an end, which None puts at infinity."""
+    """A ball around the integral between an exact point and an end."""
 
     objective: Objective
     point: arb
-    end: Node | None
-    upper: bool
+    end: End
     depth: int
     value: arb
     cost = 50
 
     def halves(self) -> list[Cell | EndCell]:
-        """A plain cell, and a shorter one at the end."""
-        plain, nearer = step_towards(self.objective, self.point, self.end, self.upper, self.depth)
-        return [plain, end_cell(self.objective, nearer, self.end, self.upper, self.depth + 1)]
+        """A plain cell, and a shorter one at the end. Later steps are longer, unless they cross waves."""
+        point, upper = self.point, self.end.upper
+        ratio = 2 if self.end.by_parts else 2 ** min(2 + self.depth // 4, 60)
+        if self.end.place is None:
+            step = max(abs(point).mid(), arb(3)) * (ratio - 1)
+            nearer = (point + step if upper else point - step).mid()
+        else:
+            place = iv.as_ball(constant_range(self.end.place))
+            nearer = (place + (point - place) / ratio).mid()
+            if not (point < nearer < place if upper else place < nearer < point):
+                raise NeedsPrecision
+        plain = cell(self.objective, *((point, nearer) if upper else (nearer, point)))
+        return [plain, end_cell(self.objective, nearer, self.end, self.depth + 1)]
 
 
-def step_towards(objective: Objective, point: arb, end: Node | None, upper: bool, depth: int = 0) -> tuple[Cell, arb]:
-    """The cell from a point to one that is nearer to an end, and that one. Later steps are longer."""
-    ratio = 2 ** min(1 + depth // 4, 60)
-    if end is None:
-        step = max(abs(point).mid(), arb(3)) * ratio
-        nearer = (point + step if upper else point - step).mid()
-    else:
-        place = iv.as_ball(constant_range(end))
-        nearer = (place + (point - place) / (2 * ratio)).mid()
-        if not (point < nearer < place if upper else place < nearer < point):
-            raise NeedsPrecision
-    return cell(objective, *((point, nearer) if upper else (nearer, point))), nearer
-
-
-def end_cell(objective: Objective, point: arb, end: Node | None, upper: bool, depth: int = 0) -> EndCell:
+def end_cell(objective: Objective, point: arb, end: End, depth: int = 0) -> EndCell:
     """Integrate from a point to an end. Raises :class:`Unbounded` if that certainly diverges."""
-    side = (point, INF, OPEN_HI) if upper else (NEG_INF, point, OPEN_LO)
+    side = (point, INF, OPEN_HI) if end.upper else (NEG_INF, point, OPEN_LO)
     value, node = _UNBOUNDED, objective.node
-    if (least := tail_start(side, end, upper)) is not None:
-        start = abs(point) if end is None else 1 / abs(point - iv.as_ball(constant_range(end)))
-        terms = min(3 + depth, 10, 3 + 2000 // objective.size)
-        tail = Tail(node.graph.variables[0], end, upper, [side], least, terms)
-        if tail.is_defined(node):
-            value = _over_tail(tail, node, start, end, upper)
-    return EndCell(objective, point, end, upper, depth, value)
+    if (least := tail_start(side, end.place, end.upper)) is not None:
+        start = abs(point) if end.place is None else 1 / abs(point - iv.as_ball(constant_range(end.place)))
+        tail_with = partial(Tail, node.graph.variables[0], end.place, end.upper, [side], least)
+        tail = tail_with(min(3 + depth, 10, 3 + 2000 // objective.size))
+        if not tail.is_defined(node):
+            return EndCell(objective, point, end, depth, value)
+        value = _over_tail(tail, node, start, end)
+        if end.by_parts and least > 30:
+            (antiderivative, steady, rest), short = end.by_parts, tail_with(1)
+            smooth = not any(short.values(part)[2] & iv.ROUGH for part in (antiderivative, rest))
+            if smooth and short.vanishes(short.expand(antiderivative)):
+                boundary = iv.as_ball(
+                    objective.family[-antiderivative if end.upper else antiderivative].at([point])
+                )
+                waves = boundary + _over_tail(short, rest, start, end)
+                parts = waves + _over_tail(tail, steady, start, end) if waves.is_finite() else _UNBOUNDED
+                value = value if value.rad() < parts.rad() else parts
+    return EndCell(objective, point, end, depth, value)
 
 
-def _over_tail(tail: Tail, node: Node, start: arb, end: Node | None, upper: bool) -> arb:
+def _over_tail(tail: Tail, node: Node, start: arb, end: End) -> arb:
     """Term by term, since monomials are positive. At a finite end, ``dx = dt / t^2``."""
-    terms = tail.expand(node) if end is None else scaled(tail.expand(node), Monomial(-2))
+    terms = tail.expand(node) if end.place is None else scaled(tail.expand(node), Monomial(-2))
     sign, leading = tail.leading(scaled(terms, Monomial(1, 1)))
     if sign and (leading == ONE or tail.trend(leading) > 0):  # it is at least c / (t log t)
-        place = node.graph.write(end) if end else "oo" if upper else "-oo"
+        place = node.graph.write(end.place) if end.place else "oo" if end.upper else "-oo"
         raise Unbounded(f"the integral diverges at {node.graph.names[0]} = {place}")
     total = iv.NOUGHT
     for monomial, coefficient in terms:
@@ -124,7 +144,11 @@ def _over_tail(tail: Tail, node: Node, start: arb, end: Node | None, upper: bool
 def _of_monomial(tail: Tail, monomial: Monomial, start: arb) -> Interval:
     """The integral of a monomial from ``start`` to infinity."""
     if all(scale == LOG for (_, scale), _ in monomial.exps):
-        decay = -1 - ball(monomial.power) - sum(iv.as_ball(tail.bound(c)) * ball(r) for (c, _), r in monomial.exps)
+        decay = (
+            -1
+            - ball(monomial.power)
+            - sum(iv.as_ball(tail.bound(c)) * ball(r) for (c, _), r in monomial.exps)
+        )
         order, log = ball(monomial.logs + 1), start.log()
         if decay > 0:  # substitute t = exp(s / decay)
             whole = (-decay * log).exp() if monomial.logs == 0 else (decay * log).gamma_upper(order)

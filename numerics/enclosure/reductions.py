@@ -62,7 +62,9 @@ def with_sums_in_order(node: Node) -> Node:
         if part in outermost and multiples_of(part):
             terms = linear_terms(part)
             constant = terms.pop(graph.one, Fraction(0))
-            ordered = sorted(((new[x], weight) for x, weight in terms.items()), key=lambda pair: pair[0].index)
+            ordered = sorted(
+                ((new[x], weight) for x, weight in terms.items()), key=lambda pair: pair[0].index
+            )
             scale = ordered[0][1] if ordered else 1
             new[part] = sum((x * (weight / scale) for x, weight in ordered), graph.zero) * scale + constant
         elif not multiples_of(part):
@@ -129,6 +131,8 @@ def past_edges(node: Node) -> Node:
                 continue
             args[0] = base if base.op == "abs" else base.apply("max", 0)
         elif part.mask and part.op in ("asin", "acos", "acosh"):
-            args[0] = args[0].apply("max", 1) if part.op == "acosh" else args[0].apply("max", -1).apply("min", 1)
+            args[0] = (
+                args[0].apply("max", 1) if part.op == "acosh" else args[0].apply("max", -1).apply("min", 1)
+            )
         new[part] = graph.make(part.op, *args) if args else part
     return new[node]

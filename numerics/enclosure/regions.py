@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,7 +11,7 @@ from ...theory.errors import InputError
 from ...theory.notation.domains import Domain
 from . import intervals as iv
 from . import ranges
-from .balls import arb, current_bits, fraction
+from .balls import MAX_BITS, arb, current_bits, fraction
 from .exact import simplest_between
 from .graph import Graph, Node
 from .intervals import INF, NEG_INF, OPEN_HI, OPEN_LO, Interval
@@ -47,6 +48,7 @@ class Side:
 
 
 Region = tuple[Side, ...]
+Problem = tuple[Node, Region]
 
 
 def with_side(region: Region, axis: int, side: Side) -> Region:
@@ -54,7 +56,7 @@ def with_side(region: Region, axis: int, side: Side) -> Region:
     return (*region[:axis], side, *region[axis + 1 :])
 
 
-def pinned(node: Node, region: Region, axis: int, value: Node) -> tuple[Node, Region]:
+def pinned(node: Node, region: Region, axis: int, value: Node) -> Problem:
     """A function and its region with one variable fixed."""
     graph = node.graph
     return graph.replace(node, {graph.variables[axis]: value}), with_side(region, axis, Side(value, value))
@@ -154,3 +156,18 @@ def simplest_point(box: Sequence[Interval], inner: Sequence[Interval]) -> list[F
             return None
         point.append(simplest_between(fraction(lo), fraction(hi)))
     return point
+
+
+def place_of(node: Node, region: Region, point: dict[int, arb]) -> dict[str, Fraction | float]:
+    """A point by name, with any point of the region for the coordinates that are not given."""
+    place: dict[str, Fraction | float] = {}
+    for axis, (name, side) in enumerate(zip(node.graph.names, region, strict=True)):
+        x = point.get(axis, iv.ZERO).mid()
+        if side.lo and side.is_point:
+            place[name] = enclose_node(side.lo).mid
+        elif abs(x) > arb(2) ** (MAX_BITS - 1):
+            place[name] = math.inf if x > 0 else -math.inf
+        else:
+            inside = clamp(x.floor() if side.integer else x, side.closed.hulls()[1])
+            place[name] = fraction(x if inside is None else inside, 1 if x > 0 else -1)
+    return place

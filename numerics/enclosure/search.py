@@ -175,7 +175,11 @@ class Search:
         offsets = bounds.offsets_from(centre, box, axes)
         linear = bounds.mean_value(value[1], slopes, offsets)
         bound, free = min(cell.bound, linear), [axis for axis in axes if box[axis][0] != box[axis][1]]
-        too_wide = len(free) > 1 and not improved and linear - value[0] > 4 * (objective.plain(cell.values)[1] - value[0])
+        too_wide = (
+            len(free) > 1
+            and not improved
+            and linear - value[0] > 4 * (objective.plain(cell.values)[1] - value[0])
+        )
         if bound <= self.enough or cell.flags & ROUGH or too_wide or not free:
             return bound
         if (hessian := objective.hessian(cell.values)) and (jet := objective.jet(centre, 1)):
@@ -183,7 +187,9 @@ class Search:
             quadratic, concave = bounds.quadratic(jet, hessian, offsets)
             bound = min(bound, quadratic)
             if bound > self.enough and (concave or improved) and (top := self._climb(cell, centre)):
-                bound = min(bound, bounds.quadratic(top[1], hessian, bounds.offsets_from(top[0], box, axes))[0])
+                bound = min(
+                    bound, bounds.quadratic(top[1], hessian, bounds.offsets_from(top[0], box, axes))[0]
+                )
         if bound > self.enough and len(free) == 1 and self.work > _TAYLOR_AFTER:
             bound = min(bound, bounds.high_order(objective, box, centre, free[0], self.tolerance.bits // 4))
         return bound

@@ -7,7 +7,7 @@ from typing import Any
 from ...theory import notation
 from ...theory.errors import InputError
 from ...theory.notation.domains import Domain
-from ...theory.notation.tree import Expr, num
+from ...theory.notation.tree import num
 from ..deadline import checkpoint
 from . import branches
 from . import intervals as iv
@@ -43,7 +43,9 @@ def sup_norm_of(source: Any, name: str, lo: Any, hi: Any, tol: Any = None, *, rt
     return _on_interval(source, {name: (lo, hi)}, solve)
 
 
-def seminorm(source: Any, over: Mapping[Any, Any], beta: Any = 1, tol: Any = None, *, rtol: Any = None) -> Enclosure:
+def seminorm(
+    source: Any, over: Mapping[Any, Any], beta: Any = 1, tol: Any = None, *, rtol: Any = None
+) -> Enclosure:
     """The supremum of ``|f(x) - f(y)| / |x - y|^beta`` on an interval, for a beta in (0, 1].
 
     The interval may be a pair of ends, which may be enclosures. A function outside the class raises :class:`Unbounded`.
@@ -63,7 +65,9 @@ def seminorm(source: Any, over: Mapping[Any, Any], beta: Any = 1, tol: Any = Non
             return Enclosure.of(0)
         try:
             parts = _continuous_pieces(node, side)
-            found = _lipschitz(parts, tolerance) if exponent == 1 else hoelder(node, parts, exponent, tolerance)
+            found = (
+                _lipschitz(parts, tolerance) if exponent == 1 else hoelder(node, parts, exponent, tolerance)
+            )
         except Unbounded as error:
             raise Unbounded(f"{node.graph.write(node)} is not {kind}: {error}") from None
         return tolerance.demand(Enclosure(found.lo, found.hi), "the seminorm")
@@ -86,7 +90,9 @@ def _on_interval(source: Any, over: Mapping[Any, Any], solve: Callable[[Node, Si
 
     if not isinstance(domain, tuple | list) or len(domain) != 2:
         return on(domain)
-    lo, hi = ((num(x.lo), num(x.hi)) if isinstance(x, Enclosure) else (as_expression(x, ()),) * 2 for x in domain)
+    lo, hi = (
+        (num(x.lo), num(x.hi)) if isinstance(x, Enclosure) else (as_expression(x, ()),) * 2 for x in domain
+    )
     outer = on(Domain(lo[0], hi[1]))
     if (lo[0], hi[0]) == (lo[1], hi[1]):
         return outer

@@ -71,10 +71,16 @@ class Tail(Expansions):
             return
         args = [self._ranges[arg] for arg in node.args]
         if node.op in ("lt", "le", "eq"):
-            args = [iv.flagged(iv.NOUGHT, (args[0][2] | args[1][2]) & iv.ROUGH), self.values(branches.guard(node))]
+            args = [
+                iv.flagged(iv.NOUGHT, (args[0][2] | args[1][2]) & iv.ROUGH),
+                self.values(branches.guard(node)),
+            ]
         if same := self._rewritten(node):
             inherited = args[0][2] & iv.ROUGH | args[-1][2] & iv.ROUGH
-            self._expansions[node], self._ranges[node] = self.expand(same), iv.flagged(self.values(same), inherited)
+            self._expansions[node], self._ranges[node] = (
+                self.expand(same),
+                iv.flagged(self.values(same), inherited),
+            )
             return
         plain = interval_rule(node)(*args)
         terms = None if plain[2] & EMPTY else self._rule(node, plain)
@@ -98,7 +104,9 @@ class Tail(Expansions):
             case "pow" if v.number is not None:
                 return self.power(first, v.number)
             case "pow":
-                return self.exp(self.product(last, self.log(first))) if iv.is_positive(self._ranges[u]) else None
+                return (
+                    self.exp(self.product(last, self.log(first))) if iv.is_positive(self._ranges[u]) else None
+                )
             case "exp":
                 return self.exp(first)
             case "log":
@@ -110,7 +118,9 @@ class Tail(Expansions):
             case "piecewise":
                 lo, hi, _ = self._ranges[u]
                 return self._expansions[node.args[1] if lo > ZERO else v] if lo == hi else None
-            case "floor" | "ceil" | "lt" | "le" | "eq" | "not" if plain[0] == plain[1] and abs(plain[0]) < 2**64:
+            case "floor" | "ceil" | "lt" | "le" | "eq" | "not" if (
+                plain[0] == plain[1] and abs(plain[0]) < 2**64
+            ):
                 return self.collect([(ONE, self.graph.number(fraction(plain[0])))])
             case "floor" | "ceil":
                 rounding = iv.span(-1, 0) if node.op == "floor" else iv.span(0, 1)
@@ -155,7 +165,9 @@ class Tail(Expansions):
             case "atan":
                 return pi * Fraction(sign, 2) - (1 / u).apply("atan")
             case "asinh" | "acosh" if sign > 0 or node.op == "asinh":
-                return (size + (size**2 + (1 if node.op == "asinh" else -1)).apply("sqrt")).apply("log") * sign
+                return (size + (size**2 + (1 if node.op == "asinh" else -1)).apply("sqrt")).apply(
+                    "log"
+                ) * sign
             case "erf":  # DLMF 7.12.1: the error of the series is less than the first term left out
                 series = 1 / size - self.unknown(iv.span(0, _HALF)) / size**3
                 return (1 - (-(size**2)).apply("exp") * series / pi.apply("sqrt")) * sign
