@@ -51,16 +51,19 @@ def _quadratic(a: Expr, b: Expr, c: Expr, x: Expr) -> Expr:
     return call("or", *signs, call("ge", a * x**2 + b * x + c, 0))
 
 
-def stirling_remainder(u: Expr) -> Expr:
-    """log(u!) less Stirling's approximation to it, for u > 0."""
-    return _log(call("factorial", u)) - ((u + Fraction(1, 2)) * _log(u) - u + _log(2 * PI) / 2)
+def stirling_approximation(u: Expr) -> Expr:
+    """To log(u!), for u > 0."""
+    return (u + Fraction(1, 2)) * _log(u) - u + _log(2 * PI) / 2
 
 
-def _stirling(u: Expr) -> Expr:
-    """Stirling's series envelops the remainder, which is positive (DLMF 5.6.1 and 5.11(ii))."""
-    rest = stirling_remainder(u)
+def stirling_bounds(rest: Expr, u: Expr) -> list[Expr]:
+    """Stirling's series envelops its remainder, which is positive."""
     bounds = [("gt", 0), ("lt", 1 / (12 * u)), ("gt", 1 / (12 * u) - 1 / (360 * u**3))]
-    return call("and", *(call(rel, rest, bound) for rel, bound in bounds))
+    return [call(rel, rest, bound) for rel, bound in bounds]
+
+
+def _stirling(x: Expr) -> Expr:
+    return call("and", *stirling_bounds(_log(call("gamma", x)) - stirling_approximation(x - 1), x - 1))
 
 
 # The number of terms that each takes, and its instance.

@@ -18,10 +18,10 @@ from .ranges import NEGATIVE, NOUGHT, POSITIVE
 
 # "linear" takes each product as a variable of its own. "real" forgets that variables are integers.
 THEORIES = ("linear", "real", "integer")
-MAX_EFFORT = 4_000_000
+MAX_EFFORT = 6_000_000
 _RELATIONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=", "ne": "distinct"}
 _HIGHEST_POWER, _DEEPEST_ROOT = 32, 8
-_PATIENCE = 4  # seconds; z3 does not count all of its work on algebraic numbers
+_PATIENCE = 2  # seconds; z3 does not count all of its work on algebraic numbers
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,12 @@ class Abstraction:
     def __init__(self, context: Context, formulas: Iterable[Expr], theory: str) -> None:
         self.context, self.theory = context, theory
         self.symbols: dict[Monomial, str] = {}
-        self.lines: list[str] = []
+        self.lines: dict[str, None] = {}  # in order, and each once
         for formula in formulas:
             self._assert(self._formula(formula))
 
     def _assert(self, text: str) -> None:
-        self.lines.append(f"(assert {text})")
+        self.lines[f"(assert {text})"] = None
 
     def _formula(self, formula: Expr) -> str:
         formula = exposed(formula)
@@ -59,6 +59,7 @@ class Abstraction:
             signs, odd = self.context.signs(factor), exponent % 2 != 0
             if signs in (NEGATIVE, POSITIVE):
                 flip ^= signs == NEGATIVE and odd
+                self._assert(f"({'<' if signs == NEGATIVE else '>'} {self._sum(factor)} 0.0)")
             else:
                 parts += [self._sum(factor)] * (1 if odd else 2)
         if flip and op not in ("eq", "ne"):
@@ -85,7 +86,7 @@ class Abstraction:
             return self.symbols[monomial]
         name, poly = f"v{len(self.symbols)}", Poly([(monomial, 1)])
         whole = self.theory != "real" and self.context.is_whole(poly)
-        self.lines.append(f"(declare-const {name} {'Int' if whole else 'Real'})")
+        self.lines[f"(declare-const {name} {'Int' if whole else 'Real'})"] = None
         self.symbols[monomial] = name = f"(to_real {name})" if whole else name
         lo, hi, lo_open, hi_open = self.context.range(poly)
         if not isinstance(lo, float):
@@ -124,7 +125,7 @@ class Abstraction:
         solver: Any = (
             z3.Tactic("qfnra-nlsat", own).solver() if self.theory == "real" else z3.SimpleSolver(own)
         )
-        solver.set(rlimit=effort, timeout=1000 * _PATIENCE + effort // 100, ctrl_c=False)
+        solver.set(rlimit=effort, timeout=1000 * _PATIENCE + effort // 1000, ctrl_c=False)
         solver.from_string("\n".join(self.lines))
         results = []
         worker = threading.Thread(target=lambda: results.append(solver.check()), daemon=True)

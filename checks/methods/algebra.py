@@ -30,9 +30,9 @@ def _ask(attempt: Attempt, goal: Goal, theory: str, effort: int) -> tuple[Step, 
         "z3", tuple(fact for fact in (*attempt.facts, *quoted) if not goal.denial.unmet(fact)), theory
     )
     problem = abstraction(goal, step)
-    attempt.shop.spend(5 + len(problem.lines) / 8)
+    attempt.shop.spend(3 + len(problem.lines) / 10)
     answer = problem.solve(effort)
-    attempt.shop.spend(answer.effort / 1200)
+    attempt.shop.spend(answer.effort / 4000)
     return step, answer
 
 
@@ -60,7 +60,7 @@ def plain(attempt: Attempt) -> list[Step] | None:
     )
     theories += ["integer"] if whole and algebraic and not linear else []
     for theory in theories:
-        effort = (60_000 if algebraic and theory != "integer" else 15_000) * 4**attempt.shop.effort
+        effort = (300_000 if algebraic and theory != "integer" else 50_000) * 4**attempt.shop.effort
         step, answer = _ask(attempt, goal, theory, effort)
         if answer.impossible:
             return [step]
@@ -78,7 +78,7 @@ def _is_worth_it(attempt: Attempt, atoms: list[Atom], related: bool) -> bool:
         if atom.op not in _ALGEBRAIC and not atom.expr.variables <= variables
     ]
     room = 2 * attempt.shop.effort
-    return len(atoms) <= (7 if related else 5) + room and bool(related or free or room)
+    return len(atoms) <= (24 if related else 6) + room and bool(related or free or room)
 
 
 def _report(attempt: Attempt, model: Model) -> None:
@@ -109,7 +109,7 @@ def with_lemmas(attempt: Attempt) -> list[Step] | None:
             if goal.is_evident:
                 return steps
         for theory in ("real",) if turn else ("linear", "real"):
-            step, answer = _ask(attempt, goal, theory, 25_000 * 4**attempt.shop.effort)
+            step, answer = _ask(attempt, goal, theory, 60_000 * 4**attempt.shop.effort)
             if answer.impossible:
                 return [*steps, step]
         if answer.model is None or not (crossed := list(_crossed_tangents(attempt, terms, answer.model))):  # pyright: ignore

@@ -82,7 +82,7 @@ class Attempt:
     @cached_property
     def facts(self) -> tuple[Expr, ...]:
         """The facts that bear on the claim, through a chain of shared variables."""
-        facts = [fact for fact in self.context.facts if fact.variables]
+        facts = [fact for fact in self.context.facts if fact.variables and not self._is_identity(fact)]
         names = set(self.claim.variables)
         for _ in facts:
             names.update(*(fact.variables for fact in facts if fact.variables & names))
@@ -95,6 +95,13 @@ class Attempt:
                 users = [other for other in (*facts, self.claim) if name in other.variables]
                 facts = [other for other in facts if users != [other]]
         return tuple(fact for fact in facts if fact.variables & names or not self.claim.variables)
+
+    def _is_identity(self, fact: Expr) -> bool:
+        """Such an equation is left behind by a change of variable."""
+        try:
+            return fact.op == "eq" and not factored(self.context.form(gap(fact)))[0]
+        except ArithmeticError:
+            return False
 
     @cached_property
     def survey(self) -> tuple[Chart, Cloud]:
@@ -132,7 +139,7 @@ class Attempt:
             mixed = signs & NEGATIVE and signs & POSITIVE and exponent % 2 == 1
             if mixed or (self.claim.op in ("lt", "gt", "ne") and signs & NOUGHT and exponent > 0):
                 needed.append(factor)
-        return sorted(needed, key=lambda factor: factor.expr.size)
+        return sorted(needed, key=lambda f: (sum(a.depth for a in f.atoms if a.expr.variables), f.expr.size))
 
     @cached_property
     def core(self) -> Poly:
@@ -162,6 +169,13 @@ class Attempt:
         """A variable that is not in use."""
         names = (letter + "_" * (n > 0) + str(n or "") for n in range(1000) for letter in "tuvwz")
         return var(next(name for name in names if name not in self.goal.variables))
+
+    def showing(self, *formulas: Expr, then: Plan | None = None) -> Plan | None:
+        """Prove each formula without the others to distract, and go on."""
+        needed = [formula for formula in dict.fromkeys(formulas) if not self.context.truth(formula)]
+        for index, formula in reversed(list(enumerate(needed))):
+            then = by("have", formula, then=(by("keep", *self.facts) if index else None, then))
+        return then
 
     def asserting(self, margin: Poly) -> Expr:
         """The claim, for a margin of the same sign."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...theory.notation.tree import COMPARISONS, Expr, call
 from ..certificates.ranges import NEGATIVE, NOUGHT, POSITIVE
-from .attempt import Attempt, Plans, by, having
+from .attempt import Attempt, Plans, by
 from .solving import atoms_in
 
 _MOST_STEPS = 24  # of a floor, taken one by one
@@ -43,7 +43,7 @@ def branches(attempt: Attempt) -> Plans:
             choices = (node.args[0], -node.args[0]) if node.op == "abs" else node.args
             claims = [attempt.claim.replace({node: choice}) for choice in choices]
             if len(claims) == 2 and all(all(attempt.cloud.truths(claim)) for claim in claims):
-                yield having(*claims, then=by("cases", call("ge", *choices)))
+                yield attempt.showing(*claims, then=by("cases", call("ge", *choices)))
                 return
 
 

@@ -123,7 +123,11 @@ def closed_forms(value: Fraction) -> Iterator[Expr]:
     ]
     for index, (image, build) in enumerate(guesses):
         near = Fraction(image).limit_denominator(48 if index else 1000)
-        if near and abs(near) < 1000 and abs(near - Fraction(image)) < 3e-8 * abs(near):
+        if (
+            near
+            and abs(near) < 1000
+            and abs(near - Fraction(image)) < min(1e-7 * abs(near), 1e-4 / near.denominator**2)
+        ):
             yield Context().form(build(num(near))).expr
 
 

@@ -172,7 +172,7 @@ def discriminants(attempt: Attempt) -> Plans:
             needs = [call("ge", term.expr, 0) for term in (a, c, a * c * 4 - b * b)]
             if False not in attempt.cloud.truths(call("and", *needs)):
                 lemma = by("lemma", a.expr, b.expr, c.expr, atom.expr, text="the discriminant")
-                found.append((needs[-1].size, having(*needs, then=lemma)))
+                found.append((needs[-1].size, attempt.showing(*needs, then=lemma)))
     yield from (plan for _, plan in sorted(found, key=lambda entry: entry[0])[:2])
 
 
@@ -204,4 +204,4 @@ def combinations(attempt: Attempt) -> Plans:
     for rest, multiple, known, strict in sorted(found, key=lambda entry: entry[0].expr.size)[:3]:
         strict &= attempt.strict
         needs = (multiple, strict), (rest, attempt.strict and not strict), (multiple * known, strict)
-        yield having(*(at_least_zero(poly.expr, strictly) for poly, strictly in needs))
+        yield attempt.showing(*(at_least_zero(poly.expr, strictly) for poly, strictly in needs))

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ...theory.notation.tree import Expr, call, var
-from ..certificates.lemmas import stirling_remainder
+from ..certificates.lemmas import stirling_approximation, stirling_bounds
 from ..certificates.ranges import POSITIVE
-from .attempt import Attempt, Plans, by
+from .attempt import Attempt, Plans, by, having
 from .solving import atoms_in
 
 _FEW = 40
@@ -46,35 +46,30 @@ def induction(attempt: Attempt) -> Plans:
 
 def factorials(attempt: Attempt) -> Plans:
     """Write a factorial as Stirling's approximation times the exponential of a small remainder."""
-    if not attempt.is_inequality:
-        return
     context, rest = attempt.context, attempt.fresh
-    for atom in (atom for atom in atoms_in(attempt.core) if atom.op == "gamma" and atom.expr.variables):
+    for atom in atoms_in(attempt.core) if attempt.is_inequality else ():
+        if atom.op != "gamma" or not atom.expr.variables:
+            continue
         u = atom.args[0] - 1
         if context.signs(u) != POSITIVE:
-            yield from [by("cases", call("gt", u.expr, 0))] if context.signs(u) & POSITIVE else []
+            yield by("cases", call("gt", u.expr, 0)) if context.signs(u) & POSITIVE else None
             return
-        remainder, (factorial, approximation) = stirling_remainder(u.expr), stirling_remainder(u.expr).args
-        bounds = [
-            call("gt", rest, 0),
-            call("lt", rest, 1 / (12 * u.expr)),
-            call("gt", rest, 1 / (12 * u.expr) - 1 / (360 * u.expr**3)),
-        ]
-        same = by("rewrite", rest, remainder)
-        forget = by("keep", *attempt.facts, *bounds)
-        written = by("rewrite", atom.expr, call("exp", approximation + rest), then=(same, None))
-        named = by(
-            "let",
-            rest,
-            remainder,
-            then=(
-                by(
-                    "lemma",
-                    u.expr,
-                    text="Stirling's bounds",
-                    then=(by("rewrite", remainder, rest, then=(None, written)),),
-                ),
-            ),
+        approximation, bounds = stirling_approximation(u.expr), stirling_bounds(rest, u.expr)
+        bounds = bounds[:2] if sum(a.op == "gamma" for a in attempt.atoms) > 1 else bounds
+        remainder = call("log", atom.expr) - approximation
+        kept = [fact for fact in attempt.facts if atom.expr not in set(fact.nodes())]
+        plan = having(*bounds, then=by("keep", *kept, *bounds))
+        plan = by(
+            "rewrite",
+            atom.expr,
+            call("exp", approximation + rest),
+            then=(by("rewrite", rest, remainder), plan),
         )
-        yield by("have", attempt.asserting(attempt.core), then=(named,))
+        plan = by(
+            "lemma",
+            atom.args[0].expr,
+            text="Stirling's bounds",
+            then=(by("let", rest, remainder, then=(plan,)),),
+        )
+        yield by("have", attempt.asserting(attempt.core), then=(plan,))
         return

@@ -5,7 +5,6 @@ A Taylor remainder at an exact zero is this method repeated, and so is a dominan
 
 from __future__ import annotations
 
-import itertools
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -202,7 +201,9 @@ def _at_roots(attempt: Attempt, view: View) -> Plans:
 
 def _is_inside(attempt: Attempt, name: str, place: Expr) -> bool:
     signs = attempt.cloud.signs(var(name) - place)
-    return NEGATIVE in signs and POSITIVE in signs and NO_VALUE not in signs
+    return (
+        NEGATIVE in signs and POSITIVE in signs and not (NO_VALUE in signs and attempt.context.unmet(place))
+    )
 
 
 def _at_turns(attempt: Attempt, view: View, places: list[Expr]) -> Plans:
@@ -221,8 +222,10 @@ def _at_turns(attempt: Attempt, view: View, places: list[Expr]) -> Plans:
 def _from_place(attempt: Attempt, view: View, place: Expr, sense: str) -> Plan | None:
     """The margin grows as the variable leaves its minimum, on one side."""
     x, value = var(view.name), view.margin.expr.substitute({view.name: place})
-    if set(attempt.cloud.signs(value)) & {NEGATIVE, NO_VALUE} or (
-        attempt.strict and _vanishes(attempt, view.name, place)
+    if (
+        attempt.cloud.sign(value) & NEGATIVE
+        or attempt.context.unmet(value)
+        or (attempt.strict and _vanishes(attempt, view.name, place))
     ):
         return None
     others = _bounds(attempt, view.name, "l" if sense == "g" else "g")
@@ -316,7 +319,8 @@ def _touching(attempt: Attempt, name: str) -> list[Expr]:
     with suppress(InputError), precision(BITS):
         pairs = zip(lowest.values(var(name)), lowest.values(attempt.core.expr), strict=True)
         near = [fraction(x.mid()) for x, margin in pairs if abs(margin) < 1e-9]
-        return list(dict.fromkeys(place for x in near for place in itertools.islice(closed_forms(x), 1)))
+        places = [place for x in near for place in closed_forms(x)]
+        return [p for p in dict.fromkeys(places) if _vanishes(attempt, name, p) or places.count(p) > 1]
     return []
 
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from ...theory.notation.tree import COMPARISONS, Expr, var
 from ..certificates.context import Context
 from ..certificates.formulas import gap
-from ..certificates.normal import HALF
+from ..certificates.normal import HALF, PI
 from ..certificates.polynomials import ONE, ZERO, Atom, Monomial, Poly, factored
 from ..certificates.ranges import NEGATIVE, POSITIVE
 
@@ -59,7 +59,7 @@ def roots(context: Context, poly: Poly, name: str, depth: int = 0) -> Iterator[t
 
 def _roots_of_factor(context: Context, factor: Poly, name: str, depth: int) -> Iterator[tuple[Poly, int]]:
     groups = collect(factor, lambda atom: name in atom.expr.variables)
-    parts = [(Poly([(key, 1)]), c) for key, c in groups.items()]
+    parts = [(Poly([(key, 1)]), groups[key]) for key in sorted(groups, reverse=True)]
     if len(parts) == 3 and parts[0][0] == parts[1][0] * parts[1][0] and parts[2][0] == ONE:
         (_, a), (part, b), (_, c) = parts
         if context.signs(discriminant := b * b - a * c * 4) & POSITIVE:
@@ -77,6 +77,11 @@ def _inverted(context: Context, part: Poly, value: Poly, name: str, depth: int) 
     """The roots of part - value, where part is a product of atoms."""
     if part.atom is not None and part.atom.op == "var":
         yield value, 1
+    elif part.atom is not None and part.atom.op == "cos" and value == ZERO:
+        for side in (HALF, -HALF):
+            yield from (
+                (root, 0) for root, _ in roots(context, part.atom.args[0] - PI * side, name, depth + 1)
+            )
     elif part.atom is not None and part.atom.op in ("log", "asin", "atan", "erf", "sin"):
         inverse = {"log": "exp", "asin": "sin", "atan": "tan"}.get(part.atom.op)
         if inverse or value == ZERO:
@@ -93,6 +98,22 @@ def _inverted(context: Context, part: Poly, value: Poly, name: str, depth: int) 
             yield from roots(context, context.log(part) - context.log(value), name, depth + 1)
 
 
+def _between_roots(context: Context, form: Poly, op: str, name: str) -> list[tuple[Poly, int]]:
+    """The two ends, if the comparison confines a variable of unknown sign between the roots of a quadratic."""
+    x = Atom.leaf(var(name))
+    parts = collect(form, lambda atom: name in atom.expr.variables)
+    a, b, c = (parts.pop(key, ZERO) for key in (((x, 2),), ((x, 1),), ()))
+    sense = direction(context, a)
+    if (
+        parts
+        or sense != {"l": 1, "g": -1}.get(op[0])
+        or (b == ZERO and not context.signs(Poly.power(x)) & NEGATIVE)
+    ):
+        return []
+    root = context.power(b * b - a * c * 4, HALF)
+    return [((root * side - b) * context.power(a * 2, -1), side) for side in (1, -1)]
+
+
 def bounds_from(context: Context, fact: Expr, name: str) -> list[Expr]:
     """What a fact seems to say of one variable, as comparisons with that variable alone on the left."""
     if fact.op not in COMPARISONS or fact.op == "ne":
@@ -102,7 +123,8 @@ def bounds_from(context: Context, fact: Expr, name: str) -> list[Expr]:
         if left == x and name not in right.variables:
             return [Expr(op, x, right)]
     try:
-        found = list(roots(context, context.form(gap(fact)), name))
+        form = context.form(gap(fact))
+        found = list(roots(context, form, name)) + _between_roots(context, form, fact.op, name)
     except ArithmeticError:
         return []
     return [

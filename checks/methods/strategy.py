@@ -28,9 +28,15 @@ ORDER: tuple[Any, ...] = (
     *(cases.connectives, substitution.equations, subdivision.glance, algebra.plain, cases.options),
     *(factors.separately, substitution.abstractions, subdivision.cover, cases.branches, cases.kinks),
     *(cases.sides, factors.all_logarithms, factors.cancellations, factors.exponentials, factors.logarithms),
-    *(integers.factorials, factors.discriminants, monotone.by_taylor, monotone.throughout),
+    *(integers.factorials, monotone.by_taylor, monotone.throughout, factors.discriminants),
     *(substitution.changes, monotone.in_pieces, algebra.with_lemmas, factors.combinations),
-    *(factors.other_logarithms, integers.induction, integers.small_values, cases.contrapositives),
+    *(
+        substitution.other_abstractions,
+        factors.other_logarithms,
+        integers.induction,
+        integers.small_values,
+        cases.contrapositives,
+    ),
     subdivision.persist,
 )
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
 from ...theory.notation.tree import COMPARISONS, Expr, call, var
 from ..certificates.context import Context
 from ..certificates.polynomials import bits, factored
-from ..certificates.ranges import NOUGHT
+from ..certificates.ranges import NOUGHT, Range
 from ..certificates.rules import Goal
 from .attempt import Attempt, Plan, Plans, by, having
 from .counterexample import descend, rounded
@@ -24,7 +25,7 @@ def summary(context: Context, name: Expr, term: Expr) -> list[Expr]:
         if not isinstance(end, float):
             short = end if bits(end) < 40 else rounded(end + turn * abs(Fraction(end)) / 100, 2)
             facts.append(call(sense + "et"[is_open], name, short))
-    if (sign := direction(context, form)) and lo <= 0 <= hi:
+    if (sign := direction(context, form)) and Range(lo, hi, lo_open, hi_open).signs & NOUGHT:
         facts.append(call("gt" if sign > 0 else "lt", name, 0))
     match term.op:
         case "floor":
@@ -96,34 +97,41 @@ def naming(attempt: Attempt, term: Expr, *known: Expr) -> Plan | None:
 
 
 def abstractions(attempt: Attempt) -> Plans:
-    """Name a subterm that is the only way in which some variable enters, or that is a floor or a maximum."""
+    """Name a floor, or a repeated subterm that is the only way in which several variables enter."""
+    return _named(attempt, eagerly=False)
+
+
+def other_abstractions(attempt: Attempt) -> Plans:
+    """Name any subterm that is the only way in which some variable enters."""
+    return _named(attempt, eagerly=True)
+
+
+def _named(attempt: Attempt, *, eagerly: bool) -> Plans:
     context, name = attempt.context, attempt.fresh
-    trees = [attempt.claim, *(fact for fact in attempt.facts if len(fact.variables) > 1 or fact.size > 4)]
-    whole = Expr("and", *trees)
-    if any(node.op == "piecewise" for node in whole.nodes()) or attempt.claim.op not in COMPARISONS:
-        return
-    nodes = [node for node in whole.nodes() if node.args and node.variables and not node.is_formula]
-    tried = 0
-    for term in sorted(nodes, key=lambda node: -node.size)[:200]:
-        gone = term.variables - whole.replace({term: name}).variables
-        if not (len(gone) > 1 or term.op in ("floor", "ceil") or (gone and _is_worth_a_name(term, whole))):
-            continue
-        facts = [fact.replace({term: name}) for fact in (*attempt.facts, *summary(context, term, term))]
-        integers = context.integers | ({name.name} if context.is_whole(context.form(term)) else set())
-        if _survives(attempt, facts, attempt.claim.replace({term: name}), integers):
-            yield naming(attempt, term)
-            return
-        if (tried := tried + 1) >= 5:
-            return
-
-
-def _is_worth_a_name(term: Expr, whole: Expr) -> bool:
-    """A large term, or one whose name makes the claim algebraic in it."""
-    return (
-        term.size >= 5
-        and len(whole.variables) > 2
-        or (term.op in ("abs", "max", "min") or (term.op in ("exp", "log") and term.size > 2))
+    whole = Expr(
+        "and", attempt.claim, *(fact for fact in attempt.facts if len(fact.variables) > 1 or fact.size > 4)
     )
+    nodes = list(whole.nodes())
+    if attempt.claim.op not in COMPARISONS or any(node.op == "piecewise" for node in nodes):
+        return
+    uses, own = Counter(arg for node in nodes for arg in node.args), set(attempt.claim.nodes())
+    terms = [node for node in nodes if node.args and node.variables and not node.is_formula]
+    plain = [
+        t for t in terms if t.op in ("floor", "ceil") or (t in own and t.size > (4 if uses[t] > 1 else 14))
+    ]
+    terms = [t for t in terms if t in own and t.size > 2 and t not in plain] if eagerly else plain
+    tried = 0
+    for term in sorted(terms, key=lambda node: -node.size)[:40]:
+        gone = term.variables - whole.replace({term: name}).variables
+        hard = gone and term.op in ("exp", "log", "pow", "abs", "max", "min")
+        if len(gone & attempt.core.expr.variables) > 1 or term.op in ("floor", "ceil") or (eagerly and hard):
+            facts = [fact.replace({term: name}) for fact in (*attempt.facts, *summary(context, term, term))]
+            integers = context.integers | ({name.name} if context.is_whole(context.form(term)) else set())
+            if _survives(attempt, facts, attempt.claim.replace({term: name}), integers):
+                yield naming(attempt, term)
+                return
+            if (tried := tried + 1) >= 4:
+                return
 
 
 def _changes(attempt: Attempt) -> Iterator[tuple[Expr, Expr, Expr]]:
@@ -145,7 +153,7 @@ def _changes(attempt: Attempt) -> Iterator[tuple[Expr, Expr, Expr]]:
 
 def changes(attempt: Attempt) -> Plans:
     """A change of variable that removes a variable or a transcendental atom from the hard factor."""
-    if attempt.claim.op not in COMPARISONS:
+    if attempt.claim.op not in COMPARISONS or any(atom.op == "gamma" for atom in attempt.atoms):
         return
     context, t, found = attempt.context, attempt.fresh, []
 
