@@ -16,7 +16,7 @@ FILES = sorted(
     path.relative_to(ROOT)
     for layer in LAYERS
     for path in (ROOT / layer).rglob("*.py*")
-    if path.suffix != ".pyc"
+    if path.suffix in (".py", ".pyi")
 )
 
 
