@@ -48,7 +48,7 @@ def jacobian_rank(network: Network, measures: Sequence[Any], ties: Any = None) -
         summed = np.zeros((max(ties) + 1, len(exact)), dtype=np.int64)
         np.add.at(summed, np.asarray(ties), jacobian.T)
         jacobian = summed
-    return nmod_mat(*jacobian.shape, jacobian.ravel().tolist(), PRIME).rank()
+    return nmod_mat(jacobian.tolist(), PRIME).rank()
 
 
 def class_rank(space: HypothesisSpace, *, neuron: bool = False, seed: int = 0) -> int:

@@ -60,7 +60,7 @@ class FiniteMetaDistribution:
         cases = [(label, chance) for other, label, chance in outcomes if chance and other == wanted]
         if not cases:
             raise InputError(f"the meta-distribution never draws {wanted}")
-        return sum(label * chance for label, chance in cases) / sum(chance for _, chance in cases)
+        return Fraction(sum(label * chance for label, chance in cases), sum(chance for _, chance in cases))
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,10 +4,12 @@ from typing import Any
 
 from ....numerics.distributions.hypotheses import HypothesisSpace
 from ....numerics.distributions.ranks import class_rank
+from ....theory.constant import Form
 from ....theory.distributions.counts import free_parameters
 from ....theory.distributions.covering import R_HAT_IN_PROOF, T1, T1_INTENDED, T2, R_hat, covering_bound
 from ....theory.distributions.inputs import N
-from ... import Relation, at_most
+from ....theory.notation import Expr
+from ... import Claim, Relation, at_most
 from . import lemma_5_steps as steps
 from . import paper
 from .learning_spaces import Member
@@ -28,9 +30,9 @@ def rank_within(space: HypothesisSpace, weight: Any, *, neuron: bool = False) ->
     return at_most(rank, value * space.N, values={"rank": rank, "T1": value, "printed T1": printed})
 
 
-def _repair(form: Any, name: str, text: str) -> Any:
+def _repair(form: Form, text: str) -> Claim:
     return paper.claim(
-        f"lemma-5/{name}",
+        f"lemma-5/{form}",
         text=text,
         ref="Lemma 5",
         argued="cells of one side, with a member of the class from each that has one, cover it by (4.21)",
@@ -40,13 +42,11 @@ def _repair(form: Any, name: str, text: str) -> Any:
 
 repaired = _repair(
     "repaired",
-    "repaired",
     r"For the tied class, $R \ge 1$ and every $\epsilon > 0$, the logarithm of the covering number is at "
     r"most $T_1 N \log^+(\widehat R/\epsilon) + T_2 N \log N$, with $\widehat R = 15R^4(10n_q + d + 22)$, "
     "$T_1 = (d + 5)n_q + 25$ and $T_2 = 9(d + 5)n_q + 190$.",
 )
 dense = _repair(
-    "dense",
     "dense",
     r"For the class as (2.21) displays it, the same holds with $N^2$ for the factor $N$, "
     "$T_1 = 5n_q d + 30n_q + 40$ and $T_2 = 9T_1$.",
@@ -159,7 +159,7 @@ for place, value in {"statement": R_hat.printed, "proof": R_HAT_IN_PROOF}.items(
     )
 
 
-def bound_is_not_negative(form: Any) -> Any:
+def bound_is_not_negative(form: Form) -> Expr:
     """A covering number is at least 1."""
     return ascending(0, covering_bound.expand(form, keep=["R", "n_q"]))
 

@@ -35,7 +35,7 @@ from ....theory.notation import Expr
 from ... import Claim, Relation, at_most
 from . import paper
 from .learning_spaces import ON_THE_DISC, Member, members
-from .learning_steps import CLASSES, REPAIRS, ascending, identical, layer_by_layer, step, together
+from .learning_steps import CLASSES, REPAIRS, ascending, identical, layer_by_layer, put, step, together
 
 ROW, BIAS, WEIGHT = limits(R.symbol, N)
 W: Any = width.printed
@@ -136,9 +136,7 @@ scale = step(
 )
 one_ball = step(
     "lemma-5/one-ball",
-    lambda: ascending(
-        2 * member_bound.printed.xreplace({N: 1}), R.symbol * sensitivity.printed.xreplace({N: 1})
-    ),
+    lambda: ascending(2 * put(member_bound.printed, N=1), put(R.symbol * sensitivity.printed, N=1)),
     text="For $N = 1$, a radius whose cells would be wider than $R$ covers the whole class with one ball.",
     ref="(4.22)",
 )
@@ -170,17 +168,17 @@ def _logarithms(form: Form) -> tuple[Claim, Claim]:
     return fine, coarse
 
 
-LOGARITHMS = {form: _logarithms(form) for form in REPAIRS}
-COUNTS = {
-    form: step(
-        f"lemma-5/parameters{suffix}",
-        lambda form=form: counted(
-            NETWORK_COUNTS[form], LIPSCHITZ_POWER, *(T.form(form) * N ** ORDER[form] for T in (T1, T2))
-        ),
+def _counts(form: Form) -> Claim:
+    size = N ** ORDER[form]
+    return step(
+        f"lemma-5/parameters{REPAIRS[form]}",
+        lambda: counted(NETWORK_COUNTS[form], LIPSCHITZ_POWER, T1.form(form) * size, T2.form(form) * size),
         text=f"For {CLASSES[form]}: the repaired $T_1$ and $T_2$ bound the two exponents of the net.",
         ref="(4.22)",
     )
-    for form, suffix in REPAIRS.items()
-}
+
+
+LOGARITHMS = {form: _logarithms(form) for form in REPAIRS}
+COUNTS = {form: _counts(form) for form in REPAIRS}
 NET = (cells, ceiling, scale)
 """What every repaired covering bound uses."""

@@ -35,9 +35,15 @@ def neuron_exponent(deviation: Any) -> Any:
 
 FIRST_TERM = (
     _step(
-        "loss-difference",
-        f"{G} == (u - r)*(u + r - 2*y) and abs(u - r)*abs(u + r - 2*y) <= 8*M^2",
-        "The excess loss $G$ of a truncated value factors, and is at most $8M^2$ in size.",
+        "loss-factors",
+        f"{G} == (u - r)*(u + r - 2*y) and abs(u - r) <= 2*M and abs(u + r - 2*y) <= 4*M",
+        "The excess loss $G$ of a truncated value has two factors, of sizes up to $2M$ and $4M$.",
+    ),
+    _step(
+        "loss-bound",
+        "abs(a*b) <= 8*M^2",
+        "So it is at most $8M^2$ in size.",
+        over={"a": "[-2*M, 2*M]", "b": "[-4*M, 4*M]"},
     ),
     _step(
         "loss-deviation",
@@ -84,9 +90,16 @@ FIRST_TERM = (
 
 SECOND_TERM = (
     _step(
+        "xi-factors",
+        f"{XI} == (h - r)*(h + r - 2*y) and abs(h - r) <= M + h_sup and abs(h + r - 2*y) <= 3*M + h_sup",
+        r"The excess loss $\xi$ of $h$ has two factors, of sizes up to $M + \|h\|_\infty$ and "
+        r"$3M + \|h\|_\infty$.",
+    ),
+    _step(
         "xi-bound",
-        f"{XI} == (h - r)*(h + r - 2*y) and abs(h - r)*abs(h + r - 2*y) <= (3*M + h_sup)^2",
-        r"The excess loss $\xi$ of $h$ is at most $(3M + \|h\|_\infty)^2$ in size.",
+        "abs(a*b) <= (3*M + h_sup)^2",
+        r"So it is at most $(3M + \|h\|_\infty)^2$ in size.",
+        over={"a": "[-(M + h_sup), M + h_sup]", "b": "[-(3*M + h_sup), 3*M + h_sup]"},
     ),
     _step(
         "xi-deviation",
@@ -189,7 +202,7 @@ FOURTH_TERM = (
 
 
 def _combination() -> Expr:
-    bound = oracle.Decomposition(*sympy.symbols("risk I1 I2 I3 I4"), h_risk).bound
+    bound = oracle.Decomposition(*sympy.symbols("risk I1 I2 I3 I4 h_risk")).bound
     return ascending("risk", bound)
 
 

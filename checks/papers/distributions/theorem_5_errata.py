@@ -45,24 +45,12 @@ _for_small_N(
     epsilon="7/20",
 )
 _for_small_N(
-    "restriction",
-    TIED["choice-of-m"],
-    r"The restriction (4.29) holds $\log 4m$ to $3m\epsilon/(8192M^2)$.",
-    C1=33,
-    A4="1/10",
-    N=1,
-    m=1000,
-    epsilon=1,
-)
-_for_small_N(
-    "bag-size",
-    TIED["choice-of-n"],
-    r"The choice of $n$ makes $n\epsilon^2/(A_3N^{16})$ at least $3m\epsilon/(2048M^2)$.",
-    A3=4096,
+    "least-epsilon",
+    TIED["epsilon-in-m"],
+    r"$\epsilon \ge 2C_1^2 A_4^{-2\beta} m^{-2\beta/(2\beta+1)}$, on which $A_5$ and $A_6$ rest.",
     A4=1,
     N=2,
     m=8,
-    n=3 * 8**7,
     epsilon="7/20",
 )
 
@@ -120,36 +108,28 @@ positive_constants = step(
     ref=steps.REF,
 )
 
-_VALUES = {"T": "[-B_G, B_G]", "S": "[-B_G, B_G]", "f_T": "[-M, M]", "f_S": "reals"}
-
-
-def _hoelder() -> Any:
-    return ascending("abs(f_S - f_T)", "f_seminorm*abs(S - T)^beta")
-
-
 diameter = step(
     "theorem-5/diameter",
-    "abs(S - T)^beta <= 2*B_G^beta",
-    INPUTS | _VALUES,
-    text=r"The distance between two points of $[-B_G, B_G]$, to the power $\beta$, is at most $2B_G^\beta$.",
+    "distance^beta <= 2*B_G^beta",
+    INPUTS | {"distance": "[0, 2*B_G]"},
+    text=r"A distance within $[-B_G, B_G]$, to the power $\beta$, is at most $2B_G^\beta$.",
     ref=steps.REF,
 )
 bounded_network = step(
     "theorem-5/bounded-target/repaired",
-    lambda: ascending("abs(f_S)", put(steps.LARGEST_H[h_sup], C1=C1.printed)),
-    INPUTS | _VALUES,
-    given=lambda: [_hoelder(), diameter.statement],
+    lambda: ascending("abs(f_T + change)", put(steps.LARGEST_H[h_sup], C1=C1.printed)),
+    INPUTS | {"f_T": "[-M, M]", "change": "reals"},
+    given="abs(change) <= 2*B_G^beta*f_seminorm",
     uses=[diameter],
-    text=r"If $|f| \le M$ at one point of $[-B_G, B_G]$, then $|f| \le C_1 + M$ on all of it. As $h^*$ "
-    r"takes only convex combinations of these values, $\|h^*\|_\infty \le C_1 + M$ needs no further "
-    "hypothesis.",
+    text=r"If $|f| \le M$ at one point of $[-B_G, B_G]$, then $|f| \le C_1 + M$ on all of it. As $h^*$ takes "
+    r"only convex combinations of these values, $\|h^*\|_\infty \le C_1 + M$ needs no further hypothesis.",
     ref=steps.REF,
 )
 step(
     "theorem-5/bounded-target",
     "abs(f_S) <= M",
-    INPUTS | _VALUES,
-    given=_hoelder,
+    INPUTS | {"T": "[-B_G, B_G]", "S": "[-B_G, B_G]", "f_T": "[-M, M]", "f_S": "reals"},
+    given="abs(f_S - f_T) <= f_seminorm*abs(S - T)^beta",
     text="Where $f$ is a regression function's value at $T$, and so at most $M$, it is at most $M$ at any "
     r"other $S$ too: the proof bounds $f \circ L_G^Q$ by $M$ on all of $P(\Omega)$.",
     ref=steps.REF,

@@ -4,7 +4,7 @@ Each step is proved for all values of its variables. It takes its formulas from 
 ends on the very expression with which the next begins.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import sympy
@@ -31,6 +31,7 @@ REF = "Section 4.6"
 SHARE = 3 * m * epsilon / (8192 * M**2)
 """The proof measures each part of an exponent in multiples of this."""
 SQUARED_ERROR = C1.symbol**2 * N ** (-2 * beta)
+SECOND_STAGE = n * epsilon**2 / (A3.symbol * N**16)
 LARGEST_H = {h_sup: C1.symbol + M, h_risk: SQUARED_ERROR}
 t: Any = sympy.Symbol("t")
 
@@ -65,7 +66,7 @@ comparison = _link(
     lambda: together(
         ascending(ORACLE_THRESHOLD, ORACLE_THRESHOLD.xreplace(LARGEST_H)),
         ascending(I2_EXPONENT, I2_EXPONENT.xreplace(LARGEST_H)),
-        ascending(SECOND_STAGE_EXPONENT, put(-n * epsilon**2 / (A3.symbol * N**16), A3=A3.printed)),
+        ascending(SECOND_STAGE_EXPONENT, put(-SECOND_STAGE, A3=A3.printed)),
     ),
     "Theorem 4 only weakens when the size and the risk of $h^*$ give way to their bounds, which brings in "
     "$A_3$.",
@@ -89,6 +90,12 @@ radii = _link(
     r"For $N \ge 3$, both covering radii shrink when $\epsilon$ is lowered to $2 C_1^2 N^{-2\beta}$.",
     given=large_epsilon,
 )
+larger_bags = _link(
+    "larger-bags",
+    lambda: ascending(put(SECOND_STAGE, n="least", N="largest"), SECOND_STAGE),
+    "The second stage's part of the third exponent grows with $n$, and shrinks with $N$.",
+    over={"least": "(0, n]", "largest": "[N, oo)"},
+)
 common_exponent = _link(
     "common-exponent",
     lambda: together(
@@ -96,6 +103,19 @@ common_exponent = _link(
         ascending(rates.absorbed_exponents("repaired")[1], rates.COMMON_EXPONENT),
     ),
     "One exponent, with the denominator 256, is above all three.",
+)
+three_terms = _link(
+    "three-terms",
+    lambda: ascending("exp(a) + exp(b) + exp(c)", 3 * sympy.exp(rates.COMMON_EXPONENT)),
+    "So the three terms add up to at most three times its exponential.",
+    over=dict.fromkeys("abc", "reals"),
+    given=lambda: [ascending(exponent, rates.COMMON_EXPONENT) for exponent in "abc"],
+)
+branch = _link(
+    "minimum",
+    lambda: identical(A4.printed, A4.repaired),
+    r"Where $0 < A_1 \le A_2$, the minimum in $A_4$ is its branch with $A_2$.",
+    over={"A2": "[A1, oo)"},
 )
 integer_part = _link(
     "integer-part",
@@ -108,22 +128,39 @@ integer_part = _link(
 def _steps(form: Form) -> dict[str, Claim]:
     size = N ** ORDER[form] * sympy.log(N)
     resolution, logarithm = rates.resolution.form(form), rates.log_factor(form) * sympy.log(m)
+    decay = m ** -rates.rate.form(form)
     steps: dict[str, Claim] = {}
 
-    def link(name: str, statement: Callable[[], Expr], text: str, **fields: Any) -> None:
-        steps[name] = _link(f"{name}{REPAIRS[form]}", statement, f"For {CLASSES[form]}: {text}", **fields)
+    def link(
+        name: str,
+        statement: Callable[[], Expr],
+        text: str,
+        after: Sequence[str] = (),
+        given: Callable[[], list[Expr]] = list,
+        **fields: Any,
+    ) -> None:
+        """A step whose hypotheses include the conclusions of the steps that it comes after."""
+        earlier = [steps[other] for other in after]
+        steps[name] = _link(
+            f"{name}{REPAIRS[form]}",
+            statement,
+            f"For {CLASSES[form]}: {text}",
+            given=lambda: [*(other.statement() for other in earlier), *given()],
+            uses=earlier,
+            **fields,
+        )
 
     link(
         "weights",
         lambda: increasing(0, A1.form(form), A2.form(form)),
-        "$0 < A_1 < A_2$, so $A_4$ is real and positive, and its minimum is the branch with $A_2$.",
+        "$0 < A_1 < A_2$, so $A_4$ is real and positive.",
     )
     link(
         "three-cells",
         lambda: together("3 <= m", ascending(3, resolution)),
         r"the added bound on $m$ gives $m \ge 3$ and $N \ge 3$.",
         over={"m": "integers [1, oo)"},
-        given=lambda: ascending(rates.sample_floor.form(form), m),
+        given=lambda: [ascending(rates.sample_floor.form(form), m)],
     )
     link(
         "smaller-radius",
@@ -148,25 +185,26 @@ def _steps(form: Form) -> dict[str, Claim]:
         given=lambda: [large_epsilon(), put(small_network(form), A4=A4.form(form))],
     )
     link(
+        "epsilon-in-m",
+        lambda: ascending(2 * C1.symbol**2 * A4.symbol ** (-2 * beta) * decay, epsilon),
+        r"the choice of $N$ turns the restriction on $\epsilon$ into one in terms of $m$.",
+        given=lambda: [large_epsilon(), small_network(form)],
+    )
+    link(
         "choice-of-m",
-        lambda: ascending(sympy.log(4 * m), SHARE),
-        r"the restriction on $m$ holds $\log 4m$ to the same.",
+        lambda: ascending(sympy.log(4 * m), put(A6.symbol * m * decay, A6=A6.form(form)), SHARE),
+        r"the restriction on $m$ then holds $\log 4m$ to $3m\epsilon/(8192 M^2)$ too.",
         ref="(4.29)",
-        given=lambda: [
-            large_epsilon(),
-            small_network(form),
-            ascending(0, put(rates.restriction.form(form), A6=A6.form(form))),
-        ],
+        after=["epsilon-in-m"],
+        given=lambda: [ascending(0, put(rates.restriction.form(form), A6=A6.form(form)))],
     )
     link(
         "choice-of-n",
-        lambda: ascending(4 * SHARE, n * epsilon**2 / (A3.symbol * N**16)),
-        "the choice of $n$ makes the second stage's part four times as large.",
-        given=lambda: [
-            large_epsilon(),
-            small_network(form),
-            ascending(put(rates.bag_size.form(form), A5=A5.form(form)), n),
-        ],
+        lambda: ascending(
+            4 * SHARE, put(SECOND_STAGE, n=put(rates.bag_size.form(form), A5=A5.form(form)), N=resolution)
+        ),
+        "at the least $n$ and the largest $N$, the second stage's part is at least four times that.",
+        after=["epsilon-in-m"],
     )
     link(
         "halved-exponents",
@@ -174,8 +212,10 @@ def _steps(form: Form) -> dict[str, Claim]:
         r"with these three choices, the first and third exponents are at most $-3m\epsilon/(4096 M^2)$.",
         given=lambda: [
             ascending(A1.symbol, A2.symbol),
-            *(steps[f"choice-of-{letter}"].statement() for letter in "Nmn"),
+            ascending(sympy.log(4 * m), SHARE),
+            ascending(4 * SHARE, SECOND_STAGE),
         ],
+        after=["choice-of-N"],
     )
     link(
         "tail",
@@ -196,22 +236,22 @@ def _steps(form: Form) -> dict[str, Claim]:
         "log-of-N",
         lambda: ascending(sympy.log(N), logarithm),
         r"$\log N$ is at most a multiple of $\log m$, with $\log^+ A_4$ in the factor.",
-        given=lambda: small_network(form),
+        given=lambda: [small_network(form)],
     )
-    power = 2 ** (2 * beta) * A4.symbol ** (-2 * beta) * m ** -rates.rate.form(form)
+    power = 2 ** (2 * beta) * A4.symbol ** (-2 * beta) * decay
     halfway = (9 * LEAST_EPSILON).xreplace({N ** (-2 * beta): power})
     start = halfway.xreplace({sympy.log(N): logarithm})
     link(
         "power-of-N",
         lambda: ascending(N ** (-2 * beta), power),
         r"$N^{-2\beta}$ falls at the theorem's rate in $m$.",
-        given=lambda: ascending(resolution / 2, N),
+        given=lambda: [ascending(resolution / 2, N)],
     )
     link(
         "start-of-tail",
         lambda: ascending(9 * LEAST_EPSILON, halfway, start),
         "these two bound the point from which the tail bound holds.",
-        given=lambda: [steps[name].statement() for name in ("log-of-N", "power-of-N")],
+        after=["log-of-N", "power-of-N"],
     )
     link(
         "expectation",
@@ -220,10 +260,19 @@ def _steps(form: Form) -> dict[str, Claim]:
         ),
         "that point and the tail's integral add up to no more than the theorem's bound.",
     )
-    steps["halved-exponents"].uses = [steps["weights"], *(steps[f"choice-of-{letter}"] for letter in "Nmn")]
-    steps["start-of-tail"].uses = [steps["log-of-N"], steps["power-of-N"]]
+    steps["halved-exponents"].uses = [steps["weights"], *(steps[f"choice-of-{size}"] for size in "Nmn")]
     return steps
 
 
-SHARED = (comparison, threshold, second_exponent, radii, common_exponent, integer_part)
+SHARED = (
+    comparison,
+    threshold,
+    second_exponent,
+    radii,
+    larger_bags,
+    common_exponent,
+    three_terms,
+    branch,
+    integer_part,
+)
 STEPS = {form: _steps(form) for form in REPAIRS}
