@@ -16,7 +16,11 @@ def _polynomials(t: Floats, count: int) -> Iterator[Floats]:
     before, current = np.zeros_like(s), np.ones_like(s)
     for n in range(count):
         yield current
-        before, current = current, (2 * n + 1) / (n + 1) * s * current - n / (n + 1) * before
+        following = s * current  # Bonnet's recurrence, without a further array
+        before = following - before
+        before *= n / (n + 1)
+        following += before
+        before, current = current, following
 
 
 def heights(count: int) -> Floats:

@@ -13,10 +13,7 @@ from ....theory.regions.losses import LOGISTIC, Loss
 from ...enclosure.balls import arb, precision
 from ...enclosure.evaluator import Evaluator
 from ...enclosure.values import enclose
-
-
-class Uncertified(ArithmeticError):
-    """The loss cannot be enclosed on the values that f may take."""
+from .budget import Uncertified
 
 
 @lru_cache(maxsize=32)
@@ -71,7 +68,7 @@ class BallLoss:
     def support(self, near: float, slope: float) -> Tangent:
         """A line below the loss with nearly this slope: a mixture of the tangents on either side of a point."""
         middle = arb(near)
-        for step in (1e-10, 1e-8, 1e-6, 1e-4):
+        for step in (1e-10, 1e-8, 1e-6, 1e-4, 1e-2):
             left, right = (self.tangent(arb(near + s * step * (1 + abs(near))), s) for s in (-1, 1))
             a, b = float(left.slope), float(right.slope)
             if a - 1e-9 * abs(a) - 1e-12 <= slope <= b + 1e-9 * abs(b) + 1e-12:

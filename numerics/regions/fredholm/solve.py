@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,7 @@ from ..kernels import Gaussian, Kernel, Sobolev
 from ..losses import LossSource
 from ..solution import Problem, read_problem
 from .result import RiskSolution, RiskToleranceError
+from .smoothing import label_scale
 
 LARGEST_ORDER = 100
 DEFAULT_TOLERANCES = {
@@ -23,8 +25,7 @@ DEFAULT_TOLERANCES = {
     "kinked": (1e-4, 5e-2, 1e-1),
 }
 """For d = 1, 2, 3, relative to the size of f."""
-PATIENCE = 6
-"""Refinement ends once so many rounds in a row have not lowered the bound by a fifth."""
+MOST_ROUNDS = 60
 
 
 def solve_risk(
@@ -76,9 +77,9 @@ def _ceiling(problem: Problem) -> float:
 
 def default_tolerance(problem: Problem) -> float:
     """The table's entry, times the size of f that the labels and lambda lead one to expect."""
-    formula, size = problem.loss.formula, float(np.abs(problem.y).max()) or 1.0
+    formula = problem.loss.formula
     kind = "bent" if formula is SQUARED_HINGE else "smooth" if problem.loss.smooth else "kinked"
-    size = np.inf if formula is LINEAR else 1 / size if formula.margin else size
+    size = np.inf if formula is LINEAR else label_scale(problem)
     return DEFAULT_TOLERANCES[kind][problem.regions.dimension - 1] * (min(size, _ceiling(problem)) or 1.0)
 
 
@@ -94,12 +95,17 @@ def _best(problem: Problem, tol: float) -> tuple[RiskSolution | None, str]:
     negligible = max(1e-3 * mass * min(tol / ceiling, 1) / (1 + ceiling) ** 0.5, 1e-300)
     best, marked, idle = None, np.inf, 0
     try:
-        for solution in solutions(problem, tol, negligible):
+        for solution in islice(solutions(problem, tol, negligible), MOST_ROUNDS):
             bound = solution.error_bound
             best = solution if best is None or bound < best.error_bound else best
             marked, idle = (bound, 0) if bound < 0.8 * marked else (marked, idle + 1)
-            if bound <= tol or idle == PATIENCE:
+            # A large bound may stand still until the mesh resolves the kernel. A small one has met rounding.
+            if bound <= tol or (idle > 1 and marked < 10.0 ** (idle - 7) * label_scale(problem)):
                 break
     except ArithmeticError as error:
         return best, str(error)
+    except InputError:
+        if best is None:
+            raise
+        return best, "rounding keeps a finer problem from being solved"
     return best, "refining no longer lowers it"

@@ -15,14 +15,16 @@ from ....enclosure.evaluator import Evaluator
 from ....enclosure.number import Enclosure
 from ...inputs import Floats
 from ...kernels import Sobolev
+from ..budget import Uncertified
 from ..legendre import heights
-from ..loss import BallLoss, Tangent, Uncertified
+from ..loss import BallLoss, Tangent
 from ..result import RiskSolution, distance, excess
 from . import potentials
+from .iterate import Iterate
 from .mesh import Cell
 from .models import UNIT, ZERO, legendre, legendre_polynomial, mean, span, tidy, total, truncated
 from .piecewise import Piecewise, evaluation_error
-from .system import COUNT, System
+from .system import COUNT
 
 _SOBOLEV_PEAK = Evaluator(SOBOLEV_PEAK, ["d", "k", "sigma"])
 _GAUSSIAN_PEAK = Evaluator(GAUSSIAN_NORMALISATION, ["d", "sigma"])
@@ -83,8 +85,9 @@ def _supported(loss: BallLoss, f: arb_poly, lo: arb, hi: arb, line: Tangent) -> 
 
 
 def _along(
-    system: System, single: bool, loss: BallLoss, f: arb_poly, ends: tuple[arb, arb], first: int
+    iterate: Iterate, single: bool, loss: BallLoss, f: arb_poly, ends: tuple[arb, arb], samples: slice
 ) -> Along:
+    system = iterate.system
     smooth = system.problem.loss.smooth
     if smooth or not single:
         along = _expanded(loss, f, *ends)
@@ -93,10 +96,9 @@ def _along(
         if smooth:
             rough = _enclosed(loss, f, *ends)
             return along if along is not None and along.slope[0].rad() < rough.slope[0].rad() else rough
-    samples = slice(first, first + (1 if single else COUNT))
     mass = system.cost[samples].sum() or 1.0
-    near = system.cost[samples] @ system.values[samples] / mass
-    line = loss.support(float(near), float(-system.problem.lam * system.alpha[samples].sum() / mass))
+    near = system.cost[samples] @ iterate.values[samples] / mass
+    line = loss.support(float(near), float(-system.problem.lam * iterate.alpha[samples].sum() / mass))
     return _supported(loss, f, *ends, line)
 
 
@@ -119,8 +121,9 @@ def _peak(kernel: Any) -> arb:
     return peak
 
 
-def certify(system: System, layers: list[Floats], lost: list[tuple[float, arb]]) -> Certificate:
+def certify(iterate: Iterate, layers: list[Floats], lost: list[tuple[float, arb]]) -> Certificate:
     """Judge f = g * (the density with the sum of these Legendre coefficients). Call it inside ``precision``."""
+    system = iterate.system
     problem, cells = system.problem, system.cells
     kernel: Any = problem.kernel
     lam, peak = arb(problem.lam), _peak(kernel)
@@ -134,12 +137,11 @@ def certify(system: System, layers: list[Floats], lost: list[tuple[float, arb]])
         np.zeros((len(cells), COUNT)),
         np.zeros((2, len(cells))),
     )
-    firsts = iter(system.firsts.tolist())
     for i, (cell, density, f) in enumerate(zip(cells, densities, fs, strict=True)):
         checkpoint()
         ends, pull, value, gap = span(f), arb_poly(), arb_poly(), ZERO
-        for y, factor in cell.load.by_label.items():
-            along = _along(system, system.single[i], BallLoss(problem.loss.formula, y), f, ends, next(firsts))
+        for (y, factor), samples in zip(cell.load.by_label.items(), system.samples[i], strict=True):
+            along = _along(iterate, system.single[i], BallLoss(problem.loss.formula, y), f, ends, samples)
             pull, value, gap = (
                 pull + along.slope * factor,
                 value + along.value * factor,

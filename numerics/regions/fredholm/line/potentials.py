@@ -63,7 +63,15 @@ def sobolev(
     right, backward = _sweep(kernel.sigma, integrals, mirror, [_mirrored(d) for d in reversed(densities)])
     models = [tidy(a + _mirrored(b)) for a, b in zip(left, reversed(right), strict=True)]
     sides = zip(_gaps(cells), [arb_poly(), *forward], [*reversed(backward), arb_poly()], strict=True)
-    return models, [Stretch(lo, hi, arb_poly(), a, b) for (lo, hi), a, b in sides if lo < hi]
+    return models, [_between(kernel.sigma, lo, hi, a, b) for (lo, hi), a, b in sides if lo < hi]
+
+
+def _between(sigma: float, lo: float, hi: float, from_lo: arb_poly, from_hi: arb_poly) -> Stretch:
+    """Across a short gap the two waves may nearly cancel, so they are added in balls."""
+    if sigma * (hi - lo) > 2:
+        return Stretch(lo, hi, arb_poly(), from_lo, from_hi)
+    radius = (arb(hi) - lo) * sigma / 2
+    return Stretch(lo, hi, tidy(_wave_model(from_lo, radius, 8) + _mirrored(_wave_model(from_hi, radius, 8))))
 
 
 def _sweep(

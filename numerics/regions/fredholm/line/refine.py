@@ -6,14 +6,17 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.polynomial.polynomial import polyval
 
+from .....theory.errors import InputError
 from ....enclosure.balls import arb, arb_poly, precision
 from ...inputs import Floats
 from ...kernels import Sobolev
 from ...solution import Problem
-from ..loss import Uncertified
+from ..budget import Budget, Uncertified
 from ..result import RiskSolution
 from .certificate import Certificate, certify
+from .iterate import Iterate, solve
 from .mesh import Cell, first_mesh
 from .models import BITS
 from .system import COUNT, System
@@ -29,18 +32,27 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
     lumped = _is_piecewise_linear(problem)
     with precision(BITS):
         cells, lost = first_mesh(problem, negligible, MOST_CELLS)
+    sharpness, iterate, parents, budget = 1e-4, None, [], Budget()
     while True:
         unknowns = sum(1 if lumped or cell.lo == cell.hi else COUNT for cell in cells)
         if len(cells) > MOST_CELLS or (isinstance(problem.kernel, Sobolev) and unknowns > MOST_DENSE):
-            raise Uncertified(f"it needs more than the limit of {MOST_CELLS} cells or {MOST_DENSE} unknowns")
+            raise (InputError if iterate is None else Uncertified)(
+                f"resolving these regions at the kernel's scale needs more than the limit of {MOST_CELLS} "
+                f"cells, or of {MOST_DENSE} unknowns for a Sobolev kernel"
+            )
         with precision(BITS):
-            system = System(problem, cells, lumped)
-        certificate = _polished(system, lost, tol)
+            system = System(problem, cells, lumped, budget)
+        iterate = solve(system, iterate and iterate.on(system, parents), sharpness)
+        budget.spend(1e7 * len(cells))
+        certificate = _polished(iterate, lost, tol)
         yield certificate.solution
-        finer = _refined(system, certificate, tol, lumped)
-        if len(finer) == len(cells):
+        minimum = certificate.solution.minimum
+        sharpness = min(sharpness, 1e-2 * float(minimum.width) / (abs(float(minimum)) or 1))
+        parts = _refined(system, certificate, tol, lumped)
+        parents = [i for i, part in enumerate(parts) for _ in part]
+        if len(parents) == len(cells):
             return
-        cells = finer
+        cells = [cell for part in parts for cell in part]
 
 
 def _is_piecewise_linear(problem: Problem) -> bool:
@@ -52,35 +64,36 @@ def _is_piecewise_linear(problem: Problem) -> bool:
     return not problem.loss.curvature(y, np.hstack([y + f, y * f])).any()
 
 
-def _polished(system: System, lost: list[tuple[float, arb]], tol: float) -> Certificate:
+def _polished(iterate: Iterate, lost: list[tuple[float, arb]], tol: float) -> Certificate:
     """Where the rounding of the float solve is what keeps the bound up, correct it from the balls' residual."""
-    layers = [system.densities(system.gram.gather(system.alpha))]
-    best = _certified(system, layers, lost)
+    system = iterate.system
+    layers = [system.densities(system.gram.gather(iterate.alpha))]
+    best = _certified(iterate, layers, lost)
     while (
         system.problem.loss.smooth
         and best.solution.error_bound > tol
         and best.unsolved.sum() > 4 * best.unresolved.sum()
     ):
-        layers.append(system.correction(best.residuals))
-        before, after = best, _certified(system, layers, lost)
+        layers.append(iterate.correction(best.residuals))
+        before, after = best, _certified(iterate, layers, lost)
         best = min(before, after, key=lambda certificate: certificate.solution.error_bound)
         if after.solution.error_bound > before.solution.error_bound / 2:
             break
     return best
 
 
-def _certified(system: System, layers: list[Floats], lost: list[tuple[float, arb]]) -> Certificate:
-    bits = BITS
+def _certified(iterate: Iterate, layers: list[Floats], lost: list[tuple[float, arb]]) -> Certificate:
+    system, bits = iterate.system, BITS
     if isinstance(kernel := system.problem.kernel, Sobolev):
         # Integration by parts divides by a cell's width once for each term, and those digits then cancel.
         terms = COUNT - np.argmax(layers[0][:, ::-1] != 0, axis=1)
         thinness = np.log2((COUNT + kernel.k) / (kernel.sigma * system.width[system.width > 0]))
         bits += 64 * math.ceil((terms[system.width > 0] * thinness).max(initial=0) / 64)
     with precision(bits):
-        return certify(system, layers, lost)
+        return certify(iterate, layers, lost)
 
 
-def _refined(system: System, certificate: Certificate, tol: float, lumped: bool) -> list[Cell]:
+def _refined(system: System, certificate: Certificate, tol: float, lumped: bool) -> list[list[Cell]]:
     """Cut the cells that account for most of the bound."""
     errors = certificate.unresolved + certificate.unsolved * (system.width > 0)
     order = np.argsort(errors)
@@ -88,27 +101,28 @@ def _refined(system: System, certificate: Certificate, tol: float, lumped: bool)
     spared = max(share**2, 0.1) if lumped else max(share, 0.003)
     marked = np.empty(len(errors), dtype=bool)
     marked[order] = np.cumsum(errors[order]) > spared * errors.sum()
-    cells: list[Cell] = []
-    for cell, f, cut in zip(system.cells, certificate.f, marked, strict=True):
-        if not cut or cell.lo == cell.hi:
-            cells.append(cell)
-        else:
-            cells += cell.cut(
-                np.linspace(cell.lo, cell.hi, 5).tolist() if lumped else _cuts(system.problem, cell, f)
-            )
-    return cells
+    marked &= system.width > 0
+
+    def cuts(cell: Cell, f: arb_poly) -> list[float]:
+        return np.linspace(cell.lo, cell.hi, 5).tolist() if lumped else _cuts(system.problem, cell, f)
+
+    rows = zip(system.cells, certificate.f, marked, strict=True)
+    return [cell.cut(cuts(cell, f)) if cut else [cell] for cell, f, cut in rows]
 
 
 def _cuts(problem: Problem, cell: Cell, f: arb_poly) -> list[float]:
-    """Closely on either side of where f crosses a kink of the loss; failing that, the middle."""
-    s = np.linspace(-1, 1, PROBES)
+    """Closely on either side of where f crosses a kink of the loss, and so that no part stays nearly whole."""
+    middle = [cell.lo + (cell.hi - cell.lo) / 2]
+    if problem.loss.formula.max_third is not None:
+        return middle
     x = np.linspace(cell.lo, cell.hi, PROBES)
     with precision(BITS):
-        values = np.polynomial.polynomial.polyval(s, [0.0 + float(term) for term in f.coeffs()] or [0.0])
+        values = polyval(np.linspace(-1, 1, PROBES), [*map(float, f.coeffs()), 0.0])
     y = np.array(list(cell.load.by_label))[:, None]
     for derivative in (problem.loss.slope, problem.loss.curvature):
         steps = np.abs(np.diff(derivative(y, values) + 0 * y * values))
         jumps = np.flatnonzero((steps > 0.4 * steps.sum(axis=1, keepdims=True)).any(axis=0))
         if len(jumps):
-            return [*x[jumps].tolist(), *x[jumps + 1].tolist()]
-    return [cell.lo + (cell.hi - cell.lo) / 2]
+            lopsided = jumps[0] > 0.8 * PROBES or jumps[-1] < 0.2 * PROBES
+            return x[[*jumps, *jumps + 1]].tolist() + (middle if lopsided else [])
+    return middle

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,9 +15,10 @@ from ...factors import legendre_rule
 from ...inputs import Floats, Indices
 from ...kernels import Gaussian, Sobolev
 from ...mixtures import blocks
-from ...newton import DenseGram, Gram, minimise
+from ...newton import DenseGram, Gram
 from ...solution import Problem
 from ...weights import GaussianMixture
+from ..budget import Budget
 from ..legendre import at_nodes, correlation, from_nodes, moments
 from .mesh import Cell
 
@@ -51,6 +51,7 @@ class SharedGram:
 
     inner: Gram
     row: Indices
+    budget: Budget
 
     @property
     def diagonal(self) -> Floats:
@@ -64,6 +65,9 @@ class SharedGram:
 
     def solve(self, lam: float, curvature: Floats, right: Floats) -> Floats:
         bend, push = self.gather(curvature), self.gather(right)
+        size = len(bend)
+        dense = np.count_nonzero(bend) ** 3 / 6 + 80 * size**2
+        self.budget.spend(5e6 + (dense if isinstance(self.inner, DenseGram) else 2e6 * size))
         share = np.divide(curvature, bend[self.row], out=np.zeros(len(right)), where=curvature > 0)
         return (right - share * push[self.row]) / lam + share * self.inner.solve(lam, bend, push)[self.row]
 
@@ -71,7 +75,7 @@ class SharedGram:
 class System:
     """R with each integral replaced by samples: a cell's Gauss nodes or, if ``lumped``, its one mean."""
 
-    def __init__(self, problem: Problem, cells: list[Cell], lumped: bool) -> None:
+    def __init__(self, problem: Problem, cells: list[Cell], lumped: bool, budget: Budget) -> None:
         self.problem, self.cells = problem, cells
         self.lo, hi = np.array([[cell.lo, cell.hi] for cell in cells]).T
         self.width = hi - self.lo
@@ -96,37 +100,23 @@ class System:
         costs = [self.costs(i, factor) for i, _, factor in samples]
         self.cost, sizes = np.concatenate(costs), list(map(len, costs))
         self.y = np.repeat([y for _, y, _ in samples], sizes)
-        self.firsts = np.cumsum([0, *sizes[:-1]])
-        """Where the samples of each cell's each label begin."""
+        runs = iter(map(slice, np.cumsum([0, *sizes]).tolist(), np.cumsum(sizes).tolist()))
+        self.samples = [[next(runs) for _ in cell.load.by_label] for cell in cells]
+        """Those of each cell's each label."""
         row = np.concatenate([np.arange(self.starts[i], self.starts[i + 1]) for i, _, _ in samples])
         kernel: Any = problem.kernel
-        self.gram = SharedGram((_sobolev if isinstance(kernel, Sobolev) else _gaussian)(self, kernel), row)
+        self.gram = SharedGram(
+            (_sobolev if isinstance(kernel, Sobolev) else _gaussian)(self, kernel), row, budget
+        )
 
     def costs(self, i: int, factor: Any) -> Floats:
         """The mass in each of a cell's rows of the measure ``factor`` w(x) dx."""
         masses = self.masses[i] * math.exp(float(factor.log()) + self.log_unit[i])
         return masses.sum(keepdims=True) if self.single[i] else masses
 
-    @cached_property
-    def alpha(self) -> Floats:
-        problem = self.problem
-        return minimise(self.gram, self.y, problem.lam, problem.loss, self.cost)
-
-    @cached_property
-    def values(self) -> Floats:
-        """f at the samples."""
-        return self.gram.times(self.alpha)
-
     def densities(self, masses: Floats) -> Floats:
         """The Legendre coefficients on each cell, given the masses of the rows."""
         return np.array([masses[rows] @ shape for rows, shape in zip(self.rows, self.shapes, strict=True)])
-
-    def correction(self, residuals: Floats) -> Floats:
-        """Newton's step in the densities, for residuals that were found more accurately than floats could."""
-        pairs = zip(residuals, self.single, strict=True)
-        right = np.concatenate([r[:1] if one else r @ from_nodes(COUNT, COUNT) for r, one in pairs])
-        curvature = self.gram.gather(self.cost * self.problem.loss.curvature(self.y, self.values))
-        return self.densities(-self.gram.inner.solve(self.problem.lam, curvature, right))
 
 
 def _log_weight(problem: Problem, lo: Floats, offsets: Floats) -> Floats:

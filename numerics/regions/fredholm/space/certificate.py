@@ -11,11 +11,12 @@ import numpy as np
 from ....deadline import checkpoint
 from ....enclosure.number import Enclosure
 from ...inputs import Floats
-from ...losses import ConvexLoss
 from ...solution import Problem
+from ..budget import Uncertified
 from ..legendre import along, at_nodes, from_nodes, supremum
-from ..loss import Uncertified, derivative_bounds
+from ..loss import derivative_bounds
 from ..result import RiskSolution, distance, excess
+from ..smoothing import Smoothed
 from .cells import Cell, Shape, joined, rule_weights
 from .galerkin import Galerkin, corner
 from .potential import Potential
@@ -25,34 +26,6 @@ NOISE = 2e-14
 """The allowance for rounding and for the kernel's quadrature, relative to g(0) times the densities' size."""
 INTERPOLATION = 1e-12
 """The same for evaluating the solution."""
-
-
-@dataclass(frozen=True, eq=False)
-class Smoothed:
-    """A loss whose kinks are rounded over a zone of width ``delta`` times the jump in slope; none if that is 0."""
-
-    loss: ConvexLoss
-    delta: Floats | float
-    shift: Floats | float = 0.0
-    smooth: bool = True
-
-    def envelope(self, y: Floats, f: Floats, rho: Floats | float = 0.0) -> tuple[Floats, Floats]:
-        if self.loss.smooth:
-            return self.loss.slope(y, f), self.loss.curvature(y, f)
-        return self.loss.envelope(y, f + self.shift, self.delta + rho)
-
-    def slope(self, y: Floats, f: Floats) -> Floats:
-        return self.loss.slope(y, f) if self.loss.smooth else self.envelope(y, f)[0]
-
-    def curvature(self, y: Floats, f: Floats) -> Floats:
-        return self.loss.curvature(y, f) if self.loss.smooth else self.envelope(y, f)[1]
-
-    def gap(self, y: Floats, f: Floats, slope: Floats) -> Floats:
-        """How far the loss at f lies above its supporting line of this slope."""
-        if self.loss.smooth:
-            return np.zeros(f.shape)
-        step = self.delta * slope - self.shift
-        return np.maximum(self.loss.value(y, f) - self.loss.value(y, f - step) - slope * step, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -219,8 +192,9 @@ def certify(
         _norm_squared=norm_squared,
         _risk=risk,
     )
+    floor = root * masses * second * noise / 50 if math.isfinite(second) else 0  # what rounding alone leaves
     aliased = [np.linalg.norm(a) + np.linalg.norm(b) for a, b in zip(lows, doubts, strict=True)]
-    by_cell = _shared(low + doubt, np.array(aliased)) + _shared(
+    by_cell = _shared(max(low + doubt - floor, 0), np.array(aliased)) + _shared(
         high, tails * np.sqrt(reach.from_missed.diagonal())
     )
     by_cell = (by_cell + direct) / lam + _shared(math.sqrt(slacks.sum() / lam), slacks)

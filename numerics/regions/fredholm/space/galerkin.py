@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -46,11 +46,11 @@ class Block:
     tables: list[Floats]
     matrix: Floats | None = None
 
-    @property
+    @cached_property
     def rows(self) -> Shape:
         return tuple(table.shape[1] for table in self.tables)
 
-    @property
+    @cached_property
     def columns(self) -> Shape:
         return tuple(table.shape[2] for table in self.tables)
 

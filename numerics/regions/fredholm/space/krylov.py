@@ -11,6 +11,7 @@ from scipy.linalg.lapack import dpstrf
 
 from ...inputs import Floats
 from ...newton import EPSILON, positive_solver
+from ..budget import Budget
 from ..legendre import along, at_nodes
 from .cells import Cell, Shape, joined
 from .galerkin import Galerkin, to_modes, to_nodes
@@ -20,21 +21,16 @@ MOST_COARSE = 1200
 MOST_STEPS = 400
 
 
-class OutOfWork(ArithmeticError):
-    """The budget ran out in the middle of a solve."""
-
-
 class NodalGram:
     """The Galerkin matrix between masses at the Gauss nodes, as ``newton.minimise`` takes it."""
 
     def __init__(
-        self, galerkin: Galerkin, lam: float, stiffness: list[float], enough: float, budget: float
+        self, galerkin: Galerkin, lam: float, stiffness: list[float], enough: float, budget: Budget
     ) -> None:
         """``stiffness`` is each cell's typical density times curvature; a residual of total mass ``enough``
-        is as good as none; ``budget`` is in multiplications.
+        is as good as none.
         """
         self.galerkin, self.layout, self.enough, self.budget = galerkin, galerkin.layout, enough, budget
-        self.work = 0.0
         self.diagonal = np.full(self.layout.size, galerkin.peak)
         self._shapes = _coarse_shapes(galerkin, np.array(stiffness) / lam)
         factor, order, rank, _ = dpstrf(galerkin.coarse(self._shapes), lower=True)
@@ -42,9 +38,7 @@ class NodalGram:
         """Its product with its transpose is the coarse matrix, which may be singular."""
 
     def times(self, alpha: Floats) -> Floats:
-        self.work += self.galerkin.cost + 16 * self._root.size
-        if self.work > self.budget:
-            raise OutOfWork
+        self.budget.spend(self.galerkin.cost + 16 * self._root.size)
         return to_nodes(self.layout, self.galerkin.times(to_modes(self.layout, alpha)))
 
     def solve(self, lam: float, curvature: Floats, right: Floats) -> Floats:
@@ -78,7 +72,7 @@ class NodalGram:
         *parts, rest = self.layout.split(root**2)
         curvature = block_diag(*map(_weighted_products, parts, self._shapes), np.diag(rest))
         solve = positive_solver(self._root.T @ curvature @ self._root, lam)
-        self.work += 3 * len(self._root) * self._root.size
+        self.budget.spend(3 * len(self._root) * self._root.size)
         ends = np.cumsum(list(map(math.prod, self._shapes)), dtype=np.intp)
 
         def precondition(residual: Floats) -> Floats:

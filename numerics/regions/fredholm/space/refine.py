@@ -8,24 +8,24 @@ from dataclasses import replace
 
 import numpy as np
 
+from .....theory.errors import InputError
 from ...inputs import Floats
 from ...kernels import Sobolev
 from ...newton import minimise
 from ...solution import Problem
-from ..loss import Uncertified
+from ..budget import Budget, Uncertified
 from ..result import RiskSolution
+from ..smoothing import Smoothed, first_zone
 from .cells import Cell, Layout, first_layout, joined, rule_weights
-from .certificate import Certificate, Smoothed, certify
+from .certificate import Certificate, certify
 from .galerkin import Galerkin, to_modes
-from .krylov import NodalGram, OutOfWork
+from .krylov import NodalGram
 
 MOST_UNKNOWNS = 400_000
 MOST_CELLS = 400
 MOST_POINTS = 3000
 MOST_ENTRIES = 1e8
 """Between the points and the cells' polynomials."""
-BUDGET = 6e11
-"""Of work in all, in multiplications."""
 POINT_SHARPNESS = 1e-3
 """A point has no tail to resolve, so its kinks are rounded over this share of the cells' zone."""
 
@@ -34,9 +34,9 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
     """Solve, certify and refine, for as long as the caller asks and the limits allow."""
     layout, loss = first_layout(problem, negligible), problem.loss
     if len(layout.points) > MOST_POINTS or not _fits(layout):
-        raise Uncertified(f"it has more than the limit of {MOST_CELLS} boxes or {MOST_POINTS} points")
-    alpha, multipliers, left = np.zeros(layout.size), np.zeros(len(layout.points)), BUDGET
-    delta = 0.0 if loss.smooth else _first_zone(problem)
+        raise InputError(f"solve_risk takes at most {MOST_CELLS} boxes and {MOST_POINTS} points in d > 1")
+    alpha, multipliers, budget = np.zeros(layout.size), np.zeros(len(layout.points)), Budget()
+    delta = 0.0 if loss.smooth else first_zone(problem)
     galerkin = Galerkin(layout, problem.kernel)
     while True:
         cells, sharp = layout.cells, POINT_SHARPNESS * delta
@@ -52,35 +52,26 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
         )
         bend = 1 / delta if delta else float(loss.curvature(problem.y, 0 * problem.y).max()) or 1.0
         enough = 0.02 * tol * problem.lam / galerkin.peak
-        gram = NodalGram(galerkin, problem.lam, [bend * cell.peak for cell in cells], enough, left)
-        try:
-            alpha = minimise(gram, y, problem.lam, on_all, costs, start=alpha)
-        except OutOfWork:
-            raise Uncertified("the budget of work ran out") from None
+        gram = NodalGram(galerkin, problem.lam, [bend * cell.peak for cell in cells], enough, budget)
+        before = budget.left
+        alpha = minimise(gram, y, problem.lam, on_all, costs, start=alpha)
         parts = to_modes(layout, alpha)
         certificate = certify(problem, galerkin, parts, on_cells, on_points)
         yield certificate.solution
 
-        spent = gram.work + 20 * galerkin.cost
-        left, multipliers, coarse = left - spent, certificate.point_slopes, certificate.by_cell.sum()
+        budget.spend(20 * galerkin.cost)
+        multipliers, coarse = certificate.point_slopes, certificate.by_cell.sum()
         sharpen = certificate.smoothing > max(coarse / 2, tol / 3)
         if sharpen:
             delta /= 4 if certificate.smoothing > 2 * max(coarse, tol) else 2
         if coarse > max(certificate.smoothing / 2, tol / 3):
-            children = _affordable(problem, layout, certificate, tol, left / spent)
+            children = _affordable(problem, layout, certificate, tol, budget.left / (before - budget.left))
             alpha = joined([*(cell.inherited(cells[i], parts[i]) for i, cell in children), parts[-1]])
             layout = replace(layout, cells=[cell for _, cell in children])
             del gram, galerkin
             galerkin = Galerkin(layout, problem.kernel)
         elif not sharpen:
             return
-
-
-def _first_zone(problem: Problem) -> float:
-    """A delta at which the loss is rounded over about a quarter of the range of f that matters."""
-    y = problem.y
-    size = float(1 / np.abs(y).max() if problem.loss.formula.margin else np.abs(y).max() or 1)
-    return size / 4 / (float(np.abs(problem.loss.slope(y[:, None], np.array([-size, size]))).max()) or 1)
 
 
 def _fits(layout: Layout) -> bool:

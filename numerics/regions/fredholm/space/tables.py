@@ -5,6 +5,8 @@ The quadrature follows each Gaussian however narrow it is, so the kink of their 
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from ...factors import legendre_rule
@@ -46,10 +48,20 @@ def pair_table(a: tuple[float, float], p: int, b: tuple[float, float], q: int, l
         return pair_table(b, q, a, p, lengths).transpose(0, 2, 1)
     if narrow == 0:
         return point_table(np.array([a[0] - b[0]]), wide, q, lengths)
+    counts = [
+        max(count, count // 2 + 10 + math.ceil(2.5 * width / lengths[-1]))
+        for count, width in ((p, narrow), (q, wide))
+    ]
+    if max(counts) <= 64:  # a plain rule resolves every Gaussian
+        m, n = counts
+        z = (a[0] - b[0]) + narrow * legendre_rule(m)[0][:, None] - wide * legendre_rule(n)[0]
+        gaussians = np.exp(-np.minimum((z / lengths[:, None, None]) ** 2, 100))
+        return from_nodes(m, p) @ gaussians @ from_nodes(n, q).T
     table = np.zeros((len(lengths), p * q))
     pieces = ((a[0] - b[1], narrow), (a[1] - b[1], wide - narrow), (a[0] - b[0], narrow))
     for piece, (start, width) in enumerate(pieces):
-        if width > 0:
-            means = point_table(np.array([-start]), width, p + q, lengths)[:, 0]
-            table += means @ correlation(piece, narrow / wide, p, q)
+        felt = int((REACH * lengths > max(start, -start - width)).sum())
+        if width > 0 and felt:
+            means = point_table(np.array([-start]), width, p + q, lengths[:felt])[:, 0]
+            table[:felt] += means @ correlation(piece, narrow / wide, p, q)
     return table.reshape(-1, p, q)
