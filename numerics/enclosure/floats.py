@@ -26,10 +26,10 @@ def _scalar_rule(node: Node) -> Rule:
         try:
             if quick:
                 return quick(*args)
-        except (ValueError, ZeroDivisionError):
+        except ValueError:
             return math.nan
-        except OverflowError:
-            pass
+        except ArithmeticError:
+            pass  # intervals tell a pole from an overflow, and know its sign
         if any(map(math.isnan, args)):
             return math.nan
         with precision(64):

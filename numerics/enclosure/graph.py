@@ -174,6 +174,10 @@ class Graph:
             return args[1] if first.number else last
         if op == "binomial" and (k := last.number) and k.denominator == 1 and 0 < k <= _LONGEST_PRODUCT:
             return reduce(Node.__mul__, [(first - i) / (i + 1) for i in range(int(k))])
+        if op == "binomial" and last.number is not None and last.number.denominator > 1:
+            return (first + 1).apply("gamma") / (
+                (last + 1).apply("gamma") * (first - last + 1).apply("gamma")
+            )
         return None
 
     def read(self, expr: Expr, values: Mapping[str, Node] | None = None) -> Node:

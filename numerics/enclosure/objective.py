@@ -134,7 +134,6 @@ class Objective:
         result = values[self._on_series.outputs[0]]
         if isinstance(result, arb):
             result = arb_series([result], prec=count)
-        # flint cancels a common zero of a quotient's two sides, and shows that by a shorter series.
         if result.prec < count or not all(
             x.is_finite() if isinstance(x, arb) else x[0].is_finite() for x in values
         ):

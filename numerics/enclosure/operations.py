@@ -61,6 +61,10 @@ def _by_slope(value: Callable[[arb], arb], slope: Callable[[Any], Any]) -> Calla
     return lambda u: (slope(u) * u.derivative()).integral() + value(u[0])
 
 
+def _quotient(u: Any, v: Any) -> Any:
+    return u * v.inv() if isinstance(v, arb_series) else u / v  # flint's own would cancel a common zero
+
+
 def _sinh_cosh(u: Any, sign: int) -> Any:
     return (u.exp() + sign * (-u).exp()) / 2
 
@@ -74,6 +78,8 @@ def _float_power(u: float, v: float) -> float:
 
 
 def _float_binomial(n: float, k: float) -> float:
+    if n != n:
+        return n
     if k == int(k) and k < 64:
         return math.prod((n - i) / (i + 1) for i in range(int(k))) if k >= 0 else 0.0
     return math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1)
@@ -106,7 +112,7 @@ OPERATIONS: dict[str, Operation] = {
     "neg": Operation(iv.neg, operator.neg, lambda y, u: (-1,), operator.neg, operator.neg, "negative"),
     "mul": Operation(iv.mul, operator.mul, lambda y, u, v: (v, u), operator.mul, operator.mul, "multiply"),
     "div": Operation(iv.div, lambda u, v: u / v if v else None, lambda y, u, v: (1 / v, -y / v),
-                     operator.truediv, operator.truediv, "divide"),
+                     _quotient, operator.truediv, "divide"),
     "pow": Operation(ranges.power, exact.power, lambda y, u, v: (v * u ** (v - 1), y * u.apply("log")),
                      lambda u, v: (v * u.log()).exp(), _float_power, "power"),
     "sqrt": Operation(_monotone(arb.sqrt, iv.NONNEGATIVE, iv.NONNEGATIVE), lambda u: exact.root(u, 2),

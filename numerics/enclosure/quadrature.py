@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from functools import partial
 
+from . import bounds, branches
 from . import intervals as iv
 from .balls import arb, arb_poly, ball, current_bits
 from .errors import Unbounded, Undefined
@@ -22,7 +23,7 @@ _UNBOUNDED = arb(0, INF)
 
 @dataclass(frozen=True)
 class Cell:
-    """A ball around the integral from one ball to another. ``rounding`` is the part of its radius due to that."""
+    """A ball around the integral from one ball to another. ``rounding`` is a part of its radius."""
 
     objective: Objective
     lo: arb
@@ -50,7 +51,8 @@ def cell(objective: Objective, lo: arb, hi: arb) -> Cell:
     heights = iv.hull(whole, iv.NOUGHT) if whole[2] & DOUBT else whole
     plain = Cell(objective, lo, hi, iv.as_ball(heights) * (hi - lo) if iv.is_bounded(heights) else _UNBOUNDED)
     if whole[2] & iv.ROUGH:
-        return plain
+        simpler = None if whole[2] & DOUBT else _by_signs(objective, side)
+        return cell(objective.family[simpler], lo, hi) if simpler else plain
     if not objective.axes:
         return replace(plain, rounding=plain.value.rad())
     order, centre = current_bits() // 3, ((lo + hi) / 2).mid()
@@ -66,6 +68,18 @@ def cell(objective: Objective, lo: arb, hi: arb) -> Cell:
     antiderivative = arb_poly(series).integral()
     value = (antiderivative((hi - centre) / reach) - antiderivative((lo - centre) / reach)) * reach
     return Cell(objective, lo, hi, value + arb(0, 1) * error, value.rad())
+
+
+def _by_signs(objective: Objective, side: Interval) -> Node | None:
+    """The node without a choice that Taylor's theorem decides. Where branches nearly touch, intervals fail."""
+    centre = bounds.centre_of([side], [0])
+    for choice in objective.choices[:4]:
+        if choice.op in ("abs", "max", "min", "lt", "le") and choice.mask:
+            guard = branches.guard(choice)
+            for branch, opposite in zip(branches.sides(choice), (-guard, guard), strict=True):
+                if bounds.high_order(objective.family[opposite], [side], centre, 0, 6) < 0:
+                    return objective.node.graph.replace(objective.node, {choice: branch})
+    return None
 
 
 @dataclass(frozen=True)

@@ -77,9 +77,9 @@ def bottleneck(node: Node) -> Node | None:
     graph, parts = node.graph, below([node])
     uses = Counter(arg for part in parts for arg in part.args)
     for part in reversed(parts[:-1]):
-        if part.mask and part.args and (uses[part] > 1 or part.mask != node.mask):
-            if not graph.replace(node, {part: graph.spare}).mask & part.mask:
-                return part
+        useful = part.mask and part.args and (uses[part] > 1 or part.mask != node.mask)
+        if useful and not graph.replace(node, {part: graph.spare}).mask & part.mask:
+            return part
     return None
 
 

@@ -48,7 +48,8 @@ def seminorm(
 ) -> Enclosure:
     """The supremum of ``|f(x) - f(y)| / |x - y|^beta`` on an interval, for a beta in (0, 1].
 
-    The interval may be a pair of ends, which may be enclosures. A function outside the class raises :class:`Unbounded`.
+    The interval may be a pair of ends, which may be enclosures. A function outside the class raises
+    :class:`Unbounded`.
 
     >>> seminorm("sin(3*u)", {"u": "[-1, 1]"})
     Enclosure(3)

@@ -77,7 +77,7 @@ def through_bottleneck(solve: Solve, node: Node, region: Region, tolerance: Tole
 
 
 def on_cones(solve: Solve, node: Node, region: Region, tolerance: Tolerance) -> Extremum | None:
-    """Several unbounded variables: a bounded core, and cones in which one leads and the rest are its multiples."""
+    """Unbounded variables: a bounded core, and cones in which one leads and the rest are its multiples."""
     graph = node.graph
     far = [axis for axis in node.axes if not (region[axis].lo and region[axis].hi)]
     if len(far) < 2 or any(region[axis].integer for axis in far):

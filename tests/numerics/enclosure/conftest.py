@@ -47,7 +47,13 @@ def expression(rng, names, depth, total=False):
         return call("piecewise", call(rng.choice(["lt", "le", "gt", "ge"]), part(), part()), part(), part())
     if total:
         inner = part()
-        shapes = [inner**2, abs(inner), call("sqrt", abs(inner)), call("exp", -(inner**2)), call("log", 1 + inner**2)]
+        shapes = [
+            inner**2,
+            abs(inner),
+            call("sqrt", abs(inner)),
+            call("exp", -(inner**2)),
+            call("log", 1 + inner**2),
+        ]
         return rng.choice(shapes + [call(op, inner) for op in SMOOTH])
     if roll < 0.72:
         return part() ** rng.choice(EXPONENTS)
@@ -108,7 +114,9 @@ def _unary(op, x):
 
 
 def _arithmetic(function, x, y):
-    return function(x, y) if isinstance(x, Fraction) and isinstance(y, Fraction) else function(real(x), real(y))
+    return (
+        function(x, y) if isinstance(x, Fraction) and isinstance(y, Fraction) else function(real(x), real(y))
+    )
 
 
 def _value(expr: Expr, at):
