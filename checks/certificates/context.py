@@ -11,7 +11,7 @@ from ...theory.notation.tree import COMPARISONS, Expr
 from .formulas import SIGNS, conjuncts, exposed, gap, negation, requirement, requirements
 from .normal import HALF, PI, Normaliser
 from .polynomials import Atom, Monomial, Poly, Rational, bits, factored
-from .ranges import ANY, NEGATIVE, NOUGHT, POSITIVE, Range, image
+from .ranges import ANY, NEGATIVE, NOT_NEGATIVE, NOUGHT, POSITIVE, Range, image
 
 
 class Context(Normaliser):
@@ -103,7 +103,7 @@ class Context(Normaliser):
                 self._narrow(name, self.range(value))
         self._restrict(self.form(gap(fact)), SIGNS[fact.op])
 
-    def _restrict(self, poly: Poly, signs: int, *, by_factors: bool = True) -> None:
+    def _restrict(self, poly: Poly, signs: int, reach: int = 3) -> None:
         signs &= self.signs(poly)
         self.absurd |= not signs
         if self.absurd or poly.constant is not None:
@@ -111,7 +111,9 @@ class Context(Normaliser):
         if not signs & NOUGHT:
             self._nonzero.add(poly.primitive[1])
         self._narrow(poly, Range.of_signs(signs))
-        if not by_factors or _is_linear(poly):
+        if reach and (twin := self.twin(poly)) is not None:
+            self._restrict(twin, signs, reach - 1)
+        if not reach or _is_linear(poly):
             return
         coefficient, factors = factored(poly)
         each = [self._signs_of_power(factor, exponent) for factor, exponent in factors]
@@ -120,7 +122,8 @@ class Context(Normaliser):
             possible = [
                 s for s in (NEGATIVE, NOUGHT, POSITIVE) if _product([_raised(s, exponent), rest]) & signs
             ]
-            self._restrict(factor, sum(possible), by_factors=False)
+            if factor not in (poly, -poly):
+                self._restrict(factor, sum(possible), reach - 1)
 
     def _narrow(self, poly: Poly, allowed: Range) -> None:
         content, key, shift = _split(poly)
@@ -218,17 +221,44 @@ class Context(Normaliser):
         if signs.bit_count() > 1 and len(poly.terms) > 1:
             signs &= self._signs_by_a_fact(poly)
         self._signs[poly] = signs
+        if signs.bit_count() > 1 and (twin := self.twin(poly)) is not None:
+            self._signs[poly] = signs = signs & self.signs(twin)
         return signs
+
+    def twin(self, poly: Poly) -> Poly | None:
+        """A form of the same sign, from an increasing function applied to both sides of poly > 0."""
+        moving = [atom for atom in poly.atoms if atom.expr.variables]
+        if not moving or not 1 < len(poly.terms) <= 8:
+            return None
+        poly = poly * abs(1 / Fraction(poly.primitive[0]))
+        gains = Poly(term for term in poly.terms.items() if term[1] > 0)
+        losses, ops = gains - poly, {atom.op for atom in moving}
+        if ops == {"log"} and _is_linear(poly) and all(abs(c) <= 12 for m, c in poly.terms.items() if m):
+            return self.exp(gains) - self.exp(losses)
+        if not len(gains.terms) == len(losses.terms) == 1:
+            return None
+        if gains.atom and losses.atom and gains.atom.op == losses.atom.op in ("atan", "asin", "erf"):
+            return gains.atom.args[0] - losses.atom.args[0]
+        rooted = any(a in moving and e.denominator > 1 for monomial in poly.terms for a, e in monomial)
+        if ("exp" in ops or rooted) and self.signs(gains) == self.signs(losses) == POSITIVE:
+            return self.log(gains) - self.log(losses)
+        return None
 
     def _signs_of_power(self, factor: Poly, exponent: Rational) -> int:
         return _raised(self.signs(factor), exponent)
 
     def _signs_by_a_fact(self, poly: Poly) -> int:
         """Take away a multiple of one known sum, and bound what is left."""
-        signs = ANY
-        for key, known in self._known.items():
+        signs, sums = ANY, list(self._known.items())
+        for atom in poly.atoms:
+            if atom.op == "floor":
+                sums.append((Poly.power(atom) - atom.args[0], Range(-1, 0, True, False)))
+            elif atom.op in ("abs", "max"):
+                options = atom.args if atom.op == "max" else (atom.args[0], -atom.args[0])
+                sums += [(Poly.power(atom) - option, NOT_NEGATIVE) for option in options]
+        for key, known in sums:
             if 1 < len(key.terms) <= len(poly.terms) + 2:
-                shared = {Fraction(poly.terms[m]) / c for m, c in key.terms.items() if m in poly.terms}
+                shared = {Fraction(poly.terms[m]) / c for m, c in key.terms.items() if m and m in poly.terms}
                 for multiple in sorted(shared)[:3]:
                     signs &= self.range(poly - key * multiple).plus(known.scaled(multiple)).signs
         return signs

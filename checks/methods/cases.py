@@ -11,12 +11,18 @@ _MOST_STEPS = 24  # of a floor, taken one by one
 
 
 def connectives(attempt: Attempt) -> Plans:
-    """Prove each part of an "and", or one part of an "or" where the others fail."""
+    """Prove each part of an "and"; of an "or", one part everywhere, or the longest where the others fail."""
     claim = attempt.claim
     if claim.op in COMPARISONS or not claim.args:
         return
     if claim.op == "or":
-        yield from (by("have", option) for option in claim.args[:-1])
+        options = sorted(claim.args, key=lambda option: option.size)
+        yield from (by("have", option) for option in options)
+        if options[-1] != claim.args[-1] and not any(map(attempt.context.unmet, options)):
+            plan = by("have", options[-1])
+            for option in options[:-1]:
+                plan = by("cases", option, then=(None, plan))
+            yield plan
     yield by("split")
 
 

@@ -15,6 +15,7 @@ from ...theory.errors import InputError
 from ...theory.notation.tree import Expr, call, num, var
 from ..certificates.calculus import derivative
 from ..certificates.context import Context
+from ..certificates.formulas import oriented
 from ..certificates.polynomials import ONE, Atom, Poly, bits, factored, product
 from ..certificates.ranges import NEGATIVE, NOUGHT, POSITIVE
 from .attempt import Attempt, Plan, Plans, by
@@ -104,7 +105,8 @@ def _bounds(attempt: Attempt, name: str, sense: str) -> list[Expr]:
             )
         )
 
-    for bound in (bound for bound in found if bound.op[0] == sense):
+    plain = [b for b in found if b in attempt.facts or not context.unmet(b)]
+    for bound in (bound for bound in plain if bound.op[0] == sense):
         if not any(implies(other, bound) for other in kept):
             kept = [*(other for other in kept if not implies(bound, other)), bound]
     return kept
@@ -126,6 +128,8 @@ def _along(attempt: Attempt, view: View, trend: str) -> Plans:
     ends = [_with_ties(attempt, view, anchor) for anchor in anchors]
     for anchor, _ in sorted(zip(anchors, ends, strict=True), key=lambda pair: not pair[1]) or [(None, False)]:
         bounds = [*([anchor] if anchor else []), *others]
+        if any(attempt.context.form(oriented(bound)[0]) == attempt.margin for bound in bounds):
+            continue
         plain = _with(attempt, view, by("monotone", x, *bounds, text=trend))
         if anchor is None or anchor.op[1] == "t":
             if anchor is not None and not attempt.strict:  # substituting is simpler than a limit
