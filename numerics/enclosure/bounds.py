@@ -126,6 +126,10 @@ def quadratic(jet: list[arb], triangle: list[list[Interval]], offsets: Offsets) 
 
     On a concave box, and about its highest point, it has no excess at all.
     """
+    if len(offsets) == 1:
+        ((down, up),), curvature = offsets, triangle[0][0][1]
+        rise = max(_parabola(jet[1].upper(), curvature, up), _parabola((-jet[1]).upper(), curvature, down))
+        return _finite(jet[0] + rise), curvature < ZERO
     hessian = _full([[*map(iv.as_ball, row[:-1]), row[-1][1]] for row in triangle])
     gradient = jet[1 : 1 + len(offsets)]
     live = [i for i, (down, up) in enumerate(offsets) if down + up > ZERO]
@@ -140,6 +144,9 @@ def quadratic(jet: list[arb], triangle: list[list[Interval]], offsets: Offsets) 
 
 def newton_step(gradient: list[arb], triangle: list[list[arb]], offsets: Offsets) -> tuple[list[arb], arb]:
     """A step towards the top along the concave directions, and the gain that it promises. Only a guess."""
+    if len(offsets) == 1:
+        step = (-gradient[0] / triangle[0][0]).mid() if triangle[0][0] < ZERO else ZERO
+        return [step], (step * gradient[0] / 2).mid()
     hessian = _full(triangle)
     gain, order = _complete_squares(gradient, hessian, offsets, list(range(len(offsets))))
     step = [ZERO] * len(offsets)

@@ -27,6 +27,8 @@ def require_defined(node: Node, region: Region) -> None:
     Boxes that intervals leave in doubt are split, and their simplest points tried exactly. Doubt can
     outlast the budget, as it does for ``sqrt(sin(x))`` at pi; the search then ends in silence.
     """
+    if all(map(_is_total, below([node]))):
+        return
     with precision(_BITS):
         family = Family()
         objective, hulls = family[node], [side.hulls() for side in region]
@@ -50,6 +52,14 @@ def require_defined(node: Node, region: Region) -> None:
                 pending += [(half, depth + 1) for half in _split(box, objective.axes, depth, region)]
             if not pending:
                 return
+
+
+def _is_total(node: Node) -> bool:
+    """Whether an operation is plainly defined for all arguments. This only saves a search."""
+    if node.op in ("div", "pow"):
+        last = node.args[1].number
+        return bool(last) if node.op == "div" else last is not None and last.denominator == 1 and last >= 0
+    return not node.args or node.op in ("add", "sub", "neg", "mul", "exp", "sin", "cos", "abs", "max", "min")
 
 
 def _split(box: Box, axes: list[int], depth: int, region: Region) -> list[Box]:

@@ -6,9 +6,10 @@ derivatives and bounds, also drop zeros and ones, and so may enlarge that set.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
+from operator import attrgetter
 
 from ...theory.errors import InputError
 from ...theory.notation.tree import Expr, num, var
@@ -18,6 +19,7 @@ from .operations import OPERATIONS
 
 _LONGEST_PRODUCT = 32  # binomial(n, k) is multiplied out up to this k
 _HALF = Fraction(1, 2)
+_INDEX = attrgetter("index")
 
 
 class Node:
@@ -61,8 +63,12 @@ class Node:
         return self.args[0] if self.op == "neg" else self.graph.make("neg", self)
 
     def __mul__(self, other: Term) -> Node:
+        if other == 1:
+            return self
         graph = self.graph
         other = graph.lift(other)
+        if self is graph.one:
+            return other
         factor, rest = (other, self) if other.number is not None else (self, other)
         if factor.number is not None:
             if factor is graph.zero or factor is graph.one:
@@ -98,16 +104,16 @@ class Node:
 Term = Node | Fraction | int
 
 
-def below(outputs: Iterable[Node]) -> list[Node]:
-    """The nodes that some outputs need, each after its arguments."""
-    found = {node.index: node for node in outputs}
-    pending = list(found.values())
+def below(outputs: Iterable[Node], done: Container[Node] = ()) -> list[Node]:
+    """The nodes that some outputs need, each after its arguments, short of those that are done."""
+    found = {node for node in outputs if node not in done}
+    pending = list(found)
     while pending:
         for arg in pending.pop().args:
-            if arg.index not in found:
-                found[arg.index] = arg
+            if arg not in found and arg not in done:
+                found.add(arg)
                 pending.append(arg)
-    return [found[index] for index in sorted(found)]
+    return sorted(found, key=_INDEX)
 
 
 class Graph:
@@ -232,20 +238,17 @@ class Graph:
     def derivative(self, node: Node, axis: int) -> Node:
         """The partial derivative. On a box where the node is continuous, its range holds every slope."""
         known, bit = self._derivatives[axis], 1 << axis
-        if node not in known:
-            for part in below([node]):
-                if part.mask & bit and part not in known:
-                    known[part] = self._chain_rule(part, [known.get(arg, self.zero) for arg in part.args])
+        for part in below([node], known):
+            if part.mask & bit:
+                known[part] = self._chain_rule(part, [known.get(arg, self.zero) for arg in part.args])
         return known.get(node, self.zero)
 
     def _chain_rule(self, node: Node, slopes: list[Node]) -> Node:
         if node.op == "var":
             return self.one
-        if partials := OPERATIONS[node.op].partials:
-            total = self.zero
-            for partial, slope in zip(partials(node, *node.args), slopes, strict=True):
-                total += slope * partial
-            return total
+        if partial := OPERATIONS[node.op].partial:
+            terms = [s * partial(i, node, *node.args) for i, s in enumerate(slopes) if s is not self.zero]
+            return reduce(Node.__add__, terms) if terms else self.zero
         if slopes[-1] is slopes[-2]:
             return slopes[-1]
         if node.op in ("max", "min"):

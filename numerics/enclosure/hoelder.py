@@ -231,13 +231,13 @@ class _Rules:
     def _from_parts(self, node: Node, beta: Fraction) -> arb:
         if node.op in ("max", "min"):
             return max(self.seminorm(arg, beta) for arg in node.args)
-        partials = OPERATIONS[node.op].partials
-        if partials is None:
+        partial = OPERATIONS[node.op].partial
+        if partial is None:
             return INF
         total = ZERO  # the mean value theorem: this gives the rules for sums, products and compositions
-        for partial, arg in zip(partials(node, *node.args), node.args, strict=True):
+        for i, arg in enumerate(node.args):
             if arg.mask:
-                factor = self._family[node.graph.lift(partial)].evaluate([self._side])[0]
+                factor = self._family[node.graph.lift(partial(i, node, *node.args))].evaluate([self._side])[0]
                 factor = INF if factor[2] & iv.EMPTY else iv.magnitude(factor)
                 total = (total + _times(factor, self.seminorm(arg, beta))).upper()
         exponent = _exponent(node)

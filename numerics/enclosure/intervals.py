@@ -121,7 +121,7 @@ def restrict(x: Interval, domain: Interval) -> Interval:
 
 def neg(x: Interval) -> Interval:
     """-x."""
-    return (-x[1]).lower(), (-x[0]).upper(), _MIRRORED[x[2]]
+    return x[1].neg(True), x[0].neg(True), _MIRRORED[x[2]]  # exactly, without rounding
 
 
 def add(x: Interval, y: Interval) -> Interval:

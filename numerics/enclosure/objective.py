@@ -32,12 +32,12 @@ class Objective:
     def __init__(self, node: Node, family: Family) -> None:
         self.node, self.family = node, family
         self.axes = node.axes
-        self._program = on_intervals(node)
+        self._program = on_intervals(node, remember=len(self.axes) > 1)
         self.choices = [part for part in self._program.slots if part.op in branches.CHOICES]
         self.size = len(self._program.slots)
         self._slot = self._program.outputs[0]
         self._restrictions: dict[tuple[Node | None, ...], Objective] = {}
-        self._on_balls: list[Program[arb] | None] = [None, None, None]
+        self._jet_slots: list[list[int]] = []
 
     def evaluate(self, box: Sequence[Interval]) -> tuple[Interval, Values]:
         """The range on a box, by plain interval arithmetic."""
@@ -99,14 +99,25 @@ class Objective:
         entries = [values[slot] for slot in slots]
         return _rows(entries) if all(not x[2] & ROUGH and iv.is_bounded(x) for x in entries) else None
 
+    @cached_property
+    def _on_balls(self) -> Program[arb]:
+        return on_balls(self.node, remember=len(self.axes) > 1)
+
     def jet(self, point: Point, order: int) -> list[arb] | None:
         """The value at a point, then up to this order the derivatives. None if any may not exist."""
-        program = self._on_balls[order]
-        if program is None:
-            outputs = [self.node, *(self._first if order else ()), *(self._second if order > 1 else ())]
-            program = self._on_balls[order] = on_balls(*outputs)
+        program, slots = self._on_balls, self._jet_slots
+        while len(slots) < order:
+            slots.append(
+                [
+                    *(slots[0] if slots else program.outputs),
+                    *program.extend(self._second if slots else self._first),
+                ]
+            )
         values = program.run(point)
-        return [values[slot] for slot in program.outputs] if all(map(arb.is_finite, values)) else None
+        for stage in range(order):
+            program.resume(values, stage + 1)
+        wanted = slots[order - 1] if order else program.outputs
+        return [values[slot] for slot in wanted] if all(map(arb.is_finite, values)) else None
 
     def at(self, point: Point) -> Interval:
         """The value at a point."""

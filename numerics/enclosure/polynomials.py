@@ -19,10 +19,8 @@ class Polynomials(dict[Node, fmpq_poly | None]):
         super().__init__({variable: fmpq_poly([0, 1])})
 
     def __missing__(self, node: Node) -> fmpq_poly | None:
-        fresh = [node] if all(arg in self for arg in node.args) else below([node])
-        for part in fresh:
-            if part not in self:
-                self[part] = self._convert(part)
+        for part in below([node], self):
+            self[part] = self._convert(part)
         return self[node]
 
     def _convert(self, node: Node) -> fmpq_poly | None:

@@ -1,5 +1,6 @@
 """A graph's nodes as a straight line of steps, to be run many times in one kind of arithmetic."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
@@ -14,60 +15,96 @@ T = TypeVar("T")
 Rule = Callable[..., Any]
 
 
+Step = tuple[int, Rule, int, int | None, int | None]
+
+_MOST_REMEMBERED = 20_000
+
+
 class Program(Generic[T]):
     """The steps that compute some outputs, in stages. Constant parts are computed once, here.
 
-    ``leaf`` gives the value of a number or of pi, and ``rule`` the function that computes a node.
+    ``leaf`` gives the value of a number or of pi, and ``rule`` the function that computes a node. With
+    ``remember``, the parts in one variable are computed once for each object that is given as that variable:
+    the boxes of a subdivision share most of their sides.
     """
 
     def __init__(
-        self, outputs: Sequence[Node], leaf: Callable[[Node], T], rule: Callable[[Node], Rule]
+        self,
+        outputs: Sequence[Node],
+        leaf: Callable[[Node], T],
+        rule: Callable[[Node], Rule],
+        remember: bool = False,
     ) -> None:
-        self._leaf, self._rule = leaf, rule
+        self._leaf, self._rule, self._remember = leaf, rule, remember
         variables = outputs[0].graph.variables
         self.slots = {node: slot for slot, node in enumerate(variables)}
         self._constants: list[Any] = [None] * len(variables)
-        self._stages: list[list[tuple[int, Rule, int, int | None, int | None]]] = []
+        self._stages: list[tuple[list[tuple[int, list[Step], dict[int, tuple[T, list[T]]]]], list[Step]]] = []
+        self._ends: list[int] = []
         self.outputs = self.extend(outputs)
 
     def extend(self, outputs: Sequence[Node]) -> list[int]:
         """Add a stage that reuses the work of the earlier ones. Gives the slots of its outputs."""
-        slots, constants, steps = self.slots, self._constants, []
-        for node in below(outputs):
-            if node not in slots:
-                slots[node] = len(constants)
-                args = [slots[arg] for arg in node.args]
-                if not args:
-                    constants.append(self._leaf(node))
-                elif not node.mask:
-                    constants.append(self._rule(node)(*[constants[arg] for arg in args]))
-                else:
-                    steps.append((len(constants), self._rule(node), *[*args, None, None][:3]))
-                    constants.append(None)
-        self._stages.append(steps)
+        slots, constants, nodes = self.slots, self._constants, below(outputs, self.slots)
+        blocks: dict[int, list[Step]] = {}
+        if self._remember:
+            nodes.sort(key=lambda node: node.mask if node.mask.bit_count() < 2 else math.inf)
+        for node in nodes:
+            slots[node] = len(constants)
+            args = [slots[arg] for arg in node.args]
+            if not args:
+                constants.append(self._leaf(node))
+            elif not node.mask:
+                constants.append(self._rule(node)(*[constants[arg] for arg in args]))
+            else:
+                axis = node.mask.bit_length() - 1 if self._remember and node.mask.bit_count() == 1 else -1
+                step: Any = (len(constants), self._rule(node), *args, None, None)
+                blocks.setdefault(axis, []).append(step[:5])
+                constants.append(None)
+        self._ends.append(len(constants))
+        shared = blocks.pop(-1, [])
+        self._stages.append(([(axis, steps, {}) for axis, steps in blocks.items()], shared))
         return [slots[node] for node in outputs]
 
     def run(self, inputs: Sequence[T]) -> list[T]:
         """The values in all slots after the first stage."""
-        values = self._constants.copy()
+        values = self._constants[: self._ends[0]]
         values[: len(inputs)] = inputs
         return self.resume(values, 0)
 
     def resume(self, values: list[T], stage: int) -> list[T]:
         """Run the next stage on the values that the earlier ones gave."""
-        values += self._constants[len(values) :]
-        for slot, rule, a, b, c in self._stages[stage]:
-            if b is None:
-                values[slot] = rule(values[a])
-            elif c is None:
-                values[slot] = rule(values[a], values[b])
+        if stage:
+            values += self._constants[len(values) : self._ends[stage]]
+        blocks, shared = self._stages[stage]
+        for axis, steps, memory in blocks:
+            first, stop = steps[0][0], steps[-1][0] + 1
+            if known := memory.get(id(values[axis])):
+                values[first:stop] = known[1]
             else:
-                values[slot] = rule(values[a], values[b], values[c])
+                _perform(steps, values)
+                if len(memory) > _MOST_REMEMBERED:
+                    memory.clear()
+                memory[id(values[axis])] = (
+                    values[axis],
+                    values[first:stop],
+                )  # the input is kept, and so its id
+        _perform(shared, values)
         return values
 
     def __call__(self, inputs: Sequence[T]) -> T:
         """The value of the first output."""
         return self.run(inputs)[self.outputs[0]]
+
+
+def _perform(steps: list[Step], values: list[Any]) -> None:
+    for slot, rule, a, b, c in steps:
+        if b is None:
+            values[slot] = rule(values[a])
+        elif c is None:
+            values[slot] = rule(values[a], values[b])
+        else:
+            values[slot] = rule(values[a], values[b], values[c])
 
 
 def _interval_leaf(node: Node) -> Interval:
@@ -82,9 +119,9 @@ def interval_rule(node: Node) -> Rule:
     return OPERATIONS[node.op].interval
 
 
-def on_intervals(*outputs: Node) -> Program[Interval]:
+def on_intervals(node: Node, remember: bool = False) -> Program[Interval]:
     """A program on intervals, whose constants have the current precision."""
-    return Program(outputs, _interval_leaf, interval_rule)
+    return Program([node], _interval_leaf, interval_rule, remember)
 
 
 def constant_range(node: Node) -> Interval:
@@ -136,9 +173,9 @@ def _ball_rule(node: Node) -> Rule:
     return through_intervals
 
 
-def on_balls(*outputs: Node) -> Program[arb]:
+def on_balls(node: Node, remember: bool = False) -> Program[arb]:
     """A program for points. Its results count only if the values in all of its slots are finite."""
-    return Program(outputs, _ball_leaf, _ball_rule)
+    return Program([node], _ball_leaf, _ball_rule, remember)
 
 
 def on_series(node: Node) -> Program[arb_series]:

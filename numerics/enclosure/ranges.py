@@ -30,7 +30,7 @@ from .intervals import (
     Interval,
 )
 
-_UNDER_PI = arb(3.125)
+_UNDER_PI, _UNDER_TWO_PI = arb(3.1415926), arb(6.2831853)
 _SHORT = 1 << 30  # the largest exponent that is taken by repeated squaring
 _GAMMA_TURNS = arb(1.4616321449683), arb(1.4616321449684)  # gamma falls, then rises, on the positive axis
 _GAMMA_LEAST = arb(0.885603194410888)
@@ -114,19 +114,15 @@ def power(x: Interval, y: Interval) -> Interval:
 
 
 def _wave(value_and_slope: Callable[[arb], tuple[arb, arb]], x: Interval) -> Interval:
-    """The range of sin or cos, which turn at most once on an interval shorter than pi."""
+    """The range of sin or cos, which turn once in each pi."""
     a, b, flags = x
     width = b - a
-    if not width < _UNDER_PI:
-        middle = ((a + b) / 2).mid()
-        if not (width < 2 * _UNDER_PI and a < middle < b):
-            return NEG_ONE, ONE, flags & ROUGH
-        return iv.hull(
-            _wave(value_and_slope, (a, middle, flags & ~OPEN_HI)),
-            _wave(value_and_slope, (middle, b, flags & ~OPEN_LO)),
-        )
+    if not width < _UNDER_TWO_PI:
+        return NEG_ONE, ONE, flags & ROUGH
     at_a, slope_a = first = value_and_slope(a)
     at_b, slope_b = first if a is b else value_and_slope(b)
+    if not width < _UNDER_PI and not slope_a * slope_b < ZERO:
+        return NEG_ONE, ONE, flags & ROUGH
     if slope_a >= ZERO and slope_b >= ZERO:
         lo, hi = at_a.lower(), at_b.upper()
     elif slope_a <= ZERO and slope_b <= ZERO:

@@ -37,20 +37,23 @@ def multiples_of(node: Node) -> list[tuple[Node, Fraction | int]]:
     return []
 
 
-def independent_summands(node: Node) -> list[Node]:
-    """Nodes that add up to this one, no two of which share a variable."""
-    groups: list[Node] = []
-    constant = node.graph.zero
+def summands(node: Node) -> list[Node]:
+    """Nodes that add up to this one, each in a different set of variables."""
+    groups: dict[int, Node] = {}
     for part, weight in linear_terms(node).items():
-        total = part * weight
-        if not part.mask:
-            constant += total
-            continue
-        for group in [group for group in groups if group.mask & part.mask]:
+        groups[part.mask] = groups[part.mask] + part * weight if part.mask in groups else part * weight
+    return list(groups.values())
+
+
+def independent_sums(terms: list[Node]) -> list[Node]:
+    """Sums of the terms, no two of which share a variable."""
+    groups: list[Node] = []
+    for total in sorted(terms, key=lambda term: -term.mask.bit_count()):
+        for group in [g for g in groups if g.mask & total.mask] if total.mask else groups[:1]:
             groups.remove(group)
             total = group + total
         groups.append(total)
-    return [groups[0] + constant, *groups[1:]] if len(groups) > 1 else [node]
+    return groups
 
 
 def with_sums_in_order(node: Node) -> Node:

@@ -124,15 +124,18 @@ def clamp(x: arb, inner: Interval) -> arb | None:
 def cut_point(side: Interval) -> arb:
     """Where to split a side: in the middle, of its scales if it spans many."""
     lo, hi, _ = side
+    middle = ((lo + hi) / 2).mid()
+    if lo * hi > (hi - lo) * (hi - lo) / 1024:  # the usual case: the ends have one sign, and like sizes
+        return middle
     if hi <= 0 and lo < 0:
         return -cut_point(iv.neg(side))
     if lo < 0:
-        return ((lo + hi) / 2).mid() if hi - lo < 2**20 else iv.ZERO
+        return middle if hi - lo < 2**20 else iv.ZERO
     if not hi.is_finite():
         return arb(4) if lo < 2 else (lo * lo).mid()
     if lo == 0 and not 2**-16 < hi < 2**20:
         return iv.ONE if hi > 1 else (hi * hi).mid()
-    return ((lo * hi).sqrt() if 0 < 1024 * lo < hi else (lo + hi) / 2).mid()
+    return (lo * hi).sqrt().mid() if lo > 0 else middle
 
 
 def halves(side: Interval, integer: bool = False) -> tuple[Interval, Interval] | None:

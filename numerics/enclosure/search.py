@@ -14,10 +14,10 @@ from . import bounds
 from . import intervals as iv
 from .balls import arb
 from .errors import Unbounded, Undefined
-from .intervals import BROKEN, DOUBT, EMPTY, INF, NEG_INF, OPEN, OPEN_LO, ROUGH, ZERO, Interval
+from .intervals import BROKEN, DOUBT, EMPTY, INF, NEG_INF, OPEN_LO, ROUGH, ZERO, Interval
 from .objective import Box, Objective, Point, Values
 from .reductions import past_edges
-from .regions import Region, clamp, cut_point, halves
+from .regions import Region, clamp, halves
 from .tails import Tail, tail_start
 from .tolerance import NeedsPrecision, Tolerance
 
@@ -61,6 +61,7 @@ class Search:
         self.best = self.enough = self.ceiling = NEG_INF
         self.place: tuple[Region, dict[int, arb]] | None = None
         self._queue: list[_Cell] = []
+        self._splits: dict[int, tuple[Interval, arb, tuple[Interval, Interval] | None]] = {}
         self._ages = itertools.count(0, -1)  # of equal bounds the newest comes first, so ties go deep
 
     def raise_best(self, value: arb) -> None:
@@ -70,6 +71,7 @@ class Search:
     def explore(self, frames: Iterable[Frame], bound: arb = INF) -> None:
         """Bring ``ceiling`` over these problems, and within the tolerance unless the budget runs out."""
         self._queue = queue = []
+        self._splits = {}
         for frame in frames:
             objective = frame.root
             if objective.evaluate(frame.outer)[0][2] & DOUBT:
@@ -98,7 +100,7 @@ class Search:
         whole, values = objective.evaluate(box)
         bound = min(bound, whole[1]).upper()
         if whole[2] & EMPTY:
-            self._sample(frame, _centre(box, objective.axes, frame))
+            self._sample(frame, self._centre(box, frame))
         elif self._settled(bound):
             pass
         elif (simpler := objective.restricted(values)) is not objective:
@@ -111,15 +113,17 @@ class Search:
         """Settle a cell, or put smaller ones in its place."""
         _, _, bound, objective, frame, box, values, flags, depth = cell
         axes = objective.axes
-        ends = [(axis, end) for axis in axes for end in (0, 1) if box[axis][2] & (OPEN_LO << end)]
-        if finite := [axis for axis, end in ends if box[axis][end].is_finite()]:
+        ends = [
+            (axis, end) for axis in axes if box[axis][2] for end in (0, 1) if box[axis][2] & (OPEN_LO << end)
+        ]
+        if finite := ends and [axis for axis, end in ends if box[axis][end].is_finite()]:
             closed = [_closure(side) if axis in finite else side for axis, side in enumerate(box)]
             if not objective.evaluate(closed)[0][2] & BROKEN:
                 return self._push(objective, frame, closed, bound, depth)
         slopes = None if flags & BROKEN or not axes else objective.gradient(values)
         if slopes and (face := _highest_face(box, axes, slopes)):
             return self._push(objective, frame, face, bound, depth)
-        centre = _centre(box, axes, frame)
+        centre = self._centre(box, frame)
         value = objective.at(centre)
         improved = (value[0] > self.best or value[2] & EMPTY > 0) and self._sample(frame, centre)
         if not flags & BROKEN and value[1] > self.enough and 16 * (value[1] - value[0]) > bound - self.best:
@@ -129,7 +133,7 @@ class Search:
             bound = min(bound, *[self._tail_bound(cell, centre, axis, end) for axis, end in ends])
         elif slopes and all(map(iv.is_bounded, slopes)):
             bound = self._expansion_bound(cell, centre, value, slopes, improved)
-            changes = [iv.magnitude(x) * (box[i][1] - box[i][0]) for i, x in zip(axes, slopes, strict=True)]
+            changes = [max(x[1], -x[0]) * (box[i][1] - box[i][0]) for i, x in zip(axes, slopes, strict=True)]
         elif slopes and len(axes) > 1:
             beside, changes = bounds.beside_cusps(objective, box, centre, slopes)
             bound = min(bound, beside)
@@ -237,6 +241,21 @@ class Search:
                 self.place = cell.frame.region, dict(enumerate(point)) | {axis: cell.box[axis][end]}
         return bound
 
+    def _split(self, side: Interval, integer: bool) -> tuple[Interval, arb, tuple[Interval, Interval] | None]:
+        """A side with its centre and its halves: the same objects each time, which programs remember."""
+        known = self._splits.get(id(side))
+        if known is None:
+            pair = None if side[0] == side[1] else halves(side, integer)
+            known = self._splits[id(side)] = (
+                side,
+                pair[0][1] if pair else side[0] if side[0].is_finite() else side[1],
+                pair,
+            )
+        return known
+
+    def _centre(self, box: Box, frame: Frame) -> Point:
+        return [self._split(x, side.integer)[1] for x, side in zip(box, frame.region, strict=True)]
+
     def _parts(self, cell: _Cell, changes: list[arb] | None) -> list[Box]:
         """Two halves, cut across the side along which the function can change most."""
         box, axes = cell.box, cell.objective.axes
@@ -246,7 +265,7 @@ class Search:
         axis = free[(cell.depth + cell.depth // 16) % len(free)]
         if changes and len(free) > 1 and cell.depth % 16 < 15:  # in turn now and then, so that none starves
             axis = max(free, key=lambda i: changes[axes.index(i)].mid())
-        pair = halves(box[axis], cell.frame.region[axis].integer)
+        pair = self._split(box[axis], cell.frame.region[axis].integer)[2]
         if pair is None:
             raise NeedsPrecision
         return [[*box[:axis], half, *box[axis + 1 :]] for half in pair]
@@ -262,22 +281,12 @@ def _highest_face(box: Box, axes: list[int], slopes: list[Interval]) -> Box | No
     face = None
     for axis, slope in zip(axes, slopes, strict=True):
         lo, hi, flags = box[axis]
-        if lo != hi:
+        if lo < hi:
             rises = slope[0] >= ZERO and not flags & iv.OPEN_HI
             if rises or (slope[1] <= ZERO and not flags & OPEN_LO):
                 face = face or list(box)
                 face[axis] = (hi, hi, 0) if rises else (lo, lo, 0)
     return face
-
-
-def _centre(box: Box, axes: list[int], frame: Frame) -> Point:
-    centre = bounds.centre_of([(ZERO, ZERO, 0) if x[2] & OPEN else x for x in box], axes)
-    for axis, side in enumerate(box):
-        if side[2] & OPEN:
-            centre[axis] = cut_point(side)
-        if frame.region[axis].integer:
-            centre[axis] = centre[axis].floor().mid()
-    return centre
 
 
 def _feasible(point: Point, frame: Frame) -> Point | None:

@@ -1,6 +1,6 @@
 """Suprema in several variables that become easy once the function's structure is seen.
 
-Each method gives None if it does not apply. ``solve`` finds the suprema of the simpler problems.
+A method gives None if it does not apply. ``solve`` finds the suprema of the simpler problems.
 """
 
 import math
@@ -25,11 +25,8 @@ Solve = Callable[..., Extremum]
 _CORE = 4  # the cones start this far out
 
 
-def of_sum(solve: Solve, node: Node, region: Region, tolerance: Tolerance) -> Extremum | None:
+def of_sum(solve: Solve, summands: list[Node], region: Region, tolerance: Tolerance) -> Extremum:
     """The supremum of f(x) + g(y) is the sum of the two suprema."""
-    summands = reductions.independent_summands(node) if tolerance.absolute else [node]
-    if len(summands) == 1:
-        return None
     total, at = Enclosure.of(0), {}
     for summand in summands:
         part = solve([(summand, region)], Tolerance(tolerance.absolute / len(summands)))

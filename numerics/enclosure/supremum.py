@@ -47,6 +47,9 @@ def supremum(
     search = Search(tolerance, _FIRST_BUDGET + 8 * len(left))
     _run(search, left, found, family)
     if search.ceiling > search.enough and search.work >= search.budget:
+        whole, left = left, [_one_period(*problem) for problem in left]
+        if left != whole:
+            return supremum(left, tolerance, found, budget)
         answers = [_by_structure(problem, search, budget) for problem in left]
         found += [answer for answer in answers if answer is not None]
         left = [problem for problem, answer in zip(left, answers, strict=True) if answer is None]
@@ -63,13 +66,21 @@ def _prepared(
     """The answer if no search is needed, and otherwise the least problem that is left."""
     if len(node.axes) == 1 and (answer := of_polynomial(node, region, tolerance, _EXACT_DEGREE)) is not None:
         return answer
-    node, region = _on_highest_face(family, node, region)
+    if len(node.axes) > 1:
+        sums = reductions.independent_sums(reductions.summands(node))
+        if len(sums) > 1 and tolerance.absolute:
+            return structure.of_sum(partial(supremum, budget=budget), sums, region, tolerance)
+        node = sum(sums, node.graph.zero)  # with the terms in one variable together, to be computed once
+    before, (node, region) = node.mask, _on_highest_face(family, node, region)
+    if node.mask and node.mask != before:
+        return _prepared(family, node, region, tolerance, budget)
     if not node.mask:
         value = tolerance.enclose(node)
         return Extremum(value.lo, value.hi, place_of(node, region, {}))
-    solve = partial(supremum, budget=budget)
-    if len(node.axes) > 1 and (answer := structure.of_sum(solve, node, region, tolerance)) is not None:
-        return answer
+    return node, region
+
+
+def _one_period(node: Node, region: Region) -> Problem:
     for axis in node.axes:
         region = with_side(region, axis, within_periods(region[axis], reductions.period(node, axis), 1))
     return node, region
@@ -114,7 +125,8 @@ def _without_singular_ends(family: Family, node: Node, region: Region) -> Iterat
     """Closed ends apart from the rest, which can then be expanded about them: ``x^x`` at 0."""
     if node.mask.bit_count() == 1 and not region[axis := node.axes[0]].integer:
         side = region[axis]
-        for name in ("lo", "hi"):
+        singular = family[node].evaluate([side.hulls()[0]] * len(region))[0][2] & BROKEN
+        for name in ("lo", "hi") if singular else ():
             end = getattr(side, name)
             if end and not getattr(side, f"{name}_open"):
                 near = iv.intersect(side.hulls()[0], iv.add(constant_range(end), iv.span(-_NEAR, _NEAR)))

@@ -45,10 +45,9 @@ class Tail(Expansions):
 
     def expand(self, node: Node) -> Expansion:
         """The expansion of a node, true wherever the node is defined."""
-        if node not in self._expansions:
-            for part in below([node]):
-                if part not in self._expansions:
-                    self._add(part)
+        for part in below([node], self._expansions):
+            if part not in self._expansions:  # the rule for one part may expand others
+                self._add(part)
         return self._expansions[node]
 
     def values(self, node: Node) -> Interval:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, TypeVar
 
 from ...theory import notation
@@ -42,7 +43,7 @@ class Tolerance:
     def __truediv__(self, parts: int) -> Tolerance:
         return Tolerance(self.absolute / parts, self.relative / parts)
 
-    @property
+    @cached_property
     def bits(self) -> int:
         """The precision that suffices for a well-conditioned value near 1."""
         return max(64, 24 - binary_size(max(self.absolute, self.relative)))
