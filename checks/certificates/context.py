@@ -10,7 +10,7 @@ from functools import lru_cache
 from ...theory.notation.tree import COMPARISONS, Expr
 from .formulas import SIGNS, conjuncts, exposed, gap, negation, requirement, requirements
 from .normal import HALF, PI, Normaliser
-from .polynomials import Atom, Monomial, Poly, Rational, bits, factored
+from .polynomials import Atom, Monomial, Poly, Rational, factored
 from .ranges import ANY, NEGATIVE, NOT_NEGATIVE, NOUGHT, POSITIVE, Range, image
 
 
@@ -143,10 +143,9 @@ class Context(Normaliser):
             allowed = self._known[key]
             for other in (each for m, _, each in terms if m != monomial):
                 allowed = allowed.plus(other.scaled(-1))
-            short = all(isinstance(end, float) or bits(end) < 400 for end in allowed[:2])
-            if short and own.meet(allowed) != own:
+            if own.meet(allowed) != own:
                 self.absurd |= own.meet(allowed).empty
-                self._narrow(Poly([(monomial, c)]), allowed)
+                self._narrow(Poly([(monomial, c)]), allowed.shortened())
 
     def is_whole(self, poly: Poly) -> bool:
         """Whether it is evidently an integer."""

@@ -46,6 +46,14 @@ def _cosine(u: Expr) -> Expr:
     )
 
 
+def _squares(u: Expr, v: Expr) -> Expr:
+    kept = [
+        call("or", call(opposite, u**2, v**2), call(rel, u, v))
+        for rel, opposite in (("ge", "lt"), ("gt", "le"))
+    ]
+    return call("or", call("lt", u, 0), call("and", *kept))
+
+
 def _quadratic(a: Expr, b: Expr, c: Expr, x: Expr) -> Expr:
     signs = [call("lt", term, 0) for term in (a, c, 4 * a * c - b**2)]
     return call("or", *signs, call("ge", a * x**2 + b * x + c, 0))
@@ -73,6 +81,7 @@ LEMMAS: dict[str, tuple[int, Callable[..., Expr]]] = {
     "Taylor bounds on sin": (1, _odd_between("sin", lambda u: u - u**3 / 6)),
     "Taylor bounds on atan": (1, _odd_between("atan", lambda u: u - u**3 / 3)),
     "Taylor bounds on cos": (1, _cosine),
+    "squaring": (2, _squares),
     "the discriminant": (4, _quadratic),
     "Stirling's bounds": (1, _stirling),
 }

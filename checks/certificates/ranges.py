@@ -116,6 +116,11 @@ class Range(NamedTuple):
         low, high = at(self.lo), at(self.hi)
         return Range(low.lo, high.hi, self.lo_open or low.lo_open, self.hi_open or high.hi_open)
 
+    def shortened(self) -> Range:
+        """The same, with its ends rounded outwards if they have grown long."""
+        long = any(not isinstance(end, float) and bits(end) > 400 for end in (self.lo, self.hi))
+        return _enclosed(lambda x: x, self) if long and not self.empty else self
+
     def whole(self) -> Range:
         """The integers in it."""
         lo, hi = self.lo, self.hi
@@ -157,7 +162,7 @@ def _lower_end(end: arb) -> End:
 def _power(end: End, exponent: Rational) -> Range:
     if isinstance(end, float):
         return Range(INF, INF)
-    small = end in (0, 1) or bits(end) * exponent.numerator < 2000
+    small = end in (0, 1) or bits(end) * exponent.numerator < 600
     if small and (value := exact.power(Fraction(end), Fraction(exponent))) is not None:
         return Range.point(plain(value))
     return _enclosed(fixed_power(Fraction(exponent)), Range.point(end)).meet(ABOVE_ZERO)

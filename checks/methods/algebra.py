@@ -15,24 +15,32 @@ from ..certificates.rules import Goal, Step, abstraction, premises
 from ..certificates.smt import Answer
 from .attempt import Attempt
 from .counterexample import rounded
-from .factors import has_hard_power, product_sides
+from .logarithms import has_hard_power, product_sides
 from .sampling import BITS, Cloud
 from .solving import atoms_in, collect, direction
 
 _ALGEBRAIC = ("var", "pi", "base", "abs", "max", "floor")
 _MOST_TERMS = 7
+_MOST_ROOTS = 4  # the product of their degrees
 Model = dict[Monomial, Fraction]
 
 
-def _ask(attempt: Attempt, goal: Goal, theory: str, effort: int) -> tuple[Step, Answer]:
+def _ask(
+    attempt: Attempt, goal: Goal, theory: str, effort: int, *, stubborn: bool = False
+) -> tuple[Step, Answer]:
     quoted = goal.context.facts[len(attempt.context.facts) :]
     step = Step(
         "z3", tuple(fact for fact in (*attempt.facts, *quoted) if not goal.denial.unmet(fact)), theory
     )
     problem = abstraction(goal, step)
+    # z3 does not count its work on nested or many roots, so those wait until all else has failed.
+    degree = math.prod(e.denominator ** (1 + atom.depth // 2) for (*_, (atom, e)) in problem.symbols)
+    if theory != "linear" and degree > (_MOST_ROOTS if not stubborn else _MOST_ROOTS**3):
+        return step, Answer(False, None, 0)
     attempt.shop.spend(3 + len(problem.lines) / 10)
     answer = problem.solve(effort)
-    attempt.shop.spend(answer.effort / 4000)
+    gave_up = answer.model is None and not answer.impossible
+    attempt.shop.spend(answer.effort / 4000 + gave_up * degree * 5)
     return step, answer
 
 
@@ -67,6 +75,19 @@ def plain(attempt: Attempt) -> list[Step] | None:
         if answer.model is not None and algebraic and (linear or theory != "linear"):
             _report(attempt, answer.model)
     return None
+
+
+def with_roots(attempt: Attempt) -> list[Step] | None:
+    """An algebraic claim whose roots were too many for the first try."""
+    powers = [e for poly in (attempt.margin, *attempt.forms.values()) for m in poly.terms for _, e in m]
+    if all(e.denominator == 1 for e in powers) or any(
+        a.op not in _ALGEBRAIC and a.expr.variables for a in atoms_in(attempt.margin)
+    ):
+        return None
+    if len(attempt.claim.variables) < 2 and not attempt.shop.effort:
+        return None
+    step, answer = _ask(attempt, attempt.goal, "real", 40_000 * 4**attempt.shop.effort, stubborn=True)
+    return [step] if answer.impossible else None
 
 
 def _is_worth_it(attempt: Attempt, atoms: list[Atom], related: bool) -> bool:

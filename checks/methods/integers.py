@@ -33,15 +33,22 @@ def small_values(attempt: Attempt) -> Plans:
 def induction(attempt: Attempt) -> Plans:
     """Assume the claim at n - 1, where n is in a factorial or an exponent."""
     inside = [atom.expr.variables for atom in atoms_in(attempt.core) if atom.op in ("gamma", "exp", "pow")]
-    for n, lo, _ in _ranges(attempt):
-        assumed = any(
-            fact.op in ("lt", "le", "gt", "ge")
-            and n - 1 in set(fact.nodes())
-            and fact.size >= attempt.claim.size
-            for fact in attempt.facts
-        )
-        if not isinstance(lo, float) and not assumed and any(n.name in names for names in inside):
+    if any(
+        fact.size >= attempt.claim.size and fact.variables >= attempt.claim.variables
+        for fact in attempt.facts
+    ):
+        return  # that is most likely the hypothesis of an induction already
+    for n, lo, _ in sorted(
+        _ranges(attempt), key=lambda entry: -sum(entry[0].name in names for names in inside)
+    ):
+        if not isinstance(lo, float) and any(n.name in names for names in inside):
             yield by("induction", n)
+
+
+def on_binomials(attempt: Attempt) -> Plans:
+    """Induction, where several factorials would make Stirling's bounds unwieldy."""
+    gammas = [atom for atom in atoms_in(attempt.core) if atom.op == "gamma" and atom.expr.variables]
+    return induction(attempt) if len(gammas) > 1 else iter(())
 
 
 def factorials(attempt: Attempt) -> Plans:

@@ -27,6 +27,7 @@ _INVERSES = ("log", "atan", "asin", "erf")
 _BOTH = NEGATIVE | POSITIVE
 _TREND = {"g": "rises", "l": "falls"}  # away from a lower bound, and from an upper one
 _HIGHEST_ORDER = 14
+_LAST = 1000  # the cost of a view whose divisor changes its sign
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ def views(attempt: Attempt) -> list[View]:
                 cost = (
                     _difficulty(context, slope, name)
                     + 4 * (direction(context, signed) <= 0)
+                    + _LAST * bool(attempt.cloud.sign(signed.expr) & NEGATIVE)
                     + len(found) / 100
                 )
                 found.append(View(name, margin, signed, slope, attempt.cloud.sign(slope.expr), cost))
@@ -114,6 +116,8 @@ def _bounds(attempt: Attempt, name: str, sense: str) -> list[Expr]:
 
 def _with(attempt: Attempt, view: View, plan: Plan) -> Plan:
     """Apply a plan to the view's margin, once the divisor is known to be positive."""
+    if attempt.cloud.sign(view.divisor.expr) & NEGATIVE:
+        return by("cases", call("gt", view.divisor.expr, 0))
     plan = by("have", attempt.asserting(view.margin), then=(plan,))
     return (
         plan
@@ -166,7 +170,7 @@ def throughout(attempt: Attempt) -> Plans:
     if not attempt.is_inequality or not len(attempt.cloud):
         return
     moves: list[tuple[float, Plans]] = []
-    for view in views(attempt):
+    for view in (view for view in views(attempt) if view.cost < _LAST or attempt.shop.effort):
         cost = view.cost + _entanglement(attempt, view.name)
         if view.seen & _BOTH != _BOTH:
             trends = {POSITIVE: ["rises"], NEGATIVE: ["falls"], 0: ["rises", "falls"]}[view.seen & _BOTH]
@@ -190,7 +194,7 @@ def _at_roots(attempt: Attempt, view: View) -> Plans:
     factors = [f for f, k in factored(view.slope)[1] if k % 2 and attempt.cloud.sign(f.expr) & _BOTH == _BOTH]
     moving = [factor for factor in factors if view.name in factor.expr.variables]
     places = [root.expr for factor in moving for root, _ in roots(attempt.context, factor, view.name)]
-    places = [place for place in places if not attempt.context.unmet(place) or place.size < 30]
+    places = [place for place in places if place.size < 22 * (1 + attempt.shop.effort)]
     yield from _at_turns(attempt, view, places)
     if len(factors) > 1 or not moving:
         if len(places) >= len(moving):
@@ -296,9 +300,9 @@ def in_pieces(attempt: Attempt) -> Plans:
         return
     names = sorted(attempt.core.expr.variables)
     for name in names:
-        for place in _zeros(attempt, name) or (_touching(attempt, name) if len(names) <= 2 else []):
-            if _is_inside(attempt, name, place):
-                yield by("cases", call("ge", var(name), place))
+        for find in (_zeros, _touching)[: 1 + (len(names) <= 2 + attempt.shop.effort)]:
+            places = [place for place in find(attempt, name) if _is_inside(attempt, name, place)]
+            yield from (by("cases", call("ge", var(name), place)) for place in places[:2])
     cuts = []
     for view in views(attempt):
         for sense in "gl" if view.seen & _BOTH == _BOTH else "":
@@ -322,9 +326,14 @@ def _touching(attempt: Attempt, name: str) -> list[Expr]:
         attempt.shop.leads.append((attempt.survey[0], lowest))
     with suppress(InputError), precision(BITS):
         pairs = zip(lowest.values(var(name)), lowest.values(attempt.core.expr), strict=True)
-        near = [fraction(x.mid()) for x, margin in pairs if abs(margin) < 1e-9]
+        near = [fraction(x.mid()) for x, margin in pairs if abs(margin) < 1e-9 and abs(x) < 1000]
+        several = len(attempt.core.expr.variables) > 1
         places = [place for x in near for place in closed_forms(x)]
-        return [p for p in dict.fromkeys(places) if _vanishes(attempt, name, p) or places.count(p) > 1]
+        return [
+            p
+            for p in dict.fromkeys(places)
+            if _vanishes(attempt, name, p) or (several and places.count(p) > 1)
+        ]
     return []
 
 

@@ -59,6 +59,10 @@ def roots(context: Context, poly: Poly, name: str, depth: int = 0) -> Iterator[t
 
 def _roots_of_factor(context: Context, factor: Poly, name: str, depth: int) -> Iterator[tuple[Poly, int]]:
     groups = collect(factor, lambda atom: name in atom.expr.variables)
+    logs = [key for key in groups if key and key[0][0].op == "log"]
+    if len(logs) > 1 and (twin := context.twin(factor)) is not None:
+        yield from roots(context, twin, name, depth + 1)
+        return
     parts = [(Poly([(key, 1)]), groups[key]) for key in sorted(groups, reverse=True)]
     if len(parts) == 3 and parts[0][0] == parts[1][0] * parts[1][0] and parts[2][0] == ONE:
         (_, a), (part, b), (_, c) = parts

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...numerics.deadline import checkpoint
 from ..certificates.rules import Goal, Step, premises
-from . import algebra, cases, factors, integers, monotone, subdivision, substitution
+from . import algebra, cases, factors, integers, logarithms, monotone, subdivision, substitution
 from .attempt import Attempt, Exhausted, Plan, Plans, Workshop
 
 Proof = list[Step]
@@ -20,6 +20,7 @@ CLOSERS: tuple[Closer, ...] = (
     algebra.plain,
     subdivision.cover,
     algebra.with_lemmas,
+    algebra.with_roots,
     subdivision.persist,
 )
 # These lose nothing, so there is no point in going on once one of them has failed.
@@ -27,16 +28,11 @@ FORCED: tuple[Method, ...] = (cases.connectives, substitution.equations, cases.o
 ORDER: tuple[Any, ...] = (
     *(cases.connectives, substitution.equations, subdivision.glance, algebra.plain, cases.options),
     *(factors.separately, substitution.abstractions, subdivision.cover, cases.branches, cases.kinks),
-    *(cases.sides, factors.all_logarithms, factors.cancellations, factors.exponentials, factors.logarithms),
-    *(integers.factorials, monotone.by_taylor, monotone.throughout, factors.discriminants),
-    *(substitution.changes, monotone.in_pieces, algebra.with_lemmas, factors.combinations),
-    *(
-        substitution.other_abstractions,
-        factors.other_logarithms,
-        integers.induction,
-        integers.small_values,
-        cases.contrapositives,
-    ),
+    *(cases.sides, logarithms.everywhere, factors.cancellations, logarithms.undone, logarithms.plainly),
+    *(integers.on_binomials, integers.factorials, factors.outer_squares, monotone.by_taylor),
+    *(algebra.with_roots, monotone.throughout, factors.discriminants, factors.squares, substitution.changes),
+    *(monotone.in_pieces, algebra.with_lemmas, factors.combinations, substitution.other_abstractions),
+    *(logarithms.hopefully, integers.induction, integers.small_values, cases.contrapositives),
     subdivision.persist,
 )
 

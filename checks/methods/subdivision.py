@@ -20,25 +20,25 @@ _FAR = 10**18
 
 def glance(attempt: Attempt) -> list[Step] | None:
     """A few boxes, before anything else is tried."""
-    return _covered(attempt, 12)
+    return _covered(attempt, 4)
 
 
 def cover(attempt: Attempt) -> list[Step] | None:
     """A moderate cover, unless the sides seem to touch."""
-    return None if _touches(attempt) else _covered(attempt, 200 * 3**attempt.shop.effort)
+    return None if _touches(attempt) else _covered(attempt, 50 * 4**attempt.shop.effort)
 
 
 def persist(attempt: Attempt) -> list[Step] | None:
     """A long cover, as the last resort."""
     effort = attempt.shop.effort
-    return None if not effort or _touches(attempt) else _covered(attempt, 1500 * 4**effort)
+    return None if not effort or _touches(attempt) else _covered(attempt, 250 * 3**effort)
 
 
 def _touches(attempt: Attempt) -> bool:
     return not attempt.is_inequality or bool({NOUGHT, TIE} & set(attempt.cloud.signs(attempt.margin.expr)))
 
 
-def _covered(attempt: Attempt, most: int) -> list[Step] | None:
+def _covered(attempt: Attempt, work: float) -> list[Step] | None:
     if not attempt.is_inequality:
         return None
     facts = [fact for fact in attempt.facts if len(fact.variables) > 1 or not _is_bound(fact)]
@@ -48,12 +48,12 @@ def _covered(attempt: Attempt, most: int) -> list[Step] | None:
         return None
     with precision(BITS):
         boxes = Boxes(attempt.context, attempt.claim, facts)
-        cost = 0.1 + 0.01 * sum(1 for _ in attempt.claim.nodes()) * len(boxes.names)
+        cost = 0.08 + 0.006 * sum(1 for _ in attempt.claim.nodes()) * len(boxes.names)
         attempt.shop.spend(4 * cost)
         if not boxes.is_settled(boxes.root) and not all(map(boxes.is_settled, _corners(boxes))):
             return None
         pending, cuts = [(boxes.root, [0] * len(boxes.names))], []
-        while pending and len(cuts) < most:
+        while pending and len(cuts) < work / cost:
             attempt.shop.spend(cost)
             box, depths = pending.pop()
             if boxes.is_settled(box):
