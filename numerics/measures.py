@@ -20,6 +20,7 @@ Floats = NDArray[np.float64]
 ROUNDING = 64 * float(np.finfo(float).eps)
 """How far double-precision input may miss a constraint of size 1."""
 MOST_PAIRS = 10**8
+MANY = 1000
 
 
 def rounding_of(dtype: np.dtype[Any]) -> float:
@@ -241,13 +242,28 @@ def _plain(bags: list[Any]) -> Bags | None:
     starts = np.zeros(len(bags) + 1, dtype=np.int64)
     try:
         starts[1:] = sizes = np.fromiter(map(len, bags), np.int64, len(bags))
-        points = np.concatenate(bags)
+        points = _joined(bags, sizes) if len(bags) > MANY else None
+        points = np.concatenate(bags) if points is None else points
     except (TypeError, ValueError):
         return None
     if points.dtype.kind not in "fiu" or points.ndim > 2 or not points.size or not sizes.all():
         return None
     flat = np.ascontiguousarray(points, dtype=float).reshape(len(points), -1)
     return Bags(flat, starts.cumsum(), None, rounding_of(points.dtype))
+
+
+def _joined(bags: list[Any], sizes: NDArray[np.int64]) -> Floats | None:
+    """Contiguous arrays of doubles with rows of one length, joined as bytes: quicker, for many small ones."""
+    try:
+        d, doubles = bags[0].shape[1], [bag.dtype for bag in bags].count(np.dtype(float))
+        if (
+            doubles == len(bags)
+            and (np.fromiter([bag.size for bag in bags], np.int64, len(bags)) == sizes * d).all()
+        ):
+            return np.frombuffer(b"".join(bags)).reshape(-1, d)
+    except (AttributeError, IndexError, TypeError):
+        pass
+    return None
 
 
 def wasserstein(mu: Any, nu: Any, p: float = 1) -> Any:

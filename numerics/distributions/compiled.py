@@ -45,6 +45,13 @@ def _project(x: Floats, direction: Floats, offset: float, out: Floats, n: int) -
                 out[i] += factor * row[i]
 
 
+@numba.njit(inline="always")
+def _transpose(flat: Floats, d: int, x: Floats, n: int) -> None:
+    for i in range(n):
+        for j in range(d):
+            x[j, i] = flat[np.uint64(i * d + j)]
+
+
 @_compiled
 def inner_means(
     points: Floats,
@@ -70,13 +77,18 @@ def inner_means(
     bag = 0
     for first in range(0, count, BLOCK):
         n = min(BLOCK, count - first)
-        block = points[first : first + n]
+        flat = points[first : first + n].reshape(n * d)
+        if d == 2:  # a stride that is known when compiling is read by shuffles
+            _transpose(flat, 2, x, n)
+        elif d == 3:
+            _transpose(flat, 3, x, n)
+        else:
+            _transpose(flat, d, x, n)
         strays = 0
-        z[:] = 0.0
+        for i in range(n):
+            z[i] = value[i] = 0.0
         for j in range(d):
             row, c, a, b = x[j], centre[j], lo[j], hi[j]
-            for i in range(n):
-                row[i] = block[i, j]
             for i in range(n):
                 z[i] += (row[i] - c) * (row[i] - c)
             if boxed:
@@ -91,7 +103,6 @@ def inner_means(
         for k in range(len(directions)):
             _project(x, directions[k], middle, z, n)
             _add_look_ups(tables[k], z, place, n)
-        value[:] = 0.0
         _add_look_ups(inner, place, value, n)
         if len(weights):
             shares = weights[first : first + n]

@@ -63,7 +63,9 @@ class Tables:
         sums = np.zeros(len(bags))
         weights = _NO_WEIGHTS if bags.weights is None else bags.weights
         layers = self.linear, self.offset, self.directions, self.ridges, self.inner
-        if not inner_means(bags.points, bags.starts, weights, *fence, *layers, sums):
+        points = bags.points.view()
+        points.flags.writeable = False  # so that one compiled version serves read-only input too
+        if not inner_means(points, bags.starts, weights, *fence, *layers, sums):
             omega.require(bags)  # says which point is at fault, unless the two sums round differently
             return bags.integrate(self.pointwise(bags.points))
         return sums / (bags.starts[1:] - bags.starts[:-1]) if bags.weights is None else sums

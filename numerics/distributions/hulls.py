@@ -9,19 +9,22 @@ from __future__ import annotations
 
 import heapq
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
-
-import numpy as np
+from itertools import count, islice
+from typing import Any, NamedTuple
 
 from ..curves import Chord, Curve
 from ..deadline import checkpoint
 from ..enclosure.balls import fmpq
-from .pictures import Cell, RationalSpline, middle
+from .cells import Cell
+from .pictures import RationalSpline, middle
 from .polygons import Mixture, Outline, Polygon, Vertex, crossings
 
-WATCHED_EDGES = 8
+WATCHED = 4  # strips in each round on which the inner hull is tried too
+SEEDING_ROUND = 12
+Line = tuple[int, int, int]
+"""The grid points with a T + b S = c."""
 
 
 @dataclass(frozen=True)
@@ -29,12 +32,27 @@ class Cover:
     """K from outside, as cells, and the means to improve on them."""
 
     cells: list[Cell]
-    split: Callable[[Cell], list[Cell]]
+    split: Callable[[Cell], list[Cell] | None]
+    """Gives None for a cell that is as tight as it can be."""
     pair: Callable[[Vertex], Vertex]
-    """Takes what a cell's vertex carries to a grid point of K, and the point of Omega's shadow that gives it."""
+    """From the point that a vertex carries to a grid point of K, with the point that gives it."""
     scale: int
     blur: Callable[[], fmpq]
     """How far the true S may be from the cells, beyond one unit of the grid."""
+    seeds: Callable[[], Iterable[Vertex]] = tuple
+    """Points that a search in floats suggests. They settle ties, which splitting would go through one by one."""
+
+
+class Peak(NamedTuple):
+    """A bound on the objective over a part of a strip, and where it is reached."""
+
+    bound: fmpq
+    T: fmpq
+    S: fmpq
+    sign: int
+    """That of L_t f(S) - f(T) there."""
+    slope: fmpq
+    """That of f."""
 
 
 class Search:
@@ -42,14 +60,15 @@ class Search:
 
     def __init__(self, cover: Cover, f: Curve, spline: RationalSpline, reach: fmpq, cuts: list[fmpq]) -> None:
         self.cover, self.f, self.spline, self.cuts = cover, f, spline, cuts
-        self.cells = dict.fromkeys(cover.cells)
+        self.root = Cell.over(cover.cells)
+        self.splits = 0
         self.best = self.settled = fmpq(-1)
         """The largest value seen on the inner hull, and the largest bound of a closed strip."""
         self.mixture: Mixture = []
         """Points of the shadow, with weights that give ``best``."""
         self.work = 0
         self._inside: Polygon = []
-        self._seen: set[Vertex] = set()
+        self._pairs: dict[Vertex, Vertex] = {}
         self._order = count()
         self._strips: list[tuple[fmpq, int, fmpq, fmpq, Chord | None]] = []
         self._push(fmpq(2) ** (2**17), -reach, reach)
@@ -65,13 +84,15 @@ class Search:
 
     def run(self, tol: fmpq, budget: int) -> None:
         """Close every strip to within the tolerance, or stop when nothing helps or the budget is spent."""
-        while True:
+        for turn in count():
             checkpoint()
-            outer = Outline.of((vertex for cell in self.cells for vertex in cell.cover), self.cover.scale)
-            inner = self._grown_inside(outer)
-            places = self._sweep(outer, inner, max(tol, self._padding), budget)
-            self.work += len(self.cells) // 64
-            if not places or self.work > budget or not self._refine(places, outer, inner):
+            self.root.refresh()
+            outer = Outline.of(self.root.cover, self.cover.scale)
+            seeds = self.cover.seeds() if turn == SEEDING_ROUND else ()
+            inner = self._grown_inside([*(vertex[2] for vertex in self.root.cover), *seeds])
+            peaks = self._sweep(outer, inner, max(tol, self._padding), budget)
+            self.work += 16 + len(self.root.cover) // 16
+            if not peaks or self.work > budget or not self._refine(peaks, outer, inner):
                 return
 
     def _push(self, bound: fmpq, lo: fmpq, hi: fmpq, chord: Chord | None = None) -> None:
@@ -81,29 +102,35 @@ class Search:
         if (value := abs(self.spline(S) - self.f.near(T))) > self.best:
             self.best, self.mixture = value, [(weight, vertex[2]) for weight, vertex in mixture()]
 
-    def _grown_inside(self, outer: Outline) -> Outline:
-        """The inner hull, with the true pairs behind the outer hull's vertices."""
+    def _pair(self, y: Vertex) -> Vertex:
+        """The true pair of a point, which joins the inner hull."""
+        if y not in self._pairs:
+            self._pairs[y] = point = self.cover.pair(y)
+            self._inside.append(point)
+            T, S = (fmpq(z, self.cover.scale) for z in point[:2])
+            self._try(T, S, lambda: [(fmpq(1), point)])
+        return self._pairs[y]
+
+    def _grown_inside(self, points: list[Vertex]) -> Outline:
+        """The inner hull, with the true pairs of more points."""
         scale = self.cover.scale
-        for y in dict.fromkeys(vertex[2] for side in outer.sides for vertex in side):
-            if y not in self._seen:
-                self._seen.add(y)
-                self._inside.append(point := self.cover.pair(y))
-                self._try(
-                    fmpq(point[0], scale), fmpq(point[1], scale), lambda point=point: [(fmpq(1), point)]
-                )
+        for y in points:
+            self._pair(y)
         inner = Outline.of(self._inside, scale)
         self._inside = [(int(T * scale), int(S * scale), y) for side in inner.sides for T, S, y in side]
         return inner
 
-    def _peak(self, polygon: Polygon, chord: Chord) -> tuple[fmpq, fmpq, fmpq]:
-        """A bound on the objective over a part of a strip, and the (T, S) that gives it."""
+    def _peak(self, polygon: Polygon, chord: Chord) -> Peak:
         gaps = [(self.spline(S) - chord.line(T), T, S) for T, S in crossings(polygon, self.spline.step)]
         self.work += 1 + len(gaps) // 16
         high, low = max(gaps), min(gaps)
-        return max((high[0] + chord.below, *high[1:]), (chord.above - low[0], *low[1:]))
+        return max(
+            Peak(high[0] + chord.below, *high[1:], 1, chord.slope),
+            Peak(chord.above - low[0], *low[1:], -1, chord.slope),
+        )
 
-    def _sweep(self, outer: Outline, inner: Outline, tol: fmpq, budget: int) -> list[tuple[fmpq, fmpq]]:
-        """Work on the highest strips, and give the places at which only a better outer hull can help."""
+    def _sweep(self, outer: Outline, inner: Outline, tol: fmpq, budget: int) -> list[Peak]:
+        """Work on the highest strips, and give the peaks at which only a better outer hull can help."""
         waiting = []
 
         def level() -> fmpq:
@@ -116,10 +143,10 @@ class Search:
             if lo > hi:
                 continue
             chord = chord or self.f.chord(lo, hi)
-            bound, T, S = self._peak(outer.strip(lo, hi), chord)
-            bound = min(bound, -stale)
-            if bound > self.best + tol and (within := inner.strip(lo, hi)):
-                place = self._peak(within, chord)[1:]
+            peak = self._peak(outer.strip(lo, hi), chord)
+            bound = min(peak.bound, -stale)
+            if bound > self.best + tol and len(waiting) < WATCHED and (within := inner.strip(lo, hi)):
+                place = self._peak(within, chord)[1:3]
                 self._try(*place, lambda place=place: inner.mixture(*place))
             if bound <= self.best + tol:
                 self.settled = max(self.settled, bound)
@@ -131,48 +158,63 @@ class Search:
                 self._push(bound, lo, cut)
                 self._push(bound, cut, hi)
             else:
-                waiting.append((bound, lo, hi, chord, (T, S)))
+                waiting.append((bound, lo, hi, chord, peak))
         for *strip, _ in waiting:
             self._push(*strip)
-        return [place for bound, *_, place in waiting if bound > self.best + tol]
+        return [peak for bound, *_, peak in waiting if bound > self.best + tol]
 
-    def _refine(self, places: list[tuple[fmpq, fmpq]], outer: Outline, inner: Outline) -> bool:
-        """Split the cells whose vertices hold up these places. False if none of them can be split."""
-        chosen = dict.fromkeys(vertex[3] for place in places for _, vertex in outer.mixture(*place))
-        chosen |= dict.fromkeys(self._runners_up(places[:WATCHED_EDGES], outer, inner))
-        changed = False
+    def _refine(self, peaks: list[Peak], outer: Outline, inner: Outline) -> bool:
+        """Split the cells whose vertices hold up these peaks. False if none of them can be split.
+
+        Those just behind them are split too, or they would surface one round at a time.
+        """
+        chosen: dict[Cell, None] = {}
+        edges: set[tuple[Cell, ...]] = set()
+        scale = self.cover.scale
+        for peak in peaks:
+            vertices = [vertex for _, vertex in outer.mixture(peak.T, peak.S)]
+            if (owners := tuple(vertex[3] for vertex in vertices)) not in edges:
+                edges.add(owners)
+                errors = [self._error(T * scale, S * scale, y, 1, 1) for T, S, y, _ in vertices]
+                chosen |= {cell: None for cell, e in zip(owners, errors, strict=True) if 8 * e >= max(errors)}
+                line = self._level_line(peak) if len(owners) == 1 else self._edge_line(peak, outer, inner)
+                chosen |= dict.fromkeys(self._loose_beyond(*line) if line else ())
+        before = self.splits
         for cell in chosen:
-            checkpoint()
-            del self.cells[cell]
-            parts = self.cover.split(cell)
-            self.cells |= dict.fromkeys(parts)
-            changed |= parts != [cell]
-            self.work += 4
-        return changed
+            if (parts := self.cover.split(cell)) is not None:
+                cell.adopt(parts)
+                self.splits += 1
+                self.work += 8
+        return self.splits > before
 
-    def _runners_up(self, places: list[tuple[fmpq, fmpq]], outer: Outline, inner: Outline) -> list[Cell]:
-        """Cells that lie just under the same edges, and would otherwise surface one round at a time."""
-        if len(outer.sides[0]) < 2:
-            return []
-        cells = list(self.cells)
-        for cell in cells:
-            if cell.floats is None:
-                cell.floats = np.array(
-                    [(T / self.cover.scale, S / self.cover.scale) for T, S, *_ in cell.cover]
-                )
-        points = np.concatenate([cell.floats for cell in cells])
-        firsts = np.cumsum([0, *(len(cell.cover) for cell in cells[:-1])])
-        found = []
-        for T, S in places:
-            side = int(outer.height(0, T) + outer.height(1, T) < 2 * S)
-            i = max(bisect_left(outer.abscissae[side], T), 1)
-            a, b = outer.sides[side][i - 1 : i + 1]
-            slope, sign = (b[1] - a[1]) / (b[0] - a[0]), 2 * side - 1
-            near = min(max(T, inner.span[0]), inner.span[1])
-            room = sign * (a[1] + slope * (near - a[0]) - inner.height(side, near))
-            heights = sign * (points[:, 1] - float(slope) * points[:, 0] - float(a[1] - slope * a[0]))
-            reaches = np.maximum.reduceat(heights, firsts)
-            if float(room) > 1e-14 * np.abs(heights).max():
-                top = np.argsort(-reaches, kind="stable")[: 4 + len(cells) // 32]
-                found += [cells[k] for k in top if reaches[k] > -float(room) / 2]
-        return found
+    def _error(self, T: Any, S: Any, y: Vertex, a: int, b: int) -> Any:
+        """How far a vertex of a cover is from the true pair behind it, with a weight on each coordinate."""
+        true = self._pair(y)
+        return abs(a * (T - true[0])) + abs(b * (S - true[1]))
+
+    def _loose_beyond(self, a: int, b: int, level: int) -> Iterator[Cell]:
+        """Some of the highest cells beyond a line, but for those that truly reach about as far."""
+        for cell in islice(self.root.leaves_beyond(a, b, level), 8 + self.splits // 8):
+            T, S, y, _ = max(cell.cover, key=lambda vertex: a * vertex[0] + b * vertex[1])
+            if 2 * self._error(T, S, y, a, b) > a * T + b * S - level:
+                yield cell
+
+    def _level_line(self, peak: Peak) -> Line:
+        """Where the objective, taken as linear, is halfway from a peak down to the best value."""
+        step, scale = self.spline.step / 2**20, self.cover.scale
+        rise = (self.spline(peak.S + step) - self.spline(peak.S - step)) / (2 * step)
+        a, b = (int(peak.sign * slope * scale) for slope in (-peak.slope, rise))
+        return a, b, int((a * peak.T + b * peak.S - scale * (peak.bound - self.best) / 2) * scale)
+
+    def _edge_line(self, peak: Peak, outer: Outline, inner: Outline) -> Line | None:
+        """The parallel to a peak's edge that is halfway to the inner hull."""
+        side = int(outer.height(0, peak.T) + outer.height(1, peak.T) < 2 * peak.S)
+        if len(outer.sides[side]) < 2:
+            return None
+        i = max(bisect_left(outer.abscissae[side], peak.T), 1)
+        v, w = outer.sides[side][i - 1 : i + 1]
+        sign, scale = 2 * side - 1, self.cover.scale
+        a, b = int(sign * scale * (v[1] - w[1])), int(sign * scale * (w[0] - v[0]))
+        near = min(max(peak.T, inner.span[0]), inner.span[1])
+        edge, reached = a * v[0] + b * v[1], a * near + b * inner.height(side, near)
+        return a, b, int(((edge + reached) / 2 * scale).ceil())

@@ -8,30 +8,21 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
 
 from ..curves import Curve
+from ..deadline import checkpoint
 from ..enclosure.balls import fmpq, fmpq_poly, rational
+from .cells import Cell
 from .polygons import Polygon, Vertex, crossings, hull, slab
 from .shadows import Shadow, binary_depth, rounded
 from .spline import Spline
 
 Pair = tuple[fmpq, fmpq]
 ZERO = fmpq(0)
-
-
-@dataclass(eq=False)
-class Cell:
-    """A part of Omega's shadow, and a cover of its pairs (T, S) on the integer grid."""
-
-    polygon: Polygon
-    cover: Polygon = field(default_factory=list)
-    """Each vertex is (T, S, a point of the polygon whose pair is near it, this cell)."""
-    floats: Any = None
-    """The same places in floats, once they are needed."""
+NOISE = 2**28  # in units of the grid: a band no thicker is rounding, or a sliver around a kink
 
 
 class RationalSpline:
@@ -105,6 +96,20 @@ def along(form: Pair, polygon: Polygon) -> list[fmpq]:
 
 
 @dataclass(frozen=True)
+class Patch:
+    """The points of a polygon of the shadow at which Q lies in a window."""
+
+    polygon: Polygon
+    window: Pair
+    features: Polygon
+    """Vertices (q, p, y1, y2) around their pairs (q, p)."""
+    play: fmpq
+    """How far those may overshoot."""
+    cut: fmpq | None = None
+    """Where to halve the window, if g's bend loosens the cover more than that play does."""
+
+
+@dataclass(frozen=True)
 class Picture:
     """The map from a point y of the shadow to (q, p) = (Q, its network), and on to (T, S) = (g(q), L_t g(p))."""
 
@@ -123,35 +128,47 @@ class Picture:
     """The grid has this many points to a unit."""
 
     def cells(self) -> list[Cell]:
-        """A first cover."""
-        polygon = self.shadow.polygon
+        """A first cover. Where Q is linear, it has a cell between each two knots of g's spline."""
+        polygon, window = self.shadow.polygon, (-self.reach, self.reach)
         for ridge in self.ridges:
             polygon = slab(polygon, ridge.form, -1, 1)
-        return self._covered([polygon])
+        if self.ridges:
+            return self._covered([polygon], window)
+        ts, step = along(self.true_form, polygon), self.spline.step
+        first, last = (int(((self.constant + t) / step).floor()) for t in (min(ts), max(ts)))
+        knots = [k * step - self.constant for k in range(first, last + 2)]
+        return self._covered([slab(polygon, self.true_form, *ends) for ends in pairwise(knots)], window)
 
-    def split(self, cell: Cell) -> list[Cell]:
-        """Smaller cells in its place: cut along a line of the mesh while one crosses it, and then in half."""
+    def split(self, cell: Cell) -> list[Cell] | None:
+        """Smaller cells in its place. A polygon is cut along the mesh while a line crosses it, then halved.
+
+        Halving the window instead follows a level curve of Q without covering it in small polygons.
+        """
+        patch: Patch = cell.part
+        if patch.cut is not None:
+            windows = (patch.window[0], patch.cut), (patch.cut, patch.window[1])
+            return [
+                self._cell(replace(patch, window=w, features=slab(patch.features, (1, 0), *w)))
+                for w in windows
+            ]
         options = []
         for ridge in self.ridges:
-            ts = along(ridge.form, cell.polygon)
+            ts = along(ridge.form, patch.polygon)
             lo, hi = min(ts), max(ts)
             first, last = (lo * ridge.N).floor() + 1, (hi * ridge.N).ceil() - 1
             if lo < hi:
                 cut = fmpq((first + last) // 2, ridge.N) if first <= last else middle(lo, hi)
                 options.append((first <= last, hi - lo, ridge.form, lo, cut, hi))
-        ts = along(self.true_form, cell.polygon)
+        ts = along(self.true_form, patch.polygon)
         if (lo := min(ts)) < (hi := max(ts)):
-            size = max(abs(self.true_form[0]), abs(self.true_form[1]))
-            knot = (
-                (self.constant + (lo + hi) / 2) / self.spline.step + fmpq(1, 2)
-            ).floor() * self.spline.step
-            on_knot = not self.ridges and lo < knot - self.constant < hi
-            cut = knot - self.constant if on_knot else middle(lo, hi)
-            options.append((False, (hi - lo) / size, self.true_form, lo, cut, hi))
+            size = max(map(abs, self.true_form))
+            options.append((False, (hi - lo) / size, self.true_form, lo, middle(lo, hi), hi))
         if not options:
-            return [cell]
+            return None
         *_, form, lo, cut, hi = max(options, key=lambda option: option[:2])
-        return self._covered([slab(cell.polygon, form, lo, cut), slab(cell.polygon, form, cut, hi)])
+        return self._covered(
+            [slab(patch.polygon, form, lo, cut), slab(patch.polygon, form, cut, hi)], patch.window
+        )
 
     def pair(self, y: Vertex) -> Vertex:
         """The grid point nearest to the pair of a point of the shadow near y, and that point."""
@@ -162,15 +179,11 @@ class Picture:
             q, p = q + ridge.poly(t), p + ridge.chord(t, int((t * ridge.N).floor()))
         return int((self.g.near(q) * self.scale).floor()), int((self.spline(p) * self.scale).floor()), y
 
-    def _covered(self, polygons: list[Polygon]) -> list[Cell]:
-        cells = [Cell(trimmed) for polygon in polygons if (trimmed := self.shadow.trim(polygon))]
-        for cell in cells:
-            if features := self._features(cell.polygon):
-                cell.cover = hull((T, S, y, cell) for T, S, y in self._through_g(features))
-        return [cell for cell in cells if cell.cover]
+    def _covered(self, polygons: list[Polygon], window: Pair) -> list[Cell]:
+        patches = [self._patch(trimmed, window) for each in polygons if (trimmed := self.shadow.trim(each))]
+        return [self._cell(patch) for patch in patches if patch.features]
 
-    def _features(self, polygon: Polygon) -> Polygon:
-        """A polygon of vertices (q, p, y1, y2) around the pairs (q, p)."""
+    def _patch(self, polygon: Polygon, window: Pair) -> Patch:
         qs, ps = (
             [self.constant + t for t in along(form, polygon)] for form in (self.true_form, self.network_form)
         )
@@ -197,18 +210,25 @@ class Picture:
                 features = hull((q + dq * e, p + dp * e, *y) for q, p, *y in features for e in play)
         if self.ridges:
             features = slab(features, (-1, 1), *gap)
-        return slab(features, (1, 0), -self.reach, self.reach)
+        play = sum(hi - lo for lo, hi in (alone, shared, meshed))
+        return Patch(polygon, window, slab(features, (1, 0), *window), play)
 
-    def _through_g(self, features: Polygon) -> Polygon:
-        """Grid points whose hull holds the pairs (T, S): outward in T, and to within a unit in S."""
-        qs = [vertex[0] for vertex in features]
+    def _cell(self, patch: Patch) -> Cell:
+        """The cover of a patch: outward in T, and to within a unit of the grid in S."""
+        checkpoint()
+        qs = [vertex[0] for vertex in patch.features]
         lo, hi = min(qs), max(qs)
-        inside = self.cuts[bisect_right(self.cuts, lo) : bisect_left(self.cuts, hi)]
-        points = []
-        for a, b in pairwise([lo, *inside, hi]):
-            chord = self.g.chord(a, b)
-            for q, p, *y in crossings(slab(features, (1, 0), a, b) if inside else features, self.spline.step):
+        kinks = self.cuts[bisect_right(self.cuts, lo) : bisect_left(self.cuts, hi)]
+        bands = [(self.g.chord(a, b), a, b) for a, b in pairwise([lo, *kinks, hi])]
+        cell, points = Cell(), []
+        for chord, a, b in bands:
+            part = slab(patch.features, (1, 0), a, b) if kinks else patch.features
+            for q, p, *y in crossings(part, self.spline.step):
                 T, S = chord.line(q), int((self.spline(p) * self.scale).floor())
-                points.append((int(((T - chord.below) * self.scale).floor()), S, tuple(y)))
-                points.append((int(((T + chord.above) * self.scale).ceil()), S, tuple(y)))
-        return points
+                points.append((int(((T - chord.below) * self.scale).floor()), S, tuple(y), cell))
+                points.append((int(((T + chord.above) * self.scale).ceil()), S, tuple(y), cell))
+        thickest, a, b = max(bands, key=lambda band: band[0].thickness)
+        tolerable = max(abs(chord.slope) for chord, *_ in bands) * patch.play + fmpq(NOISE, self.scale)
+        bent = patch.play and a < b and thickest.thickness > tolerable
+        cell.part, cell.cover = replace(patch, cut=middle(a, b) if bent else None), hull(points)
+        return cell

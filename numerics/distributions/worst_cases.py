@@ -9,21 +9,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from ...theory.errors import InputError
 from ...theory.notation import read_number
-from ...theory.vectors import Vector
+from ...theory.vectors import Vector, dot
 from ..domains import Finite
 from ..enclosure import Enclosure, ToleranceError, precision
 from ..enclosure.balls import fmpq, fmpq_poly, fraction, rational
 from ..enclosure.number import binary_size
 from ..measures import Measure
+from .cells import Cell
 from .hulls import Cover, Search
 from .networks import ExplicitNetwork
-from .pictures import Cell, Picture, RationalSpline, Ridge, cuts_of
+from .pictures import Picture, RationalSpline, Ridge, cuts_of
 from .polygons import hull
 from .samples import promising_points
 from .shadows import Shadow, plane_of, shadow_of
@@ -103,10 +104,10 @@ class _Problem:
         for index, x in enumerate(points):
             T = self.target.g.curve.enclose(self.target.Q(x), self.bits) * self.scale
             S = int((spline(rational(self.net.polynomial(x))) * self.scale).floor())
-            cells.append(cell := Cell([]))
+            cells.append(cell := Cell())
             cell.cover = [(end, S, index, cell) for end in (math.floor(T.lo), math.ceil(T.hi))]
             pairs.append((math.floor(T.mid), S, index))
-        cover = Cover(cells, lambda cell: [cell], pairs.__getitem__, self.scale, lambda: spline.distance)
+        cover = Cover(cells, lambda _: None, pairs.__getitem__, self.scale, lambda: spline.distance)
         return self._solved(cover, points.__getitem__)
 
     def _cover(
@@ -129,9 +130,13 @@ class _Problem:
         forms = [(rational(s), rational(t)) for s, t in coordinates]
         linear = forms[-1] if any(self.net.linear) else (fmpq(0), fmpq(0))
         shadow = shadow_of(self.target.omega, basis, self.bits)
-        return self._solved(
-            self._cover(shadow, (linear, linear), self._ridges(forms), self.target.Q.constant), shadow.lift
-        )
+        cover = self._cover(shadow, (linear, linear), self._ridges(forms), self.target.Q.constant)
+
+        def seeds() -> Iterator[Vertex]:
+            for x in promising_points(self.net) if len(basis) == 2 else ():
+                yield tuple(rational(dot(xi, x)) for xi in basis)
+
+        return self._solved(replace(cover, seeds=seeds), shadow.lift)
 
     def relaxed(self) -> Fraction:
         """An upper bound in any dimension, which lets the error of Q's network vary freely of Q."""

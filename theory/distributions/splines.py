@@ -52,6 +52,7 @@ def L_t(g: Callable[[Any], Any], N: int, B: Any = 1, u: Any = None) -> Any:
     import sympy
 
     u = sympy.Symbol("u") if u is None else u
+    B = sympy.sympify(B, strict=True)
     knots = [B * sympy.Rational(t) for t in mesh(N)]
     weights = L_N([g(t) for t in knots[1:-1]])
     return sympy.Add(*(N * w / B * sympy.Max(u - t, 0) for w, t in zip(weights, knots, strict=True)))
