@@ -13,7 +13,8 @@ from ..theory.notation.tree import Expr, num
 from .certificates.checker import Certificate, obligations, status_at
 from .certificates.rules import Goal, Step
 from .certificates.verdicts import grant
-from .methods.attempt import Attempt, Exhausted, Workshop
+from .certificates.work import Exhausted
+from .methods.attempt import Attempt, Workshop
 from .methods.counterexample import descend, exact_points, simplest
 from .methods.diagnosis import slack, trouble
 from .methods.sampling import Chart, Cloud
@@ -129,7 +130,8 @@ class _Run:
 
     def _proof(self, goal: Goal, tries: int) -> list[Step] | None:
         try:
-            return self.search.prove(goal, tries)
+            with self.shop.charged():
+                return self.search.prove(goal, tries)
         except Exhausted:
             return None
 

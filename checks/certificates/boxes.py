@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...numerics.deadline import checkpoint
 from ...numerics.enclosure import intervals as iv
 from ...numerics.enclosure.balls import arb, precision
 from ...numerics.enclosure.evaluator import Evaluator
@@ -13,6 +12,7 @@ from ...theory.notation.tree import Expr, var
 from .context import Context
 from .formulas import oriented
 from .polynomials import Atom, Poly
+from .work import tally
 
 Box = tuple[Interval, ...]
 LEAF, AXES = ".", "abcdefghijklmnopqrstuvwxyz"
@@ -29,12 +29,13 @@ class Boxes:
         self.whole = [name in context.integers for name in self.names]
         ranges = [context.range(Poly.power(Atom.leaf(var(name)))) for name in self.names]
         self.root: Box = tuple(each.interval() for each in ranges)
+        self.cost = 0.08 + 0.006 * sum(1 for _ in Expr("and", claim, *facts).nodes()) * len(self.names)
         self.margin = Evaluator(margin, self.names)
         self.facts = [Evaluator(fact, self.names) for fact in facts]
 
     def is_settled(self, box: Box) -> bool:
         """Whether the box holds no counterexample."""
-        checkpoint()
+        tally(self.cost)
         if any(side[0] > side[1] for side in box) or any(fact.range(box)[1] <= 0 for fact in self.facts):
             return True
         if iv.is_positive(self.margin.range(box)):

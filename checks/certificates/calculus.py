@@ -10,10 +10,12 @@ from .context import Context
 from .normal import HALF, PI, atom
 from .polynomials import ONE, ZERO, Atom, Monomial, Poly, Rational, product, total
 from .ranges import NEGATIVE, NOUGHT, POSITIVE
+from .work import tally
 
 
 def derivative(context: Context, poly: Poly, name: str) -> Poly:
     """The derivative, wherever :func:`smoothness` holds."""
+    tally(0.05 * len(poly.terms) * len(poly.atoms))
     slopes = {a: _slope(context, a, name) for a in poly.atoms if name in a.expr.variables}
     return total(
         Poly([(monomial, c * exponent)]) * Poly([(((a, -1),), 1)]) * slopes[a]
@@ -94,7 +96,8 @@ class Limits:
     def __init__(self, context: Context, t: Expr) -> None:
         self.context, self.name, self.t = context, t.name, Atom.leaf(t)
         self.log_t = Atom.of("log", Poly.power(self.t))
-        self.fuel = 40
+        self.fuel = 30  # uses of L'Hopital's rule
+        self._germs: dict[Poly, _Germ] = {}
 
     def limit(self, poly: Poly) -> Poly:
         """The limit, which must be finite."""
@@ -120,8 +123,14 @@ class Limits:
         return total(e * (Poly.power(self.t, -p) if p else -Poly.power(self.log_t)) for p, e in scale.items())
 
     def _germ(self, poly: Poly) -> _Germ:
-        if self.name not in poly.expr.variables:
+        if not any(self.name in a.expr.variables for a in poly.atoms):
             return _Germ(poly, {})
+        if poly not in self._germs:
+            tally(0.15 * len(poly.terms))
+            self._germs[poly] = self._leading(poly)
+        return self._germs[poly]
+
+    def _leading(self, poly: Poly) -> _Germ:
         poly = total(product(self._opened(a, e) for a, e in m) * c for m, c in poly.terms.items())
         germs = [self._of_term(monomial, c) for monomial, c in poly.ordered] or [_Germ(ZERO, {})]
         try:
@@ -148,7 +157,7 @@ class Limits:
 
     def _sharpened(self, poly: Poly, weak: _Germ) -> _Germ:
         """L'Hopital's rule for poly / scale, which tends to 0."""
-        self.fuel -= 1
+        self.fuel -= 1 + len(poly.terms) // 20
         if self.fuel < 0:
             return weak
         try:

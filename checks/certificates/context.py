@@ -8,10 +8,11 @@ from fractions import Fraction
 from functools import lru_cache
 
 from ...theory.notation.tree import COMPARISONS, Expr
-from .formulas import SIGNS, conjuncts, exposed, gap, negation, requirement, requirements
+from .formulas import SIGNS, conjuncts, consequences, exposed, gap, negation, requirement, requirements
 from .normal import HALF, PI, Normaliser
 from .polynomials import Atom, Monomial, Poly, Rational, factored
 from .ranges import ANY, NEGATIVE, NOT_NEGATIVE, NOUGHT, POSITIVE, Range, image
+from .work import tally
 
 
 class Context(Normaliser):
@@ -101,7 +102,8 @@ class Context(Normaliser):
             self._restrict(name, self.signs(value))
             if name.constant is None and not self.absurd:
                 self._narrow(name, self.range(value))
-        self._restrict(self.form(gap(fact)), SIGNS[fact.op])
+        for each in (fact, *consequences(fact)):
+            self._restrict(self.form(gap(each)), SIGNS[each.op])
 
     def _restrict(self, poly: Poly, signs: int, reach: int = 3) -> None:
         signs &= self.signs(poly)
@@ -210,6 +212,7 @@ class Context(Normaliser):
             return _sign(poly.constant)
         if (signs := self._signs.get(poly)) is not None:
             return signs
+        tally(0.03 + 0.025 * len(poly.terms))
         signs = self.range(poly).signs
         if signs & NOUGHT and poly.primitive[1] in self._nonzero:
             signs ^= NOUGHT

@@ -40,6 +40,16 @@ def oriented(inequality: Expr) -> tuple[Expr, bool]:
     return gap(Expr("ge", *sides)), inequality.op in ("gt", "lt")
 
 
+def consequences(fact: Expr) -> list[Expr]:
+    """What a bound above abs or max, or below min, says of each argument."""
+    if fact.op not in INEQUALITIES:
+        return []
+    (small, large), op = fact.args if fact.op[0] == "l" else fact.args[::-1], "l" + fact.op[1]
+    smalls = (small.args[0], -small.args[0]) if small.op == "abs" else small.args if small.op == "max" else ()
+    larges = large.args if large.op == "min" else ()
+    return [*(Expr(op, each, large) for each in smalls), *(Expr(op, small, each) for each in larges)]
+
+
 def at_least_zero(margin: Expr, strict: bool) -> Expr:
     return call("gt" if strict else "ge", margin, 0)
 

@@ -74,6 +74,26 @@ def _stirling(x: Expr) -> Expr:
     return call("and", *stirling_bounds(_log(call("gamma", x)) - stirling_approximation(x - 1), x - 1))
 
 
+def binomial_bounds(n: Expr, k: Expr) -> list[Expr]:
+    """For integers with 1 <= k <= n."""
+    value, entropy = call("binomial", n, k), n**n / (k**k * (n - k) ** (n - k))
+    above = [2**n, (call("exp", 1) * n / k) ** k, n**k / call("factorial", k), entropy]
+    return [
+        *(call("le", value, x) for x in above),
+        *(call("ge", value, x) for x in ((n / k) ** k, entropy / (n + 1))),
+    ]
+
+
+def _binomial(n: Expr, k: Expr) -> Expr:
+    outside = [
+        call("ne", call("floor", n), n),
+        call("ne", call("floor", k), k),
+        call("lt", k, 1),
+        call("gt", k, n),
+    ]
+    return call("or", *outside, call("and", *binomial_bounds(n, k)))
+
+
 # The number of terms that each takes, and its instance.
 LEMMAS: dict[str, tuple[int, Callable[..., Expr]]] = {
     **{f"{op} increases": (2, _increasing(op)) for op in ("log", "atan", "asin", "erf")},
@@ -81,6 +101,7 @@ LEMMAS: dict[str, tuple[int, Callable[..., Expr]]] = {
     "Taylor bounds on sin": (1, _odd_between("sin", lambda u: u - u**3 / 6)),
     "Taylor bounds on atan": (1, _odd_between("atan", lambda u: u - u**3 / 3)),
     "Taylor bounds on cos": (1, _cosine),
+    "bounds on binomials": (2, _binomial),
     "squaring": (2, _squares),
     "the discriminant": (4, _quadratic),
     "Stirling's bounds": (1, _stirling),

@@ -15,6 +15,7 @@ from ...theory.notation import tree
 from ...theory.notation.tree import Expr
 from .polynomials import MAX_DEGREE, ONE, ZERO, Atom, Poly, Rational, canonical, factored, product, total
 from .ranges import NEGATIVE, NOUGHT, POSITIVE, Range
+from .work import tally
 
 HALF = Fraction(1, 2)
 PI = Poly.power(Atom.leaf(tree.PI))
@@ -51,6 +52,7 @@ class Normaliser(ABC):
             return poly
         before = self.doubts
         poly = self._node(expr)
+        tally(0.02 + 0.008 * len(poly.terms))
         (self.settled if self.doubts == before else self.provisional)[expr] = poly
         return poly
 

@@ -11,6 +11,9 @@ from ...theory.errors import InputError
 from ..verdict import Status, Verdict
 from .files import from_data, load
 from .verdicts import grant
+from .work import Budget, Exhausted
+
+MAX_WORK = 12_000  # more than a whole search may spend
 
 
 class InvalidCertificate(InputError):
@@ -33,7 +36,12 @@ def replay(
         read = from_data(load(certificate) if isinstance(certificate, str | os.PathLike) else certificate)
         statement = read.problem.show(read.problem.claim)
         try:
-            return grant(read)
+            with Budget(MAX_WORK).charged():
+                return grant(read)
+        except Exhausted:
+            raise InvalidCertificate(
+                "the certificate takes more work than any proof that is written"
+            ) from None
         except (ArithmeticError, RecursionError) as error:
             reason = str(error) or "a term is too large"
             raise InvalidCertificate(

@@ -15,6 +15,7 @@ from .context import Context
 from .formulas import COMPARISON, SIGNS, exposed, gap
 from .polynomials import Atom, Monomial, Poly, Rational, bits, factored
 from .ranges import NEGATIVE, NOUGHT, POSITIVE
+from .work import tally
 
 # "linear" takes each product as a variable of its own. "real" forgets that variables are integers.
 THEORIES = ("linear", "real", "integer")
@@ -140,6 +141,7 @@ class Abstraction:
                 worker.join(0.02)
         statistics = solver.statistics()
         spent = statistics.get_key_value("rlimit count") if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
+        tally(2 + len(self.lines) / 10 + spent / 4000)
         if results != [z3.sat]:
             return Answer(results == [z3.unsat], None, spent)
         model = solver.model()

@@ -37,10 +37,9 @@ def _ask(
     degree = math.prod(e.denominator ** (1 + atom.depth // 2) for (*_, (atom, e)) in problem.symbols)
     if theory != "linear" and degree > (_MOST_ROOTS if not stubborn else _MOST_ROOTS**3):
         return step, Answer(False, None, 0)
-    attempt.shop.spend(3 + len(problem.lines) / 10)
     answer = problem.solve(effort)
     gave_up = answer.model is None and not answer.impossible
-    attempt.shop.spend(answer.effort / 4000 + gave_up * degree * 5)
+    attempt.shop.spend(gave_up * degree * 5)
     return step, answer
 
 
@@ -84,7 +83,7 @@ def with_roots(attempt: Attempt) -> list[Step] | None:
         a.op not in _ALGEBRAIC and a.expr.variables for a in atoms_in(attempt.margin)
     ):
         return None
-    if len(attempt.claim.variables) < 2 and not attempt.shop.effort:
+    if len(attempt.claim.variables) == 1 and not attempt.shop.effort:
         return None
     step, answer = _ask(attempt, attempt.goal, "real", 40_000 * 4**attempt.shop.effort, stubborn=True)
     return [step] if answer.impossible else None

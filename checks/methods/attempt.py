@@ -13,14 +13,11 @@ from ..certificates.formulas import INEQUALITIES, at_least_zero, exposed, gap, o
 from ..certificates.polynomials import Atom, Poly, factored
 from ..certificates.ranges import NEGATIVE, NOUGHT, POSITIVE
 from ..certificates.rules import Goal, Step
+from ..certificates.work import Budget
 from .sampling import Chart, Cloud
 from .solving import atoms_in
 
 _SAMPLES = 64
-
-
-class Exhausted(Exception):
-    """The budget is spent."""
 
 
 @dataclass(frozen=True)
@@ -45,20 +42,15 @@ def having(*formulas: Expr, then: Plan | None = None) -> Plan | None:
 Plans = Iterator[Plan | None]
 
 
-class Workshop:
-    """The budget, the randomness and the samples of one search. A unit of work is about a millisecond."""
+class Workshop(Budget):
+    """The budget, the randomness and the samples of one search."""
 
     def __init__(self, seed: int) -> None:
-        self.rng = random.Random(seed)
-        self.work, self.limit, self.effort = 0.0, 0.0, 0
+        super().__init__()
+        self.rng, self.effort = random.Random(seed), 0
         self.leads: list[tuple[Chart, Cloud]] = []
         """Points at which some goal seemed to fail. They may refute the claim itself."""
         self._charts: dict[object, tuple[Chart, Cloud]] = {}
-
-    def spend(self, work: float) -> None:
-        self.work += work
-        if self.work > self.limit:
-            raise Exhausted
 
     def survey(self, goal: Goal, facts: tuple[Expr, ...], more: Iterable[str] = ()) -> tuple[Chart, Cloud]:
         """A chart of the points that meet some of a goal's facts, and a sample of them."""

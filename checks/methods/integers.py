@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...theory.notation.tree import Expr, call, var
-from ..certificates.lemmas import stirling_approximation, stirling_bounds
+from ..certificates.lemmas import binomial_bounds, stirling_approximation, stirling_bounds
 from ..certificates.ranges import POSITIVE
 from .attempt import Attempt, Plans, by, having
 from .solving import atoms_in
@@ -45,7 +45,32 @@ def induction(attempt: Attempt) -> Plans:
             yield by("induction", n)
 
 
-def on_binomials(attempt: Attempt) -> Plans:
+def binomials(attempt: Attempt) -> Plans:
+    """Keep one classical bound on a binomial coefficient, and forget the rest about it."""
+    context, name = attempt.context, attempt.fresh
+    for node in (node for node in attempt.claim.nodes() if node.op == "binomial" and node.args[1].variables):
+        n, k = node.args
+        if not all(context.is_whole(context.form(arg)) for arg in node.args):
+            continue
+        for needed in (call("ge", k, 1), call("le", k, n)):
+            if not context.truth(needed):
+                yield by("cases", needed)
+                return
+        kept = [fact for fact in attempt.facts if node not in set(fact.nodes())]
+        for bound in binomial_bounds(n, k):
+            if False not in attempt.cloud.truths(attempt.claim.replace({node: bound.args[1]})):
+                known = bound, call("gt", node, 0)
+                named = by("let", name, node, then=(by("rewrite", node, name),))
+                yield by(
+                    "lemma",
+                    n,
+                    k,
+                    text="bounds on binomials",
+                    then=(having(*known, then=by("keep", *kept, *known, then=(named,))),),
+                )
+
+
+def early_induction(attempt: Attempt) -> Plans:
     """Induction, where several factorials would make Stirling's bounds unwieldy."""
     gammas = [atom for atom in atoms_in(attempt.core) if atom.op == "gamma" and atom.expr.variables]
     return induction(attempt) if len(gammas) > 1 else iter(())

@@ -111,9 +111,10 @@ def everywhere(attempt: Attempt) -> Plans:
         own = None
     if not facts or not (own or ("log" in ops and "exp" not in ops)):
         return
-    if not any(has_hard_power(*logs[1:]) for logs in (*facts.values(), own) if logs):
+    hard = [fact for fact, logs in facts.items() if has_hard_power(*logs[1:])]
+    if not hard and not (own and has_hard_power(*own[1:]) and "gamma" not in ops):
         return
-    others = [fact for fact in attempt.facts if fact not in facts]
+    others = [fact for fact in attempt.facts if fact not in hard]
     taken = [logs[0] for logs in facts.values()]
     needs = [
         needed

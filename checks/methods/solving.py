@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from ...theory.notation.tree import COMPARISONS, Expr, var
 from ..certificates.context import Context
-from ..certificates.formulas import gap
+from ..certificates.formulas import consequences, gap
 from ..certificates.normal import HALF, PI
 from ..certificates.polynomials import ONE, ZERO, Atom, Monomial, Poly, factored
 from ..certificates.ranges import NEGATIVE, POSITIVE
@@ -126,6 +126,8 @@ def bounds_from(context: Context, fact: Expr, name: str) -> list[Expr]:
     for op, (left, right) in ((fact.op, fact.args), (MIRRORED[fact.op], fact.args[::-1])):
         if left == x and name not in right.variables:
             return [Expr(op, x, right)]
+    if parts := [part for part in consequences(fact) if name in part.variables]:
+        return [bound for part in parts for bound in bounds_from(context, part, name)]
     try:
         form = context.form(gap(fact))
         found = list(roots(context, form, name)) + _between_roots(context, form, fact.op, name)

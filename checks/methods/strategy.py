@@ -7,8 +7,9 @@ from typing import Any
 
 from ...numerics.deadline import checkpoint
 from ..certificates.rules import Goal, Step, premises
+from ..certificates.work import Exhausted
 from . import algebra, cases, factors, integers, logarithms, monotone, subdivision, substitution
-from .attempt import Attempt, Exhausted, Plan, Plans, Workshop
+from .attempt import Attempt, Plan, Plans, Workshop
 
 Proof = list[Step]
 Closer = Callable[[Attempt], Proof | None]
@@ -28,8 +29,15 @@ FORCED: tuple[Method, ...] = (cases.connectives, substitution.equations, cases.o
 ORDER: tuple[Any, ...] = (
     *(cases.connectives, substitution.equations, subdivision.glance, algebra.plain, cases.options),
     *(factors.separately, substitution.abstractions, subdivision.cover, cases.branches, cases.kinks),
-    *(cases.sides, logarithms.everywhere, factors.cancellations, logarithms.undone, logarithms.plainly),
-    *(integers.on_binomials, integers.factorials, factors.outer_squares, monotone.by_taylor),
+    *(
+        cases.sides,
+        integers.binomials,
+        logarithms.everywhere,
+        factors.cancellations,
+        logarithms.undone,
+        logarithms.plainly,
+    ),
+    *(integers.early_induction, integers.factorials, factors.outer_squares, monotone.by_taylor),
     *(algebra.with_roots, monotone.throughout, factors.discriminants, factors.squares, substitution.changes),
     *(monotone.in_pieces, algebra.with_lemmas, factors.combinations, substitution.other_abstractions),
     *(logarithms.hopefully, integers.induction, integers.small_values, cases.contrapositives),
@@ -82,7 +90,7 @@ class Search:
         return proof
 
     def _by_any_method(self, attempt: Attempt, key: object, tries: int) -> Proof | None:
-        self.shop.spend(2 + min(attempt.claim.size, 2000) / 15)
+        self.shop.spend(1 + min(attempt.claim.size, 2000) / 40)
         for method in ORDER:
             checkpoint()
             try:
@@ -125,7 +133,7 @@ class Search:
         return None if plan is None or any(each.looks_false for each in goals) else outline
 
     def _unfolded(self, goal: Goal, plan: Plan | None) -> Iterator[Step | Goal]:
-        self.shop.spend(0.6 + len(goal.context.facts) / 12 + min(goal.claim.size, 2000) / 40)
+        self.shop.spend(0.15)
         if goal.is_evident:
             return
         if plan is None:

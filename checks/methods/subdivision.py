@@ -48,13 +48,11 @@ def _covered(attempt: Attempt, work: float) -> list[Step] | None:
         return None
     with precision(BITS):
         boxes = Boxes(attempt.context, attempt.claim, facts)
-        cost = 0.08 + 0.006 * sum(1 for _ in attempt.claim.nodes()) * len(boxes.names)
-        attempt.shop.spend(4 * cost)
+        attempt.shop.spend(4 * boxes.cost)
         if not boxes.is_settled(boxes.root) and not all(map(boxes.is_settled, _corners(boxes))):
             return None
         pending, cuts = [(boxes.root, [0] * len(boxes.names))], []
-        while pending and len(cuts) < work / cost:
-            attempt.shop.spend(cost)
+        while pending and len(cuts) < work / boxes.cost:
             box, depths = pending.pop()
             if boxes.is_settled(box):
                 cuts.append(LEAF)
