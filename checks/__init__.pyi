@@ -5,6 +5,7 @@ from .claim import Claim as Claim
 from .claim import Erratum as Erratum
 from .claim import InputError as InputError
 from .engine import check as check
+from .frontends.reports.files import write_report as write_report
 from .paper import Paper as Paper
 from .prover import prove as prove
 from .questions.eventually import Threshold as Threshold
@@ -13,6 +14,7 @@ from .questions.ratio import BestConstant as BestConstant
 from .questions.ratio import best_constant as best_constant
 from .registry import shipped_paper as shipped_paper
 from .relations import Relation as Relation
+from .relations import agree as agree
 from .relations import all_of as all_of
 from .relations import any_of as any_of
 from .relations import assuming as assuming

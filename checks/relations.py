@@ -142,6 +142,27 @@ class Comparison(Relation):
 
 
 @dataclass(frozen=True, eq=False)
+class Agreement(Comparison):
+    """``left == right`` to a number of digits, which is all that enclosures can confirm."""
+
+    digits: int = 12
+
+    @cached_property
+    def _truth(self) -> Truth:
+        left, right = Enclosure.of(self.left), Enclosure.of(self.right)
+        return at_most(abs(left - right), (1 + abs(right)) / 10**self.digits).truth()
+
+    def looks_true(self) -> bool:
+        left, right = self.floats
+        near = abs(left - right) <= (1 + abs(right)) * max(ROUNDING, 10.0**-self.digits)
+        return self.truth() is not False if self.rigorous else near
+
+    def tests(self) -> Iterator[Comparison]:
+        if not self.overlapping:
+            yield self
+
+
+@dataclass(frozen=True, eq=False)
 class Junction(Relation):
     """All of the parts, or at least one of them."""
 
@@ -227,6 +248,11 @@ def less_than(left: Side, right: Side, *, values: Mapping[str, Any] | None = Non
 def equal(left: Side, right: Side, *, values: Mapping[str, Any] | None = None) -> Relation:
     """``left == right``, exactly. Enclosures of positive width can refute it, and never confirm it."""
     return Comparison("eq", left, right, values or {})
+
+
+def agree(left: Side, right: Side, *, digits: int = 12) -> Relation:
+    """``|left - right| <= 10^-digits (1 + |right|)``: an identity, as far as enclosures can check one."""
+    return Agreement("eq", left, right, digits=digits)
 
 
 def all_of(*relations: Relation) -> Relation:

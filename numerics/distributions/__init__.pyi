@@ -21,4 +21,6 @@ from .ranks import jacobian_rank as jacobian_rank
 from .sampling import FiniteMetaDistribution as FiniteMetaDistribution
 from .sampling import TwoStageSample as TwoStageSample
 from .sampling import two_stage_sample as two_stage_sample
+from .training.frames import bags_from_frame as bags_from_frame
+from .training.regressor import DistributionRegressor as DistributionRegressor
 from .worst_cases import WorstCase as WorstCase

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from lemmata.checks import InputError, all_of, any_of, assuming, at_most, equal, less_than
+from lemmata.checks import InputError, agree, all_of, any_of, assuming, at_most, equal, less_than
 from lemmata.numerics.enclosure import Enclosure
 
 WIDE = Enclosure(Fraction(1), Fraction(3))
@@ -26,6 +26,9 @@ TRUE, FALSE, UNKNOWN = at_most(1, 2), at_most(2, 1), at_most(WIDE, 2)
         (at_most(3.0, 2), None),
         (equal(sympy.log(6), sympy.log(2) + sympy.log(3)), True),
         (less_than(sympy.log(6), sympy.log(2) + sympy.log(3)), False),
+        (agree(sympy.pi, Fraction(355, 113), digits=6), True),
+        (agree(sympy.pi, Fraction(355, 113), digits=8), False),
+        (agree(WIDE, 2), None),
         (all_of(TRUE, UNKNOWN), None),
         (all_of(UNKNOWN, FALSE), False),
         (any_of(UNKNOWN, TRUE), True),
