@@ -185,11 +185,24 @@ def onto_l1_ball(rows: Floats, limit: Fraction) -> Floats:
     It works on each entry's gap below the largest, so that huge rows cancel nothing.
     """
     columns = rows.shape[1]
-    radius, sizes = _inside(limit, columns), np.abs(rows)
-    outside = sizes.sum(axis=1) > _inside(limit, columns, margins=1)
-    gaps = sizes[outside].max(axis=1, keepdims=True) - sizes[outside]
-    levels = (radius + np.sort(gaps, axis=1).cumsum(axis=1)) / np.arange(1, columns + 1)
-    cut = np.maximum(levels.min(axis=1, keepdims=True) - gaps, 0)
-    projected = rows.copy()
-    projected[outside] = np.copysign(cut * (radius / cut.sum(axis=1, keepdims=True)), rows[outside])
-    return projected
+    radius, reach, sizes = _inside(limit, columns), _inside(limit, columns, margins=1), np.abs(rows)
+    if columns == 1:
+        return np.where(sizes > reach, np.copysign(radius, rows), rows)
+    inside = sizes.sum(axis=1) <= reach
+    if inside.all():
+        return rows
+    ordered = np.sort(sizes, axis=1)[:, ::-1]
+    largest, kept = ordered[:, :1], 8
+    while True:  # few entries usually survive, so the level is sought among the largest first
+        kept = min(4 * kept, columns)
+        gaps = largest - ordered[:, :kept]
+        level = ((radius + gaps.cumsum(axis=1)) / np.arange(1, kept + 1)).min(axis=1, keepdims=True)
+        if kept == columns or (level <= gaps[:, -1:]).all():
+            break
+    sizes -= largest
+    sizes += level
+    np.maximum(sizes, 0, out=sizes)
+    sizes *= radius / sizes.sum(axis=1, keepdims=True)
+    np.copysign(sizes, rows, out=sizes)
+    sizes[inside] = rows[inside]
+    return sizes

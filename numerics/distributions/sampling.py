@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -20,7 +21,8 @@ MOST_POINTS = 10**9
 
 def read_count(value: Any, name: str, most: int | None = None) -> int:
     """A positive integer, however it is written."""
-    number = read_number(value)
+    grouped = isinstance(value, str) and re.fullmatch(r"\s*\d{1,3}(,\d{3})+\s*", value)
+    number = read_number(value.replace(",", "") if grouped else value)  # a count has no decimal comma
     if isinstance(value, bool) or number.denominator != 1 or number < 1:
         raise InputError(f"{name} must be a positive integer, not {value!r}")
     if most is not None and number > most:

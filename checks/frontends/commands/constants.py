@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from decimal import Context, Decimal
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +43,7 @@ def _short(value: Enclosure | int | None) -> str:
 
 def _as_json(constants: Constants, m: str | None) -> dict[str, Any]:
     from ....numerics.enclosure import Enclosure
+    from ....numerics.enclosure.errors import TooLarge
 
     def text(value: Enclosure | int | None) -> str | None:
         return None if value is None else _decimal(Enclosure.of(value), JSON_DIGITS)
@@ -51,7 +53,10 @@ def _as_json(constants: Constants, m: str | None) -> dict[str, Any]:
         choice = constants.at(m)
         data |= {name: choice and text(getattr(choice, name)) for name in ("N", "n", "bound")}
         data["admissible"] = choice is not None and choice.admissible
-        data |= {"least_m": text(constants.least_m), "useful_m": text(constants.useful_m)}
+        for name in ("least_m", "useful_m"):
+            data[name] = None
+            with suppress(TooLarge):
+                data[name] = text(getattr(constants, name))
     return data
 
 

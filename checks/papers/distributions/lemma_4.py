@@ -30,7 +30,11 @@ mesh = step(
 small_mesh = mesh.erratum(
     "misprint",
     repair=step(
-        "lemma-4/mesh/repaired", f"abs({KNOT}) <= 2", KNOTS, text=r"They have $|t_j| \le 2$.", ref="Lemma 4"
+        "lemma-4/mesh/repaired",
+        f"abs({KNOT}) <= 2",
+        KNOTS,
+        text=r"Every mesh point has $|t_j| \le 2$.",
+        ref="Lemma 4",
     ),
     witness={"N": 1, "j": 1},
     why=r"$|t_j| \le 2$ is meant, and is what the proof goes on to use.",

@@ -48,7 +48,7 @@ repaired = _repair(
 )
 dense = _repair(
     "dense",
-    r"For the class as (2.21) displays it, the same holds with $N^2$ for the factor $N$, "
+    r"For the class as (2.21) displays it, the repaired bound holds with $N^2$ for the factor $N$, "
     "$T_1 = 5n_q d + 30n_q + 40$ and $T_2 = 9T_1$.",
 )
 

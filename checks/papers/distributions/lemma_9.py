@@ -91,7 +91,7 @@ step(
     repair=step(
         "lemma-9/count/repaired",
         lambda: _printed_count(T1_INTENDED),
-        text="With $T_1$ ending in 25, they are.",
+        text="With $T_1$ ending in 25, the two exponents of (.31) are at most $T_1 N$ and $T_2 N$.",
         ref="(.31)",
     ),
     witness={"d": 1, "q": 1, "n_q": 1, "N": 1},

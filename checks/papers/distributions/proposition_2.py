@@ -50,7 +50,8 @@ def gradient(Q: str, g: str, mu: Measure, nu: Measure) -> Relation:
 
 @paper.claim(
     "proposition-2/gradient/repaired",
-    text=r"It has that constant with the largest $|\nabla Q|$ on the convex hull of $\Omega$.",
+    text=r"$L_G^Q$ is Lipschitz in $W_1$, with $|g|_{C^{0,1}}$ times the largest $|\nabla Q|$ on the convex "
+    r"hull of $\Omega$.",
     ref="Appendix",
     over=LINE,
     examples=[CUBIC, {"Q": "x1^2 - x1/2", "g": "sin(3*u)", "mu": [-1, "1/3", 1], "nu": ["-1/2", "3/4"]}],

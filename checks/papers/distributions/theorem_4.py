@@ -85,7 +85,7 @@ third_term = paper.claim(
 )
 fourth_term = paper.claim(
     "theorem-4/I4",
-    text=r"$|I_4|$ obeys the same bound, with $28800(\|h\|_\infty + M)^2$ for $115200M^2$.",
+    text=r"$|I_4|$ obeys the bound (4.27), with $28800(\|h\|_\infty + M)^2$ for $115200M^2$.",
     ref="(4.28)",
     argued="|I4| is at most a fixed convex combination of the neurons' deviations, to which Hoeffding's "
     "lemma and Jensen's inequality apply",
@@ -107,8 +107,8 @@ repaired = paper.claim(
 )
 dense = paper.claim(
     "theorem-4/dense",
-    text="It holds for the class as (2.21) displays it, with the dense $T_1$ and $T_2$ and $N^2$ for their "
-    "factor $N$.",
+    text="The inequality holds for the class as (2.21) displays it, with the dense $T_1$ and $T_2$ and "
+    "$N^2$ for their factor $N$.",
     ref="Theorem 4",
     argued=ARGUMENT,
     uses=[*SOUND, lemma_5.dense, lemma_9.repaired],

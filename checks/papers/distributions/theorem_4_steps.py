@@ -42,7 +42,7 @@ FIRST_TERM = (
     _step(
         "loss-bound",
         "abs(a*b) <= 8*M^2",
-        "So it is at most $8M^2$ in size.",
+        "$G$, as the product of its two factors, is at most $8M^2$ in size.",
         over={"a": "[-2*M, 2*M]", "b": "[-4*M, 4*M]"},
     ),
     _step(
@@ -98,19 +98,20 @@ SECOND_TERM = (
     _step(
         "xi-bound",
         "abs(a*b) <= (3*M + h_sup)^2",
-        r"So it is at most $(3M + \|h\|_\infty)^2$ in size.",
+        r"$\xi$, as the product of its two factors, is at most $(3M + \|h\|_\infty)^2$ in size.",
         over={"a": "[-(M + h_sup), M + h_sup]", "b": "[-(3*M + h_sup), 3*M + h_sup]"},
     ),
     _step(
         "xi-deviation",
         "abs(xi - mean) <= 2*(3*M + h_sup)^2",
-        r"$\xi$ is within twice that of its mean.",
+        r"$\xi$ is within $2(3M + \|h\|_\infty)^2$ of its mean.",
         over=dict.fromkeys(["xi", "mean"], "[-(3*M + h_sup)^2, (3*M + h_sup)^2]"),
     ),
     _step(
         "xi-variance",
         f"{XI}^2 <= (3*M + h_sup)^2*(h - r)^2",
-        r"The second moment of $\xi$ is at most that bound times the excess risk of $h$, point by point.",
+        r"The second moment of $\xi$ is at most $(3M + \|h\|_\infty)^2$ times the excess risk of $h$, point "
+        "by point.",
     ),
     _step(
         "second-exponent",
@@ -118,7 +119,7 @@ SECOND_TERM = (
             concentration.bernstein_exponent(m, epsilon, sympy.Symbol("variance"), 2 * (3 * M + h_sup) ** 2),
             oracle.I2_EXPONENT,
         ),
-        "Lemma 7 with these bounds gives the second exponent.",
+        "Lemma 7 with the bounds on the excess loss of $h$ gives the second exponent.",
         "(4.24)",
         over={"variance": "[0, oo)"},
         given=lambda: ascending("variance", (3 * M + h_sup) ** 2 * h_risk),

@@ -107,7 +107,7 @@ common_exponent = _link(
 three_terms = _link(
     "three-terms",
     lambda: ascending("exp(a) + exp(b) + exp(c)", 3 * sympy.exp(rates.COMMON_EXPONENT)),
-    "So the three terms add up to at most three times its exponential.",
+    "The three terms add up to at most three times the exponential of their common exponent.",
     over=dict.fromkeys("abc", "reals"),
     given=lambda: [ascending(exponent, rates.COMMON_EXPONENT) for exponent in "abc"],
 )
@@ -193,7 +193,7 @@ def _steps(form: Form) -> dict[str, Claim]:
     link(
         "choice-of-m",
         lambda: ascending(sympy.log(4 * m), put(A6.symbol * m * decay, A6=A6.form(form)), SHARE),
-        r"the restriction on $m$ then holds $\log 4m$ to $3m\epsilon/(8192 M^2)$ too.",
+        r"the restriction on $m$ holds $\log 4m$ to $3m\epsilon/(8192 M^2)$.",
         ref="(4.29)",
         after=["epsilon-in-m"],
         given=lambda: [ascending(0, put(rates.restriction.form(form), A6=A6.form(form)))],
@@ -203,13 +203,14 @@ def _steps(form: Form) -> dict[str, Claim]:
         lambda: ascending(
             4 * SHARE, put(SECOND_STAGE, n=put(rates.bag_size.form(form), A5=A5.form(form)), N=resolution)
         ),
-        "at the least $n$ and the largest $N$, the second stage's part is at least four times that.",
+        r"at the least $n$ and the largest $N$, the second stage's part is at least $3m\epsilon/(2048 M^2)$.",
         after=["epsilon-in-m"],
     )
     link(
         "halved-exponents",
         lambda: together(*(ascending(rates.absorbed_exponents(form)[k], -2 * SHARE) for k in (0, 2))),
-        r"with these three choices, the first and third exponents are at most $-3m\epsilon/(4096 M^2)$.",
+        "with the choices of $N$, $m$ and $n$, the first and third exponents are at most "
+        r"$-3m\epsilon/(4096 M^2)$.",
         given=lambda: [
             ascending(A1.symbol, A2.symbol),
             ascending(sympy.log(4 * m), SHARE),
@@ -220,7 +221,7 @@ def _steps(form: Form) -> dict[str, Claim]:
     link(
         "tail",
         lambda: ascending(3 * sympy.exp(rates.COMMON_EXPONENT), rates.tail_bound(form, 9 * epsilon)),
-        r"three such terms are within the tail bound at $t = 9\epsilon$.",
+        r"three terms with the common exponent are within the tail bound at $t = 9\epsilon$.",
         ref="(4.30)",
     )
     link(
@@ -250,7 +251,7 @@ def _steps(form: Form) -> dict[str, Claim]:
     link(
         "start-of-tail",
         lambda: ascending(9 * LEAST_EPSILON, halfway, start),
-        "these two bound the point from which the tail bound holds.",
+        "the bounds on $N$ bound the point from which the tail bound holds.",
         after=["log-of-N", "power-of-N"],
     )
     link(
@@ -258,7 +259,7 @@ def _steps(form: Form) -> dict[str, Claim]:
         lambda: ascending(
             start + rates.tail_integral(form), put(rates.risk_bound.form(form), A7=A7.form(form))
         ),
-        "that point and the tail's integral add up to no more than the theorem's bound.",
+        "the start of the tail and its integral add up to no more than the theorem's bound.",
     )
     steps["halved-exponents"].uses = [steps["weights"], *(steps[f"choice-of-{size}"] for size in "Nmn")]
     return steps

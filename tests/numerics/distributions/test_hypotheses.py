@@ -60,6 +60,15 @@ def test_a_row_is_soft_thresholded():
     assert projected[[0, 1, 2, -1]] == pytest.approx([1.5, -0.5, 0, -2], abs=1e-13)
 
 
+@pytest.mark.parametrize("R", ["1/1000", "1/20", "1/5"])
+def test_long_rows_lose_one_amount_from_every_entry_that_survives(R):
+    space = HypothesisSpace(d=2, q=2, N=30, R=R)
+    outside = space.network(np.random.default_rng(0).normal(size=space.size) * 2)
+    before, after = np.abs(outside.F[1]), np.abs(space.project(outside).F[1])
+    assert after.sum(axis=1) == pytest.approx(float(space.R) * 900)
+    assert after == pytest.approx(np.maximum(before - (before - after).max(axis=1, keepdims=True), 0))
+
+
 def test_samples_fill_the_l1_ball_uniformly():
     space = HypothesisSpace(d=2, q=3, N=100, R=Fraction(1, 100**2))
     norms = np.abs(space.sample(0).F[0]).sum(axis=1)

@@ -30,12 +30,17 @@ def test_json_has_the_reference_values_to_25_digits(case):
             assert abs(Decimal(text) / Decimal((case["common"] | case[form])[name]) - 1) < Decimal("1e-24")
 
 
-def test_json_at_a_sample_size():
-    found = data(**MEAN, m="2.2154e4")
+@pytest.mark.parametrize("m", ["2.2154e4", "22,154"])
+def test_json_at_a_sample_size(m):
+    found = data(**MEAN, m=m)
     assert [found[form]["admissible"] for form in found] == [True, False]
     assert [Decimal(found[form]["N"]) for form in found] == [3, 2]
     assert float(found["printed"]["bound"]) == pytest.approx(-125901.338744445)
     assert [Decimal(found["repaired"][key]) for key in ("least_m", "useful_m")] == [45191, 303910537723]
+
+
+def test_a_threshold_too_large_to_write_is_null():
+    assert data(**MEAN | {"beta": "1e-5", "m": "5"})["repaired"]["useful_m"] is None
 
 
 def test_dense_replaces_the_repair():
