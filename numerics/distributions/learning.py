@@ -19,7 +19,7 @@ from ...theory.errors import InputError
 from ...theory.notation import Expr, read_expression
 from ..deadline import checkpoint
 from ..enclosure import Enclosure, enclose
-from ..enclosure.errors import ToleranceError, Undefined
+from ..enclosure.errors import ToleranceError, TooLarge, Undefined
 from .decomposition import read_label_bound
 from .directions import direction_count
 from .functionals import composite_functional
@@ -28,6 +28,7 @@ from .sampling import read_count
 CONSTANTS = (B_Q, B_G, R, R_hat, T1, T2, C1, A1, A2, A3, A4, A5, A6, A7)
 """In the order in which they are built."""
 BITS = 256
+LARGEST_M = 10**10_000
 _LEADING_BITS = 100  # how much of a huge sample size a search settles
 
 
@@ -169,7 +170,9 @@ def _first(holds: Callable[[int], bool], start: int) -> int:
         return start
     low, high = start, 2 * start
     while not holds(high):
-        low, high = high, high * high // start * 2
+        if high >= LARGEST_M:
+            raise TooLarge("the number of distributions that this needs is beyond 10^10000")
+        low, high = high, min(high * high // start * 2, LARGEST_M)
     while high - low > max(1, low >> _LEADING_BITS):
         checkpoint()
         middle = math.isqrt(low * high) if high > 4 * low else (low + high) // 2
