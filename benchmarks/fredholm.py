@@ -7,11 +7,10 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
-from scipy.integrate import solve_bvp
-from scipy.linalg import solve
-
 from lemmata.numerics.regions import Boxes, Gaussian, GaussianMixture, Sobolev, solve_average_risk, solve_risk
 from lemmata.numerics.regions.functional_risk import functional_risk
+from scipy.integrate import solve_bvp
+from scipy.linalg import solve
 
 from .harness import Row, optional, peak_megabytes, seconds
 

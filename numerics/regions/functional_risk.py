@@ -65,12 +65,12 @@ def _rule(count: int) -> tuple[Floats, Floats, Floats]:
     It includes the ends, so that no kink can hide beyond the last node.
     """
     nodes = chebpts2(count)
-    inverse = np.linalg.inv(chebvander(nodes, count - 1))
+    inverse = np.linalg.inv(chebvander(nodes, count - 1)).astype(np.float64)
     return (nodes + 1) / 2, 1 / (1 - np.arange(0.0, count, 2) ** 2) @ inverse[::2], inverse[-2:]
 
 
 def _first_boxes(factors: Factors, features: Boxes, most: int) -> tuple[Indices, Floats, Floats]:
-    """Each atom, cut at the faces of the labelled regions, where f changes fastest, if those are few enough."""
+    """Each atom, cut where f changes fastest: at the labelled regions' faces, if they are few enough."""
     with np.errstate(divide="ignore"):
         reach = np.sqrt(factors.gap**2 + DEPTH / factors.rate**2)
     los, his = (np.clip(factors.centre + side * reach, factors.lo, factors.hi) for side in (-1, 1))
@@ -126,13 +126,12 @@ def _adaptive(
         cut, kept = np.split(order, [min((worst >= worst.max() / 8).sum(), left // 2)])
         here = np.arange(lo.shape[1]) == free[atom[cut], errors[cut].argmax(axis=1)][:, None]
         middle = (lo[cut] + hi[cut]) / 2
-        new = (
-            np.tile(atom[cut], 2),
-            np.vstack([lo[cut], np.where(here, middle, lo[cut])]),
-            np.vstack([np.where(here, middle, hi[cut]), hi[cut]]),
-        )
-        pairs = zip((atom, lo, hi, parts, errors), (*new, *estimate(*new)), strict=True)
-        atom, lo, hi, parts, errors = (np.concatenate([old[kept], added]) for old, added in pairs)
+        halves = np.tile(atom[cut], 2)
+        new_lo = np.vstack([lo[cut], np.where(here, middle, lo[cut])])
+        new_hi = np.vstack([np.where(here, middle, hi[cut]), hi[cut]])
+        pairs = zip((lo, hi, parts, errors), (new_lo, new_hi, *estimate(halves, new_lo, new_hi)), strict=True)
+        lo, hi, parts, errors = (np.concatenate([old[kept], added]) for old, added in pairs)
+        atom = np.concatenate([atom[kept], halves])
         left -= 2 * len(cut)
     return np.bincount(atom, parts, len(mass)).astype(np.float64)
 
@@ -141,7 +140,7 @@ def _sampled(values: Callable[[Indices, Floats], Floats], factors: Factors) -> F
     from scipy.stats import qmc, truncnorm
 
     count, d = factors.lo.shape
-    unit = qmc.Sobol(d, seed=0).random_base2(max(int(math.log2(MOST_VALUES / count)), 10))
+    unit = qmc.Sobol(d, rng=0).random_base2(max(int(math.log2(MOST_VALUES / count)), 10))
     means = np.empty(count)
     for i in range(count):
         checkpoint()

@@ -66,7 +66,7 @@ class BallLoss:
         return self.tangent(lo, -1).slope.union(self.tangent(hi, 1).slope)
 
     def support(self, near: float, slope: float) -> Tangent:
-        """A line below the loss with nearly this slope: a mixture of the tangents on either side of a point."""
+        """A line below the loss with nearly this slope: a mixture of the tangents around a point."""
         middle = arb(near)
         for step in (1e-10, 1e-8, 1e-6, 1e-4, 1e-2):
             left, right = (self.tangent(arb(near + s * step * (1 + abs(near))), s) for s in (-1, 1))

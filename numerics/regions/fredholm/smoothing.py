@@ -13,7 +13,10 @@ from ..solution import Problem
 
 @dataclass(frozen=True, eq=False)
 class Smoothed:
-    """A loss whose kinks are rounded over a zone of width ``delta`` times the jump in slope; none if that is 0."""
+    """Moreau's envelope at f + shift, which rounds a kink over ``delta`` times its jump in slope.
+
+    A smooth loss is left as it is.
+    """
 
     loss: ConvexLoss
     delta: Floats | float
@@ -21,7 +24,7 @@ class Smoothed:
     smooth: bool = True
 
     def envelope(self, y: Floats, f: Floats, rho: Floats | float = 0.0) -> tuple[Floats, Floats]:
-        if self.loss.smooth:
+        if self.loss.smooth or not f.size:
             return self.loss.slope(y, f), self.loss.curvature(y, f)
         slope, curvature = self.loss.envelope(y.ravel(), np.ravel(f + self.shift), self.delta + rho)
         return slope.reshape(f.shape), curvature.reshape(f.shape)

@@ -25,6 +25,8 @@ DEFAULT_TOLERANCES = {
     "kinked": (1e-4, 5e-2, 1e-1),
 }
 """For d = 1, 2, 3, relative to the size of f."""
+EASY_GAIN = 50
+LOOSEST = 0.25
 MOST_ROUNDS = 60
 
 
@@ -62,7 +64,8 @@ def solve_risk(
     if best is None:
         raise RiskToleranceError(f"no solution could be certified: {reason}")
     if best.error_bound > goal:
-        message = f"the error bound reached {best.error_bound:.3g}, not {goal:.3g}: {reason}. min R is in {best.minimum}"
+        message = f"the error bound reached {best.error_bound:.3g}, not {goal:.3g}: {reason}"
+        message += f". min R is in {best.minimum}"
         if tol is not None:
             raise RiskToleranceError(f"{message}. The best solution is this error's .solution", best)
         warnings.warn(message, RuntimeWarning, stacklevel=2)
@@ -77,10 +80,13 @@ def _ceiling(problem: Problem) -> float:
 
 def default_tolerance(problem: Problem) -> float:
     """The table's entry, times the size of f that the labels and lambda lead one to expect."""
-    formula = problem.loss.formula
+    formula, d = problem.loss.formula, problem.regions.dimension
     kind = "bent" if formula is SQUARED_HINGE else "smooth" if problem.loss.smooth else "kinked"
-    size = np.inf if formula is LINEAR else label_scale(problem)
-    return DEFAULT_TOLERANCES[kind][problem.regions.dimension - 1] * (min(size, _ceiling(problem)) or 1.0)
+    entry, ceiling = DEFAULT_TOLERANCES[kind][d - 1], _ceiling(problem) or 1.0
+    size = ceiling if formula is LINEAR else min(label_scale(problem), ceiling)
+    if d > 1 or kind == "kinked":  # these bounds grow as lambda falls, and no refinement is cheap
+        entry = min(entry * max(ceiling / (EASY_GAIN * size), 1) ** 0.5, LOOSEST)
+    return entry * size
 
 
 def _best(problem: Problem, tol: float) -> tuple[RiskSolution | None, str]:

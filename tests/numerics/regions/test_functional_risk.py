@@ -2,10 +2,9 @@
 
 import numpy as np
 import pytest
-from scipy.integrate import quad
-
 from lemmata.numerics.regions import Boxes, Gaussian, GaussianMixture, Sobolev, solve_average_risk, solve_risk
 from lemmata.numerics.regions.functional_risk import functional_risk, integrate
+from scipy.integrate import quad
 
 
 @pytest.mark.parametrize("loss", ["quadratic", "hinge"])

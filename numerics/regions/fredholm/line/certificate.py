@@ -22,7 +22,7 @@ from ..result import RiskSolution, distance, excess
 from . import potentials
 from .iterate import Iterate
 from .mesh import Cell
-from .models import UNIT, ZERO, legendre, legendre_polynomial, mean, span, tidy, total, truncated
+from .models import UNIT, ZERO, legendre, legendre_polynomial, mean, span, total, truncated
 from .piecewise import Piecewise, evaluation_error
 from .system import COUNT
 
@@ -121,14 +121,31 @@ def _peak(kernel: Any) -> arb:
     return peak
 
 
+def _damping(kernel: Any, peak: arb, cell: Cell) -> arb:
+    """||P(g * r)|| is at most this times sqrt(g(0)) max |r|, if r is orthogonal to the degrees below p.
+
+    For by Legendre's equation, they leave of any h a mean square of at most (p - m)! / (p + m)! radius^2m
+    times that of its derivative of order m.
+    """
+    if cell.lo == cell.hi:
+        return arb(1)
+    if isinstance(kernel, Sobolev):
+        m = min(kernel.k, COUNT // 2)
+        derivative = arb(kernel.sigma) ** (2 * (m - kernel.k)) / (2 * cell.radius * peak)
+    else:
+        m = COUNT // 2
+        derivative = math.prod(range(1, 2 * m, 2)) / arb(kernel.sigma) ** (2 * m)
+    return (derivative * cell.radius ** (2 * m) / math.perm(COUNT + m, 2 * m)).sqrt().upper().min(arb(1))
+
+
 def certify(iterate: Iterate, layers: list[Floats], lost: list[tuple[float, arb]]) -> Certificate:
-    """Judge f = g * (the density with the sum of these Legendre coefficients). Call it inside ``precision``."""
+    """Judge f = g * (the density whose Legendre coefficients are the layers' sum), inside ``precision``."""
     system = iterate.system
     problem, cells = system.problem, system.cells
     kernel: Any = problem.kernel
     lam, peak = arb(problem.lam), _peak(kernel)
     densities = list(map(_density, cells, np.stack(layers, axis=1) * heights(COUNT)))
-    potential = potentials.sobolev if isinstance(kernel, Sobolev) else potentials.gaussian
+    potential: Any = potentials.sobolev if isinstance(kernel, Sobolev) else potentials.gaussian
     fs, between = potential(kernel, peak, cells, densities)
 
     norm_squared = data = slack = variation = ZERO
@@ -148,7 +165,9 @@ def certify(iterate: Iterate, layers: list[Floats], lost: list[tuple[float, arb]
                 gap + along.slack * factor,
             )
         residual = legendre(density * lam + truncated(pull * cell.weight))
-        size, gap = total(residual), (gap * mean(cell.weight)).abs_upper()
+        high = total([term.mid() for term in residual[COUNT:]]) * _damping(kernel, peak, cell)
+        size = total(residual[:COUNT]) + sum(map(arb.rad, residual[COUNT:]), high)
+        gap = (gap * mean(cell.weight)).abs_upper()
         variation, slack = variation + size, slack + gap
         norm_squared += mean(density * f)
         data += mean(value * cell.weight)

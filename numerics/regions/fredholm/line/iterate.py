@@ -26,7 +26,7 @@ class Iterate:
     """Where the loss has the slopes that the masses imply: f at the samples, but for the rounding of kinks."""
 
     def correction(self, residuals: Floats) -> Floats:
-        """Newton's step in the densities, for residuals that were found more accurately than floats could."""
+        """Newton's step in the densities, for residuals that are more accurate than floats could find."""
         system, problem = self.system, self.system.problem
         pairs = zip(residuals, system.single, strict=True)
         right = np.concatenate([r[:1] if one else r @ from_nodes(COUNT, COUNT) for r, one in pairs])

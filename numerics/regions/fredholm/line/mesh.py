@@ -147,7 +147,7 @@ def first_mesh(problem: Problem, negligible: float, most: int) -> tuple[list[Cel
 
 
 def _first_cuts(problem: Problem, cell: Cell, most: int) -> list[float]:
-    """Even cells for the Gaussian. For the Sobolev kernel, cells that double away from the boundary layers."""
+    """Even cells for the Gaussian. For the Sobolev kernel, cells that double away from the ends."""
     kernel, length = problem.kernel, cell.hi - cell.lo
     if not isinstance(kernel, Sobolev):
         count = min(math.ceil(length / (2 * kernel.sigma)), most + 1)  # pyright: ignore[reportAttributeAccessIssue]
@@ -158,4 +158,4 @@ def _first_cuts(problem: Problem, cell: Cell, most: int) -> list[float]:
     while 2.5 * step < length and len(cuts) < 24:
         cuts += [cell.lo + step, cell.hi - step]
         step *= 2
-    return cuts or ([cell.lo + length / 2] if length > step else [])
+    return [*cuts, cell.lo + length / 2] if length > (1.75 if cuts else 1) * step else cuts

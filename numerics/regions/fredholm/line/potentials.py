@@ -152,7 +152,7 @@ def gaussian(
             )
             terms = list(map(arb.__add__, terms, _correlate(arb_poly(list(derivatives)), moments[j])))
             rest += masses[j] * (target.radius + sources[j].radius) ** TERMS
-        # The derivative of order n is at most sqrt(n!), by Cauchy-Schwarz in the Fourier integral.
+        # A derivative of even order n is largest at 0, where it is (n - 1)!! <= sqrt(n!).
         series = (
             arb_poly(list(map(arb.__truediv__, terms, factorials))) + UNIT * rest / arb.fac_ui(TERMS).sqrt()
         )

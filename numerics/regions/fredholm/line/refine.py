@@ -56,7 +56,7 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
 
 
 def _is_piecewise_linear(problem: Problem) -> bool:
-    """Then the density is w times a step function, and steps approximate it best. A wrong guess costs time."""
+    """Then steps times w approximate the density best. A wrong guess costs only time."""
     if problem.loss.smooth:
         return False
     y = np.unique(problem.y)[:, None]
@@ -65,7 +65,7 @@ def _is_piecewise_linear(problem: Problem) -> bool:
 
 
 def _polished(iterate: Iterate, lost: list[tuple[float, arb]], tol: float) -> Certificate:
-    """Where the rounding of the float solve is what keeps the bound up, correct it from the balls' residual."""
+    """Where the float solve is what keeps the bound up, correct it from the balls' residual."""
     system = iterate.system
     layers = [system.densities(system.gram.gather(iterate.alpha))]
     best = _certified(iterate, layers, lost)
@@ -111,7 +111,7 @@ def _refined(system: System, certificate: Certificate, tol: float, lumped: bool)
 
 
 def _cuts(problem: Problem, cell: Cell, f: arb_poly) -> list[float]:
-    """Closely on either side of where f crosses a kink of the loss, and so that no part stays nearly whole."""
+    """Closely around where f crosses a kink of the loss, and so that no part stays nearly whole."""
     middle = [cell.lo + (cell.hi - cell.lo) / 2]
     if problem.loss.formula.max_third is not None:
         return middle

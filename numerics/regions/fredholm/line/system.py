@@ -105,9 +105,8 @@ class System:
         """Those of each cell's each label."""
         row = np.concatenate([np.arange(self.starts[i], self.starts[i + 1]) for i, _, _ in samples])
         kernel: Any = problem.kernel
-        self.gram = SharedGram(
-            (_sobolev if isinstance(kernel, Sobolev) else _gaussian)(self, kernel), row, budget
-        )
+        gram = _sobolev(self, kernel) if isinstance(kernel, Sobolev) else _gaussian(self, kernel)
+        self.gram = SharedGram(gram, row, budget)
 
     def costs(self, i: int, factor: Any) -> Floats:
         """The mass in each of a cell's rows of the measure ``factor`` w(x) dx."""
@@ -130,7 +129,7 @@ def _log_weight(problem: Problem, lo: Floats, offsets: Floats) -> Floats:
 def _sobolev(system: System, kernel: Sobolev) -> Gram:
     """In the functions m_i(z) = exp(-z) z^i / i!, the kernel between two cells has rank k.
 
-    That is since m_n(a + b) is the sum of m_i(a) m_(n-i)(b). Within a cell, the integral is split at the kink.
+    For m_n(a + b) is the sum of m_i(a) m_(n-i)(b). Within a cell, the integral is split at the kink.
     """
     k, width = kernel.k, kernel.sigma * system.width
     order = np.arange(k)
@@ -170,16 +169,9 @@ def _gaussian(system: System, kernel: Gaussian) -> Gram:
     for width, shape, single in zip(system.width, system.shapes, system.single, strict=True):
         count = COUNT
         if single and not shape[0, 1:].any():
-            count = math.ceil(18 / math.log(8 * kernel.sigma / width)) if width else 1
-        nodes = legendre_rule(count)[0]
-        offsets.append(width * nodes)
-        shares.append(
-            shape[0] @ from_nodes(count, COUNT)
-            if single and count == COUNT
-            else legendre_rule(count)[1]
-            if single
-            else np.ones(count)
-        )
+            count = math.ceil(18 / math.log(max(8 * kernel.sigma / width, 4))) if width else 1
+        offsets.append(width * legendre_rule(count)[0])
+        shares.append(shape[0] @ from_nodes(count, COUNT) if single else np.ones(count))
     counts = list(map(len, offsets))
     lo, offset, share = np.repeat(system.lo, counts), np.concatenate(offsets), np.concatenate(shares)
     firsts = np.cumsum([0, *counts])

@@ -22,7 +22,7 @@ LARGEST_COUNT = 96
 
 @dataclass(frozen=True, eq=False)
 class Bell:
-    """The density peak exp(-|rate (x - centre)|^2 + |rate gap|^2), where ``gap`` is the mode less the centre."""
+    """peak exp(-|rate (x - centre)|^2 + |rate gap|^2): ``gap`` is the mode less the centre."""
 
     peak: float
     centre: Floats
@@ -163,4 +163,4 @@ def first_layout(problem: Problem, negligible: float) -> Layout:
     keys = np.column_stack([atoms.owner, atoms.factors.lo])[is_point]
     keys, index = np.unique(keys, axis=0, return_inverse=True)
     masses = np.bincount(index.ravel(), atoms.mass[is_point], len(keys)).astype(np.float64)
-    return Layout(cells, keys[:, 1:], masses, keys[:, 0].astype(np.intp), lost)
+    return Layout(cells, keys[:, 1:].astype(np.float64), masses, keys[:, 0].astype(np.intp), lost)

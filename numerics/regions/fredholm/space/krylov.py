@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy.linalg import block_diag
-from scipy.linalg.lapack import dpstrf
+from scipy.linalg.lapack import dpstrf  # pyright: ignore[reportAttributeAccessIssue]
 
 from ...inputs import Floats
 from ...newton import EPSILON, positive_solver
@@ -92,7 +92,7 @@ def _weighted_products(weights: Floats, shape: Shape) -> Floats:
 
 
 def _coarse_shapes(galerkin: Galerkin, stiffness: Floats) -> list[Shape]:
-    """The degrees beyond which the kernel no longer outweighs lambda, or as many of them as are affordable."""
+    """The degrees at which the kernel outweighs lambda, or as many of them as are affordable."""
 
     def tails(cell: Cell) -> tuple[Floats, Floats]:
         counts = np.unique(np.geomspace(1, max(cell.shape), 12).round().astype(int))

@@ -14,7 +14,7 @@ from ...boxes import Boxes
 from ...inputs import Floats, Indices
 from ...kernels import Kernel
 from ...mixtures import blocks
-from .cells import Cell, Layout
+from .cells import Cell, Layout, Shape
 from .galerkin import corner, gaussians, significant
 from .tables import point_table
 from .tails import masses
@@ -43,7 +43,7 @@ class Potential:
 
 
 def _of_cell(kernel: Kernel, cell: Cell, density: Floats, points: Floats) -> Floats:
-    """Points are grouped by their distance from the cell, since the farther need fewer Gaussians and panels."""
+    """Points are grouped by their distance, since the farther need fewer Gaussians and panels."""
     corners = np.array([cell.lo, cell.hi, points.min(axis=0), points.max(axis=0)])
     lengths, weights = gaussians(kernel, corners, corners)
     sizes = weights * masses(cell.width, lengths).prod(axis=0)
@@ -73,6 +73,7 @@ class _Axis:
     """One coordinate of the points, sorted into panels on which the potential is smooth.
 
     A panel's table holds Chebyshev coefficients or, if it has few distinct coordinates, their own values.
+    Its shape is (lengths, count, nodes).
     """
 
     def __init__(self, x: Floats, lo: float, hi: float, count: int, lengths: Floats, gap: float) -> None:
@@ -88,23 +89,20 @@ class _Axis:
         self.panel = np.unique(keys, return_inverse=True)[1]
         self.place = np.empty(len(x))
         """In [-1, 1], or the index of the point's own coordinate."""
-        nodes = []
+        self.tables, self.count = [], 1
         for _, group in _groups(self.panel, np.arange(len(x))):
             own, self.place[group] = np.unique(offsets[group], return_inverse=True)
-            if len(own) >= NODES:
-                self.place[group] = (2 * (offsets[group] - own[0]) / (own[-1] - own[0]) - 1).clip(-1, 1)
-                own = own[0] + (own[-1] - own[0]) * (1 + _UNIT) / 2
-            nodes.append(own)
-        every = np.concatenate(nodes)
-        table = np.hstack(
-            [point_table(every[some], width, count, lengths) for some in blocks(len(every), 32)]
-        )
-        felt = np.abs(table).max(axis=1) > 1e-15 * np.abs(table).max(axis=(1, 2))[:, None].clip(min=1)
-        self.count = 1 + int(max(np.flatnonzero(felt.any(axis=0)), default=0))
-        tables = np.split(table[..., : self.count], np.cumsum(list(map(len, nodes)))[:-1], axis=1)
-        tables = [_FROM_VALUES @ table if table.shape[1] == NODES else table for table in tables]
-        self.tables = [np.ascontiguousarray(table.transpose(0, 2, 1)) for table in tables]
-        """Each (lengths, count, nodes)."""
+            if len(own) < NODES:
+                table = point_table(own, width, count, lengths)
+            else:
+                span = own[-1] - own[0]
+                self.place[group] = (2 * (offsets[group] - own[0]) / span - 1).clip(-1, 1)
+                table = _FROM_VALUES @ point_table(own[0] + span * (1 + _UNIT) / 2, width, count, lengths)
+            felt = np.flatnonzero(np.abs(table).max(axis=(0, 1)) > 1e-15)
+            self.count = max(self.count, 1 + int(felt.max(initial=0)))
+            self.tables.append(table)
+        for panel, table in enumerate(self.tables):
+            self.tables[panel] = np.ascontiguousarray(table[..., : self.count].transpose(0, 2, 1))
 
     def weights(self, panel: int, which: Indices) -> Floats:
         """The combination of a panel's nodes that gives each point's own values."""
@@ -139,23 +137,29 @@ def _by_points(axes: list[_Axis], tensor: Floats) -> Floats:
 
 def _by_panels(axes: list[_Axis], tensor: Floats) -> Floats:
     values = np.empty(len(axes[0].panel))
-
-    def descend(tensor: Floats, which: Indices, panels: tuple[int, ...]) -> None:
-        """Contract one more axis, once for all the points that share a panel in it."""
-        axis = axes[len(panels)]
-        for panel, group in _groups(axis.panel, which):
-            table, chosen = axis.tables[panel], (*panels, panel)
-            if len(chosen) < len(axes):
-                descend(tensor.reshape(*table.shape[:2], -1).transpose(0, 2, 1) @ table, group, chosen)
-                continue
-            table = table.reshape(-1, table.shape[2])
-            local = tensor.reshape(len(table), -1).T @ table
-            for some in blocks(len(group), 1024):
-                first, *rest = (a.weights(p, group[some]) for a, p in zip(axes, chosen, strict=True))
-                partial = first @ local.reshape(first.shape[1], -1)
-                for row in rest:
-                    partial = row[:, None] @ partial.reshape(*row.shape, -1)
-                values[group[some]] = partial.ravel()
-
-    descend(tensor, np.arange(len(values)), ())
+    for group, panels, local in _leaves(axes, tensor, np.arange(len(values)), ()):
+        for some in blocks(len(group), 1024):
+            first, *rest = (a.weights(p, group[some]) for a, p in zip(axes, panels, strict=True))
+            partial = first @ local.reshape(first.shape[1], -1)
+            for row in rest:
+                partial = row[:, None] @ partial.reshape(*row.shape, -1)
+            values[group[some]] = partial.ravel()
     return values
+
+
+def _leaves(
+    axes: list[_Axis], tensor: Floats, which: Indices, panels: Shape
+) -> Iterator[tuple[Indices, Shape, Floats]]:
+    """The points that share their panels, and the potential's coefficients there. An axis is contracted once
+    for all the points that share its panel.
+    """
+    axis = axes[len(panels)]
+    for panel, group in _groups(axis.panel, which):
+        table, chosen = axis.tables[panel], (*panels, panel)
+        if len(chosen) < len(axes):
+            yield from _leaves(
+                axes, tensor.reshape(*table.shape[:2], -1).transpose(0, 2, 1) @ table, group, chosen
+            )
+        else:
+            table = table.reshape(-1, table.shape[2])
+            yield group, chosen, tensor.reshape(len(table), -1).T @ table

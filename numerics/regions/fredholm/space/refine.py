@@ -86,7 +86,7 @@ def _affordable(
     errors = certificate.by_cell
     order = 3.5 if problem.loss.formula.max_third is not None else 2.0
     order *= 1 if isinstance(problem.kernel, Sobolev) and problem.kernel.k == 2 else 1.5
-    goal = max(0.7 * (tol - min(certificate.smoothing, tol / 2)), errors.sum() / 100)
+    goal = np.clip(0.7 * (tol - min(certificate.smoothing, tol / 2)), errors.sum() / 100, errors.sum() / 1.5)
     # The least errors may stay, as far as they fit into an equal share of the goal.
     ascending = np.sort(errors)
     level = ((goal - np.cumsum(ascending) + ascending) / np.arange(len(errors), 0, -1)).max()

@@ -10,8 +10,6 @@ from pathlib import Path
 import mpmath
 import numpy as np
 import pytest
-from scipy.integrate import solve_bvp
-
 from lemmata.numerics.regions import (
     Boxes,
     Gaussian,
@@ -22,6 +20,7 @@ from lemmata.numerics.regions import (
     solve_risk,
 )
 from lemmata.numerics.regions.fredholm.line import mesh, refine
+from scipy.integrate import solve_bvp
 
 REFERENCE = json.loads((Path(__file__).parents[3] / "reference" / "regions.json").read_text())
 FOUR = Boxes([-1, 0.5, 1, -2], [0, 2, 1, -2]), [1, -1, 1, -1]

@@ -6,7 +6,6 @@ from functools import reduce
 
 import numpy as np
 import pytest
-
 from lemmata.numerics.deadline import OutOfTime, deadline
 from lemmata.numerics.enclosure import ToleranceError
 from lemmata.numerics.regions import (
@@ -162,7 +161,7 @@ def test_a_missed_tolerance_carries_the_best_solution(monkeypatch):
     assert 1e-9 < caught.value.solution.error_bound < 0.5
     assert caught.value.solution.risk in caught.value.best
     with pytest.warns(RuntimeWarning, match="the error bound reached"):
-        assert solve_risk(*four(2), Sobolev(2), 1e-5).error_bound > 1e-5
+        assert solve_risk(*four(2), Sobolev(2), 1e-6).error_bound > 1e-3
 
 
 @pytest.mark.parametrize("d", [1, 2])

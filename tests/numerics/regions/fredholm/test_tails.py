@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 from lemmata.numerics.regions.fredholm.space.tables import pair_table
 from lemmata.numerics.regions.fredholm.space.tails import Tails
 
