@@ -70,16 +70,19 @@ def _remark(printed: Enclosure | None, repaired: Enclosure | None) -> str:
 
 def _sizes(constants: Constants, m: str | None) -> Iterator[tuple[str, str]]:
     """Theorem 5 in one form: at the reader's m, at the least one, and where it starts to say something."""
+    from ....numerics.distributions.sampling import read_count
     from ....numerics.enclosure.errors import TooLarge
     from ....theory.distributions.rates import TRIVIAL_RISK
 
     def block(title: str, size: Callable[[], Any], verdict: bool = False) -> list[tuple[str, str]]:
         labels = [title, "  N", "  n at least", "  bound", *(["  admissible"] if verdict else [])]
+        found = None
         try:
             found = size()
             choice = None if found is None else constants.at(found)
         except TooLarge:
-            return [(label, "too large to write") for label in labels]
+            rows = dict.fromkeys(labels, "too large to write")
+            return list((rows if found is None else rows | {title: _short(found)}).items())
         if choice is None:
             return [(label, "none") for label in labels]
         cells = [
@@ -91,7 +94,7 @@ def _sizes(constants: Constants, m: str | None) -> Iterator[tuple[str, str]]:
         return list(zip(labels, cells, strict=False))
 
     if m is not None:
-        yield from block("m", lambda: m, verdict=True)
+        yield from block("m", lambda: read_count(m, "m"), verdict=True)
     yield from block("least admissible m", lambda: constants.least_m)
     trivial = _short(constants.value(TRIVIAL_RISK))
     yield from block(f"bound below 4M^2 = {trivial} from m", lambda: constants.useful_m)
