@@ -1,4 +1,4 @@
-"""Extrema, seminorms and integrals, from the text of an expression to its enclosure, beside rigorous peers."""
+"""Extrema, seminorms and integrals, from text to enclosure, beside rigorous peers."""
 
 import heapq
 import importlib.util

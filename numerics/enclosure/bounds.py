@@ -50,7 +50,7 @@ def mean_value(value: arb, slopes: Sequence[Interval], offsets: Offsets) -> arb:
 
 def beside_cusps(
     objective: Objective, box: Box, centre: Point, slopes: list[Interval]
-) -> tuple[arb, list[arb]]:
+) -> tuple[arb, list[float]]:
     """The mean value bound along the axes with finite slopes only, and the change along each axis."""
     axes = objective.axes
     tame = {axis: slope for axis, slope in zip(axes, slopes, strict=True) if iv.is_bounded(slope)}
@@ -63,7 +63,9 @@ def beside_cusps(
         iv.magnitude(tame[axis]) * width if axis in tame else hi - lo if width.mid() == widest else ZERO
         for axis, width in zip(axes, widths, strict=True)
     ]
-    return mean_value(hi, list(tame.values()), offsets_from(centre, box, list(tame))), changes
+    return mean_value(hi, list(tame.values()), offsets_from(centre, box, list(tame))), list(
+        map(float, changes)
+    )
 
 
 def _parabola(slope: arb, curvature: arb, reach: arb) -> arb:

@@ -120,9 +120,8 @@ def _forbidden_zeros(node: Node) -> list[Node]:
 
 def _try_crossing(family: Family, zero: Node, box: Box, inner: Box) -> None:
     """A continuous part with both signs on a box has a zero there."""
-    corners = [
-        [clamp(side[end], allowed) for side, allowed in zip(box, inner, strict=True)] for end in (0, 1)
-    ]
+    pairs = list(zip(box, inner, strict=True))
+    corners = [[clamp(x[0], allowed) for x, allowed in pairs], [clamp(x[1], allowed) for x, allowed in pairs]]
     if any(x is None or not x.is_finite() for corner in corners for x in corner):
         return
     low, high = ([(x, x, 0) for x in corner if x is not None] for corner in corners)

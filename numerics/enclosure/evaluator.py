@@ -75,7 +75,7 @@ class Evaluator:
             return iv.NOUGHT
         objective.gradient(values)
         hessian = objective.hessian(values)
-        return hessian and hessian[objective.axes.index(self.names.index(name))][-1]
+        return hessian[objective.axes.index(self.names.index(name))][-1] if hessian else None
 
     def taylor(self, box: Sequence[Interval], name: str, count: int) -> list[arb] | None:
         """Balls that hold f, f', f''/2, ... in one variable, at each point of the box.

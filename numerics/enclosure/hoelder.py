@@ -159,9 +159,7 @@ class _Pairs:
         cuts = set(self.inner) & set(self.outer)  # a formula need have no value at these
         allowed = Side(number(self.inner[0]), number(self.inner[-1])).hulls()[1]
         for (i, a, b), (j, c, d) in itertools.product(self._overlaps(left), self._overlaps(right)):
-            region = tuple(
-                Side(*map(number, ends), *[end in cuts for end in ends]) for ends in ((a, b), (c, d))
-            )
+            region = tuple(Side(number(p), number(q), p in cuts, q in cuts) for p, q in ((a, b), (c, d)))
             for rise in (self.copies[j][1] - self.copies[i][0], self.copies[i][0] - self.copies[j][1]):
                 frame = Frame.of(self.family[rise * (y - x) ** -self.beta], region)
                 inside = [(max(lo, allowed[0]), min(hi, allowed[1]), flags) for lo, hi, flags in frame.inner]
@@ -174,7 +172,9 @@ class _Pairs:
         each = [bound for bound in each if bound > 0] or [ZERO]
         if len(each) == 1 or INF in each:
             return max(each).upper()
-        return _power(sum(_power(bound, 1 / (1 - self.beta)) for bound in each).upper(), 1 - self.beta)
+        return _power(
+            sum((_power(bound, 1 / (1 - self.beta)) for bound in each), ZERO).upper(), 1 - self.beta
+        )
 
     def _on_piece(self, formula: Node, lo: Fraction, hi: Fraction) -> arb:
         side = iv.span(lo, hi)

@@ -155,14 +155,14 @@ def mul(x: Interval, y: Interval) -> Interval:
     return (lo, hi, _product_flags(x, y, lo, hi)) if flags & OPEN else (lo, hi, flags)
 
 
+def _closed_ends(x: Interval) -> list[arb]:
+    return [end for end, flag in ((x[0], OPEN_LO), (x[1], OPEN_HI)) if not x[2] & flag and end.is_finite()]
+
+
 def _product_flags(x: Interval, y: Interval, lo: arb, hi: arb) -> int:
     """An end of a product is open unless it comes from two closed ends, or from a factor that can be 0."""
     flags = x[2] | y[2] | OPEN
-    reached = [
-        p * q
-        for p in (x[i] for i in (0, 1) if not x[2] & (OPEN_LO << i) and x[i].is_finite())
-        for q in (y[i] for i in (0, 1) if not y[2] & (OPEN_LO << i) and y[i].is_finite())
-    ]
+    reached = [p * q for p in _closed_ends(x) for q in _closed_ends(y)]
     if not ((is_positive(x) or is_negative(x)) and (is_positive(y) or is_negative(y))):
         reached.append(ZERO)
     for value in reached:

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from . import branches
 from . import intervals as iv
-from .balls import arb, arb_series
+from .balls import acb, arb, arb_series, fraction
 from .graph import Node
 from .intervals import DOUBT, EMPTY, ROUGH, Interval
-from .program import Program, on_balls, on_intervals, on_series
+from .program import Program, on_balls, on_complex_balls, on_intervals, on_series
 
 Box = list[Interval]
 Point = list[arb]
@@ -63,6 +63,20 @@ class Objective:
             taken = {choice: branch for choice, branch in zip(self.choices, key, strict=True) if branch}
             self._restrictions[key] = self.family[self.node.graph.replace(self.node, taken, within=True)]
         return self._restrictions[key]
+
+    def on_face(self, box: Box) -> Objective:
+        """The function with the flat sides of a box put in. It can be smooth where a cusp lies along them."""
+        graph = self.node.graph
+        flat = [
+            i
+            for i in self.axes
+            if box[i][0] == box[i][1] and (box[i][0] == 0 or 2**-64 < abs(box[i][0]) < 2**64)
+        ]
+        if not 0 < len(flat) < len(self.axes):
+            return self
+        return self.family[
+            graph.replace(self.node, {graph.variables[i]: graph.number(fraction(box[i][0])) for i in flat})
+        ]
 
     @cached_property
     def _first(self) -> list[Node]:
@@ -131,6 +145,11 @@ class Objective:
     @cached_property
     def _on_series(self) -> Program[arb_series]:
         return on_series(self.node)
+
+    @cached_property
+    def on_complex_balls(self) -> Program[acb] | None:
+        """The analytic continuation of a function of one variable, where there are rules for it."""
+        return on_complex_balls(self.node)
 
     def taylor(self, point: Point, axis: int, count: int, scale: arb = iv.ONE) -> list[arb] | None:
         """The first coefficients in t at ``point + scale * t`` along an axis. None unless it is smooth.

@@ -23,13 +23,13 @@ class Operation:
     """The rules of an operation."""
 
     interval: Callable[..., Interval]
-    exact: Callable[..., Fraction | int | None]
+    exact: Callable[..., Any]
     """The value on fractions, or None where it is not plainly rational."""
     partial: Callable[..., Node | int] | None = None
     """From i, the node and its arguments, the derivative in argument i. None for a choice."""
     series: Callable[..., Any] | None = None
     """The value on power series, where the operation is analytic."""
-    scalar: Callable[..., float] | None = None
+    scalar: Callable[..., Any] | None = None
     """The value on floats."""
     array: str = ""
     """The NumPy function, if there is one."""

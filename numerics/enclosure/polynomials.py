@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from typing import Any
 
 from . import exact
 from .balls import MAX_BITS, arb, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fraction, rational
@@ -32,7 +33,7 @@ class Polynomials(dict[Node, fmpq_poly | None]):
         last = node.args[-1].number
         if node.op in ("add", "sub", "neg", "mul"):
             result = OPERATIONS[node.op].exact(*args)
-            return result if result.degree() <= HIGHEST_DEGREE else None  # pyright: ignore
+            return result if result.degree() <= HIGHEST_DEGREE else None
         if node.op == "div" and last:
             return args[0] / rational(last)
         if node.op == "pow" and last is not None and last.denominator == 1 and last >= 0:
@@ -50,7 +51,8 @@ def real_roots(polynomial: fmpq_poly) -> tuple[list[Fraction], list[tuple[arb, f
         if factor.degree() == 1:
             rationals.append(fraction(-factor[0] / factor[1]))
         else:
-            others += [(z.real, factor) for z, _ in factor.numer().complex_roots() if z.imag.is_zero()]
+            roots: Any = factor.numer().complex_roots()  # the real ones are isolated, and exactly real
+            others += [(z.real, factor) for z, _ in roots if z.imag.is_zero()]
     return rationals, others
 
 

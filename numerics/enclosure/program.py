@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from . import intervals as iv
 from . import ranges
-from .balls import arb, arb_series, ball
+from .balls import acb, arb, arb_series, ball
 from .graph import Node, below
 from .intervals import Interval
 from .operations import OPERATIONS
@@ -181,3 +182,29 @@ def on_balls(node: Node, remember: bool = False) -> Program[arb]:
 def on_series(node: Node) -> Program[arb_series]:
     """A program on power series, for a node with no kinks."""
     return Program([node], _ball_leaf, _series_rule)  # pyright: ignore[reportReturnType]
+
+
+_MEROMORPHIC = frozenset({"exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "gamma"})
+
+
+def _complex_rule(node: Node) -> Rule:
+    """Arb's integrator is wrong unless a function is nan wherever it is not analytic, as on a branch cut."""
+    if not node.mask or node.op in ("add", "sub", "neg", "mul", "div"):
+        return _ball_rule(node)
+    if node.op in _MEROMORPHIC:
+        return getattr(acb, node.op)
+    if node.op in ("sqrt", "log"):
+        return partial(getattr(acb, node.op), analytic=True)
+    if node.op != "pow":
+        raise NotImplementedError(node.op)
+    if (exponent := node.args[1].number) and exponent.denominator == 1 and abs(exponent) < 2**63:
+        return _whole_power(exponent.numerator)
+    return lambda base, exponent: (acb(base).log(analytic=True) * exponent).exp()
+
+
+def on_complex_balls(node: Node) -> Program[acb] | None:
+    """A program whose result is finite only where the node is analytic. None if it has no such rules."""
+    try:
+        return Program([node], _ball_leaf, _complex_rule)  # pyright: ignore[reportReturnType]
+    except NotImplementedError:
+        return None

@@ -1,13 +1,14 @@
-"""The integral over one cell: by Taylor's theorem, or at a singular or infinite end by an expansion."""
+"""The integral over one cell: by Gauss's rule or Taylor's theorem, and at a singular end by an expansion."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import partial
 
+from ..deadline import checkpoint
 from . import bounds, branches
 from . import intervals as iv
-from .balls import arb, arb_poly, ball, current_bits
+from .balls import acb, arb, arb_poly, ball, current_bits
 from .errors import Unbounded, Undefined
 from .expansions import LOG, ONE, Monomial, scaled
 from .graph import Node
@@ -19,6 +20,8 @@ from .tails import Tail, tail_start
 from .tolerance import NeedsPrecision
 
 _UNBOUNDED = arb(0, INF)
+_NO_VALUE = acb(arb.nan(), arb.nan())
+_MOST_STEPS = 200_000  # operations in one call of Arb's integrator
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Cell:
     hi: arb
     value: arb
     rounding: arb = ZERO
+    rough: bool = False
+    """Whether Gauss's rule is yet to be tried on it, since it may not be smooth."""
     cost = 1
 
     def halves(self) -> list[Cell | EndCell]:
@@ -37,41 +42,63 @@ class Cell:
         middle = cut_point((self.lo.upper(), self.hi.lower(), 0))
         if not self.lo < middle < self.hi or 2 * self.rounding > self.value.rad():
             raise NeedsPrecision
-        return [cell(self.objective, self.lo, middle), cell(self.objective, middle, self.hi)]
+        return [cell(self.objective, *ends, self.rough) for ends in ((self.lo, middle), (middle, self.hi))]
 
 
-def cell(objective: Objective, lo: arb, hi: arb) -> Cell:
+def cell(objective: Objective, lo: arb, hi: arb, by_gauss: bool = True) -> Cell:
     """Integrate between two finite points."""
     side = (lo.lower(), hi.upper(), 0)
     whole, values = objective.evaluate([side])
     if whole[2] & EMPTY:
         raise Undefined(f"the integrand has no real value from {float(lo):.6g} to {float(hi):.6g}")
     if (simpler := objective.restricted(values)) is not objective:
-        return cell(simpler, lo, hi)
+        return cell(simpler, lo, hi, by_gauss)
     heights = iv.hull(whole, iv.NOUGHT) if whole[2] & DOUBT else whole
     plain = Cell(objective, lo, hi, iv.as_ball(heights) * (hi - lo) if iv.is_bounded(heights) else _UNBOUNDED)
     if whole[2] & iv.ROUGH:
         simpler = None if whole[2] & DOUBT else _by_signs(objective, side)
-        return cell(objective.family[simpler], lo, hi) if simpler else plain
-    if not objective.axes:
+        return cell(objective.family[simpler], lo, hi) if simpler else replace(plain, rough=True)
+    if not objective.axes or whole[0] == whole[1]:
         return replace(plain, rounding=plain.value.rad())
+    if (
+        by_gauss
+        and plain.value.is_finite()
+        and (value := _by_gauss(objective, lo, hi, plain.value)) is not None
+    ):
+        return Cell(objective, lo, hi, value, value.rad())
     order, centre = current_bits() // 3, ((lo + hi) / 2).mid()
     reach = max((centre - lo).abs_upper(), (hi - centre).abs_upper())
     last = objective.taylor([iv.as_ball(side)], 0, order + 1, reach)
-    error = last and last[order].abs_upper() * reach * 2 / (order + 1)
-    if (
-        error is None
-        or not error < plain.value.rad()
-        or not (series := objective.taylor([centre], 0, order, reach))
-    ):
+    error = last[order].abs_upper() * reach * 2 / (order + 1) if last else INF
+    series = objective.taylor([centre], 0, order, reach) if error < plain.value.rad() else None
+    if not series:
         return plain
     antiderivative = arb_poly(series).integral()
     value = (antiderivative((hi - centre) / reach) - antiderivative((lo - centre) / reach)) * reach
     return Cell(objective, lo, hi, value + arb(0, 1) * error, value.rad())
 
 
+def _by_gauss(objective: Objective, lo: arb, hi: arb, rough: arb) -> arb | None:
+    """Arb's own integrator, if it comes near the working precision within its budget."""
+    program = objective.on_complex_balls
+    if program is None:
+        return None
+
+    def integrand(z: acb, _: bool) -> acb:
+        values = program.run([z])
+        return values[program.outputs[0]] if all(x.is_finite() for x in values) else _NO_VALUE
+
+    checkpoint()
+    goal = arb(2) ** (16 - current_bits())
+    error = (goal * rough.abs_upper()).mid()
+    value = acb.integral(
+        integrand, lo, hi, rel_tol=goal, abs_tol=error, eval_limit=_MOST_STEPS // objective.size
+    ).real
+    return value if value.rad() < 256 * error else None
+
+
 def _by_signs(objective: Objective, side: Interval) -> Node | None:
-    """The node without a choice that Taylor's theorem decides. Where branches nearly touch, intervals fail."""
+    """The node less a choice that Taylor's theorem decides. Intervals fail where branches nearly touch."""
     centre = bounds.centre_of([side], [0])
     for choice in objective.choices[:4]:
         if choice.op in ("abs", "max", "min", "lt", "le") and choice.mask:
@@ -100,7 +127,11 @@ class EndCell:
     end: End
     depth: int
     value: arb
-    cost = 50
+
+    @property
+    def cost(self) -> int:
+        """The work of splitting it, in plain cells. A long retreat towards an end is seldom rewarded."""
+        return 50 + self.depth**2 // 4
 
     def halves(self) -> list[Cell | EndCell]:
         """A plain cell, and a shorter one at the end. Later steps are longer, unless they cross waves."""
@@ -114,7 +145,7 @@ class EndCell:
             nearer = (place + (point - place) / ratio).mid()
             if not (point < nearer < place if upper else place < nearer < point):
                 raise NeedsPrecision
-        plain = cell(self.objective, *((point, nearer) if upper else (nearer, point)))
+        plain = cell(self.objective, min(point, nearer), max(point, nearer), by_gauss=self.depth < 8)
         return [plain, end_cell(self.objective, nearer, self.end, self.depth + 1)]
 
 

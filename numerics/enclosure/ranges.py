@@ -7,7 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from . import intervals as iv
-from .balls import arb
+from .balls import arb, fraction
 from .intervals import (
     DOUBT,
     EMPTY,
@@ -91,7 +91,7 @@ def power(x: Interval, y: Interval) -> Interval:
     """x^y, where ``0^0`` is 1 and a negative base needs an integer exponent."""
     inherited = (x[2] | y[2]) & ROUGH
     if y[0] == y[1] and y[0].is_integer() and abs(y[0]) < _SHORT:
-        return iv.flagged(fixed_power(Fraction(int(y[0].unique_fmpz())))(x), inherited)
+        return iv.flagged(fixed_power(fraction(y[0]))(x), inherited)
     if iv.is_positive(x):
         return exp(iv.mul(y, log(x)))
     parts: list[Interval] = []
@@ -200,7 +200,7 @@ def gamma(x: Interval) -> Interval:
 
 def polygamma(x: Interval, order: Interval) -> Interval:
     """A derivative of ``log(gamma(x))``, counted from 0 for the first. It arises only in derivatives."""
-    n = int(order[0].unique_fmpz())
+    n = int(fraction(order[0]))
     if not iv.is_positive(x):
         return UNKNOWN if n else iv.flagged(iv.around(iv.as_ball(x).digamma()), gamma(x)[2] & ROUGH)
     if n == 0:

@@ -6,13 +6,14 @@ rest. Guesses choose where to look, and only enclosures move either bound.
 
 import heapq
 import itertools
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..deadline import checkpoint
 from . import bounds
 from . import intervals as iv
-from .balls import arb
+from .balls import arb, ball, current_bits
 from .errors import Unbounded, Undefined
 from .intervals import BROKEN, DOUBT, EMPTY, INF, NEG_INF, OPEN_LO, ROUGH, ZERO, Interval
 from .objective import Box, Objective, Point, Values
@@ -23,7 +24,9 @@ from .tolerance import NeedsPrecision, Tolerance
 
 _NEWTON_STEPS = 12
 _TAIL_COST = 25  # in boxes, for each term
-_TAYLOR_AFTER = 40  # boxes; long expansions cost more than they save on an easy problem
+_EASY = 100  # boxes; until then, long expansions and guesses cost more than they save
+_TOO_WIDE = 2  # the mean value bound's excess, as a multiple of the plain one's
+_MOST_BLIND_CUTS = 4
 
 
 class Frame(NamedTuple):
@@ -51,6 +54,8 @@ class _Cell(NamedTuple):
     values: Values
     flags: int
     depth: int
+    plan: tuple[int, ...]
+    """The axes across which to cut it and its parts, before derivatives are worth trying again."""
 
 
 class Search:
@@ -68,10 +73,19 @@ class Search:
         """Take note of a value that the supremum is known to reach."""
         self.best, self.enough = value, max(value, (value + self.tolerance.slack(value)).lower())
 
+    def _allow_for_zero(self) -> None:
+        """No relative tolerance can be met at 0. If that seems to be the answer, take it as an absolute one."""
+        relative = self.tolerance.relative
+        if not self.tolerance.absolute and -ball(relative) < self.best <= 0:
+            self.tolerance = Tolerance(relative, relative)
+            self.raise_best(self.best)
+
     def explore(self, frames: Iterable[Frame], bound: arb = INF) -> None:
         """Bring ``ceiling`` over these problems, and within the tolerance unless the budget runs out."""
         self._queue = queue = []
         self._splits = {}
+        if current_bits() > 2 * self.tolerance.bits or self.work > _EASY:
+            self._allow_for_zero()
         for frame in frames:
             objective = frame.root
             if objective.evaluate(frame.outer)[0][2] & DOUBT:
@@ -96,7 +110,9 @@ class Search:
             self.ceiling = bound
         return True
 
-    def _push(self, objective: Objective, frame: Frame, box: Box, bound: arb, depth: int) -> None:
+    def _push(
+        self, objective: Objective, frame: Frame, box: Box, bound: arb, depth: int, plan: tuple[int, ...] = ()
+    ) -> None:
         whole, values = objective.evaluate(box)
         bound = min(bound, whole[1]).upper()
         if whole[2] & EMPTY:
@@ -106,23 +122,28 @@ class Search:
         elif (simpler := objective.restricted(values)) is not objective:
             self._push(simpler, frame, box, bound, depth)
         else:
-            cell = _Cell(-bound, next(self._ages), bound, objective, frame, box, values, whole[2], depth)
+            cell = _Cell(
+                -bound, next(self._ages), bound, objective, frame, box, values, whole[2], depth, plan
+            )
             heapq.heappush(self._queue, cell)
 
     def _refine(self, cell: _Cell) -> None:
         """Settle a cell, or put smaller ones in its place."""
-        _, _, bound, objective, frame, box, values, flags, depth = cell
+        _, _, bound, objective, frame, box, values, flags, depth, plan = cell
+        if plan:
+            return self._cut(cell, bound, plan)
         axes = objective.axes
         ends = [
             (axis, end) for axis in axes if box[axis][2] for end in (0, 1) if box[axis][2] & (OPEN_LO << end)
         ]
-        if finite := ends and [axis for axis, end in ends if box[axis][end].is_finite()]:
+        if finite := ends and [axis for axis, end in ends if box[axis][:2][end].is_finite()]:
             closed = [_closure(side) if axis in finite else side for axis, side in enumerate(box)]
             if not objective.evaluate(closed)[0][2] & BROKEN:
                 return self._push(objective, frame, closed, bound, depth)
         slopes = None if flags & BROKEN or not axes else objective.gradient(values)
         if slopes and (face := _highest_face(box, axes, slopes)):
-            return self._push(objective, frame, face, bound, depth)
+            cusped = flags & iv.KINK and not all(map(iv.is_bounded, slopes))
+            return self._push(objective.on_face(face) if cusped else objective, frame, face, bound, depth)
         centre = self._centre(box, frame)
         value = objective.at(centre)
         improved = (value[0] > self.best or value[2] & EMPTY > 0) and self._sample(frame, centre)
@@ -131,9 +152,19 @@ class Search:
         changes = None
         if ends:
             bound = min(bound, *[self._tail_bound(cell, centre, axis, end) for axis, end in ends])
-        elif slopes and all(map(iv.is_bounded, slopes)):
-            bound = self._expansion_bound(cell, centre, value, slopes, improved)
-            changes = [max(x[1], -x[0]) * (box[i][1] - box[i][0]) for i, x in zip(axes, slopes, strict=True)]
+        elif slopes and all(map(iv.is_bounded, slopes)) and not value[2] & BROKEN:
+            offsets = bounds.offsets_from(centre, box, axes)
+            linear = bounds.mean_value(value[1], slopes, offsets)
+            changes = [
+                float(max(x[1], -x[0]) * (down + up)) for x, (down, up) in zip(slopes, offsets, strict=True)
+            ]
+            excess = float((linear - value[0]) / (objective.plain(values)[1] - value[0]))
+            bound = min(bound, linear)
+            if excess > _TOO_WIDE and bound > self.enough and depth < 24 * len(axes):
+                cuts = min(1 + int(2 * math.log2(min(excess / _TOO_WIDE, 64))), _MOST_BLIND_CUTS)
+                return self._cut(cell, bound, _plan(cell, changes, cuts))
+            if bound > self.enough and not flags & ROUGH:
+                bound = self._higher_order_bound(cell, bound, centre, offsets, improved)
         elif slopes and len(axes) > 1:
             beside, changes = bounds.beside_cusps(objective, box, centre, slopes)
             bound = min(bound, beside)
@@ -141,16 +172,24 @@ class Search:
             return None
         if flags & iv.JUMP:  # an isolated value lies on a face of the boxes around it
             for end in (0, 1):
-                self._sample(frame, [box[i][end] if i in axes else x for i, x in enumerate(centre)])
+                self._sample(frame, [box[i][:2][end] if i in axes else x for i, x in enumerate(centre)])
         if objective.choices and not ends and not flags & DOUBT and depth >= 2 * len(axes) > 2:
             self.work += 2 ** min(len(objective.choices), 4)
             across, points = bounds.across_kinks(objective, values, box, centre)
             for point in points:
                 self._sample(frame, point)
             bound = min(bound, across)
-        if not self._settled(bound):
-            for part in self._parts(cell, changes):
-                self._push(objective, frame, part, bound, depth + 1)
+        return None if self._settled(bound) else self._cut(cell, bound, _plan(cell, changes, 1))
+
+    def _cut(self, cell: _Cell, bound: arb, plan: tuple[int, ...]) -> None:
+        axis, box = plan[0], cell.box.copy()
+        pair = self._split(box[axis], cell.frame.region[axis].integer)[2]
+        if pair is None and box[axis][0] == box[axis][1]:
+            return self._push(cell.objective, cell.frame, box, bound, cell.depth)
+        if pair is None:
+            raise NeedsPrecision
+        for box[axis] in pair:
+            self._push(cell.objective, cell.frame, box.copy(), bound, cell.depth + 1, plan[1:])
         return None
 
     def _sample(self, frame: Frame, near: Point) -> bool:
@@ -169,32 +208,27 @@ class Search:
         self.place = frame.region, dict(enumerate(point))
         return True
 
-    def _expansion_bound(
-        self, cell: _Cell, centre: Point, value: Interval, slopes: list[Interval], improved: bool
+    def _higher_order_bound(
+        self, cell: _Cell, bound: arb, centre: Point, offsets: bounds.Offsets, improved: bool
     ) -> arb:
-        """The best of the bounds that expand the function about a point of a bounded box."""
+        """A better bound from Taylor's theorem, on a bounded box where the function is smooth."""
         objective, box, axes = cell.objective, cell.box, cell.objective.axes
-        if value[2] & BROKEN:
-            return cell.bound
-        offsets = bounds.offsets_from(centre, box, axes)
-        linear = bounds.mean_value(value[1], slopes, offsets)
-        bound, free = min(cell.bound, linear), [axis for axis in axes if box[axis][0] != box[axis][1]]
-        too_wide = (
-            len(free) > 1
-            and not improved
-            and linear - value[0] > 4 * (objective.plain(cell.values)[1] - value[0])
-        )
-        if bound <= self.enough or cell.flags & ROUGH or too_wide or not free:
+        free = [axis for axis in axes if box[axis][0] != box[axis][1]]
+        if not free:
             return bound
         if (hessian := objective.hessian(cell.values)) and (jet := objective.jet(centre, 1)):
             self.work += len(axes) // 2
             quadratic, concave = bounds.quadratic(jet, hessian, offsets)
             bound = min(bound, quadratic)
-            if bound > self.enough and (concave or improved) and (top := self._climb(cell, centre)):
+            if (
+                bound > self.enough
+                and (concave or (improved and self.work > _EASY))
+                and (top := self._climb(cell, centre))
+            ):
                 bound = min(
                     bound, bounds.quadratic(top[1], hessian, bounds.offsets_from(top[0], box, axes))[0]
                 )
-        if bound > self.enough and len(free) == 1 and self.work > _TAYLOR_AFTER:
+        if bound > self.enough and len(free) == 1 and self.work > _EASY:
             bound = min(bound, bounds.high_order(objective, box, centre, free[0], self.tolerance.bits // 4))
         return bound
 
@@ -238,7 +272,7 @@ class Search:
                 raise Unbounded(f"the expression is unbounded as {node.graph.names[axis]} tends to {place}")
             if limit > self.best:
                 self.raise_best(limit)
-                self.place = cell.frame.region, dict(enumerate(point)) | {axis: cell.box[axis][end]}
+                self.place = cell.frame.region, dict(enumerate(point)) | {axis: cell.box[axis][:2][end]}
         return bound
 
     def _split(self, side: Interval, integer: bool) -> tuple[Interval, arb, tuple[Interval, Interval] | None]:
@@ -256,19 +290,21 @@ class Search:
     def _centre(self, box: Box, frame: Frame) -> Point:
         return [self._split(x, side.integer)[1] for x, side in zip(box, frame.region, strict=True)]
 
-    def _parts(self, cell: _Cell, changes: list[arb] | None) -> list[Box]:
-        """Two halves, cut across the side along which the function can change most."""
-        box, axes = cell.box, cell.objective.axes
-        free = [axis for axis in axes if box[axis][0] != box[axis][1]]
-        if not free:
-            raise NeedsPrecision
-        axis = free[(cell.depth + cell.depth // 16) % len(free)]
-        if changes and len(free) > 1 and cell.depth % 16 < 15:  # in turn now and then, so that none starves
-            axis = max(free, key=lambda i: changes[axes.index(i)].mid())
-        pair = self._split(box[axis], cell.frame.region[axis].integer)[2]
-        if pair is None:
-            raise NeedsPrecision
-        return [[*box[:axis], half, *box[axis + 1 :]] for half in pair]
+
+def _plan(cell: _Cell, changes: list[float] | None, length: int) -> tuple[int, ...]:
+    """Cuts across the sides along which the function can change most. Now and then, across each in turn."""
+    axes = cell.objective.axes
+    free = [axis for axis in axes if cell.box[axis][0] != cell.box[axis][1]]
+    if not free:
+        raise NeedsPrecision
+    if changes is None or len(free) == 1 or cell.depth % 16 == 15 or not 0 < max(changes) < math.inf:
+        return (free[(cell.depth + cell.depth // 16) % len(free)],) * length
+    plan = []
+    for _ in range(length):
+        index = changes.index(max(changes))
+        changes[index] /= 2
+        plan.append(axes[index])
+    return tuple(plan)
 
 
 def _closure(side: Interval) -> Interval:

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 
 import mpmath
 import pytest
-
 from lemmata.theory.notation.tree import PI, UNARY, Expr, call, num, var
 
 mp = mpmath.mp.clone()

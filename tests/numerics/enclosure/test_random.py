@@ -5,7 +5,6 @@ import random
 from fractions import Fraction
 
 import pytest
-
 from lemmata.numerics.enclosure import (
     Evaluator,
     ToleranceError,
