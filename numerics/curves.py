@@ -124,7 +124,7 @@ class Curve:
         return either, either
 
     def kinks(self, lo: Fraction, hi: Fraction, bits: int = 128) -> list[Fraction]:
-        """Places where an ``abs``, ``max``, ``min`` or case seems to switch. They only suggest where to cut."""
+        """Places where an ``abs``, ``max``, ``min`` or case seems to switch. They suggest where to cut."""
         found: set[Fraction] = set()
         for guard in map(Curve, dict.fromkeys(self._guards())):
             grid = np.linspace(float(lo), float(hi), SAMPLES)

@@ -33,7 +33,7 @@ def Hoelder(interval: Any = "[-1, 1]", beta: Any = None) -> Space:
     Without one, the exponent is drawn too, and an example is a pair such as ``("sqrt(abs(u))", "1/2")``.
     The draws are broken lines, cusps, powers of the distance to an even mesh, waves and parabolas.
 
-    >>> Hoelder("[0, 4]", "1/2").read("u").seminorm
+    >>> Hoelder("[0, 4]", "1/2").read("2*sqrt(abs(u - 1))").seminorm
     Enclosure(2)
     """
     ends = read_interval(interval)

@@ -15,14 +15,15 @@ BLOCK = 512
 _OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz"}, "nogil": True, "error_model": "numpy"}
 
 
-def _compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function in machine code, which is cached on disk where that is possible."""
     try:
         return numba.njit(cache=True, **_OPTIONS)(function)
     except RuntimeError:  # neither the install nor the user's cache folder can be written to
         return numba.njit(**_OPTIONS)(function)
 
 
-@_compiled
+@compiled
 def _add_look_ups(table: Floats, z: Floats, out: Floats, n: int) -> None:
     """Add the chord through ``table`` at each place z, which rounding may have put just past an end."""
     last = float(len(table) - 2)
@@ -34,7 +35,7 @@ def _add_look_ups(table: Floats, z: Floats, out: Floats, n: int) -> None:
         out[i] += low + (place - np.int32(place)) * (table[cell + np.uint64(1)] - low)
 
 
-@_compiled
+@compiled
 def _project(x: Floats, direction: Floats, offset: float, out: Floats, n: int) -> None:
     for i in range(n):
         out[i] = offset + direction[0] * x[0, i]
@@ -52,7 +53,7 @@ def _transpose(flat: Floats, d: int, x: Floats, n: int) -> None:
             x[j, i] = flat[np.uint64(i * d + j)]
 
 
-@_compiled
+@compiled
 def inner_means(
     points: Floats,
     starts: Any,

@@ -69,8 +69,21 @@ def laplace_network(xi: Any, N: int, *, omega: Any = None) -> ExplicitNetwork:
     return ridge_network(xi, "exp(-u)", "u", N, omega=omega)
 
 
-def radial_network(d: int, g: Any, f: Any, N: int, beta: Any = 1, *, omega: Any = None) -> ExplicitNetwork:
+def radial_network(
+    d: int,
+    g: Any,
+    f: Any,
+    N: int,
+    beta: Any = 1,
+    *,
+    omega: Any = None,
+    g_seminorm: Any = None,
+    f_seminorm: Any = None,
+) -> ExplicitNetwork:
     """Corollary 2's network for f(integral of g(|x|^2) dmu): the d axes, and their squares only."""
     axes = [axis_vector(axis, d) for axis in range(Ball(d).dimension)]
     Q = " + ".join(f"x{axis + 1}^2" for axis in range(d))
-    return ExplicitNetwork(composite_functional(Q, g, f, beta, omega=omega, directions=axes), N, radial=True)
+    target = composite_functional(
+        Q, g, f, beta, omega=omega, directions=axes, g_seminorm=g_seminorm, f_seminorm=f_seminorm
+    )
+    return ExplicitNetwork(target, N, radial=True)

@@ -78,7 +78,7 @@ class Forms:
             if len(powers) > MOST_MONOMIALS or (len(block) > 1 and degree > MOST_MIXED_DEGREE):
                 raise InputError(
                     f"Q links too many variables in degree {degree}: Lemma 1 is solved for at most "
-                    f"{MOST_MONOMIALS} monomials at once, and for mixed terms up to degree {MOST_MIXED_DEGREE}"
+                    f"{MOST_MONOMIALS} monomials at once, and mixed terms up to degree {MOST_MIXED_DEGREE}"
                 )
         return Forms(tuple(kept), degree, dimension, tuple(powers))
 

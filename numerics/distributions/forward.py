@@ -17,7 +17,7 @@ _NO_WEIGHTS = np.empty(0)
 
 @dataclass(frozen=True, eq=False)
 class Tables:
-    """A network as tables on 2N + 1 knots. Each table's argument is already in units of the next one's cells."""
+    """A network as tables on 2N + 1 knots. What goes into a table is already in units of its cells."""
 
     linear: Floats
     offset: float
@@ -43,7 +43,7 @@ class Tables:
 
     def outside(self, means: Floats) -> Floats:
         """The layer after the integral, and the output."""
-        return look_up(self.outer, means * self.outer_scale + self.N)
+        return look_up(self.outer, means * self.outer_scale, self.N)
 
     def __call__(self, bags: Bags, omega: Omega) -> Floats:
         large = len(bags.points) * (1 + len(self.ridges)) >= WORTH_COMPILING

@@ -40,7 +40,7 @@ class Cover:
     blur: Callable[[], fmpq]
     """How far the true S may be from the cells, beyond one unit of the grid."""
     seeds: Callable[[], Iterable[Vertex]] = tuple
-    """Points that a search in floats suggests. They settle ties, which splitting would go through one by one."""
+    """Points that a search in floats suggests. They settle ties, which splitting takes one by one."""
 
 
 class Peak(NamedTuple):

@@ -33,7 +33,7 @@ MOST_ENTRIES = 2**28
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ExplicitNetwork(MeasureNetwork):
-    """The paper's network for a functional. Its matrices have rank one by blocks, and are built only on request."""
+    """The paper's network for a functional. Its matrices, of rank one by blocks, are built on request."""
 
     target: Functional
     """What it approximates."""

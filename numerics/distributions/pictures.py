@@ -111,7 +111,7 @@ class Patch:
 
 @dataclass(frozen=True)
 class Picture:
-    """The map from a point y of the shadow to (q, p) = (Q, its network), and on to (T, S) = (g(q), L_t g(p))."""
+    """The map from the shadow to (q, p) = (Q, its network), and on to (T, S) = (g(q), L_t g(p))."""
 
     shadow: Shadow
     constant: fmpq

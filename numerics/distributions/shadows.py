@@ -126,7 +126,7 @@ class Ellipse(Shadow):
 
 
 def plane_of(directions: Sequence[Vector]) -> tuple[list[Vector], list[tuple[Fraction, Fraction]]] | None:
-    """A basis among some directions, and each one's coordinates in it. None if they span more than a plane."""
+    """A basis among some directions, and each one's coordinates in it. None if they leave a plane."""
     first = directions[0]
     along = [dot(xi, first) / dot(first, first) for xi in directions]
     across = [

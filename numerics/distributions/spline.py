@@ -19,12 +19,16 @@ from ..measures import Floats
 CAREFUL = 512  # up to this N every value of a table is rounded from a ball
 
 
-def look_up(table: Floats, place: Any) -> Floats:
-    """The broken line through a table at the integers from 0, held level beyond its ends."""
-    place = np.clip(place, 0, len(table) - 1)
-    cell = np.fmin(place, len(table) - 2).astype(np.intp)
-    low = table[cell]
-    return low + (place - cell) * (table[cell + 1] - low)
+def look_up(table: Floats, place: Any, middle: int = 0) -> Floats:
+    """The broken line through a table at the integers from ``-middle``, held level beyond its ends.
+
+    It steps from the knot toward 0, so that a small place loses no digits to a large neighbouring value.
+    """
+    place = np.minimum(np.maximum(place, -middle), len(table) - 1 - middle)
+    knot = np.trunc(np.fmax(place, -middle))  # a NaN is given a knot, and stays NaN
+    index, share = knot.astype(np.intp) + middle, place - knot
+    near = table[index]
+    return near + np.abs(share) * (table[index + (share > 0) - (share < 0)] - near)
 
 
 def numbers(values: Any) -> NDArray[Any]:
@@ -80,7 +84,7 @@ class Spline:
 
     def __call__(self, u: Any) -> Floats:
         """Its values in floats, anywhere on the line."""
-        return look_up(self._ramped, np.asarray(u, dtype=float) * (self.N / float(self.B)) + (self.N + 1))
+        return look_up(self._ramped, np.asarray(u, dtype=float) * (self.N / float(self.B)), self.N + 1)
 
     @cached_property
     def _ramped(self) -> Floats:

@@ -8,9 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
-from ....numerics import Function, Measure
+from ....numerics import Enclosure, Function, Measure
 from ....numerics.distributions import (
     ExplicitNetwork,
     composite_network,
@@ -20,7 +18,8 @@ from ....numerics.distributions import (
     ridge_network,
 )
 from ....numerics.distributions.samples import sampled_worst_error
-from ....theory.notation import to_text, var
+from ....numerics.domains import read_omega
+from ....theory.notation import var
 from ... import Hoelder, Lipschitz, Measures, Polynomials, Space
 
 SEARCH = 12
@@ -121,21 +120,24 @@ def _place(draw: Any) -> tuple[int, str]:
     return draw(st.sampled_from([(1, LINE), (2, DISC), (2, BOX), (2, FIVE), (1, "[1/4, 1]")]))
 
 
-def _stretched(function: Function, reach: float) -> str:
-    """A function of [-1, 1], moved to about [-reach, reach]."""
-    scale = Fraction(f"{reach:.2g}")
-    expr = function.curve.expr
-    return to_text(expr if scale == 1 else expr.substitute({"u": var("u") / scale}))
+def _stretched(name: str, function: Function, reach: float) -> dict[str, Any]:
+    """A function of [-1, 1], moved to just inside [-reach, reach].
+
+    One with corners keeps its known seminorm on any wider interval, so that need not be computed again.
+    """
+    scale = Fraction(f"{0.94 * reach:.2g}")
+    known = function.seminorm / Enclosure.of(scale) ** function.beta if function.corners else None
+    return {name: function.curve.expr.substitute({"u": var("u") / scale}), f"{name}_seminorm": known}
 
 
 def _functions(draw: Any, reach: float) -> dict[str, Any]:
-    """N, and a g and an f whose features lie where their arguments do."""
+    """N, and a g and an f whose features lie where their arguments do. g's interval must span the reach."""
     from hypothesis import strategies as st
 
     g = draw(Lipschitz().strategy().filter(lambda g: g.seminorm.lo > 0))
     f = draw(Hoelder().strategy())
     N = draw(st.integers(1, 6))
-    return {"g": _stretched(g, reach), "f": _stretched(f, g.rough.sup), "beta": f.beta, "N": N}
+    return {**_stretched("g", g, reach), **_stretched("f", f, g.rough.sup), "beta": f.beta, "N": N}
 
 
 def _laplace(draw: Any) -> dict[str, Any]:
@@ -149,13 +151,15 @@ def _laplace(draw: Any) -> dict[str, Any]:
 
 def _ridge(draw: Any) -> dict[str, Any]:
     arguments = _laplace(draw)
-    return arguments | _functions(draw, float(np.linalg.norm([float(Fraction(x)) for x in arguments["xi"]])))
+    xi = tuple(map(Fraction, arguments["xi"]))
+    omega = read_omega(arguments["omega"], len(xi))
+    return arguments | _functions(draw, max(float(omega.support(v)) for v in (xi, tuple(-x for x in xi))))
 
 
 def _composite(draw: Any) -> dict[str, Any]:
     d, omega = _place(draw)
     Q = draw(Polynomials(d, 4 if d == 1 else 2).strategy().filter(lambda Q: Q.degree > 0))
-    reach = abs(Q.constant) + decompose(Q).l1
+    reach = decompose(Q).l1
     return {"Q": Q, "omega": omega, "d": d} | _functions(draw, float(reach))
 
 

@@ -116,7 +116,7 @@ class Proof:
 
         @paper.claim(
             f"{name}/inner-error",
-            text=rf"The inner network's integral $\widetilde S$ is within ${self.inner_latex}$ of $L_G$.",
+            text=rf"The inner integral $\widetilde S$ is within ${self.inner_latex}$ of $L_G$.",
             ref=self.inner_bound.ref,
             uses=["lemma-2"],
             **trials,
@@ -166,7 +166,7 @@ class Proof:
 
         @paper.claim(
             f"{name}/count-built",
-            text="The arrays from which the built network is assembled have as many entries as the paper counts.",
+            text="The arrays that the built network is assembled from hold the paper's count of entries.",
             ref=name.replace("theorem-", "Theorem "),
             **networks,
         )

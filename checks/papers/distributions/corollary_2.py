@@ -54,7 +54,8 @@ step(
 @paper.claim(
     "corollary-2",
     text=r"A network with $12N + d^2 + d + 18$ free parameters is within "
-    r"$(2B_G^\beta + (12d + 3)^\beta |g|_1^\beta) |f|_\beta / N^\beta$ of $f(\int g(|x|^2)\,d\mu)$ for every $\mu$.",
+    r"$(2B_G^\beta + (12d + 3)^\beta |g|_1^\beta) |f|_\beta / N^\beta$ of $f(\int g(|x|^2)\,d\mu)$ "
+    r"for every $\mu$.",
     ref="Corollary 2, (2.18)",
     uses=["theorem-2", scale, bound, count],
     **RADIAL.on_networks(*EXAMPLES),

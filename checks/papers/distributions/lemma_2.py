@@ -93,7 +93,8 @@ step(
 
 @paper.claim(
     "lemma-2",
-    text=r"The spline of an $\alpha$-Hoelder $g$ is within $2B^\alpha |g|_\alpha / N^\alpha$ of it on $[-B, B]$.",
+    text=r"The spline of an $\alpha$-Hoelder $g$ is within $2B^\alpha |g|_\alpha / N^\alpha$ of it on "
+    "$[-B, B]$.",
     ref="Lemma 2",
     uses=[interpolates],
     over=OVER,

@@ -90,6 +90,7 @@ step(
     ),
     SIZES,
     given=lambda: [identical("B_G_ridge", approximation.B_G_ridge.printed)],
-    text=r"In the sharper bound $\Phi \le 17 B_G / 32N$, so the error is at most $|f|_\beta (17 B_G / 32N)^\beta$.",
+    text=r"In the sharper bound $\Phi \le 17 B_G / 32N$, so the error is at most "
+    r"$|f|_\beta (17 B_G / 32N)^\beta$.",
     ref="sharpens (2.5)",
 )

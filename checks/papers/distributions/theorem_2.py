@@ -122,8 +122,8 @@ count = step(
 
 @paper.claim(
     "theorem-2",
-    text=r"For $B_Q, B_G > 0$, a network of type (2, 3) and widths $n_q(2N + 3)$, $2N + 3$, $2N + 3$ is within "
-    r"$(2B_G^\beta + (3B_Q |g|_1)^\beta) |f|_\beta / N^\beta$ of $f(\int g(Q(x))\,d\mu)$ for every $\mu$. "
+    text=r"For $B_Q, B_G > 0$, a network of type (2, 3) and widths $n_q(2N + 3)$, $2N + 3$, $2N + 3$ is "
+    r"within $(2B_G^\beta + (3B_Q |g|_1)^\beta) |f|_\beta / N^\beta$ of $f(\int g(Q(x))\,d\mu)$ for every $\mu$. "
     "Each listed instance encloses the supremum over all probability measures.",
     ref="Theorem 2, (2.16)",
     uses=[
@@ -153,8 +153,8 @@ def sharper_power(l: int, N: int) -> Relation:
 
 @paper.claim(
     "theorem-2/sharper-polynomial",
-    text=r"So $\widetilde Q$ is within $e_Q$ of $Q$: the smaller of $\sum |\gamma_{k\ell}| \ell(\ell - 1) / 8N^2$ "
-    r"and $q \|\gamma\|_1 / 2N$.",
+    text=r"So $\widetilde Q$ is within $e_Q$ of $Q$: the smaller of "
+    r"$\sum |\gamma_{k\ell}| \ell(\ell - 1) / 8N^2$ and $q \|\gamma\|_1 / 2N$.",
     ref=sharper.sharper_polynomial_bound.ref,
     uses=[sharper_power, "lemma-2/sharp"],
     **COMPOSITE.on_trials(*EXAMPLES),

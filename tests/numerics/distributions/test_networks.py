@@ -17,7 +17,7 @@ NETWORKS = {
     "cubic": lambda: composite_network("x1^3 - x1*x2 + x2/2 - 1/4", "abs(u)", "cos(u)", 7),
     "linear on a box": lambda: composite_network("x + y", "u^2", "u", 3, omega="[-1/2, 1/2]^4"),
     "constant": lambda: composite_network("2", "sin(u)", "u", 2),
-    "radial": lambda: radial_network(3, "exp(-u)", "u", 5),
+    "radial": lambda: radial_network(3, "exp(-u/4)", "u", 5),
 }
 
 
@@ -121,3 +121,8 @@ def test_an_exact_atom_is_allowed_no_rounding():
 def test_a_supplied_seminorm_is_used_and_recorded():
     net = ridge_network([1], "u", "u", 2, g_seminorm=2)
     assert (net.constants["B_G"], len(net.target.assumptions)) == (5, 1)
+
+
+def test_a_large_B_G_costs_the_fast_pass_no_digits():
+    net, bag = radial_network(3, "exp(-u)", "u", 5), [[0.1, 0.2, 0.3]]
+    assert net([bag]) == pytest.approx(float(net.enclose(bag)), rel=1e-13)

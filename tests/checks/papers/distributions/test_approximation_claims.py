@@ -1,4 +1,4 @@
-"""Each approximation claim holds, a twin that is just false is refuted, and random instances obey the bounds."""
+"""Each approximation claim holds, a just false twin is refuted, and random instances obey the bounds."""
 
 import dataclasses
 from fractions import Fraction
@@ -7,11 +7,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from lemmata.checks import check, equal
+from lemmata.checks.instances import Instances
 from lemmata.checks.papers.distributions import lemma_1, lemma_2, theorem_1
 from lemmata.checks.papers.distributions.approximation_spaces import COMPOSITE, LAPLACE, RADIAL, RIDGE
 from lemmata.checks.registry import shipped_paper
 from lemmata.checks.scope import scope_of
-from lemmata.numerics import Enclosure
 from lemmata.numerics.distributions import decompose, spanning_directions
 from lemmata.theory.distributions import approximation, sharper
 from lemmata.theory.notation import Expr
@@ -21,13 +21,21 @@ CLAIMS = {c.name: c for c in shipped_paper("distributions") if c.name.split("/")
 ERRATA = [name for name, claim in CLAIMS.items() if claim.fault]
 
 
-def rescaled(claim, factor):
-    """The same body, with the right side of its first comparison multiplied by a factor."""
+def first_comparison(relation):
+    return first_comparison(relation.parts[0]) if hasattr(relation, "parts") else relation
+
+
+def rescaled(claim, factor=None):
+    """The same body with a smaller right side: by default, a hundredth below what its instances reach."""
+    if factor is None:
+        instances = Instances(claim.body, scope_of(claim))
+        sides = [
+            first_comparison(instances.exact(instances.read(each))).floats for each in claim.examples or [{}]
+        ]
+        factor = Fraction(0.99 * max(left / right for left, right in sides))
 
     def body(**values):
-        relation = claim.body(**values)
-        while hasattr(relation, "parts"):
-            relation = relation.parts[0]
+        relation = first_comparison(claim.body(**values))
         return dataclasses.replace(relation, right=relation.right * factor)
 
     return claim.variant(body=body, search=0)
@@ -40,37 +48,6 @@ def tightened(claim):
     return claim.variant(statement=Expr(link.op, link.args[0], link.args[1] * Fraction(99, 100)))
 
 
-# Each factor takes the bound just below what a listed instance reaches.
-FACTORS = {
-    "lemma-2": "1/4",
-    "lemma-2/sharp": "8/9 - 1/100",
-    "lemma-2/sharp-attained": "99/100",
-    "theorem-1": "1/5",
-    "theorem-1/inner-error": "1/20",
-    "theorem-1/outer-error": "1/10",
-    "theorem-1/c-bound": "1/2",
-    "theorem-1/count-built": "99/100",
-    "theorem-1/sharper-inner-error": "1/5",
-    "theorem-1/sharper": "1/2",
-    "theorem-1/sharper-attained": "99/100",
-    "theorem-2": "1/25",
-    "theorem-2/power": "1/16",
-    "theorem-2/polynomial": "1/50",
-    "theorem-2/inner-error": "1/500",
-    "theorem-2/outer-error": "1/50",
-    "theorem-2/c-bound": "1/3",
-    "theorem-2/count-built": "99/100",
-    "theorem-2/sharper-power": "9/10",
-    "theorem-2/sharper-polynomial": "9/10",
-    "theorem-2/sharper-inner-error": "1/50",
-    "theorem-2/sharper": "1/6",
-    "corollary-1": "1/100",
-    "corollary-1/sharper": "9/10",
-    "corollary-2": "1/20",
-    "corollary-2/sharper-polynomial": "9/10",
-    "theorem-1/layers": "99/100",
-    "theorem-2/layers": "99/100",
-}
 BODIES = {
     "lemma-1": lambda d, q: lemma_1.spans(spanning_directions(d, q)[: -1 if d > 1 else None], q),
     "lemma-1/decomposition": lambda Q: lemma_1.represents(decompose(Q), -Q),
@@ -80,9 +57,9 @@ BODIES = {
 
 def twin(name):
     claim = CLAIMS[name]
-    if name in FACTORS:
-        return rescaled(claim, Enclosure.of(FACTORS[name]).lo)
-    return claim.variant(body=BODIES[name], search=0) if claim.body else tightened(claim)
+    if name in BODIES:
+        return claim.variant(body=BODIES[name], search=0)
+    return rescaled(claim) if claim.body else tightened(claim)
 
 
 @pytest.mark.parametrize("name", CLAIMS)
@@ -123,3 +100,12 @@ def test_the_bounds_on_random_networks_and_measures(family, data):
         if name.startswith(theorem) and "trial" in claim.over and not name.endswith("layers"):
             assert claim.body(trial).truth() is not False
     assert CLAIMS[f"{theorem}c-bound"].body(net).truth() is not False
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(g=lemma_2.OVER["g"].strategy(), N=st.integers(1, 30), l=st.integers(1, 12))
+def test_the_spline_bounds_on_random_functions(g, N, l):
+    for name in ("lemma-2", "lemma-2/sharp"):
+        assert CLAIMS[name].body(g.rough, N).looks_true()
+    for name in ("theorem-2/power", "theorem-2/sharper-power"):
+        assert CLAIMS[name].body(l, N).truth() is not False
