@@ -1,8 +1,10 @@
 from .average_risk import AverageRiskSolution as AverageRiskSolution
 from .average_risk import solve_average_risk as solve_average_risk
 from .boxes import Boxes as Boxes
-from .estimators import RegionClassifier as RegionClassifier
-from .estimators import RegionRegressor as RegionRegressor
+from .estimators.predictors import RegionClassifier as RegionClassifier
+from .estimators.predictors import RegionRegressor as RegionRegressor
+from .estimators.reports import RuleReport as RuleReport
+from .estimators.reports import RuleWarning as RuleWarning
 from .fredholm import RiskSolution as RiskSolution
 from .fredholm import RiskToleranceError as RiskToleranceError
 from .fredholm import solve_risk as solve_risk
@@ -11,7 +13,5 @@ from .kernels import Kernel as Kernel
 from .kernels import Sobolev as Sobolev
 from .plots import plot_boundaries as plot_boundaries
 from .plots import plot_minimisers as plot_minimisers
-from .reports import RuleReport as RuleReport
-from .reports import RuleWarning as RuleWarning
 from .solution import Solution as Solution
 from .weights import GaussianMixture as GaussianMixture

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import truncnorm
 
-from ...theory.errors import InputError
-from .boxes import Boxes, disjoint_pieces
-from .factors import Factors
-from .inputs import Floats, Indices, read_floats
+from ....theory.errors import InputError
+from ..boxes import Boxes, disjoint_pieces
+from ..factors import Factors
+from ..inputs import Floats, Indices, read_floats
+from ..weights import GaussianMixture
 from .rules import Columns, Rule
-from .weights import GaussianMixture
 
 SLICES = 3
 MOST_CELLS = 200

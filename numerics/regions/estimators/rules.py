@@ -11,13 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from ...theory.errors import InputError
-from ...theory.notation import NotationError, read_formula
-from ...theory.notation.faults import shorten
-from ...theory.notation.tree import Expr
-from ..enclosure import enclose
-from .boxes import Boxes
-from .inputs import LARGEST, Floats, read_floats
+from ....theory.errors import InputError
+from ....theory.notation import NotationError, read_formula
+from ....theory.notation.faults import shorten
+from ....theory.notation.tree import Expr
+from ...enclosure import enclose
+from ..boxes import Boxes
+from ..inputs import LARGEST, Floats, read_floats
 
 MOST_ALTERNATIVES = 256
 """The limit on the boxes of one rule, once ``and`` is distributed over ``or``."""

@@ -10,13 +10,13 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.linalg.lapack import dpstrf  # pyright: ignore[reportAttributeAccessIssue]
 
-from ..deadline import checkpoint
-from .boxes import Boxes
-from .inputs import Floats, Indices
-from .kernels import Kernel
-from .losses import ConvexLoss
-from .mixtures import blocks
-from .newton import line_search, positive_solver, too_small
+from ...deadline import checkpoint
+from ..boxes import Boxes
+from ..inputs import Floats, Indices
+from ..kernels import Kernel
+from ..losses import ConvexLoss
+from ..mixtures import blocks
+from ..newton import line_search, positive_solver, too_small
 
 ROUNDED = 0.02
 """A loss with kinks is replaced by its Moreau envelope of this width."""

@@ -9,10 +9,10 @@ from lemmata.numerics.regions import (
     RegionRegressor,
     RuleWarning,
     Sobolev,
-    learning,
 )
-from lemmata.numerics.regions.rules import Columns, read_rules
-from lemmata.numerics.regions.space import coverage, cut_cells, fit_space
+from lemmata.numerics.regions.estimators import learning
+from lemmata.numerics.regions.estimators.rules import Columns, read_rules
+from lemmata.numerics.regions.estimators.space import coverage, cut_cells, fit_space
 from lemmata.theory.errors import InputError
 from numpy.testing import assert_allclose
 from scipy.stats import norm

@@ -13,13 +13,13 @@ from functools import cached_property
 
 import numpy as np
 
-from .boxes import Boxes
-from .inputs import Floats
-from .kernels import Gaussian, Kernel
-from .losses import ConvexLoss, convex_loss
+from ..boxes import Boxes
+from ..inputs import Floats
+from ..kernels import Gaussian, Kernel
+from ..losses import ConvexLoss, convex_loss
+from ..mixtures import blocks
+from ..newton import DenseGram, minimise
 from .lowrank import factorise, minimise_weights
-from .mixtures import blocks
-from .newton import DenseGram, minimise
 from .rules import Rule
 from .space import Space, coverage, cut_cells
 

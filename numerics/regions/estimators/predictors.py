@@ -11,13 +11,13 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 
-from ...theory.errors import InputError
-from ...theory.regions.losses import LOGISTIC
-from .fitting import Ranges, RegionEstimator, Rules
-from .inputs import Floats, read_floats, read_positive
-from .kernels import Kernel
+from ....theory.errors import InputError
+from ....theory.regions.losses import LOGISTIC
+from ..inputs import Floats, read_floats, read_positive
+from ..kernels import Kernel
+from ..losses import LossSource, convex_loss
+from .base import Ranges, RegionEstimator, Rules
 from .learning import LOGIT_VARIANCE, Examples, Model, choose_kernel, choose_noise, learn
-from .losses import LossSource, convex_loss
 from .rules import Rule
 
 RULE_WEIGHT = 3.0

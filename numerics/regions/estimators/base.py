@@ -13,11 +13,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
-from ...theory.errors import InputError
-from .inputs import Floats, read_floats, read_positive
-from .kernels import Kernel
+from ....theory.errors import InputError
+from ..inputs import Floats, read_floats, read_positive
+from ..kernels import Kernel
+from ..losses import LossSource
 from .learning import Examples, Model
-from .losses import LossSource
 from .reports import FAR, RuleReport, RuleWarning, draw
 from .rules import Columns, Rule, read_rules
 from .space import fit_space

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from lemmata.numerics.regions import Boxes
-from lemmata.numerics.regions.rules import Columns, read_rules
+from lemmata.numerics.regions.estimators.rules import Columns, read_rules
 from lemmata.theory.errors import InputError
 
 NAMES = ["bmi", "Blood Pressure", "petal width (cm)", "e", "or"]

@@ -1,0 +1,1 @@
+"""The scikit-learn estimators that learn from labelled points and labelled rules."""
