@@ -66,7 +66,7 @@ def _of_single_cusp(node: Node, side: Side, beta: Fraction) -> Node | None:
     """``|a| |k|^beta`` for ``a |k u - c|^beta + b``, if the interval reaches the cusp."""
     graph = node.graph
     for part in below([node]):
-        if part.mask and _exponent(part) == beta:
+        if part.mask and reductions.fixed_exponent(part) == beta:
             base = part.args[0].args[0] if part.args[0].op == "abs" else part.args[0]
             outer = graph.replace(node, {part: graph.spare})
             slope, root = reductions.constant_slope(base, 0), reductions.affine_root(base, 0)
@@ -76,10 +76,6 @@ def _of_single_cusp(node: Node, side: Side, beta: Fraction) -> Node | None:
                 if all(enclose_node(gap).lo >= 0 for gap in gaps if gap):
                     return scale.apply("abs") * slope.apply("abs") ** beta
     return None
-
-
-def _exponent(node: Node) -> Fraction | None:
-    return _HALF if node.op == "sqrt" else node.args[1].number if node.op == "pow" else None
 
 
 def _at_singular_points(formula: Node, side: Side, beta: Fraction) -> arb:
@@ -240,7 +236,7 @@ class _Rules:
                 factor = self._family[node.graph.lift(partial(i, node, *node.args))].evaluate([self._side])[0]
                 factor = INF if factor[2] & iv.EMPTY else iv.magnitude(factor)
                 total = (total + _times(factor, self.seminorm(arg, beta))).upper()
-        exponent = _exponent(node)
+        exponent = reductions.fixed_exponent(node)
         if exponent is not None and beta <= exponent < 1:  # |a^p - b^p| <= |a - b|^p
             total = min(total, _power(self.seminorm(node.args[0], beta / exponent), exponent))
         if node.op in ("asin", "acos") and beta <= _HALF:  # the angle is at most pi |a - b|^(1/2) / sqrt(2)

@@ -86,6 +86,33 @@ def bottleneck(node: Node) -> Node | None:
     return None
 
 
+def homogeneity(node: Node) -> Fraction | None:
+    """The d with f(t x) = t^d f(x) for all t > 0, up to an added constant, if that is plain."""
+    degrees: dict[Node, Fraction | None] = {}
+    for part in below([node]):
+        args = [degrees[arg] for arg in part.args]
+        known = [degree for degree in args if degree is not None]
+        degree = None
+        if len(known) < len(args):
+            pass
+        elif not any(known):
+            degree = Fraction(part.op == "var")
+        elif part.op in ("add", "sub", "neg", "abs", "max", "min") and known[0] == known[-1]:
+            degree = known[0]
+        elif part.op in ("mul", "div"):
+            degree = known[0] + known[1] if part.op == "mul" else known[0] - known[1]
+        elif (exponent := fixed_exponent(part)) is not None:
+            degree = known[0] * exponent
+        degrees[part] = degree
+    found = {degrees[part] for part in linear_terms(node) if part.mask}
+    return found.pop() if len(found) == 1 else None
+
+
+def fixed_exponent(node: Node) -> Fraction | None:
+    """The exponent of a root, or of a power whose exponent is rational."""
+    return Fraction(1, 2) if node.op == "sqrt" else node.args[1].number if node.op == "pow" else None
+
+
 def period(node: Node, axis: int) -> Node | None:
     """A period in a variable that acts only through waves whose frequencies have rational ratios."""
     graph, bit = node.graph, 1 << axis
@@ -126,7 +153,7 @@ def past_edges(node: Node) -> Node:
     graph, new = node.graph, {}
     for part in below([node]):
         args = [new[arg] for arg in part.args]
-        exponent = Fraction(1, 2) if part.op == "sqrt" else args[1].number if part.op == "pow" else None
+        exponent = fixed_exponent(part)
         if part.mask and exponent is not None and exponent > 0 and exponent.denominator > 1:
             base = args[0]
             if base.op == "pow" and (inner := base.args[1].number) and inner > 0 and inner % 2 == 0:

@@ -74,7 +74,7 @@ class Search:
         self.best, self.enough = value, max(value, (value + self.tolerance.slack(value)).lower())
 
     def _allow_for_zero(self) -> None:
-        """No relative tolerance can be met at 0. If that seems to be the answer, take it as an absolute one."""
+        """No relative tolerance can be met at 0. If 0 seems to be the answer, take it as absolute."""
         relative = self.tolerance.relative
         if not self.tolerance.absolute and -ball(relative) < self.best <= 0:
             self.tolerance = Tolerance(relative, relative)

@@ -11,12 +11,12 @@ from . import reductions
 from .balls import arb, precision
 from .errors import Unbounded
 from .exact import simplest_between
-from .graph import Node
+from .graph import Graph, Node
 from .intervals import BROKEN
 from .number import Enclosure, Extremum
 from .objective import Family
 from .polynomials import with_square_factors
-from .regions import Region, Side, with_side
+from .regions import Region, Side, pinned, with_side
 from .tolerance import Tolerance
 from .values import enclose_node
 
@@ -70,7 +70,40 @@ def through_bottleneck(solve: Solve, node: Node, region: Region, tolerance: Tole
     if isinstance(level, float):
         return None
     nearest = solve([(-((inner - level) ** 2), region)], Tolerance(fine.absolute**2))
+    if nearest.lo < -64 * fine.absolute**2:
+        return None
     return Extremum(reached.lo, bound.hi, {**reached.at, **_along(inner, nearest)})
+
+
+def on_boundary(solve: Solve, node: Node, region: Region, tolerance: Tolerance) -> Extremum | None:
+    """A homogeneous function is monotone along each ray from the origin, so the faces of a box suffice."""
+    graph, axes, degree = node.graph, node.axes, reductions.homogeneity(node)
+    sides = [region[axis] for axis in axes]
+    if degree is None or any(side.integer for side in sides):
+        return None
+    if degree == 0 and all(end in (None, graph.zero) for side in sides for end in (side.lo, side.hi)):
+        for axis, side in zip(axes, sides, strict=True):  # every ray crosses the unit cube
+            region = with_side(region, axis, _unit_part(graph, side))
+        faces = [
+            (i, end) for i in axes for end in (region[i].lo, region[i].hi) if end and end is not graph.zero
+        ]
+        return solve([pinned(node, region, axis, end) for axis, end in faces], tolerance)
+    faces = [(i, end) for i in axes for end in (region[i].lo, region[i].hi) if end]
+    if len(faces) < 2 * len(axes) or any(side.lo_open or side.hi_open for side in sides):
+        return None
+    problems = [pinned(node, region, axis, end) for axis, end in faces]
+    products = [enclose_node(side.lo * side.hi) for side in sides if side.lo and side.hi]
+    if all(product.lo < 0 for product in products):
+        if products[0].hi >= 0:
+            return None
+        problems.append(pinned(node, region, axes[0], graph.zero))  # the rays start inside
+    return solve(problems, tolerance)
+
+
+def _unit_part(graph: Graph, side: Side) -> Side:
+    """The part within 1 of the origin, of an unbounded side whose finite end is moved there."""
+    lo, hi = graph.zero if side.lo else graph.minus_one, graph.zero if side.hi else graph.one
+    return Side(lo, hi, bool(side.lo) and side.lo_open, bool(side.hi) and side.hi_open)
 
 
 def on_cones(solve: Solve, node: Node, region: Region, tolerance: Tolerance) -> Extremum | None:
@@ -80,11 +113,7 @@ def on_cones(solve: Solve, node: Node, region: Region, tolerance: Tolerance) -> 
     if len(far) < 2 or any(region[axis].integer for axis in far):
         return None
     origins = {axis: region[axis].lo or region[axis].hi or graph.zero for axis in far}
-    ratios = {}
-    for axis in far:
-        side = region[axis]
-        lo, hi = graph.zero if side.lo else graph.minus_one, graph.zero if side.hi else graph.one
-        ratios[axis] = Side(lo, hi, bool(side.lo) and side.lo_open, bool(side.hi) and side.hi_open)
+    ratios = {axis: _unit_part(graph, region[axis]) for axis in far}
     leaders = [
         (axis, sign) for axis in far for sign, end in ((-1, region[axis].lo), (1, region[axis].hi)) if not end
     ]

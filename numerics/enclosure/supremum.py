@@ -95,6 +95,7 @@ def _by_structure(problem: Problem, search: Search, budget: int) -> Extremum | N
         return None
     solve = partial(supremum, budget=budget // 8)
     for method in (
+        structure.on_boundary,
         structure.through_bottleneck,
         structure.on_cones,
         partial(structure.factored, near=search.best),

@@ -3,6 +3,7 @@
 import math
 import random
 from fractions import Fraction
+from unittest import mock
 
 import pytest
 from lemmata.numerics.enclosure import (
@@ -146,11 +147,11 @@ def check_tail(oracle, rng):
     return True
 
 
-def check_supremum(oracle, rng):
+def check_supremum(oracle, rng, names=None, infinite=0.08):
     """No sample beats the upper end, and the place reaches the lower one."""
-    names = rng.choice(["x", "x", "xy", "xyz"])
+    names = names or rng.choice(["x", "x", "xy", "xyz"])
     expr = oracle.expression(rng, names, rng.randint(2, 4), total=rng.random() < 0.8)
-    sides = {name: random_side(oracle, rng, 0.08, 0.1) for name in names}
+    sides = {name: random_side(oracle, rng, infinite, 0.1) for name in names}
     try:
         problem = on_region(expr, {name: as_domain(side) for name, side in sides.items()})
         found = supremum([problem], Tolerance(Fraction(1, 10**9)), budget=500)
@@ -181,6 +182,12 @@ def check_supremum(oracle, rng):
             sides,
         )
     return found.width <= Fraction(1, 10**9)
+
+
+def check_structure(oracle, rng):
+    """The same, with the methods for hard problems tried at once."""
+    with mock.patch("lemmata.numerics.enclosure.supremum._FIRST_BUDGET", 2):
+        return check_supremum(oracle, rng, "xy", rng.choice([0, 0, 0.5]))
 
 
 def check_integral(oracle, rng):
@@ -225,6 +232,7 @@ CHECKS = {
     check_taylor: 200,
     check_tail: 300,
     check_supremum: 150,
+    check_structure: 60,
     check_integral: 30,
     check_seminorm: 30,
 }

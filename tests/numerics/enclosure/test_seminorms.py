@@ -1,7 +1,14 @@
 from fractions import Fraction as F
 
 import pytest
-from lemmata.numerics.enclosure import Unbounded, enclose, interpolation_error, seminorm, sup_norm_of
+from lemmata.numerics.enclosure import (
+    ToleranceError,
+    Unbounded,
+    enclose,
+    interpolation_error,
+    seminorm,
+    sup_norm_of,
+)
 from lemmata.theory.errors import InputError
 
 UNIT = {"u": "[-1, 1]"}
@@ -92,3 +99,13 @@ def test_interpolation_error():
         found.overlaps(enclose(f"exp(1)*(1 - {slope} + {slope}*log({slope}))"))
         and found.width < found.lo / 10**20
     )
+
+
+def test_a_supremum_that_is_approached_at_a_cusp():
+    assert 1 in seminorm("sqrt(abs(u))*cos(u)", UNIT, "1/2")
+
+
+def test_a_relative_tolerance_at_zero_leaves_a_narrow_enclosure():
+    with pytest.raises(ToleranceError) as caught:
+        seminorm("sin(u)^2 + cos(u)^2", UNIT, rtol=1e-30)
+    assert 0 == caught.value.best.lo < caught.value.best.hi <= 1e-30
