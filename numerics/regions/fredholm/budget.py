@@ -11,7 +11,7 @@ class Uncertified(ArithmeticError):
 
 @dataclass
 class Budget:
-    left: float = 4e11
+    left: float
 
     def spend(self, work: float) -> None:
         checkpoint()

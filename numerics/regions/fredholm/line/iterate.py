@@ -23,7 +23,7 @@ class Iterate:
     alpha: Floats
     """The mass at each sample."""
     values: Floats
-    """Where the loss has the slopes that the masses imply: f at the samples, but for the rounding of kinks."""
+    """Where the loss has the slopes that the masses imply: f at the samples, unless a kink is rounded."""
 
     def correction(self, residuals: Floats) -> Floats:
         """Newton's step in the densities, for residuals that are more accurate than floats could find."""

@@ -24,6 +24,7 @@ from .system import COUNT, System
 MOST_CELLS = 3000
 MOST_DENSE = 5000
 """Unknowns, for the Sobolev kernel."""
+WORK = 4e11
 PROBES = 48
 
 
@@ -32,7 +33,7 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
     lumped = _is_piecewise_linear(problem)
     with precision(BITS):
         cells, lost = first_mesh(problem, negligible, MOST_CELLS)
-    sharpness, iterate, parents, budget = 1e-4, None, [], Budget()
+    sharpness, iterate, parents, budget = 1e-4, None, [], Budget(WORK)
     while True:
         unknowns = sum(1 if lumped or cell.lo == cell.hi else COUNT for cell in cells)
         if len(cells) > MOST_CELLS or (isinstance(problem.kernel, Sobolev) and unknowns > MOST_DENSE):

@@ -63,7 +63,8 @@ def certify(
     *projections, values = images = galerkin.times(parts)
     sizes = np.concatenate([[np.linalg.norm(part) for part in parts[:-1]], np.abs(parts[-1])])
     size = float(sizes.sum())
-    noise, norm_squared = NOISE * peak * size, max(float(joined(parts) @ joined(images)), 0.0)
+    noise = (NOISE + 7 * galerkin.accuracy) * peak * size
+    norm_squared = max(float(joined(parts) @ joined(images)), 0.0)
     least_norm, norm = (math.sqrt(max(norm_squared + side * noise * size, 0)) for side in (-1, 1))
     reach = Reach.of(layout, galerkin.lengths, galerkin.weights)
     missable = np.sqrt(reach.from_missed.diagonal())
@@ -114,7 +115,11 @@ def certify(
 
     # Refining cannot remove the part of the low residual that is rounding, about a fiftieth of its allowance.
     aliased = np.array([np.linalg.norm(a.low) + np.linalg.norm(a.doubt) for a in accounts], dtype=np.float64)
-    by_cell = _shared(max(low - root * jitter / 50, 0), aliased) + _shared(high, tails * missable) + direct
+    by_cell = (
+        _shared(max(low - root * jitter * NOISE / (NOISE + 7 * galerkin.accuracy) / 50, 0), aliased)
+        + _shared(high, tails * missable)
+        + direct
+    )
     by_cell = root * (by_cell / lam + _shared(math.sqrt(slacks.sum() / lam), slacks))
     rough_axes = [
         (cell.width > 0) & (a.unresolved | (by_axis >= by_axis.max() / 8))

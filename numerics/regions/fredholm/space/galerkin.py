@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -14,15 +14,18 @@ from ....deadline import checkpoint
 from ...inputs import Floats
 from ...kernels import Kernel
 from ...mixtures import blocks
+from ..budget import Uncertified
 from ..legendre import along, at_nodes
 from .cells import Cell, Layout, Shape, joined
 from .tables import pair_table, point_table
 from .tails import masses, separation
 
 NEGLIGIBLE = 1e-15
-"""The share of g(0) that a block may leave out."""
-DENSE = 2**18
-"""A block with at most this many entries is faster as a matrix than as Kronecker products."""
+"""The share of g(0) that is lost in rounding."""
+MOST_STORED = 1.2e8
+"""Entries, in all the blocks."""
+DENSE = 2**14
+"""A block with this many entries is a matrix, as is a larger one that then takes little more memory."""
 
 
 def corner(shape: Shape) -> tuple[slice, ...]:
@@ -34,9 +37,9 @@ def gaussians(kernel: Kernel, lo: Floats, hi: Floats) -> tuple[Floats, Floats]:
     return kernel.mixture(lo.shape[1], math.hypot(*(hi.max(axis=0) - lo.min(axis=0))))
 
 
-def significant(sizes: Floats, peak: float) -> int:
-    """How many of the leading Gaussians matter, given a bound on each one's part."""
-    return int((np.cumsum(sizes[::-1]) > NEGLIGIBLE * peak).sum())
+def significant(sizes: Floats, negligible: float) -> int:
+    """How many of the leading terms matter, given a bound on each one's part."""
+    return int((np.cumsum(sizes[::-1]) > negligible).sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +63,10 @@ class Block:
         if self.matrix is not None:
             return 8 * self.matrix.size + 200_000
         return len(self.tables[0]) * math.prod(self.rows) * (sum(self.columns) + 60) + 500_000
+
+    @property
+    def stored(self) -> int:
+        return sum(table.size for table in self.tables) + (0 if self.matrix is None else self.matrix.size)
 
     def transposed(self) -> Block:
         tables = [table.transpose(0, 2, 1) for table in self.tables]
@@ -95,23 +102,25 @@ class Block:
 Tabulate = Callable[[tuple[float, float], int, tuple[float, float], int, int], Floats]
 
 
-def _block(a: Cell, b: Cell, lengths: Floats, weights: Floats, tabulate: Tabulate) -> Block | None:
+def _block(
+    a: Cell, b: Cell, lengths: Floats, weights: Floats, tabulate: Tabulate, negligible: float
+) -> Block | None:
+    """Short Gaussians, and high degrees on either side in each axis, are left out: each a negligible norm."""
     sizes = np.sqrt(masses(a.width, lengths).prod(axis=0) * masses(b.width, lengths).prod(axis=0))
     sizes = np.minimum(sizes, separation(a, b.lo[None], b.hi[None], lengths)[0])
-    count = significant(weights * sizes, weights.sum())
+    count = significant(weights * sizes, negligible)
     if not count:
         return None
     sides = zip(a.lo, a.hi, a.shape, b.lo, b.hi, b.shape, strict=True)
     tables = [tabulate((a0, a1), p, (b0, b1), q, count) for a0, a1, p, b0, b1, q in sides]
-    tops = [np.abs(table).max(axis=(1, 2)) for table in tables]
+    norms = [np.linalg.norm(table, axis=(1, 2)).clip(max=1) for table in tables]
     for axis, table in enumerate(tables):
-        others = weights[:count] * np.prod(np.delete(tops, axis, axis=0), axis=0)
-        large = np.tensordot(others, np.abs(table), 1) > 4 * NEGLIGIBLE * weights.sum()
-        p, q = (1 + max(np.flatnonzero(large.any(axis=side)), default=0) for side in (1, 0))
+        others = weights[:count] * np.prod(np.delete(norms, axis, axis=0), axis=0)
+        p, q = (max(significant(others @ np.linalg.norm(table, axis=side), negligible), 1) for side in (2, 1))
         tables[axis] = np.ascontiguousarray(table[:, :p, :q])
     tables[0] = tables[0] * weights[:count, None, None]
     block = Block(tables)
-    if math.prod(block.rows + block.columns) > DENSE:
+    if math.prod(block.rows + block.columns) > min(max(2 * block.stored, DENSE), 16 * DENSE):
         return block
     matrix = block.dense(block.rows, block.columns).reshape(math.prod(block.rows), -1)
     return Block([np.empty((0, *table.shape[1:])) for table in tables], matrix)
@@ -119,7 +128,7 @@ def _block(a: Cell, b: Cell, lengths: Floats, weights: Floats, tabulate: Tabulat
 
 def _at_points(cell: Cell, points: Floats, lengths: Floats, weights: Floats) -> Floats:
     """g * (each polynomial of the cell) at each point: (points, polynomials)."""
-    count = significant(weights * masses(cell.width, lengths).prod(axis=0), weights.sum())
+    count = significant(weights * masses(cell.width, lengths).prod(axis=0), NEGLIGIBLE * weights.sum())
     values = np.zeros((len(points), cell.size))
     for some in blocks(len(points) if count else 0, 16):
         checkpoint()
@@ -135,16 +144,22 @@ def _at_points(cell: Cell, points: Floats, lengths: Floats, weights: Floats) -> 
 class Galerkin:
     """Takes the coefficients of densities to those of the projections of g * (their sum)."""
 
-    def __init__(self, layout: Layout, kernel: Kernel) -> None:
+    def __init__(self, layout: Layout, kernel: Kernel, accuracy: float) -> None:
+        """Each block may be off by 7 ``accuracy`` g(0) in norm."""
+        self.accuracy = accuracy
         self.layout = layout
         self.lengths, self.weights = lengths, weights = gaussians(kernel, layout.lo, layout.hi)
         self.peak = kernel.peak(layout.points.shape[1])
         self.blocks: dict[tuple[int, int], Block] = {}
-        tabulate = cache(lambda a, p, b, q, count: pair_table(a, p, b, q, lengths[:count]))
+        stored = 0
+        tabulate = lru_cache(maxsize=64)(lambda a, p, b, q, count: pair_table(a, p, b, q, lengths[:count]))
         for (i, a), (j, b) in combinations_with_replacement(enumerate(layout.cells), 2):
             checkpoint()
-            if block := _block(a, b, lengths, weights, tabulate):
+            if block := _block(a, b, lengths, weights, tabulate, accuracy * self.peak):
                 self.blocks[j, i], self.blocks[i, j] = block.transposed(), block
+                stored += block.stored
+                if stored > MOST_STORED:
+                    raise Uncertified("the matrix between the boxes would pass the limit on memory")
         self.at_points = [_at_points(cell, layout.points, lengths, weights) for cell in layout.cells]
         self.between_points = kernel.gram(layout.points)
         entries = self.between_points.size + 2 * sum(matrix.size for matrix in self.at_points)
@@ -161,8 +176,9 @@ class Galerkin:
         return [*values, self.between_points @ alpha + at_points]
 
     def norm(self, parts: list[Floats]) -> float:
-        """||P(g * density)||."""
-        return math.sqrt(max(joined(parts) @ joined(self.times(parts)), 0))
+        """A bound on ||P(g * density)||."""
+        left_out = 7 * self.accuracy * self.peak * sum(map(np.linalg.norm, parts[:-1])) ** 2
+        return math.sqrt(max(joined(parts) @ joined(self.times(parts)) + left_out, 0))
 
     def coarse(self, shapes: list[Shape]) -> Floats:
         """The matrix between the polynomials of the lowest degrees, and the points."""

@@ -15,7 +15,7 @@ from ...inputs import Floats, Indices
 from ...kernels import Kernel
 from ...mixtures import blocks
 from .cells import Cell, Layout, Shape
-from .galerkin import corner, gaussians, significant
+from .galerkin import NEGLIGIBLE, corner, gaussians, significant
 from .tables import point_table
 from .tails import masses
 
@@ -52,7 +52,9 @@ def _of_cell(kernel: Kernel, cell: Cell, density: Floats, points: Floats) -> Flo
     shell = np.floor(np.log2(np.maximum(away / cell.width.max(), 2.0**-4)))
     for level, which in _groups(shell.astype(np.intp), np.arange(len(points))):
         gap = 0.0 if level == -4 else 2.0**level * cell.width.max()
-        if count := significant(np.minimum(sizes, weights * np.exp(-((gap / lengths) ** 2))), weights.sum()):
+        if count := significant(
+            np.minimum(sizes, weights * np.exp(-((gap / lengths) ** 2))), NEGLIGIBLE * weights.sum()
+        ):
             sides = zip(points[which].T, cell.lo, cell.hi, cell.shape, strict=True)
             axes = [_Axis(*side, lengths[:count], gap) for side in sides]
             tensor = np.multiply.outer(weights[:count], density[corner(tuple(axis.count for axis in axes))])

@@ -18,14 +18,15 @@ from ..result import RiskSolution
 from ..smoothing import Smoothed, first_zone
 from .cells import Cell, Layout, first_layout, joined, rule_weights
 from .certificate import Certificate, certify
-from .galerkin import Galerkin, to_modes
+from .galerkin import NEGLIGIBLE, Galerkin, to_modes
 from .krylov import NodalGram
 
 MOST_UNKNOWNS = 400_000
-MOST_CELLS = 400
+MOST_CELLS = 200
 MOST_POINTS = 3000
 MOST_ENTRIES = 1e8
 """Between the points and the cells' polynomials."""
+WORK = 8e11
 POINT_SHARPNESS = 1e-3
 """A point has no tail to resolve, so its kinks are rounded over this share of the cells' zone."""
 
@@ -35,9 +36,12 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
     layout, loss = first_layout(problem, negligible), problem.loss
     if len(layout.points) > MOST_POINTS or not _fits(layout):
         raise InputError(f"solve_risk takes at most {MOST_CELLS} boxes and {MOST_POINTS} points in d > 1")
-    alpha, multipliers, budget = np.zeros(layout.size), np.zeros(len(layout.points)), Budget()
+    alpha, multipliers, budget = np.zeros(layout.size), np.zeros(len(layout.points)), Budget(WORK)
     delta = 0.0 if loss.smooth else first_zone(problem)
-    galerkin = Galerkin(layout, problem.kernel)
+    # A loss with kinks feels an error in f under a square root.
+    share = negligible / (problem.regions.mass.sum() or 1) * (0.1 if loss.smooth else min(tol, 1) / 10)
+    accuracy = min(max(share, NEGLIGIBLE), 1e-10)
+    galerkin = Galerkin(layout, problem.kernel, accuracy)
     while True:
         cells, sharp = layout.cells, POINT_SHARPNESS * delta
         on_cells, on_points = Smoothed(loss, delta), Smoothed(loss, sharp, sharp * multipliers)
@@ -59,7 +63,7 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
         certificate = certify(problem, galerkin, parts, on_cells, on_points)
         yield certificate.solution
 
-        budget.spend(20 * galerkin.cost)
+        budget.spend(20 * galerkin.cost + 1e7 * len(galerkin.blocks))
         multipliers, coarse = certificate.point_slopes, certificate.by_cell.sum()
         sharpen = certificate.smoothing > max(coarse / 2, tol / 3)
         if sharpen:
@@ -69,7 +73,7 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
             alpha = joined([*(cell.inherited(cells[i], parts[i]) for i, cell in children), parts[-1]])
             layout = replace(layout, cells=[cell for _, cell in children])
             del gram, galerkin
-            galerkin = Galerkin(layout, problem.kernel)
+            galerkin = Galerkin(layout, problem.kernel, accuracy)
         elif not sharpen:
             return
 

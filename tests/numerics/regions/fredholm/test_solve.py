@@ -16,7 +16,6 @@ from lemmata.numerics.regions import (
     solve_average_risk,
     solve_risk,
 )
-from lemmata.numerics.regions.fredholm.budget import Budget
 from lemmata.numerics.regions.fredholm.solve import DEFAULT_TOLERANCES
 from lemmata.numerics.regions.fredholm.space import refine
 from lemmata.numerics.regions.losses import convex_loss
@@ -155,7 +154,7 @@ def test_many_points_agree_with_few():
 
 
 def test_a_missed_tolerance_carries_the_best_solution(monkeypatch):
-    monkeypatch.setattr(refine, "Budget", lambda: Budget(3e9))
+    monkeypatch.setattr(refine, "WORK", 3e9)
     with pytest.raises(ToleranceError, match="min R is in") as caught:
         solve_risk(*four(2), Sobolev(2), 0.02, "hinge", tol=1e-9)
     assert 1e-9 < caught.value.solution.error_bound < 0.5
