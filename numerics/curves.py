@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from inspect import isroutine
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -47,9 +48,9 @@ class Curve:
     @staticmethod
     def read(source: Any) -> Curve:
         """Text or a SymPy expression in one variable, whatever its name."""
-        if callable(source) and not hasattr(source, "free_symbols"):
+        if isroutine(source) or isinstance(source, np.ufunc):
             raise InputError("a Python function cannot be enclosed: give text such as 'exp(-u)', or SymPy")
-        expr = read_expression(source, None)
+        expr = read_expression(cast(Any, source), None)
         if len(expr.variables) > 1:
             names = ", ".join(sorted(expr.variables))
             raise InputError(f"{expr!r} must be a function of one variable, and it has {names}")

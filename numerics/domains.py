@@ -42,7 +42,7 @@ def read_rows(values: Any, what: str, *, flat: str = "column") -> tuple[tuple[Ve
 def read_vector(values: Any, what: str) -> Vector:
     """One row of exact numbers."""
     rows, _ = read_rows(values, what, flat="row")
-    if len(rows) > 1:
+    if len(rows) != 1:
         raise InputError(f"{what} must be one vector, not {len(rows)} rows")
     return rows[0]
 

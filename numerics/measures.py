@@ -266,7 +266,7 @@ def _joined(bags: list[Any], sizes: NDArray[np.int64]) -> Floats | None:
     return None
 
 
-def wasserstein(mu: Any, nu: Any, p: float = 1) -> Any:
+def wasserstein(mu: Any, nu: Any, p: Any = 1) -> Any:
     """The distance W_p between two measures or bags, for the Euclidean metric.
 
     It is a float, computed by POT; W_1 between exact measures on the line is an exact Fraction.
@@ -289,7 +289,7 @@ def wasserstein(mu: Any, nu: Any, p: float = 1) -> Any:
     scale = math.hypot(*np.ptp(np.concatenate([mu.atoms, nu.atoms]), axis=0)) or 1.0
     x, y = mu.atoms / scale, nu.atoms / scale
     if mu.dimension == 1:
-        cost: Any = ot.wasserstein_1d(x[:, 0], y[:, 0], mu.weights, nu.weights, p=p)
+        cost: Any = ot.wasserstein_1d(x[:, 0], y[:, 0], mu.weights, nu.weights, p=p)  # pyright: ignore
     elif len(x) * len(y) > MOST_PAIRS:
         raise InputError(f"W_p beyond the line takes at most {MOST_PAIRS:,} pairs of atoms")
     else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import sympy
 
@@ -76,7 +76,7 @@ class Constant:
         parts = {
             part.symbol: part.expand(form, keep=kept) for part in self.built_from if part.name not in kept
         }
-        return self.form(form).xreplace(parts)
+        return cast(sympy.Expr, self.form(form).xreplace(parts))
 
     def ancestors(self) -> tuple[Constant, ...]:
         """Every constant that it is built from at any depth, each before those that use it."""
@@ -85,7 +85,7 @@ class Constant:
     def __call__(self, form: Form = "repaired", /, **values: Any) -> sympy.Expr:
         """The formula with exact values for some inputs or constants. Names that it lacks are ignored."""
         exact = {sympy.Symbol(name): sympy.sympify(value, strict=True) for name, value in values.items()}
-        return self.expand(form, keep=values).xreplace(exact)
+        return cast(sympy.Expr, self.expand(form, keep=values).xreplace(exact))
 
     def __repr__(self) -> str:
         return f"{self.name} = {self.repaired}"

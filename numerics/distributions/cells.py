@@ -54,7 +54,7 @@ class Cell:
     def leaves_beyond(self, a: int, b: int, level: int) -> Iterator[Cell]:
         """The leaves on which a T + b S exceeds a level, the highest first."""
         order = count()
-        heap = [(0, next(order), self)]
+        heap: list[tuple[int, int, Cell]] = [(0, next(order), self)]
         while heap:
             cell = heapq.heappop(heap)[2]
             if cell.children is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,11 +43,7 @@ class MeasureNetwork:
     def _forward(self, bags: Bags) -> Floats:
         raise NotImplementedError
 
-    @overload
-    def __call__(self, bags: Measure) -> float: ...
-    @overload
-    def __call__(self, bags: Any) -> Floats: ...
-    def __call__(self, bags: Any) -> Floats | float:
+    def __call__(self, bags: Any) -> Any:
         """Its output in floats, on each of a list of (n_i, d) arrays or measures, or on one measure."""
         if isinstance(bags, Measure):
             return float(self([bags])[0])

@@ -104,7 +104,8 @@ class Functional:
 
     def G(self, points: Floats) -> Floats:
         """g(Q(x)) at each row, in floats."""
-        return self.g.curve.floats(np.clip(self.Q.floats(points), *map(float, self.g.ends)))
+        reach = float(self.g.ends[1])
+        return self.g.curve.floats(self.Q.floats(points).clip(-reach, reach))
 
     def __repr__(self) -> str:
         exponent = "" if self.f.beta == 1 else f", beta = {self.f.beta}"

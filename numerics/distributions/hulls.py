@@ -34,7 +34,7 @@ class Cover:
     cells: list[Cell]
     split: Callable[[Cell], list[Cell] | None]
     """Gives None for a cell that is as tight as it can be."""
-    pair: Callable[[Vertex], Vertex]
+    pair: Callable[[Any], Vertex]
     """From the point that a vertex carries to a grid point of K, with the point that gives it."""
     scale: int
     blur: Callable[[], fmpq]

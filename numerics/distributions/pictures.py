@@ -210,7 +210,7 @@ class Picture:
                 features = hull((q + dq * e, p + dp * e, *y) for q, p, *y in features for e in play)
         if self.ridges:
             features = slab(features, (-1, 1), *gap)
-        play = sum(hi - lo for lo, hi in (alone, shared, meshed))
+        play = sum((hi - lo for lo, hi in (alone, shared, meshed)), ZERO)
         return Patch(polygon, window, slab(features, (1, 0), *window), play)
 
     def _cell(self, patch: Patch) -> Cell:

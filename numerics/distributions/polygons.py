@@ -128,7 +128,7 @@ class Outline:
 
     def height(self, side: int, x: fmpq) -> fmpq:
         """The second coordinate of that point."""
-        return sum(weight * vertex[1] for weight, vertex in self.edge(side, x))
+        return sum((weight * vertex[1] for weight, vertex in self.edge(side, x)), fmpq(0))
 
     def strip(self, lo: fmpq, hi: fmpq) -> Polygon:
         """The places of its part between two first coordinates."""

@@ -27,7 +27,8 @@ def _extreme_points(net: ExplicitNetwork, rounds: int, size: int) -> Floats:
     if isinstance(omega, Finite):
         return np.array(omega.points, dtype=float)
     middle, steps = _extent(omega)
-    centre, radius, lo, hi = omega.fence(0) or ()
+    assert isinstance(omega, Ball | Box)
+    centre, radius, lo, hi = omega.fence(0)
     kept = np.array([middle], dtype=float)
     for reach in 2 * 0.8 ** np.arange(rounds):
         x = np.repeat(kept, size // len(kept), axis=0)

@@ -110,7 +110,9 @@ class Ellipse(Shadow):
             return polygon
         columns = list(zip(*polygon, strict=True))
         depth = 16 + max(binary_depth(max(max(column) - min(column) for column in columns)), 0)
-        m, n, square = self._polar(tuple(rounded(sum(column) / len(column), depth) for column in columns))
+        m, n, square = self._polar(
+            tuple(rounded(sum(column, fmpq(0)) / len(column), depth) for column in columns)
+        )
         reach = self.radius * _root_above(square, 2 * depth) + m * self.centre[0] + n * self.centre[1]
         return clip(polygon, [reach - m * y[0] - n * y[1] for y in polygon])  # the tangent, by Cauchy-Schwarz
 

@@ -6,16 +6,21 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations
+from typing import Any
 
 from ...theory.notation import Expr, num, var
-from .. import enclosure
+from ...theory.vectors import axis_vector
 from ..domains import Ball, Box, Finite, Omega
-from ..enclosure import Enclosure, ball, precision
+from ..enclosure import Enclosure, ball, enclose, precision
 from ..enclosure.balls import arb_poly, fmpq_mat, fmpq_poly, fraction, rational
-from ..functions import RELATIVE, narrowest
-from ..polynomials import Polynomial, ring, support, total
+from ..enclosure.extrema import on_region, read_problem
+from ..enclosure.supremum import supremum
+from ..enclosure.tolerance import Tolerance
+from ..functions import RELATIVE
+from ..polynomials import Monomial, Polynomial, ring, support, total
 
 LOOSE = Fraction(1, 100)
+BUDGET = 12_000  # boxes: past this an upper bound serves, as B_Q owes more to gamma than to Q's size
 
 
 def largest_size(Q: Polynomial, omega: Omega) -> Enclosure:
@@ -26,7 +31,9 @@ def largest_size(Q: Polynomial, omega: Omega) -> Enclosure:
     contenders = [(bound, P) for bound, P in sides if bound.hi >= floor]
     if len(contenders) == 2 and isinstance(omega, Ball) and not any(omega.centre):
         contenders = contenders[:1] if all(sum(power) % 2 for power, _ in Q.terms) else contenders
-    return Enclosure.max(*(bound if bound.exact else largest(P, omega, RELATIVE) for bound, P in contenders))
+    if all(bound.width <= LOOSE * sum(abs(c) for _, c in Q.terms) for bound, _ in contenders):
+        contenders = [(bound if bound.exact else largest(P, omega, RELATIVE), P) for bound, P in contenders]
+    return Enclosure.max(floor, *(bound for bound, _ in contenders))
 
 
 def largest(Q: Polynomial, omega: Omega, accuracy: Fraction) -> Enclosure:
@@ -43,7 +50,7 @@ def largest(Q: Polynomial, omega: Omega, accuracy: Fraction) -> Enclosure:
 
 def _maximum(expr: Expr, sides: dict[int, tuple[Fraction, Fraction]], tol: Fraction) -> Enclosure:
     over = {f"x{axis + 1}": f"[{lo}, {hi}]" for axis, (lo, hi) in sides.items()}
-    found = narrowest(lambda: enclosure.maximum(expr, over, tol=tol))
+    found = supremum([on_region(*read_problem(expr, over))], Tolerance(tol), budget=BUDGET)
     return Enclosure(found.lo, found.hi)
 
 
@@ -70,15 +77,14 @@ def _on_unit_ball(Q: Polynomial, accuracy: Fraction) -> Enclosure:
         return Enclosure.of(Q.constant)
     if Q.degree <= 2:
         return Q.constant + _quadratic(Q, axes)
-    # Each monomial's own maximum is known, and their sum bounds Q where subdivision is too slow.
-    peaks = [
-        (abs(c) if c > 0 or any(k % 2 for k in power) else 0, _monomial_peak(power))
-        for power, c in Q.terms
-        if any(power)
-    ]
-    ceiling = sum((c * peak for c, peak in peaks), Enclosure.of(Q.constant))
-    if len(peaks) == 1 or not any(c for c, _ in peaks):
-        return ceiling
+    rising = [(power, abs(c)) for power, c in Q.terms if any(power) and (c > 0 or any(k % 2 for k in power))]
+    peaks = sum((c * _monomial_peak(power) for power, c in rising), Enclosure.of(Q.constant))
+    if not rising or len(Q.terms) - bool(Q.constant) == 1:
+        return peaks
+    # Two ceilings, which settle sums of powers at once and stand in where subdivision is too slow.
+    ceiling = min(peaks.hi, (Q.constant + _quadratic(_majorant(Q, rising), axes)).hi)
+    if any(Q([sign * x for x in axis_vector(i, Q.dimension)]) == ceiling for i in axes for sign in (1, -1)):
+        return Enclosure.of(ceiling)
     expr = Q.expr
     if len(axes) > 1:  # 2x / (1 + |x|^2) maps the cube onto the ball, smoothly
         factor = num(2) / (1 + total(var(f"x{axis + 1}") ** 2 for axis in axes))
@@ -86,14 +92,24 @@ def _on_unit_ball(Q: Polynomial, accuracy: Fraction) -> Enclosure:
         expr = total(Q.form(l).expr * factor**l if l else num(Q.constant) for l in degrees)
     size = sum(abs(c) * _monomial_peak(power).hi for power, c in Q.terms)
     found = _maximum(expr, dict.fromkeys(axes, (Fraction(-1), Fraction(1))), accuracy * size)
-    return Enclosure(found.lo, min(found.hi, ceiling.hi))
+    return Enclosure(found.lo, min(found.hi, ceiling))
+
+
+def _majorant(Q: Polynomial, rising: list[tuple[Monomial, Fraction]]) -> Polynomial:
+    """A quadratic above Q on the unit ball: by AM-GM, a monomial is at most a mean of squares."""
+    terms = {power: c for power, c in Q.terms if sum(power) <= 2}
+    for power, c in rising:
+        for axis in support(power) if sum(power) > 2 else ():
+            square = tuple(2 * (i == axis) for i in range(Q.dimension))
+            terms[square] = terms.get(square, 0) + c * Fraction(power[axis], sum(power))
+    return Polynomial.of(Q.dimension, terms)
 
 
 def _monomial_peak(power: Sequence[int]) -> Enclosure:
     square = math.prod(
         (Fraction(power[i], sum(power)) ** power[i] for i in support(power)), start=Fraction(1)
     )
-    return enclosure.enclose("sqrt(s)", {"s": square}, 192)
+    return enclose("sqrt(s)", {"s": square}, 192)
 
 
 def _quadratic(Q: Polynomial, axes: list[int]) -> Enclosure:
@@ -131,5 +147,6 @@ def _real_roots(poly: fmpq_poly) -> list[Enclosure]:
         if factor.degree() == 1:
             roots.append(Enclosure.of(-factor[0] / factor[1]))
         else:
-            roots += [Enclosure.of(root.real) for root, _ in factor.complex_roots() if root.imag.is_zero()]
+            found: Any = factor.complex_roots()
+            roots += [Enclosure.of(root.real) for root, _ in found if root.imag.is_zero()]
     return roots

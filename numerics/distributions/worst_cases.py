@@ -25,7 +25,7 @@ from .cells import Cell
 from .hulls import Cover, Search
 from .networks import ExplicitNetwork
 from .pictures import Picture, RationalSpline, Ridge, cuts_of
-from .polygons import hull
+from .polygons import Vertex, hull
 from .samples import promising_points
 from .shadows import Shadow, plane_of, shadow_of
 from .suprema import LOOSE, largest

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from ....numerics import Enclosure
 from ....numerics.distributions import ExplicitNetwork
 from ....theory.constant import Constant
 from ....theory.distributions.inputs import beta, f_seminorm
-from ... import Claim, Relation, all_of, at_most, equal
+from ... import Claim, Relation, agree, all_of, at_most, equal
 from . import paper
 from .approximation_spaces import Family, Trial, worst_error
 from .learning_steps import ascending, identical, step
@@ -20,13 +20,6 @@ SIZES = {
     **dict.fromkeys(["B_g", "g_lipschitz", "f_seminorm", "f_sup", "B_hat_Q", "gamma_l1"], "[0, oo)"),
     **dict.fromkeys(["B_xi", "B_Q", "B_G", "B_G_ridge"], "(0, oo)"),
 }
-AGREEMENT = Fraction(1, 10**20)
-
-
-def agree(left: Any, right: Any) -> Relation:
-    """Two rigorous values of one number: equal where both are exact, and otherwise within 1e-20."""
-    left, right = Enclosure.of(left), Enclosure.of(right)
-    return equal(left, right) if left.exact and right.exact else at_most(abs(left - right), AGREEMENT)
 
 
 def counted(net: ExplicitNetwork) -> int:
@@ -59,7 +52,7 @@ def dense_layers_agree(trial: Trial) -> Relation:
     first = [sum(w * Enclosure.max(p - knot, 0) for p, w in features) for knot in net.inner.knots(exact=True)]
     second = [Enclosure.max(S - knot, 0) for knot in net.outer.knots(exact=True)]
     stated = [*first, *second, net.enclose(mu)]
-    return all_of(*map(agree, [*integrated, *last, dense.c @ last], stated))
+    return all_of(*map(partial(agree, digits=20), [*integrated, *last, dense.c @ last], stated))
 
 
 def needs_positive(name: str, symbol: str, ref: str, when: str) -> Claim:
@@ -107,7 +100,7 @@ class Proof:
         @paper.claim(
             f"{name}/layers",
             text="The dense matrices of the proof give the hidden layers that it states, and the same output "
-            "as the spline look-ups: exactly, or to $10^{-20}$ in balls where the weights are irrational.",
+            "as the spline look-ups: to 20 digits, in exact or ball arithmetic.",
             ref=self.layers_ref,
             **self.family.on_trials(*self.examples[:2]) | {"search": 2},
         )
@@ -150,7 +143,7 @@ class Proof:
                 self.error_bound.printed,
             ),
             SIZES,
-            text=r"The outer error, plus $|f|_\beta$ times the inner error to the power $\beta$, is the bound.",
+            text=r"The outer error, plus $|f|_\beta$ times the inner error's power $\beta$, is the bound.",
             ref=self.sum_ref,
         )
 

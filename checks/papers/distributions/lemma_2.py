@@ -12,9 +12,8 @@ from ....numerics.distributions.spline import Spline
 from ....theory.constant import Constant
 from ....theory.distributions import L_N, L_t, Phi, mesh, sharp_spline_bound, spline_bound
 from ....theory.distributions.inputs import alpha
-from ... import Hoelder, Lipschitz, Relation, Space, at_most, equal
+from ... import Hoelder, Lipschitz, Relation, Space, agree, at_most, equal
 from . import paper
-from .approximation_steps import agree
 from .learning_steps import ascending, identical, step
 
 
@@ -79,7 +78,7 @@ hat = step(
 )
 def interpolates(g: Function, N: int, u: Any) -> Relation:
     u = Fraction(u)
-    return agree(relu_sum(g, N, u), Spline(g.curve, g.ends[1], N).enclose(u))
+    return agree(relu_sum(g, N, u), Spline(g.curve, g.ends[1], N).enclose(u), digits=20)
 
 
 step(

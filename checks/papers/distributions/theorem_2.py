@@ -123,8 +123,8 @@ count = step(
 @paper.claim(
     "theorem-2",
     text=r"For $B_Q, B_G > 0$, a network of type (2, 3) and widths $n_q(2N + 3)$, $2N + 3$, $2N + 3$ is "
-    r"within $(2B_G^\beta + (3B_Q |g|_1)^\beta) |f|_\beta / N^\beta$ of $f(\int g(Q(x))\,d\mu)$ for every $\mu$. "
-    "Each listed instance encloses the supremum over all probability measures.",
+    r"within $(2B_G^\beta + (3B_Q |g|_1)^\beta) |f|_\beta / N^\beta$ of $f(\int g(Q(x))\,d\mu)$ for "
+    r"every $\mu$. Each listed instance encloses the supremum over all probability measures.",
     ref="Theorem 2, (2.16)",
     uses=[
         polynomial,

@@ -126,3 +126,13 @@ def test_a_supplied_seminorm_is_used_and_recorded():
 def test_a_large_B_G_costs_the_fast_pass_no_digits():
     net, bag = radial_network(3, "exp(-u)", "u", 5), [[0.1, 0.2, 0.3]]
     assert net([bag]) == pytest.approx(float(net.enclose(bag)), rel=1e-13)
+
+
+def test_a_size_out_of_reach_gives_way_to_an_upper_bound(monkeypatch):
+    monkeypatch.setattr("lemmata.numerics.distributions.suprema.BUDGET", 10)
+    net = composite_network("x1*x2*x3 + x3*x4^2 - x5", "u", "u", 2)
+    constants = net.constants
+    assert len(net.target.notes) == 1
+    assert constants["B_Q"].exact
+    assert constants["B_Q"] >= constants["B_hat_Q"].hi + 6 * constants["gamma_l1"]
+    assert net.error([["1/3"] * 5]) < net.sharper_error_bound

@@ -8,7 +8,8 @@ from lemmata.numerics.distributions.samples import sampled_worst_error
 from lemmata.numerics.enclosure import enclose
 from lemmata.theory.errors import InputError
 
-SPIKE = "1 + min(u, 0)/5 - 12*max(u, 0) + 24*max(u - 1/6, 0) - (12 + 3/14)*max(u - 1/3, 0)"  # through (-5, 0), (0, 1), (1/6, -1), (1/3, 1) and (5, 0)
+# Through (-5, 0), (0, 1), (1/6, -1), (1/3, 1) and (5, 0)
+SPIKE = "1 + min(u, 0)/5 - 12*max(u, 0) + 24*max(u - 1/6, 0) - (12 + 3/14)*max(u - 1/3, 0)"
 
 
 def checked(net, tol=Fraction(1, 10**9)):
