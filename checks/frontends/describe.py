@@ -14,6 +14,18 @@ if TYPE_CHECKING:
 
 Facts = list[tuple[str, Sequence[str]]]
 
+MEANINGS = {
+    "proved": "True on the whole stated domain, by a proof that a machine checked.",
+    "certified": "True on the listed instances in exact or ball arithmetic. This is no proof of the rest.",
+    "tested": "A seeded search found no counterexample. This is no proof.",
+    "argued": "Rests on a named argument that no machine checked. Each claim that it uses holds.",
+    "refuted": "False: a witness meets the hypotheses and breaks the claim, in exact or ball arithmetic.",
+    "undefined": "An expression has no real value at a point of the domain.",
+    "vacuous": "The hypotheses cannot all hold.",
+    "undecided": "Neither proved nor refuted: the budget or the time ran out, or the argument has a gap.",
+    "error": "The claim could not be read, or its check raised an error. This is no verdict.",
+}
+
 
 def assignments(values: Mapping[str, Any]) -> list[str]:
     """Each name with its value."""
@@ -53,6 +65,7 @@ def claim_facts(claim: Claim, verdicts: Verdicts) -> Facts:
 
     outcome, erratum = verdicts.outcomes[claim], claim.declared_erratum
     facts: Facts = [("claim", [claim.text]), ("in the paper", [claim.ref])]
+    facts += [("reading", named([claim.reading] if claim.reading else []))]
     if isinstance(outcome, Verdict):
         facts += [("statement", [outcome.statement if outcome.statement != claim.text else ""])]
         facts += verdict_facts(outcome)

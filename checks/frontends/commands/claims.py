@@ -18,7 +18,8 @@ WORTH_WORKERS = 40  # with fewer claims, starting the workers costs more than it
 ROOMY = 100  # columns, below which a note goes under its claim
 
 
-def _run(targets: Sequence[str], seed: int, timeout: float | None, jobs: int | None) -> Verdicts:
+def check_targets(targets: Sequence[str], seed: int, timeout: float | None, jobs: int | None) -> Verdicts:
+    """Check the papers, claims and files. Unless ``jobs`` is given, a long run takes all cores."""
     from ...engine import check
     from ...registry import select
     from ..terminal import progress
@@ -43,6 +44,7 @@ def _run(targets: Sequence[str], seed: int, timeout: float | None, jobs: int | N
     type=click.Choice(["proved", "certified", "tested", "argued"]),
     help="Fail if a claim that is no erratum has a weaker verdict.",
 )
+@click.option("--report", metavar="FILE", help="Also write a report: Markdown (.md) or LaTeX (.tex).")
 def check_command(
     targets: tuple[str, ...],
     as_json: bool,
@@ -50,15 +52,18 @@ def check_command(
     timeout: float | None,
     jobs: int | None,
     require: str | None,
+    report: str | None,
 ) -> None:
     """Give each claim of a paper its verdict.
 
     With no argument, check both shipped papers: distributions and regions.
     """
     from ...verdict import Status
-    from .. import describe, terminal
+    from .. import describe, reports, terminal
 
-    verdicts = _run(targets, seed, timeout, jobs)
+    if report is not None:
+        reports.require_writable(report)
+    verdicts = check_targets(targets, seed, timeout, jobs)
     required = None if require is None else Status(require)
     if as_json:
         claims = [describe.claim_json(claim, verdicts) for claim in verdicts.claims]
@@ -67,6 +72,8 @@ def check_command(
         _print_tables(verdicts)
     for trouble in verdicts.troubles(required):
         click.echo(terminal.plain(f"{trouble.claim.id}: {trouble.message}").plain, err=True)
+    if report is not None:
+        reports.write_report(verdicts, report, seed=seed, require=required)
     sys.exit(verdicts.exit_status(required))
 
 
@@ -102,7 +109,7 @@ def show_command(targets: tuple[str, ...], seed: int, timeout: float | None) -> 
     """Show a claim's statement, hypotheses, evidence and slack."""
     from .. import describe, terminal
 
-    verdicts = _run(targets, seed, timeout, None)
+    verdicts = check_targets(targets, seed, timeout, None)
     repairs = [claim.declared_erratum.repair for claim in verdicts.claims if claim.declared_erratum]
     for position, claim in enumerate(dict.fromkeys([*verdicts.claims, *repairs])):
         if position:

@@ -1,0 +1,82 @@
+"""The names that the companion pages use: the theory's modules, an instance of each paper, and figures."""
+
+# ruff: noqa: F401
+
+from collections.abc import Iterator
+from types import ModuleType
+
+from lemmata.checks import shipped_paper
+from lemmata.numerics.distributions import composite_functional, laplace_network, learning_constants
+from lemmata.numerics.regions import Boxes, Sobolev, plot_boundaries, plot_minimisers, solve_risk
+from lemmata.theory import Constant, distributions, regions
+from lemmata.theory.distributions import (
+    approximation,
+    concentration,
+    counts,
+    covering,
+    hypotheses,
+    inputs,
+    learning_inputs,
+    oracle,
+    rates,
+    sharper,
+)
+from lemmata.theory.notation import to_sympy
+from lemmata.theory.regions import bounds
+from matplotlib.figure import Figure
+
+distributions_paper, regions_paper = shipped_paper("distributions"), shipped_paper("regions")
+MEAN = {"Q": "x1", "g": "u", "f": "u", "beta": 1}
+mean = learning_constants(**MEAN, M=1)
+mean_inputs = {**composite_functional(**MEAN).constants, "M": 1}
+line_inputs = {"d": 1, "k": 2, "sigma": 1, "lambda": 10, "R0": 1}
+
+
+def defined_in(*modules: ModuleType, after: tuple[ModuleType, ...] = ()) -> list[Constant]:
+    """The constants of some modules, without those of the modules that a page has shown already."""
+
+    def of(some: tuple[ModuleType, ...]) -> Iterator[Constant]:
+        return (value for module in some for value in vars(module).values() if isinstance(value, Constant))
+
+    shown = set(of(after))
+    return [constant for constant in of(modules) if constant not in shown]
+
+
+def laplace_figure() -> Figure:
+    """Corollary 1's bound, the sharper one, and the true worst case."""
+    sizes = [1, 2, 4, 8, 16, 32]
+    networks = [laplace_network(xi=[1], N=N) for N in sizes]
+    figure = Figure(figsize=(7, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for bound, label in [
+        (distributions.laplace_error_bound, "Corollary 1"),
+        (distributions.sharper_laplace_bound, "sharper bound"),
+    ]:
+        axes.loglog(sizes, [float(net.value(bound)) for net in networks], label=label)
+    worst = [float(net.worst_case(tol=1e-7).error) for net in networks]
+    axes.loglog(sizes, worst, "ko", label="worst case over all measures")
+    axes.set(xlabel="$N$", ylabel="error")
+    axes.legend(frameon=False)
+    return figure
+
+
+def risk_figure() -> Figure:
+    """Theorem 5's repaired bounds for the mean, from the least m that each admits."""
+    figure = Figure(figsize=(7, 3.8), layout="constrained")
+    axes = figure.subplots()
+    for constants, label in [(mean.repaired, "repaired, tied weights"), (mean.dense, "repaired, dense")]:
+        sizes = [m for k in range(60) if (m := constants.least_m * 2**k) < 10**20]
+        values = [float(constants.value(rates.risk_bound, m)) for m in sizes]
+        axes.loglog([float(m) for m in sizes], values, label=label)
+    axes.axhline(float(mean.repaired.value(rates.TRIVIAL_RISK)), color="black", ls=":", label="trivial bound")
+    axes.set(xlabel="$m$", ylabel="bound on the excess risk")
+    axes.legend(frameon=False)
+    return figure
+
+
+def minimisers_figure() -> Figure:
+    """Both minimisers for two intervals and a point."""
+    labelled = Boxes([[-2], [0], [1]], [[-1], [0], [2.5]], normalise=True)
+    return plot_minimisers(
+        solve_risk(labelled, [1, -1, 1], Sobolev(k=2, sigma=1.5), lam=0.02, loss="quadratic")
+    )
