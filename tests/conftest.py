@@ -2,6 +2,7 @@
 
 import operator
 from fractions import Fraction
+from functools import partial, reduce
 from types import SimpleNamespace
 
 import mpmath
@@ -59,6 +60,26 @@ def expression(rng, names, depth, total=False):
     if roll < 0.76:
         return call(rng.choice(["pow", "pow", "binomial"]), part(), part())
     return call(rng.choice(sorted(UNARY)), part())
+
+
+def random_side(rng, infinite=0.0, openness=0.0):
+    lo = rational(rng)
+    hi = lo + rng.choice([Fraction(1, 1000), Fraction(1, 3), 1, 1, 2, 5])
+    ends = [None if rng.random() < infinite else end for end in (lo, hi)]
+    return (*ends, *[end is None or rng.random() < openness for end in ends])
+
+
+def random_point(rng, side):
+    lo, hi, lo_open, hi_open = side
+    reach = 10 ** rng.randint(0, 6)
+    lo = lo if lo is not None else (hi or 0) - reach
+    hi = hi if hi is not None else lo + 2 * reach
+    shares = [Fraction(rng.randint(1, 999), 1000)] * 3 + [
+        Fraction(1, 2),
+        Fraction(1, 10**9),
+        1 - Fraction(1, 10**9),
+    ]
+    return lo + (hi - lo) * Fraction(rng.choice(shares + [0] * (not lo_open) + [1] * (not hi_open)))
 
 
 def real(value):
@@ -138,7 +159,7 @@ def _value(expr: Expr, at):
     if expr.is_formula:
         _clear_of(_arithmetic(operator.sub, *args), 0)
     function = {"max": max, "min": min, "div": operator.truediv}.get(op) or getattr(operator, op)
-    return _arithmetic(function, *args)
+    return reduce(partial(_arithmetic, function), args)
 
 
 def value(expr, at):
@@ -167,5 +188,14 @@ def within(lo, truth, hi):
 @pytest.fixture(scope="session")
 def oracle():
     return SimpleNamespace(
-        mp=mp, expression=expression, rational=rational, value=value, real=real, end=end, within=within
+        mp=mp,
+        expression=expression,
+        rational=rational,
+        value=value,
+        real=real,
+        end=end,
+        within=within,
+        exact=_value,
+        side=random_side,
+        point=random_point,
     )
