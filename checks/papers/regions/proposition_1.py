@@ -2,10 +2,9 @@
 
 from ....numerics.enclosure import Enclosure
 from ....numerics.regions.rigorous import beta, green, kernel_mean, point, weight_at
-from ... import Relation, all_of
+from ... import Relation, agree, all_of
 from . import paper
 from .cases import SCENE_CASES
-from .quantities import agree
 from .spaces import SCENES, Scene
 
 

@@ -1,10 +1,10 @@
 """Proposition 2: the Gram matrix of the box kernel is positive semidefinite."""
 
 from ....numerics.regions.rigorous import Problem, expansion, gram, kernel_mean
-from ... import Relation, all_of
+from ... import Relation, agree, all_of
 from . import paper
 from .cases import SCENE_CASES, SPACE_CASES, each, mixed
-from .quantities import SEARCH, agree, semidefinite
+from .quantities import SEARCH, semidefinite
 from .spaces import SCENES, Scene, line_problems
 
 
@@ -28,14 +28,13 @@ def feature_map(problem: Problem) -> Relation:
 
 @paper.claim(
     "proposition-2",
-    text="The Gram matrix of $K$ is positive semidefinite: no principal minor is negative. This covers "
-    "flat boxes, unions and half-infinite boxes too.",
+    text="The Gram matrix of $K$ is positive semidefinite: no principal minor is negative. Beside the "
+    "paper's points and boxes of positive volume, this covers flat boxes, unions and half-infinite boxes.",
     ref="Proposition 2",
     over={"scene": SCENES},
     examples=[{"scene": scene} for scene in SCENE_CASES],
     search=8,
     uses=[feature_map],
-    faults=["section-2/normalised-indicator"],
 )
 def proposition_2(scene: Scene) -> Relation:
     return semidefinite(gram(scene.kernel, scene.regions))

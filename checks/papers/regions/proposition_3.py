@@ -1,10 +1,10 @@
 """Proposition 3: for the hinge loss, the two risks agree at the minimiser of R."""
 
 from ....numerics.regions.rigorous import Problem, average_curve
-from ... import Relation
+from ... import Relation, agree
 from . import paper
 from .cases import HINGE_CASES, WAVE, each, lone_point, mixed
-from .quantities import SEARCH, agree
+from .quantities import SEARCH
 from .remark_2 import STRADDLING, off_margin
 from .spaces import FUNCTIONS, Combination, line_problems
 

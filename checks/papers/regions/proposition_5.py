@@ -129,8 +129,8 @@ paper.claim(
     text="(17) holds as printed if the constants may depend on the whole problem. On this reading it gives "
     "no rate.",
     ref="(17)",
-    argued="the left side is finite, and is 0 if all regions are points or the loss is constant; otherwise "
-    "large enough constants make the right side as large as one likes",
+    argued="the left side is finite, and is 0 if R(0) = 0 or if the loss is constant for each region that is "
+    "not a point; otherwise large enough constants make the right side as large as one likes",
 )
 
 

@@ -6,10 +6,10 @@ from ....numerics.enclosure import Enclosure, enclose
 from ....numerics.regions.rigorous import ExactSobolev, Problem, expansion, green, minimise_risk, point
 from ....theory.notation.tree import PI
 from ....theory.regions.bounds import C1, C2
-from ... import Relation, all_of, at_most
+from ... import Relation, agree, all_of, at_most
 from . import paper
 from .cases import QUADRATIC_CASES, WAVE, each, lone_point, mixed
-from .quantities import CELLS, SEARCH, agree, embedding
+from .quantities import CELLS, SEARCH, embedding
 from .spaces import FUNCTIONS, Combination, line_problems
 
 ORDERS = {"d": "integers [1, oo)", "k": "integers [1, oo)"}
@@ -150,7 +150,7 @@ paper.claim(
     text=r"The least whole $k$ with $k \ge (d+1)/2$ is larger than the least with $k > d/2$.",
     ref="before Proposition 5",
 ).erratum(
-    "false",
+    "misprint",
     repair=paper.claim(
         "proposition-5/larger-order/repaired",
         "(k > d/2 and k >= (d + 1)/2) or (k <= d/2 and k < (d + 1)/2)",
@@ -159,6 +159,7 @@ paper.claim(
         ref="before Proposition 5",
     ),
     witness={"d": 1},
-    why="The two conditions admit the same whole numbers.",
+    why="The two conditions admit the same whole numbers. The proof has the strict $k > (d+1)/2$, which "
+    "does ask for more where $d$ is odd.",
     effect=r"The larger order that the proof does need is $k > d/2 + 1$.",
 )

@@ -1,4 +1,4 @@
-"""What several claims measure: the bounds of Section 5 on a problem, and agreement in balls."""
+"""What several claims measure: the bounds of Section 5 on a problem, and semidefiniteness."""
 
 from __future__ import annotations
 
@@ -24,20 +24,11 @@ from ....numerics.regions.rigorous import (
 from ....theory.constant import Constant, Form
 from ....theory.notation import Expr, read_expression
 from ....theory.regions import bounds
-from ... import Relation, all_of, at_most, equal
+from ... import Relation, all_of, at_most
 
-TOLERANCE = Fraction(1, 10**12)
 CELLS = 4
 SEARCH = 12
 """Examples in a search whose body solves a problem in balls."""
-
-
-def agree(left: Any, right: Any) -> Relation:
-    """Equal to 12 digits, or to 12 decimals if they are small: balls cannot confirm an exact equality."""
-    apart, allowed = abs(Enclosure.of(left) - right), TOLERANCE * (1 + abs(Enclosure.of(right)).hi)
-    if apart.lo > allowed:
-        return equal(left, right)  # false, and a witness then shows the two values
-    return at_most(apart, allowed, values={"one": left, "other": right})
 
 
 def total(terms: Any) -> Enclosure:

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from ....numerics.enclosure import Enclosure
 from ....numerics.regions.rigorous import Problem, beta, expansion, minimise_risk, point
-from ... import Relation
+from ... import Relation, agree
 from . import paper
 from .cases import ROUGH_CASES, each, mixed
-from .quantities import CELLS, SEARCH, agree, total
+from .quantities import CELLS, SEARCH, total
 from .spaces import line_problems
 
 

@@ -5,10 +5,10 @@ from functools import cache
 
 from ....numerics.enclosure import Enclosure
 from ....numerics.regions.rigorous import Curve, Problem, box, expansion, minimise_risk
-from ... import Relation, all_of, any_of, assuming, equal, less_than
+from ... import Relation, agree, all_of, any_of, assuming, equal, less_than
 from . import paper
 from .cases import HINGE_CASES, disconnected, each
-from .quantities import SEARCH, agree
+from .quantities import SEARCH
 from .spaces import line_problems
 
 STRADDLING = disconnected("4/9", "hinge")

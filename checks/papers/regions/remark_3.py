@@ -3,10 +3,10 @@
 from fractions import Fraction
 
 from ....numerics.regions.rigorous import Problem, average_curve, beta, green, minimise_average_risk
-from ... import Relation
+from ... import Relation, agree
 from . import paper
 from .cases import ROUGH_CASES, SPACE_CASES, each, lone_point
-from .quantities import SEARCH, agree, total
+from .quantities import SEARCH, total
 from .remark_1 import right_side
 from .spaces import line_problems
 
@@ -45,7 +45,7 @@ paper.claim(
     over=OVER,
     search=SEARCH,
 ).erratum(
-    "false",
+    "misprint",
     repair=paper.claim(
         "remark-3/points-and-regions/repaired",
         body=lambda problem, x: _separated(problem, x, weighted=True),

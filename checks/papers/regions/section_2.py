@@ -13,10 +13,10 @@ from ....numerics.regions.rigorous import (
     kernel_mean,
     point,
 )
-from ... import Relation, at_most
+from ... import Relation, agree, at_most
 from . import paper
 from .cases import WAVE, each, mixed
-from .quantities import SEARCH, agree, of_loss, total
+from .quantities import SEARCH, of_loss, total
 from .spaces import BOXES, FUNCTIONS, SMOOTH, Combination, line_problems
 
 indicator = paper.claim(
@@ -51,7 +51,8 @@ indicator.erratum(
     repair=flat_boxes,
     witness={"a": 1, "b": 0},
     why=r"A box that is flat in some axes but not in all has volume 0 and is no point, so $\hat 1$ is $0/0$. "
-    "The three cases in the proof of Proposition 2 leave it out too.",
+    "Section 1 admits such a box, and Section 2 states no restriction. The introduction, Section 4 and the "
+    "discussion show that the authors mean regions of positive measure and points.",
     effect=r"None, once $w \hat 1$ is read as a finite positive measure on the region.",
 )
 

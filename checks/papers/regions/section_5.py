@@ -4,7 +4,14 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from ....numerics.enclosure import Enclosure
-from ....numerics.regions.rigorous import Problem, averaged_kernel_norm, expansion, least_epsilon
+from ....numerics.regions.rigorous import (
+    ExactSobolev,
+    Problem,
+    averaged_kernel_norm,
+    box,
+    expansion,
+    least_epsilon,
+)
 from ....theory.notation import Expr, call, read_expression, var
 from ....theory.regions.bounds import RELATIVE_ERROR_BOUND
 from ... import Relation, all_of, assuming, at_most, less_than
@@ -115,15 +122,22 @@ smaller_regions.erratum(
 
 @paper.claim(
     "section-5/larger-lambda",
-    text=r"The relative error falls when $\lambda$ is multiplied by $c > 1$. This reads the closing "
-    "sentence of Section 5 without the condition of (29), which it does not repeat.",
+    text=r"Within the condition of (29), the relative error falls when $\lambda$ is multiplied by $c > 1$.",
     ref="after (29)",
     over={"problem": SOLID, "c": "(1, 100]"},
     search=SEARCH,
 )
 def larger_lambda(problem: Problem, c: Fraction) -> Relation:
-    return _no_worse(problem, Problem(problem.regions, problem.labels, problem.kernel, c * problem.lam))
+    after = Problem(problem.regions, problem.labels, problem.kernel, c * problem.lam)
+    return contracting(problem, lambda _: _no_worse(problem, after))
 
+
+_BALANCED = Problem(
+    [box("-0.50005", "-0.5"), box("-0.005", "0.005"), box("1.759", "1.75905")],
+    [1, 1, 1],
+    ExactSobolev(2),
+    100,
+)
 
 larger_lambda.erratum(
     "false",
@@ -134,9 +148,9 @@ larger_lambda.erratum(
         text=r"Within its condition, the bound (29) falls as $\lambda$ grows.",
         ref="after (29)",
     ),
-    witness={"problem": overlapping(1, "1e-4"), "c": 10},
-    why="For two overlapping intervals of opposite labels, the error rises from 1.080 to 1.092 as "
-    r"$\lambda$ goes from $10^{-4}$ to $10^{-3}$. Both values lie outside the condition of (29); no "
-    "counterexample is known within it.",
+    witness={"problem": _BALANCED, "c": 2},
+    why=r"A bound that falls does not make the error fall. The two minimisers agree where $f^\circ$ is flat "
+    r"on each region. In the witness two short intervals make it nearly flat on a third at $\lambda = 100$, "
+    r"and less so at $\lambda = 200$. Both errors are tiny.",
     effect=r"It is true of the bound, and as a limit: the error tends to 0 as $\lambda$ grows.",
 )

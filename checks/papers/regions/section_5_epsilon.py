@@ -19,9 +19,9 @@ def _epsilon(d: int, h: Fraction) -> Enclosure:
 
 @paper.claim(
     "section-5/epsilon/repaired",
-    text=r"For a cube of side $h$ the least $\varepsilon$ is at most $d \tilde C_2^2 h^{2-d} / 12$, where "
-    r"$\tilde C_2$ belongs to the order $2k$, and at least $1 - dh$ times that. So it tends to 0 with $h$ "
-    "only on the line.",
+    text=r"For a cube of side $h$, with $\sigma = 1$ and the least $k$, the least $\varepsilon$ is at most "
+    r"$d \tilde C_2^2 h^{2-d} / 12$, where $\tilde C_2$ belongs to the order $2k$, and at least $1 - dh$ "
+    "times that. So it tends to 0 with $h$ only on the line.",
     ref="before (29)",
     over={"d": "integers [1, 3]", "h": SIDES["h"]},
     examples=[{"d": d, "h": "1/10"} for d in (1, 2, 3)],

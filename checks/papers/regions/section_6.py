@@ -2,18 +2,22 @@
 
 from fractions import Fraction
 from functools import cache
+from math import factorial
 
 from ....numerics.enclosure import Enclosure, enclose, integral
 from ....theory.notation import Expr, call, read_expression, to_sympy, var
 from ....theory.regions.green import GAUSSIAN, GAUSSIAN_NORMALISATION, r
 from ....theory.regions.operators import fourier_symbol, gaussian_L
-from ... import Relation
+from ... import Relation, agree
 from . import paper
-from .quantities import agree
 
 OVER = {"d": "integers [1, 8]", "sigma": "[1/4, 2]", "xi": "[0, 1]"}
-TERMS = 24  # the rest of the series is below 1e-16 where sigma xi <= 2
-REACH = 10  # standard deviations: the mass beyond is below 1e-22
+TERMS = 24
+SERIES_REST = Enclosure(Fraction(0), Fraction(2 * 2**TERMS, factorial(TERMS)))
+"""Of the series of exp(x) for x = (sigma xi)^2 / 2 <= 2, whose terms by then more than halve."""
+REACH = 10
+GAUSSIAN_REST = Enclosure(Fraction(-1, 10**22), Fraction(1, 10**22))
+"""The integral beyond REACH standard deviations is at most sigma exp(-REACH^2 / 2) / REACH."""
 
 
 @cache
@@ -24,16 +28,11 @@ def _symbol() -> Expr:
 def _transform_of_Lg(d: int, sigma: Fraction, xi: Fraction) -> Enclosure:
     """At the frequency (xi, 0, ..., 0). The Gaussian is a product over the axes, so its transform is too."""
     sigma, xi = Fraction(sigma), Fraction(xi)
+    bell, span = GAUSSIAN.substitute({"sigma": sigma}), {"r": f"[0, {REACH * sigma}]"}
     along, across = (
-        2
-        * integral(
-            GAUSSIAN.substitute({"sigma": sigma}) * call("cos", each * r),
-            {"r": f"[0, {REACH * sigma}]"},
-            tol=1e-15,
-        )
-        for each in (xi, 0)
+        2 * (integral(bell * call("cos", each * r), span, tol=1e-15) + GAUSSIAN_REST) for each in (xi, 0)
     )
-    return enclose(_symbol(), {"sigma": sigma, "xi": xi}) * along * across ** (d - 1)
+    return (enclose(_symbol(), {"sigma": sigma, "xi": xi}) + SERIES_REST) * along * across ** (d - 1)
 
 
 @paper.claim(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 from ....numerics.regions.rigorous import (
@@ -37,10 +38,12 @@ def _st() -> Any:
     return strategies
 
 
-def _one_of(choices: Sequence[Any]) -> Any:
-    return _st().sampled_from(list(map(read_number, choices)))
+@cache
+def _one_of(choices: tuple[str, ...]) -> Any:
+    return _st().sampled_from(list(map(Fraction, choices)))
 
 
+@cache
 def _coordinates() -> Any:
     return _st().integers(-8, 8).map(lambda n: Fraction(n, 4))
 
@@ -94,9 +97,11 @@ def line_problems(
             weight == 1 if least_weight is None else isinstance(weight, Fraction) and weight >= least_weight
         )
 
+    weights_allowed = tuple(each for each in _WEIGHTS if allowed(Fraction(each)))
+
     def draw_problem(draw: Any) -> Problem:
         st = _st()
-        weight = draw(_one_of([each for each in _WEIGHTS if allowed(Fraction(each))]))
+        weight = draw(_one_of(weights_allowed))
         regions = [
             box(x := draw(_coordinates()), x, weight)
             if points

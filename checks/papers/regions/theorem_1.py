@@ -5,11 +5,11 @@ from fractions import Fraction
 from ....numerics.enclosure import derivative, enclose
 from ....numerics.regions.rigorous import ExactSobolev, Problem, beta, box, expansion, minimise_risk, point
 from ....theory.regions.green import elementary_green, r, sigma
-from ... import Relation, at_most
+from ... import Relation, agree, at_most
 from . import paper
 from .assumption_1 import equivalence
 from .cases import ROUGH_CASES, WAVE, each, mixed
-from .quantities import CELLS, SEARCH, agree, of_loss, total
+from .quantities import CELLS, SEARCH, of_loss, total
 from .spaces import FUNCTIONS, SMOOTH, Combination, line_problems
 
 WEIGHTED = line_problems(least_weight=0)
@@ -19,9 +19,9 @@ uniform_convexity = paper.claim(
     "(u/(1 + u))^a > 0",
     over={"d": "integers [1, oo)", "k": "integers [1, oo)", "a": "integers [0, k]", "u": "[0, oo)"},
     given=["2*k > d", "d > 4*a"],
-    text="Under Assumption 1, $R$ is uniformly convex in the norm of $W^{k,2}$. For the operator with the "
-    r"symbol $u^a (1 + u)^{k-a}$ at $u = |\xi|^2$, that needs the symbol's ratio to $(1 + u)^k$ to be "
-    "positive throughout.",
+    text=r"$R$ is uniformly convex in the norm $\|Pf\|$, and the proof then uses that $W^{k,2}$ is complete. "
+    "This needs the two norms to be equivalent under Assumption 1. For the operator with the symbol "
+    r"$u^a (1 + u)^{k-a}$ at $u = |\xi|^2$, its ratio to $(1 + u)^k$ must then be positive throughout.",
     ref="proof of Theorem 1",
     rests_on=[
         "Plancherel's theorem: this operator meets Assumption 1 if 2k > d > 4a, and its norm is equivalent "
@@ -55,7 +55,7 @@ existence = paper.claim(
 )
 
 uniform_convexity.erratum(
-    "false",
+    "missing hypothesis",
     repair=equivalence,
     witness={"d": 5, "k": 3, "a": 1, "u": 0},
     why=r"A norm need not be an equivalent norm. In $d = 5$ the symbol $|\xi|^2 (1 + |\xi|^2)^2$ meets "

@@ -3,10 +3,10 @@
 from fractions import Fraction
 
 from ....numerics.regions.rigorous import Problem, average_curve, minimise_average_risk
-from ... import Relation, all_of, at_most
+from ... import Relation, agree, all_of, at_most
 from . import paper
 from .cases import SMOOTH_CASES, SPACE_CASES, WAVE, each
-from .quantities import SEARCH, agree, of_loss
+from .quantities import SEARCH, of_loss
 from .spaces import FUNCTIONS, PROBLEMS_IN_SPACE, SMOOTH, Combination, line_problems
 
 

@@ -1,10 +1,10 @@
 """Theorem 3: R_m collapses to a function of finitely many coefficients."""
 
 from ....numerics.regions.rigorous import Problem, average_curve, gram, minimise_average_risk
-from ... import Relation
+from ... import Relation, agree
 from . import paper
 from .cases import SMOOTH_CASES, SPACE_CASES, each
-from .quantities import SEARCH, agree, of_loss, total
+from .quantities import SEARCH, of_loss, total
 from .spaces import SMOOTH, line_problems
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from lemmata.checks import at_most, check, shipped_paper
-from lemmata.checks.papers.regions.quantities import agree, semidefinite
+from lemmata.checks import agree, at_most, check, shipped_paper
+from lemmata.checks.papers.regions.quantities import semidefinite
 from lemmata.checks.relations import Implication, Junction
 from lemmata.numerics.enclosure import Enclosure
 from lemmata.numerics.regions.rigorous import gram
@@ -94,7 +94,7 @@ def altered(claim, change):
 
 
 def moved(comparison):
-    one, other = comparison.values["one"], Enclosure.of(comparison.values["other"])
+    one, other = comparison.left, Enclosure.of(comparison.right)
     return agree(one, other + (1 + abs(other)) / 10**9)
 
 

@@ -66,7 +66,6 @@ def test_an_erratum_falls_to_its_declared_witness_and_has_a_checked_repair(verdi
         ("proposition-5/operator-constants", 9.329171482e-6, 0),
         ("proposition-5/smooth-minimiser", 1 / 3, -1 / 3),
         ("proposition-6", 6.6396346e-3, 5.656859906e-3),
-        ("section-5/larger-lambda", 1.0924072, 1.0803614),
         ("section-6/gaussian", 2.506628274631, 1),
     ],
 )
@@ -75,6 +74,18 @@ def test_the_two_sides_at_a_witness(verdicts, name, left, right):
     assert [float(Fraction(shown[side])) for side in ("left", "right")] == pytest.approx(
         [left, right], rel=1e-6
     )
+
+
+def test_a_larger_lambda_is_judged_within_the_condition_of_29(verdicts):
+    claim, shown = CLAIMS["section-5/larger-lambda"], verdicts["section-5/larger-lambda"].values
+    assert Fraction(shown["left"]) > 4 * Fraction(shown["right"]) > 0
+    outside = claim.body(problem=cases.overlapping(1, "1e-4"), c=10)
+    assert outside.truth() is True and not outside.certifies()
+
+
+def test_every_listed_instance_meets_the_hypotheses_and_could_have_failed(verdicts):
+    idle = [name for name in CLAIMS if any("listed instance" in line for line in verdicts[name].evidence)]
+    assert idle == []
 
 
 def test_every_claim_says_what_it_is_and_where():
