@@ -33,8 +33,10 @@ _HALF = Fraction(1, 2)
 Window = tuple[Fraction, Fraction]
 
 
-def hoelder(node: Node, parts: list[tuple[Node, Side]], beta: Fraction, tolerance: Tolerance) -> Enclosure:
-    """The best enclosure found. ``parts`` are the node's formulas on consecutive sides."""
+def hoelder(
+    parts: list[tuple[Node, Side]], beta: Fraction, tolerance: Tolerance, cap: Fraction | None = None
+) -> Enclosure:
+    """The best enclosure found, for formulas on consecutive sides. ``cap`` is a bound that is known."""
     if len(parts) == 1:
         formula, side = parts[0]
         if constant := _of_single_cusp(formula, side, beta):
@@ -54,7 +56,9 @@ def hoelder(node: Node, parts: list[tuple[Node, Side]], beta: Fraction, toleranc
         for formula, side in parts:
             if (limit := _at_singular_points(formula, side, beta)) > search.best:
                 search.raise_best(limit)
-        _Pairs([formula for formula, _ in parts], outer, inner, beta, search).run()
+        _Pairs([formula for formula, _ in parts], outer, inner, beta, search).run(
+            INF if cap is None else iv.point(cap)[1]
+        )
 
     rising_precision(tolerance.bits, job)
     if not search.ceiling < INF:
@@ -62,19 +66,26 @@ def hoelder(node: Node, parts: list[tuple[Node, Side]], beta: Fraction, toleranc
     return Enclosure.between(search.best, max(search.best, search.ceiling))
 
 
-def _of_single_cusp(node: Node, side: Side, beta: Fraction) -> Node | None:
-    """``|a| |k|^beta`` for ``a |k u - c|^beta + b``, if the interval reaches the cusp."""
+def as_power(node: Node, beta: Fraction) -> tuple[Node, Node] | None:
+    """|a| and g, for ``a g^beta + b``. Its seminorm is at most ``|a| Lip(g)^beta``."""
     graph = node.graph
     for part in below([node]):
         if part.mask and reductions.fixed_exponent(part) == beta:
-            base = part.args[0].args[0] if part.args[0].op == "abs" else part.args[0]
             outer = graph.replace(node, {part: graph.spare})
-            slope, root = reductions.constant_slope(base, 0), reductions.affine_root(base, 0)
-            scale = outer.mask == graph.spare.mask and reductions.constant_slope(outer, graph.spare.index)
-            if slope and root and scale:
-                gaps = [side.lo and root - side.lo, side.hi and side.hi - root]
-                if all(enclose_node(gap).lo >= 0 for gap in gaps if gap):
-                    return scale.apply("abs") * slope.apply("abs") ** beta
+            if outer.mask == graph.spare.mask and (a := reductions.constant_slope(outer, graph.spare.index)):
+                return a.apply("abs"), part.args[0]
+    return None
+
+
+def _of_single_cusp(node: Node, side: Side, beta: Fraction) -> Node | None:
+    """``|a| |k|^beta`` for ``a |k u - c|^beta + b``, if the interval reaches the cusp."""
+    if power := as_power(node, beta):
+        base = power[1].args[0] if power[1].op == "abs" else power[1]
+        slope, root = reductions.constant_slope(base, 0), reductions.affine_root(base, 0)
+        if slope and root:
+            gaps = [side.lo and root - side.lo, side.hi and side.hi - root]
+            if all(enclose_node(gap).lo >= 0 for gap in gaps if gap):
+                return power[0] * slope.apply("abs") ** beta
     return None
 
 
@@ -114,9 +125,9 @@ class _Pairs:
             for formula in self.formulas
         ]
 
-    def run(self) -> None:
+    def run(self, cap: arb) -> None:
         search, whole = self.search, (self.outer[0], self.outer[-1])
-        overall = self._bound(whole)
+        overall = min(cap, self._bound(whole))
         queue, seen = [(-overall, whole)], {whole}
         search.ceiling = ZERO
         if not search.best > 0:

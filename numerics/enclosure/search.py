@@ -26,7 +26,7 @@ _NEWTON_STEPS = 12
 _TAIL_COST = 25  # in boxes, for each term
 _EASY = 100  # boxes; until then, long expansions and guesses cost more than they save
 _TOO_WIDE = 2  # the mean value bound's excess, as a multiple of the plain one's
-_MOST_BLIND_CUTS = 4
+_MOST_BLIND_CUTS = 4  # with more than two variables, tests of monotonicity are worth their cost at once
 
 
 class Frame(NamedTuple):
@@ -161,7 +161,10 @@ class Search:
             excess = float((linear - value[0]) / (objective.plain(values)[1] - value[0]))
             bound = min(bound, linear)
             if excess > _TOO_WIDE and bound > self.enough and depth < 24 * len(axes):
-                cuts = min(1 + int(2 * math.log2(min(excess / _TOO_WIDE, 64))), _MOST_BLIND_CUTS)
+                cuts = min(
+                    1 + int(2 * math.log2(min(excess / _TOO_WIDE, 64))),
+                    _MOST_BLIND_CUTS if len(axes) < 3 else 1,
+                )
                 return self._cut(cell, bound, _plan(cell, changes, cuts))
             if bound > self.enough and not flags & ROUGH:
                 bound = self._higher_order_bound(cell, bound, centre, offsets, improved)

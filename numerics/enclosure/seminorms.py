@@ -1,6 +1,7 @@
 """Sup norms, and Lipschitz and Hoelder seminorms, of functions of one variable."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -15,7 +16,7 @@ from .balls import precision
 from .errors import ToleranceError, Unbounded, Undefined
 from .extrema import on_region, read_problem
 from .graph import Node, below
-from .hoelder import hoelder
+from .hoelder import as_power, hoelder
 from .number import Enclosure, Extremum
 from .objective import Family
 from .pieces import pieces
@@ -66,9 +67,11 @@ def seminorm(
             return Enclosure.of(0)
         try:
             parts = _continuous_pieces(node, side)
-            found = (
-                _lipschitz(parts, tolerance) if exponent == 1 else hoelder(node, parts, exponent, tolerance)
-            )
+            if exponent == 1:
+                found = _lipschitz(parts, tolerance)
+            else:
+                cap = _across_pieces(node, side, exponent, tolerance) if len(parts) > 1 else None
+                found = hoelder(parts, exponent, tolerance, cap)
         except Unbounded as error:
             raise Unbounded(f"{node.graph.write(node)} is not {kind}: {error}") from None
         return tolerance.demand(Enclosure(found.lo, found.hi), "the seminorm")
@@ -166,3 +169,12 @@ def _lipschitz(parts: list[tuple[Node, Side]], tolerance: Tolerance) -> Enclosur
         raise Unbounded(str(error).replace("the expression", "its slope")) from None
     except Undefined as error:
         raise ToleranceError(str(error).replace("the expression", "the formula for the slope")) from None
+
+
+def _across_pieces(node: Node, side: Side, beta: Fraction, tolerance: Tolerance) -> Fraction | None:
+    """A bound for a power of a Lipschitz function, which the rules for its separate pieces would miss."""
+    if power := as_power(node, beta):
+        with suppress(InputError, ToleranceError):
+            slope = _lipschitz(_continuous_pieces(power[1], side), tolerance / 64).hi
+            return tolerance.enclose(power[0] * node.graph.number(slope) ** beta).hi
+    return None

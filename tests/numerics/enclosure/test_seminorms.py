@@ -44,6 +44,7 @@ def test_exact_seminorms(text, beta, value):
         ("sign(u)*sqrt(abs(u))", "1/2", "sqrt(2)"),
         ("sqrt(max(u, 0))", "1/2", "1"),
         ("sqrt(abs(u - 2))", "1/2", "(sqrt(3) - 1)/sqrt(2)"),
+        ("abs(3*u - floor(3*u + 1/2))^(1/3)", "1/3", "3^(1/3)"),
         ("asin(u)", "1/2", "pi/sqrt(2)"),
     ],
 )
