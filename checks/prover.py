@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +12,7 @@ from ..numerics.deadline import OutOfTime, deadline
 from ..theory.notation import Source
 from ..theory.notation.tree import Expr, num
 from .certificates.checker import Certificate, obligations, status_at
+from .certificates.polynomials import GIVES_UP
 from .certificates.rules import Goal, Step
 from .certificates.verdicts import grant
 from .certificates.work import Exhausted
@@ -71,7 +73,7 @@ def _decide(problem: Problem, declared: Point | None, seed: int, share: float = 
     run = _Run(problem, seed)
     try:
         for certificate in run.certificates(declared, share):
-            with suppress(ArithmeticError):  # the checker has the last word
+            with suppress(*GIVES_UP):  # the checker has the last word
                 verdict = grant(certificate)
                 return replace(verdict, slack=slack(run.root)) if run.goals else verdict
         reason = "budget"
@@ -181,7 +183,7 @@ class _Run:
         self.shop.work += 0.5
         try:
             return status_at(self.problem, point)
-        except ArithmeticError:
+        except GIVES_UP:
             return None
 
     def _suspects(self, goal: Goal, level: float) -> Iterator[tuple[Chart, Cloud]]:
@@ -204,7 +206,7 @@ class _Run:
     def _witnesses(self, goal: Goal, level: float) -> Iterator[Certificate]:
         for chart, cloud in self._suspects(goal, level):
             rows = sorted(
-                range(len(cloud)), key=lambda row: max(map(abs, cloud.coordinates[row]), default=0) > 8
+                range(len(cloud)), key=lambda row: any(8 < abs(u) < math.inf for u in cloud.coordinates[row])
             )
             for point in (point for row in rows[:4] for point in self._exact(chart, cloud, row)):
                 if (goal, point) in self._tested:

@@ -29,7 +29,9 @@ class Boxes:
         self.whole = [name in context.integers for name in self.names]
         ranges = [context.range(Poly.power(Atom.leaf(var(name)))) for name in self.names]
         self.root: Box = tuple(each.interval() for each in ranges)
-        self.cost = 0.08 + 0.006 * sum(1 for _ in Expr("and", claim, *facts).nodes()) * len(self.names)
+        self.cost = 0.08 + 0.006 * sum(1 for _ in Expr("and", claim, *facts).nodes()) * min(
+            len(self.names), 3
+        )
         self.margin = Evaluator(margin, self.names)
         self.facts = [Evaluator(fact, self.names) for fact in facts]
 

@@ -156,12 +156,13 @@ class Limits:
         return Poly([(((a, exponent),), 1)])
 
     def _sharpened(self, poly: Poly, weak: _Germ) -> _Germ:
-        """L'Hopital's rule for poly / scale, which tends to 0."""
+        """L'Hopital's rule for the form over a scale that dominates it."""
         self.fuel -= 1 + len(poly.terms) // 20
         if self.fuel < 0:
             return weak
         try:
-            ratio = poly * self.context.exp(-self._logarithm(weak.scale))
+            divisor = self._cleared(poly, weak.scale)
+            ratio = poly * self.context.exp(-self._logarithm(divisor))
             slope = self._germ(derivative(self.context, ratio, self.name))
             p = max([0, *slope.scale])
             scale = _combined(slope.scale, {_INVERSE: ONE}, -p - 1)
@@ -170,7 +171,15 @@ class Limits:
             rate = self.context.power(scale[p] * -(p or 1), -1)  # scale' / scale, but for its power of t
         except ArithmeticError:
             return weak
-        return _Germ(slope.coefficient * rate, _combined(weak.scale, scale))
+        return _Germ(slope.coefficient * rate, _combined(divisor, scale))
+
+    def _cleared(self, poly: Poly, scale: Scale) -> Scale:
+        """A scale no smaller, that takes every power of t out of the denominators."""
+        deepest = -min(dict(monomial).get(self.t, 0) for monomial in poly.terms)
+        power = scale.get(_INVERSE, ZERO).constant
+        return (
+            scale if power is None or power >= deepest else _combined(scale, {_INVERSE: ONE}, deepest - power)
+        )
 
     def _of_term(self, monomial: Monomial, c: Rational) -> _Germ:
         moving = [(a, e) for a, e in monomial if self.name in a.expr.variables]

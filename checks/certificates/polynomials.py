@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from ...numerics.deadline import checkpoint
+from ...numerics.enclosure import errors
 from ...numerics.enclosure.balls import fmpq, fmpq_mpoly_ctx
 from ...theory.notation.tree import Expr, num
 
@@ -24,6 +25,10 @@ MAX_DEGREE = 64
 
 class TooLarge(ArithmeticError):
     """A normal form would pass the limits on its size."""
+
+
+GIVES_UP = (ArithmeticError, RecursionError, errors.TooLarge)
+"""What is raised where exact or ball arithmetic cannot go on. It never means that a claim is false."""
 
 
 class Atom(str):

@@ -10,6 +10,7 @@ from ...numerics.deadline import OutOfTime, deadline
 from ...theory.errors import InputError
 from ..verdict import Status, Verdict
 from .files import from_data, load
+from .polynomials import GIVES_UP
 from .verdicts import grant
 from .work import Budget, Exhausted
 
@@ -42,7 +43,7 @@ def replay(
             raise InvalidCertificate(
                 "the certificate takes more work than any proof that is written"
             ) from None
-        except (ArithmeticError, RecursionError) as error:
+        except GIVES_UP as error:
             reason = str(error) or "a term is too large"
             raise InvalidCertificate(
                 f"the certificate does not show that {statement} is {read.status}: {reason}"

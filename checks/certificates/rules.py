@@ -12,6 +12,7 @@ from .calculus import Limits, derivative, is_continuous, smoothness
 from .context import Context
 from .formulas import at_least_zero, conjuncts, exposed, negation, oriented
 from .lemmas import LEMMAS
+from .points import is_true
 from .smt import MAX_EFFORT, THEORIES, Abstraction
 
 
@@ -264,6 +265,12 @@ def _concave(goal: Goal, step: Step) -> Premises:
     return side, goals
 
 
+def _compute(goal: Goal, _: Step) -> Premises:
+    """A claim with no variables is true, in exact or ball arithmetic."""
+    _require(not goal.claim.variables and is_true(goal.claim), "the claim is not a true constant")
+    return [], []
+
+
 def _cover(goal: Goal, step: Step) -> Premises:
     """Ball arithmetic on each box of a cover."""
     _require(is_cover(goal.context, goal.claim, _facts(goal, step), step.text), "the boxes are not a cover")
@@ -288,6 +295,6 @@ RULES: dict[str, Callable[[Goal, Step], Premises]] = {
     rule.__name__[1:]: rule
     for rule in (
         *(_have, _cases, _split, _either, _contrapose, _keep, _let, _rewrite),
-        *(_lemma, _induction, _monotone, _concave, _cover, _z3),
+        *(_lemma, _induction, _monotone, _concave, _compute, _cover, _z3),
     )
 }

@@ -98,6 +98,8 @@ def _described(goal: Goal, step: Step) -> str | None:
         case "cover":
             count = step.text.count(".")
             return f"{claim}: by ball arithmetic" + (f" on {count} boxes" if count > 1 else "")
+        case "compute":
+            return f"{claim}: in exact or ball arithmetic"
         case "z3":
             return f"{claim}: by z3, in {step.text} arithmetic"
     return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ...theory.notation.tree import COMPARISONS, Expr, call
 from ..certificates.ranges import NEGATIVE, NOUGHT, POSITIVE
-from .attempt import Attempt, Plans, by
+from .attempt import Attempt, Plans, by, having
 from .solving import atoms_in
 
 _MOST_STEPS = 24  # of a floor, taken one by one
@@ -51,6 +51,10 @@ def branches(attempt: Attempt) -> Plans:
             if len(claims) == 2 and all(all(attempt.cloud.truths(claim)) for claim in claims):
                 yield attempt.showing(*claims, then=by("cases", call("ge", *choices)))
                 return
+            small, large = attempt.claim.args if attempt.claim.op[0] == "l" else attempt.claim.args[::-1]
+            if len(claims) == 2 and (node, node.op) in ((large, "max"), (small, "min")):
+                first, second = sorted(claims, key=lambda claim: claim.size)
+                yield by("cases", first, then=(None, having(second)))
 
 
 def _is_kinked(attempt: Attempt, node: Expr) -> bool:

@@ -9,7 +9,7 @@ from ..certificates.formulas import INEQUALITIES, at_least_zero, oriented
 from ..certificates.normal import HALF
 from ..certificates.polynomials import Poly, canonical
 from ..certificates.ranges import NEGATIVE, NOUGHT, POSITIVE
-from .attempt import Attempt, Plans, by
+from .attempt import Attempt, Plans, by, having
 from .solving import atoms_in, collect
 
 
@@ -60,6 +60,26 @@ def discriminants(attempt: Attempt) -> Plans:
                 lemma = by("lemma", a.expr, b.expr, c.expr, atom.expr, text="the discriminant")
                 found.append((needs[-1].size, attempt.showing(*needs, then=lemma)))
     yield from (plan for _, plan in sorted(found, key=lambda entry: entry[0])[:2])
+
+
+def discards(attempt: Attempt) -> Plans:
+    """Do without a term that only helps, or without whichever of two is the smaller."""
+    context, core, cloud = attempt.context, attempt.core, attempt.cloud
+    if not attempt.is_inequality or not 2 < len(core.terms) <= 12:
+        return
+    terms = [term for pair in core.ordered if not context.signs(term := Poly([pair])) & NEGATIVE]
+    spare = [term for term in terms if len(atoms_in(core - term)) < len(atoms_in(core))]
+    holds = {term: cloud.truths(attempt.asserting(core - term), ties=False) for term in spare}
+    yield from (having(attempt.asserting(core - term)) for term in spare if all(holds[term]))
+    for a, b in itertools.combinations(spare, 2):
+        larger = cloud.truths(call("ge", a.expr, b.expr))
+        if all(
+            without_b if first else without_a
+            for first, without_a, without_b in zip(larger, holds[a], holds[b], strict=True)
+            if first is not None and None not in (without_a, without_b)
+        ):
+            halves = tuple(having(attempt.asserting(core - term)) for term in (b, a))
+            yield by("cases", call("ge", a.expr, b.expr), then=halves)
 
 
 def cancellations(attempt: Attempt) -> Plans:

@@ -18,6 +18,14 @@ def _ranges(attempt: Attempt) -> list[tuple[Expr, float, float]]:
     return sorted(((n, lo, hi) for n, lo, hi in ends if lo < hi), key=lambda entry: entry[2] - entry[1])  # pyright: ignore
 
 
+def few_values(attempt: Attempt) -> Plans:
+    """Halve a range of a handful of integers, if they are inside a function."""
+    inside = [atom.expr.variables for atom in atoms_in(attempt.core) if atom.args]
+    for n, lo, hi in _ranges(attempt)[:1]:
+        if hi - lo < 8 and any(n.name in names for names in inside):
+            yield by("cases", call("le", n, int(lo + hi) // 2))
+
+
 def small_values(attempt: Attempt) -> Plans:
     """Halve a short range, or take the first few values of a long one apart from the rest."""
     for n, lo, hi in _ranges(attempt)[:2]:

@@ -68,6 +68,14 @@ def undone(attempt: Attempt) -> Plans:
         gains = Poly(term for term in core.ordered if term[1] > 0)
         larger, smaller = context.exp(gains).expr, context.exp(gains - core).expr
         order = by("lemma", larger, smaller, text="log increases")
+        logged = any(
+            a.op == "log"
+            for fact, form in attempt.forms.items()
+            if len(fact.variables) > 1
+            for a in form.atoms
+        )
+        if logged or larger.size + smaller.size > 12 * core.expr.size:
+            return
         yield having(call("gt" if attempt.strict else "ge", larger, smaller), then=order)
 
 
@@ -109,10 +117,15 @@ def everywhere(attempt: Attempt) -> Plans:
     own = _in_logarithms(context, attempt.claim, core, attempt.margin)
     if own and not has_hard_power(*own[1:]) and min(len(side.terms) for side in own[1:]) > 1:
         own = None
-    if not facts or not (own or ("log" in ops and "exp" not in ops)):
+    if not any(
+        len(attempt.forms[fact].terms) == 2 or not _mess(*logs[1:]) or _is_power(*logs[1:])
+        for fact, logs in facts.items()
+    ):
+        return
+    if not (own or ("log" in ops and "exp" not in ops)):
         return
     hard = [fact for fact, logs in facts.items() if has_hard_power(*logs[1:])]
-    if not hard and not (own and has_hard_power(*own[1:]) and "gamma" not in ops):
+    if not hard and not (own and has_hard_power(*own[1:]) and not _mess(*own[1:]) and "gamma" not in ops):
         return
     others = [fact for fact in attempt.facts if fact not in hard]
     taken = [logs[0] for logs in facts.values()]
@@ -126,6 +139,30 @@ def everywhere(attempt: Attempt) -> Plans:
     for logs, larger, smaller in facts.values():
         plan = by("have", logs, then=(_by_order(larger, smaller), plan))
     yield by("have", own[0], then=(plan, _by_order(*own[1:]))) if own else plan
+
+
+def _is_power(*sides: Poly) -> bool:
+    """Whether one side is a single product with an exponential in it."""
+    return any(
+        len(side.terms) == 1 and any(a.op == "exp" and a.expr.variables for a in side.atoms) for side in sides
+    )
+
+
+def of_gaussians(attempt: Attempt) -> Plans:
+    """Free the exponent of a side such as exp(x^2 / 8), as in a bound on a moment generating function."""
+    context = attempt.context
+    for larger, smaller in (
+        product_sides(context, attempt.claim, attempt.margin, 2) if attempt.is_inequality else ()
+    ):
+        exponents = [
+            a.args[0] for side in (larger, smaller) if _is_power(side) for a in side.atoms if a.op == "exp"
+        ]
+        curved = any(e > 1 for exponent in exponents for monomial in exponent.terms for _, e in monomial)
+        if curved and all(atom.op != "erf" for atom in attempt.atoms):
+            logs = call("gt" if attempt.strict else "ge", call("log", larger.expr), call("log", smaller.expr))
+            signs = [call("gt", side.expr, 0) for side in (larger, smaller)]
+            yield attempt.showing(*signs, then=having(logs, then=_by_order(larger, smaller)))
+            return
 
 
 def _by_order(larger: Poly, smaller: Poly) -> Plan:

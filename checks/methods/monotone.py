@@ -246,6 +246,7 @@ def by_taylor(attempt: Attempt) -> Plans:
     if not attempt.is_inequality or len(core.expr.variables) != 1:
         return
     (name,) = core.expr.variables
+    circular = any(atom.op in ("sin", "cos") for atom in core.atoms)  # which no quotient simplifies
     for near, far in ("gl", "lg"):
         for anchor in _bounds(attempt, name, near)[:1]:
             x, end, slope, order = var(name), anchor.args[1], core, 0
@@ -256,7 +257,7 @@ def by_taylor(attempt: Attempt) -> Plans:
                 attempt.shop.spend(len(slope.terms) / 8)
             else:
                 continue
-            if order < 3 + (not _bounds(attempt, name, far)) - 2 * attempt.shop.effort or not order:
+            if order < max(1, 3 + (not _bounds(attempt, name, far)) - 2 * (attempt.shop.effort + circular)):
                 continue
             view = View(name, core, ONE, slope, attempt.cloud.sign(slope.expr), 0)
             cut = _monotone_end(attempt, view, near) if view.seen & NEGATIVE else None

@@ -205,7 +205,8 @@ class Chart:
         for name in self.integers.intersection(self.names):
             with precision(BITS):
                 meets = [
-                    m and x.contains_integer() for m, x in zip(meets, cloud.columns[var(name)], strict=True)
+                    m and x.rad() < 1e-9 and x.contains_integer()
+                    for m, x in zip(meets, cloud.columns[var(name)], strict=True)
                 ]
         return meets
 
@@ -238,7 +239,9 @@ def _place(u: float, low: tuple[arb, bool] | None, high: tuple[arb, bool] | None
         u = math.copysign(12, u)
     if low is None or high is None:
         step = arb(u).exp() if low or high else 2 * arb(u).sinh()
-        return (low[0] + step if low else high[0] - 1 / step if high else step).mid()
+        if end := low or high:
+            step = (step if low else -1 / step) * (1 + abs(end[0]) / 8) + end[0]
+        return step.mid()
     width = high[0] - low[0]
     odds = arb(u).exp() if not width > 32 else (u * (1 + width.log() / 8)).exp() / width.sqrt()
     return (low[0] + width * odds / (1 + odds)).mid() if width > 0 else low[0]

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...numerics.deadline import checkpoint
+from ..certificates.polynomials import GIVES_UP
 from ..certificates.rules import Goal, Step, premises
 from ..certificates.work import Exhausted
 from . import algebra, cases, factors, integers, logarithms, monotone, subdivision, substitution
@@ -17,31 +18,26 @@ Method = Callable[[Attempt], Plans]
 
 # A closer finishes a goal or fails. A method proposes plans, and each one that fails costs a second try.
 CLOSERS: tuple[Closer, ...] = (
-    subdivision.glance,
-    algebra.plain,
-    subdivision.cover,
-    algebra.with_lemmas,
-    algebra.with_roots,
-    subdivision.persist,
+    *(subdivision.constant, subdivision.glance, subdivision.cover, subdivision.persist),
+    *(algebra.plain, algebra.with_roots, algebra.with_lemmas),
 )
-# These lose nothing, so there is no point in going on once one of them has failed.
+# These lose nothing, so they may spend all that is left.
 FORCED: tuple[Method, ...] = (cases.connectives, substitution.equations, cases.options, cases.sides)
 ORDER: tuple[Any, ...] = (
-    *(cases.connectives, substitution.equations, subdivision.glance, algebra.plain, cases.options),
-    *(factors.separately, substitution.abstractions, subdivision.cover, cases.branches, cases.kinks),
-    *(
-        cases.sides,
-        integers.binomials,
-        logarithms.everywhere,
-        factors.cancellations,
-        logarithms.undone,
-        logarithms.plainly,
-    ),
-    *(integers.early_induction, integers.factorials, factors.outer_squares, monotone.by_taylor),
-    *(algebra.with_roots, monotone.throughout, factors.discriminants, factors.squares, substitution.changes),
-    *(monotone.in_pieces, algebra.with_lemmas, factors.combinations, substitution.other_abstractions),
-    *(logarithms.hopefully, integers.induction, integers.small_values, cases.contrapositives),
-    subdivision.persist,
+    # What is quick, or only tidies the goal.
+    *(subdivision.constant, cases.connectives, substitution.equations, subdivision.glance, algebra.plain),
+    *(cases.options, factors.separately, substitution.abstractions, subdivision.cover),
+    # What makes it smooth.
+    *(integers.few_values, cases.branches, cases.kinks, cases.sides, integers.binomials),
+    # What its shape calls for.
+    *(logarithms.everywhere, factors.cancellations, logarithms.undone, logarithms.plainly),
+    *(logarithms.of_gaussians, integers.early_induction, integers.factorials, factors.outer_squares),
+    # Calculus.
+    *(monotone.by_taylor, algebra.with_roots, monotone.throughout, factors.discriminants, factors.squares),
+    # The rest.
+    *(factors.discards, substitution.changes, monotone.in_pieces, algebra.with_lemmas, factors.combinations),
+    *(substitution.other_abstractions, logarithms.hopefully, integers.induction, integers.small_values),
+    *(cases.contrapositives, subdivision.persist),
 )
 
 
@@ -107,7 +103,7 @@ class Search:
                         return proof
                     if (tries := tries - 1) < 0:
                         return None
-            except ArithmeticError:  # the method met a form that is too large, or that it cannot handle
+            except GIVES_UP:  # the method met a form that is too large, or that it cannot handle
                 continue
         return None
 

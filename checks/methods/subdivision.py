@@ -9,6 +9,7 @@ from ...numerics.enclosure import intervals as iv
 from ...numerics.enclosure.balls import precision
 from ...theory.notation.tree import Expr, var
 from ..certificates.boxes import AXES, BITS, LEAF, Box, Boxes, middle
+from ..certificates.points import is_true
 from ..certificates.ranges import NOUGHT
 from ..certificates.rules import Step
 from .attempt import Attempt
@@ -16,6 +17,11 @@ from .sampling import TIE, Cloud
 
 _DEEPEST = 45  # cuts for each axis
 _FAR = 10**18
+
+
+def constant(attempt: Attempt) -> list[Step] | None:
+    """A claim with no variables needs only enough precision."""
+    return [Step("compute")] if not attempt.claim.variables and is_true(attempt.claim) else None
 
 
 def glance(attempt: Attempt) -> list[Step] | None:
