@@ -27,6 +27,8 @@ DEFAULT_TOLERANCES = {
 """For d = 1, 2, 3, relative to the size of f."""
 EASY_GAIN = 50
 LOOSEST = 0.25
+USELESS = 100
+"""Even without ``tol``, a solution is not returned if its bound is so many times the labels' size."""
 MOST_ROUNDS = 60
 
 
@@ -66,7 +68,7 @@ def solve_risk(
     if best.error_bound > goal:
         message = f"the error bound reached {best.error_bound:.3g}, not {goal:.3g}: {reason}"
         message += f". min R is in {best.minimum}"
-        if tol is not None:
+        if tol is not None or best.error_bound > USELESS * max(label_scale(problem), goal):
             raise RiskToleranceError(f"{message}. The best solution is this error's .solution", best)
         warnings.warn(message, RuntimeWarning, stacklevel=2)
     return best

@@ -141,12 +141,12 @@ def first_layout(problem: Problem, negligible: float) -> Layout:
     is_point = (atoms.factors.lo == atoms.factors.hi).all(axis=1)
     lost = np.zeros(len(problem.y))
     groups: dict[tuple[int, Shape, Shape], list[Bell]] = defaultdict(list)
-    for i in np.flatnonzero(~is_point & (atoms.mass > 0)):
+    for i in np.flatnonzero(~is_point):
         factor, mass, owner = atoms.factors[i], float(atoms.mass[i]), int(atoms.owner[i])
         lo, hi, peak = factor.lo, factor.hi, mass
         if factor.rate.any():
             # Past a fall of exp(-depth), a log-concave density has at most 2 exp(-depth) of its mass.
-            depth = max(math.log(mass) - math.log(negligible), 4.0)
+            depth = max(math.log(max(mass, negligible)) - math.log(negligible), 4.0)
             reach = np.sqrt(factor.gap**2 + depth / factor.rate**2)
             lo, hi = np.clip(factor.centre - reach, lo, hi), np.clip(factor.centre + reach, lo, hi)
             cut = (lo > factor.lo) | (hi < factor.hi)

@@ -42,6 +42,7 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
     share = negligible / (problem.regions.mass.sum() or 1) * (0.1 if loss.smooth else min(tol, 1) / 10)
     accuracy = min(max(share, NEGLIGIBLE), 1e-10)
     galerkin = Galerkin(layout, problem.kernel, accuracy)
+    previous = math.inf
     while True:
         cells, sharp = layout.cells, POINT_SHARPNESS * delta
         on_cells, on_points = Smoothed(loss, delta), Smoothed(loss, sharp, sharp * multipliers)
@@ -65,11 +66,14 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
 
         budget.spend(20 * galerkin.cost + 1e7 * len(galerkin.blocks))
         multipliers, coarse = certificate.point_slopes, certificate.by_cell.sum()
+        # While the cells do not yet resolve the kernel the bound stands still, and small steps are wasted.
+        bound = certificate.solution.error_bound
+        aim, previous = (tol if bound < 0.8 * previous else tol / 20), bound
         sharpen = certificate.smoothing > max(coarse / 2, tol / 3)
         if sharpen:
             delta /= 4 if certificate.smoothing > 2 * max(coarse, tol) else 2
         if coarse > max(certificate.smoothing / 2, tol / 3):
-            children = _affordable(problem, layout, certificate, tol, budget.left / (before - budget.left))
+            children = _affordable(problem, layout, certificate, aim, budget.left / (before - budget.left))
             alpha = joined([*(cell.inherited(cells[i], parts[i]) for i, cell in children), parts[-1]])
             layout = replace(layout, cells=[cell for _, cell in children])
             del gram, galerkin

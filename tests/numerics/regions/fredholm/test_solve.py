@@ -171,6 +171,12 @@ def test_a_minimiser_of_zero(d):
         assert np.abs(s(probes(d, 2))).max() <= s.error_bound <= 1e-9
 
 
+@pytest.mark.parametrize("d", [1, 2])
+def test_a_region_whose_weight_underflows(d):
+    s = solve_risk(Boxes([[50] * d], [[51] * d], GaussianMixture([[0] * d], 0.1)), [1], Sobolev(2))
+    assert np.abs(s([[50.5] * d])).max() <= s.error_bound < 1e-100
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

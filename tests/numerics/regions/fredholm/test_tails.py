@@ -1,9 +1,16 @@
 """The a-priori bounds on what polynomials miss, against the eigenvalues that they bound."""
 
+from dataclasses import replace
+from itertools import product
+
 import numpy as np
 import pytest
+from lemmata.numerics.regions import Boxes, Gaussian, Sobolev
+from lemmata.numerics.regions.fredholm.space.cells import first_layout
+from lemmata.numerics.regions.fredholm.space.galerkin import Galerkin, corner
 from lemmata.numerics.regions.fredholm.space.tables import pair_table
-from lemmata.numerics.regions.fredholm.space.tails import Tails
+from lemmata.numerics.regions.fredholm.space.tails import Reach, Tails
+from lemmata.numerics.regions.solution import read_problem
 
 
 @pytest.mark.parametrize(
@@ -30,3 +37,30 @@ def test_tables_against_plain_quadrature(other):
     expected = basis.T @ np.exp(-((z / lengths[:, None, None]) ** 2)) @ basis[:, :5]
     assert pair_table((0.0, 1.0), 7, other, 5, lengths) == pytest.approx(expected, abs=1e-13)
     assert pair_table((0.0, 1.0), 7, other, 5, lengths[:1]) == pytest.approx(expected[:1], abs=1e-13)
+
+
+@pytest.mark.parametrize("kernel", [Sobolev(2, 1.0), Sobolev(2, 15.0), Sobolev(4, 6.0), Gaussian(0.1)])
+def test_what_a_cell_misses_of_a_potential(kernel):
+    """The boxes touch, overlap and nest; one is flat, and one a point."""
+    boxes = Boxes(
+        [[0, 0], [1, 0], [0.5, 0.5], [0.1, 0.1], [0.3, 0], [0.7, 0.2]],
+        [[1, 1], [3, 1], [2, 2], [0.4, 0.3], [0.3, 2], [0.7, 0.2]],
+    )
+    layout = first_layout(read_problem(boxes, [1] * 6, kernel, 1, "quadratic"), 1e-20)
+    finer = replace(
+        layout, cells=[replace(c, shape=tuple(4 * n if n > 1 else 1 for n in c.shape)) for c in layout.cells]
+    )
+    galerkin, fine = Galerkin(layout, kernel, 1e-15), Galerkin(finer, kernel, 1e-15)
+    rng = np.random.default_rng(0)
+    for source, decay in product(range(6), (0.05, 1.0)):
+        parts, padded = layout.split(np.zeros(layout.size)), finer.split(np.zeros(finer.size))
+        parts[source][:] = rng.normal(size=parts[source].shape) * decay ** np.indices(
+            parts[source].shape
+        ).sum(axis=0)
+        padded[source][corner(parts[source].shape)] = parts[source]
+        reach = Reach.of(layout, galerkin.lengths, galerkin.weights)
+        for cell, image, bound in zip(
+            layout.cells, fine.times(padded), reach.from_all[:, source], strict=False
+        ):
+            image[corner(cell.shape)] = 0
+            assert np.linalg.norm(image) <= bound * np.linalg.norm(parts[source]) + 1e-13 * galerkin.peak
