@@ -17,6 +17,7 @@ exclude_patterns = ["measured", "_build"]
 
 myst_enable_extensions = ["dollarmath", "deflist"]
 myst_heading_anchors = 3
+smartquotes = False  # it would turn --option into a dash
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 toc_object_entries_show_parents = "hide"
@@ -53,6 +54,11 @@ def _bars_are_mathematics(_app: Sphinx, *arguments: Any) -> None:
             lines[number] = re.sub(r"(``.*?``)|\|", lambda match: match[1] or r"\|", line)
 
 
+def _drop_field_numbers(_app: Sphinx, *arguments: Any) -> None:
+    """A named tuple's fields come with docstrings that say nothing."""
+    arguments[-1][:] = [line for line in arguments[-1] if not line.startswith("Alias for field number")]
+
+
 def _skip_generated(_app: Sphinx, _kind: str, name: str, *_rest: Any) -> bool | None:
     """scikit-learn adds methods to each estimator, whose docstrings link into its own manual."""
     return True if re.fullmatch(r"set_\w+_request", name) else None
@@ -61,4 +67,5 @@ def _skip_generated(_app: Sphinx, _kind: str, name: str, *_rest: Any) -> bool | 
 def setup(app: Sphinx) -> None:
     """Fit the docstrings to the API pages."""
     app.connect("autodoc-process-docstring", _bars_are_mathematics)
+    app.connect("autodoc-process-docstring", _drop_field_numbers)
     app.connect("autodoc-skip-member", _skip_generated)

@@ -81,7 +81,8 @@ class _Refused(Exception):
 
 class _Reader:
     def __init__(self, source: str) -> None:
-        self.ahead = [_SYNONYMS.get(token, token) for token in reversed(_TOKEN.findall(source))]
+        tokens: list[str] = _TOKEN.findall(source)
+        self.ahead = [_SYNONYMS.get(token, token) for token in reversed(tokens)]
 
     def peek(self) -> str:
         while self.ahead and self.ahead[-1].isspace():

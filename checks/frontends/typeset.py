@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from numbers import Rational
+from fractions import Fraction
 from typing import Any
 
 from ...theory.errors import InputError
@@ -209,7 +209,7 @@ def _membership(name: str, domain: Domain, symbols: Symbols) -> Span:
 
 def _values(values: Mapping[str, Any], symbols: Symbols) -> list[Line]:
     def shown(name: Span, value: Any) -> Line:
-        short = isinstance(value, Rational) and max(abs(value.numerator), value.denominator) < _SHORT
+        short = isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) < _SHORT
         number = number_span(str(value)) if short or isinstance(value, str) else None
         if isinstance(name, Math) and isinstance(number, Math):
             return [Math((*name.atoms, "=", *number.atoms))]

@@ -42,6 +42,11 @@ def defined_in(*modules: ModuleType, after: tuple[ModuleType, ...] = ()) -> list
     return [constant for constant in of(modules) if constant not in shown]
 
 
+def constant_names(package: ModuleType) -> str:
+    """The names under which a package exports its constants."""
+    return ", ".join(name for name in package.__all__ if isinstance(getattr(package, name), Constant))
+
+
 def laplace_figure() -> Figure:
     """Corollary 1's bound, the sharper one, and the true worst case."""
     sizes = [1, 2, 4, 8, 16, 32]

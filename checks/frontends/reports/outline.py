@@ -42,7 +42,7 @@ def outline(verdicts: Verdicts, seed: int, require: Status | None) -> Iterator[B
     """The faults, then what is not settled, then what holds, and last what the verdicts mean."""
     troubles = {trouble.claim: trouble.message for trouble in verdicts.troubles(require)}
     claims = list(dict.fromkeys([*verdicts.claims, *troubles]))
-    unsettled = [claim for claim in claims if verdicts.label(claim) in ("undecided", "error")]
+    unsettled = [claim for claim in claims if _unsettled(claim, verdicts)]
     standing = [claim for claim in claims if claim not in unsettled and verdicts[claim].holds]
     faults = [claim for claim in claims if claim not in unsettled and claim not in standing]
     doubtful = [claim for claim in standing if claim in troubles]
@@ -67,6 +67,13 @@ def outline(verdicts: Verdicts, seed: int, require: Status | None) -> Iterator[B
     yield Heading(2, ["What the verdicts mean"])
     used = {verdicts.label(claim) for claim in verdicts.outcomes}
     yield Listing([(label, [[meaning]]) for label, meaning in describe.MEANINGS.items() if label in used])
+
+
+def _unsettled(claim: Claim, verdicts: Verdicts) -> bool:
+    """An erratum that is a gap in a proof is a known fault, though its statement is undecided."""
+    if verdicts.label(claim) != "undecided":
+        return verdicts.label(claim) == "error"
+    return claim.declared_erratum is None or verdicts[claim].reason != "gap"
 
 
 def _front(verdicts: Verdicts, seed: int) -> Iterator[Block]:

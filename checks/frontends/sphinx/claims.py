@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_id
+from sphinx.util.typing import OptionSpec
 
 from ....theory.errors import InputError
 from ...claim import Claim
@@ -95,7 +96,7 @@ class ByResult(Derived):
 class ClaimDirective(Derived):
     """One claim, with its verdict."""
 
-    option_spec: ClassVar[dict[str, Any]] = {"no-index": directives.flag}
+    option_spec: ClassVar[OptionSpec | None] = {"no-index": directives.flag}
 
     def derive(self, run: Run) -> Iterator[nodes.Node]:
         yield self.claim_card(run.claim(self.arguments[0]), run)
@@ -144,7 +145,7 @@ class ErrataDirective(ByResult):
 class TableDirective(ByResult):
     """The verdict on each numbered result and on its repair, or with ``:steps:`` on every claim."""
 
-    option_spec: ClassVar[dict[str, Any]] = {"steps": directives.flag, "faults": directives.flag}
+    option_spec: ClassVar[OptionSpec | None] = {"steps": directives.flag, "faults": directives.flag}
 
     def derive(self, run: Run) -> Iterator[nodes.Node]:
         verdicts, rows = run.verdicts, []

@@ -11,6 +11,7 @@ import sympy
 from docutils import nodes
 from docutils.parsers.rst import directives
 from sphinx.pycode import ModuleAnalyzer
+from sphinx.util.typing import OptionSpec
 
 from ....theory.constant import FORMS
 from ....theory.errors import InputError
@@ -28,7 +29,7 @@ class ConstantDirective(Derived):
     """Each constant's formula, printed beside repaired, its parts, and its value ``:at:`` an instance."""
 
     final_argument_whitespace = True
-    option_spec: ClassVar[dict[str, Any]] = {"at": directives.unchanged_required}
+    option_spec: ClassVar[OptionSpec | None] = {"at": directives.unchanged_required}
 
     def derive(self, run: Run) -> Iterator[nodes.Node]:
         found = quantities.find(run, self.arguments[0])

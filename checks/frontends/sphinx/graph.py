@@ -41,18 +41,26 @@ def _arrows(claim: Claim) -> list[Claim]:
 
 
 def overview(claims: Sequence[Claim], verdicts: Verdicts) -> graph:
-    """The numbered results, each with an arrow from every other whose steps its own steps use."""
+    """The numbered results, each with an arrow from those that it uses: dashed, if only for a step."""
     vertices: dict[str, Vertex] = {}
     for claim in claims:  # a numbered result comes before its steps
         label = verdicts.label(claim) if claim.name == group_of(claim) else ""
         vertices.setdefault(group_of(claim), Vertex(title_of(group_of(claim)), label, claim.id))
-    edges = [
-        (group_of(used), group_of(claim))
-        for claim in claims
-        for used in _arrows(claim)
-        if used.paper is claim.paper and group_of(used) in vertices
-    ]
-    return graph(vertices=vertices, edges=layout.essential(edges), dashed=[])
+    results = {claim for claim in claims if claim.name in vertices}
+    results |= {claim.declared_erratum.repair for claim in results if claim.declared_erratum}
+    solid, dashed = [], []
+    for claim in claims:
+        for used in _arrows(claim):
+            if used.paper is claim.paper and group_of(used) in vertices:
+                (solid if used in results else dashed).append((group_of(used), group_of(claim)))
+    edges, dashed = _legible(solid, dashed)
+    return graph(vertices=vertices, edges=edges, dashed=dashed)
+
+
+def _legible(solid: list[Edge], dashed: list[Edge]) -> tuple[list[Edge], list[Edge]]:
+    """The edges to draw, and the dashed ones among them. Only solid edges can stand in for a solid one."""
+    dashed = [edge for edge in layout.essential(solid + dashed) if edge not in solid]
+    return layout.essential(solid) + dashed, dashed
 
 
 def steps(claims: Sequence[Claim], verdicts: Verdicts) -> Iterator[graph]:
@@ -69,7 +77,7 @@ def steps(claims: Sequence[Claim], verdicts: Verdicts) -> Iterator[graph]:
 
     vertices = {claim.id: vertex(claim) for edge in (*edges, *faults) for claim in edge}
     solid, dashed = ([(a.id, b.id) for a, b in each] for each in (edges, faults))
-    kept, dashed = layout.essential(solid + dashed), [edge for edge in dashed if edge not in solid]
+    kept, dashed = _legible(solid, dashed)
     if len(vertices) <= CROWDED:
         yield graph(vertices=vertices, edges=kept, dashed=dashed)
         return

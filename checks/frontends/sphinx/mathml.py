@@ -31,7 +31,8 @@ def pieces(atoms: Sequence[str]) -> Iterator[str]:
         if atom in _RELATIONS or (atom in _OPERATORS and before not in _BEFORE_A_SIGN)
     ]
     short = len(atoms) <= _UNBROKEN and sum(map(len, atoms)) <= 4 * _UNBROKEN
-    for start, end in pairwise([0, *([] if short else cuts), len(atoms)]):
+    ends = [0, *([] if short else cuts), len(atoms)]
+    for start, end in pairwise(ends):
         yield "{} " * bool(start) + " ".join(atoms[start:end])
 
 

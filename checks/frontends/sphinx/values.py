@@ -32,10 +32,10 @@ def _line(value: Any, run: Run) -> Line:
         return [number_span(quantities.number(Enclosure.of(value)))]
     if isinstance(value, Verdicts):
         return [describe.summary(value)]
-    if isinstance(value, Fraction | Expr):
-        return [
-            typeset.expression(value if isinstance(value, Expr) else read_expression(value, ()), run.symbols)
-        ]
+    if isinstance(value, Fraction):
+        return [number_span(str(value))]
+    if isinstance(value, Expr):
+        return [typeset.expression(value, run.symbols, display=True)]
     if hasattr(value, "free_symbols"):
         read = read_expression if hasattr(value, "as_coeff_Mul") else read_formula
         return _line(read(value, None), run)
