@@ -10,8 +10,8 @@ from typing import Any
 
 from ...theory.notation import Expr, num, var
 from ...theory.vectors import axis_vector
-from ..domains import Ball, Box, Finite, Omega
-from ..enclosure import Enclosure, ball, enclose, precision
+from ..domains import Ball, Box, Finite, Omega, length
+from ..enclosure import Enclosure, Extremum, ball, enclose, precision
 from ..enclosure.balls import arb_poly, fmpq_mat, fmpq_poly, fraction, rational
 from ..enclosure.extrema import on_region, read_problem
 from ..enclosure.supremum import supremum
@@ -20,6 +20,7 @@ from ..functions import RELATIVE
 from ..polynomials import Monomial, Polynomial, ring, support, total
 
 LOOSE = Fraction(1, 100)
+UNIT = Fraction(-1), Fraction(1)
 BUDGET = 12_000  # boxes: past this an upper bound serves, as B_Q owes more to gamma than to Q's size
 
 
@@ -48,10 +49,9 @@ def largest(Q: Polynomial, omega: Omega, accuracy: Fraction) -> Enclosure:
     return _on_unit_ball(_without_rotations(Polynomial.from_flint(Q.flint.compose(*moved))), accuracy)
 
 
-def _maximum(expr: Expr, sides: dict[int, tuple[Fraction, Fraction]], tol: Fraction) -> Enclosure:
+def _maximum(expr: Expr, sides: dict[int, tuple[Fraction, Fraction]], tol: Fraction) -> Extremum:
     over = {f"x{axis + 1}": f"[{lo}, {hi}]" for axis, (lo, hi) in sides.items()}
-    found = supremum([on_region(*read_problem(expr, over))], Tolerance(tol), budget=BUDGET)
-    return Enclosure(found.lo, found.hi)
+    return supremum([on_region(*read_problem(expr, over))], Tolerance(tol), budget=BUDGET)
 
 
 def _on_box(Q: Polynomial, box: Box, accuracy: Fraction) -> Enclosure:
@@ -85,13 +85,21 @@ def _on_unit_ball(Q: Polynomial, accuracy: Fraction) -> Enclosure:
     ceiling = min(peaks.hi, (Q.constant + _quadratic(_majorant(Q, rising), axes)).hi)
     if any(Q([sign * x for x in axis_vector(i, Q.dimension)]) == ceiling for i in axes for sign in (1, -1)):
         return Enclosure.of(ceiling)
+    if len(axes) > 1 and len(parts := Q.parts()) == len(axes):  # the cube's peak may lie in the ball
+        tops = [_maximum(part.expr, {part.axes[0]: UNIT}, accuracy**2) for part in parts]
+        point = {int(name[1:]) - 1: x for top in tops for name, x in (top.at or {}).items()}
+        x = [Enclosure.of(point.get(axis, 0)).mid for axis in range(Q.dimension)]
+        reached = Q([t / max(length(x).hi, 1) for t in x])
+        ceiling = min(ceiling, Q.constant + sum(top.hi for top in tops))
+        if ceiling - reached <= accuracy * abs(ceiling):
+            return Enclosure(reached, ceiling)
     expr = Q.expr
     if len(axes) > 1:  # 2x / (1 + |x|^2) maps the cube onto the ball, smoothly
         factor = num(2) / (1 + total(var(f"x{axis + 1}") ** 2 for axis in axes))
         degrees = sorted({sum(power) for power, _ in Q.terms})
         expr = total(Q.form(l).expr * factor**l if l else num(Q.constant) for l in degrees)
     size = sum(abs(c) * _monomial_peak(power).hi for power, c in Q.terms)
-    found = _maximum(expr, dict.fromkeys(axes, (Fraction(-1), Fraction(1))), accuracy * size)
+    found = _maximum(expr, dict.fromkeys(axes, UNIT), accuracy * size)
     return Enclosure(found.lo, min(found.hi, ceiling))
 
 

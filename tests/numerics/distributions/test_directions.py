@@ -73,6 +73,7 @@ def test_bad_directions_are_refused(directions, cause):
         ("(x1^2 + x2^2)*x3", Ball(3), Fraction(4, 27)),  # on a circle
         ("x1^3 - 3*x1*x2^2", Ball(2), 1),
         ("x1^4 + x2^3 + x3^4 + x4^5 + x5^6", Ball(5), 1),
+        ("x1^4 - x1^2 + x2^4 - x2^2", Ball(2), Fraction(1, 4)),  # stationary on the sphere
         ("x^3 - x", Ball(1), Fraction(4, 27)),
         ("x1 + x2^2", Ball(2, "1/4", ["1/2", 0]), Fraction(9, 16)),
         ("x1*x2 - x3^2", Box([0, "-1/2", 0], ["1/2"] * 3), Fraction(1, 4)),
