@@ -25,7 +25,7 @@ from .tolerance import NeedsPrecision, Tolerance
 _NEWTON_STEPS = 12
 _TAIL_COST = 25  # in boxes, for each term
 _EASY = 100  # boxes; until then, long expansions and guesses cost more than they save
-_TOO_WIDE = 2  # the mean value bound's excess, as a multiple of the plain one's
+_TOO_WIDE = 4  # the mean value bound's excess, as a multiple of the plain one's
 _MOST_BLIND_CUTS = 4  # with more than two variables, tests of monotonicity are worth their cost at once
 
 
@@ -158,13 +158,8 @@ class Search:
             changes = [
                 float(max(x[1], -x[0]) * (down + up)) for x, (down, up) in zip(slopes, offsets, strict=True)
             ]
-            excess = float((linear - value[0]) / (objective.plain(values)[1] - value[0]))
             bound = min(bound, linear)
-            if excess > _TOO_WIDE and bound > self.enough and depth < 24 * len(axes):
-                cuts = min(
-                    1 + int(2 * math.log2(min(excess / _TOO_WIDE, 64))),
-                    _MOST_BLIND_CUTS if len(axes) < 3 else 1,
-                )
+            if bound > self.enough and (cuts := _blind_cuts(cell, value[0], linear)):
                 return self._cut(cell, bound, _plan(cell, changes, cuts))
             if bound > self.enough and not flags & ROUGH:
                 bound = self._higher_order_bound(cell, bound, centre, offsets, improved)
@@ -292,6 +287,15 @@ class Search:
 
     def _centre(self, box: Box, frame: Frame) -> Point:
         return [self._split(x, side.integer)[1] for x, side in zip(box, frame.region, strict=True)]
+
+
+def _blind_cuts(cell: _Cell, value: arb, linear: arb) -> int:
+    """How often to cut a box on which the mean value bound is far worse than the plain one."""
+    objective = cell.objective
+    excess = float((linear - value) / (objective.plain(cell.values)[1] - value)) / _TOO_WIDE
+    if not excess > 1 or objective.choices or cell.depth > 24 * len(objective.axes):
+        return 0
+    return min(1 + int(2 * math.log2(min(excess, 64))), _MOST_BLIND_CUTS if len(objective.axes) < 3 else 1)
 
 
 def _plan(cell: _Cell, changes: list[float] | None, length: int) -> tuple[int, ...]:
