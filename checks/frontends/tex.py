@@ -45,10 +45,11 @@ _SYMBOLS = _commands(
     "tan cot sec csc sinh cosh tanh coth arcsin arccos arctan exp log ln lg max min sup inf lim liminf "
     "limsup arg det dim ker deg gcd Pr displaystyle textstyle , ; : ! % # & _"
 ).union(_FENCES, SPELLINGS.values(), "+-*=<>,;:!?", ["\\ "])
+_ACCENTS = _commands("hat widehat tilde widetilde bar dot ddot vec check")
 _ARGUMENTS = {
     **dict.fromkeys(_commands("mathrm mathit mathbf mathsf mathtt mathcal mathbb mathfrak boldsymbol"), 1),
-    **dict.fromkeys(_commands("hat widehat tilde widetilde bar overline underline dot ddot vec check"), 1),
-    **dict.fromkeys(_commands("sqrt pmod underbrace overbrace"), 1),
+    **dict.fromkeys(_ACCENTS, 1),
+    **dict.fromkeys(_commands("overline underline sqrt pmod underbrace overbrace"), 1),
     **dict.fromkeys(_commands("frac dfrac tfrac binom overset underset"), 2),
 }
 _WORDS = _commands("text textrm textit textbf mbox operatorname")
@@ -73,6 +74,12 @@ def atoms(source: str) -> tuple[str, ...] | None:
         return tuple(_Reader(source).row({""}, 0, outermost=True)) or None
     except _Refused:
         return None
+
+
+def _group(inside: str) -> str:
+    """TeX drops the braces around a lone accent, whose scripts would then clash with the group's."""
+    accented = inside.partition("{")[0] in _ACCENTS and any(mark in inside for mark in "^_'")
+    return f"{{{'{}' * accented}{inside}}}"
 
 
 class _Refused(Exception):
@@ -105,8 +112,9 @@ class _Reader:
             while self.peek() in ("^", "_", "'"):
                 mark = self.take()
                 side = "_" if mark == "_" else "^"
-                if side in taken and not part.endswith("'"):  # TeX refuses a second script on one side
-                    part, taken, nesting = f"{{{part}}}", set(), nesting + 1
+                # TeX refuses a second script on one side, unless it follows a prime.
+                if side in taken and not (side == "^" and part.endswith("'")):
+                    part, taken, nesting = _group(part), set(), nesting + 1
                 taken.add(side)
                 part += mark if mark == "'" else mark + self.argument(depth)
             if nesting > DEEPEST:
@@ -154,7 +162,7 @@ class _Reader:
         if token in _SYMBOLS or (token.isascii() and token[0].isalnum()):
             return token
         if token == "{":
-            return f"{{{self.until('}', depth)}}}"
+            return _group(self.until("}", depth))
         if token == r"\sqrt" and self.peek() == "[":
             self.take()
             return rf"\sqrt[{{{self.until(']', depth)}}}]{self.argument(depth)}"

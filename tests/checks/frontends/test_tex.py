@@ -11,6 +11,8 @@ from lemmata.checks.frontends.typeset import Code, Math, prose
         (r"\frac12 + x^23", r"\frac{1}{2} + x^{2} 3"),
         ("α ≤ ℝ", r"\alpha \le \mathbb{R}"),
         ("x^2^3", "{x^{2}}^{3}"),
+        (r"{\hat x^2}^3", r"{{}\hat{x}^{2}}^{3}"),
+        ("x_1'_2", "{x_{1}'}_{2}"),
         ("x'_1^2", "{x'_{1}}^{2}"),
         (r"\sqrt[3]x", r"\sqrt[{3}]{x}"),
         (r"\left(x\right)^2 \text{ if }", r"\left( x \right)^{2} \text{ if }"),
