@@ -5,6 +5,7 @@ import math
 import statistics
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ def by_z3(count: int) -> bool:
     solver.set(timeout=5000)
     solver.add(
         *(z3.And(x >= -1, x <= 1) for x in xs),
-        sum(x**4 - x * y for x, y in zip(xs, xs[1:], strict=False)) < -count,
+        sum(x**4 - x * y for x, y in pairwise(xs)) < -count,
     )
     return solver.check() == z3.unsat
 

@@ -267,7 +267,10 @@ class Context(Normaliser):
 
     def truth(self, formula: Expr) -> bool | None:
         """Its truth at the points where it is defined, if that is evident."""
-        formula = exposed(formula)
+        written, formula = formula, exposed(formula)
+        if written.op in COMPARISONS and formula.op == "or":  # a piecewise: both branches would cost too much
+            (test, then), (_, otherwise) = (branch.args for branch in formula.args)
+            return None if (taken := self.truth(test)) is None else self.truth(then if taken else otherwise)
         if formula.op not in COMPARISONS:
             decisive, result = formula.op == "or", formula.op != "or"
             for arg in formula.args:

@@ -25,12 +25,12 @@ MAX_DEPTH, MAX_SIZE = 200, 1_000_000  # of one term, written out
 _STATUSES = (Status.PROVED, Status.REFUTED, Status.UNDEFINED, Status.VACUOUS)
 _NUMBER = re.compile(r"(-?[0-9]{1,40000})(?:/([1-9][0-9]{0,40000}))?")
 # Whether each argument is a formula. The operations that take any number of arguments are apart.
-_SIGNATURES = {
-    "pi": [],
-    **dict.fromkeys(tree.UNARY | {"neg"}, [False]),
-    **dict.fromkeys(tree.COMPARISONS | {"sub", "div", "pow", "binomial"}, [False, False]),
-    "not": [True],
-    "piecewise": [True, False, False],
+_SIGNATURES: dict[str, tuple[bool, ...]] = {
+    "pi": (),
+    **dict.fromkeys(tree.UNARY | {"neg"}, (False,)),
+    **dict.fromkeys(tree.COMPARISONS | {"sub", "div", "pow", "binomial"}, (False, False)),
+    "not": (True,),
+    "piecewise": (True, False, False),
 }
 T = TypeVar("T")
 
@@ -156,9 +156,9 @@ def _term(entry: list[Any], terms: list[Expr]) -> Expr:
             return tree.num(Fraction(int(fmpz(match[1])), int(fmpz(match[2] or 1))))
         raise InputError("the certificate is malformed: a number or a name cannot be read")
     args = _earlier(rest, terms)
-    many = {"and": [True] * len(args), "or": [True] * len(args)}
-    many |= dict.fromkeys(("add", "mul", "max", "min"), [False] * max(len(args), 2))
-    if (_SIGNATURES | many).get(op) != [arg.is_formula for arg in args]:
+    many = {"and": (True,) * len(args), "or": (True,) * len(args)}
+    many |= dict.fromkeys(("add", "mul", "max", "min"), (False,) * max(len(args), 2))
+    if (_SIGNATURES | many).get(op) != tuple(arg.is_formula for arg in args):
         raise InputError("the certificate is malformed: an operation is unknown, or has the wrong arguments")
     node = Expr(op, *args)
     if node.depth > MAX_DEPTH or node.size > MAX_SIZE:

@@ -97,12 +97,13 @@ def rational(expr: Expr) -> Fraction | None:
 @lru_cache(maxsize=1 << 14)
 def requirement(node: Expr) -> Expr | None:
     """What the node asks of its arguments, given that they have values."""
-    if not node.args:
+    if not (args := list(node.args)):
         return None
-    x, y = node.args[0], node.args[-1]
+    x, y = args[0], args[-1]
+    k = rational(y) if node.op in ("div", "pow") else None
     match node.op:
         case "div":
-            return None if rational(y) else call("ne", y, 0)
+            return None if k else call("ne", y, 0)
         case "log":
             return call("gt", x, 0)
         case "sqrt":
@@ -121,7 +122,7 @@ def requirement(node: Expr) -> Expr | None:
             return _off_poles(x + 1)
         case "binomial":
             return call("or", _whole(y), call("and", _off_poles(x + 1), _off_poles(x - y + 1)))
-        case "pow" if (k := rational(y)) is None:
+        case "pow" if k is None:
             return call(
                 "and", call("or", call("ne", x, 0), call("ge", y, 0)), call("or", call("ge", x, 0), _whole(y))
             )

@@ -162,7 +162,8 @@ class Normaliser(ABC):
         if exponent.denominator > 1:
             parts = self._magnitudes(base, at_least_zero=True, nonzero=exponent < 0)
             return product(factor ** (k * exponent) for factor, k in parts)
-        parts, odd = [(Poly.number(p), k) for p, k in _primes(abs(coefficient))], coefficient < 0
+        parts: Factors = [(Poly.number(p), k) for p, k in _primes(abs(coefficient))]
+        odd = coefficient < 0
         for factor, k in factors:
             flip = k.denominator == 1 and len(factor.terms) > 1 and not self.signs(factor) & POSITIVE
             parts.append((-factor if flip else factor, k))
@@ -264,7 +265,7 @@ class Normaliser(ABC):
         return atom(op, x)
 
     def _gamma(self, x: Poly) -> Poly:
-        """gamma(x + 1) = x gamma(x) brings the constant term into (0, 1], as far as it is known to be safe."""
+        """gamma(x + 1) = x gamma(x) brings the constant term into (0, 1], as far as that is safe."""
         shift = math.ceil(x.terms.get((), 0)) - 1
         if x.constant is not None and x.constant.denominator == 1 and 0 <= shift <= 1000:
             return Poly.number(math.factorial(shift))

@@ -274,7 +274,8 @@ def _irreducible(poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
     if linear or len(rows) > 300 or not all(0 <= d <= MAX_DEGREE for degree in degrees for d in degree):
         return content, [(poly, 1)]
     ring = fmpq_mpoly_ctx.get(("a", len(atoms)), "lex")
-    unit, pieces = ring.from_dict(dict(zip(degrees, map(fmpq, poly.terms.values()), strict=True))).factor()
+    values = (fmpq(c.numerator) for c in poly.terms.values())
+    unit, pieces = ring.from_dict(dict(zip(degrees, values, strict=True))).factor()
     content, parts = content * Fraction(int(unit.p), int(unit.q)), []
     for piece, exponent in pieces:
         scale, part = Poly(_terms_of(piece.to_dict(), atoms, scales)).primitive

@@ -110,7 +110,7 @@ class Range(NamedTuple):
         return Range(lo, 1 / Fraction(self.lo) if self.lo else INF, self.hi_open, self.lo_open or not self.lo)
 
     def increasing(self, at: Callable[[End], Range]) -> Range:
-        """The image under a strictly increasing function, given an enclosure of its value or limit at an end."""
+        """The image under a strictly increasing function, given the range of its value at an end."""
         if self.empty:
             return Range()
         low, high = at(self.lo), at(self.hi)

@@ -224,7 +224,7 @@ class Segment:
         return side, poly.expr
 
     def at_end(self, sense: str) -> tuple[list[Goal], Expr, bool]:
-        """At the lower end ("g") or the upper ("l"): side conditions, the margin, and whether x can be there."""
+        """At the lower ("g") or upper ("l") end: side conditions, the margin, and whether x reaches it."""
         margin, x = oriented(self.goal.claim)[0], self.x
         bounds = [bound for bound in self.bounds if bound.op[0] == sense]
         _require(len(bounds) <= 1, "the end is ambiguous")

@@ -46,6 +46,7 @@ class Abstraction:
         self.lines[f"(assert {text})"] = None
 
     def _formula(self, formula: Expr) -> str:
+        tally(0.02)
         formula = exposed(formula)
         if formula.op in COMPARISONS:
             return self._compare(self.context.form(gap(formula)), formula.op)

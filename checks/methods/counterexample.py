@@ -17,6 +17,7 @@ from ..certificates.formulas import exposed, gap, negation
 from ..problem import Point
 from .sampling import BITS, Chart, Cloud, Coordinates
 
+Scored = tuple[tuple[float, float], Coordinates]  # by how far it misses the facts, and then by its margin
 _CHAINS, _BROOD = 4, 12
 _DIGITS = (0, 1, 2, 3, 5, 8, 12, 20, 30, 45)
 
@@ -29,7 +30,7 @@ def _summands(term: Expr) -> list[Expr]:
 
 def shortfall(cloud: Cloud, formula: Expr, *, relative: bool = True) -> list[float]:
     """How far each point is from making a formula true. It is negative where there is room to spare."""
-    formula = exposed(formula)
+    formula = exposed(formula) if formula.op == "not" else formula
     if formula.op not in COMPARISONS:
         columns = [shortfall(cloud, arg, relative=relative) for arg in formula.args]
         best = max if formula.op == "and" else min
@@ -62,7 +63,7 @@ def descend(chart: Chart, claim: Expr, rng: random.Random, rounds: int, *, relat
     starts = chart.draw(rng, 6 * rounds, reach=(25, 300, 3000))
     ranked = sorted(zip(scores(starts), starts, strict=True))
     moderate = [entry for entry in ranked if all(abs(u) < 4 for u in entry[1])]  # far points flatter a ratio
-    chains = [(*entry, 0.3) for entry in [ranked[0], *_spread(moderate, _CHAINS - 1)]]
+    chains = [(score, place, 0.3) for score, place in [ranked[0], *_spread(moderate, _CHAINS - 1)]]
     for _ in range(rounds if chart.names else 0):
         if min(chains)[0] < (0.0, -1e-9):
             break
@@ -75,8 +76,8 @@ def descend(chart: Chart, claim: Expr, rng: random.Random, rounds: int, *, relat
     return chart.cloud([place for _, place, _ in sorted(chains)])
 
 
-def _spread(ranked: list[tuple[tuple[float, float], Coordinates]], count: int) -> list:
-    kept: list[tuple[tuple[float, float], Coordinates]] = []
+def _spread(ranked: list[Scored], count: int) -> list[Scored]:
+    kept: list[Scored] = []
     for entry in ranked:
         if len(kept) < count and all(math.dist(entry[1], other[1]) > 0.4 for other in kept):
             kept.append(entry)

@@ -25,7 +25,6 @@ def separately(attempt: Attempt) -> Plans:
 
 def squares(attempt: Attempt) -> Plans:
     """Put a square root alone on one side, and square both."""
-    context = attempt.context
     for atom in reversed(attempt.core.atoms) if attempt.is_inequality else ():
         parts, key = collect(attempt.core, atom.__eq__), ((atom, HALF),)
         if atom.op != "base" or not atom.expr.variables or parts.keys() != {(), key}:

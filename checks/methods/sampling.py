@@ -7,6 +7,7 @@ import operator
 import random
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
+from typing import Any
 
 from ...numerics.deadline import checkpoint
 from ...numerics.enclosure.balls import arb, ball, precision
@@ -35,7 +36,7 @@ def _binomial(n: arb, k: arb) -> arb:
     return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
 
 
-_ON_BALLS: dict[str, Callable[..., arb]] = {
+_ON_BALLS: dict[str, Callable[..., Any]] = {
     **{"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv},
     **{"neg": operator.neg, "abs": abs, "pow": _power, "binomial": _binomial},
     "factorial": lambda x: (x + 1).gamma(),

@@ -42,7 +42,7 @@ def direction(context: Context, poly: Poly) -> int:
 
 
 def roots(context: Context, poly: Poly, name: str, depth: int = 0) -> Iterator[tuple[Poly, int]]:
-    """Values r of the variable x where the form vanishes, each with s such that its sign is that of s (x - r).
+    """Values r of x where the form vanishes, each with s such that its sign is that of s (x - r).
 
     s is 0 where that is not known.
     """
@@ -103,7 +103,7 @@ def _inverted(context: Context, part: Poly, value: Poly, name: str, depth: int) 
 
 
 def _between_roots(context: Context, form: Poly, op: str, name: str) -> list[tuple[Poly, int]]:
-    """The two ends, if the comparison confines a variable of unknown sign between the roots of a quadratic."""
+    """Both ends, if the comparison keeps a variable of unknown sign between a quadratic's roots."""
     x = Atom.leaf(var(name))
     parts = collect(form, lambda atom: name in atom.expr.variables)
     a, b, c = (parts.pop(key, ZERO) for key in (((x, 2),), ((x, 1),), ()))

@@ -9,7 +9,7 @@ from ...numerics.deadline import checkpoint
 from ..certificates.polynomials import GIVES_UP
 from ..certificates.rules import Goal, Step, premises
 from ..certificates.work import Exhausted
-from . import algebra, cases, factors, integers, logarithms, monotone, subdivision, substitution
+from . import algebra, cases, factors, integers, logarithms, monotone, pieces, subdivision, substitution
 from .attempt import Attempt, Plan, Plans, Workshop
 
 Proof = list[Step]
@@ -33,9 +33,9 @@ ORDER: tuple[Any, ...] = (
     *(logarithms.everywhere, factors.cancellations, logarithms.undone, logarithms.plainly),
     *(logarithms.of_gaussians, integers.early_induction, integers.factorials, factors.outer_squares),
     # Calculus.
-    *(monotone.by_taylor, algebra.with_roots, monotone.throughout, factors.discriminants, factors.squares),
+    *(pieces.by_taylor, algebra.with_roots, monotone.throughout, factors.discriminants, factors.squares),
     # The rest.
-    *(factors.discards, substitution.changes, monotone.in_pieces, algebra.with_lemmas, factors.combinations),
+    *(factors.discards, substitution.changes, pieces.in_pieces, algebra.with_lemmas, factors.combinations),
     *(substitution.other_abstractions, logarithms.hopefully, integers.induction, integers.small_values),
     *(cases.contrapositives, subdivision.persist),
 )

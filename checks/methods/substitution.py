@@ -49,7 +49,7 @@ def _survives(attempt: Attempt, facts: list[Expr], claim: Expr, integers: frozen
 
 
 def equations(attempt: Attempt) -> Plans:
-    """Forget the last definition if the claim survives that, and otherwise put a value in a variable's place."""
+    """Forget the last definition if the claim survives that; else put a value in a variable's place."""
     context = attempt.context
     for fact in reversed(attempt.facts):
         if fact.op == "eq" and fact.args[0].op == "var" and fact.args[0].name not in fact.args[1].variables:
