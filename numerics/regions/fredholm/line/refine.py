@@ -19,6 +19,7 @@ from .certificate import Certificate, certify
 from .iterate import Iterate, solve
 from .mesh import Cell, first_mesh
 from .models import BITS
+from .potentials import WIDE
 from .system import COUNT, System
 
 MOST_CELLS = 3000
@@ -114,6 +115,13 @@ def _refined(system: System, certificate: Certificate, tol: float, lumped: bool)
 def _cuts(problem: Problem, cell: Cell, f: arb_poly) -> list[float]:
     """Closely around where f crosses a kink of the loss, and so that no part stays nearly whole."""
     middle = [cell.lo + (cell.hi - cell.lo) / 2]
+    kernel = problem.kernel
+    if isinstance(kernel, Sobolev) and cell.hi - cell.lo > (step := 1.9 * WIDE / kernel.sigma):
+        # The waves in a wide cell count in full, and most where it is barely wide: leave no such part.
+        count = math.ceil((cell.hi - cell.lo) / step)
+        if count <= 24:
+            return np.linspace(cell.lo, cell.hi, count + 1).tolist()
+        middle += [cell.lo + step, cell.hi - step]
     if problem.loss.formula.max_third is not None:
         return middle
     x = np.linspace(cell.lo, cell.hi, PROBES)

@@ -15,7 +15,7 @@ from ...factors import legendre_rule
 from ...inputs import Floats, Indices
 from ...kernels import Gaussian, Sobolev
 from ...mixtures import blocks
-from ...newton import DenseGram, Gram
+from ...newton import DenseGram
 from ...solution import Problem
 from ...weights import GaussianMixture
 from ..budget import Budget
@@ -49,7 +49,7 @@ class SparseGram:
 class SharedGram:
     """The matrix of samples that share rows of a smaller one, as labels on the same cell do."""
 
-    inner: Gram
+    inner: DenseGram | SparseGram
     row: Indices
     budget: Budget
 
@@ -126,7 +126,7 @@ def _log_weight(problem: Problem, lo: Floats, offsets: Floats) -> Floats:
     return np.logaddexp.reduce(np.log(weight.heights) - z * z / 2, axis=-1)
 
 
-def _sobolev(system: System, kernel: Sobolev) -> Gram:
+def _sobolev(system: System, kernel: Sobolev) -> DenseGram:
     """In the functions m_i(z) = exp(-z) z^i / i!, the kernel between two cells has rank k.
 
     For m_n(a + b) is the sum of m_i(a) m_(n-i)(b). Within a cell, the integral is split at the kink.
@@ -163,7 +163,7 @@ def _sobolev(system: System, kernel: Sobolev) -> Gram:
     return DenseGram(matrix)
 
 
-def _gaussian(system: System, kernel: Gaussian) -> Gram:
+def _gaussian(system: System, kernel: Gaussian) -> DenseGram | SparseGram:
     """The kernel has no kink and the cells are narrow, so plain quadrature serves."""
     offsets, shares = [], []
     for width, shape, single in zip(system.width, system.shapes, system.single, strict=True):
