@@ -7,6 +7,8 @@ from .decomposition import truncate as truncate
 from .dense import Network as Network
 from .directions import decompose as decompose
 from .directions import spanning_directions as spanning_directions
+from .experiment import Experiment as Experiment
+from .experiment import learning_rate_experiment as learning_rate_experiment
 from .functionals import Functional as Functional
 from .functionals import composite_functional as composite_functional
 from .functionals import ridge_functional as ridge_functional
@@ -16,6 +18,9 @@ from .learning import Constants as Constants
 from .learning import LearningConstants as LearningConstants
 from .learning import learning_constants as learning_constants
 from .networks import ExplicitNetwork as ExplicitNetwork
+from .plots import plot_experiment as plot_experiment
+from .plots import plot_spline as plot_spline
+from .plots import plot_worst_case as plot_worst_case
 from .ranks import class_rank as class_rank
 from .ranks import jacobian_rank as jacobian_rank
 from .sampling import FiniteMetaDistribution as FiniteMetaDistribution
