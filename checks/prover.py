@@ -25,7 +25,7 @@ from .problem import Point, Problem
 from .verdict import Status, Verdict
 
 # Each round: the effort of covers and z3, the second tries, and the work by which it must end.
-_ROUNDS = ((0, 0, 500), (0, 1, 1300), (1, 2, 3200), (2, 4, 7000))
+_ROUNDS = ((0, 0, 500), (0, 1, 1300), (1, 2, 3200), (2, 4, 8000))
 _FAILING = (Status.REFUTED, Status.UNDEFINED)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -156,11 +157,15 @@ class Attempt:
         """Those of the core and of the facts."""
         return atoms_in(self.core, *self.forms.values())
 
+    def names(self) -> Iterator[Expr]:
+        """Variables that are not in use."""
+        names = (letter + (f"_{n}" if n else "") for n in itertools.count() for letter in "tuvwz")
+        used = self.goal.variables
+        return (var(name) for name in names if name not in used)
+
     @cached_property
     def fresh(self) -> Expr:
-        """A variable that is not in use."""
-        names = (letter + "_" * (n > 0) + str(n or "") for n in range(1000) for letter in "tuvwz")
-        return var(next(name for name in names if name not in self.goal.variables))
+        return next(self.names())
 
     def showing(self, *formulas: Expr, then: Plan | None = None) -> Plan | None:
         """Prove each formula without the others to distract, and go on."""

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
+
 from ...theory.notation.tree import Expr, call, var
 from ..certificates.lemmas import binomial_bounds, stirling_approximation, stirling_bounds
+from ..certificates.polynomials import Atom
 from ..certificates.ranges import POSITIVE
 from .attempt import Attempt, Plans, by, having
 from .solving import atoms_in
@@ -78,38 +81,27 @@ def binomials(attempt: Attempt) -> Plans:
                 )
 
 
-def early_induction(attempt: Attempt) -> Plans:
-    """Induction, where several factorials would make Stirling's bounds unwieldy."""
-    gammas = [atom for atom in atoms_in(attempt.core) if atom.op == "gamma" and atom.expr.variables]
-    return induction(attempt) if len(gammas) > 1 else iter(())
-
-
 def factorials(attempt: Attempt) -> Plans:
+    """Stirling's bounds and induction; induction first if the factorials involve several variables."""
+    gammas = [atom for atom in atoms_in(attempt.core) if atom.op == "gamma" and atom.expr.variables]
+    if gammas and attempt.is_inequality:
+        ways = [_by_stirling(attempt, gammas[0]), induction(attempt)]
+        several = len(frozenset().union(*(atom.expr.variables for atom in gammas))) > 1
+        yield from itertools.chain(*(ways[::-1] if several else ways))
+
+
+def _by_stirling(attempt: Attempt, gamma: Atom) -> Plans:
     """Write a factorial as Stirling's approximation times the exponential of a small remainder."""
-    context, rest = attempt.context, attempt.fresh
-    for atom in atoms_in(attempt.core) if attempt.is_inequality else ():
-        if atom.op != "gamma" or not atom.expr.variables:
-            continue
-        u = atom.args[0] - 1
-        if context.signs(u) != POSITIVE:
-            yield by("cases", call("gt", u.expr, 0)) if context.signs(u) & POSITIVE else None
-            return
-        approximation, bounds = stirling_approximation(u.expr), stirling_bounds(rest, u.expr)
-        bounds = bounds[:2] if sum(a.op == "gamma" for a in attempt.atoms) > 1 else bounds
-        remainder = call("log", atom.expr) - approximation
-        kept = [fact for fact in attempt.facts if atom.expr not in set(fact.nodes())]
-        plan = having(*bounds, then=by("keep", *kept, *bounds))
-        plan = by(
-            "rewrite",
-            atom.expr,
-            call("exp", approximation + rest),
-            then=(by("rewrite", rest, remainder), plan),
-        )
-        plan = by(
-            "lemma",
-            atom.args[0].expr,
-            text="Stirling's bounds",
-            then=(by("let", rest, remainder, then=(plan,)),),
-        )
-        yield by("have", attempt.asserting(attempt.core), then=(plan,))
+    rest, u = attempt.fresh, gamma.args[0] - 1
+    if (signs := attempt.context.signs(u)) != POSITIVE:
+        yield by("cases", call("gt", u.expr, 0)) if signs & POSITIVE else None
         return
+    approximation, bounds = stirling_approximation(u.expr), stirling_bounds(rest, u.expr)
+    remainder = call("log", gamma.expr) - approximation
+    kept = [fact for fact in attempt.facts if gamma.expr not in set(fact.nodes())]
+    for known in (bounds[:2], bounds):
+        then = by("rewrite", rest, remainder), having(*known, then=by("keep", *kept, *known))
+        written = by("rewrite", gamma.expr, call("exp", approximation + rest), then=then)
+        named = by("let", rest, remainder, then=(written,))
+        quoted = by("lemma", gamma.args[0].expr, text="Stirling's bounds", then=(named,))
+        yield by("have", attempt.asserting(attempt.core), then=(quoted,))

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 from contextlib import suppress
 from fractions import Fraction
 
 from ...numerics.enclosure.balls import fraction, precision
 from ...numerics.enclosure.exact import simplest_between
 from ...theory.errors import InputError
-from ...theory.notation.tree import Expr, call, var
+from ...theory.notation.tree import Expr, call, num, var
 from ..certificates.calculus import derivative
-from ..certificates.polynomials import ONE
 from ..certificates.ranges import NEGATIVE, POSITIVE
 from .attempt import Attempt, Plans, by
 from .counterexample import closed_forms, descend
 from .sampling import BITS
-from .slopes import BOTH, TREND, View, bounds_of, is_inside, vanishes, views, zeros
+from .slopes import BOTH, TREND, bounds_of, is_inside, vanishes, views, zeros
+from .substitution import naming
 
 _HIGHEST_ORDER = 14
 
@@ -39,8 +40,8 @@ def by_taylor(attempt: Attempt) -> Plans:
                 continue
             if order < max(1, 3 + (not bounds_of(attempt, name, far)) - 2 * (attempt.shop.effort + circular)):
                 continue
-            view = View(name, core, ONE, slope, attempt.cloud.sign(slope.expr), 0)
-            cut = _monotone_end(attempt, view, near) if view.seen & NEGATIVE else None
+            turns = attempt.cloud.sign(slope.expr) & NEGATIVE
+            cut = _end_of_sign(attempt, name, slope.expr, near) if turns else None
             bounds = [call(far + "e", x, cut)] if cut is not None else bounds_of(attempt, name, far)
             start, text = (anchor, " strictly") if attempt.strict else (Expr(near + "e", x, end), "")
             chain = None
@@ -68,9 +69,37 @@ def in_pieces(attempt: Attempt) -> Plans:
                 or attempt.context.unmet(attempt.claim.substitute({view.name: end.args[1]}))
                 for end in ends
             )
-            if hard and (cut := _monotone_end(attempt, view, sense)) is not None:
+            if hard and (cut := _end_of_sign(attempt, view.name, view.slope.expr, sense)) is not None:
                 cuts.append(call("le" if sense == "g" else "ge", var(view.name), cut))
     yield from (by("cases", cut) for cut in dict.fromkeys(cuts))
+
+
+def beyond_waves(attempt: Attempt) -> Plans:
+    """Far enough out, only the ranges of the sines, cosines and fractional parts matter."""
+    core, cloud = attempt.core, attempt.cloud
+    waves = [atom for atom in core.atoms if atom.op in ("sin", "cos", "floor") and atom.expr.variables]
+    if not attempt.is_inequality or not 0 < len(waves) <= 3 or len(core.expr.variables) != 1:
+        return
+    (name,), claim = core.expr.variables, attempt.asserting(core)
+    extremes = [
+        (a.args[0].expr, a.args[0].expr - 1) if a.op == "floor" else map(num, (-1, 0, 1)) for a in waves
+    ]
+    worst = [
+        dict(zip((a.expr for a in waves), values, strict=True)) for values in itertools.product(*extremes)
+    ]
+    margins = [core.expr.replace(values) for values in worst]
+    envelope = call("min", *margins)
+    for sense in (
+        sense for sense in "gl" if not bounds_of(attempt, name, sense) and cloud.sign(envelope) & POSITIVE
+    ):
+        plan = None
+        for atom, fresh in zip(waves, attempt.names(), strict=False):
+            plan = naming(attempt, atom.expr, fresh, then=plan)
+        plan = by("have", claim, then=(plan,))
+        if not cloud.sign(envelope) & NEGATIVE:
+            yield plan
+        elif (cut := _end_of_sign(attempt, name, envelope, sense)) is not None:
+            yield by("cases", call("le" if sense == "g" else "ge", var(name), cut), then=(plan,))
 
 
 def _touching(attempt: Attempt, name: str) -> list[Expr]:
@@ -93,11 +122,11 @@ def _touching(attempt: Attempt, name: str) -> list[Expr]:
     return []
 
 
-def _monotone_end(attempt: Attempt, view: View, sense: str) -> Fraction | None:
-    """A simple value such that the slope keeps one sign between it and the lower ("g") or the upper end."""
+def _end_of_sign(attempt: Attempt, name: str, term: Expr, sense: str) -> Fraction | None:
+    """A simple value such that a term keeps one sign between it and the lower ("g") or the upper end."""
     cloud, turn = attempt.cloud, 1 if sense == "g" else -1
     with suppress(InputError), precision(BITS):
-        pairs = zip(cloud.values(var(view.name)), cloud.signs(view.slope.expr), strict=True)
+        pairs = zip(cloud.values(var(name)), cloud.signs(term), strict=True)
         ordered = sorted(
             (turn * fraction(x.mid()), sign) for x, sign in pairs if sign in (NEGATIVE, POSITIVE)
         )

@@ -31,9 +31,10 @@ ORDER: tuple[Any, ...] = (
     *(integers.few_values, cases.branches, cases.kinks, cases.sides, integers.binomials),
     # What its shape calls for.
     *(logarithms.everywhere, factors.cancellations, logarithms.undone, logarithms.plainly),
-    *(logarithms.of_gaussians, integers.early_induction, integers.factorials, factors.outer_squares),
+    *(logarithms.of_gaussians, integers.factorials, factors.outer_squares),
     # Calculus.
-    *(pieces.by_taylor, algebra.with_roots, monotone.throughout, factors.discriminants, factors.squares),
+    *(pieces.by_taylor, algebra.with_roots, monotone.throughout, pieces.beyond_waves),
+    *(factors.discriminants, factors.squares),
     # The rest.
     *(factors.discards, substitution.changes, pieces.in_pieces, algebra.with_lemmas, factors.combinations),
     *(substitution.other_abstractions, logarithms.hopefully, integers.induction, integers.small_values),

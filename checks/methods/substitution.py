@@ -89,11 +89,10 @@ def equations(attempt: Attempt) -> Plans:
             return
 
 
-def naming(attempt: Attempt, term: Expr, *known: Expr) -> Plan | None:
+def naming(attempt: Attempt, term: Expr, name: Expr, then: Plan | None = None) -> Plan | None:
     """Put a new variable in a term's place, and keep only its summary."""
-    name = attempt.fresh
-    facts = [*summary(attempt.context, term, term), *known]
-    return having(*facts, then=by("let", name, term, then=(by("rewrite", term, name),)))
+    rewrite = by("rewrite", term, name, then=(None, then))
+    return having(*summary(attempt.context, term, term), then=by("let", name, term, then=(rewrite,)))
 
 
 def abstractions(attempt: Attempt) -> Plans:
@@ -128,7 +127,7 @@ def _named(attempt: Attempt, *, eagerly: bool) -> Plans:
             facts = [fact.replace({term: name}) for fact in (*attempt.facts, *summary(context, term, term))]
             integers = context.integers | ({name.name} if context.is_whole(context.form(term)) else set())
             if _survives(attempt, facts, attempt.claim.replace({term: name}), integers):
-                yield naming(attempt, term)
+                yield naming(attempt, term, name)
                 return
             if (tried := tried + 1) >= 4:
                 return
