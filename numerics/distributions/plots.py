@@ -1,0 +1,113 @@
+"""Pictures of the networks on measures. Each function returns a figure that pyplot knows nothing about."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ...theory.distributions.splines import read_resolution
+from ...theory.errors import InputError
+from ..enclosure import Enclosure
+from ..functions import Function, narrowest
+from .networks import ExplicitNetwork
+from .spline import Spline
+
+if TYPE_CHECKING:
+    from .experiment import Experiment
+
+_TERMS = {"I1": "$|I_1|$", "I2": "$|I_2|$", "I3": "$|I_3|$", "I4": "$|I_4|$", "R": r"$R(\mathcal{H})$"}
+
+
+def plot_spline(g: Any = "sin(4*u) + abs(u - 1/3)", N: int = 4, *, B: Any = 1, beta: Any = 1) -> Figure:
+    """Lemma 2's spline of g on [-B, B], and below it the error, with the printed bound and the sharp one."""
+    N, half = read_resolution(N), Function("u", (0, B)).ends[1]
+    function = Function(g, (-half, half), beta)
+    spline, reach, exponent = Spline(function.curve, half, N), float(half), float(function.beta)
+    knots = spline.knots()[1:-1]
+    u = np.union1d(np.linspace(-reach, reach, max(2001, min(16 * N, 10**5) + 1)), knots)
+    figure = Figure(figsize=(7, 6), layout="constrained")
+    top, bottom = figure.subplots(2, sharex=True)
+    top.plot(u, function(u), color="black", label="$g$")
+    top.plot(knots, spline(knots), "o-" if N <= 32 else "-", markersize=4, label=f"its spline, $N = {N}$")
+    top.legend()
+    bottom.plot(u, np.abs(function(u) - spline(u)), label="error")
+    step = float(function.seminorm) * (reach / N) ** exponent
+    bottom.axhline(2 * step, color="C3", linestyle="--", label="printed bound")
+    bottom.axhline(step / 2**exponent, color="C2", linestyle="-.", label="sharp bound")
+    bottom.set(xlabel="$u$", ylabel="absolute error", ylim=(0, None))
+    bottom.legend(loc="center right")
+    return figure
+
+
+def plot_worst_case(network: ExplicitNetwork, N: Sequence[int] = (1, 2, 4, 8, 16, 32)) -> Figure:
+    """The supremum of a construction's error over all measures as N grows, under its two bounds.
+
+    A bar spans each enclosure of the supremum. An error that may be 0 has no marker.
+    """
+    if not isinstance(network, ExplicitNetwork) or not np.size(N):
+        raise InputError("expected a network from ridge_network or composite_network, and some values of N")
+    sizes = sorted({read_resolution(size) for size in np.ravel(N).tolist()})
+    networks = [replace(network, N=size) for size in sizes]
+    lo, hi = np.array([(float(error.lo), float(error.hi)) for error in map(_worst_error, networks)]).T
+    figure = Figure(figsize=(6.5, 4.5), layout="constrained")
+    axes = figure.subplots()
+    axes.plot(sizes, [float(net.error_bound) for net in networks], "s--", color="C3", label="printed bound")
+    axes.plot(
+        sizes, [float(net.sharper_error_bound) for net in networks], "^-.", color="C2", label="sharper bound"
+    )
+    axes.plot(sizes, np.where(lo > 0, lo, np.nan), "o-", color="C0", label="true worst case")
+    axes.vlines(sizes, lo, np.where(lo > 0, hi, np.nan), color="C0")
+    _log_axes(axes, "$N$", sizes, "supremum of the error over all measures")
+    axes.legend()
+    return figure
+
+
+def _worst_error(network: ExplicitNetwork) -> Enclosure:
+    tol = max(float(network.sharper_error_bound) * 1e-6, 1e-20)
+    return narrowest(lambda: network.worst_case(tol).error)
+
+
+def plot_experiment(experiment: Experiment) -> Figure:
+    """The excess risk with its slope, and the mean sizes of Proposition 1's terms against m and against n."""
+    from .experiment import CAVEAT
+
+    m, n, risk = np.array(experiment.m), experiment.n, experiment.excess_risk
+    figure = Figure(figsize=(13, 4.6), layout="constrained")
+    rates, by_m, by_n = figure.subplots(1, 3)
+    for size, means, errors in zip(n, risk.T, experiment.standard_error.T, strict=True):
+        rates.errorbar(m, means, errors, marker="o", markersize=4, capsize=3, label=f"$n = {size}$")
+    fitted = rf"fitted slope ${experiment.slope:.2f} \pm {experiment.slope_error:.2f}$"
+    theory = rf"$-2\beta/(2\beta+1) = {experiment.theoretical_slope:.2f}$"
+    for slope, style, label in ((experiment.slope, "-", fitted), (experiment.theoretical_slope, ":", theory)):
+        line = np.exp(np.log(risk[:, -1]).mean() + slope * (np.log(m) - np.log(m).mean()))
+        rates.plot(m, line, style, color="black", linewidth=1, label=label)
+    _log_axes(rates, "bags $m$", experiment.m, "excess risk, with its standard error")
+    rates.set_title("Learning rate")
+    rates.legend(fontsize="small")
+    for axes, sizes, cut in ((by_m, experiment.m, np.s_[:, -1]), (by_n, n, np.s_[-1])):
+        axes.plot(sizes, risk[cut], "o-", color="black", label="excess risk")
+        axes.plot(
+            sizes, experiment.terms.bound.mean(axis=2)[cut], "--", color="0.4", label="sum of the terms"
+        )
+        for k, (name, label) in enumerate(_TERMS.items(), 3):
+            values = np.abs(getattr(experiment.terms, name)).mean(axis=2)[cut]
+            axes.plot(sizes, values, ".-", color=f"C{k + (k == 7) * 2}", linewidth=1, label=label)
+    _log_axes(by_m, "bags $m$", experiment.m, "mean size")
+    _log_axes(by_n, "points in a bag $n$", n, "")
+    by_m.set_title(f"Proposition 1 at $n = {n[-1]}$")
+    by_n.set_title(f"Proposition 1 at $m = {m[-1]}$")
+    by_n.legend(fontsize="small", loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    figure.supxlabel(CAVEAT, fontsize="medium")
+    return figure
+
+
+def _log_axes(axes: Axes, xlabel: str, ticks: Sequence[int], ylabel: str) -> None:
+    axes.set(xscale="log", yscale="log", xlabel=xlabel, ylabel=ylabel)
+    axes.set_xticks(ticks, map(str, ticks))
+    axes.set_xticks([], minor=True)
+    axes.grid(alpha=0.25)

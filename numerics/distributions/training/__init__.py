@@ -1,0 +1,1 @@
+"""Training the networks of Definition 1 on labelled bags."""

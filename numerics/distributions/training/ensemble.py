@@ -1,0 +1,87 @@
+"""Fitting several networks from different starts, and joining them into one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from scipy.linalg import block_diag
+
+from ...measures import Bags, Floats
+from ..dense import Network
+from .constraints import constrained
+from .evidence import Labels, minimise
+from .layers import DenseModel
+from .scaling import Scaling, moments
+from .tied import TiedNetwork
+from .tiles import Tiles
+
+TEMPER = 3.0
+"""A member's weight falls as this power of the error that its evidence predicts."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A class of networks. With a radius R, N sets the limits of (2.21)."""
+
+    widths: tuple[int, ...]
+    tied: bool
+    N: int
+    R: Fraction | None
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """A network on the unit ball, in the labels' units, and its evidence."""
+
+    network: Network | TiedNetwork
+    surprise: float
+
+
+class Trainer:
+    """The training bags under one scaling."""
+
+    def __init__(
+        self, bags: Bags, y: Floats, weights: Floats, scaling: Scaling, shape: Shape, steps: int
+    ) -> None:
+        self.tiles, self.y, self.scaling, self.shape = Tiles.of(bags, scaling), y, scaling, shape
+        self.shift, self.spread = moments(y[weights > 0], weights[weights > 0] / weights.sum())
+        standard = np.where(weights > 0, y - self.shift, 0) / (self.spread or 1.0)
+        self.labels = Labels(standard, weights * (np.count_nonzero(weights) / weights.sum()))
+        self.steps = steps
+
+    def member(self, seed: int, index: int, advance: Callable[[int], None]) -> Member:
+        """Fit one network. It advances the progress by the number of steps allowed."""
+        rng, shape, radius = np.random.default_rng([seed, index]), self.shape, self.scaling.radius
+        if shape.tied:
+            from .splines import SplineModel  # only the tied class pays for numba's import
+
+            model = SplineModel(self.tiles, shape.widths, rng, self.labels, self.scaling, near=bool(shape.R))
+        else:
+            model = DenseModel(self.tiles, shape.widths, rng, anchored=index % 2 == 0)
+        fit = minimise(model, self.labels, self.steps if self.spread else 1, lambda: advance(1))
+        net = model.network(fit.parameters, self.shift, self.spread)
+        net = type(net)([net.F[0] * radius, *net.F[1:]], net.b, net.c, net.level)
+        if shape.R:
+            net = constrained(net, shape.R, shape.N, self.tiles, radius, self.y, self.labels.weights)
+        advance(self.steps - fit.steps)
+        return Member(net, fit.surprise)
+
+
+def shares(members: Sequence[Member]) -> Floats:
+    """The members' weights. The evidence itself would give nearly all to one, and forgo the gain of averaging."""
+    surprises = np.array([member.surprise for member in members])
+    weights = np.exp(-TEMPER * (surprises - surprises.min()))
+    return weights / weights.sum()
+
+
+def joined(networks: Sequence[Network | TiedNetwork], weights: Floats, scaling: Scaling) -> Network:
+    """Their weighted sum as one wide network, on points in the user's units."""
+    matrices, biases, outputs = zip(*(net.layers() for net in networks), strict=True)
+    first, *later = zip(*matrices, strict=True)
+    F = [np.vstack(first) / scaling.radius / scaling.deviation, *(block_diag(*blocks) for blocks in later)]
+    b = [np.concatenate(layer) for layer in zip(*biases, strict=True)]
+    b[0] += F[0] @ scaling.centre
+    return Network(F, b, np.concatenate(outputs * weights[:, None]), networks[0].level)

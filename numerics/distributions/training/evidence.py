@@ -1,0 +1,185 @@
+"""Least squares by Levenberg-Marquardt steps, with the weight decay that the training bags' evidence favours.
+
+The parameters fall into groups, each with a Gaussian prior of its own variance. Between steps, MacKay's
+fixed point moves the groups' variances and the noise towards the greatest marginal likelihood of the
+linearised model.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import blas, lapack
+
+from ....theory.errors import InputError
+from ...deadline import checkpoint
+from ...measures import Floats
+
+MOST_ENTRIES = 2**29
+"""In a Jacobian."""
+LEAST_NOISE = 1e-9
+"""Of the labels' variance. Below it the sweeps' single precision would show."""
+FIRST_NOISE = 0.3
+GUESS = 0.3
+"""How many parameters' worth of evidence the first guess at a variance has. It keeps a group from dying."""
+FASTEST = 10.0  # the largest factor by which a variance moves at once
+SETTLED = 1e-3
+
+Linearised = tuple[Floats, Callable[[], Floats]]
+"""The output on each bag, and a function that gives its Jacobian."""
+
+
+class Block(NamedTuple):
+    """An array of parameters, their prior mean, and a first guess at their prior variance."""
+
+    start: Floats
+    mean: Floats | float
+    variance: float
+    groups: NDArray[np.intp] | int = 0
+    """Which of them share a variance: numbers from 0, broadcast over the array."""
+
+
+class Model(Protocol):
+    """A function of the bags, with its parameters in blocks."""
+
+    @property
+    def blocks(self) -> Sequence[Block]: ...
+    def __call__(self, parameters: list[Floats], /) -> Linearised: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Labels of mean 0 and variance about 1, with weights whose sum is the number that are not 0."""
+
+    y: Floats
+    weights: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The parameters found, and how well they do."""
+
+    parameters: list[Floats]
+    steps: int
+    surprise: float
+    """Minus twice the log evidence per bag. It behaves like the logarithm of the squared error on new bags."""
+
+
+class _Ridge:
+    """Systems in A'A + shift, solved on the smaller side of A."""
+
+    def __init__(self, A: Floats) -> None:
+        self.A, self.wide = A, A.shape[0] < A.shape[1]
+        self.gram = blas.dsyrk(1.0, A.T, trans=self.wide, lower=True)
+        self.rounding = 1e-14 * np.trace(self.gram)
+
+    def _factor(self, shift: float) -> Floats:
+        shifted = self.gram.copy(order="F")
+        np.einsum("ii->i", shifted)[:] += shift + self.rounding
+        return lapack.dpotrf(shifted, lower=True, overwrite_a=True)[0]
+
+    @cached_property
+    def _undamped(self) -> Floats:
+        return self._factor(1.0)
+
+    def step(self, residual: Floats, z: Floats, damping: float = 0.0) -> Floats:
+        """The s that minimises |residual - A s|^2 + |z + s|^2 + damping |s|^2."""
+        factor = self._factor(1 + damping) if damping else self._undamped
+        if not self.wide:
+            return lapack.dpotrs(factor, residual @ self.A - z, lower=True)[0]
+        pull = z / (1 + damping)
+        return lapack.dpotrs(factor, residual + self.A @ pull, lower=True)[0] @ self.A - pull
+
+    def determined(self) -> Floats:
+        """The share of each parameter that the data settle, rather than the prior."""
+        inverse = lapack.dtrtri(self._undamped, lower=True)[0]
+        if not self.wide:
+            return np.maximum(1 - np.einsum("ij,ij->j", inverse, inverse), 0)
+        whitened = blas.dtrmm(1.0, inverse, self.A.T, side=1, lower=True, trans_a=True)
+        return np.einsum("ij,ij->i", whitened, whitened)
+
+    def log_determinant(self) -> float:
+        return 2 * float(np.log(self._undamped.diagonal()).sum())
+
+
+class _Prior:
+    """A model's blocks, end to end."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        def flat(values: Iterable[ArrayLike]) -> NDArray[Any]:
+            pairs = zip(values, self.shapes, strict=True)
+            return np.concatenate([np.broadcast_to(value, shape).ravel() for value, shape in pairs])
+
+        self.shapes = [block.start.shape for block in blocks]
+        self.ends = list(pairwise(accumulate((block.start.size for block in blocks), initial=0)))
+        counts = [int(np.max(block.groups)) + 1 for block in blocks]
+        self.start, self.means = flat(block.start for block in blocks), flat(block.mean for block in blocks)
+        self.groups = flat(map(np.add, accumulate(counts, initial=0), (block.groups for block in blocks)))
+        self.guesses = np.repeat([block.variance for block in blocks], counts)
+
+    def split(self, theta: Floats) -> list[Floats]:
+        return [theta[a:b].reshape(shape) for (a, b), shape in zip(self.ends, self.shapes, strict=True)]
+
+    def revised(self, variances: Floats, theta: Floats, determined: Floats) -> Floats:
+        """MacKay's update: a group's sum of squares, over the number of its parameters that the data settle."""
+        squares = np.bincount(self.groups, (theta - self.means) ** 2, len(variances))
+        counts = np.bincount(self.groups, determined, len(variances))
+        wanted = (squares + GUESS * self.guesses) / (counts + GUESS)
+        return np.clip(wanted, variances / FASTEST, variances * FASTEST)
+
+
+def minimise(model: Model, labels: Labels, steps: int, tick: Callable[[], object] = lambda: None) -> Fit:
+    """Fit in at most so many steps, with a call of ``tick`` for each."""
+    prior, y, m = _Prior(model.blocks), labels.y, np.count_nonzero(labels.weights)
+    if len(y) * len(prior.start) > MOST_ENTRIES:
+        raise InputError(
+            f"{len(y):,} bags times {len(prior.start):,} parameters is beyond the limit of {MOST_ENTRIES:,}: "
+            "choose a smaller network"
+        )
+    theta, variances, noise, damping = prior.start, prior.guesses, FIRST_NOISE, 1.0
+    output, jacobian = model(prior.split(theta))
+    surprises: list[float] = []
+    step = 0
+    for step in range(steps):
+        checkpoint()
+        tick()
+        # In these units the prior and the noise are both standard normal.
+        deviation, precision = np.sqrt(variances)[prior.groups], np.sqrt(labels.weights / noise)
+        A = jacobian()
+        A *= deviation
+        A *= precision[:, None]
+        ridge, residual, z = _Ridge(A), (y - output) * precision, (theta - prior.means) / deviation
+        cost = _squares(residual, z)
+        for _ in range(8):
+            s = ridge.step(residual, z, damping)
+            trial = model(prior.split(theta + s * deviation))
+            if (gain := cost - _squares((y - trial[0]) * precision, z + s)) > 0:
+                promised = cost - _squares(residual - A @ s, z + s)
+                damping *= 0.25 if gain > 0.6 * promised else 1 if gain > 0.25 * promised else 2
+                theta, (output, jacobian), cost = theta + s * deviation, trial, cost - gain
+                break
+            damping = min(4 * damping + 1, 1e12)
+        if step % 2 == 0 or step == steps - 1:
+            surprises.append(float(np.log(noise) + (cost + ridge.log_determinant()) / m))
+            if len(surprises) > 3 and np.ptp(surprises[-3:]) < SETTLED:
+                break
+            determined = ridge.determined()
+            variances = prior.revised(variances, theta, determined)
+            unexplained = labels.weights @ (y - output) ** 2 / max(m - determined.sum(), 1e-3)
+            noise = max(unexplained, noise / FASTEST, LEAST_NOISE)
+    return Fit(prior.split(theta), step + 1, surprises[-1])
+
+
+def inverse_deviation(variance: ArrayLike) -> Floats:
+    """One over the square root of a variance, or 0 where that is mere rounding."""
+    return np.greater(variance, 1e-11) / np.sqrt(np.maximum(variance, 1e-11))
+
+
+def _squares(*vectors: Floats) -> float:
+    return float(sum(vector @ vector for vector in vectors))

@@ -1,0 +1,103 @@
+"""From the units of the user's columns to standard units, and to the unit ball."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...measures import ROUNDING, Bags, Floats, read_bags
+
+TAIL = 0.02
+"""The share of a column's points at each end that its bulk leaves out."""
+SAMPLED = 2**15
+
+
+def masses(bags: Bags) -> Floats:
+    """Each point's weight in its bag."""
+    sizes = np.diff(bags.starts)
+    return np.repeat(1 / sizes, sizes) if bags.weights is None else bags.weights
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Clip each column to [lo, hi], subtract its centre, and divide by its deviation and by the radius.
+
+    That takes every training point into the unit ball. A constant column goes to 0.
+    """
+
+    lo: Floats
+    hi: Floats
+    centre: Floats
+    deviation: Floats
+    radius: float
+
+    @classmethod
+    def of(cls, bags: Bags, fences: Floats | None = None) -> Scaling:
+        """From the training bags, each of the same weight. ``fences`` has a pair of ends for each column.
+
+        Without them, a column is clipped at one length of its range beyond either end of it.
+        """
+        shares, columns = masses(bags) / len(bags), []
+        squares = np.zeros(len(shares))
+        for axis, values in enumerate(bags.points.T):
+            least, most = np.min(held := values[shares > 0]), np.max(held)
+            lo, hi = (least - (most - least), most + (most - least)) if fences is None else fences[axis]
+            values = np.clip(values, lo, hi)
+            centre, deviation = moments(values, shares)
+            columns.append((lo, hi, centre, deviation or np.inf))
+            squares += ((values - centre) / (deviation or np.inf)) ** 2
+        lo, hi, centre, deviation = np.transpose(columns)
+        return cls(lo, hi, centre, deviation, float(np.sqrt(squares.max())) * (1 + ROUNDING) or 1.0)
+
+    def standard(self, values: Floats, axis: int | slice = slice(None)) -> Floats:
+        """Points, or one column of them, with mean 0 and variance 1 on the training bags."""
+        scaled = np.clip(values, self.lo[axis], self.hi[axis])
+        scaled -= self.centre[axis]
+        scaled /= self.deviation[axis]
+        return scaled
+
+    def __call__(self, bags: Any) -> Bags:
+        """The bags as the fitted networks take them."""
+        read = read_bags(bags, len(self.centre))
+        points = self.standard(read.points)
+        points /= self.radius
+        return replace(read, points=points)
+
+    def clip(self, bags: Any) -> Bags:
+        """The bags clipped, in their own units."""
+        read = read_bags(bags, len(self.centre))
+        return replace(read, points=np.clip(read.points, self.lo, self.hi))
+
+
+def moments(values: Floats, shares: Floats) -> tuple[float, float]:
+    """The mean and the deviation, with no overflow. Differences that are mere rounding count for nothing."""
+    least, most = float(values.min()), float(values.max())
+    span = most - least
+    if span <= 4 * np.spacing(max(abs(least), abs(most))):
+        return least, 0.0
+    unit = (values - least) / span
+    mean = float(shares @ unit)
+    return least + span * mean, span * float(np.sqrt(shares @ (unit - mean) ** 2))
+
+
+def candidate_scalings(bags: Bags) -> list[Scaling]:
+    """The plain scaling, and after it one that fences off the tails if they hold much of a column's variance."""
+    plain, shares = Scaling.of(bags), masses(bags)
+    rows = np.arange(len(shares))
+    if len(rows) > SAMPLED:
+        rows = np.random.default_rng(0).choice(len(rows), SAMPLED, replace=False)
+    points, shares = bags.points[rows], shares[rows] + ROUNDING / len(rows)
+    fences = np.c_[plain.lo, plain.hi]
+    for axis, values in enumerate(points.T):
+        low, high = np.quantile(values, [TAIL, 1 - TAIL], weights=shares, method="inverted_cdf")
+        ends = low - (high - low) / 2, high + (high - low) / 2
+        if (
+            0
+            < moments(np.clip(values, *ends), shares / shares.sum())[1]
+            < 0.85 * plain.deviation[axis]
+            < np.inf
+        ):
+            fences[axis] = ends
+    return [plain] if (fences == np.c_[plain.lo, plain.hi]).all() else [plain, Scaling.of(bags, fences)]

@@ -1,0 +1,84 @@
+"""Bags of unequal sizes cut into tiles of one length, so that a sweep over them is a few matrix products."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...deadline import checkpoint
+from ...measures import Bags, Floats
+from .scaling import Scaling, masses
+
+Singles = NDArray[np.float32]
+
+CACHED = 2**16  # activations held at once
+OVERHEAD = 24  # what starting a tile costs, in points
+LONGEST = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Tiles:
+    """A point x of weight w is the column (w x, w). A ReLU is homogeneous, so sums over them are integrals."""
+
+    columns: Singles
+    """Of shape (tiles, d + 1, length). Columns of zeros fill a bag's last tile."""
+    owners: NDArray[np.intp]
+    """The bag of each tile, in order."""
+
+    @classmethod
+    def of(cls, bags: Bags, scaling: Scaling) -> Tiles:
+        """The bags in standard units."""
+        sizes = np.diff(bags.starts)
+        evenly = -(-sizes.max() // -(-sizes.max() // LONGEST))
+        lengths = [evenly, *(2**k for k in range(LONGEST.bit_length()))]
+        length = min(lengths, key=lambda n: (-(-sizes // n)).sum() * (n + OVERHEAD))
+        counts = -(-sizes // length)
+        filled = np.full(counts.sum(), length)
+        filled[counts.cumsum() - 1] = sizes - (counts - 1) * length
+        present = np.arange(length) < filled[:, None]
+        columns = np.zeros((len(filled), bags.points.shape[1] + 1, length), np.float32)
+        columns[:, -1][present] = weights = masses(bags)
+        for axis, values in enumerate(bags.points.T):
+            columns[:, axis][present] = scaling.standard(values, axis) * weights
+        return cls(columns, np.repeat(np.arange(len(sizes)), counts))
+
+    def __len__(self) -> int:
+        return int(self.owners[-1]) + 1
+
+    @property
+    def dimension(self) -> int:
+        """The d of the points."""
+        return self.columns.shape[1] - 1
+
+    @cached_property
+    def means(self) -> Floats:
+        """Each bag's centre of mass."""
+        totals = np.zeros((len(self), self.dimension))
+        self.add(totals, slice(None), self.columns[:, :-1].sum(axis=2))
+        return totals
+
+    def runs(self, width: int) -> Iterator[slice]:
+        """Runs of tiles whose activations in a layer of this width stay in the cache."""
+        checkpoint()
+        step = max(1, CACHED // (width * self.columns.shape[2]))
+        return (slice(start, start + step) for start in range(0, len(self.owners), step))
+
+    def add(self, totals: Floats, run: slice, values: Singles) -> None:
+        """Add a value for each tile of a run to the total of its bag."""
+        owners = self.owners[run]
+        if owners[-1] - owners[0] + 1 < len(owners):
+            values = np.add.reduceat(values, np.flatnonzero(np.diff(owners, prepend=-1)))
+        totals[owners[0] : owners[-1] + 1] += values
+
+    def sample(self, rng: np.random.Generator, size: int) -> Floats:
+        """Rows (x, 1), drawn from the mean of the bags."""
+        mass = self.columns[:, -1].sum(axis=1, dtype=float)
+        tiles = rng.choice(len(mass), size, p=mass / mass.sum())
+        cumulative = self.columns[tiles, -1].cumsum(axis=1, dtype=float)
+        places = (cumulative <= rng.random((size, 1)) * cumulative[:, -1:]).sum(axis=1)
+        drawn = self.columns[tiles, :, places].astype(float)
+        return drawn / drawn[:, -1:]
