@@ -13,17 +13,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..theory.errors import InputError
+from ..theory.scalars import read_count
 from ..theory.vectors import Vector, dot
 from .enclosure import Enclosure, enclose
-from .measures import ROUNDING, Bags, Floats, Measure, read_bags, rounding_of
+from .inputs import Floats
+from .measures import ROUNDING, Bags, Measure, read_bags, rounding_of
 from .polynomials import read_real
 
 BITS = 256
+MOST_DIMENSION = 10**5
 Fence = tuple[Floats, float, Floats, Floats]
 """A centre, a radius, and a box's two corners: the set where that ball and that box meet."""
 
 
-def read_rows(values: Any, what: str, *, flat: str = "column") -> tuple[tuple[Vector, ...], float]:
+def read_exact_rows(values: Any, what: str, *, flat: str = "column") -> tuple[tuple[Vector, ...], float]:
     """Rows of exact numbers, and the rounding that they are allowed. A flat list is a "column" or a "row"."""
     if isinstance(values, str):
         values = _nested(values)
@@ -41,7 +44,7 @@ def read_rows(values: Any, what: str, *, flat: str = "column") -> tuple[tuple[Ve
 
 def read_vector(values: Any, what: str) -> Vector:
     """One row of exact numbers."""
-    rows, _ = read_rows(values, what, flat="row")
+    rows, _ = read_exact_rows(values, what, flat="row")
     if len(rows) != 1:
         raise InputError(f"{what} must be one vector, not {len(rows)} rows")
     return rows[0]
@@ -149,8 +152,7 @@ class Ball(Omega):
     centre: Vector
 
     def __init__(self, d: int, radius: Any = 1, centre: Any = None) -> None:
-        if not isinstance(d, int | np.integer) or d < 1:
-            raise InputError(f"the dimension d must be a positive integer, not {d!r}")
+        d = read_count(d, "the dimension d", MOST_DIMENSION)
         middle = (Fraction(0),) * d if centre is None else read_vector(centre, "the centre")
         size = read_real(radius)
         if len(middle) != d or size <= 0:
@@ -228,7 +230,7 @@ class Finite(Omega):
     points: tuple[Vector, ...]
 
     def __init__(self, points: Any) -> None:
-        rows, rounding = read_rows(
+        rows, rounding = read_exact_rows(
             sorted(points, key=str) if isinstance(points, set) else points, "the points"
         )
         factors = [_shrinkage(row, rounding, "the point") for row in rows]

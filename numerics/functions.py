@@ -14,10 +14,11 @@ import numpy as np
 
 from ..theory.errors import InputError
 from ..theory.notation import Expr, call, num, read_domain, read_expression, read_number
+from ..theory.scalars import read_count
 from . import enclosure
 from .curves import Curve, U
 from .enclosure import Enclosure, ToleranceError, enclose
-from .measures import Floats
+from .inputs import Floats
 
 End = Expr | Enclosure
 
@@ -269,9 +270,7 @@ def interpolant(g: Function, N: int) -> Function: ...
 def interpolant(g: RoughFunction, N: int) -> RoughFunction: ...
 def interpolant(g: Function | RoughFunction, N: int) -> Function | RoughFunction:
     """The broken line that meets g at the ends of 2N equal cells: N to each half of the interval."""
-    if N % 1 or not 1 <= N <= MOST_CELLS // 2:
-        raise InputError(f"N must be an integer from 1 to {MOST_CELLS // 2:,}, not {N}")
-    cells = 2 * int(N)
+    cells = 2 * read_count(N, "N", MOST_CELLS // 2)
     if isinstance(g, RoughFunction):
         grid = np.linspace(g.lo, g.hi, cells + 1)
         heights = g(grid)

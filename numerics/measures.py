@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 
 from ..theory.errors import InputError
 from ..theory.notation import read_number
-
-Floats = NDArray[np.float64]
+from .inputs import Floats
 
 ROUNDING = 64 * float(np.finfo(float).eps)
 """How far double-precision input may miss a constraint of size 1."""

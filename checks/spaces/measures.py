@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...numerics.domains import Ball, Box, Finite, Omega, read_omega
 from ...numerics.measures import Measure, read_measure
-from ...theory.errors import InputError
+from ...theory.scalars import read_count
 from ...theory.vectors import Vector, unit_vector
 from .space import Space
 
@@ -23,9 +23,7 @@ def Measures(omega: Any = "[-1, 1]", *, d: int = 1, atoms: int = 4) -> Space:
     >>> Measures("ball", d=2).read([["3/5", "4/5"], [0, 0]])
     1/2 delta(3/5, 4/5) + 1/2 delta(0, 0)
     """
-    domain = read_omega(omega, d)
-    if not isinstance(atoms, int) or atoms < 1:
-        raise InputError(f"a measure has at least one atom, not {atoms!r}")
+    domain, atoms = read_omega(omega, d), read_count(atoms, "the number of atoms")
 
     def read(example: Any) -> Measure:
         measure = read_measure(example, domain.dimension).exact()

@@ -6,8 +6,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from ...numerics.enclosure.balls import fmpz_poly
-from ...numerics.polynomials import Polynomial, read_polynomial
+from ...numerics.polynomials import MOST_DEGREE, MOST_VARIABLES, Polynomial, read_polynomial
 from ...theory.errors import InputError
+from ...theory.scalars import read_count
 from .space import Space
 
 if TYPE_CHECKING:
@@ -22,8 +23,7 @@ def Polynomials(d: int = 1, degree: int = 4) -> Space:
     >>> Polynomials(2, 3).read("x*y")([2, 3])
     Fraction(6, 1)
     """
-    if not (isinstance(d, int) and isinstance(degree, int) and d >= 1 and degree >= 0):
-        raise InputError(f"polynomials need integers d >= 1 and degree >= 0, not {d!r} and {degree!r}")
+    d, degree = read_count(d, "d", MOST_VARIABLES), read_count(degree, "the degree", MOST_DEGREE, least=0)
 
     def read(example: Any) -> Polynomial:
         Q = read_polynomial(example, d)

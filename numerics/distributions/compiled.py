@@ -9,7 +9,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from ..measures import Floats
+from ..inputs import Floats
 
 BLOCK = 512
 _OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz"}, "nogil": True, "error_model": "numpy"}

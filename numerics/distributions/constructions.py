@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...theory.distributions.splines import read_resolution
+from ...theory.scalars import read_count
 from ...theory.vectors import axis_vector
 from ..domains import Ball
 from .functionals import composite_functional, ridge_functional
@@ -29,7 +29,7 @@ def ridge_network(
     >>> net.free_parameters, net.error_bound.decimal(5), net.worst_case().error.decimal(5)
     (46, '5.4366', '0.018774')
     """
-    N = read_resolution(N)
+    N = read_count(N, "N")
     return ridge_functional(
         xi, g, f, beta, omega=omega, g_seminorm=g_seminorm, f_seminorm=f_seminorm
     ).network(N)
@@ -58,7 +58,7 @@ def composite_network(
     >>> net.free_parameters, net.error_bound, net([[[0.0, 0.0]], [[0.6, 0.8], [0.0, 1.0]]]).round(4).tolist()
     (89, Enclosure(1782), [0.0, 9.1125])
     """
-    N = read_resolution(N)
+    N = read_count(N, "N")
     return composite_functional(
         Q, g, f, beta, omega=omega, directions=directions, d=d, g_seminorm=g_seminorm, f_seminorm=f_seminorm
     ).network(N)

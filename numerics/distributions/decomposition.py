@@ -12,6 +12,7 @@ import numpy as np
 from ...theory.distributions.oracle import Decomposition, Risks
 from ...theory.errors import InputError
 from ...theory.notation import read_number
+from ...theory.scalars import read_positive_rational
 from ..enclosure import Enclosure
 from ..measures import Measure
 from .dense import MeasureNetwork
@@ -22,9 +23,7 @@ Functional = MeasureNetwork | Callable[[Measure], Any]
 
 def read_label_bound(M: Any) -> Fraction:
     """The paper's M."""
-    if (bound := read_number(M)) <= 0:
-        raise InputError(f"M bounds the labels, so it must be positive, not {M}")
-    return bound
+    return read_positive_rational(M, "M, which bounds the labels,")
 
 
 def truncate(values: Any, M: Any) -> Any:

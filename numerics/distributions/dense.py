@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from ...theory.errors import InputError
 from ..enclosure import Enclosure
-from ..measures import Bags, Floats, Measure, exactly, read_array, read_bags, read_measure
+from ..inputs import Floats
+from ..measures import Bags, Measure, exactly, read_array, read_bags, read_measure
 
 Layers = tuple[list[NDArray[Any]], list[NDArray[Any]], NDArray[Any]]
 """A matrix and a bias to each layer, and the output vector."""

@@ -20,7 +20,7 @@ from ...theory.distributions import counts
 from ...theory.distributions.ridges import RidgeSum
 from ...theory.errors import InputError
 from ...theory.vectors import Vector, axis_vector, dot
-from ..domains import read_rows
+from ..domains import read_exact_rows
 from ..polynomials import Polynomial, read_polynomial, support
 from .forms import Forms, Weights, unit_near
 
@@ -54,7 +54,7 @@ def decompose(Q: Any, directions: Any = None) -> RidgeSum:
 
 def read_directions(directions: Any) -> tuple[Vector, ...]:
     """Unit vectors. One that misses length 1 by its rounding moves to a rational unit vector as near."""
-    rows, rounding = read_rows(directions, "the directions")
+    rows, rounding = read_exact_rows(directions, "the directions")
     for row in rows:
         if abs(dot(row, row) - 1) > rounding:
             shown = ", ".join(f"{float(x):.10g}" for x in row)

@@ -17,7 +17,7 @@ from ...theory.errors import InputError
 from ...theory.vectors import Vector, axis_vector, unit_vector
 from ..deadline import checkpoint
 from ..enclosure.balls import fmpq, fmpz_mat, fraction
-from ..measures import Floats
+from ..inputs import Floats
 from ..polynomials import Monomial, Polynomial, support
 
 Weights = dict[Vector, Fraction]

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..domains import Omega
-from ..measures import Bags, Floats
+from ..inputs import Floats
+from ..measures import Bags
 from .spline import look_up
 
 WORTH_COMPILING = 50_000  # look-ups in one call; fewer take under a millisecond in NumPy

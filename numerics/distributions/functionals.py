@@ -20,7 +20,8 @@ from ...theory.vectors import Vector
 from ..domains import Omega, read_omega, read_vector
 from ..enclosure import Enclosure, enclose
 from ..functions import Function, read_exponent
-from ..measures import Floats, Measure, read_bags, read_measure
+from ..inputs import Floats
+from ..measures import Measure, read_bags, read_measure
 from ..polynomials import Polynomial, read_polynomial
 from .directions import decompose, direction_count, read_directions
 from .suprema import largest_size

@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 from ...theory.distributions.hypotheses import limits
 from ...theory.errors import InputError
 from ...theory.notation import read_number
+from ...theory.scalars import read_count
 from ..enclosure import Enclosure
-from ..measures import Floats, exactly
+from ..inputs import Floats
+from ..measures import exactly
 from .dense import MeasureNetwork, Network
-from .sampling import read_count
 
 MOST_ENTRIES = 10**8
 _EPSILON = float(np.finfo(float).eps)

@@ -17,13 +17,13 @@ from ...theory.distributions.hypotheses import R
 from ...theory.distributions.rates import A1, A2, A3, A4, A5, A6, A7, C1
 from ...theory.errors import InputError
 from ...theory.notation import Expr, read_expression
+from ...theory.scalars import read_count
 from ..deadline import checkpoint
 from ..enclosure import Enclosure, enclose
 from ..enclosure.errors import ToleranceError, TooLarge, Undefined
 from .decomposition import read_label_bound
 from .directions import direction_count
 from .functionals import composite_functional
-from .sampling import read_count
 
 CONSTANTS = (B_Q, B_G, R, R_hat, T1, T2, C1, A1, A2, A3, A4, A5, A6, A7)
 """In the order in which they are built."""

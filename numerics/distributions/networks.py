@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 from ...theory.constant import Constant
 from ...theory.distributions import approximation, counts, sharper
 from ...theory.distributions.ridges import RidgeSum
-from ...theory.distributions.splines import read_resolution
 from ...theory.errors import InputError
+from ...theory.scalars import read_count
 from ...theory.vectors import Vector, dot
 from ..curves import Curve, U
 from ..enclosure import Enclosure
-from ..measures import Bags, Floats
+from ..inputs import Floats
+from ..measures import Bags
 from .dense import Layers, MeasureNetwork
 from .forward import Tables
 from .functionals import Functional, evaluate
@@ -42,7 +43,7 @@ class ExplicitNetwork(MeasureNetwork):
     """Whether it keeps only the squares of its directions, as Corollary 2 does."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "N", read_resolution(self.N))
+        object.__setattr__(self, "N", read_count(self.N, "N"))
 
     @property
     def dimension(self) -> int:

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import torch  # pyright: ignore[reportMissingImports]
 
-from ..measures import Floats, read_bags
+from ..inputs import Floats
+from ..measures import read_bags
 
 
 class TorchNetwork(torch.nn.Module):

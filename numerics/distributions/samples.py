@@ -6,7 +6,7 @@ import numpy as np
 
 from ...theory.vectors import Vector
 from ..domains import Ball, Box, Finite, Omega
-from ..measures import Floats
+from ..inputs import Floats
 from .networks import ExplicitNetwork
 
 BINS = 48

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,21 +12,12 @@ from numpy.typing import NDArray
 
 from ...theory.errors import InputError
 from ...theory.notation import read_number
+from ...theory.scalars import read_count
 from ..deadline import checkpoint
-from ..measures import Floats, Measure, read_measure
+from ..inputs import Floats
+from ..measures import Measure, read_measure
 
 MOST_POINTS = 10**9
-
-
-def read_count(value: Any, name: str, most: int | None = None) -> int:
-    """A positive integer, however it is written."""
-    grouped = isinstance(value, str) and re.fullmatch(r"\s*\d{1,3}(,\d{3})+\s*", value)
-    number = read_number(value.replace(",", "") if grouped else value)  # a count has no decimal comma
-    if isinstance(value, bool) or number.denominator != 1 or number < 1:
-        raise InputError(f"{name} must be a positive integer, not {value!r}")
-    if most is not None and number > most:
-        raise InputError(f"{name} must be at most {most:,}")
-    return int(number)
 
 
 @dataclass(frozen=True, init=False)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ...theory.distributions.splines import L_N, mesh
 from ..curves import Curve
 from ..enclosure import Enclosure, ball, precision
-from ..measures import Floats
+from ..inputs import Floats
 
 CAREFUL = 512  # up to this N every value of a table is rounded from a ball
 

@@ -2,18 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from numbers import Integral
 from typing import Any
 
 from ..errors import InputError
-
-
-def read_resolution(N: Any) -> int:
-    """The paper's N, which is a positive integer."""
-    whole = isinstance(N, Integral) or (isinstance(N, float | Fraction) and N % 1 == 0)
-    if isinstance(N, bool) or not whole or int(N) < 1:
-        raise InputError(f"N must be a positive integer, not {N!r}")
-    return int(N)
+from ..scalars import read_count
 
 
 def knot(i: int, N: int) -> Fraction:
@@ -27,7 +19,7 @@ def mesh(N: int) -> list[Fraction]:
     >>> [str(t) for t in mesh(2)]
     ['-3/2', '-1', '-1/2', '0', '1/2', '1', '3/2']
     """
-    N = read_resolution(N)
+    N = read_count(N, "N")
     return [knot(i, N) for i in range(1, 2 * N + 4)]
 
 

@@ -70,9 +70,9 @@ def _remark(printed: Enclosure | None, repaired: Enclosure | None) -> str:
 
 def _sizes(constants: Constants, m: str | None) -> Iterator[tuple[str, str]]:
     """Theorem 5 in one form: at the reader's m, at the least one, and where it starts to say something."""
-    from ....numerics.distributions.sampling import read_count
     from ....numerics.enclosure.errors import TooLarge
     from ....theory.distributions.rates import TRIVIAL_RISK
+    from ....theory.scalars import read_count
 
     def block(title: str, size: Callable[[], Any], verdict: bool = False) -> list[tuple[str, str]]:
         labels = [title, "  N", "  n at least", "  bound", *(["  admissible"] if verdict else [])]

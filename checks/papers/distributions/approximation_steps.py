@@ -14,7 +14,7 @@ from ....theory.distributions.inputs import beta, f_seminorm
 from ... import Claim, Relation, agree, all_of, at_most, equal
 from . import paper
 from .approximation_spaces import Family, Trial, worst_error
-from .learning_steps import ascending, identical, step
+from .steps import ascending, identical, step
 
 SIZES = {
     **dict.fromkeys(["B_g", "g_lipschitz", "f_seminorm", "f_sup", "B_hat_Q", "gamma_l1"], "[0, oo)"),

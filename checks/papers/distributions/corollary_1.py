@@ -6,7 +6,7 @@ from ... import Relation, all_of, at_most, equal
 from . import paper
 from .approximation_spaces import BOX, LAPLACE, worst_error
 from .approximation_steps import SIZES, counted, largest_coefficient
-from .learning_steps import ascending, identical, put, step, together
+from .steps import ascending, identical, put, step, together
 
 EXAMPLES = [
     {"xi": ("3/5", "4/5"), "N": 4},

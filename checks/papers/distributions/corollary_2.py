@@ -7,7 +7,7 @@ from ... import Relation, all_of, at_most, equal
 from . import paper
 from .approximation_spaces import BOX, ON_BOX, ON_DISC, ON_LINE, RADIAL, Trial, worst_error
 from .approximation_steps import SIZES, counted
-from .learning_steps import ascending, identical, put, step
+from .steps import ascending, identical, put, step
 from .theorem_2 import polynomial_error
 
 EXAMPLES = [

@@ -14,7 +14,7 @@ from ....theory.distributions import L_N, L_t, Phi, mesh, sharp_spline_bound, sp
 from ....theory.distributions.inputs import alpha
 from ... import Hoelder, Lipschitz, Relation, Space, agree, at_most, equal
 from . import paper
-from .learning_steps import ascending, identical, step
+from .steps import ascending, identical, step
 
 
 def _strategy() -> Any:

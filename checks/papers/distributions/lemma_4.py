@@ -14,7 +14,7 @@ from ....theory.notation import Expr
 from ... import Relation, all_of, at_most
 from . import paper
 from .learning_spaces import INSTANCES
-from .learning_steps import ascending, put, step, together
+from .steps import ascending, put, step, together
 
 SIZES = {
     **dict.fromkeys(["gamma_l1", "f_sup", "B_hat_Q"], "[0, oo)"),

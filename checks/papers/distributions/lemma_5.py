@@ -13,7 +13,7 @@ from ... import Claim, Relation, at_most
 from . import lemma_5_steps as steps
 from . import paper
 from .learning_spaces import Member
-from .learning_steps import ascending, identical, put, step, together
+from .steps import ascending, identical, put, step, together
 
 SMALL_CLASSES = {**dict.fromkeys(["d", "q", "N"], "integers [1, oo)"), "R": "[1, oo)"}
 SMALLEST = {"d": 1, "q": 1, "N": 1, "R": 1}

@@ -35,7 +35,7 @@ from ....theory.notation import Expr
 from ... import Claim, Relation, at_most
 from . import paper
 from .learning_spaces import ON_THE_DISC, Member, members
-from .learning_steps import CLASSES, REPAIRS, ascending, identical, layer_by_layer, put, step, together
+from .steps import CLASSES, REPAIRS, ascending, identical, layer_by_layer, put, step, together
 
 ROW, BIAS, WEIGHT = limits(R.symbol, N)
 W: Any = width.printed

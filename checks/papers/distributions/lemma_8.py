@@ -10,7 +10,7 @@ from ....theory.distributions.learning_inputs import M, epsilon, n
 from ... import Relation, all_of, assuming, at_most, less_than
 from . import paper
 from .learning_spaces import finite_classes
-from .learning_steps import identical, step
+from .steps import identical, step
 
 exponent = step(
     "lemma-8/exponent",

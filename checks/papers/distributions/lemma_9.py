@@ -9,8 +9,8 @@ from ....theory.distributions.inputs import N
 from ... import Relation
 from . import lemma_5_steps as steps
 from . import paper
-from .learning_steps import ascending, layer_by_layer, step, together
 from .lemma_5 import LOST_DIGIT, REDUCTION, SMALL_CLASSES, SMALLEST, rank_within
+from .steps import ascending, layer_by_layer, step, together
 
 LIPSCHITZ_POWER = 3
 """The power of N in the bound on how far a neuron moves."""

@@ -10,7 +10,7 @@ from ....theory.distributions.oracle import Decomposition, Risks
 from ... import Relation, at_most
 from . import paper
 from .learning_spaces import PROBLEMS, Member, members
-from .learning_steps import ascending, step
+from .steps import ascending, step
 
 # E, D and S are the risks under the law, on D and on D-hat, of the truncated estimator f, of h, and of f_rho.
 NAMES = [[f"{risk}_{functional}" for risk in "EDS"] for functional in "fhr"]

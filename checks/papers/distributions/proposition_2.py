@@ -11,7 +11,7 @@ from ....theory.notation import Expr, read_expression
 from ... import Relation, at_most
 from . import paper
 from .learning_spaces import INSTANCES, ON_THE_LINE
-from .learning_steps import step
+from .steps import step
 
 LINE = {"Q": INSTANCES["Q"], "g": INSTANCES["g"], "mu": ON_THE_LINE, "nu": ON_THE_LINE}
 CUBIC = {"Q": "3*x1 - x1^3", "g": "u", "mu": [1], "nu": [-1]}

@@ -7,7 +7,7 @@ from ... import Relation, at_most, equal
 from . import paper
 from .approximation_spaces import BOX, DISC, ON_BOX, ON_DISC, ON_LINE, RIDGE, worst_error
 from .approximation_steps import SIZES, Proof, needs_positive
-from .learning_steps import ascending, identical, put, step
+from .steps import ascending, identical, put, step
 
 EXAMPLES = [
     {"xi": (1,), "g": "u^3 - u", "f": "abs(u + 1/5)", "N": 2, "mu": ON_LINE},

@@ -11,7 +11,7 @@ from ... import Relation, at_most
 from . import paper
 from .approximation_spaces import BOX, COMPOSITE, FIVE, ON_BOX, ON_DISC, ON_LINE, Trial, worst_error
 from .approximation_steps import SIZES, Proof, needs_positive
-from .learning_steps import ascending, identical, put, step
+from .steps import ascending, identical, put, step
 
 B_Q, B_G = approximation.B_Q, approximation.B_G
 

@@ -13,8 +13,8 @@ from ....theory.distributions.inputs import N
 from ... import Relation, at_most, less_than
 from . import paper
 from .learning_spaces import ON_THE_DISC, ON_THE_LINE, Member, members
-from .learning_steps import ascending, identical, layer_by_layer, step, together
 from .lemma_3 import lemma_3
+from .steps import ascending, identical, layer_by_layer, step, together
 
 ANY_R = {"R": "(0, oo)"}
 ROW, _, WEIGHT = limits(R.symbol, N)

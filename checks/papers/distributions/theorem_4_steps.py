@@ -15,7 +15,7 @@ from ....theory.distributions.inputs import N
 from ....theory.distributions.learning_inputs import M, epsilon, h_risk, h_sup, m, n
 from ....theory.notation import Expr
 from ... import Claim
-from .learning_steps import ascending, identical, step, together
+from .steps import ascending, identical, step, together
 
 VALUES = {**dict.fromkeys("yruv", "[-M, M]"), **dict.fromkeys("hk", "[-h_sup, h_sup]")}
 G = "((u - y)^2 - (r - y)^2)"

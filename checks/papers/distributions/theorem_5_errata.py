@@ -12,7 +12,7 @@ from ....theory.distributions.oracle import FIRST_STAGE_RADIUS, SECOND_STAGE_RAD
 from ....theory.distributions.rates import A1, A2, C1
 from ... import Claim
 from . import theorem_5_steps as steps
-from .learning_steps import ascending, increasing, put, step, together
+from .steps import ascending, increasing, put, step, together
 
 TIED = steps.STEPS["repaired"]
 UNIT = {"M": 1, "C1": 1, "beta": 1}

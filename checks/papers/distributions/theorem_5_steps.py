@@ -24,7 +24,7 @@ from ....theory.distributions.oracle import (
 from ....theory.distributions.rates import A1, A2, A3, A4, A5, A6, A7, C1, LEAST_EPSILON
 from ....theory.notation import Expr
 from ... import Claim
-from .learning_steps import CLASSES, REPAIRS, ascending, identical, increasing, put, step, together
+from .steps import CLASSES, REPAIRS, ascending, identical, increasing, put, step, together
 
 FROM_THREE = {"N": "integers [3, oo)", "m": "integers [3, oo)"}
 REF = "Section 4.6"

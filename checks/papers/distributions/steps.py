@@ -1,4 +1,4 @@
-"""What the closed-form steps of the learning theory share: their variables, and a way to write chains."""
+"""What the steps in closed form share: their variables, and a way to write chains."""
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
