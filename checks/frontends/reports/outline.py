@@ -103,13 +103,12 @@ def _in_full(claim: Claim, verdicts: Verdicts, trouble: str | None) -> Facts:
 
 def _in_brief(claim: Claim, verdicts: Verdicts) -> list[Line]:
     facts = dict(typeset.claim_facts(claim, verdicts))
-    said = ["claim"] if "claim" in facts else ["statement"]
-    caveats = ["rests on", "unsupported by"] if claim.text else ["for", "rests on", "unsupported by"]
-    if verdicts[claim].status is not Status.PROVED:
-        caveats.insert(0, "evidence")
+    # The verdict is on the statement as it was read, so the words never stand without it.
+    proved = verdicts[claim].status is Status.PROVED
+    caveats = ["for", *([] if proved else ["evidence"]), "rests on", "unsupported by"]
     return [
         [Mention(claim), *([", ", *facts["in the paper"][0]] if "in the paper" in facts else [])],
-        *(line for label in said for line in facts.get(label, [])),
+        *(line for label in ("claim", "statement") for line in facts.get(label, [])),
         *(
             [f"{label.capitalize()}: ", *line]
             for label in caveats

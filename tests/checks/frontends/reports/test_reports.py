@@ -40,7 +40,7 @@ def test_faults_come_first_and_each_claim_is_there(verdicts, tmp_path):
     assert list(sections) == ["Faults", "Not settled", "Claims that hold", "What the verdicts mean"]
     assert all(fact in sections["Faults"] for fact in ("$x = 3 / 4$", "misprint", r"$\frac{x}{2} \le 1$"))
     assert "/gap" in sections["Not settled"] and "/unreadable" in sections["Not settled"]
-    assert "/true" in sections["Claims that hold"] and "seed 7" in report
+    assert r"$x \le 1$" in sections["Claims that hold"] and "seed 7" in report
 
 
 def test_a_verdict_that_falls_short_is_not_listed_as_sound(tmp_path):
