@@ -18,7 +18,7 @@ from ..verdict import Status, Verdict
 from .rationals import beyond, middle
 
 LARGEST = 10**1000
-DOUBTS = 4  # undecided ranges, after which the search ends
+DOUBTS = 5  # undecided questions, after which the search ends
 SHARPNESS = Fraction(1, 10**9)  # relative, for a real variable
 
 
@@ -28,7 +28,7 @@ class Threshold:
 
     variable: str
     value: Fraction | int | None
-    """The claim is proved wherever the variable is at least this. None if no such value was found."""
+    """The claim is proved wherever in its domain the variable is at least this. None if none was found."""
     least: bool
     """Whether no smaller value will do. For a real variable: none smaller by more than a billionth."""
     last_failure: dict[str, Any] | None
@@ -79,27 +79,25 @@ class _Search:
         self.domain = problem.over[name]
         self.failure: dict[str, Any] | None = None
         self.fails_at: Fraction | None = None
+        self.doubts = 0
 
     def run(self) -> Threshold:
         verdict = self._ask(self.domain)
         if verdict.status is Status.VACUOUS:
             raise InputError("no point meets the hypotheses")
-        start = None if self.domain.lo is None else enclose(self.domain.lo).hi
         if verdict.status is Status.PROVED:
-            if start is not None and self.domain.integer:
-                start = Fraction(math.floor(start) + 1 if self.domain.lo_open else math.ceil(start))
-            if start is None or self._from(start).status is Status.PROVED:
-                return self._result(start or Fraction(0), start is not None, verdict)
+            return self._result(*self._first_value(), verdict)
 
+        start = None if self.domain.lo is None else enclose(self.domain.lo).hi
         floor = max((each for each in (start, self.fails_at) if each is not None), default=Fraction(0))
-        doubts = 0
         while (verdict := self._from(proved := beyond(floor))).status not in (Status.PROVED, Status.VACUOUS):
             floor = max(proved, self.fails_at or proved)
-            doubts += verdict.status is Status.UNDECIDED
-            if floor > LARGEST or doubts == DOUBTS:
+            if floor > LARGEST or self.doubts >= DOUBTS:
                 return self._never(verdict)
+        if verdict.status is Status.VACUOUS:
+            raise InputError(f"no point with a large {self.name} meets the hypotheses")
 
-        while doubts < DOUBTS and not self._adjacent(floor, proved):
+        while self.doubts < DOUBTS and not self._adjacent(floor, proved):
             value = self._first_good_point(floor, proved)
             floor = max(floor, self.fails_at if self.fails_at is not None else floor)
             if value == proved:
@@ -110,17 +108,27 @@ class _Search:
             elif attempt.witness is not None and self.fails_at is not None:
                 floor = max(value, self.fails_at)
             else:
-                floor, doubts = self._between(value, proved), doubts + 1
+                floor = self._between(value, proved)
         return self._result(
             proved, self.fails_at is not None and self._adjacent(self.fails_at, proved), verdict
         )
 
+    def _first_value(self) -> tuple[Fraction, bool]:
+        """Where the domain starts, and whether that is known."""
+        if (lo := self.domain.lo) is None:
+            return Fraction(0), False
+        if not self.domain.integer:
+            return enclose(lo).hi, True
+        first = enclose(call("floor", lo) + 1 if self.domain.lo_open else call("ceil", lo))
+        return Fraction(math.ceil(first.hi)), first.exact
+
     def _first_good_point(self, lo: Fraction, hi: Fraction) -> Fraction:
         """Bisect on single values, which costs far less than on ranges."""
-        while not self._adjacent(lo, hi):
+        while self.doubts < DOUBTS and not self._adjacent(lo, hi):
             value = self._between(lo, hi)
             single = replace(self.domain, lo=num(value), hi=num(value), lo_open=False, hi_open=False)
-            lo, hi = (lo, value) if self._ask(single).holds else (value, hi)
+            good = self._ask(single).status in (Status.PROVED, Status.VACUOUS)
+            lo, hi = (lo, value) if good else (value, hi)
         return hi
 
     def _never(self, last: Verdict) -> Threshold:
@@ -143,8 +151,10 @@ class _Search:
 
     def _ask(self, domain: Domain) -> Verdict:
         over = {**self.problem.over, self.name: domain}
-        verdict = prove(self.problem.claim, over, self.problem.given, seed=self.seed)
+        likely = self.failure and {**self.failure, self.name: domain.lo}  # the last witness, moved here
+        verdict = prove(self.problem.claim, over, self.problem.given, witness=likely, seed=self.seed)
         checkpoint()
+        self.doubts += verdict.status is Status.UNDECIDED
         if verdict.witness is not None:
             value = enclose(verdict.witness[self.name]).lo
             if self.fails_at is None or value > self.fails_at:

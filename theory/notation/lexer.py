@@ -199,7 +199,8 @@ class Lexer(Words):
 
     @cached_property
     def _has_factorial(self) -> bool:
-        return bool(re.search("!(?!=)", self.text))
+        """Whether the text has a factorial or one of its kin, or is all numerals, as ``3!=6`` is."""
+        return bool(re.search(r"!(?!=)|[Gg]amma\(|Γ|binom|factorial|prod|^[\d\W]*$", self.text))
 
     def _comment_end(self, start: int) -> int | None:
         """Where a LaTeX comment ends, unless the sign may be a percentage or a remainder."""

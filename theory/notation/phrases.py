@@ -211,7 +211,7 @@ def chain(matched: list[Any]) -> Piece:
         Expr(relation.value, left.number(), right.number())
         for left, relation, right in zip(sides, matched[0][1::2], sides[1:], strict=False)
     ]
-    return phrase("statement", functions.joined("and", links), sides[0], sides[-1])
+    return phrase("chain", functions.joined("and", links), sides[0], sides[-1])
 
 
 def membership(matched: list[Any]) -> Piece:
@@ -234,6 +234,19 @@ def denial(matched: list[Piece]) -> Piece:
     return phrase("statement", Expr("not", matched[1].formula()), matched[0], matched[1])
 
 
+def _check_lattice(before: Piece, connective: Piece, after: Piece) -> None:
+    """``0 <= a ∧ b <= a`` is as likely one chain about a minimum as two statements."""
+    if connective.value not in ("min", "max") or not before.type == after.type == "chain":
+        return
+    left = before.value.args[-1] if before.value.op == "and" else before.value
+    right = after.value.args[0] if after.value.op == "and" else after.value
+    x, y = left.args[1], right.args[0]
+    one_way = {left.op[0], right.op[0]} - {"e"} in ({"l"}, {"g"})
+    if one_way and ((x.variables and y.variables) or not (left.variables and right.variables)):
+        reason = "this may join two statements or two numbers"
+        raise connective.error(reason, connective.type.lower(), Expr(connective.value, x, y))
+
+
 def statement(matched: list[Any]) -> Piece:
     """Clauses and connectives: "and" binds before "or", and an implication last."""
     pieces: list[Piece] = matched[0]
@@ -243,7 +256,8 @@ def statement(matched: list[Any]) -> Piece:
         raise pieces[1].error("this joins two statements; for two numbers write max(a, b) or min(a, b)")
     sides: list[list[list[Expr]]] = [[[pieces[0].formula()]]]
     arrows: list[Piece] = []
-    for connective, clause in zip(pieces[1::2], pieces[2::2], strict=True):
+    for before, connective, clause in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
+        _check_lattice(before, connective, clause)
         if connective.type == "IMPLIES":
             arrows.append(connective)
             sides.append([[]])

@@ -129,7 +129,8 @@ class _Text:
                 0
             ] == "-" else PRODUCT
         if op == "pow":
-            exponent = f"({args[1].number})" if _is_simple_ratio(args[1]) else self.at(args[1], CALL)
+            bracketed = _is_simple_ratio(args[1]) or args[1].number == 1  # x^1/2 would be refused
+            exponent = f"({args[1].number})" if bracketed else self.at(args[1], CALL)
             return f"{self.at(args[0], CALL)}^{exponent}", POWER
         arguments = [self.at(arg) for arg in args]
         if radical := _radical(node):

@@ -65,6 +65,8 @@ def _fold(pieces: list[Piece]) -> Piece:
         return pieces[0]
     first = previous = pieces[0]
     factors, divisor = [operand(first)], None
+    for before, slash, after in zip(pieces, pieces[1:], pieces[2:], strict=False):
+        _check_root(before, slash, after)
     for piece in pieces[1:]:
         if piece.type == "TIMES":
             divisor = None
@@ -79,6 +81,16 @@ def _fold(pieces: list[Piece]) -> Piece:
             factors = [within_limits(functions.quotient(*divisor), first.start, piece.end)]
         previous = piece
     return phrase("product", functions.joined("mul", factors), first, previous)
+
+
+def _check_root(power: Piece, slash: Piece, divisor: Piece) -> None:
+    """Whoever types ``x^1/2`` or ``n^-1/2`` hardly means a first power."""
+    if power.type == "power" and slash.type == "TIMES" and slash.value == "/" and power.end == slash.start:
+        base, _, exponent = power.parts
+        if exponent.type in ("NUMBER", "signed") and abs(exponent.value.number) == 1:
+            x, y = base.value, divisor.number()
+            readings = x ** functions.quotient(exponent.value, y), f"({power.value})/{_wrapped(y)}"
+            raise across(power, divisor).error("the exponent may or may not go on", *readings)
 
 
 def _check_side_by_side(left: Piece, right: Piece, division: tuple[Expr, Expr] | None) -> None:

@@ -1,0 +1,68 @@
+"""Inputs that invite a wrong answer, each with the right one."""
+
+import pytest
+from lemmata.checks import InputError, threshold
+from lemmata.theory.notation import NotationError, read_formula
+
+COUNTS = {"n": "integers [1, oo)"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"0 \le a \wedge b \le a",
+        "a + b ≥ a ∨ b ≥ a",
+        r"0 \le a \wedge 1 \le 1",
+        r"n = a \vee b \ge a",
+        "a^1/2 <= b",
+        "n^-1/2 <= 1",
+        "a^1/n <= b",
+        "3!=7",
+        "n!=n*gamma(n)",
+    ],
+)
+def test_a_text_with_two_readings_is_refused(text):
+    with pytest.raises(NotationError, match="may"):
+        read_formula(text, "abn")
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("a ≥ 0 ∧ b ≥ 0", "a >= 0 and b >= 0"),
+        (r"a = b \vee a = n", "a == b or a == n"),
+        (r"a \le b \land b \le n", "a <= b and b <= n"),
+        (r"(a \le b) \wedge (b \le n)", "a <= b and b <= n"),
+        ("a^2/2 <= n^(-1)/2", "(a^2)/2 <= (n^(-1))/2"),
+        ("n!=0", "n != 0"),
+    ],
+)
+def test_its_plain_neighbour_is_read(text, meaning):
+    assert read_formula(text, "abn") == read_formula(meaning, "abn")
+
+
+def test_a_threshold_stays_within_an_open_domain():
+    found = threshold("1/x > 0", over={"x": "(0, oo)"})
+    assert (found.value, found.least, found.last_failure) == (0, True, None)
+
+
+def test_a_threshold_is_not_called_least_when_the_start_is_in_doubt():
+    found = threshold("n >= 1", over={"n": "integers [sqrt(2)*sqrt(8), oo)"})
+    assert found.value >= 4
+    assert found.least == (found.value == 4)
+
+
+def test_hypotheses_that_exclude_all_large_values_give_no_threshold():
+    with pytest.raises(InputError, match="large n"):
+        threshold("n >= 20", over=COUNTS, given="n <= 10")
+
+
+def test_a_threshold_passes_over_values_that_the_hypotheses_exclude():
+    found = threshold("n >= 20", over=COUNTS, given="n <= 10 or n >= 50")
+    assert (found.value, found.least) == (11, True)
+
+
+def test_a_threshold_of_twenty_digits_is_the_least(oracle):
+    found = threshold("10*log(n) <= n^(1/8)", over=COUNTS)
+    holds = [10 * oracle.mp.log(n) <= oracle.mp.root(n, 8) for n in (found.value - 1, found.value)]
+    assert (found.least, holds) == (True, [False, True])
