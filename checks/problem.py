@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,8 @@ from ..numerics.enclosure.values import as_expression
 from ..theory import notation
 from ..theory.errors import InputError
 from ..theory.notation import Domain, Source
-from ..theory.notation.tree import Expr
+from ..theory.notation.numerals import rational_value
+from ..theory.notation.tree import Expr, num
 
 Point = dict[str, Expr]
 """A constant for each variable."""
@@ -34,7 +35,7 @@ class Problem:
         definitions: Mapping[str, Source] | None = None,
     ) -> Problem:
         """Read what a user gave. Trees pass through their text, so that a replay meets the very same ones."""
-        domains = notation.read_over(over)
+        domains = notation.read_over(over, exact=True)
         names = list(domains)
         if definitions is not None and not isinstance(definitions, Mapping):
             raise InputError('the definitions come as a mapping from names, like {"A": "2*x"}')
@@ -61,7 +62,7 @@ class Problem:
         several = isinstance(given, Iterable) and not isinstance(given, str)
         hypotheses = [reading(each, formula=True) for each in (given if several else [given])]  # pyright: ignore
         text, tree = reading(claim, formula=True)
-        written = {name: str(domain) for name, domain in domains.items()}
+        written = {name: domain.text(domains) for name, domain in domains.items()}
         sources = {
             "statement": text,
             "over": written,
@@ -78,6 +79,8 @@ class Problem:
 
     def read_point(self, values: Mapping[Any, Any]) -> Point:
         """Exact values for the variables, from numbers, text or SymPy."""
+        if not isinstance(values, Mapping):
+            raise InputError('a witness is a mapping from the variables to their values, like {"x": "1/2"}')
         point = {notation.canonical_name(name): as_expression(value, ()) for name, value in values.items()}
         if missing := self.over.keys() - point.keys():
             raise InputError(f"the witness gives no value for {', '.join(sorted(missing))}")
@@ -91,6 +94,19 @@ class Problem:
     def hypotheses(self) -> tuple[Expr, ...]:
         """The ends of the domains, and then what is given. Each guards those after it, and the claim."""
         return (*(end for name, domain in self.over.items() for end in domain.conditions(name)), *self.given)
+
+    def corners(self) -> Iterator[Point]:
+        """Exact points with each variable at its lower end, and at its upper end, where it has one."""
+        for turn in (1, -1):
+            point: Point = {}
+            for name, domain in self.over.items():
+                ends = [(domain.lo, domain.lo_open, 1), (domain.hi, domain.hi_open, -1)][::turn]
+                end, is_open, inward = next(
+                    (each for each in ends if each[0] is not None), (num(0), False, 0)
+                )
+                value = (end or num(0)).substitute(point) + inward * is_open
+                point[name] = value if (number := rational_value(value)) is None else num(number)
+            yield point
 
     def needs(self, tree: Expr) -> list[str]:
         """The definitions that a tree uses, directly or not, in order."""
@@ -114,7 +130,7 @@ class Problem:
         """The domains, hypotheses and definitions in use, for a verdict."""
         used = self.needs(Expr("and", *self.given, self.claim))
         return (
-            *(f"{name} in {domain}" for name, domain in self.over.items()),
+            *(f"{name} in {domain}" for name, domain in self.text["over"].items()),
             *map(self.show, self.given),
             *(f"{name} = {self.show(self.definitions[name])}" for name in used),
         )

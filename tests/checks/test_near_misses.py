@@ -1,7 +1,8 @@
 """Inputs that invite a wrong answer, each with the right one."""
 
 import pytest
-from lemmata.checks import InputError, threshold
+import sympy
+from lemmata.checks import InputError, prove, replay, threshold
 from lemmata.theory.notation import NotationError, read_formula
 
 COUNTS = {"n": "integers [1, oo)"}
@@ -39,6 +40,21 @@ def test_a_text_with_two_readings_is_refused(text):
 )
 def test_its_plain_neighbour_is_read(text, meaning):
     assert read_formula(text, "abn") == read_formula(meaning, "abn")
+
+
+@pytest.mark.parametrize(
+    ("name", "domain"),
+    [("pi", [0, sympy.pi]), ("oo", r"[0, \infty)"), ("log", "[0, ln(20)]"), ("abs", "[0, |3|]")],
+)
+def test_a_variable_does_not_capture_a_name_in_a_domain(name, domain):
+    verdict = prove("x < 2", {name: "[0, 1]", "x": domain})
+    assert verdict.status == replay(verdict.certificate).status == "refuted"
+
+
+def test_a_rounded_end_does_not_refute_a_claim():
+    with pytest.raises(NotationError, match="rounded"):
+        prove("x >= 1/3", {"x": [1 / 3, 1]})
+    assert prove("x >= 1/10", {"x": [0.1, float("inf")]}).status == "proved"
 
 
 def test_a_threshold_stays_within_an_open_domain():

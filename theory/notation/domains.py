@@ -37,10 +37,15 @@ class Domain:
         upper = [] if self.hi is None else [Expr("lt" if self.hi_open else "le", var(name), self.hi)]
         return (*lower, *upper)
 
-    def __str__(self) -> str:
-        lo = "-oo" if self.lo is None else to_text(self.lo)
-        hi = "oo" if self.hi is None else to_text(self.hi)
+    def text(self, variables: Collection[str] = ()) -> str:
+        """Text that reads back the same among these variables, even if one of them is called ``pi``."""
+        infinity = "∞" if "oo" in variables else "oo"
+        lo = f"-{infinity}" if self.lo is None else to_text(self.lo, variables)
+        hi = infinity if self.hi is None else to_text(self.hi, variables)
         return f"{'integers ' * self.integer}{'[('[self.lo_open]}{lo}, {hi}{'])'[self.hi_open]}"
+
+    def __str__(self) -> str:
+        return self.text()
 
 
 _DRESSING = re.compile(r"\$|\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])|\\[,;:! ]|\\[()]|~")
@@ -64,12 +69,17 @@ _SIGNS = {
 _EXAMPLES = ('"[0, 1]"', '"(0, oo)"', '"reals"', '"integers [1, oo)"')
 
 
-def read_domain(source: object, variables: Collection[str] = ()) -> Domain:
+def read_domain(source: object, variables: Collection[str] = (), *, exact: bool = False) -> Domain:
     """A domain from text, a pair of ends, a range or a SymPy set. Its ends may mention ``variables``.
+
+    ``exact`` refuses a float that has been rounded, as in ``[1/3, 1]``: a verdict can hang on its last digit.
 
     >>> print(read_domain("]0,1]"), read_domain("{1, ..., n}", ["n"]), sep="; ")
     (0, 1]; integers [1, n]
     """
+    for end in source if exact and isinstance(source, list) else ():
+        if isinstance(end, float) and math.isfinite(end) and float(f"{end:.12g}") != end:
+            raise NotationError(f'the float {end} looks rounded; give the domain as text, like "[1/3, pi]"')
     if isinstance(source, Domain):
         for end in filter(None, (source.lo, source.hi)):
             read_expression(end, variables)
@@ -82,7 +92,7 @@ def read_domain(source: object, variables: Collection[str] = ()) -> Domain:
     return domain
 
 
-def read_over(over: Mapping[Any, object] | None) -> dict[str, Domain]:
+def read_over(over: Mapping[Any, object] | None, *, exact: bool = False) -> dict[str, Domain]:
     """Each variable's domain, under its canonical name. An end may mention the variables before it."""
     if over is not None and not isinstance(over, Mapping):
         raise NotationError('the variables come as a mapping to their domains, like {"x": "[0, 1]"}')
@@ -92,7 +102,7 @@ def read_over(over: Mapping[Any, object] | None) -> dict[str, Domain]:
         try:
             if name in domains:
                 raise NotationError("it is declared twice")
-            domain = read_domain(source, names)
+            domain = read_domain(source, names, exact=exact)
             for end in filter(None, (domain.lo, domain.hi)):
                 if later := end.variables - domains.keys():
                     raise NotationError(f"it mentions {min(later)}, which must be declared before it")
