@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from ..numerics.deadline import OutOfTime, deadline
@@ -75,7 +76,9 @@ def _decide(problem: Problem, declared: Point | None, seed: int, share: float = 
         for certificate in run.certificates(declared, share):
             with suppress(*GIVES_UP):  # the checker has the last word
                 verdict = grant(certificate)
-                return replace(verdict, slack=slack(run.root)) if run.goals else verdict
+                measured = run.goals and verdict.status in (Status.PROVED, Status.REFUTED)
+                at = None if certificate.point is None else problem.at(problem.claim, certificate.point)
+                return replace(verdict, slack=slack(run.root, at)) if measured else verdict
         reason = "budget"
     except OutOfTime:
         reason = "timeout"
@@ -110,12 +113,12 @@ class _Run:
         """Candidates for the checker."""
         problem, shop = self.problem, self.shop
         for point in [declared] if declared is not None else [] if problem.over else [{}]:
-            if (status := self._status(point)) in _FAILING:
-                yield Certificate(problem, status, point=point)  # pyright: ignore[reportArgumentType]
+            if (status := self._status(point)) is not None and status in _FAILING:
+                yield Certificate(problem, status, point=point)
         self.goals = obligations(problem)
         pending = [goal for goal in self.goals if not goal.is_evident]
         for index, (effort, tries, limit) in enumerate(_ROUNDS):
-            shop.effort, shop.limit, steps = effort, limit * share, []
+            shop.effort, shop.limit, steps = effort, limit * share + problem.claim.size * (index + 1) / 4, []
             for goal in pending:
                 yield from self._witnesses(goal, index)
                 if (proof := self._proof(goal, tries)) is None:
@@ -164,7 +167,9 @@ class _Run:
         if not len(cloud) and not self.goals[-1].context.absurd:
             cloud = descend(chart, Expr("or"), self.shop.rng, 30)
         rows = sorted(range(len(cloud)), key=lambda row: sum(min(abs(u), 3) for u in cloud.coordinates[row]))
-        points = (point for row in rows[:4] for point in self._exact(chart, cloud, row))
+        points = chain(
+            (point for row in rows[:4] for point in self._exact(chart, cloud, row)), self.problem.corners()
+        )
         return next((point for point in points if self._status(point) is Status.PROVED), None)
 
     def _exact(self, chart: Chart, cloud: Cloud, row: int) -> Iterator[Point]:
@@ -180,7 +185,7 @@ class _Run:
         return dict.fromkeys(self.problem.over, num(1)) | usual | point
 
     def _status(self, point: Point) -> Status | None:
-        self.shop.work += 0.5
+        self.shop.work += 0.4 + self.problem.claim.size / 60
         try:
             return status_at(self.problem, point)
         except GIVES_UP:
@@ -204,16 +209,18 @@ class _Run:
                 yield chart, descend(chart, goal.claim, rng, int(24 + 12 * level), relative=relative)
 
     def _witnesses(self, goal: Goal, level: float) -> Iterator[Certificate]:
-        for chart, cloud in self._suspects(goal, level):
-            rows = sorted(
-                range(len(cloud)), key=lambda row: any(8 < abs(u) < math.inf for u in cloud.coordinates[row])
-            )
-            for point in (point for row in rows[:4] for point in self._exact(chart, cloud, row)):
-                if (goal, point) in self._tested:
-                    continue
+        """While definedness is open, only a point where the claim is undefined will do."""
+        wanted = _FAILING if goal is self.goals[-1] else (Status.UNDEFINED,)
+        for point in self._candidates(goal, level):
+            if (goal, point) not in self._tested:
                 self._tested.append((goal, point))
-                if (status := self._status(point)) in (
-                    _FAILING if goal is self.goals[-1] else [Status.UNDEFINED]
-                ):
+                if (status := self._status(point)) is not None and status in wanted:
                     point = simplest(point, lambda other, status=status: self._status(other) is status)
-                    yield Certificate(self.problem, status, point=point)  # pyright: ignore[reportArgumentType]
+                    yield Certificate(self.problem, status, point=point)
+
+    def _candidates(self, goal: Goal, level: float) -> Iterator[Point]:
+        yield from self.problem.corners() if level == 0.5 else ()
+        for chart, cloud in self._suspects(goal, level):
+            far = [any(8 < abs(u) < math.inf for u in place) for place in cloud.coordinates]
+            for row in sorted(range(len(cloud)), key=far.__getitem__)[:4]:
+                yield from self._exact(chart, cloud, row)

@@ -10,7 +10,7 @@ from functools import lru_cache
 from ...theory.notation.tree import COMPARISONS, Expr
 from .formulas import SIGNS, conjuncts, consequences, exposed, gap, negation, requirement, requirements
 from .normal import HALF, PI, Normaliser
-from .polynomials import Atom, Monomial, Poly, Rational, factored
+from .polynomials import Atom, Monomial, Poly, Rational, TooLarge, factored
 from .ranges import ANY, NEGATIVE, NOT_NEGATIVE, NOUGHT, POSITIVE, Range, image
 from .work import tally
 
@@ -218,8 +218,9 @@ class Context(Normaliser):
             signs ^= NOUGHT
         self._signs[poly] = signs  # also ends any circle of questions
         if signs.bit_count() > 1 and not _is_linear(poly):
-            coefficient, factors = factored(poly)
-            signs &= _product([_sign(coefficient), *(self._signs_of_power(f, k) for f, k in factors)])
+            with suppress(TooLarge):
+                coefficient, factors = factored(poly)
+                signs &= _product([_sign(coefficient), *(self._signs_of_power(f, k) for f, k in factors)])
         if signs.bit_count() > 1 and len(poly.terms) > 1:
             signs &= self._signs_by_a_fact(poly)
         self._signs[poly] = signs

@@ -13,10 +13,23 @@ from fractions import Fraction
 from ...numerics.enclosure.balls import fmpz
 from ...theory.notation import tree
 from ...theory.notation.tree import Expr
-from .polynomials import MAX_DEGREE, ONE, ZERO, Atom, Poly, Rational, canonical, factored, product, total
+from .polynomials import (
+    MAX_DEGREE,
+    ONE,
+    ZERO,
+    Atom,
+    Poly,
+    Rational,
+    TooLarge,
+    canonical,
+    factored,
+    product,
+    total,
+)
 from .ranges import NEGATIVE, NOUGHT, POSITIVE, Range
 from .work import tally
 
+_FAILED = 15  # the work that is charged for a form that grew too large
 HALF = Fraction(1, 2)
 PI = Poly.power(Atom.leaf(tree.PI))
 # sin(k pi / 12)^2 for those k at which it is rational.
@@ -35,6 +48,7 @@ class Normaliser(ABC):
         self.settled: dict[Expr, Poly] = {}
         self.provisional: dict[Expr, Poly] = {}  # forms that more facts could improve
         self.doubts = 0
+        self._too_large: set[Expr] = set()
 
     @abstractmethod
     def signs(self, poly: Poly) -> int: ...
@@ -50,8 +64,15 @@ class Normaliser(ABC):
         if (poly := self.provisional.get(expr)) is not None:
             self.doubts += 1
             return poly
+        if expr in self._too_large:
+            raise TooLarge
         before = self.doubts
-        poly = self._node(expr)
+        try:
+            poly = self._node(expr)
+        except TooLarge:
+            self._too_large.add(expr)
+            tally(_FAILED)
+            raise
         tally(0.02 + 0.008 * len(poly.terms))
         (self.settled if self.doubts == before else self.provisional)[expr] = poly
         return poly
@@ -273,7 +294,11 @@ class Normaliser(ABC):
             return self.power(PI, HALF)
         if -MAX_DEGREE <= shift < 0 and (x.constant is None or x.constant.denominator > 1):
             return self._gamma(x + 1) * self.power(x, -1)
-        if 0 < shift <= MAX_DEGREE and self.signs(x - 1) == POSITIVE:
+        if (
+            0 < shift <= MAX_DEGREE
+            and all(a.op != "gamma" for a in x.atoms)
+            and self.signs(x - 1) == POSITIVE
+        ):
             return self._gamma(x - 1) * (x - 1)
         self.doubts += shift > 0
         return atom("gamma", canonical(x))

@@ -19,6 +19,8 @@ from ...theory.notation.tree import Expr, num
 
 Rational = int | Fraction
 MAX_TERMS = 1500
+MAX_PRODUCTS = 12_000  # of one term by another, in one multiplication
+MAX_SIZE = 20_000  # of an atom, written out
 MAX_BITS = 12_000
 MAX_DEGREE = 64
 
@@ -56,6 +58,8 @@ class Atom(str):
         atom = Atom(f"{depth:03}{op}{digest}")
         atom.op, atom.args, atom.depth = op, args, depth
         atom.expr = args[0].expr if op == "base" else Expr(op, *(arg.expr for arg in args))
+        if atom.expr.size > MAX_SIZE:
+            raise TooLarge
         return atom
 
 
@@ -152,7 +156,7 @@ class Poly:
     def __mul__(self, other: Poly | Rational) -> Poly:
         if not isinstance(other, Poly):
             return Poly((monomial, c * other) for monomial, c in self.terms.items())
-        if len(self.terms) * len(other.terms) > 20 * MAX_TERMS:
+        if len(self.terms) * len(other.terms) > MAX_PRODUCTS:
             raise TooLarge
         checkpoint()
         return Poly(
@@ -178,7 +182,12 @@ def total(parts: Iterable[Poly]) -> Poly:
 
 
 def product(parts: Iterable[Poly]) -> Poly:
-    return math.prod(parts, start=ONE)
+    result, work = ONE, 0
+    for part in parts:
+        if (work := work + len(result.terms) * len(part.terms)) > MAX_PRODUCTS:
+            raise TooLarge
+        result *= part
+    return result
 
 
 def _rank(monomial: Monomial) -> list[tuple[Atom, Rational]]:
@@ -237,7 +246,7 @@ def _term(monomial: Monomial, coefficient: Rational) -> Expr:
 @lru_cache(maxsize=1 << 13)
 def factored(poly: Poly) -> Factored:
     """A coefficient, and factors with their exponents: single atoms, or sums free of denominators."""
-    circular = any(atom.op in ("sin", "cos") for atom in poly.atoms)
+    circular = 0 < sum(atom.op in ("sin", "cos") for atom in poly.atoms) <= 16
     ways = [_factored(poly, avoided) for avoided in ((None, "cos", "sin") if circular else (None,))]
     return min(ways, key=lambda way: (way[0] != 0, sum(len(factor.terms) - 1 for factor, _ in way[1])))
 
@@ -246,11 +255,16 @@ def _factored(poly: Poly, avoided: str | None) -> Factored:
     factors: dict[Poly, Rational] = {}
     for turn in range(8):  # multiplying out one base can uncover another
         poly = _without_squares(poly, avoided) if turn and avoided else poly
-        least = {atom: min(dict(m).get(atom, 0) for m in poly.terms) for atom in poly.atoms}
+        exponents: dict[Atom, list[Rational]] = {atom: [] for atom in poly.atoms}
+        for atom, exponent in (pair for monomial in poly.terms for pair in monomial):
+            exponents[atom].append(exponent)
+        least = {atom: min(each + [0] * (len(each) < len(poly.terms))) for atom, each in exponents.items()}
         common = {atom: exponent for atom, exponent in least.items() if exponent}
         if not common and (turn or not avoided):
             break
         inverse = tuple((atom, -exponent) for atom, exponent in common.items())
+        if sum(atom.op == "base" and e > 0 for atom, e in inverse) * len(poly.terms) > MAX_TERMS:
+            raise TooLarge  # the common denominator
         poly = Poly(term for m, c in poly.terms.items() for term in _times(m, inverse, c))
         for atom, exponent in common.items():
             factor = atom.args[0] if atom.op == "base" else Poly.power(atom)
@@ -267,11 +281,13 @@ def _irreducible(poly: Poly) -> tuple[Rational, list[tuple[Poly, int]]]:
     if poly.constant is not None:
         return poly.constant, []
     content, poly = poly.primitive
+    if len(poly.terms) > 300 or len(poly.atoms) > 40:
+        return content, [(poly, 1)]
     atoms, rows = poly.atoms, [dict(monomial) for monomial in poly.terms]
     scales = [math.lcm(*(row.get(atom, 0).denominator for row in rows)) for atom in atoms]
     degrees = [tuple(int(row.get(a, 0) * s) for a, s in zip(atoms, scales, strict=True)) for row in rows]
     linear = all(sum(degree) <= 1 for degree in degrees)
-    if linear or len(rows) > 300 or not all(0 <= d <= MAX_DEGREE for degree in degrees for d in degree):
+    if linear or not all(0 <= d <= MAX_DEGREE for degree in degrees for d in degree):
         return content, [(poly, 1)]
     ring = fmpq_mpoly_ctx.get(("a", len(atoms)), "lex")
     values = (fmpq(c.numerator) for c in poly.terms.values())

@@ -37,7 +37,7 @@ def replay(
         read = from_data(load(certificate) if isinstance(certificate, str | os.PathLike) else certificate)
         statement = read.problem.show(read.problem.claim)
         try:
-            with Budget(MAX_WORK).charged():
+            with Budget(MAX_WORK + 2 * read.problem.claim.size).charged():
                 return grant(read)
         except Exhausted:
             raise InvalidCertificate(

@@ -5,27 +5,28 @@ from __future__ import annotations
 import math
 
 from ...numerics.enclosure.balls import precision
-from ...theory.notation.tree import Expr, var
+from ...theory.notation.tree import TRUE, Expr, var
 from ..certificates.formulas import INEQUALITIES, conjuncts
 from ..certificates.rules import Goal
 from ..verdict import Slack
 from .attempt import Attempt
 from .counterexample import descend
-from .sampling import BITS
+from .sampling import BITS, Cloud
 
 _WIDTH = 160
 
 
-def slack(root: Attempt) -> Slack | None:
-    """The least margin and the largest ratio on the samples, over the links that are inequalities."""
+def slack(root: Attempt, at_a_point: Expr | None = None) -> Slack | None:
+    """The least margin and the largest ratio of the inequalities, on the samples and at an exact point."""
     margins, ratios = [], []
-    for link in (link for link in conjuncts(root.claim) if link.op in INEQUALITIES):
-        columns = map(root.cloud.values, link.args if link.op[0] == "l" else link.args[::-1])
-        with precision(BITS):
-            for left, right in zip(*columns, strict=True):
-                if (margin := right - left).is_finite():
-                    margins.append(0.0 if margin.contains(0) else float(margin))
-                    ratios += [float(left / right)] if not left < 0 and right > 0 else []
+    for claim, cloud in ((root.claim, root.cloud), (at_a_point or TRUE, Cloud({}, [[]]))):
+        for link in (link for link in conjuncts(claim) if link.op in INEQUALITIES):
+            columns = map(cloud.values, link.args if link.op[0] == "l" else link.args[::-1])
+            with precision(BITS):
+                for left, right in zip(*columns, strict=True):
+                    if (margin := right - left).is_finite():
+                        margins.append(0.0 if margin.contains(0) else float(margin))
+                        ratios += [float(left / right)] if not left < 0 and right > 0 else []
     return Slack(min(margins), max(filter(math.isfinite, ratios), default=None)) if margins else None
 
 
@@ -58,7 +59,11 @@ def trouble(root: Attempt, goal: Goal | None, stuck: Attempt | None) -> tuple[st
                 f"{name} = {lowest.values(var(name))[0].str(6, radius=False)}" for name in chart.names
             )
             left, right = (lowest.values(side)[0] for side in attempt.claim.args)
-            distance = abs(left - right).mid().str(3, radius=False)
+            distance = (
+                "less than 1e-40 of their size"
+                if left.overlaps(right)
+                else abs(left - right).mid().str(3, radius=False)
+            )
         lines.append(f"the sides come nearest{' at ' * bool(place)}{place}, where they differ by {distance}")
     if stuck is not None and stuck.goal is not attempt.goal:
         where = " and ".join(map(_short, stuck.facts[-4:]))

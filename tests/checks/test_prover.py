@@ -50,6 +50,12 @@ def test_witnesses_far_out():
     assert 0 < prove("x >= 10^-80", {"x": "(0, oo)"}).witness["x"] < Fraction(1, 10**80)
 
 
+def test_the_ends_of_a_domain_are_tried_exactly():
+    end = 1853511305917594092927201421733702105621184320333120346740753974
+    assert prove("10*log(m) <= m^(1/20)", {"m": f"integers [{end}, oo)"}).status is Status.REFUTED
+    assert prove("10*log(m) <= m^(1/20)", {"m": f"integers [{end}, {end}]"}).witness == {"m": end}
+
+
 def test_a_declared_witness_is_checked_first_and_shows_the_definitions():
     arguments = {"claim": "A <= 5", "over": {"x": "reals"}, "definitions": {"A": "x^2"}}
     verdict = prove(**arguments, witness={"x": "7/2"})
@@ -97,7 +103,13 @@ def test_sympy_input():
 
 @pytest.mark.parametrize(
     "options",
-    [{"definitions": {"A": "B", "B": "1"}}, {"definitions": {"x": "1"}}, {"witness": {}}, {"timeout": 0}],
+    [
+        {"definitions": {"A": "B", "B": "1"}},
+        {"definitions": {"x": "1"}},
+        {"witness": {}},
+        {"witness": [1]},
+        {"timeout": 0},
+    ],
 )
 def test_bad_options(options):
     with pytest.raises(InputError):

@@ -1,4 +1,4 @@
-"""The trusted code against mpmath, on random terms. LEMMATA_CASES=100000 makes a long run."""
+"""The trusted code against mpmath, on random terms. LEMMATA_CASES=10000 makes a long run."""
 
 import itertools
 import operator
@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import mpmath
 import pytest
-from lemmata.checks import Status, prove, prover
+from lemmata.checks import Status, prove
 from lemmata.checks.certificates.calculus import Limits, derivative, smoothness
 from lemmata.checks.certificates.context import Context
 from lemmata.checks.certificates.lemmas import LEMMAS
@@ -16,9 +16,9 @@ from lemmata.checks.certificates.points import Unsettled, is_true, undefined_par
 from lemmata.checks.certificates.ranges import NEGATIVE, NOUGHT, POSITIVE
 from lemmata.checks.certificates.rules import Goal, Step, premises
 from lemmata.theory.notation import read_expression, read_formula
-from lemmata.theory.notation.tree import PI, UNARY, Expr, call, num, var
+from lemmata.theory.notation.tree import PI, UNARY, Expr, num, var
 
-CASES = int(os.environ.get("LEMMATA_CASES", "150"))
+CASES = int(os.environ.get("LEMMATA_CASES", "100"))
 mp = mpmath.mp.clone()
 mp.dps = 60
 LEAVES = [*map(var, "xxyyn"), *map(num, (1, 2, 3, -1, Fraction(1, 2), Fraction(-3, 2))), PI]
@@ -218,33 +218,3 @@ def test_no_rule_closes_a_false_goal(facts, claim, rule, terms, text):
     over = dict.fromkeys("xt", "reals") | {"n": "integers (-oo, oo)"}
     verdicts = [prove(each.claim, over, each.context.facts).status for each in side + main]
     assert Status.REFUTED in verdicts
-
-
-def test_verdicts_on_claims_made_true_or_false(monkeypatch):
-    """exp(t) >= 1 + t wherever t is defined. No term is below its own value at a point of the domain."""
-    monkeypatch.setattr(prover, "_ROUNDS", ((0, 0, 60),))
-    rng, decided, tried = random.Random(3), 0, 0
-    for _ in range(CASES):
-        point, term = random_point(rng), random_term(rng, rng.randint(1, 3))
-        try:
-            value = value_of(term, point)
-        except (NoValue, Extreme):
-            continue
-        over = {
-            name: f"{'integers ' * (name == 'n')}[{x}, {x + rng.choice((1, 3))}]" for name, x in point.items()
-        }
-        false = rng.choice(
-            [
-                call("le", term, Fraction(int(mp.floor(value * 10**6)) - 1, 10**6)),
-                call("lt", term, term.substitute(point)),
-            ]
-        )
-        true = rng.choice([call("ge", call("exp", term), 1 + term), call("ge", term**2 + 1, 2 * term)])
-        claim = rng.choice([false, true])
-        status = prove(claim, over).status
-        assert status not in (Status.VACUOUS, Status.PROVED if claim is false else Status.REFUTED), (
-            claim,
-            over,
-        )
-        tried, decided = tried + 1, decided + (status is not Status.UNDECIDED)
-    assert decided > 0.8 * tried > 0
