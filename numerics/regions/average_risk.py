@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from numpy.typing import ArrayLike
 
 from .boxes import Regions, read_regions
+from .grams import EPSILON, DenseGram
 from .inputs import Floats, read_rows
 from .kernels import Kernel
 from .losses import LossSource
-from .newton import EPSILON, DenseGram, minimise, too_small
+from .newton import minimise, too_small
 from .solution import Solution, read_problem
 
 

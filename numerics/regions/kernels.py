@@ -8,6 +8,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,18 +17,25 @@ from ...theory.errors import InputError
 from ...theory.notation.tree import Expr
 from ...theory.regions.green import GAUSSIAN_NORMALISATION, SOBOLEV_PEAK, smoothness
 from ..deadline import checkpoint
+from .blocks import CHUNK, blocks
 from .boxes import Atoms, Boxes, Regions, read_regions
 from .factors import Factors
 from .inputs import Floats, read_floats, read_positive, read_rows
-from .line import HIGHEST_ORDER, line_means
-from .matern import matern, matern_mixture
-from .mixtures import CHUNK, blocks, fill_mixture
+from .means.line import HIGHEST_ORDER, line_means
+from .means.matern import matern, matern_mixture
+from .means.mixtures import fill_mixture
 
 LARGEST_ORDER = 1000
+TILE = 700
+LEAST_EXPONENT = -707.0
+"""Below this exp nears the subnormal numbers, which are slow, and is taken as 0."""
 
 
 class Kernel(ABC):
     """A radial kernel g, and its means over regions."""
+
+    _tile: ClassVar[int] = TILE
+    """The most rows and columns that are filled at once, where that needs no array of their size."""
 
     @abstractmethod
     def peak(self, d: int) -> float:
@@ -58,12 +66,18 @@ class Kernel(ABC):
                [0.222312, 0.88761 ]])
         """
         symmetric = others is None or others is regions
-        left = read_regions(regions, others.dimension if isinstance(others, Boxes) else None)
-        right = left if others is None or symmetric else read_regions(others, left.dimension)
-        self.peak(left.dimension)
+        left = _read_side(regions, others.dimension if isinstance(others, Boxes) else None)
+        d = left.dimension if isinstance(left, Boxes) else left.shape[1]
+        right = left if others is None or symmetric else _read_side(others, d)
+        self.peak(d)
         out = np.zeros((len(left), len(right)))
-        if out.size:
-            self._fill(out, left.atoms, right.atoms)
+        if not out.size:
+            return out
+        if isinstance(left, Boxes) or isinstance(right, Boxes) or max(out.shape) > self._tile:
+            atoms = read_regions(left).atoms
+            self._fill(out, atoms, atoms if symmetric else read_regions(right).atoms)
+        else:
+            self._fill_points(out, left, right)
         if symmetric:
             _mirror(out)
         return out
@@ -90,8 +104,10 @@ class Kernel(ABC):
     def _fill(self, out: Floats, a: Atoms, b: Atoms) -> None:
         """Tile by tile, add the atoms' means up into their regions'."""
         plain = (len(a.mass), len(b.mass)) == out.shape
-        in_place = plain and all(isinstance(run, slice) for x in (a, b) for run in _runs(x.factors, 2048))
-        side = 2048 if in_place and isinstance(self, Gaussian) else 700
+        in_place = plain and all(
+            isinstance(run, slice) for x in (a, b) for run in _runs(x.factors, self._tile)
+        )
+        side = self._tile if in_place else TILE
         for rows in _runs(a.factors, side * max(1, min(side // len(b.mass), 8))):
             for columns in _runs(b.factors, side * max(1, min(side // len(a.mass), 8))):
                 if a is b and b.owner[columns][-1] < a.owner[rows][0]:
@@ -121,6 +137,10 @@ class Kernel(ABC):
         for rows in blocks(len(x), 2 * CHUNK // len(y)):
             checkpoint()
             np.multiply(self.profile(_squared_distances(x[rows], y), d), self.peak(d), out=out[rows])
+
+
+def _read_side(side: Regions, dimension: int | None) -> Boxes | Floats:
+    return read_regions(side, dimension) if isinstance(side, Boxes) else read_rows(side, "points", dimension)
 
 
 def _squared_distances(x: Floats, y: Floats) -> Floats:
@@ -182,6 +202,7 @@ class Gaussian(Kernel):
 
     sigma: float = 1.0
     normalise: bool = False
+    _tile = 2048
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sigma", read_positive(self.sigma, "sigma"))
@@ -190,20 +211,28 @@ class Gaussian(Kernel):
         return _constant(GAUSSIAN_NORMALISATION, d=d, sigma=self.sigma) if self.normalise else 1.0
 
     def profile(self, squares: Floats, d: int) -> Floats:
-        return np.exp(squares * (-0.5 / self.sigma**2))
+        exponent = squares * (-0.5 / self.sigma**2)
+        if exponent.min(initial=0) > LEAST_EXPONENT:
+            return np.exp(exponent)
+        return np.exp(np.maximum(exponent, LEAST_EXPONENT)) * (exponent > LEAST_EXPONENT)
 
     def mixture(self, d: int, reach: float) -> tuple[Floats, Floats]:
         return np.array([math.sqrt(2) * self.sigma]), np.array([self.peak(d)])
 
     def _fill_points(self, out: Floats, x: Floats, y: Floats) -> None:
-        u, v = ((side - y.mean(axis=0)) * (math.sqrt(0.5) / self.sigma) for side in (x, y))
-        uu, vv = (np.einsum("ij,ij->i", side, side)[:, None] for side in (u, v))
-        if out.size < CHUNK or max(uu.max(), vv.max()) > 100:
+        if out.size < CHUNK // 8:
             return super()._fill_points(out, x, y)
+        centre, (u, v) = y.mean(axis=0), (np.empty((len(side), side.shape[1] + 2)) for side in (x, y))
+        for side, table in ((x, u), (y, v)):
+            scaled = np.subtract(side, centre, out=table[:, 2:])
+            scaled /= self.sigma
+            table[:, 0], table[:, 1] = -0.5 * np.einsum("ij,ij->i", scaled, scaled), 1
         # Within ten lengths of the centre, |u - v|^2 can be expanded with little cancellation.
-        u, v = np.hstack([2 * u, -uu, uu * 0 - 1]), np.hstack([v, vv * 0 + 1, vv])
-        for rows in blocks(len(x), 4 * CHUNK // len(y)):
-            np.exp(u[rows] @ v.T, out=out[rows])
+        if min(u[:, 0].min(), v[:, 0].min()) < -100:
+            return super()._fill_points(out, x, y)
+        v[:, :2] = v[:, 1::-1].copy()
+        for rows in blocks(len(x), max(4 * CHUNK // len(y), 2 * x.shape[1])):
+            np.exp(np.matmul(u[rows], v.T, out=out[rows]), out=out[rows])
         if self.normalise:
             out *= self.peak(x.shape[1])
         return None

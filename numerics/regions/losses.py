@@ -127,7 +127,7 @@ class _Logistic(ConvexLoss):
         return np.square(y) * tail / (1 + tail) ** 2
 
 
-class _Hinge(ConvexLoss):
+class Hinge(ConvexLoss):
     """The envelope in closed form."""
 
     def envelope(self, y: Floats, f: Floats, rho: Floats | float) -> tuple[Floats, Floats]:
@@ -144,7 +144,7 @@ def convex_loss(source: LossSource) -> ConvexLoss:
     if isinstance(source, ConvexLoss):
         return source
     formula = read_loss(source)
-    return {LOGISTIC: _Logistic, HINGE: _Hinge}.get(formula, ConvexLoss)(formula)
+    return {LOGISTIC: _Logistic, HINGE: Hinge}.get(formula, ConvexLoss)(formula)
 
 
 def _is_whole(exponent: Expr) -> bool:

@@ -8,7 +8,6 @@ multiplier: the augmented Lagrangian method, which converges to the minimiser of
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
@@ -16,9 +15,9 @@ import numpy as np
 
 from ...theory.errors import InputError
 from ..deadline import checkpoint
+from .grams import EPSILON, DenseGram, Gram, rounding
 from .inputs import Floats
-
-EPSILON = float(np.finfo(float).eps)
+from .losses import Hinge
 
 Derivatives = Callable[[Floats], tuple[Floats, Floats]]
 """The slope and curvature of each item's loss, given the means."""
@@ -35,54 +34,6 @@ class Differentiated(Protocol):
     def curvature(self, y: Floats, f: Floats) -> Floats: ...
 
     def envelope(self, y: Floats, f: Floats, rho: Floats) -> tuple[Floats, Floats]: ...
-
-
-class Gram(Protocol):
-    """What the method needs of a positive semidefinite matrix K."""
-
-    @property
-    def diagonal(self) -> Floats: ...
-
-    def times(self, alpha: Floats) -> Floats: ...
-
-    def solve(self, lam: float, curvature: Floats, right: Floats) -> Floats:
-        """The x with (lam I + diag(curvature) K) x = right."""
-        ...
-
-
-@dataclass(frozen=True)
-class DenseGram:
-    matrix: Floats
-
-    @property
-    def diagonal(self) -> Floats:
-        return self.matrix.diagonal()
-
-    def times(self, alpha: Floats) -> Floats:
-        return self.matrix @ alpha
-
-    def solve(self, lam: float, curvature: Floats, right: Floats) -> Floats:
-        curved = curvature * self.diagonal > EPSILON * lam
-        x = np.where(curved, 0, right / lam)
-        if curved.any():
-            root = np.sqrt(curvature[curved])
-            rest = 0 if curved.all() else self.times(x)[curved]
-            system = self.matrix * root if curved.all() else self.matrix[np.ix_(curved, curved)] * root
-            system *= root[:, None]
-            x[curved] = root * positive_solver(system, lam)(right[curved] / root - root * rest)
-        return x
-
-
-def positive_solver(matrix: Floats, shift: float) -> Callable[[Floats], Floats]:
-    """Solves with matrix + shift I, overwriting it. The shift is raised above the matrix's own rounding."""
-    diagonal = np.einsum("ii->i", matrix)
-    diagonal += np.maximum(shift, 16 * len(matrix) * np.finfo(matrix.dtype).eps * diagonal)
-    if len(matrix) < 64:  # spares small inputs a slow import
-        return lambda right: np.linalg.solve(matrix, right).astype(np.float64)
-    from scipy.linalg import cho_factor, cho_solve
-
-    factor = cho_factor(matrix.T, overwrite_a=True, check_finite=False)
-    return lambda right: cho_solve(factor, right, check_finite=False)
 
 
 def minimise(
@@ -106,6 +57,13 @@ def minimise(
     # The envelope's curvature 1 / rho must neither drown lam in rounding, nor its zone the means' rounding.
     least = np.maximum(1e-11 * costs * gram.diagonal / lam, 1e-9 * rho).clip(max=rho)
     multiplier = np.zeros(len(y))
+    if start is None and isinstance(loss, Hinge) and isinstance(gram, DenseGram):
+        from .hinge import near_minimiser  # which imports scipy.linalg
+
+        alpha, exact = near_minimiser(gram, y, costs * y / lam)
+        if exact:
+            return alpha
+        multiplier = -lam * alpha / costs
     for _ in range(200):
 
         def envelope(m: Floats, rho: Floats = rho, shift: Floats = rho * multiplier) -> tuple[Floats, Floats]:
@@ -122,8 +80,7 @@ def minimise(
 
 def _resolution(gram: Gram, alpha: Floats, means: Floats, tol: float) -> Floats:
     """The least change in each mean that matters, or that rounding lets one see."""
-    root = np.sqrt(gram.diagonal)
-    return tol * np.abs(means).max() + 2 * EPSILON * root * (root @ np.abs(alpha))
+    return tol * np.abs(means).max() + rounding(gram, alpha)
 
 
 def _newton(

@@ -19,7 +19,7 @@ from ..kernels import Kernel
 from ..losses import LossSource
 from .learning import Examples, Model
 from .reports import FAR, RuleReport, RuleWarning, draw
-from .rules import Columns, Rule, read_rules
+from .rules import ENCODE, Columns, Rule, position, read_rules
 from .space import fit_space
 
 Rules = Sequence[Sequence[Any]] | Mapping[str, Any] | None
@@ -71,8 +71,10 @@ class RegionEstimator(BaseEstimator, ABC):
             raise InputError("there is nothing to learn from: no labelled point, and no rule with any weight")
         targets, rule_targets = self._encode(labels, weights, rules)
         self._rules, self._rule_targets = rules, rule_targets
+        by_column = np.asfortranarray(x)
         self._facts = [
-            self._against_data(*pair, x, targets, weights) for pair in zip(rules, rule_targets, strict=True)
+            self._against_data(*pair, by_column, targets, weights)
+            for pair in zip(rules, rule_targets, strict=True)
         ]
         if far := [repr(rule.text) for rule in rules if space.distance(rule) > FAR]:
             warnings.warn(
@@ -106,6 +108,8 @@ class RegionEstimator(BaseEstimator, ABC):
                 read_positive(getattr(self, name), f"{name}, if not 0,")
         if not isinstance(self.max_rank, Integral) or self.max_rank < 1:
             raise InputError(f"max_rank must be a positive whole number, not {self.max_rank!r}")
+        if isinstance(self.feature_names, str):
+            raise InputError(f"feature_names must be a list of names, such as [{self.feature_names!r}]")
         if self.kernel is not None and not isinstance(self.kernel, Kernel):
             raise InputError(
                 f"kernel must be None, a Gaussian(sigma) or a Sobolev(k, sigma), not {self.kernel!r}"
@@ -115,11 +119,12 @@ class RegionEstimator(BaseEstimator, ABC):
         for stale in ("_model", "feature_names_in_", "n_features_in_"):
             vars(self).pop(stale, None)
         names = None if self.feature_names is None else [str(name) for name in self.feature_names]
-        self._selected: list[str] | None = None
+        self._names, self._ordered = names, True
         if X is None and y is not None:
             raise InputError("there are labels y, but no points X")
         if X is None:
             return np.zeros((0, 0)), None, np.zeros(0), Columns(names)
+        X = _numeric(X)
         if self.rules and (y is None or np.asarray(y).shape == (0,)):
             x, y = _validate(self, X, dtype=np.float64, ensure_min_samples=0), None
         else:
@@ -129,10 +134,11 @@ class RegionEstimator(BaseEstimator, ABC):
             weights = _check_sample_weight(sample_weight, x, dtype=np.float64, ensure_non_negative=True)
         if names is not None and len(names) != x.shape[1]:
             raise InputError(f"there are {len(names)} feature_names, but the data has {x.shape[1]} columns")
-        names = list(getattr(self, "feature_names_in_", names or ())) or None
+        if hasattr(self, "feature_names_in_"):  # scikit-learn then checks each frame's columns
+            names, self._names = list(self.feature_names_in_), None
         kept = weights > 0
         return (
-            read_floats(x, "X")[kept],
+            _as_typed(x)[kept],
             y if y is None else y[kept],
             weights[kept],
             Columns(names, x.shape[1]),
@@ -142,28 +148,35 @@ class RegionEstimator(BaseEstimator, ABC):
         """With no data, the columns are those that the rules and ranges name."""
         for name in self.ranges if isinstance(self.ranges, Mapping) else ():
             columns.index(name)
-        self._selected, self._named_order = columns.names, not columns.open or columns.count == 1
+        if columns.open:
+            self._names, self._ordered = columns.names, False
         self.n_features_in_ = max(columns.count, 1)
         return np.zeros((0, columns.count))
 
     def _values(self, X: Any) -> Floats:
         check_is_fitted(self)
-        if self._selected is not None:
-            X = self._select(X, self._selected)
-        return self._model(read_floats(_validate(self, X, reset=False, dtype=np.float64), "X"))
+        X = self._select(X, self._names) if self._names else X
+        return self._model(_as_typed(_validate(self, _numeric(X), reset=False, dtype=np.float64)))
 
     def _select(self, X: Any, names: list[str]) -> Any:
-        """After a fit to rules alone, take their columns from inputs that may have more."""
-        if names and hasattr(X, "columns"):
-            own = list(X.columns)
+        """The columns named by ``feature_names`` or by the rules alone, from inputs that may have more."""
+        own, places = list(getattr(X, "columns", ())), list(map(position, names))
+        by_name = any(isinstance(name, str) for name in own)
+        if by_name and (None in places or not set(names).isdisjoint(own)):
             columns = Columns([str(name) for name in own])
-            return np.asarray(X[[own[columns.index(name)] for name in names]])
-        if names and not self._named_order:
+            return np.asarray(_numeric(X[[own[columns.index(name)] for name in names]]))
+        if self._ordered or np.ndim(X) != 2:
+            return X
+        X = np.asarray(X)
+        if None not in places:
+            columns = Columns(count=X.shape[1])
+            return X[:, [columns.index(name) for name in names]]
+        if len(names) > 1:
             raise InputError(
                 f"the rules name {', '.join(names)}, and an array does not say which columns those are: "
                 "pass a data frame, or set feature_names=[...]"
             )
-        return X if names or np.ndim(X) != 2 else np.asarray(X)[:, : self.n_features_in_]
+        return X
 
     def _against_data(
         self, rule: Rule, target: Floats, x: Floats, targets: Floats, weights: Floats
@@ -182,6 +195,36 @@ class RegionEstimator(BaseEstimator, ABC):
     @abstractmethod
     def _misfit(self, values: Floats, target: Floats, weights: Floats | None) -> float:
         """Between the rows of ``values`` and one target."""
+
+
+def _numeric(X: Any) -> Any:
+    """The input, unless it is a data frame with a column of text or dates."""
+    for name, kind in zip(getattr(X, "columns", ()), getattr(X, "dtypes", ()), strict=False):
+        if getattr(kind, "kind", "f") in "OMm":
+            try:
+                np.asarray(X[name].dropna(), dtype=object).astype(np.float64)
+            except (TypeError, ValueError) as error:
+                raise InputError(f"the column {name!r} does not hold numbers. {ENCODE}") from error
+    return X
+
+
+def _as_typed(x: Floats) -> Floats:
+    """Numbers that were stored in single precision, as the decimals that they print as.
+
+    Otherwise such a 0.7 would fall short of a rule's 0.7.
+    """
+    x = read_floats(x, "X")
+    with np.errstate(over="ignore"):
+        single = (x.astype(np.float32) == x) & (x != x.round()) & (np.abs(x) > 1e-15)
+    if not single.any():
+        return x
+    x, values = x.copy(), x[single]
+    for digits in (7, 6):
+        unit = 10 ** (digits - 1 - np.floor(np.log10(np.abs(values))))
+        decimals = (values * unit).round() / unit
+        values = np.where(decimals.astype(np.float32) == values.astype(np.float32), decimals, values)
+    x[single] = values
+    return x
 
 
 def _merge(x: Floats, y: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:

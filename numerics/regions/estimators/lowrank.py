@@ -10,13 +10,15 @@ import numpy as np
 from scipy.linalg import solve_triangular
 from scipy.linalg.lapack import dpstrf  # pyright: ignore[reportAttributeAccessIssue]
 
+from ....theory.regions.losses import QUADRATIC
 from ...deadline import checkpoint
+from ..blocks import blocks
 from ..boxes import Boxes
+from ..grams import positive_solver
 from ..inputs import Floats, Indices
 from ..kernels import Kernel
 from ..losses import ConvexLoss
-from ..mixtures import blocks
-from ..newton import line_search, positive_solver, too_small
+from ..newton import line_search, too_small
 
 ROUNDED = 0.02
 """A loss with kinks is replaced by its Moreau envelope of this width."""
@@ -50,7 +52,7 @@ def factorise(
     of_boxes = np.empty((len(trial), len(regions)))
     of_boxes[:, point], of_boxes[:, ~point] = kernel.gram(regions[trial], x), kernel.gram(regions[trial])
     limit = min(len(regions), len(trial) + most)
-    features = np.empty((len(given) + limit, len(regions)), np.float32 if tol >= 5e-3 else np.float64)
+    features = np.empty((len(given) + limit, len(regions)), np.float32 if tol >= 5e-4 else np.float64)
     features[: len(given)], rows = given, features[len(given) :]
     residual, landmarks, taken = peak * point, trial[:0], 0
     while True:
@@ -92,7 +94,7 @@ def minimise_weights(features: np.ndarray, y: Floats, lam: float, loss: ConvexLo
     for turn in range(2000):
         checkpoint()
         gradient = lam * weights + features @ (costs * slope(values)).astype(features.dtype)
-        if solve is None or turn in (2, 5) or turn % 10 == 0:
+        if solve is None or turn % 10 == 0 or (turn in (2, 5) and loss.formula != QUADRATIC):
             rows = (2 + turn // 5) * len(features) if rough else len(y)
             solve = _preconditioner(features, costs * bend(values), lam, rows)
         pull = solve(gradient.astype(features.dtype)).astype(np.float64)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,7 +18,9 @@ from ..inputs import Floats, read_floats, read_positive
 from ..kernels import Kernel
 from ..losses import LossSource, convex_loss
 from .base import Ranges, RegionEstimator, Rules
-from .learning import LOGIT_VARIANCE, Examples, Model, choose_kernel, choose_noise, learn
+from .evidence import choose_kernel, choose_noise, narrowed
+from .learning import LOGIT_VARIANCE, Examples, Model, learn
+from .reports import RuleWarning
 from .rules import Rule
 
 RULE_WEIGHT = 3.0
@@ -89,14 +92,13 @@ class RegionClassifier(ClassifierMixin, RegionEstimator):
             )
         if any(isinstance(label, float) and not label.is_integer() for label in extra):
             raise InputError(f"the rules' labels must be classes, not continuous values such as {extra}")
+        _check_new_classes(extra, seen.tolist())
         self.classes_ = np.unique([*seen.tolist(), *extra]) if extra else seen
         if len(self.classes_) < 2:
             raise InputError(
                 f"y and the rules have only one class between them, {self.classes_.tolist()[0]!r}"
             )
-        codes = (
-            2 * np.eye(len(self.classes_))[:, len(self.classes_) == 2 :] - 1
-        )  # each class against the rest
+        codes = 2 * np.eye(len(self.classes_))[:, len(self.classes_) == 2 :] - 1  # each against the rest
         position = {label: i for i, label in enumerate(self.classes_.tolist())}
         of_seen, of_rules = (codes[[position[label] for label in some]] for some in (seen.tolist(), stated))
         return of_seen[own], of_rules
@@ -118,6 +120,20 @@ class RegionClassifier(ClassifierMixin, RegionEstimator):
 
     def _misfit(self, values: Floats, target: Floats, weights: Floats | None) -> float:
         return float(np.average(_winner(values) != _winner(target[None]), weights=weights))
+
+
+def _check_new_classes(new: list[Any], seen: list[Any]) -> None:
+    """A rule may bring a class that the points lack, but that is more often a slip."""
+    for label in new:
+        alike = [known for known in seen if str(known).casefold().split() == str(label).casefold().split()]
+        if alike or (len(seen) == 2 and {label, *seen} == {-1, 0, 1} and label != 1):
+            raise InputError(
+                f"a rule has the label {label!r}, but y has {seen}: did you mean {(alike or seen)[0]!r}? "
+                "Write each class in one way"
+            )
+    if new and len(seen) > 1:
+        message = f"the rules add the classes {list(dict.fromkeys(new))} to those of y, {seen}"
+        warnings.warn(message, RuleWarning, stacklevel=4)
 
 
 def _winner(values: Floats) -> np.ndarray:
@@ -171,20 +187,24 @@ class RegionRegressor(RegressorMixin, RegionEstimator):
                 f"the {loss.name} loss is for classes: take 'quadratic', or such as 'abs(y - f)'"
             )
         loss.check(np.r_[examples.y[:, 0], examples.rule_targets[:, 0]])
-        self.kernel_ = self.kernel or choose_kernel(examples, classes=False)
-        lam = choose_noise(examples, self.kernel_) if self.lam is None else self.lam
-        self.lam_ = lam = read_positive(lam, "lambda (lam)")
-        # However exact the points are, a rule of the default weight is good to a tenth of y's spread.
-        return learn(
-            examples,
-            self.kernel_,
-            loss,
-            lam=lam,
-            amplitude=1.0,
-            rule_costs=rule_costs * lam / (lam + RULE_WEIGHT / 100),
-            tol=min(max(lam / 100, 1e-9), 1e-3),
-            max_rank=self.max_rank,
-        )
+
+        def fit(some: Examples, kernel: Kernel) -> Model:
+            lam = choose_noise(some, kernel) if self.lam is None else self.lam
+            self.lam_ = lam = read_positive(lam, "lambda (lam)")
+            # However exact the points are, a rule of the default weight is good to a tenth of y's spread.
+            return learn(
+                some,
+                kernel,
+                loss,
+                lam=lam,
+                amplitude=1.0,
+                rule_costs=rule_costs * lam / (lam + RULE_WEIGHT / 100),
+                tol=min(max(lam / 100, 1e-9), 1e-3),
+                max_rank=self.max_rank,
+            )
+
+        self.kernel_ = self.kernel or narrowed(examples, choose_kernel(examples, classes=False), fit)
+        return fit(examples, self.kernel_)
 
     def _misfit(self, values: Floats, target: Floats, weights: Floats | None) -> float:
         return self._spread * float(np.sqrt(np.average((values[:, 0] - target[0]) ** 2, weights=weights)))

@@ -18,7 +18,7 @@ FAR = 4.0
 
 
 class RuleWarning(UserWarning):
-    """A rule lies far outside the data, as it does when an earlier step has rescaled the columns."""
+    """A rule lies far outside the data, as it does after a scaler, or has a class that the data lacks."""
 
 
 @dataclass(frozen=True)

@@ -22,16 +22,43 @@ from ..inputs import LARGEST, Floats, read_floats
 MOST_ALTERNATIVES = 256
 """The limit on the boxes of one rule, once ``and`` is distributed over ``or``."""
 
+ENCODE = (
+    "Columns must be numeric: after pandas.get_dummies(frame), write 'sex_male and age > 50', "
+    "or after an OrdinalEncoder, 'stage in {1, 3}'"
+)
+
 _POSITION = re.compile(r"[xX](?:_?(\d{1,6})|\[(\d{1,6})\])")
+_EQUALS = re.compile(r"(?:[^\W\d]\w*|[`\])])\s*(?:[=!]?=|\bis(?: not)?|\bin\s*[\[({])\s*$")
 _NUMBER = r"(?:\d+(?:_\d{3})*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _SPELLINGS = {"|": " or ", "||": " or ", "~": " not ", "!": " not ", "true": "1", "false": "0"}
 _SPELLINGS |= dict.fromkeys(("inf", "oo", "∞"), "1e300")
 _KEYWORDS = frozenset({"and", "or", "not", "in"})
-_NAME = rf"(?!(?:{'|'.join(sorted(_KEYWORDS))})\b)[^\W\d]\w*"
+_LINKS = frozenset({"is", "between"})
+_NAME = rf"(?!(?:{'|'.join(sorted(_KEYWORDS | _LINKS))})\b)[^\W\d]\w*"
 _PHRASE = rf"{_NAME}(?: +{_NAME})*|[^\W\d]\w*"
 """Words in a row are one name, as far as the next keyword."""
-_WORDS = frozenset({"pi", "exp", "log", "sqrt", "abs", *_SPELLINGS})
+_WORDS = frozenset({"pi", "exp", "log", "sqrt", "abs", *_LINKS, *_SPELLINGS})
 """These give way to a column of the same name."""
+
+
+def _values(match: re.Match[str]) -> str:
+    return f"in {{{match[1].replace(',', ', ')}}}"
+
+
+_COLUMN, _VALUE = r"\b(c_\d+)\s*", rf"[-+−]?\s*{_NUMBER}"
+_IDIOMS = (
+    (rf"{_COLUMN}(?:is\s+)?(not\s+)?between\s*({_VALUE})\s*and\s*({_VALUE})", r"(\2(\3 <= \1 <= \4))"),
+    (rf"\bin\s*[\[({{]((?:\s*{_VALUE}\s*,){{2,}}\s*{_VALUE})\s*,?\s*[\])}}]", _values),
+    (rf"\bin\s*[\[({{]\s*({_VALUE})\s*,?\s*[\])}}]", r"in {\1, \1}"),
+    (rf"\bin\s*{{\s*({_VALUE}\s*,\s*{_VALUE})\s*}}", _values),
+    (rf"{_COLUMN}(?:is\s+)?not\s+in\s*([\[({{][^\])}}]*[\])}}])", r"(not (\1 in \2))"),
+    (rf"{_COLUMN}=([<>])", r"\1 \2="),
+    (r"\bis\s+(?=in\b)", ""),
+    (r"\bis\s+not\b", "!="),
+    (r"\bis\b", "=="),
+    (rf"((?:^|\b(?:and|or|not)\b|&)[\s(]*){_COLUMN}(?=[\s)]*(?:$|(?:and|or)\b|&))", r"\1 \2 > 0 "),
+)
+"""Phrases of SQL, pandas and plain English, as formulas. A column that stands alone is a flag."""
 _NEGATED = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 _EVERYTHING = (-np.inf, np.inf)
@@ -62,7 +89,7 @@ class Rule:
 
 
 class Columns:
-    """The names by which rules may refer to columns. Without any, the rules' own names are collected."""
+    """The names by which rules may refer to columns. With no data, the rules' own names are collected."""
 
     def __init__(self, names: Sequence[str] | None = None, count: int | None = None) -> None:
         self.open = names is None and count is None
@@ -87,11 +114,12 @@ class Columns:
         alike = [known for known in self.names if known.casefold().split() == name.casefold().split()]
         if len(alike) == 1:
             return self.names.index(alike[0])
-        position = _POSITION.fullmatch(name)
-        if position and not self.names and (self.open or int(position[1] or position[2]) < self.count):
-            self.count = max(self.count, int(position[1] or position[2]) + 1)
-            return int(position[1] or position[2])
-        if self.open and self.count == len(self.names):
+        place, places = position(name), list(map(position, self.names))
+        if place is not None and not self.names and place < self.count:
+            return place
+        if self.open and place is not None and place in places:
+            return places.index(place)
+        if self.open:
             self.names.append(name)
             self.count += 1
             return self.count - 1
@@ -106,6 +134,12 @@ class Columns:
 
     def name(self, index: int) -> str:
         return self.names[index] if self.names else f"x{index}"
+
+
+def position(name: str) -> int | None:
+    """The column of an array that a name such as x2 or x[2] stands for."""
+    match = _POSITION.fullmatch(name)
+    return int(match[1] or match[2]) if match else None
 
 
 def read_rules(rules: Any, columns: Columns) -> list[Rule]:
@@ -148,9 +182,9 @@ def _read_condition(condition: Any, columns: Columns) -> list[Alternative]:
     if isinstance(condition, Boxes):
         if not columns.open and condition.dimension != columns.count:
             raise InputError(f"mismatched dimensions: the data has {columns.count} columns")
-        columns.count = max(columns.count, condition.dimension)
-        ends = zip(condition.lo, condition.hi, strict=True)
-        return _distinct([dict(enumerate(zip(lo, hi, strict=True))) for lo, hi in ends])
+        axes = [columns.index(axis) if columns.open else axis for axis in range(condition.dimension)]
+        sides = np.stack([condition.lo, condition.hi], axis=-1).tolist()
+        return _distinct([dict(zip(axes, map(tuple, box), strict=True)) for box in sides])
     if not isinstance(condition, str):
         raise InputError("a condition is text such as 'x0 >= 30 and x1 < 2', or Boxes")
     if not condition.strip():
@@ -164,12 +198,15 @@ def _read_condition(condition: Any, columns: Columns) -> list[Alternative]:
             return word.replace("_", "")
         if word.lower() in _KEYWORDS or (word.lower() in _WORDS and word not in columns.names):
             return _SPELLINGS.get(word.lower(), word.lower())
-        column = columns.index(word[1:-1] if word[0] in "`'\"" else word)
+        name = word[1:-1] if word[0] in "`'\"" else word
+        if name not in columns.names and _EQUALS.search(condition[: match.start()][-40:]):
+            raise InputError(f"it compares a column with the text {name!r}. {ENCODE}")
+        column = columns.index(name)
         used[f"c_{column}"] = column
         return f" c_{column} "
 
     try:
-        return _alternatives(_parse(columns.token.sub(respell, condition), frozenset(used)), used, False)
+        return _parse(columns.token.sub(respell, condition), frozenset(used.items()))
     except (InputError, ArithmeticError) as error:
         reason = str(error).split("\n")[0] if isinstance(error, NotationError) else str(error)
         raise InputError(re.sub(r"\bc_\d+\b", lambda m: _restore(m[0], used, columns), reason)) from None
@@ -180,8 +217,10 @@ def _restore(variable: str, used: dict[str, int], columns: Columns) -> str:
 
 
 @lru_cache(maxsize=4096)  # a grid search reads the same rules at every fit
-def _parse(text: str, variables: frozenset[str]) -> Expr:
-    return read_formula(text, variables)
+def _parse(text: str, columns: frozenset[tuple[str, int]]) -> list[Alternative]:
+    for idiom, formula in _IDIOMS:
+        text = re.sub(idiom, formula, text)
+    return _alternatives(read_formula(text, [name for name, _ in columns]), dict(columns), False)
 
 
 def _alternatives(formula: Expr, columns: dict[str, int], negated: bool) -> list[Alternative]:

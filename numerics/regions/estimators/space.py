@@ -9,12 +9,15 @@ import numpy as np
 from scipy.stats import truncnorm
 
 from ....theory.errors import InputError
+from ..blocks import CHUNK, blocks
 from ..boxes import Boxes, disjoint_pieces
 from ..factors import Factors
 from ..inputs import Floats, Indices, read_floats
 from ..weights import GaussianMixture
 from .rules import Columns, Rule
 
+GAP = 8.0
+"""A value this many times as far from the middle of its column as all that are nearer is an outlier."""
 SLICES = 3
 MOST_CELLS = 200
 """Rules are sliced only while that gives no more cells than this."""
@@ -99,8 +102,9 @@ def fit_space(
     seen, (centre, spread) = np.zeros((2, x.shape[1])), np.zeros((2, x.shape[1]))
     if len(x):
         seen = np.array([x.min(axis=0), x.max(axis=0)])
-        centre = np.average(x, axis=0, weights=weights).clip(*seen)
-        spread = np.sqrt(np.average((x - centre) ** 2, axis=0, weights=weights))
+        counted = np.transpose([weights * _usual(column, weights) for column in x.T])
+        centre = np.average(x, axis=0, weights=counted).clip(*seen)
+        spread = np.sqrt(np.average((x - centre) ** 2, axis=0, weights=counted))
         spread[seen[1] - seen[0] <= 1e-14 * np.abs(centre)] = 0
     binary = (spread > 0) & ((x == 0) | (x == 1)).all(axis=0)
     for column in np.flatnonzero(named & (spread == 0)):
@@ -128,6 +132,23 @@ def fit_space(
         np.maximum(seen[1], centre + np.maximum(most, spread)) + spread,
     ]
     return Space(centre, spread, named, binary, seen, np.array(limits), broad)
+
+
+def _usual(column: Floats, weights: Floats) -> np.ndarray:
+    """Which values are not gross outliers, such as slips and codes like -9999, which would set the scale.
+
+    A gap sets those apart, as it does not a heavy tail. They are at most a quarter of the distinct values,
+    and less than half of the rows.
+    """
+    values = np.unique(column)
+    middle = (values[len(values) // 2] + values[(len(values) - 1) // 2]) / 2
+    sizes = np.sort(np.abs(values - middle))[max(len(values) - len(values) // 4, 3) - 1 :]
+    gap = GAP * (1 + 20 / len(values))  # a few values leave wide gaps by chance
+    for size in sizes[:-1][sizes[1:] > gap * sizes[:-1]]:
+        usual = np.abs(column - middle) <= size
+        if 2 * weights[usual].sum() > weights.sum():
+            return usual
+    return np.ones(len(column), dtype=bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,18 +182,33 @@ def cut_cells(rules: Sequence[Rule], space: Space) -> Cells:
     return Cells(Boxes(lo, hi, space.density, normalise=True), rule, 1 / np.bincount(source)[source])
 
 
-def coverage(boxes: Boxes, rule: Rule) -> Floats:
-    """The mass that each region has where the rule holds."""
-    atoms = boxes.atoms
-    total = np.zeros(len(atoms.mass))
-    for lo, hi in zip(*disjoint_pieces(rule.lo, rule.hi), strict=True):
-        columns = np.isfinite(lo) | np.isfinite(hi)
-        whole = atoms.factors[:, columns]
-        lo, hi = np.maximum(whole.lo, lo[columns]), np.minimum(whole.hi, hi[columns])
-        meets = (lo <= hi).all(axis=1)
-        whole, lo, hi = whole[meets], lo[meets], hi[meets]
-        part, width = Factors(lo, hi, whole.centre, whole.rate), whole.hi - whole.lo
-        length = np.divide(hi - lo, width, out=np.ones(width.shape), where=width > 0)
-        fall = whole.rate**2 * (part.gap - whole.gap) * (part.gap + whole.gap)
-        total[meets] += (length * np.exp(-fall) * part.fill / whole.fill).prod(axis=1)
-    return np.bincount(atoms.owner, atoms.mass * total, len(boxes)).clip(0.0, 1.0)
+def coverage(boxes: Boxes, rules: Sequence[Rule]) -> Floats:
+    """The mass that each region has where each rule holds: a row for each rule."""
+    if not rules:
+        return np.zeros((0, len(boxes)))
+    atoms, pieces = boxes.atoms, [disjoint_pieces(rule.lo, rule.hi) for rule in rules]
+    lows, highs = map(np.vstack, zip(*pieces, strict=True))
+    owner = np.repeat(np.arange(len(rules)), [len(lo) for lo, _ in pieces])
+    totals = np.zeros((len(rules), len(atoms.mass)))
+    for some in blocks(len(lows), 8 * CHUNK // len(atoms.mass)):
+        shares = np.tile(atoms.mass, (some.stop - some.start, 1))
+        bounded = np.isfinite(lows[some]) | np.isfinite(highs[some])
+        for column in np.flatnonzero(bounded.any(axis=0)):
+            rows = bounded[:, column]
+            shares[rows] *= _mass_between(
+                atoms.factors[:, column], lows[some][rows, column], highs[some][rows, column]
+            )
+        np.add.at(totals, owner[some], shares)
+    return np.add.reduceat(totals, np.searchsorted(atoms.owner, np.arange(len(boxes))), axis=1).clip(0.0, 1.0)
+
+
+def _mass_between(sides: Factors, lows: Floats, highs: Floats) -> Floats:
+    """A row for each interval, and a column for each measure."""
+    lo, hi = np.maximum(sides.lo, lows[:, None]), np.minimum(sides.hi, highs[:, None])
+    masses = (lo <= hi).astype(np.float64)
+    cut = np.nonzero((lo <= hi) & ((lo > sides.lo) | (hi < sides.hi)))
+    whole = sides[cut[1]]
+    part = Factors(lo[cut], hi[cut], whole.centre, whole.rate)
+    fall = whole.rate**2 * (part.gap - whole.gap) * (part.gap + whole.gap)
+    masses[cut] = (part.hi - part.lo) / (whole.hi - whole.lo) * np.exp(-fall) * part.fill / sides.fill[cut[1]]
+    return masses

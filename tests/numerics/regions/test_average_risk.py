@@ -47,6 +47,18 @@ def test_the_duality_gap_closes_on_singular_matrices(loss, n, lam):
     assert solution.risk == pytest.approx(dual, rel=1e-9)
 
 
+@pytest.mark.parametrize(("lam", "sigma"), [(0.1, 0.5), (1e-3, 0.5), (10.0, 0.02)])
+def test_large_problems_meet_their_conditions_of_optimality(lam, sigma):
+    random = np.random.default_rng(0)
+    x, kernel = random.random((600, 8)), Gaussian(sigma)
+    y, gram = np.sign(x[:, 0] - random.random(600)) * random.choice([1, 2], 600), kernel.gram(x)
+    ridge = np.linalg.solve(gram + lam * np.eye(600), y)
+    assert_allclose(solve_average_risk(x, y, kernel, lam).alpha, ridge, atol=1e-11 * abs(ridge).max())
+    alpha = solve_average_risk(x, y, kernel, lam, "hinge").alpha
+    share, margin = lam * alpha / y, y * (gram @ alpha)
+    assert_allclose(share, (share + 1 - margin).clip(0, 1), atol=1e-10)
+
+
 @pytest.mark.parametrize(
     ("text", "name"),
     [

@@ -10,8 +10,9 @@ import numpy as np
 from .....theory.errors import InputError
 from .....theory.regions.losses import LINEAR, QUADRATIC
 from ...factors import legendre_rule
+from ...grams import EPSILON
 from ...inputs import Floats
-from ...newton import EPSILON, minimise
+from ...newton import minimise
 from ..legendre import basis, from_nodes
 from ..smoothing import Smoothed, first_zone, label_scale
 from .system import COUNT, System

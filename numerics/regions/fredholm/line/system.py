@@ -11,10 +11,10 @@ from scipy.special import gammaln, xlogy
 
 from .....theory.regions.green import sobolev_polynomial
 from ....deadline import checkpoint
+from ...blocks import blocks
 from ...factors import legendre_rule
 from ...inputs import Floats, Indices
 from ...kernels import Gaussian, Sobolev
-from ...mixtures import blocks
 from ...newton import DenseGram
 from ...solution import Problem
 from ...weights import GaussianMixture

@@ -11,9 +11,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from ....deadline import checkpoint
+from ...blocks import blocks
 from ...inputs import Floats
 from ...kernels import Kernel
-from ...mixtures import blocks
 from ..budget import Uncertified
 from ..legendre import along, at_nodes
 from .cells import Cell, Layout, Shape, joined

@@ -139,7 +139,7 @@ def test_a_cells_coverage_is_its_conditional_probability():
     first, second = read_rules([("x0 > 0", 1), ("x0 > 1 or x1 > 1", 1)], columns)
     space = fit_space(np.array([[-1.0, -1.0], [1.0, 1.0]]), np.ones(2), [first, second], None, columns)
     cells = cut_cells([first], space)
-    assert cells.share @ coverage(cells.boxes, second) == pytest.approx(
+    assert cells.share @ coverage(cells.boxes, [second])[0] == pytest.approx(
         1 - (1 - 2 * norm.sf(1)) * norm.cdf(1)
     )
 
@@ -220,3 +220,82 @@ def test_there_must_be_something_to_learn():
         RegionClassifier([]).fit()
     with pytest.raises(InputError, match="only one class"):
         RegionClassifier([("a > 0", 1)]).fit()
+
+
+@pytest.mark.parametrize(("rows", "value"), [(1, 99_999), (20, -9999), (3, 1e30)])
+def test_gross_outliers_do_not_set_the_scale(rows, value):
+    frame, y = patients(200)
+    clean = fit_space(frame.to_numpy()[rows:], np.ones(200 - rows), [], None, Columns(count=4))
+    frame.iloc[:rows, 1] = value
+    space = fit_space(frame.to_numpy(), np.ones(200), [], None, Columns(count=4))
+    assert (space.centre[1], space.spread[1]) == pytest.approx((clean.centre[1], clean.spread[1]))
+    assert RegionClassifier(RULES).fit(frame, y).score(*patients(1000, 9)) > 0.85
+
+
+def test_a_heavy_tail_is_no_outlier():
+    x = np.random.default_rng(0).lognormal(0, 2, (500, 3))
+    assert_allclose(fit_space(x, np.ones(500), [], None, Columns(count=3)).spread, x.std(axis=0))
+
+
+def test_a_frame_is_read_by_name_whenever_the_columns_have_names():
+    frame, y = patients(30)
+    model = RegionClassifier(RULES, feature_names=list(frame)).fit(frame.to_numpy(), y)
+    assert_allclose(model.decision_function(frame.iloc[:, ::-1]), model.decision_function(frame.to_numpy()))
+    with pytest.raises(ValueError, match="same order"):
+        model.fit(frame, y).predict(frame.iloc[:, ::-1])
+    alone = RegionClassifier([("x1 > 0", 1), ("x[1] < 0", 0)]).fit()
+    assert alone.predict(pd.DataFrame({"x1": [1, -1], "x2": [-1, 1]})).tolist() == [1, 0]
+    assert alone.predict([[1, -1], [-1, 1]]).tolist() == [0, 1]
+    mixed = RegionClassifier([("x1 > 0 and age > 50", 1), ("x1 < 0", 0)]).fit()
+    assert mixed.predict(pd.DataFrame({"age": [60, 60], "x1": [1, -1]})).tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("edge", [0.7, 0.1, -36.6, 1234.567, 8.9e-7])
+def test_single_precision_data_lies_on_a_rules_edge(edge):
+    x = np.float32([[edge], [edge + abs(edge)]])
+    assert RegionClassifier([(f"x0 == {edge}", 1)]).fit(x, [1, 0]).rule_report()[0].points == 1
+    assert RegionClassifier([(f"x0 >= {edge}", 1), (f"x0 < {edge}", 0)]).fit().predict(x).tolist() == [1, 1]
+
+
+def test_a_rules_label_that_is_spelt_differently_is_no_new_class():
+    frame, y = patients(30)
+    for labels, label, meant in (
+        (y, "Ill ", "'ill'"),
+        (1 * (y == "ill"), -1, "0"),
+        (2 * (y == "ill") - 1, 0, "-1"),
+    ):
+        with pytest.raises(InputError, match=f"did you mean {meant}"):
+            RegionClassifier([("bmi < 25", label)]).fit(frame, labels)
+    with pytest.warns(RuleWarning, match="add the classes"):
+        RegionClassifier([("bmi < 25", "wel")]).fit(frame, y)
+
+
+def test_categories_are_refused_with_a_recipe_that_works():
+    frame = patients(40)[0].assign(sex=["male", "female"] * 20)
+    y = frame["sex"] == "male"
+    with pytest.raises(InputError, match=r"'sex' does not hold numbers.*get_dummies"):
+        RegionClassifier().fit(frame, y)
+    frame = pd.get_dummies(frame)
+    assert RegionClassifier([("sex_male", True), ("not sex_male", False)]).fit(frame).score(frame, y) == 1
+
+
+def test_repeated_inputs_give_the_noise_that_near_ones_do():
+    random = np.random.default_rng(0)
+    x = np.repeat(np.linspace(0, 1, 15), 40)[:, None]
+    y = np.round(3 * x[:, 0] + random.normal(size=600))
+    same, near = (
+        RegionRegressor(kernel=Gaussian()).fit(inputs, y)
+        for inputs in (x, x + 1e-9 * random.random((600, 1)))
+    )
+    assert same.lam_ == pytest.approx(near.lam_, rel=0.35)
+
+
+def test_many_points_show_detail_that_a_sample_does_not():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(4000, 4))
+    truth = 3 * x[:, 0] + np.abs(x[:, 1])
+    y = truth + random.normal(size=4000) / 2
+    chosen, wide = (
+        RegionRegressor(kernel=kernel).fit(x, y).predict(x) - truth for kernel in (None, Gaussian(4))
+    )
+    assert np.mean(chosen**2) < 0.6 * np.mean(wide**2)

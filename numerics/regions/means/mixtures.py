@@ -6,23 +6,13 @@ lengths are taken pair by pair, and a pair drops out as soon as what remains can
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from ..deadline import checkpoint
-from .factors import UNDERFLOW, Factors, pair_mean
+from ...deadline import checkpoint
+from ..blocks import CHUNK, blocks
+from ..factors import UNDERFLOW, Factors, pair_mean
+from ..inputs import Floats, Indices
 from .features import Features, Trapezoid, axis_features
-from .inputs import Floats, Indices
-
-CHUNK = 1 << 14
-"""Elements in a temporary array, so that a formula's temporaries stay in the cache together."""
-
-
-def blocks(count: int, size: int) -> Iterator[slice]:
-    """Nearly equal slices of ``range(count)``, none longer than ``size`` or than 1, whichever is more."""
-    parts = -(-count // max(size, 1))
-    return (slice(count * i // parts, count * (i + 1) // parts) for i in range(parts))
 
 
 def fill_mixture(out: Floats, a: Factors, b: Factors, lengths: Floats, weights: Floats) -> None:
@@ -67,10 +57,15 @@ def _plan(a: Factors, b: Factors, length: float, live: float) -> list[Features] 
 
 
 def _table(features: Features, side: Factors) -> Floats:
+    which: Indices | slice = slice(None)
+    if not side.flat and side.rate.any():  # such boxes are often alike in the axes that they leave open
+        keys = np.column_stack(list(vars(side).values())).view("V32").ravel()
+        _, distinct, which = np.unique(keys, return_index=True, return_inverse=True)
+        side = side[distinct]
     table = np.empty((len(side.lo), features.count))
     for rows in blocks(len(table), CHUNK // features.count * (1 if isinstance(features, Trapezoid) else 4)):
         table[rows] = features(side[rows])
-    return table
+    return table[which]
 
 
 def _by_features(out: Floats, a: Factors, b: Factors, plan: list[Features], weight: float) -> None:

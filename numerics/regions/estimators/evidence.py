@@ -1,0 +1,147 @@
+"""The kernel's width and the regressor's lambda, by the evidence that the points give for them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg.lapack import dpttrf, dsytrd  # pyright: ignore[reportAttributeAccessIssue]
+
+from ..grams import DenseGram
+from ..inputs import Floats
+from ..kernels import Gaussian, Kernel
+from ..losses import convex_loss
+from ..newton import minimise
+from .learning import LOGIT_VARIANCE, Examples, Model
+
+MOST_JUDGED = 300
+"""The evidence for a length scale is taken from at most this many points."""
+MOST_TRIED = 6000
+"""A wide kernel is tried against narrower ones on at most this many."""
+DECISIVE = 3.0
+"""The gain in log evidence, a Bayes factor of 20, that moves the length scale from its default."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Some of the points, in the kernel's coordinates."""
+
+    x: Floats
+    y: Floats
+    weights: Floats
+    linear: Floats
+    share: float
+    """Of all the points."""
+    scatter: float = 0.0
+    """In regression, the weighted squares of labels about their mean at the same input."""
+    freedom: float = 0.0
+    """The degrees of freedom of that sum."""
+
+    @cached_property
+    def _linear_gram(self) -> Floats:
+        return self.linear @ self.linear.T
+
+    def gram(self, kernel: Kernel, amplitude: float) -> Floats:
+        return amplitude / kernel.peak(self.x.shape[1]) * kernel.gram(self.x) + self._linear_gram
+
+
+def _draw(examples: Examples, count: int, *, pooled: bool) -> Sample:
+    """If ``pooled``, the labels at one input become their mean, and their scatter tells of the noise."""
+    x, y, weights = examples.x, examples.y, examples.weights
+    first = np.ones(len(x), dtype=bool)
+    first[1:] = (x[1:] != x[:-1]).any(axis=1) | (not pooled)  # the examples are sorted
+    starts, group = np.flatnonzero(first), np.cumsum(first) - 1
+    chosen = np.random.default_rng(0).permutation(len(starts))[:count]
+    rows, scatter, freedom = starts[chosen], 0.0, 0.0
+    if not first.all():
+        whole = (weights == weights.round()).all() and weights.max() < 2**53
+        counts = weights / np.gcd.reduce(weights.astype(np.int64)) if whole else np.ones(len(x))
+        totals = np.add.reduceat(weights, starts)
+        means = np.add.reduceat(weights[:, None] * y, starts) / totals[:, None]
+        scatter = float(np.add.reduceat(weights * (y - means[group])[:, 0] ** 2, starts)[chosen].sum())
+        freedom = float(((np.add.reduceat(counts, starts) - 1) * (np.bincount(group) > 1))[chosen].sum())
+        y, weights = means[group], totals[group]
+    share = len(rows) / max(len(starts), 1)
+    return Sample(
+        examples.space.scale(x[rows]), y[rows], weights[rows], examples.linear[rows], share, scatter, freedom
+    )
+
+
+def choose_kernel(examples: Examples, *, classes: bool) -> Gaussian:
+    """The Gaussian as wide as the inputs' spread, unless the points give decisive evidence for another."""
+    sample = _draw(examples, MOST_JUDGED, pooled=not classes)
+    if len(sample.x) < 3:
+        return Gaussian(1.0)
+
+    def evidence(sigma: float) -> float:
+        if classes:
+            return _class_evidence(sample, Gaussian(sigma))
+        return _regression_evidence(sample, Gaussian(sigma))[0]
+
+    # Evidence grows with the points, so a sample needs only its share of the decisive gain.
+    best, most = 1.0, evidence(1.0) + DECISIVE * math.sqrt(sample.share)
+    for sigmas in ((0.7, 0.5, 0.25, 0.125, 0.06, 0.03, 0.015), () if classes else (2.0, 4.0)):
+        for sigma in sigmas:
+            value = evidence(sigma)
+            if value > most:
+                best, most = sigma, value
+            elif value < most - 3 * DECISIVE:  # a short wave is mere noise to longer kernels, which tie
+                break
+    return Gaussian(best)
+
+
+def narrowed(examples: Examples, kernel: Gaussian, fit: Callable[[Examples, Kernel], Model]) -> Gaussian:
+    """In regression, a width between the kernel's and the default, by the error on points that are held out.
+
+    A sample cannot show the detail that all of the points can, and so favours too wide a kernel.
+    """
+    if kernel.sigma <= 1 or len(examples.x) <= 3 * MOST_JUDGED:
+        return kernel
+    order = np.random.default_rng(0).permutation(len(examples.x))[:MOST_TRIED]
+    held, kept = (examples.select(np.sort(rows)) for rows in np.split(order, [len(order) // 4]))
+    errors: dict[float, float] = {}
+    for sigma in (sigma for sigma in (4.0, 2.0, 1.0) if sigma <= kernel.sigma):
+        errors[sigma] = float(held.weights @ (fit(kept, Gaussian(sigma))(held.x) - held.y)[:, 0] ** 2)
+        if errors[sigma] > 1.02 * min(errors.values()):
+            break
+    return Gaussian(min(errors, key=errors.__getitem__))
+
+
+def choose_noise(examples: Examples, kernel: Kernel) -> float:
+    """The lambda with the most evidence, read as the ratio of the noise's variance to the kernel's."""
+    return _regression_evidence(_draw(examples, 2 * MOST_JUDGED, pooled=True), kernel)[1]
+
+
+def _class_evidence(sample: Sample, kernel: Kernel) -> float:
+    """Laplace's approximation to the log probability of the labels."""
+    gram, loss, total = sample.gram(kernel, LOGIT_VARIANCE), convex_loss("logistic"), 0.0
+    for y in sample.y.T[:10]:
+        alpha = minimise(DenseGram(gram), y, 1.0, loss, sample.weights, tol=1e-2)
+        f = gram @ alpha
+        root = np.sqrt(sample.weights * loss.curvature(y, f))
+        volume = np.linalg.slogdet(np.eye(len(y)) + root[:, None] * gram * root)[1]
+        total -= sample.weights @ loss.value(y, f) + (alpha @ f + volume) / 2
+    return total
+
+
+def _regression_evidence(sample: Sample, kernel: Kernel) -> tuple[float, float]:
+    """The log density of the labels at the best lambda and overall scale, and that lambda."""
+    likely = 0.1  # the centre of a vague prior, which settles what a few points cannot
+    n = len(sample.x)
+    if n + sample.freedom < 3 or n < 2 or not sample.y.any():
+        return 0.0, likely
+    root, unit = np.sqrt(sample.weights), sample.weights.sum() / (n + sample.freedom)
+    bordered = np.zeros((n + 1, n + 1))
+    bordered[0, 1:], bordered[1:, 1:] = root * sample.y[:, 0], root[:, None] * sample.gram(kernel, 1.0) * root
+    # One reduction serves every lambda: it makes the matrix tridiagonal, and the labels a multiple of e_1.
+    _, diagonal, beside, _, _ = dsytrd(bordered.T, lower=True, lwork=32 * (n + 1), overwrite_a=True)
+    lams = np.geomspace(1e-7, 1e2, 73) * unit
+    pivots = np.array([dpttrf(diagonal[:0:-1] + lam, beside[:0:-1])[0] for lam in lams])
+    lams, pivots = (array[(pivots > 0).all(axis=1)] for array in (lams, pivots))
+    misfit = beside[0] ** 2 / pivots[:, -1] + sample.scatter / lams
+    volume = np.log(pivots).sum(axis=1) + sample.freedom * np.log(lams)
+    logs = -((n + sample.freedom) * np.log(misfit) + volume) / 2 - np.log(lams / (likely * unit)) ** 2 / 32
+    return float(logs.max()), float(lams[logs.argmax()])
