@@ -9,11 +9,13 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from unittest.mock import patch
 
 import pytest
-from lemmata.checks import prove, replay
+from lemmata.checks import prove, prover, replay
 from lemmata.checks.certificates.context import Context
 from lemmata.checks.certificates.ranges import NEGATIVE, NOUGHT, POSITIVE
+from lemmata.checks.methods.attempt import Attempt
 from lemmata.numerics.deadline import OutOfTime, deadline
 from lemmata.numerics.enclosure import ToleranceError, Undefined, enclose, maximum
 from lemmata.theory.errors import InputError
@@ -241,6 +243,26 @@ def borrowed_proof(scene):
     return "rejected"
 
 
+def blind_proof(scene):
+    """With witnesses hidden from the search, only the rules stand between it and a false claim."""
+    rng, term = scene.rng, scene.term(scene.rng.randint(1, 3))
+    if rng.random() < 0.4:
+        claim = call("lt", *scene.tight(point := scene.points[0]))
+    elif (point := scene.highest(term)) is not None:
+        top = term.substitute(point)
+        claim = rng.choice([call("lt", term, top), call("le", term, top - scene.tiny())])
+    else:
+        return "no value"
+    given = scene.hypotheses(point)
+    with (
+        patch.object(Attempt, "looks_false", False),
+        patch.object(prover._Run, "_status", lambda *_: None),
+    ):
+        verdict = prove(claim, scene.over, given, timeout=SECONDS / 2)
+    assert verdict.status == "undecided", (verdict.statement, verdict.hypotheses, point)
+    return "not proved"
+
+
 def normal_form(scene):
     """What the checker takes as evident: a term's form, range and signs under some facts."""
     oracle, point = scene.oracle, scene.points[0]
@@ -311,6 +333,7 @@ CASES = {
     doubtful_law: 30,
     narrow_hypotheses: 8,
     borrowed_proof: 6,
+    blind_proof: 6,
     normal_form: 300,
     value: 200,
     peak: 10,
