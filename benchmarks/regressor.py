@@ -10,13 +10,13 @@ import sys
 import time
 from collections.abc import Iterator
 from functools import partial
+from itertools import product, starmap
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import KFold
-
 from lemmata.numerics.distributions import DistributionRegressor, bags_from_frame, learning_rate_experiment
+from sklearn.model_selection import KFold
 
 from .bag_peers import BASELINES, BagList, Learner
 from .harness import Row, optional, peak_megabytes, seconds
@@ -73,8 +73,8 @@ def cross_validated(learner: Learner, task: Task, repeats: int = REPEATS) -> flo
     return float(np.mean([_rmse(np.concatenate(each)) for each in errors]))
 
 
-def _adam(bags: BagList, y: np.ndarray, new: BagList, truth: np.ndarray) -> tuple[float, float]:
-    """The least test error of one network of the default shape under full-batch Adam, and its time to that."""
+def _adam(bags: BagList, y: np.ndarray, new: BagList, truth: np.ndarray) -> list[tuple[float, float]]:
+    """The squared test error and the time spent, as full-batch Adam trains one network of the default shape."""
     torch: Any = optional("torch")
     torch.set_num_threads(1)
     torch.manual_seed(0)
@@ -104,29 +104,35 @@ def _adam(bags: BagList, y: np.ndarray, new: BagList, truth: np.ndarray) -> tupl
             ((train() - target) ** 2).mean().backward()
             optimiser.step()
         spent += time.process_time() - start
-        curve.append((_rmse(test().detach().numpy() * y.std() + y.mean() - truth), spent))
-    return min(curve)
+        curve.append((_rmse(test().detach().numpy() * y.std() + y.mean() - truth) ** 2, spent))
+    return curve
 
 
 def race(name: str, task: Task) -> Row:
-    """The cheapest fit that comes within 2% of Adam's best test error. Both are stopped by the test bags."""
-    bags, y, new, truth = next(_folds(task, 0))
-    job, peer = f"regressor to Adam's best, {name}", "PyTorch, Adam"
+    """The cheapest fit that comes within 2% of Adam's best test error. Both are stopped by the test bags.
+
+    Errors and times are means over five folds, or those of one fold where Adam is slow.
+    """
+    folds = list(_folds(task, 0))[: 5 if sum(map(len, task[0])) < 20_000 else 1]
+    job, size, peer = f"regressor to Adam's best, {name}", f"{len(folds[0][1])} bags", "PyTorch, Adam"
+
+    def trial(ensemble: int = 6, steps: int = 40) -> tuple[float, float]:
+        model, results = DistributionRegressor(ensemble=ensemble, max_iter=steps), []
+        for bags, y, new, truth in folds:
+            start = time.process_time()
+            model.fit(bags, y)
+            results.append((time.process_time() - start, _rmse(model.predict(new) - truth) ** 2))
+        spent, square = np.mean(results, axis=0)
+        return spent, math.sqrt(square)
+
+    whole, error = trial()
     if optional("torch") is None:
-        return Row(job, f"{len(y)} bags", seconds(lambda: DistributionRegressor().fit(bags, y)), peer)
-    goal, peer_seconds = _adam(bags, y, new, truth)
-    models = [
-        DistributionRegressor(ensemble=k, max_iter=steps)
-        for k in (1, 2, 6)
-        for steps in (1, 2, 5, 10, 20, 40)
-    ]
-    errors = [_rmse(model.fit(bags, y).predict(new) - truth) for model in models]
-    reached = [model for model, error in zip(models, errors, strict=True) if error <= 1.02 * goal]
-    cheapest = min(reached, key=lambda model: model.ensemble * model.max_iter, default=None)
-    ours = math.inf if cheapest is None else seconds(partial(cheapest.fit, bags, y), budget=0.1)
-    whole = seconds(partial(models[-1].fit, bags, y), budget=0)
-    accuracy = f"Adam {goal:.3g}; the defaults {errors[-1]:.3g} in {whole:.2f} s"
-    return Row(job, f"{len(y)} bags", ours, peer, peer_seconds, accuracy=accuracy)
+        return Row(job, size, whole, peer)
+    square, peer_seconds = min(np.mean([_adam(*fold) for fold in folds], axis=0).tolist())
+    budgets = sorted(product((1, 2, 6), (1, 2, 5, 10, 20, 40)), key=math.prod)
+    ours = next((spent for spent, found in starmap(trial, budgets) if found <= 1.02 * square**0.5), math.inf)
+    accuracy = f"Adam {square**0.5:.3g}; the defaults {error:.3g} in {whole:.2f} s"
+    return Row(job, size, ours, peer, peer_seconds, accuracy=accuracy)
 
 
 def rows() -> Iterator[Row]:

@@ -95,9 +95,11 @@ def constrained(
         pairs = zip(risk.split(theta), bounds, strict=True)
         return _flat([onto_l1_ball(block.reshape(len(block), -1), bound) for block, bound in pairs])
 
-    theta = project(risk.start)
-    if np.abs(risk.blocks[-1]).max() <= weight:
-        return risk.network(theta)
+    *hidden, c = risk.blocks
+    if (excess := np.abs(c).max() / float(weight)) <= 1:
+        return risk.network(project(risk.start))
+    # Clipping c would upset the cancellations among its terms, and shrinking it keeps them.
+    theta = project(_flat([*hidden, c / excess]))
     # Each block moves in proportion to its size, which keeps the projection Euclidean.
     metric = _flat([np.full(block.size, np.mean(block**2) or 1.0) for block in risk.split(theta)])
     enough, (value, gradient) = risk(risk.start)[0], risk(theta)

@@ -58,7 +58,15 @@ class Trainer:
         if shape.tied:
             from .splines import SplineModel  # only the tied class pays for numba's import
 
-            model = SplineModel(self.tiles, shape.widths, rng, self.labels, self.scaling, near=bool(shape.R))
+            model = SplineModel(
+                self.tiles,
+                shape.widths,
+                rng,
+                self.labels,
+                self.scaling,
+                plain=index % 2 == 0,
+                near=bool(shape.R),
+            )
         else:
             model = DenseModel(self.tiles, shape.widths, rng, anchored=index % 2 == 0)
         fit = minimise(model, self.labels, self.steps if self.spread else 1, lambda: advance(1))

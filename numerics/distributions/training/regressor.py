@@ -16,7 +16,7 @@ from threadpoolctl import ThreadpoolController
 
 from ....theory.errors import InputError
 from ....theory.notation import read_number
-from ...measures import Floats
+from ...measures import Floats, Measure
 from ..decomposition import read_label_bound, truncate
 from ..dense import Network
 from ..sampling import read_count
@@ -24,7 +24,7 @@ from .ensemble import Shape, Trainer, joined, shares
 from .frames import read_column, read_named_bags
 from .layers import RESERVED
 from .progress import progress_bar
-from .scaling import Scaling, candidate_scalings
+from .scaling import Scaling, candidate_scalings, masses
 
 DEFAULT_N = 5
 MOST_WIDTH = 10**4
@@ -185,7 +185,9 @@ def _clip_inputs(scaling: Scaling, names: Any, _module: Any, inputs: tuple[Any])
     (bags,) = inputs
     if len(bags) and all(hasattr(bag, "clamp") for bag in bags):  # tensors keep their gradients
         return ([bag.clamp(bag.new_tensor(scaling.lo), bag.new_tensor(scaling.hi)) for bag in bags],)
-    return (scaling.clip(read_named_bags(bags, names, len(scaling.lo))[0]),)
+    read = scaling.clip(read_named_bags(bags, names, len(scaling.lo))[0])
+    points, weights = (np.split(array, read.starts[1:-1]) for array in (read.points, masses(read)))
+    return (points if read.weights is None else [*map(Measure, points, weights)],)
 
 
 def _clip_output(M: float, _module: Any, _inputs: Any, output: Any) -> Any:

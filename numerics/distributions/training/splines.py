@@ -119,6 +119,7 @@ class _Additive:
 class SplineModel:
     """One start, from the additive model that fits best along some directions, the axes among them.
 
+    A ``plain`` start has quadratic ridges, which leaves the bends of the labels for g and f to explain.
     ``near`` keeps the network's parameters small: its f fades to 0 well below the training bags' range.
     """
 
@@ -129,30 +130,37 @@ class SplineModel:
         rng: np.random.Generator,
         labels: Labels,
         box: Scaling,
+        *,
+        plain: bool,
         near: bool,
     ) -> None:
-        self.near = near
-        self.tiles, self.mesh, self.deep, self.box = tiles, _Mesh(widths[-1]), len(widths) == 3, box
+        self.tiles, self.box, self.near = tiles, box, near
+        self.mesh, self.deep = _Mesh(widths[-1]), len(widths) == 3
         mesh, d, points = self.mesh, tiles.dimension, tiles.sample(rng, 512)[:, :-1]
-        count = widths[0] // widths[-1] if self.deep else d + TRIED * (d > 1)
+        count, W = widths[0] // widths[-1] if self.deep else d + TRIED * (d > 1), widths[-1]
         directions = np.r_[np.eye(d), rng.standard_normal((count - d, d))]
         directions *= inverse_deviation((points @ directions.T).var(axis=0))[:, None]
-        features = self._slopes(directions, np.zeros((count, len(mesh.knots))), mesh.identity)[1]
+        span = np.linalg.solve(mesh.basis, np.vander(mesh.knots, 3, increasing=True)) if plain else np.eye(W)
+        features = self._slopes(directions, np.zeros((count, W)), mesh.identity)[1] @ span
         choices = [slice(None)] if self.deep else [slice(k, k + 1) for k in range(count)]
-        pilots = [minimise(_Additive(features[:, some], mesh.kinds), labels, PILOT_STEPS) for some in choices]
+        kinds = mesh.kinds[: span.shape[1]]
+        pilots = [minimise(_Additive(features[:, some], kinds), labels, PILOT_STEPS) for some in choices]
         # A little chance in the choice lets the members of an ensemble start apart.
         best = np.argmin([pilot.surprise for pilot in pilots] + 0.05 * rng.standard_normal(len(pilots)))
-        directions, (ridges,) = directions[choices[best]], pilots[best].parameters
+        directions, ridges = directions[choices[best]], pilots[best].parameters[0] @ span.T
 
         sums = sum(mesh.at(points @ xi, s)[0] @ s for xi, s in zip(directions, ridges, strict=True))
         ridges[:, 0] -= np.mean(sums) / len(ridges)
         ridges *= inverse_deviation(np.var(sums))
         u = self._slopes(directions, ridges, mesh.identity)[2] @ mesh.identity
         self.factor = inverse_deviation(u.var())
+        # A plain start holds its inner splines back, so that f is the first to bend.
+        freedom = 1e-4 if plain else 0.1
         self.blocks = [
             Block(directions, directions, 0.1 / d),
-            Block(ridges, 0, max(float(np.mean(ridges**2)), 0.01), mesh.kinds),
-            *[Block(mesh.identity, mesh.identity, 0.1, mesh.kinds)] * self.deep,
+            # Decay towards 0 would shrink the ridges and stretch f without end, and so escape the prior.
+            Block(ridges, ridges, freedom / len(ridges), mesh.kinds),
+            *[Block(mesh.identity, mesh.identity, freedom, mesh.kinds)] * self.deep,
             Block(mesh.identity * np.mean(labels.y * u) * self.factor, 0, 0.3, mesh.kinds),
         ]
 
