@@ -12,7 +12,18 @@ from typing import Any
 from ...numerics.deadline import checkpoint, deadline
 from ...numerics.enclosure import Enclosure, ToleranceError, Unbounded, Undefined, enclose, maximum
 from ...theory.errors import InputError
-from ...theory.notation import Expr, Source, call, read_expression, read_formula, read_number, read_over
+from ...theory.notation import (
+    Domain,
+    Expr,
+    Source,
+    call,
+    check_assumptions,
+    num,
+    read_expression,
+    read_formula,
+    read_number,
+    read_over,
+)
 from ..problem import Problem
 from ..prover import prove
 from ..verdict import Status, Verdict
@@ -63,7 +74,9 @@ def best_constant(
     if (width := read_number(tol)) <= 0:
         raise InputError(f"tol must be positive, not {tol}")
     with deadline(timeout):
-        names = list(read_over(over))
+        names = list(domains := read_over(over))
+        for source in (left, right):
+            check_assumptions(source, {"C": Domain(num(0), lo_open=True)} | domains)
         sides = _sides(left, names) if right is None else [read_expression(s, names) for s in (left, right)]
         return _Ratio(Problem.read(call("le", *sides), over, given), seed).least_constant(width)
 

@@ -2,7 +2,7 @@
 
 import pytest
 import sympy
-from lemmata.checks import InputError, prove, replay, threshold
+from lemmata.checks import InputError, best_constant, prove, replay, threshold
 from lemmata.theory.notation import NotationError, read_formula
 
 COUNTS = {"n": "integers [1, oo)"}
@@ -55,6 +55,13 @@ def test_a_rounded_end_does_not_refute_a_claim():
     with pytest.raises(NotationError, match="rounded"):
         prove("x >= 1/3", {"x": [1 / 3, 1]})
     assert prove("x >= 1/10", {"x": [0.1, float("inf")]}).status == "proved"
+
+
+def test_a_best_constant_does_not_rest_on_an_assumption_that_the_domain_denies():
+    x, C = sympy.symbols("x C", positive=True)
+    with pytest.raises(NotationError, match="assumes"):
+        best_constant(abs(x), 1, {"x": "[-2, 1]"})  # SymPy has already dropped the bars
+    assert best_constant(x**2 <= C * x, over={"x": "(0, 2]"}).hi == 2
 
 
 def test_a_threshold_stays_within_an_open_domain():
