@@ -1,4 +1,4 @@
-"""The usual ways to regress on bags, as peers of the regressor. Each maps (bags, y, new bags) to predictions."""
+"""The usual ways to regress on bags, as peers. Each maps (bags, y, new bags) to predictions."""
 
 from collections.abc import Callable
 

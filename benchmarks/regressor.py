@@ -1,6 +1,6 @@
 """The regressor on bags: its speed beside PyTorch, its scale, and its accuracy beside the usual baselines.
 
-``python -m benchmarks.regressor [TASK ...]`` runs the accuracy protocol, ten repeats of 5-fold. The real tasks
+``python -m benchmarks.regressor [TASK ...]`` measures accuracy, over ten repeats of 5-fold. The real tasks
 are CSV files in the folder that ``LEMMATA_DATA`` names, with the bag in the first column and its label last.
 """
 
@@ -74,7 +74,7 @@ def cross_validated(learner: Learner, task: Task, repeats: int = REPEATS) -> flo
 
 
 def _adam(bags: BagList, y: np.ndarray, new: BagList, truth: np.ndarray) -> list[tuple[float, float]]:
-    """The squared test error and the time spent, as full-batch Adam trains one network of the default shape."""
+    """The squared test error and the time, as full-batch Adam trains one network of the default shape."""
     torch: Any = optional("torch")
     torch.set_num_threads(1)
     torch.manual_seed(0)

@@ -13,9 +13,11 @@ from joblib import Parallel, delayed
 from ...theory.distributions.oracle import Decomposition, Risks
 from ...theory.errors import InputError
 from ...theory.notation import read_number
-from ..measures import Bags, Floats, Measure, read_bags
+from ...theory.scalars import read_count
+from ..inputs import Floats
+from ..measures import Bags, Measure, read_bags
 from .functionals import Functional, composite_functional
-from .sampling import read_count, two_stage_sample
+from .sampling import two_stage_sample
 from .training.regressor import DistributionRegressor
 
 if TYPE_CHECKING:
@@ -100,7 +102,7 @@ def learning_rate_experiment(
     *,
     Q: Any = "x1^2 + x2^2",
     g: Any = "u",
-    f: Any = "abs(u - 1/3)",
+    f: Any = "abs(u - 1/5)",
     beta: Any = 1,
     noise: Any = 0.5,
     repeats: int = 8,
@@ -108,9 +110,9 @@ def learning_rate_experiment(
     jobs: int | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Experiment:
-    """Learn f(integral of g(Q(x))) from m bags of n points, for each m and n, with N about m^(1/(2 beta + 1)).
+    """Learn f(integral of g(Q(x))) from m bags of n points, over a grid, with N about m^(1/(2 beta + 1)).
 
-    It is an illustration: no simulation can meet Theorem 5's n. ``noise`` is the deviation of the labels' noise
+    An illustration: no simulation can meet Theorem 5's n. ``noise`` is the deviation of the labels' noise
     over that of the target. ``jobs`` goes to joblib, and ``progress`` receives the runs done and their total.
     """
     ms, ns = (

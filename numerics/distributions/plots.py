@@ -10,8 +10,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ...theory.distributions.splines import read_resolution
 from ...theory.errors import InputError
+from ...theory.scalars import read_count
 from ..enclosure import Enclosure
 from ..functions import Function, narrowest
 from .networks import ExplicitNetwork
@@ -25,7 +25,7 @@ _TERMS = {"I1": "$|I_1|$", "I2": "$|I_2|$", "I3": "$|I_3|$", "I4": "$|I_4|$", "R
 
 def plot_spline(g: Any = "sin(4*u) + abs(u - 1/3)", N: int = 4, *, B: Any = 1, beta: Any = 1) -> Figure:
     """Lemma 2's spline of g on [-B, B], and below it the error, with the printed bound and the sharp one."""
-    N, half = read_resolution(N), Function("u", (0, B)).ends[1]
+    N, half = read_count(N, "N"), Function("u", (0, B)).ends[1]
     function = Function(g, (-half, half), beta)
     spline, reach, exponent = Spline(function.curve, half, N), float(half), float(function.beta)
     knots = spline.knots()[1:-1]
@@ -51,7 +51,7 @@ def plot_worst_case(network: ExplicitNetwork, N: Sequence[int] = (1, 2, 4, 8, 16
     """
     if not isinstance(network, ExplicitNetwork) or not np.size(N):
         raise InputError("expected a network from ridge_network or composite_network, and some values of N")
-    sizes = sorted({read_resolution(size) for size in np.ravel(N).tolist()})
+    sizes = sorted({read_count(size, "N") for size in np.ravel(N).tolist()})
     networks = [replace(network, N=size) for size in sizes]
     lo, hi = np.array([(float(error.lo), float(error.hi)) for error in map(_worst_error, networks)]).T
     figure = Figure(figsize=(6.5, 4.5), layout="constrained")

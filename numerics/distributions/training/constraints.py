@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from ....theory.distributions.hypotheses import limits
-from ...measures import Floats
+from ...inputs import Floats
 from ..dense import Network
 from ..hypotheses import onto_l1_ball
 from .layers import integrate
@@ -76,7 +76,9 @@ class _Risk:
         slopes[0][:, :-1] /= self.radius
         for slope in slopes:
             slope[:, -1] *= -1
-        return float(self.shares @ errors**2), np.bincount(self.ties, _flat([*slopes, pull @ h]))
+        return float(self.shares @ errors**2), np.bincount(self.ties, _flat([*slopes, pull @ h])).astype(
+            float
+        )
 
 
 def constrained(

@@ -9,7 +9,8 @@ from fractions import Fraction
 import numpy as np
 from scipy.linalg import block_diag
 
-from ...measures import Bags, Floats
+from ...inputs import Floats
+from ...measures import Bags
 from ..dense import Network
 from .constraints import constrained
 from .evidence import Labels, minimise
@@ -79,7 +80,7 @@ class Trainer:
 
 
 def shares(members: Sequence[Member]) -> Floats:
-    """The members' weights. The evidence itself would give nearly all to one, and forgo the gain of averaging."""
+    """The members' weights. The evidence itself would give nearly all to one, which averages nothing."""
     surprises = np.array([member.surprise for member in members])
     weights = np.exp(-TEMPER * (surprises - surprises.min()))
     return weights / weights.sum()

@@ -15,11 +15,11 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.linalg import blas, lapack
+from scipy import linalg
 
 from ....theory.errors import InputError
 from ...deadline import checkpoint
-from ...measures import Floats
+from ...inputs import Floats
 
 MOST_ENTRIES = 2**29
 """In a Jacobian."""
@@ -30,6 +30,9 @@ GUESS = 0.3
 """How many parameters' worth of evidence the first guess at a variance has. It keeps a group from dying."""
 FASTEST = 10.0  # the largest factor by which a variance moves at once
 SETTLED = 1e-3
+
+blas: Any = linalg.blas  # their routines are made at import, unseen by type checkers
+lapack: Any = linalg.lapack
 
 Linearised = tuple[Floats, Callable[[], Floats]]
 """The output on each bag, and a function that gives its Jacobian."""
@@ -68,7 +71,7 @@ class Fit:
     parameters: list[Floats]
     steps: int
     surprise: float
-    """Minus twice the log evidence per bag. It behaves like the logarithm of the squared error on new bags."""
+    """Minus twice the log evidence per bag. It behaves like the log of the squared error on new bags."""
 
 
 class _Ridge:
@@ -127,7 +130,7 @@ class _Prior:
         return [theta[a:b].reshape(shape) for (a, b), shape in zip(self.ends, self.shapes, strict=True)]
 
     def revised(self, variances: Floats, theta: Floats, determined: Floats) -> Floats:
-        """MacKay's update: a group's sum of squares, over the number of its parameters that the data settle."""
+        """MacKay's update: a group's sum of squares, over how many of its parameters the data settle."""
         squares = np.bincount(self.groups, (theta - self.means) ** 2, len(variances))
         counts = np.bincount(self.groups, determined, len(variances))
         wanted = (squares + GUESS * self.guesses) / (counts + GUESS)

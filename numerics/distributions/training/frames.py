@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ....theory.errors import InputError
-from ...measures import Bags, Floats, Measure, read_bags
+from ...inputs import Floats
+from ...measures import Bags, Measure, read_bags
 
 LARGEST = 1e300
 
@@ -85,9 +86,9 @@ def bags_from_frame(
     features: Sequence[Any] | None = None,
     weight: Any = None,
 ) -> Any:
-    """Split a long pandas or Polars frame, with a row for each point, into bags in order of first appearance.
+    """Split a pandas or Polars frame with a row for each point into bags in order of first appearance.
 
-    It gives ``bags, y`` if the ``label`` column is named, and otherwise the bags alone. Each bag is a frame of
+    It gives ``bags, y`` if the ``label`` column is named, and else the bags alone. Each bag is a frame of
     the ``features``, by default all other columns, or with a ``weight`` column a :class:`Measure`.
 
     :param by: The column that names each row's bag, or a list of columns that do so together.

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...measures import Floats
+from ...inputs import Floats
 from ..dense import Network
 from .evidence import Block, Linearised, inverse_deviation
 from .tiles import Singles, Tiles
@@ -25,8 +25,8 @@ Pullback = Callable[[Floats], list[Floats]]
 class DenseModel:
     """One random start. A matrix has its layer's negated bias as a last column.
 
-    An ``anchored`` model starts with its first neurons along the axes, and decays towards its start, as a
-    kernel method would: that suits few or noisy bags. Any other starts in random directions and decays towards
+    An ``anchored`` model starts with its first neurons along the axes, and decays to its start, as a
+    kernel method would: that suits few or noisy bags. Any other starts in random directions and decays to
     0, which drops the neurons that it does not need: that suits a sharp signal.
     """
 

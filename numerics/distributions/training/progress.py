@@ -11,7 +11,7 @@ PATIENCE = 2.0  # seconds
 
 @contextmanager
 def progress_bar(total: int, verbose: bool | None) -> Iterator[Callable[[int], None]]:
-    """A function that advances a bar on standard error. None shows it in a terminal or notebook, after a while."""
+    """A function that advances a bar. None shows it only in a terminal or a notebook, after a while."""
     from rich.console import Console
     from rich.progress import Progress
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cache, partial
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -16,11 +16,12 @@ from threadpoolctl import ThreadpoolController
 
 from ....theory.errors import InputError
 from ....theory.notation import read_number
-from ...measures import Floats, Measure
+from ....theory.scalars import read_count
+from ...inputs import Floats
+from ...measures import Measure
 from ..decomposition import read_label_bound, truncate
 from ..dense import Network
-from ..sampling import read_count
-from .ensemble import Shape, Trainer, joined, shares
+from .ensemble import Member, Shape, Trainer, joined, shares
 from .frames import read_column, read_named_bags
 from .layers import RESERVED
 from .progress import progress_bar
@@ -108,7 +109,7 @@ class DistributionRegressor(RegressorMixin, BaseEstimator):
                     pilots = [(each, [each.member(seed, 0, advance)]) for each in trainers]
                     trainer, members = min(pilots, key=lambda pilot: pilot[1][0].surprise)
                 jobs = (delayed(trainer.member)(seed, k, advance) for k in range(len(members), count))
-                members += Parallel(self.n_jobs, require="sharedmem")(jobs)
+                members += cast(list[Member], Parallel(self.n_jobs, require="sharedmem")(jobs))
         self.scaling_ = trainer.scaling
         self.networks_, self.weights_ = [member.network for member in members], shares(members)
         self.n_features_in_ = bags.points.shape[1]

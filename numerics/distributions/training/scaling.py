@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...measures import ROUNDING, Bags, Floats, read_bags
+from ...inputs import Floats
+from ...measures import ROUNDING, Bags, read_bags
 
 TAIL = 0.02
 """The share of a column's points at each end that its bulk leaves out."""
@@ -83,7 +84,7 @@ def moments(values: Floats, shares: Floats) -> tuple[float, float]:
 
 
 def candidate_scalings(bags: Bags) -> list[Scaling]:
-    """The plain scaling, and after it one that fences off the tails if they hold much of a column's variance."""
+    """The plain scaling, and one that fences off the tails if they hold much of a column's variance."""
     plain, shares = Scaling.of(bags), masses(bags)
     rows = np.arange(len(shares))
     if len(rows) > SAMPLED:

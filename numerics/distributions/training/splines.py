@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ...measures import Floats
+from ...inputs import Floats
 from ..compiled import compiled
 from .evidence import Block, Labels, Linearised, inverse_deviation, minimise
 from .scaling import Scaling

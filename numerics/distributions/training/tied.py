@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from ...enclosure import Enclosure
-from ...measures import Bags, Floats, exactly
+from ...inputs import Floats
+from ...measures import Bags, exactly
 from ..dense import Layers, MeasureNetwork
 
 

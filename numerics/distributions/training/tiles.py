@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...deadline import checkpoint
-from ...measures import Bags, Floats
+from ...inputs import Floats
+from ...measures import Bags
 from .scaling import Scaling, masses
 
 Singles = NDArray[np.float32]
@@ -22,7 +23,7 @@ LONGEST = 1024
 
 @dataclass(frozen=True, eq=False)
 class Tiles:
-    """A point x of weight w is the column (w x, w). A ReLU is homogeneous, so sums over them are integrals."""
+    """A point x of weight w is the column (w x, w). A ReLU is homogeneous, so their sums are integrals."""
 
     columns: Singles
     """Of shape (tiles, d + 1, length). Columns of zeros fill a bag's last tile."""
