@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from ..numerics.deadline import OutOfTime, deadline
+from ..numerics.deadline import OutOfTime, deadline, seconds_left
 from ..theory.notation import Source
 from ..theory.notation.tree import Expr, num
 from .certificates.checker import Certificate, obligations, status_at
@@ -27,6 +26,7 @@ from .verdict import Status, Verdict
 
 # Each round: the effort of covers and z3, the second tries, and the work by which it must end.
 _ROUNDS = ((0, 0, 500), (0, 1, 1300), (1, 2, 3200), (2, 4, 8000))
+_TOO_LATE = ("the timeout passed",)
 _FAILING = (Status.REFUTED, Status.UNDEFINED)
 
 
@@ -58,15 +58,19 @@ def prove(
         parts = problem.claim.args if problem.claim.op == "and" else ()
         if len(parts) < 2:
             return verdict
-        return replace(verdict, links=tuple(_link(problem, part, verdict, seed) for part in parts))
+        return replace(
+            verdict, links=tuple(_link(problem, index, verdict, seed) for index in range(len(parts)))
+        )
 
 
-def _link(problem: Problem, part: Expr, whole: Verdict, seed: int) -> Verdict:
+def _link(problem: Problem, index: int, whole: Verdict, seed: int) -> Verdict:
     """The verdict on one link alone. If it is undefined alone, the links before it may be its guards."""
+    part = problem.claim.args[index]
+    if seconds_left() < 0:
+        return Verdict(Status.UNDECIDED, problem.show(part), whole.hypotheses, _TOO_LATE, "timeout")
     verdict = _decide(problem.about(part), None, seed, share=0.3 if whole.status is Status.UNDECIDED else 1)
-    before = problem.claim.args[: problem.claim.args.index(part)]
-    if verdict.status is Status.UNDEFINED and whole.status is not Status.UNDEFINED and before:
-        return _decide(problem.about(part, *before), None, seed)
+    if verdict.status is Status.UNDEFINED and whole.status is not Status.UNDEFINED and index:
+        return _decide(problem.about(part, *problem.claim.args[:index]), None, seed)
     return verdict
 
 
@@ -82,9 +86,7 @@ def _decide(problem: Problem, declared: Point | None, seed: int, share: float = 
         reason = "budget"
     except OutOfTime:
         reason = "timeout"
-    evidence = (
-        trouble(run.root, run.open_goal, run.search.stuck) if reason == "budget" else ("the timeout passed",)
-    )
+    evidence = trouble(run.root, run.open_goal, run.search.stuck) if reason == "budget" else _TOO_LATE
     return Verdict(
         Status.UNDECIDED,
         problem.show(problem.claim),
@@ -221,6 +223,5 @@ class _Run:
     def _candidates(self, goal: Goal, level: float) -> Iterator[Point]:
         yield from self.problem.corners() if level == 0.5 else ()
         for chart, cloud in self._suspects(goal, level):
-            far = [any(8 < abs(u) < math.inf for u in place) for place in cloud.coordinates]
-            for row in sorted(range(len(cloud)), key=far.__getitem__)[:4]:
+            for row in cloud.moderate_first()[:4]:
                 yield from self._exact(chart, cloud, row)

@@ -88,7 +88,8 @@ def rational(expr: Expr) -> Fraction | None:
         return expr.number
     if expr.variables or expr.op not in ("neg", "div", "sub", "add", "mul") or len(expr.args) > 2:
         return None
-    a, b = rational(expr.args[0]), rational(expr.args[-1])
+    values = [rational(arg) for arg in expr.args]
+    a, b = values[0], values[-1]
     if a is None or b is None or (expr.op == "div" and not b) or bits(a) + bits(b) > MAX_BITS:
         return None
     return a / b if expr.op == "div" else {"neg": -a, "sub": a - b, "add": a + b, "mul": a * b}[expr.op]

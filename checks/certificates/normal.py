@@ -245,8 +245,10 @@ class Normaliser(ABC):
         return whole + (lo if lo == hi and not isinstance(lo, float) else rest)
 
     def _circle(self, angle: Poly) -> tuple[Poly, Poly]:
-        """Sine and cosine, by the addition formulas."""
+        """Sine and cosine, by their period and the addition formulas."""
         angle, sin, cos = canonical(angle), ZERO, ONE
+        turn = PI**-1 * HALF
+        angle = Poly(term for term in angle.ordered if not self.is_whole(Poly([term]) * turn))
         steps = [(Poly([(m, 1)]), c) for m, c in angle.ordered]
         if sum(abs(c) if c.denominator == 1 and abs(c) <= 8 else 1 for _, c in steps) > 12:
             return atom("sin", angle), atom("cos", angle)

@@ -178,7 +178,16 @@ def simplest(point: Point, accepts: Callable[[Point], bool]) -> Point:
         with suppress(InputError), precision(BITS):
             current = point[name]
             value = current.number if current.op == "num" else fraction(arb(ball(current)).mid())
-            options = [0, 1, 2, -1, Fraction(1, 2), 3, *(rounded(value, digits) for digits in _DIGITS[:7])]
+            options = [
+                0,
+                1,
+                2,
+                -1,
+                Fraction(1, 2),
+                3,
+                Fraction(1, 3),
+                *(rounded(value, digits) for digits in _DIGITS[:7]),
+            ]
             for option in dict.fromkeys(map(num, options)):
                 if option == current or accepts(point | {name: option}):
                     point = point | {name: option}

@@ -109,6 +109,16 @@ class Cloud:
             ]
         return result
 
+    def moderate_first(self) -> list[int]:
+        """The rows in their order, but those with a huge or a tiny value last."""
+        with precision(BITS):
+            columns = [
+                [abs(float(x)) for x in column] for term, column in self.columns.items() if term.op == "var"
+            ]
+        return sorted(
+            range(len(self)), key=lambda row: any(x[row] > 1e4 or 0 < x[row] < 1e-4 for x in columns)
+        )
+
     def where(self, kept: Iterable[object]) -> Cloud:
         rows = [index for index, keep in enumerate(kept) if keep]
         columns = {

@@ -27,8 +27,15 @@ ORDER: tuple[Any, ...] = (
     # What is quick, or only tidies the goal.
     *(subdivision.constant, cases.connectives, substitution.equations, subdivision.glance, algebra.plain),
     *(cases.options, factors.separately, substitution.abstractions, subdivision.cover),
-    # What makes it smooth.
-    *(integers.few_values, cases.branches, cases.kinks, cases.sides, integers.binomials),
+    # What makes it bounded or smooth.
+    *(
+        substitution.periods,
+        integers.few_values,
+        cases.branches,
+        cases.kinks,
+        cases.sides,
+        integers.binomials,
+    ),
     # What its shape calls for.
     *(logarithms.everywhere, factors.cancellations, logarithms.undone, logarithms.plainly),
     *(logarithms.of_gaussians, integers.factorials, factors.outer_squares),

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ...theory.notation.tree import COMPARISONS, Expr, call, var
+from ...theory.notation.tree import COMPARISONS, PI, Expr, call, var
 from ..certificates.context import Context
+from ..certificates.formulas import gap
 from ..certificates.polynomials import bits, factored
 from ..certificates.ranges import NOUGHT, Range
 from ..certificates.rules import Goal
@@ -130,6 +131,27 @@ def _named(attempt: Attempt, *, eagerly: bool) -> Plans:
                 yield naming(attempt, term, name)
                 return
             if (tried := tried + 1) >= 4:
+                return
+
+
+def periods(attempt: Attempt) -> Plans:
+    """Bring a variable that enters only through sines and cosines into one period."""
+    context, t = attempt.context, attempt.fresh
+    for name in sorted(attempt.claim.variables - context.integers) if attempt.is_inequality else ():
+        x = var(name)
+        lo, hi, _, _ = context.range(context.form(x))
+        if not (isinstance(lo, float) or isinstance(hi, float)) or not any(
+            a.op in ("sin", "cos") for a in attempt.atoms
+        ):
+            continue
+        for period in (2 * PI, 4 * PI, 12 * PI):
+            rest = x - period * call("floor", x / period)
+            claim = attempt.claim.replace({x: rest})
+            if context.form(gap(claim)) == context.form(gap(attempt.claim)):
+                inside = call("ge", rest, 0), call("le", rest, period)
+                kept = [fact for fact in attempt.facts if name not in fact.variables]
+                named = by("keep", *kept, *inside, then=(by("let", t, rest, then=(by("rewrite", rest, t),)),))
+                yield by("have", claim, then=(having(*inside, then=named),))
                 return
 
 
