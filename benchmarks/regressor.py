@@ -123,7 +123,7 @@ def race(name: str, task: Task) -> Row:
             model.fit(bags, y)
             results.append((time.process_time() - start, _rmse(model.predict(new) - truth) ** 2))
         spent, square = np.mean(results, axis=0)
-        return spent, math.sqrt(square)
+        return float(spent), math.sqrt(square)
 
     whole, error = trial()
     if optional("torch") is None:

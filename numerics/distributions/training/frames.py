@@ -27,6 +27,8 @@ def read_column(values: Any, what: str, length: int) -> Floats:
 
 
 def _floats(values: Any, what: str) -> Floats:
+    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
+        raise InputError(f"there are masked entries in {what}: drop or fill them")
     try:
         array = np.asarray(values)
         if array.dtype.kind not in "cmM":

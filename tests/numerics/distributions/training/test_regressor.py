@@ -168,6 +168,7 @@ def test_bad_settings(settings):
         ([BAGS[0], np.empty((0, 2))], [1, 2], "bag 1"),
         ([BAGS[0], np.ones((2, 3))], [1, 2], "dimension"),
         ([BAGS[0], np.full((2, 2), np.nan)], [1, 2], "bag 1"),
+        ([BAGS[0], np.ma.masked_less(BAGS[1], 0)], [1, 2], "masked"),
         (np.ones((2, 3)), [1, 2], "not a table"),
     ],
 )
