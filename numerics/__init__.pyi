@@ -15,6 +15,6 @@ from .functions import Function as Function
 from .functions import interpolant as interpolant
 from .functions import sup_norm as sup_norm
 from .measures import Measure as Measure
-from .measures import wasserstein as wasserstein
 from .polynomials import Polynomial as Polynomial
 from .polynomials import read_polynomial as read_polynomial
+from .transport import wasserstein as wasserstein

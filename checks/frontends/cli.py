@@ -11,7 +11,7 @@ import click
 from ...numerics.deadline import OutOfTime
 from ...numerics.enclosure.errors import ToleranceError
 from ...theory.errors import InputError
-from .commands import claims, constants, enclosures, proving
+from .commands import claims, constants, enclosures, experiment, proving
 
 
 class _Commands(click.Group):
@@ -41,7 +41,14 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[*claims.COMMANDS, *proving.COMMANDS, *enclosures.COMMANDS, constants.constants]
+    cls=_Commands,
+    commands=[
+        *claims.COMMANDS,
+        *proving.COMMANDS,
+        *enclosures.COMMANDS,
+        constants.constants,
+        experiment.experiment,
+    ],
 )
 @click.version_option(package_name="lemmata")
 def main() -> None:
