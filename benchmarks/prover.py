@@ -27,7 +27,7 @@ def afresh(claim: str, over: dict[str, str], given: list[str], **options: Any) -
 
 
 def suites() -> Iterator[Row]:
-    for name in ("inequalities", "true_claims", "false_claims"):
+    for name in ("inequalities", "learning_steps", "true_claims", "false_claims"):
         cases, times, right = json.loads((REFERENCE / f"{name}.json").read_text()), [], 0
         for case in cases:
             job = partial(

@@ -14,6 +14,7 @@ from .prover import prove
 from .relations import Relation, approximate, at_most, equal, less_than, require_relation
 from .scope import Scope
 from .verdict import Status
+from .whole import Whole
 
 Values = dict[str, Any]
 
@@ -50,7 +51,8 @@ class Instances:
 
     def exact(self, values: Values) -> Relation:
         """The relation on exact values."""
-        return self._run(values | self.constants(values))
+        wholes = {name: Whole(values[name]) for name, domain in self.scope.domains.items() if domain.integer}
+        return self._run(values | wholes | self.constants(values))
 
     def rough(self, values: Values) -> Relation:
         """The relation on their float twins."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from numbers import Rational, Real
@@ -296,4 +297,4 @@ def decimal(value: Any) -> str:
 
 
 def _is_float(side: Side) -> bool:
-    return isinstance(side, Real) and not isinstance(side, Rational)
+    return isinstance(side, Real | Decimal) and not isinstance(side, Rational)

@@ -80,7 +80,9 @@ def scope_of(claim: Claim) -> Scope:
             pending += definitions[name].variables
         elif name in declared and name not in ranges:
             where = declared[name]
-            ranges[name] = where = where if isinstance(where, Space | Domain) else read_domain(where, names)
+            ranges[name] = where = (
+                where if isinstance(where, Space | Domain) else read_domain(where, names, exact=True)
+            )
             pending += _variables([where.lo, where.hi]) if isinstance(where, Domain) else []
 
     domains = {name: where for name in names if isinstance(where := ranges.get(name), Domain)}

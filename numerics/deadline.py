@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from numbers import Real
 
 from ..theory.errors import InputError
 
@@ -18,8 +19,8 @@ class OutOfTime(TimeoutError):
 @contextmanager
 def deadline(seconds: float | None) -> Iterator[None]:
     """Allow the block this many seconds, within any deadline already set. ``None`` sets none."""
-    if seconds is not None and not seconds > 0:
-        raise InputError(f"the timeout must be a positive number of seconds, not {seconds}")
+    if seconds is not None and not (isinstance(seconds, Real) and float(seconds) > 0):
+        raise InputError(f"the timeout must be a positive number of seconds, not {seconds!r}")
     token = _END.set(min(_END.get(), math.inf if seconds is None else time.monotonic() + seconds))
     try:
         yield

@@ -110,3 +110,10 @@ def test_workers_change_no_verdict(paper):
     paper.claim("closed", "exp(x) <= 1 + x + x^2")
     paper.claim("searched", body=lambda x: at_most(x * x, 7 * x))
     assert dict(check(paper, seed=3, jobs=2)) == dict(check(paper, seed=3))
+
+
+def test_a_float_is_no_end_of_a_domain_and_text_is_no_timeout(paper):
+    with pytest.raises(InputError):
+        check(paper.claim("c", "x >= 1/3", over={"x": [1 / 3, 1]}))
+    with pytest.raises(InputError):
+        check(paper, timeout="1")

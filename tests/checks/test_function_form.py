@@ -5,7 +5,8 @@ from fractions import Fraction
 
 import pytest
 from hypothesis import strategies as st
-from lemmata.checks import Claim, InputError, Paper, Space, assuming, at_most, check, less_than
+from lemmata.checks import Claim, InputError, Paper, Space, all_of, assuming, at_most, check, equal, less_than
+from lemmata.numerics import enclose
 
 UNIT = {"x": "[0, 1]"}
 
@@ -107,3 +108,17 @@ def test_a_search_does_not_depend_on_the_modules_loaded_and_writes_no_files(tmp_
     )
     assert first == second
     assert [path.name for path in tmp_path.iterdir()] == ["literals.py"]
+
+
+def test_quotients_of_integers_are_exact():
+    def body(N):
+        return all_of(at_most(enclose("x*N", {"x": 1 / N, "N": N}), 1), equal(2**-N * (N + 1) / (3 * N), 0))
+
+    def true_body(N):
+        return all_of(
+            body(N).parts[0], equal(1 / (3 * N - 1) * N**-2 * 2**-N, Fraction(1, (3 * N - 1) * N**2 * 2**N))
+        )
+
+    over = {"N": "integers [1, 30]"}
+    assert verdict_of(body, over).witness == {"N": 1}
+    assert verdict_of(true_body, over, examples=[{"N": 11}]).status == "certified"

@@ -12,7 +12,7 @@ from lemmata.checks import InputError, Status, prove, prover, replay
 REFERENCE = Path(__file__).parent.parent / "reference"
 CASES = [
     case
-    for name in ("inequalities", "prove_traps", "true_claims", "false_claims")
+    for name in ("inequalities", "prove_traps", "learning_steps", "true_claims", "false_claims")
     for case in json.loads((REFERENCE / f"{name}.json").read_text())
 ]
 HARD = "a^3 + b^3 != c^3", dict.fromkeys("abc", "integers [1, oo)")

@@ -1,3 +1,4 @@
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -23,6 +24,7 @@ TRUE, FALSE, UNKNOWN = at_most(1, 2), at_most(2, 1), at_most(WIDE, 2)
         (equal(WIDE, WIDE), None),
         (equal(WIDE, 4), False),
         (at_most(1.0, 2), None),
+        (equal(Decimal(1) / 3 * 3, 1), None),
         (at_most(3.0, 2), None),
         (equal(sympy.log(6), sympy.log(2) + sympy.log(3)), True),
         (less_than(sympy.log(6), sympy.log(2) + sympy.log(3)), False),
