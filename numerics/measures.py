@@ -1,4 +1,4 @@
-"""Discrete probability measures, collections of them, and the Wasserstein distance."""
+"""Discrete probability measures, and collections of them."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -18,8 +18,6 @@ from .inputs import Floats
 
 ROUNDING = 64 * float(np.finfo(float).eps)
 """How far double-precision input may miss a constraint of size 1."""
-MOST_PAIRS = 10**8
-MANY = 1000
 
 
 def rounding_of(dtype: np.dtype[Any]) -> float:
@@ -29,6 +27,8 @@ def rounding_of(dtype: np.dtype[Any]) -> float:
 
 def read_array(values: Any, what: str) -> NDArray[Any]:
     """An array of finite numbers: of floats if any float is given, and otherwise of Fractions."""
+    if np.ma.is_masked(values):
+        raise InputError(f"there is a masked value in {what}")
     try:
         array = np.asarray(values)
     except ValueError:
@@ -73,7 +73,9 @@ class Measure:
         points = read_array(atoms, "the atoms")
         if points.size == 0:
             raise InputError("a measure needs at least one atom, and this one is empty")
-        if points.ndim not in (1, 2):
+        if points.ndim == 0:
+            raise InputError(f"a measure needs a list of atoms, not the one number {atoms}")
+        if points.ndim > 2:
             raise InputError(f"the atoms must have shape (n, d), not {points.shape}")
         n = len(points)
         if weights is None:
@@ -138,13 +140,21 @@ def _read_weights(weights: Any, n: int) -> NDArray[Any]:
 
 
 def read_measure(bag: Any, dimension: int | None = None) -> Measure:
-    """A measure, a pair of atoms of shape (n, d) and their weights, or the points of a bag."""
+    """A measure, a tuple of atoms and their weights, or the points of a bag."""
     if not isinstance(bag, Measure):
-        paired = isinstance(bag, tuple) and [np.asarray(part, dtype=object).ndim for part in bag] == [2, 1]
-        bag = Measure(*bag) if paired else Measure(bag)
+        bag = Measure(*bag) if _is_weighted(bag, dimension) else Measure(bag)
     if dimension not in (None, bag.dimension):
         raise InputError(f"the measure's atoms have dimension {bag.dimension}, not {dimension}")
     return bag
+
+
+def _is_weighted(bag: Any, dimension: int | None) -> bool:
+    """Two flat lists are atoms and weights only where the line is asked for: else they are two points."""
+    if not isinstance(bag, tuple) or len(bag) != 2:
+        return False
+    atoms, weights = (np.asarray(part, dtype=object) for part in bag)
+    point = isinstance(bag[1], tuple) and weights.size == 1
+    return weights.ndim == 1 and (atoms.ndim == 2 or (atoms.ndim == dimension == 1 and not point))
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,12 +227,14 @@ def _listed(bags: Any, dimension: int | None) -> Bags:
     bags = bags if isinstance(bags, list) else list(bags)
     if not bags:
         return Bags(np.empty((0, dimension or 1)), np.zeros(1, dtype=np.int64))
-    if (plain := _plain(bags)) is not None:
+    if isinstance(bags[0], Real):
+        raise InputError("a list of numbers is no list of bags: for one bag, pass [bag]")
+    if plain := _joined(bags) or _concatenated(bags):
         return plain
     measures = []
     for index, bag in enumerate(bags):
         try:
-            measures.append(read_measure(bag))
+            measures.append(Measure(*bag) if _is_weighted(bag, dimension) else read_measure(bag))
         except InputError as error:
             raise InputError(f"bag {index}: {error}") from None
         if measures[-1].dimension != measures[0].dimension:
@@ -230,77 +242,54 @@ def _listed(bags: Any, dimension: int | None) -> Bags:
             raise InputError(f"bag {index} has points of dimension {found}, and bag 0 of dimension {first}")
     return Bags(
         np.concatenate([measure.atoms for measure in measures], dtype=float, casting="unsafe"),
-        np.cumsum([0, *(len(measure.weights) for measure in measures)]),
+        _starts([len(measure.weights) for measure in measures]),
         np.concatenate([measure.weights for measure in measures], dtype=float, casting="unsafe"),
         max(map(rounding_of, {measure.atoms.dtype for measure in measures})),
     )
 
 
-def _plain(bags: list[Any]) -> Bags | None:
-    """Non-empty arrays of numbers, joined without a look at each. None for anything else."""
-    starts = np.zeros(len(bags) + 1, dtype=np.int64)
-    try:
-        starts[1:] = sizes = np.fromiter(map(len, bags), np.int64, len(bags))
-        points = _joined(bags, sizes) if len(bags) > MANY else None
-        points = np.concatenate(bags) if points is None else points
-    except (TypeError, ValueError):
-        return None
-    if points.dtype.kind not in "fiu" or points.ndim > 2 or not points.size or not sizes.all():
-        return None
-    flat = np.ascontiguousarray(points, dtype=float).reshape(len(points), -1)
-    return Bags(flat, starts.cumsum(), None, rounding_of(points.dtype))
+def _require_same_columns(bags: list[Any]) -> None:
+    tables = [(index, list(bag.columns)) for index, bag in enumerate(bags) if hasattr(bag, "columns")]
+    for index, columns in tables:
+        if columns != tables[0][1]:
+            raise InputError(f"bag {index} has the columns {columns}, and bag {tables[0][0]} {tables[0][1]}")
 
 
-def _joined(bags: list[Any], sizes: NDArray[np.int64]) -> Floats | None:
-    """Contiguous arrays of doubles with rows of one length, joined as bytes: quicker, for many small ones."""
+def _joined(bags: list[Any]) -> Bags | None:
+    """Contiguous arrays of doubles with rows of one length, joined as bytes. None for anything else."""
+    plain, double = np.ndarray, np.dtype(float)
+    if type(bags[0]) is not plain or bags[0].ndim != 2 or not (d := bags[0].shape[1]):
+        return None
     try:
-        d, doubles = bags[0].shape[1], [bag.dtype for bag in bags].count(np.dtype(float))
-        if (
-            doubles == len(bags)
-            and (np.fromiter([bag.size for bag in bags], np.int64, len(bags)) == sizes * d).all()
-        ):
-            return np.frombuffer(b"".join(bags)).reshape(-1, d)
-    except (AttributeError, IndexError, TypeError):
+        sizes = [
+            n for x in bags if type(x) is plain and x.dtype is double and x.size == d * (n := len(x)) > 0
+        ]
+        if len(sizes) == len(bags):
+            return Bags(np.frombuffer(bytearray().join(bags)).reshape(-1, d), _starts(sizes))
+    except TypeError:  # a bag is not contiguous, or has no length
         pass
     return None
 
 
-def wasserstein(mu: Any, nu: Any, p: Any = 1) -> Any:
-    """The distance W_p between two measures or bags, for the Euclidean metric.
-
-    It is a float, computed by POT; W_1 between exact measures on the line is an exact Fraction.
-
-    >>> wasserstein([0, 1], ["1/2"])
-    Fraction(1, 2)
-    """
-    mu, nu, p = read_measure(mu), read_measure(nu), float(read_number(p))
-    if p < 1:
-        raise InputError(f"W_p needs p >= 1, not {p}")
-    if mu.dimension != nu.dimension:
-        raise InputError(f"the measures have dimensions {mu.dimension} and {nu.dimension}")
-    if mu.dimension == p == 1 and mu.is_exact and nu.is_exact:
-        return _area_between(mu, nu)
-    import ot
-    from scipy.spatial.distance import cdist
-
-    mu, nu = mu.rough(), nu.rough()
-    # Distances are scaled to at most 1, so that their p-th powers cannot overflow.
-    scale = math.hypot(*np.ptp(np.concatenate([mu.atoms, nu.atoms]), axis=0)) or 1.0
-    x, y = mu.atoms / scale, nu.atoms / scale
-    if mu.dimension == 1:
-        cost: Any = ot.wasserstein_1d(x[:, 0], y[:, 0], mu.weights, nu.weights, p=p)  # pyright: ignore
-    elif len(x) * len(y) > MOST_PAIRS:
-        raise InputError(f"W_p beyond the line takes at most {MOST_PAIRS:,} pairs of atoms")
-    else:
-        cost = ot.emd2(mu.weights, nu.weights, cdist(x, y) ** p, numItermax=2**31 - 1)
-    return scale * float(cost) ** (1 / p)
+def _concatenated(bags: list[Any]) -> Bags | None:
+    """Non-empty arrays or lists of numbers, without weights. None for anything else."""
+    kinds = set(map(type, bags))
+    if any(hasattr(kind, "columns") for kind in kinds):
+        _require_same_columns(bags)
+    if any(issubclass(kind, tuple | Measure | np.ma.MaskedArray) for kind in kinds):
+        return None
+    try:
+        arrays = [*map(np.asarray, bags)]
+        points, sizes = np.concatenate(arrays), [*map(len, arrays)]
+    except (TypeError, ValueError):
+        return None
+    if points.dtype.kind not in "fiu" or points.ndim > 2 or not points.size or not all(sizes):
+        return None
+    flat = np.ascontiguousarray(points, dtype=float).reshape(len(points), -1)
+    return Bags(flat, _starts(sizes), None, max(map(rounding_of, {array.dtype for array in arrays})))
 
 
-def _area_between(mu: Measure, nu: Measure) -> Fraction:
-    """The area between two distribution functions."""
-    jumps = sorted([(x, w) for (x,), w in mu] + [(x, -w) for (x,), w in nu])
-    area = gap = Fraction(0)
-    for (x, jump), (following, _) in pairwise(jumps):
-        gap += jump
-        area += abs(gap) * (following - x)
-    return area
+def _starts(sizes: list[int]) -> NDArray[np.int64]:
+    starts = np.zeros(len(sizes) + 1, dtype=np.int64)
+    np.cumsum(np.fromiter(sizes, np.int64, len(sizes)), out=starts[1:])
+    return starts

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from lemmata.numerics import Measure, wasserstein
+from lemmata.numerics import Measure
 from lemmata.numerics.measures import read_bags
 from lemmata.theory.errors import InputError
 
@@ -67,16 +67,30 @@ def test_a_bad_bag_is_named(others, last, cause):
 def test_one_bag_is_not_mistaken_for_many():
     with pytest.raises(InputError, match=r"\[bag\]"):
         read_bags(np.zeros((5, 1)), 1)
+    with pytest.raises(InputError, match=r"\[bag\]"):
+        read_bags([0.1, 0.2], 1)
 
 
-@pytest.mark.parametrize("p", [1, 2, 3.5])
-@pytest.mark.parametrize("d", [1, 3])
-def test_a_translation_costs_its_length(p, d):
-    x = np.random.default_rng(1).normal(size=(20, d))
-    assert wasserstein(x, x[::-1] + 2, p) == pytest.approx(2 * d**0.5)
+def test_flat_atoms_and_their_weights_on_the_line():
+    for given, means in [
+        ([([0.1, 0.9], [0.25, 0.75]), (np.array([0.3]), np.array([1.0]))], [0.7, 0.3]),
+        ([([0.3], [1.0])], [0.3]),
+        ([((0.3,), (1.0,)), (0.1, 0.2)], [0.65, 0.15]),
+    ]:
+        bags = read_bags(given, 1)
+        assert bags.integrate(bags.points)[:, 0] == pytest.approx(means)
+    assert read_bags([([0.1, 0.9], [0.25, 0.75])], 2).points.shape == (2, 2)
 
 
-def test_the_exact_distance_on_the_line():
-    mu, nu = Measure([0, 1], ["1/3", "2/3"]), Measure(["1/4", 3], ["5/6", "1/6"])
-    assert wasserstein(mu, nu) == Fraction(1, 12) + Fraction(3, 8) + Fraction(1, 3)
-    assert wasserstein(mu.rough(), nu) == pytest.approx(19 / 24)
+def test_single_precision_keeps_its_rounding_beside_doubles():
+    point = np.array([[0.6, 0.8]])
+    assert read_bags([point, point.astype("f4")]).rounding == read_bags([point.astype("f4")]).rounding > 1e-7
+
+
+def test_what_joining_would_lose_is_refused():
+    with pytest.raises(InputError, match=r"bag 1: .*masked"):
+        read_bags([np.zeros((1, 2)), np.ma.masked_equal([[0.0, 9.0]], 9)])
+    table = pytest.importorskip("pandas").DataFrame({"a": [0.1], "b": [0.2]})
+    assert read_bags([table, table]).points.tolist() == [[0.1, 0.2]] * 2
+    with pytest.raises(InputError, match="bag 1 has the columns"):
+        read_bags([table, table[["b", "a"]]])

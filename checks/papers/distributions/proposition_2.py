@@ -6,7 +6,8 @@ from typing import Any
 from ....numerics.enclosure import Enclosure, enclose
 from ....numerics.enclosure.evaluator import derivative
 from ....numerics.functions import Function
-from ....numerics.measures import Measure, wasserstein
+from ....numerics.measures import Measure
+from ....numerics.transport import wasserstein
 from ....theory.notation import Expr, read_expression
 from ... import Relation, at_most
 from . import paper

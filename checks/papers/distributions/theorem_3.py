@@ -1,6 +1,7 @@
 """Theorem 3: the hypothesis space is compact."""
 
-from ....numerics.measures import Measure, wasserstein
+from ....numerics.measures import Measure
+from ....numerics.transport import wasserstein
 from ....theory.distributions.counts import width
 from ....theory.distributions.hypotheses import (
     LAYER_BOUNDS_FOR_ANY_R,
