@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, pairwise
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
@@ -60,6 +61,7 @@ def Hoelder(interval: Any = "[-1, 1]", beta: Any = None) -> Space:
     return Space(f"the {kind} functions on [{ends[0]}, {ends[1]}]", strategy, read, attrgetter("rough"))
 
 
+@lru_cache(64)  # Hypothesis validates each new strategy, which costs more than a draw
 def _functions(interval: tuple[Any, Any], beta: Fraction) -> SearchStrategy[Function]:
     from hypothesis import strategies as st
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ...numerics.domains import Ball, Box, Finite, Omega, read_omega
@@ -30,14 +31,16 @@ def Measures(omega: Any = "[-1, 1]", *, d: int = 1, atoms: int = 4) -> Space:
         domain.require_measure(measure)
         return measure
 
-    def strategy() -> SearchStrategy[Measure]:
-        from hypothesis import strategies as st
+    return Space(
+        f"the probability measures on {domain}", lambda: _measures(domain, atoms), read, Measure.rough
+    )
 
-        return st.dictionaries(_points(domain), st.integers(1, 12), min_size=1, max_size=atoms).map(
-            _normalised
-        )
 
-    return Space(f"the probability measures on {domain}", strategy, read, Measure.rough)
+@lru_cache(64)
+def _measures(omega: Omega, atoms: int) -> SearchStrategy[Measure]:
+    from hypothesis import strategies as st
+
+    return st.dictionaries(_points(omega), st.integers(1, 12), min_size=1, max_size=atoms).map(_normalised)
 
 
 def _normalised(masses: dict[Vector, int]) -> Measure:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from ...numerics.enclosure.balls import fmpz_poly
@@ -31,23 +32,26 @@ def Polynomials(d: int = 1, degree: int = 4) -> Space:
             raise InputError(f"{Q} has degree {Q.degree}, and at most {degree} is allowed")
         return Q
 
-    def strategy() -> SearchStrategy[Polynomial]:
-        from hypothesis import strategies as st
+    description = f"the polynomials of degree at most {degree} in dimension {d}"
+    return Space(description, lambda: _polynomials(d, degree), read)
 
-        factors = st.lists(st.integers(0, d - 1), max_size=degree)
-        powers = factors.map(lambda axes: tuple(axes.count(axis) for axis in range(d)))
-        coefficients = st.builds(Fraction, st.integers(-6, 6).filter(bool), st.integers(1, 4))
-        degrees = st.integers(0, degree)
-        sparse = st.dictionaries(powers, coefficients, min_size=1, max_size=5)
-        square = " + ".join(f"x{axis + 1}^2" for axis in range(d))
-        return st.one_of(
-            sparse.map(lambda terms: Polynomial.of(d, terms)),
-            degrees.map(_chebyshev).map(read),
-            st.builds(_ridge, st.lists(st.integers(-2, 2), min_size=d, max_size=d), degrees).map(read),
-            degrees.map(lambda q: f"({square})^{q // 2}").map(read),
-        )
 
-    return Space(f"the polynomials of degree at most {degree} in dimension {d}", strategy, read)
+@lru_cache(64)
+def _polynomials(d: int, degree: int) -> SearchStrategy[Polynomial]:
+    from hypothesis import strategies as st
+
+    factors = st.lists(st.integers(0, d - 1), max_size=degree)
+    powers = factors.map(lambda axes: tuple(axes.count(axis) for axis in range(d)))
+    coefficients = st.builds(Fraction, st.integers(-6, 6).filter(bool), st.integers(1, 4))
+    degrees, read = st.integers(0, degree), partial(read_polynomial, dimension=d)
+    sparse = st.dictionaries(powers, coefficients, min_size=1, max_size=5)
+    square = " + ".join(f"x{axis + 1}^2" for axis in range(d))
+    return st.one_of(
+        sparse.map(lambda terms: Polynomial.of(d, terms)),
+        degrees.map(_chebyshev).map(read),
+        st.builds(_ridge, st.lists(st.integers(-2, 2), min_size=d, max_size=d), degrees).map(read),
+        degrees.map(lambda q: f"({square})^{q // 2}").map(read),
+    )
 
 
 def _chebyshev(q: int) -> str:

@@ -18,12 +18,14 @@ from ....numerics.distributions import (
     ridge_network,
 )
 from ....numerics.distributions.samples import sampled_worst_error
+from ....numerics.distributions.worst_cases import LEAST_TOLERANCE
 from ....numerics.domains import read_omega
 from ....theory.notation import var
 from ... import Hoelder, Lipschitz, Measures, Polynomials, Space
 
 SEARCH = 12
-TOLERANCE = Fraction(1, 10**6)
+TOLERANCE = Fraction(1, 10**4)
+"""The width of a worst error, as a share of the sharper bound: enough for the digits of a slack."""
 
 LINE, DISC = "[-1, 1]", "ball"
 BOX = "[-1/2, 3/5] x [0, 4/5]"
@@ -31,6 +33,7 @@ FIVE = "{(1/5, -7/10), (-3/5, 1/10), (3/10, 9/10), (-4/5, -1/2), (7/10, 3/5)}"
 ON_LINE = Measure(["-7/10", "1/5", "9/10"], ["1/2", "1/3", "1/6"])
 ON_DISC = Measure([["1/5", "-7/10"], ["-3/5", "1/10"], ["3/10", "9/10"]], ["1/2", "1/3", "1/6"])
 ON_BOX = Measure([["3/5", "4/5"], ["-1/8", "3/8"]], ["1/4", "3/4"])
+LIPSCHITZ, HOELDER = Lipschitz(), Hoelder()
 
 
 @lru_cache(512)
@@ -66,7 +69,7 @@ def worst_error(net: ExplicitNetwork | Sampled) -> Any:
 
 @lru_cache(64)
 def _enclosed_worst_error(net: ExplicitNetwork) -> Any:
-    return net.worst_case(TOLERANCE).error
+    return net.worst_case(max(TOLERANCE * net.sharper_error_bound.lo, LEAST_TOLERANCE)).error
 
 
 @dataclass(frozen=True)
@@ -134,8 +137,8 @@ def _functions(draw: Any, reach: float) -> dict[str, Any]:
     """N, and a g and an f whose features lie where their arguments do. g's interval must span the reach."""
     from hypothesis import strategies as st
 
-    g = draw(Lipschitz().strategy().filter(lambda g: g.seminorm.lo > 0))
-    f = draw(Hoelder().strategy())
+    g = draw(LIPSCHITZ.strategy().filter(lambda g: g.seminorm.lo > 0))
+    f = draw(HOELDER.strategy())
     N = draw(st.integers(1, 6))
     return {**_stretched("g", g, reach), **_stretched("f", f, g.rough.sup), "beta": f.beta, "N": N}
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -52,7 +51,8 @@ def dense_layers_agree(trial: Trial) -> Relation:
     first = [sum(w * Enclosure.max(p - knot, 0) for p, w in features) for knot in net.inner.knots(exact=True)]
     second = [Enclosure.max(S - knot, 0) for knot in net.outer.knots(exact=True)]
     stated = [*first, *second, net.enclose(mu)]
-    return all_of(*map(partial(agree, digits=20), [*integrated, *last, dense.c @ last], stated))
+    pairs = zip([*integrated, *last, dense.c @ last], stated, strict=True)
+    return all_of(*(agree(found, value, digits=20) for found, value in pairs))
 
 
 def needs_positive(name: str, symbol: str, ref: str, when: str) -> Claim:
@@ -83,6 +83,8 @@ class Proof:
     theorem: str
     family: Family
     examples: Sequence[Mapping[str, Any]]
+    extremal: Mapping[str, Any]
+    """A network and a measure that attain the sharper bounds."""
     B_G: Constant
     inner_bound: Constant
     sharper_inner_bound: Constant
@@ -168,15 +170,15 @@ class Proof:
 
         return [layers, inner, inner_range, outer, total, coefficients, count]
 
-    def sharper(self, inner_text: str) -> None:
-        """Declare the sharper bounds."""
+    def sharper(self, inner_text: str, attained_text: str) -> None:
+        """Declare the sharper bounds, and that the extremal instance attains them."""
 
         @paper.claim(
             f"{self.theorem}/sharper-inner-error",
             text=f"The inner error is at most {inner_text}.",
             ref=self.sharper_inner_bound.ref,
             uses=["lemma-2/sharp"],
-            **self.family.on_trials(*self.examples),
+            **self.family.on_trials(*self.examples, self.extremal),
         )
         def inner(trial: Trial) -> Relation:
             return at_most(inner_error(trial), trial.net.value(self.sharper_inner_bound))
@@ -191,3 +193,12 @@ class Proof:
         )
         def sharper(net: ExplicitNetwork) -> Relation:
             return at_most(worst_error(net), net.sharper_error_bound)
+
+        @paper.claim(
+            f"{self.theorem}/sharper-attained",
+            text=f"The sharper bound is attained: {attained_text}.",
+            ref=f"sharpens {self.error_bound.ref}",
+        )
+        def attained() -> Relation:
+            net = self.family.read(self.extremal)
+            return equal(net.error(self.extremal["mu"]), net.sharper_error_bound)

@@ -41,17 +41,26 @@ unit = step(
 
 
 @paper.claim(
+    "corollary-1/c-bound",
+    text=r"The output vector has $\|c\|_\infty \le 4N$.",
+    ref="(2.8)",
+    **LAPLACE.on_networks(*EXAMPLES),
+)
+def coefficients(net: ExplicitNetwork) -> Relation:
+    return at_most(largest_coefficient(net), net.value(approximation.laplace_c_bound))
+
+
+@paper.claim(
     "corollary-1",
     text=r"A network with $8N + d + 12$ free parameters and $\|c\|_\infty \le 4N$ is within "
     r"$(2 + 6B_\xi) e^{B_\xi} / N$ of the Laplace transform at $\xi$, for every $\mu$.",
     ref="Corollary 1, (2.8)",
-    uses=["theorem-1", constants, unit],
+    uses=["theorem-1", constants, unit, coefficients],
     **LAPLACE.on_networks(*EXAMPLES),
 )
 def corollary_1(net: ExplicitNetwork) -> Relation:
     return all_of(
         at_most(worst_error(net), net.value(approximation.laplace_error_bound)),
-        at_most(largest_coefficient(net), net.value(approximation.laplace_c_bound)),
         equal(counted(net), net.free_parameters),
     )
 

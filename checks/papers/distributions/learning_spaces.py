@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -89,6 +89,7 @@ ON_THE_LINE, ON_THE_DISC = (
 )
 
 
+@cache
 def _problems() -> Any:
     from hypothesis import strategies as st
 

@@ -43,7 +43,7 @@ def represents(ridges: RidgeSum, Q: Polynomial) -> Relation:
     "constant, span the polynomials of degree $q$. Each instance settles every $Q$ for its $d$ and $q$, by "
     "exact ranks.",
     ref="Lemma 1",
-    over={"d": "integers [1, 4]", "q": "integers [1, 4]"},
+    over=dict.fromkeys("dq", "integers [1, oo)"),
     examples=[{"d": d, "q": q} for d in range(1, 5) for q in range(1, 5)],
     search=0,
 )

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import sympy
@@ -17,6 +18,7 @@ from . import paper
 from .steps import ascending, identical, step
 
 
+@cache
 def _strategy() -> Any:
     from hypothesis import strategies as st
 
@@ -109,7 +111,7 @@ def lemma_2(g: Any, N: int) -> Relation:
     text=r"The error is even at most $|g|_\alpha (B / 2N)^\alpha$.",
     ref=sharp_spline_bound.ref,
     over=OVER,
-    examples=EXAMPLES,
+    examples=[*EXAMPLES, {"g": ("abs(abs(u) - 1/2)", 1, 1), "N": 1}],
     search=40,
 )
 def sharp(g: Any, N: int) -> Relation:
@@ -121,13 +123,13 @@ def sharp(g: Any, N: int) -> Relation:
     text=r"No smaller constant will do: the distance to the knots, to the power $\alpha$, has seminorm 1 and "
     "attains that bound in the middle of a cell.",
     ref=sharp_spline_bound.ref,
-    over={"N": "integers [1, 20]", "alpha": "(0, 1]"},
+    over={"N": "integers [1, oo)", "alpha": "(0, 1]"},
     examples=[{"N": 3, "alpha": 1}, {"N": 2, "alpha": "1/2"}, {"N": 4, "alpha": "1/3"}],
     search=0,
 )
 def attained(N: int, alpha: Fraction) -> Relation:
     distances = ", ".join(f"abs(u - ({t}))" for t in mesh(N))
-    g, middle = Function(f"min({distances})^({alpha})", beta=alpha, seminorm=1), Fraction(1, 2 * N)
+    g, middle = Function(f"min({distances})^({alpha})", beta=alpha), Fraction(1, 2 * N)
     return equal(g(middle) - relu_sum(g, N, middle), bound_for(sharp_spline_bound, g, N))
 
 

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ....numerics.distributions.functionals import composite_functional
-from ....numerics.distributions.learning import learning_constants
+from ....numerics.distributions.functionals import composite_functional, evaluate
 from ....numerics.enclosure import Enclosure
 from ....theory.distributions.approximation import B_Q
 from ....theory.distributions.hypotheses import R, construction_norms, limits
@@ -39,14 +38,6 @@ small_mesh = mesh.erratum(
     witness={"N": 1, "j": 1},
     why=r"$|t_j| \le 2$ is meant, and is what the proof goes on to use.",
     effect="None.",
-)
-differences = step(
-    "lemma-4/differences",
-    "abs(a - 2*b + c) <= 4*B",
-    {"B": "[0, oo)", **dict.fromkeys("abc", "[-B, B]")},
-    text=r"An entry of $\mathcal L_N$ is at most four times the largest value, which bounds $F^{(2)}$, "
-    "$F^{(3)}$ and $c$.",
-    ref="Lemma 4",
 )
 second_bias = step(
     "lemma-4/second-bias",
@@ -84,12 +75,6 @@ def norms_of(Q: str, g: str, f: str, N: int) -> list[list[Enclosure]]:
     return [[_norm(block) for block in blocks] for blocks in (F, b, [c])]
 
 
-def within_radius(Q: str, g: str, f: str, N: int, R: Any) -> Relation:
-    """Theorem 2's network obeys the limits of (2.21)."""
-    groups = zip(norms_of(Q, g, f, N), limits(R, N), strict=True)
-    return all_of(*(at_most(norm, limit) for norms, limit in groups for norm in norms))
-
-
 @paper.claim(
     "lemma-4/third-matrix",
     text=r"The third matrix has a norm of at most $3B_Q$, as one broken sentence of the proof reads.",
@@ -113,11 +98,13 @@ def third_matrix(Q: str, g: str, f: str, N: int) -> Relation:
         {"Q": "x1^3 - x1/2 + 1/4", "g": "sin(u)", "f": "abs(u - 1/4)", "N": 3},
     ],
     search=6,
-    uses=[small_mesh, differences, second_bias, radius],
+    uses=[small_mesh, "lemma-2/coefficients", second_bias, radius],
     faults=[mesh, third_matrix],
 )
 def lemma_4(Q: str, g: str, f: str, N: int) -> Relation:
-    return within_radius(Q, g, f, N, learning_constants(Q, g, f).printed["R"])
+    radius = evaluate(R, composite_functional(Q, g, f).constants)
+    groups = zip(norms_of(Q, g, f, N), limits(radius, N), strict=True)
+    return all_of(*(at_most(norm, limit) for norms, limit in groups for norm in norms))
 
 
 third_matrix.erratum(

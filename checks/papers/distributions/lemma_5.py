@@ -19,7 +19,7 @@ SMALL_CLASSES = {**dict.fromkeys(["d", "q", "N"], "integers [1, oo)"), "R": "[1,
 SMALLEST = {"d": 1, "q": 1, "N": 1, "R": 1}
 REDUCTION = (
     "a Jacobian of rank r at an interior point of the class, with no neuron at its kink, makes the logarithm "
-    "of the covering number grow as r log(1/epsilon) or faster"
+    "of the covering number grow as r log(1/epsilon) or faster; Omega is the unit ball"
 )
 
 

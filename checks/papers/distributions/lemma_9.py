@@ -72,7 +72,9 @@ dimension.erratum(
     "false",
     repair=repaired,
     witness=SMALLEST | {"d": 3},
-    why="(4.26) leaves every row of the first matrix free, where (.31) counts $n_q$ of them.",
+    why="(4.26) leaves every row of the first matrix free, where (.31) counts $n_q$ of them. The fault is in "
+    "the $T_1$ that the proof names and Theorem 4 uses. The statement asks only that some $T_1$ exists, and "
+    r"for $\epsilon \le \widehat R / 2$ a larger one serves.",
     effect="Only the constants change: a neuron has $O(N)$ parameters either way.",
 )
 

@@ -3,7 +3,7 @@
 from ....numerics.distributions import ExplicitNetwork
 from ....theory.distributions import approximation, counts, sharper
 from ....theory.distributions.inputs import N
-from ... import Relation, at_most, equal
+from ... import Relation, at_most
 from . import paper
 from .approximation_spaces import BOX, DISC, ON_BOX, ON_DISC, ON_LINE, RIDGE, worst_error
 from .approximation_steps import SIZES, Proof, needs_positive
@@ -29,6 +29,7 @@ proof = Proof(
     "theorem-1",
     RIDGE,
     EXAMPLES,
+    EXTREMAL,
     approximation.B_G_ridge,
     approximation.ridge_inner_bound,
     sharper.sharper_ridge_inner_bound,
@@ -68,19 +69,11 @@ def theorem_1(net: ExplicitNetwork) -> Relation:
     return at_most(worst_error(net), net.error_bound)
 
 
-proof.sharper(r"$B_\xi |g|_1 / 2N$, a quarter of the printed bound")
-
-
-@paper.claim(
-    "theorem-1/sharper-attained",
-    text=r"The sharper bound is attained: for $N = 1$, $g = 2 + ||u| - 1/2|$, $f = |u - 2|$ and a point mass "
-    "at 1/2, both sides are 41/18, where the printed bound is 11.",
-    ref="sharpens (2.5)",
+proof.sharper(
+    r"$B_\xi |g|_1 / 2N$, a quarter of the printed bound",
+    "for $N = 1$, $g = 2 + ||u| - 1/2|$, $f = |u - 2|$ and a point mass at 1/2, both sides are 41/18, where "
+    "the printed bound is 11",
 )
-def attained() -> Relation:
-    net = RIDGE.read(EXTREMAL)
-    return equal(net.error(EXTREMAL["mu"]), net.sharper_error_bound)
-
 
 step(
     "theorem-1/sharper-simplified",

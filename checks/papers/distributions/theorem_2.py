@@ -29,9 +29,17 @@ EXAMPLES = [
     {"Q": "x1^2 + x2^2", "g": "u", "f": "u^2", "N": 4, "mu": ON_DISC},
     {"Q": "x1^2 - x1*x2", "g": "cos(u)", "f": "abs(u - 9/10)", "N": 4, "omega": BOX, "mu": ON_BOX},
 ]
+# Each offset puts a spline's argument where the two errors that meet there add up to Phi.
+EXTREMAL = {
+    "Q": "x^2 + 17/4",
+    "g": "5457/148 + abs(u - 9/2)",
+    "f": "abs(u - 5457/148)",
+    "N": 1,
+    "mu": ["1/2"],
+}
 POWERS = {
     "over": {"l": "integers [1, 12]", "N": "integers [1, 40]"},
-    "examples": [{"l": l, "N": N} for l, N in ((3, 1), (3, 8), (4, 3), (9, 2), (12, 20))],
+    "examples": [{"l": l, "N": N} for l, N in ((2, 4), (3, 1), (3, 8), (4, 3), (9, 2), (12, 20))],
     "search": 10,
 }
 
@@ -95,6 +103,7 @@ proof = Proof(
     "theorem-2",
     COMPOSITE,
     EXAMPLES,
+    EXTREMAL,
     B_G,
     approximation.composite_inner_bound,
     sharper.sharper_composite_inner_bound,
@@ -157,13 +166,17 @@ def sharper_power(l: int, N: int) -> Relation:
     r"$\sum |\gamma_{k\ell}| \ell(\ell - 1) / 8N^2$ and $q \|\gamma\|_1 / 2N$.",
     ref=sharper.sharper_polynomial_bound.ref,
     uses=[sharper_power, "lemma-2/sharp"],
-    **COMPOSITE.on_trials(*EXAMPLES),
+    **COMPOSITE.on_trials(*EXAMPLES, EXTREMAL),
 )
 def sharper_polynomial(trial: Trial) -> Relation:
     return at_most(polynomial_error(trial), trial.net.value(sharper.sharper_polynomial_bound))
 
 
-proof.sharper(r"$|g|_1 \Phi(B_Q/N, e_Q)$")
+proof.sharper(
+    r"$|g|_1 \Phi(B_Q/N, e_Q)$",
+    "for $N = 1$, $Q = x^2 + 17/4$, $g = k + |u - 9/2|$ and $f = |u - k|$ with $k = 5457/148$, at a point "
+    "mass at 1/2",
+)
 
 step(
     "theorem-2/sharper-simplified",

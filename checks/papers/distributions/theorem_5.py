@@ -3,16 +3,20 @@
 from fractions import Fraction
 from typing import Any
 
-from ....numerics.distributions.functionals import composite_functional
+from ....numerics.distributions.functionals import composite_functional, evaluate
 from ....numerics.distributions.learning import Choice, Constants, learning_constants
+from ....numerics.distributions.suprema import LOOSE, largest
+from ....numerics.enclosure import maximum, minimum
+from ....numerics.measures import Measure
 from ....theory.constant import Form
 from ....theory.distributions import rates
-from ... import Claim, Relation, all_of, assuming, at_most, less_than
+from ....theory.distributions.hypotheses import member_bound
+from ... import Claim, Relation, all_of, assuming, at_most, equal, less_than
 from . import paper, theorem_4
 from . import theorem_5_errata as errata
 from . import theorem_5_steps as steps
-from .learning_spaces import INSTANCES
-from .lemma_4 import MEAN, lemma_4, within_radius
+from .learning_spaces import INSTANCES, ON_THE_LINE
+from .lemma_4 import MEAN, lemma_4
 
 PROBLEM = INSTANCES | {"beta": "(0, 1]", "M": "(0, oo)"}
 SIZES = dict.fromkeys("mn", "integers [1, oo)")
@@ -62,9 +66,14 @@ def admitted(constants: Constants, m: int, n: int) -> tuple[Relation, Choice]:
 
 
 def labels_fit(Q: str, g: str, f: str, M: Fraction) -> Relation:
-    """Some meta-distribution with labels in [-M, M] has this regression function: one at the origin does."""
+    """The functional is at most M on every measure, so it is a regression function on any reading."""
     functional = composite_functional(Q, g, f)
-    return at_most(abs(functional.enclose([[0] * functional.Q.dimension])), M)
+    below, above = (largest(side, functional.omega, LOOSE).hi for side in (-functional.Q, functional.Q))
+    values = -below, above
+    for function in (functional.g, functional.f):
+        over = {"u": f"[{values[0]}, {values[1]}]"}
+        values = minimum(function.curve.expr, over).lo, maximum(function.curve.expr, over).hi
+    return at_most(max(map(abs, values)), M)
 
 
 @paper.claim(
@@ -129,7 +138,9 @@ def one_distribution(Q: str, g: str, f: str, beta: Fraction, M: Fraction, n: int
     constants = learning_constants(Q, g, f, beta, M).printed
     hypotheses, choice = admitted(constants, 1, n)
     radius: Any = constants["R"]
-    noisy = all_of(labels_fit(Q, g, f, Fraction(0)), at_most(M, radius), at_most(1, choice.N))
+    functional = composite_functional(Q, g, f)
+    vanishes = equal(functional.enclose([[0] * functional.Q.dimension]), 0)
+    noisy = all_of(labels_fit(Q, g, f, M), vanishes, at_most(M, radius), at_most(1, choice.N))
     return assuming(all_of(hypotheses, noisy), at_most(M**2, choice.bound, values={"N": choice.N}))
 
 
@@ -187,20 +198,23 @@ positive_C1.erratum(
 
 @paper.claim(
     "theorem-5/any-radius",
-    text=r"Theorem 2's network lies in the hypothesis space for every $R \ge 1$.",
+    text=r"Whatever $R \ge 1$ is, some member of the hypothesis space equals Theorem 2's network, which then "
+    "obeys (4.20).",
     ref="Section 4.6",
-    over=INSTANCES | {"N": "integers [1, oo)", "R": "[1, oo)"},
+    over=INSTANCES | {"N": "integers [1, oo)", "R": "[1, oo)", "mu": ON_THE_LINE},
     search=0,
 )
-def any_radius(Q: str, g: str, f: str, N: int, R: Fraction) -> Relation:
-    return within_radius(Q, g, f, N, R)
+def any_radius(Q: str, g: str, f: str, N: int, R: Fraction, mu: Measure) -> Relation:
+    output = composite_functional(Q, g, f).network(N).enclose(mu)
+    return at_most(abs(output), evaluate(member_bound, {"N": N, "R": R}))
 
 
 any_radius.erratum(
     "missing hypothesis",
     repair=lemma_4,
-    witness=MEAN | {"N": 3, "R": 1},
-    why="The statement leaves $R$ unnamed, and its proof needs at least the value of Lemma 4.",
+    witness=MEAN | {"f": "10^5*u", "N": 3, "R": 1, "mu": [1]},
+    why="The statement does not name its $R$. Section 2.3 lets it depend on $d$, $Q$, $f$ and $g$, so the "
+    "value of Lemma 4 is surely meant. The proof does need a large one.",
     effect="None, with that value.",
 )
 

@@ -137,6 +137,7 @@ step(
     "missing hypothesis",
     repair=bounded_network,
     witness={"B_G": 12, "f_seminorm": 1, "beta": 1, "M": "1/2", "T": 0, "f_T": 0, "S": 1, "f_S": 1},
-    why="The labels bound the regression function only on the distributions that are drawn.",
+    why=r"The labels bound the regression function only on the distributions that are drawn. The step is "
+    r"right if the theorem is read as assuming $|f \circ L_G^Q| \le M$ on all of $P(\Omega)$.",
     effect=r"None: the bound on $\|h^*\|_\infty$ holds all the same.",
 )

@@ -109,3 +109,18 @@ def test_the_spline_bounds_on_random_functions(g, N, l):
         assert CLAIMS[name].body(g.rough, N).looks_true()
     for name in ("theorem-2/power", "theorem-2/sharper-power"):
         assert CLAIMS[name].body(l, N).truth() is not False
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "lemma-2/sharp",
+        "theorem-1/sharper-inner-error",
+        "theorem-2/sharper-power",
+        "theorem-2/sharper-polynomial",
+        "theorem-2/sharper-inner-error",
+        "corollary-2/sharper-polynomial",
+    ],
+)
+def test_a_listed_instance_attains_each_sharp_bound(name):
+    assert check(CLAIMS[name].variant(search=0)).slack.ratio == 1
