@@ -30,8 +30,10 @@ GRID = 257
 
 
 def read_exponent(beta: Any) -> Fraction:
-    """A Hoelder exponent, in (0, 1]."""
+    """A Hoelder exponent, in (0, 1]. A float such as ``5 / 7`` stands for the fraction that it rounds."""
     exponent = read_number(beta)
+    if isinstance(beta, float) and float(simple := exponent.limit_denominator(10**4)) == beta:
+        exponent = simple
     if not 0 < exponent <= 1:
         raise InputError(f"the Hoelder exponent must be in (0, 1], not {exponent}")
     return exponent
@@ -139,7 +141,7 @@ class Function:
 
     def __call__(self, u: Any) -> Any:
         """An enclosure at an exact point, and floats at a float or on an array."""
-        if isinstance(u, float | np.ndarray):
+        if isinstance(u, float | list | np.ndarray):
             return self.rough(u)
         at = Enclosure.of(u, BITS)
         if at.hi < self.ends[0].lo or at.lo > self.ends[1].hi:

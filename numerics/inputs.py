@@ -10,7 +10,7 @@ from ..theory.errors import InputError
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-LARGEST = 1e60
+LARGEST, SMALLEST = 1e60, 1e-60
 """The limit on coordinates, lengths and their reciprocals, under which no squared ratio overflows."""
 
 
@@ -20,6 +20,8 @@ def read_floats(values: ArrayLike, name: str, *, infinite: bool = False) -> Floa
         if np.iscomplexobj(values):
             raise TypeError("they are complex")
         array = np.asarray(values, dtype=np.float64)
+        if isinstance(values, np.ma.MaskedArray):
+            array = np.where(np.ma.getmaskarray(values), np.nan, array)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{name} must be a rectangular array of real numbers: {error}") from error
     if array.size and not max(array.max(), -array.min()) <= LARGEST:
@@ -42,8 +44,8 @@ def read_positive(value: object, name: str) -> float:
         raise InputError(f"{name} must be one positive number, not {value!r}") from error
     if not number > 0:
         raise InputError(f"{name} must be positive, not {value}")
-    if not 1 / LARGEST <= number <= LARGEST:
-        raise InputError(f"{name} must lie between {1 / LARGEST:g} and {LARGEST:g}, not {value}")
+    if not SMALLEST <= number <= LARGEST:
+        raise InputError(f"{name} must lie between {SMALLEST:g} and {LARGEST:g}, not {value}")
     return number
 
 
@@ -53,7 +55,9 @@ def read_rows(
     """An (n, d) array. A flat list is one row if ``dimension`` is known to exceed 1, and else one column."""
     array = read_floats(values, name, infinite=infinite)
     shape = array.shape
-    if array.ndim < 2:
+    if shape == (0,):
+        array = array.reshape(0, dimension or 1)
+    elif array.ndim < 2:
         array = array.reshape((1, -1) if dimension is not None and dimension > 1 else (-1, 1))
     if array.ndim != 2 or array.shape[1] == 0:
         raise InputError(f"{name} must have the shape (n, d) with d >= 1, not {shape}")

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 import sympy
 
 from .errors import InputError
+from .notation import read_expression, read_number, to_sympy
 
 Form = Literal["printed", "repaired", "dense"]
 FORMS: tuple[Form, ...] = ("printed", "repaired", "dense")
@@ -76,16 +77,36 @@ class Constant:
         parts = {
             part.symbol: part.expand(form, keep=kept) for part in self.built_from if part.name not in kept
         }
-        return cast(sympy.Expr, self.form(form).xreplace(parts))
+        return _substituted(self.form(form), parts)
 
     def ancestors(self) -> tuple[Constant, ...]:
         """Every constant that it is built from at any depth, each before those that use it."""
         return tuple(dict.fromkeys(c for part in self.built_from for c in (*part.ancestors(), part)))
 
     def __call__(self, form: Form = "repaired", /, **values: Any) -> sympy.Expr:
-        """The formula with exact values for some inputs or constants. Names that it lacks are ignored."""
-        exact = {sympy.Symbol(name): sympy.sympify(value, strict=True) for name, value in values.items()}
-        return cast(sympy.Expr, self.expand(form, keep=values).xreplace(exact))
+        """The formula with values (SymPy, numbers or text) for some names. It ignores any it lacks."""
+        exact = {sympy.Symbol(name): _exact(value) for name, value in values.items()}
+        return _substituted(self.expand(form, keep=values), exact)
 
     def __repr__(self) -> str:
         return f"{self.name} = {self.repaired}"
+
+
+def _exact(value: Any) -> Any:
+    if isinstance(value, sympy.Basic):
+        return value
+    if not isinstance(value, str):
+        return sympy.Rational(read_number(value))
+    return to_sympy(read_expression(value, None)).doit()
+
+
+def _substituted(formula: Any, values: Mapping[Any, Any]) -> Any:
+    """As ``xreplace``, without SymPy's slow attempt to order the terms of a symbolic maximum."""
+    if not formula.args:
+        return values.get(formula, formula)
+    args = tuple(_substituted(arg, values) for arg in formula.args)
+    if args == formula.args:
+        return formula
+    if isinstance(formula, sympy.Max | sympy.Min):
+        return formula.func(*args, evaluate=all(arg.is_number for arg in args))
+    return formula.func(*args)

@@ -1,6 +1,6 @@
 """The explicit networks' forward pass on large inputs: one compiled sweep, which also checks each point.
 
-Points are taken in blocks, a coordinate to each row, so that every inner loop can be vectorised.
+Points are taken in blocks that stay in the cache, so that each step is a short loop that can be vectorised.
 """
 
 from collections.abc import Callable
@@ -9,6 +9,7 @@ from typing import Any
 import numba
 import numpy as np
 
+from ..domains import Fence
 from ..inputs import Floats
 
 BLOCK = 512
@@ -24,15 +25,17 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @compiled
-def _add_look_ups(table: Floats, z: Floats, out: Floats, n: int) -> None:
-    """Add the chord through ``table`` at each place z, which rounding may have put just past an end."""
-    last = float(len(table) - 2)
-    for i in range(n):
+def _add_look_ups(chords: Floats, z: Floats, cells: Any, out: Floats, n: int) -> None:
+    """Add the chord at each place z, which rounding may have put just past an end. It overwrites z."""
+    last = float(len(chords) // 2 - 1)
+    for i in range(n):  # apart from the reads of the table, which would keep this from being vectorised
         place = z[i] if z[i] > 0.0 else 0.0
         place = place if place < last else last
-        cell = np.uint32(np.int32(place))
-        low = table[cell]
-        out[i] += low + (place - np.int32(place)) * (table[cell + np.uint64(1)] - low)
+        cells[i] = 2 * np.int32(place)
+        z[i] = place - np.int32(place)
+    for i in range(n):
+        cell = np.uint64(cells[i])
+        out[i] += chords[cell] + z[i] * chords[cell + np.uint64(1)]
 
 
 @compiled
@@ -53,58 +56,70 @@ def _transpose(flat: Floats, d: int, x: Floats, n: int) -> None:
             x[j, i] = flat[np.uint64(i * d + j)]
 
 
+@numba.njit(inline="always")
+def _admit(flat: Floats, d: int, fence: Fence, linear: Floats, offset: float, place: Floats, n: int) -> int:
+    """Take the affine part at each point, and count the faults: a NaN, or a place outside the fence."""
+    centre, radius, lo, hi = fence
+    strays = 0
+    for i in range(n):
+        square, total = 0.0, offset
+        for j in range(d):
+            t = flat[np.uint64(i * d + j)]
+            square += (t - centre[j]) * (t - centre[j])
+            total += linear[j] * t
+        place[i] = total
+        strays += not square <= radius * radius
+    for i in range(n if np.isfinite(lo[0]) else 0):
+        for j in range(d):
+            t = flat[np.uint64(i * d + j)]
+            strays += (t < lo[j]) | (t > hi[j])
+    return strays
+
+
 @compiled
 def inner_means(
     points: Floats,
     starts: Any,
     weights: Floats,
-    centre: Floats,
-    radius: float,
-    lo: Floats,
-    hi: Floats,
+    fence: Fence,
     linear: Floats,
     offset: float,
     directions: Floats,
-    tables: Floats,
+    ridges: Floats,
     inner: Floats,
     means: Floats,
 ) -> bool:
-    """Add each bag's weighted sum of the inner network to ``means``. False if a point is NaN or outside."""
+    """Add each bag's weighted sum of the inner network to ``means``. False if a point is NaN or outside.
+
+    A table has each knot's value followed by its rise to the next.
+    """
     count, d = points.shape
-    x = np.empty((d, BLOCK))
+    x, cells = np.empty((d if len(directions) else 0, BLOCK)), np.empty(BLOCK, np.uint32)
     z, place, value = np.empty(BLOCK), np.empty(BLOCK), np.empty(BLOCK)
-    middle = (len(inner) - 2) / 2
-    boxed = np.isfinite(lo[0])
+    middle = (len(inner) - 2) / 4
     bag = 0
     for first in range(0, count, BLOCK):
         n = min(BLOCK, count - first)
         flat = points[first : first + n].reshape(n * d)
-        if d == 2:  # a stride that is known when compiling is read by shuffles
-            _transpose(flat, 2, x, n)
+        if d == 1:  # a stride that is known when compiling is read by shuffles
+            strays = _admit(flat, 1, fence, linear, offset, place, n)
+        elif d == 2:
+            strays = _admit(flat, 2, fence, linear, offset, place, n)
         elif d == 3:
-            _transpose(flat, 3, x, n)
+            strays = _admit(flat, 3, fence, linear, offset, place, n)
         else:
-            _transpose(flat, d, x, n)
-        strays = 0
-        for i in range(n):
-            z[i] = value[i] = 0.0
-        for j in range(d):
-            row, c, a, b = x[j], centre[j], lo[j], hi[j]
-            for i in range(n):
-                z[i] += (row[i] - c) * (row[i] - c)
-            if boxed:
-                for i in range(n):
-                    strays += (row[i] < a) | (row[i] > b)
-        for i in range(n):
-            strays += not z[i] <= radius * radius
+            strays = _admit(flat, d, fence, linear, offset, place, n)
         if strays:
             return False
 
-        _project(x, linear, offset, place, n)
+        if len(directions):
+            _transpose(flat, d, x, n)
         for k in range(len(directions)):
             _project(x, directions[k], middle, z, n)
-            _add_look_ups(tables[k], z, place, n)
-        _add_look_ups(inner, place, value, n)
+            _add_look_ups(ridges[k], z, cells, place, n)
+        for i in range(n):
+            value[i] = 0.0
+        _add_look_ups(inner, place, cells, value, n)
         if len(weights):
             shares = weights[first : first + n]
             for i in range(n):

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...theory.scalars import read_count
 from ...theory.vectors import axis_vector
-from ..domains import Ball
+from ..polynomials import MOST_VARIABLES
 from .functionals import composite_functional, ridge_functional
 from .networks import ExplicitNetwork
 
@@ -81,7 +81,8 @@ def radial_network(
     f_seminorm: Any = None,
 ) -> ExplicitNetwork:
     """Corollary 2's network for f(integral of g(|x|^2) dmu): the d axes, and their squares only."""
-    axes = [axis_vector(axis, d) for axis in range(Ball(d).dimension)]
+    d = read_count(d, "the dimension d", MOST_VARIABLES)
+    axes = [axis_vector(axis, d) for axis in range(d)]
     Q = " + ".join(f"x{axis + 1}^2" for axis in range(d))
     target = composite_functional(
         Q, g, f, beta, omega=omega, directions=axes, g_seminorm=g_seminorm, f_seminorm=f_seminorm

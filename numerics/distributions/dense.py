@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -140,29 +142,40 @@ class Network(MeasureNetwork):
 
     def _forward(self, bags: Bags) -> Floats:
         bags.require_finite()
-        step = max(64, BLOCK // max(self.widths))
-        inner = range(self.level)
-        outer = range(self.level, len(self.F))
-        sizes = np.diff(bags.starts)
-        weights = np.repeat(1 / sizes, sizes) if bags.weights is None else bags.weights
-        owners = np.repeat(np.arange(len(bags)), sizes)
-        means = np.zeros((len(bags), (self.dimension, *self.widths)[self.level]))
-        for rows in (slice(start, start + step) for start in range(0, len(owners), step)):
-            present, firsts = np.unique(owners[rows], return_index=True)
-            h = self._through(inner, bags.points[rows]) * weights[rows, None]
-            means[present] += np.add.reduceat(h, firsts)
-        return self._through(outer, means) @ self._floats[2]
+        inner, outer = self._affine[: self.level], self._affine[self.level :]
+        sums = np.zeros(((self.dimension, *self.widths)[self.level], len(bags)))
+        for rows, h in _through(inner, bags.points):
+            first, last = bags.starts.searchsorted([rows.start, rows.stop - 1], side="right")
+            starts = np.maximum(bags.starts[first - 1 : last] - rows.start, 0)
+            weighted = h if bags.weights is None else h * bags.weights[rows]
+            sums[:, first - 1 : last] += np.add.reduceat(weighted, starts, axis=1)
+        means = sums / np.diff(bags.starts) if bags.weights is None else sums
+        return np.concatenate([self._floats[2] @ h for _, h in _through(outer, means.T)])
 
-    def _through(self, layers: range, h: Floats) -> Floats:
-        F, b, _ = self._floats
-        for j in layers:
-            h = h @ F[j].T
-            h -= b[j]
-            np.maximum(h, 0, out=h)
-        return h
+    @cached_property
+    def _affine(self) -> list[Floats]:
+        """Each matrix with its bias as one more column, so that a layer is one product."""
+        return [np.column_stack([F, -b]) for F, b in zip(*self._floats[:2], strict=True)]
 
     def __repr__(self) -> str:
         return f"<Network of type {self.type} on dimension {self.dimension}, widths {self.widths}>"
+
+
+def _through(layers: list[Floats], inputs: Floats) -> Iterator[tuple[slice, Floats]]:
+    """Blocks of rows with their activations after the layers, a column to each. The arrays are reused."""
+    widths = [inputs.shape[1], *map(len, layers)]
+    step = max(128, BLOCK // max(widths))
+    h: list[Floats] = []
+    for start in range(0, len(inputs), step):
+        block = inputs[start : start + step]
+        if len(block) < step or not h:
+            h = [np.ones((width + 1, len(block))) for width in widths]
+            zeros = np.zeros((max(widths), len(block)))  # NumPy vectorises a maximum of arrays best
+        h[0][:-1] = block.T
+        for matrix, (before, after) in zip(layers, pairwise(h), strict=True):
+            active = np.matmul(matrix, before, out=after[:-1])
+            np.maximum(active, zeros[: len(active)], out=active)
+        yield slice(start, start + len(block)), h[-1][:-1]
 
 
 def _parameters(values: Any, what: str) -> NDArray[Any]:

@@ -55,6 +55,8 @@ def decompose(Q: Any, directions: Any = None) -> RidgeSum:
 def read_directions(directions: Any) -> tuple[Vector, ...]:
     """Unit vectors. One that misses length 1 by its rounding moves to a rational unit vector as near."""
     rows, rounding = read_exact_rows(directions, "the directions")
+    if len(rows[0]) == 1 and any(abs(x) != 1 for (x,) in rows):  # a flat list that is one vector
+        rows = (tuple(x for (x,) in rows),)
     for row in rows:
         if abs(dot(row, row) - 1) > rounding:
             shown = ", ".join(f"{float(x):.10g}" for x in row)

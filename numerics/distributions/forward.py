@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Tables:
     """N xi_k, for each direction that has a term of degree 2 or more."""
     ridges: Floats
     inner: Floats
-    """Of g. Like each row of ``ridges``, it repeats its last value, so that no cell needs a special case."""
+    """Of g."""
     outer: Floats
     outer_scale: float
 
@@ -53,6 +54,16 @@ class Tables:
         omega.require(bags)
         return self.outside(bags.integrate(self.pointwise(bags.points)))
 
+    @cached_property
+    def _chords(self) -> tuple[Floats, ...]:
+        """``ridges`` and ``inner``, with each value followed by its rise. The last rises by 0."""
+        return tuple(
+            np.stack([table, np.diff(table, append=table[..., -1:])], axis=-1).reshape(
+                *table.shape[:-1], 2 * table.shape[-1]
+            )
+            for table in (self.ridges, self.inner)
+        )
+
     def compiled_means(self, bags: Bags, omega: Omega) -> Floats:
         """The integral of the inner network over each bag, by the compiled sweep."""
         from .compiled import inner_means
@@ -63,10 +74,10 @@ class Tables:
             fence = np.zeros(omega.dimension), np.inf, -everywhere, everywhere
         sums = np.zeros(len(bags))
         weights = _NO_WEIGHTS if bags.weights is None else bags.weights
-        layers = self.linear, self.offset, self.directions, self.ridges, self.inner
+        layers = self.linear, self.offset, self.directions, *self._chords
         points = bags.points.view()
         points.flags.writeable = False  # so that one compiled version serves read-only input too
-        if not inner_means(points, bags.starts, weights, *fence, *layers, sums):
+        if not inner_means(points, bags.starts, weights, fence, *layers, sums):
             omega.require(bags)  # says which point is at fault, unless the two sums round differently
             return bags.integrate(self.pointwise(bags.points))
         return sums / (bags.starts[1:] - bags.starts[:-1]) if bags.weights is None else sums

@@ -16,6 +16,7 @@ from ...theory.distributions import approximation
 from ...theory.distributions.ridges import RidgeSum
 from ...theory.errors import InputError
 from ...theory.notation import Expr, canonical_name, read_expression
+from ...theory.scalars import read_count
 from ...theory.vectors import Vector
 from ..domains import Omega, read_omega, read_vector
 from ..enclosure import Enclosure, enclose
@@ -160,7 +161,7 @@ def composite_functional(
     (Enclosure(9), Enclosure(36), Enclosure(72))
     """
     units = None if directions is None else read_directions(directions)
-    Q = read_polynomial(Q)
+    Q, d = read_polynomial(Q), None if d is None else read_count(d, "the dimension d")
     domain = read_omega(omega, d if d is not None else len(units[0]) if units else Q.dimension)
     _fitted(domain, domain.dimension if d is None else d, "d")
     _fitted(domain, len(units[0]) if units else domain.dimension, "each direction")

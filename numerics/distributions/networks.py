@@ -160,7 +160,7 @@ class ExplicitNetwork(MeasureNetwork):
         """What its forward pass reads."""
         N, scale = self.N, self.N / float(self.inner.B)
         _require_room((len(self.curved) + 8) * 2 * N, "the tables")
-        knots = np.append(np.arange(-N, N + 1) / N, 1.0)
+        knots = np.arange(-N, N + 1) / N
         ridges = np.empty((len(self.curved), len(knots)))
         for table, (_, row) in zip(ridges, self.curved, strict=True):
             table[:] = scale * np.polyval([*map(float, row[::-1]), 0.0], knots)
@@ -169,7 +169,7 @@ class ExplicitNetwork(MeasureNetwork):
             offset=scale * float(self.target.Q.constant) + N,
             directions=N * np.array([xi for xi, _ in self.curved], dtype=float).reshape(-1, self.dimension),
             ridges=ridges,
-            inner=np.append(self.inner.table, self.inner.table[-1]),
+            inner=self.inner.table,
             outer=self.outer.table,
             outer_scale=N / float(self.outer.B),
         )

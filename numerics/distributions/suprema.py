@@ -12,29 +12,45 @@ from ...theory.notation import Expr, num, var
 from ...theory.vectors import axis_vector
 from ..domains import Ball, Box, Finite, Omega, length
 from ..enclosure import Enclosure, Extremum, ball, enclose, precision
-from ..enclosure.balls import arb_poly, fmpq_mat, fmpq_poly, fraction, rational
+from ..enclosure.balls import arb_poly, fmpq_mat, fmpq_poly, fraction, nmod_mat, rational
 from ..enclosure.extrema import on_region, read_problem
 from ..enclosure.supremum import supremum
 from ..enclosure.tolerance import Tolerance
 from ..functions import RELATIVE
 from ..polynomials import Monomial, Polynomial, ring, support, total
 
-LOOSE = Fraction(1, 100)
+COARSE, LOOSE = Fraction(1, 4), Fraction(1, 100)
 UNIT = Fraction(-1), Fraction(1)
 BUDGET = 12_000  # boxes: past this an upper bound serves, as B_Q owes more to gamma than to Q's size
 
 
 def largest_size(Q: Polynomial, omega: Omega) -> Enclosure:
     """The maximum of |Q|: the paper's B-hat_Q."""
+    sides, floor = [Q] if _is_odd(Q, omega) else [Q, -Q], Fraction(0)
+    size = sum(abs(c) for _, c in Q.terms)
     # The smaller side is often attained on a whole curve, where pursuing it would be slow and of no use.
-    sides = [(largest(P, omega, LOOSE), P) for P in (Q, -Q)]
-    floor = max(bound.lo for bound, _ in sides)
-    contenders = [(bound, P) for bound, P in sides if bound.hi >= floor]
-    if len(contenders) == 2 and isinstance(omega, Ball) and not any(omega.centre):
-        contenders = contenders[:1] if all(sum(power) % 2 for power, _ in Q.terms) else contenders
-    if all(bound.width <= LOOSE * sum(abs(c) for _, c in Q.terms) for bound, _ in contenders):
-        contenders = [(bound if bound.exact else largest(P, omega, RELATIVE), P) for bound, P in contenders]
-    return Enclosure.max(floor, *(bound for bound, _ in contenders))
+    for accuracy in (COARSE, LOOSE) if len(sides) > 1 else ():
+        bounds = {P: largest(P, omega, accuracy) for P in sides}
+        floor = max(floor, *(bound.lo for bound in bounds.values()))
+        sides = [P for P in sides if bounds[P].hi >= floor]
+        found = Enclosure.max(floor, *bounds.values())
+        if found.width <= RELATIVE * found.hi or found.width > accuracy * size:  # settled, or out of budget
+            return found
+        if len(sides) == 1:
+            break
+    return Enclosure.max(floor, *(largest(P, omega, RELATIVE) for P in sides))
+
+
+def _is_odd(Q: Polynomial, omega: Omega) -> bool:
+    """Whether reflecting some coordinates keeps Omega and changes Q's sign: a linear system modulo 2."""
+    if isinstance(omega, Ball):
+        axes = [axis for axis in Q.axes if not omega.centre[axis]]
+    else:
+        axes = [axis for axis in Q.axes if isinstance(omega, Box) and omega.lo[axis] == -omega.hi[axis]]
+    if not axes:
+        return False
+    rows = [[power[axis] % 2 for axis in axes] for power, _ in Q.terms]
+    return nmod_mat(rows, 2).rank() == nmod_mat([[*row, 1] for row in rows], 2).rank()
 
 
 def largest(Q: Polynomial, omega: Omega, accuracy: Fraction) -> Enclosure:

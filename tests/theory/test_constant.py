@@ -27,3 +27,14 @@ def test_bad_names_are_refused():
         U.expand("fixed")
     with pytest.raises(InputError, match="identifier"):
         Constant.define("R-hat", "", "", "", 1)
+
+
+def test_values_are_exact_however_they_are_written():
+    assert S(a=0.1, b="2/5") == sympy.Rational(1, 2)
+    assert S(a="2*b") == 3 * b
+
+
+def test_a_maximum_is_settled_once_its_terms_are_numbers():
+    top = Constant.define("top", "", "", "", sympy.Max(S.symbol, 3, evaluate=False), built_from=[S])
+    assert top(a=1, b=1) == 3
+    assert top(a=1).subs(b, 4) == top.expand().subs({a: 1, b: 4}) == 5

@@ -54,3 +54,21 @@ def test_torch_gives_the_same_outputs_and_gradients():
         np.testing.assert_allclose(module(bags).detach(), net(BAGS), rtol=1e-12)
     module(BAGS).sum().backward()
     assert float(module.c.grad @ module.c.detach()) == pytest.approx(net(BAGS).sum())
+
+
+@pytest.mark.parametrize("level", [0, 1, 2])
+def test_bags_that_straddle_the_blocks(level):
+    random = np.random.default_rng(0)
+    F, b = (
+        [random.normal(size=(600, 2)), random.normal(size=(3, 600))],
+        [random.normal(size=n) for n in (600, 3)],
+    )
+    bags = [random.normal(size=(n, 2)) for n in (128, 1, 300, 127, *[2] * 150)]
+
+    def definition(h):
+        for j in range(3):
+            h = h.mean(axis=0) if j == level else h
+            h = np.maximum(h @ F[j].T - b[j], 0) if j < 2 else h
+        return h.sum()
+
+    np.testing.assert_allclose(Network(F, b, [1, 1, 1], level)(bags), [*map(definition, bags)], atol=1e-10)

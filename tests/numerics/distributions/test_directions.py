@@ -75,6 +75,10 @@ def test_bad_directions_are_refused(directions, cause):
         ("x1^4 + x2^3 + x3^4 + x4^5 + x5^6", Ball(5), 1),
         ("x1^4 - x1^2 + x2^4 - x2^2", Ball(2), Fraction(1, 4)),  # stationary on the sphere
         ("x^3 - x", Ball(1), Fraction(4, 27)),
+        ("x^3 - x", Ball(1, "1/2", ["1/2"]), Fraction(4, 27)),  # odd, on an Omega that is not symmetric
+        ("x^3 - x - 1/10", Box(["-1/2"], ["1/2"]), Fraction(19, 40) ** 2),
+        ("x1*x2^3 - x1*x2", Box([0, "-1/2"], ["1/2", "1/2"]), Fraction(3, 16) ** 2),
+        ("x1*x2^3 - x1*x2", Box([0, 0], ["1/2", "1/2"]), Fraction(3, 16) ** 2),
         ("x1 + x2^2", Ball(2, "1/4", ["1/2", 0]), Fraction(9, 16)),
         ("x1*x2 - x3^2", Box([0, "-1/2", 0], ["1/2"] * 3), Fraction(1, 4)),
     ],

@@ -136,3 +136,21 @@ def test_a_size_out_of_reach_gives_way_to_an_upper_bound(monkeypatch):
     assert constants["B_Q"].exact
     assert constants["B_Q"] >= constants["B_hat_Q"].hi + 6 * constants["gamma_l1"]
     assert net.error([["1/3"] * 5]) < net.sharper_error_bound
+
+
+def test_arguments_as_people_write_them():
+    assert ridge_network([1], "u", "abs(u)^(5/7)", "2", beta=5 / 7).constants["beta"].lo == Fraction(5, 7)
+    assert (
+        composite_network("x1^2", "u", "u", 1, d="3").dimension == radial_network(3.0, "u", "u", 1).dimension
+    )
+    one = composite_network("(3*x1 + 4*x2)^2", "u", "u", 1, directions=[0.6, 0.8])
+    assert (one.widths[0], one.constants["gamma_l1"].lo) == (5, 25)
+
+
+@pytest.mark.parametrize("d", [1, 2, 3, 4])
+@pytest.mark.parametrize("stray", [0.41, -0.31, np.nan])
+def test_the_compiled_sweep_sees_a_stray_point(d, stray):
+    net, points = ridge_network([1] * d, "u", "u", 2, omega=f"[-3/10, 2/5]^{d}"), np.zeros((700, d))
+    points[600, -1] = stray
+    with pytest.raises(InputError, match="point 600 of bag 0"):
+        net.tables.compiled_means(read_bags([points], finite=False), net.target.omega)

@@ -21,7 +21,7 @@ def test_the_count_fills_in_the_number_of_directions():
     assert free_parameters(N=4, d=2, q=2) == 89
 
 
-@pytest.mark.parametrize("N", [0, -1, 2.5, True, "4", None, float("nan")])
+@pytest.mark.parametrize("N", [0, -1, 2.5, True, "four", None, float("nan")])
 def test_a_bad_resolution_is_refused(N):
     with pytest.raises(InputError, match="positive integer"):
         mesh(N)
