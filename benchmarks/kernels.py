@@ -20,8 +20,8 @@ def rows() -> Iterator[Row]:
     for n, d, sigma in ((200, 8, 0.5), (2000, 8, 0.5), (1000, 8, 0.02), (2000, 1, 0.5), (1000, 20, 1.0)):
         yield from _gaussian(n, d, sigma)
     yield from _sobolev()
-    for n in (200, 2000):
-        yield from _solver(n)
+    for n, d in ((200, 8), (2000, 8), (1000, 2)):
+        yield from _solver(n, d)
     boxes, x = _boxes(20, 3, 0), np.random.default_rng(1).random((10**6, 3))
     for kernel, count in ((Gaussian(0.5), 10**6), (Sobolev(2), 10**4)):
         job = partial(solve_average_risk(boxes, np.cos(np.arange(20)), kernel, 0.1), x[:count])
@@ -113,8 +113,8 @@ def _cubature(pair: Boxes) -> np.ndarray:
     return sum(cubature(integrand, *np.transpose(cell), rtol=1e-13, atol=1e-16).estimate for cell in cells)
 
 
-def _solver(n: int) -> Iterator[Row]:
-    boxes, kernel, lam = _boxes(n, 8, 0), Gaussian(0.5), 0.1
+def _solver(n: int, d: int) -> Iterator[Row]:
+    boxes, kernel, lam = _boxes(n, d, 0), Gaussian(0.5), 0.1
     y = np.sign(boxes.lo[:, 0] + boxes.hi[:, 1] - 1 + 0.3 * np.random.default_rng(3).normal(size=n))
     for loss, peer in (
         ("quadratic", KernelRidge(alpha=lam, kernel="precomputed")),
@@ -125,4 +125,4 @@ def _solver(n: int) -> Iterator[Row]:
         ours = seconds(partial(solve_average_risk, boxes, y, kernel, lam, loss))
         name = None if peer is None else f"{type(peer).__name__} on our Gram matrix"
         theirs = None if peer is None else seconds(lambda peer=peer: peer.fit(kernel.gram(boxes), y))
-        yield Row(f"solve_average_risk, {loss}", f"{n} boxes, d = 8", ours, name, theirs)
+        yield Row(f"solve_average_risk, {loss}", f"{n} boxes, d = {d}", ours, name, theirs)

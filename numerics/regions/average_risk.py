@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from numpy.typing import ArrayLike
 
+from ..inputs import Floats, read_rows
 from .boxes import Regions, read_regions
 from .grams import EPSILON, DenseGram
-from .inputs import Floats, read_rows
 from .kernels import Kernel
 from .losses import LossSource
 from .newton import minimise, too_small

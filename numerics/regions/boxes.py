@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...theory.errors import InputError
+from ..inputs import Floats, Indices, frozen, read_floats, read_rows
 from .factors import UNDERFLOW, Factors
-from .inputs import Floats, Indices, frozen, read_floats, read_rows
 from .weights import GaussianMixture, Weight, read_weight
 
 MOST_PIECES = 10_000
@@ -57,6 +57,7 @@ class Boxes:
     def __init__(
         self, lo: ArrayLike, hi: ArrayLike, weight: Weight = 1.0, *, normalise: bool = False
     ) -> None:
+        hi = _in_order_of(lo, hi)
         shapes = [read_floats(end, name, infinite=True).shape for end, name in ((lo, "lo"), (hi, "hi"))]
         if shapes[0] != shapes[1]:
             raise InputError(f"mismatched dimensions: lo has the shape {shapes[0]} and hi {shapes[1]}")
@@ -181,6 +182,12 @@ class Boxes:
             return Atoms(factors, _shares(log_mass, owner[piece]), owner[piece])
         log_volume = np.logaddexp.reduceat(_log_volume(lo, hi), self._starts)
         return Atoms(factors, np.exp(log_mass - log_volume[owner[piece]]), owner[piece])
+
+
+def _in_order_of(lo: Any, hi: Any) -> Any:
+    """``hi``, with its columns in the order of ``lo``'s if both are data frames with the same names."""
+    names, others = (list(getattr(end, "columns", ())) for end in (lo, hi))
+    return hi[names] if names != others and set(names) == set(others) else hi
 
 
 def _log_volume(lo: Floats, hi: Floats) -> Floats:

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from scipy.special import erfcx
 
-from .inputs import Floats
+from ..inputs import Floats
 
 ROOT_PI = np.sqrt(np.pi)
 UNDERFLOW = 27.3

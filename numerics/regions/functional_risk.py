@@ -10,9 +10,9 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebpts2, chebvander
 
 from ..deadline import checkpoint
+from ..inputs import Floats, Indices
 from .boxes import Boxes
 from .factors import Factors
-from .inputs import Floats, Indices
 from .solution import Solution
 
 Integrand = Callable[[Indices, Floats], Floats]

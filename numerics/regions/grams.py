@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
+from ..inputs import Floats
 from .blocks import CHUNK, blocks
-from .inputs import Floats
 
 EPSILON = float(np.finfo(float).eps)
 
-Solver = Callable[[Floats], Floats]
+Solver = Callable[[np.ndarray], np.ndarray]
 
 
 class Gram(Protocol):
@@ -43,9 +42,9 @@ class DenseGram:
     matrix: Floats
     _last: dict[tuple[float, bytes], Solver] = field(default_factory=dict, init=False, repr=False)
 
-    @cached_property
+    @property
     def diagonal(self) -> Floats:
-        return self.matrix.diagonal().copy()
+        return self.matrix.diagonal()
 
     def times(self, alpha: Floats) -> Floats:
         return self.matrix @ alpha
@@ -104,8 +103,9 @@ def positive_solver(matrix: np.ndarray, shift: float) -> Solver:
         return lambda right: np.linalg.solve(matrix, right)
     from scipy.linalg import get_blas_funcs, get_lapack_funcs
 
-    factor, failed = get_lapack_funcs("potrf", [matrix])(matrix.T, lower=True, clean=False, overwrite_a=True)
+    cholesky: Any = get_lapack_funcs("potrf", [matrix])
+    triangular: Any = get_blas_funcs("trsv", [matrix])
+    factor, failed = cholesky(matrix.T, lower=True, clean=False, overwrite_a=True)
     if failed:
         raise np.linalg.LinAlgError("a Gram matrix is not positive semidefinite")
-    triangular = get_blas_funcs("trsv", [factor])
     return lambda right: triangular(factor, triangular(factor, right, lower=True), lower=True, trans=1)

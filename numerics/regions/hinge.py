@@ -10,8 +10,8 @@ import numpy as np
 from scipy.linalg.blas import daxpy  # pyright: ignore[reportAttributeAccessIssue]
 
 from ..deadline import checkpoint
+from ..inputs import Floats
 from .grams import EPSILON, DenseGram, positive_solver, rounding
-from .inputs import Floats
 
 SWEEPS = 12
 

@@ -16,11 +16,12 @@ from numpy.typing import ArrayLike
 from ...theory.errors import InputError
 from ...theory.notation.tree import Expr
 from ...theory.regions.green import GAUSSIAN_NORMALISATION, SOBOLEV_PEAK, smoothness
+from ...theory.scalars import read_count
 from ..deadline import checkpoint
+from ..inputs import Floats, read_floats, read_positive, read_rows
 from .blocks import CHUNK, blocks
 from .boxes import Atoms, Boxes, Regions, read_regions
 from .factors import Factors
-from .inputs import Floats, read_floats, read_positive, read_rows
 from .means.line import HIGHEST_ORDER, line_means
 from .means.matern import matern, matern_mixture
 from .means.mixtures import fill_mixture
@@ -54,6 +55,7 @@ class Kernel(ABC):
 
     def green(self, r: ArrayLike, d: int) -> Floats:
         """g at the distances r, in dimension d."""
+        d = read_count(d, "the dimension d")
         return self.peak(d) * self.profile(read_floats(r, "r") ** 2, d)
 
     def gram(self, regions: Regions, others: Regions | None = None) -> Floats:
@@ -66,7 +68,8 @@ class Kernel(ABC):
                [0.222312, 0.88761 ]])
         """
         symmetric = others is None or others is regions
-        left = _read_side(regions, others.dimension if isinstance(others, Boxes) else None)
+        others = others if others is None or isinstance(others, Boxes) else read_floats(others, "points")
+        left = _read_side(regions, _dimension(others))
         d = left.dimension if isinstance(left, Boxes) else left.shape[1]
         right = left if others is None or symmetric else _read_side(others, d)
         self.peak(d)
@@ -137,6 +140,13 @@ class Kernel(ABC):
         for rows in blocks(len(x), 2 * CHUNK // len(y)):
             checkpoint()
             np.multiply(self.profile(_squared_distances(x[rows], y), d), self.peak(d), out=out[rows])
+
+
+def _dimension(side: Boxes | Floats | None) -> int | None:
+    """None where the side does not say, as a flat list does not."""
+    if isinstance(side, Boxes):
+        return side.dimension
+    return side.shape[1] if side is not None and side.ndim == 2 else None
 
 
 def _read_side(side: Regions, dimension: int | None) -> Boxes | Floats:
@@ -250,10 +260,7 @@ class Sobolev(Kernel):
     sigma: float = 1.0
 
     def __post_init__(self) -> None:
-        k = read_positive(self.k, "k")
-        if not k.is_integer() or k > LARGEST_ORDER:
-            raise InputError(f"k must be a whole number with d/2 < k <= {LARGEST_ORDER}, not {self.k}")
-        object.__setattr__(self, "k", int(k))
+        object.__setattr__(self, "k", read_count(self.k, "k", LARGEST_ORDER))
         object.__setattr__(self, "sigma", read_positive(self.sigma, "sigma"))
 
     def peak(self, d: int) -> float:

@@ -15,7 +15,7 @@ from ...theory.errors import InputError
 from ...theory.notation.tree import Expr
 from ...theory.regions.losses import HINGE, LOGISTIC, LOSSES, Loss, read_loss
 from ..enclosure import derivative, on_arrays
-from .inputs import Floats
+from ..inputs import Floats
 
 if TYPE_CHECKING:
     from ...theory.notation import Source

@@ -15,8 +15,8 @@ import numpy as np
 
 from ...theory.errors import InputError
 from ..deadline import checkpoint
+from ..inputs import Floats
 from .grams import EPSILON, DenseGram, Gram, rounding
-from .inputs import Floats
 from .losses import Hinge
 
 Derivatives = Callable[[Floats], tuple[Floats, Floats]]
@@ -56,7 +56,7 @@ def minimise(
     rho = np.full(len(y), 0.3 * size / steepest)
     # The envelope's curvature 1 / rho must neither drown lam in rounding, nor its zone the means' rounding.
     least = np.maximum(1e-11 * costs * gram.diagonal / lam, 1e-9 * rho).clip(max=rho)
-    multiplier = np.zeros(len(y))
+    multiplier, floor = np.zeros(len(y)), EPSILON * size  # an envelope resolves f no finer
     if start is None and isinstance(loss, Hinge) and isinstance(gram, DenseGram):
         from .hinge import near_minimiser  # which imports scipy.linalg
 
@@ -69,10 +69,10 @@ def minimise(
         def envelope(m: Floats, rho: Floats = rho, shift: Floats = rho * multiplier) -> tuple[Floats, Floats]:
             return loss.envelope(y, m + shift, rho)
 
-        alpha = _newton(gram, lam, costs, envelope, alpha, tol)
+        alpha = _newton(gram, lam, costs, envelope, alpha, tol, floor)
         means = gram.times(alpha)
         slope = envelope(means)[0]
-        if (rho * np.abs(slope - multiplier) <= 4 * _resolution(gram, alpha, means, tol)).all():
+        if (rho * np.abs(slope - multiplier) <= 4 * (_resolution(gram, alpha, means, tol) + floor)).all():
             return alpha
         multiplier, rho = slope, np.maximum(rho / 8, least)
     raise too_small(lam)
@@ -84,7 +84,13 @@ def _resolution(gram: Gram, alpha: Floats, means: Floats, tol: float) -> Floats:
 
 
 def _newton(
-    gram: Gram, lam: float, costs: Floats | float, derivatives: Derivatives, alpha: Floats, tol: float
+    gram: Gram,
+    lam: float,
+    costs: Floats | float,
+    derivatives: Derivatives,
+    alpha: Floats,
+    tol: float,
+    floor: float = 0.0,
 ) -> Floats:
     def along(alpha: Floats, step: Floats, means: Floats, change: Floats, t: float) -> float:
         return float(change @ (lam * (alpha + t * step) + costs * derivatives(means + t * change)[0]))
@@ -96,7 +102,7 @@ def _newton(
         residual = lam * alpha + costs * slope
         step = -gram.solve(lam, costs * curvature, residual)
         change = gram.times(step)
-        if (np.abs(change) <= _resolution(gram, np.abs(alpha) + np.abs(step), means, tol)).all():
+        if (np.abs(change) <= _resolution(gram, np.abs(alpha) + np.abs(step), means, tol) + floor).all():
             return alpha + step
         start = float(change @ residual)
         if start >= 0:  # only rounding keeps a Newton step from descending

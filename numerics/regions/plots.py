@@ -12,10 +12,10 @@ from matplotlib.patches import Patch, Rectangle
 from numpy.typing import ArrayLike
 
 from ...theory.errors import InputError
+from ..inputs import Floats
 from .average_risk import solve_average_risk
 from .boxes import Boxes, Regions, read_regions
 from .fredholm import RiskSolution
-from .inputs import Floats
 from .kernels import Gaussian, Kernel
 from .losses import LossSource
 from .solution import Problem, Solution, read_problem

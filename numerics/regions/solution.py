@@ -9,8 +9,8 @@ from functools import cached_property
 from numpy.typing import ArrayLike
 
 from ...theory.errors import InputError
+from ..inputs import Floats, frozen, read_floats, read_positive
 from .boxes import Boxes, Regions, read_regions
-from .inputs import Floats, frozen, read_floats, read_positive
 from .kernels import Kernel
 from .losses import ConvexLoss, LossSource, convex_loss
 

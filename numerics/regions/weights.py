@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...theory.errors import InputError
-from .inputs import LARGEST, Floats, frozen, read_floats, read_positive, read_rows
+from ..inputs import SMALLEST, Floats, frozen, read_floats, read_positive, read_rows
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -36,8 +36,8 @@ class GaussianMixture:
                 f"mismatched dimensions: centres of shape {centres.shape} cannot take widths of shape "
                 f"{widths.shape} and heights of shape {heights.shape}"
             ) from error
-        if not (widths >= 1 / LARGEST).all():
-            raise InputError(f"the widths of a mixture must be positive, and at least {1 / LARGEST:g}")
+        if not (widths >= SMALLEST).all():
+            raise InputError(f"the widths of a mixture must be positive, and at least {SMALLEST:g}")
         if (heights < 0).any() or not heights.any():
             raise InputError("the heights of a mixture must be at least 0, and one must be positive")
         for name, value in (("centres", centres), ("widths", widths), ("heights", heights)):

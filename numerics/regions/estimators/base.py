@@ -5,7 +5,6 @@ from __future__ import annotations
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +13,8 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from ....theory.errors import InputError
-from ..inputs import Floats, read_floats, read_positive
+from ....theory.scalars import read_count
+from ...inputs import Floats, read_floats, read_positive
 from ..kernels import Kernel
 from ..losses import LossSource
 from .learning import Examples, Model
@@ -106,8 +106,7 @@ class RegionEstimator(BaseEstimator, ABC):
         for name in ("rule_weight", "steps"):
             if getattr(self, name) != 0:
                 read_positive(getattr(self, name), f"{name}, if not 0,")
-        if not isinstance(self.max_rank, Integral) or self.max_rank < 1:
-            raise InputError(f"max_rank must be a positive whole number, not {self.max_rank!r}")
+        self._max_rank = read_count(self.max_rank, "max_rank")
         if isinstance(self.feature_names, str):
             raise InputError(f"feature_names must be a list of names, such as [{self.feature_names!r}]")
         if self.kernel is not None and not isinstance(self.kernel, Kernel):
@@ -134,8 +133,8 @@ class RegionEstimator(BaseEstimator, ABC):
             weights = _check_sample_weight(sample_weight, x, dtype=np.float64, ensure_non_negative=True)
         if names is not None and len(names) != x.shape[1]:
             raise InputError(f"there are {len(names)} feature_names, but the data has {x.shape[1]} columns")
-        if hasattr(self, "feature_names_in_"):  # scikit-learn then checks each frame's columns
-            names, self._names = list(self.feature_names_in_), None
+        if own := list(getattr(self, "feature_names_in_", ())):  # scikit-learn then checks each frame's
+            names, self._names = own, None
         kept = weights > 0
         return (
             _as_typed(x)[kept],

@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg.lapack import dpttrf, dsytrd  # pyright: ignore[reportAttributeAccessIssue]
 
+from ...inputs import Floats
 from ..grams import DenseGram
-from ..inputs import Floats
 from ..kernels import Gaussian, Kernel
 from ..losses import convex_loss
 from ..newton import minimise

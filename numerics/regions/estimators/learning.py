@@ -12,10 +12,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ...inputs import Floats, Indices
 from ..blocks import blocks
 from ..boxes import Boxes
 from ..grams import DenseGram
-from ..inputs import Floats, Indices
 from ..kernels import Kernel
 from ..losses import ConvexLoss
 from ..newton import minimise
@@ -44,6 +44,11 @@ class Examples:
     @cached_property
     def linear(self) -> Floats:
         return _linear_features(self.rules, self.steps, self.x)
+
+    @property
+    def unit(self) -> float:
+        """The mean weight of a point, beside which lambda is large or small."""
+        return float(self.weights.mean()) if len(self.weights) else 1.0
 
     def select(self, rows: Indices) -> Examples:
         return replace(self, x=self.x[rows], y=self.y[rows], weights=self.weights[rows])

@@ -12,10 +12,10 @@ from scipy.linalg.lapack import dpstrf  # pyright: ignore[reportAttributeAccessI
 
 from ....theory.regions.losses import QUADRATIC
 from ...deadline import checkpoint
+from ...inputs import Floats, Indices
 from ..blocks import blocks
 from ..boxes import Boxes
 from ..grams import positive_solver
-from ..inputs import Floats, Indices
 from ..kernels import Kernel
 from ..losses import ConvexLoss
 from ..newton import line_search, too_small

@@ -14,7 +14,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from ....theory.errors import InputError
 from ....theory.regions.losses import LOGISTIC
-from ..inputs import Floats, read_floats, read_positive
+from ...inputs import Floats, read_floats, read_positive
 from ..kernels import Kernel
 from ..losses import LossSource, convex_loss
 from .base import Ranges, RegionEstimator, Rules
@@ -114,8 +114,8 @@ class RegionClassifier(ClassifierMixin, RegionEstimator):
             lam=lam,
             amplitude=LOGIT_VARIANCE if self._is_logistic() else 1.0,
             rule_costs=rule_costs,
-            tol=float(np.clip(lam / 50, 1e-9, 0.02)),
-            max_rank=self.max_rank,
+            tol=float(np.clip(lam / examples.unit / 50, 1e-9, 0.02)),
+            max_rank=self._max_rank,
         )
 
     def _misfit(self, values: Floats, target: Floats, weights: Floats | None) -> float:
@@ -150,6 +150,8 @@ class RegionRegressor(RegressorMixin, RegionEstimator):
     >>> model.predict([[-1], [1]]).round().tolist()
     [10.0, 20.0]
     """
+
+    lam_: float
 
     def __init__(
         self,
@@ -199,8 +201,8 @@ class RegionRegressor(RegressorMixin, RegionEstimator):
                 lam=lam,
                 amplitude=1.0,
                 rule_costs=rule_costs * lam / (lam + RULE_WEIGHT / 100),
-                tol=min(max(lam / 100, 1e-9), 1e-3),
-                max_rank=self.max_rank,
+                tol=min(max(lam / some.unit / 100, 1e-9), 1e-3),
+                max_rank=self._max_rank,
             )
 
         self.kernel_ = self.kernel or narrowed(examples, choose_kernel(examples, classes=False), fit)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.stats import qmc, truncnorm
 
+from ...inputs import Floats
 from ..boxes import Boxes
-from ..inputs import Floats
 from .rules import Rule
 from .space import Space
 

@@ -16,8 +16,8 @@ from ....theory.notation import NotationError, read_formula
 from ....theory.notation.faults import shorten
 from ....theory.notation.tree import Expr
 from ...enclosure import enclose
+from ...inputs import LARGEST, Floats, read_floats
 from ..boxes import Boxes
-from ..inputs import LARGEST, Floats, read_floats
 
 MOST_ALTERNATIVES = 256
 """The limit on the boxes of one rule, once ``and`` is distributed over ``or``."""
@@ -42,6 +42,9 @@ _WORDS = frozenset({"pi", "exp", "log", "sqrt", "abs", *_LINKS, *_SPELLINGS})
 
 
 def _values(match: re.Match[str]) -> str:
+    """A list of values as a set, unless some of its commas may lie inside a number."""
+    if re.search(r",0\d", match[1]) or (re.search(r",\s", match[1]) and re.search(r",\d", match[1])):
+        return match[0]
     return f"in {{{match[1].replace(',', ', ')}}}"
 
 
@@ -199,7 +202,8 @@ def _read_condition(condition: Any, columns: Columns) -> list[Alternative]:
         if word.lower() in _KEYWORDS or (word.lower() in _WORDS and word not in columns.names):
             return _SPELLINGS.get(word.lower(), word.lower())
         name = word[1:-1] if word[0] in "`'\"" else word
-        if name not in columns.names and _EQUALS.search(condition[: match.start()][-40:]):
+        known = name in columns.names or position(name) is not None
+        if not known and _EQUALS.search(condition[max(match.start() - 40, 0) : match.start()]):
             raise InputError(f"it compares a column with the text {name!r}. {ENCODE}")
         column = columns.index(name)
         used[f"c_{column}"] = column

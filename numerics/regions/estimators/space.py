@@ -9,10 +9,10 @@ import numpy as np
 from scipy.stats import truncnorm
 
 from ....theory.errors import InputError
+from ...inputs import Floats, Indices, read_floats
 from ..blocks import CHUNK, blocks
 from ..boxes import Boxes, disjoint_pieces
 from ..factors import Factors
-from ..inputs import Floats, Indices, read_floats
 from ..weights import GaussianMixture
 from .rules import Columns, Rule
 

@@ -7,8 +7,8 @@ from functools import lru_cache, reduce
 
 import numpy as np
 
+from ...inputs import Floats
 from ..factors import legendre_rule
-from ..inputs import Floats
 
 
 def _polynomials(t: Floats, count: int) -> Iterator[Floats]:

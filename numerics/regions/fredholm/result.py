@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from ....theory.errors import InputError
 from ...enclosure.errors import ToleranceError
 from ...enclosure.number import Enclosure
+from ...inputs import Floats, read_rows
 from ..boxes import Regions, read_regions
-from ..inputs import Floats, read_rows
 from ..solution import Solution
 
 

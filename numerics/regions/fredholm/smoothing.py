@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..inputs import Floats
+from ...inputs import Floats
 from ..losses import ConvexLoss
 from ..solution import Problem
 

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from ....theory.errors import InputError
 from ....theory.regions.losses import LINEAR, SQUARED_HINGE
+from ...inputs import read_positive
 from ..boxes import Regions
-from ..inputs import read_positive
 from ..kernels import Gaussian, Kernel, Sobolev
 from ..losses import LossSource
 from ..solution import Problem, read_problem

@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
+from ...inputs import Floats
 from ..factors import Factors, mean_at
-from ..inputs import Floats
 
 TERMS = 27
 """Chebyshev polynomials that resolve the Gaussian on a short range."""

@@ -12,8 +12,8 @@ import numpy as np
 from scipy.special import gammainc
 
 from ....theory.regions.green import sobolev_polynomial
+from ...inputs import Floats
 from ..factors import Factors
-from ..inputs import Floats
 
 HIGHEST_ORDER = 12
 """Beyond this k the mixture of Gaussians is as quick."""

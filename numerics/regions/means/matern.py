@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import k0e, k1e
 
-from ..inputs import Floats
+from ...inputs import Floats
 
 FARTHEST = 1400.0
 """A z beyond which m is taken as 0. Up to it, exp(-z / 2) is a normal float."""

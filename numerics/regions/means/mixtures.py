@@ -9,9 +9,9 @@ from __future__ import annotations
 import numpy as np
 
 from ...deadline import checkpoint
+from ...inputs import Floats, Indices
 from ..blocks import CHUNK, blocks
 from ..factors import UNDERFLOW, Factors, pair_mean
-from ..inputs import Floats, Indices
 from .features import Features, Trapezoid, axis_features
 
 

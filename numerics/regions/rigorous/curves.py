@@ -15,12 +15,13 @@ from ....theory.errors import InputError
 from ....theory.notation import num, read_number
 from ....theory.regions.green import SOBOLEV_BEND
 from ....theory.regions.losses import QUADRATIC
+from ....theory.scalars import read_count
 from ...enclosure import Enclosure
 from ...enclosure.balls import arb, ball, precision
 from .average import minimise_average_risk
 from .dual import Finite, as_matrix, in_balls, root
 from .means import gram
-from .measures import Region, box, positive
+from .measures import Region, box
 from .ode import solve_ode
 from .panels import Panel, extremes, panels, supremum
 from .piecewise import Piecewise, inner_product, potential
@@ -226,7 +227,7 @@ def minimise_risk(problem: Problem, cells: int = 8) -> Curve:
     if problem.loss == QUADRATIC:
         with precision(problem.bits):
             return Curve(problem, solve_ode(problem))
-    regions, labels, costs = zip(*_cells(problem, positive(cells, "cells")), strict=True)
+    regions, labels, costs = zip(*_cells(problem, read_count(cells, "cells")), strict=True)
     entries = gram(problem.kernel, regions, bits=problem.bits // 2)
     with precision(problem.bits):
         finite = Finite(as_matrix(entries), labels, costs, problem.lam, problem.loss)
@@ -236,11 +237,11 @@ def minimise_risk(problem: Problem, cells: int = 8) -> Curve:
         return Curve(problem, near.centre, Enclosure.of(radius).hi)
 
 
-def _cells(problem: Problem, count: Fraction) -> Sequence[tuple[Region, Fraction, Fraction]]:
+def _cells(problem: Problem, count: int) -> Sequence[tuple[Region, Fraction, Fraction]]:
     cells = []
     for region, label in problem.items:
         for lo, hi, mass in region.intervals():
-            parts = 1 if lo == hi else max(1, int(count))
+            parts = 1 if lo == hi else count
             side = (hi - lo) / parts
             cells += [(box(lo + n * side, lo + (n + 1) * side), label, mass / parts) for n in range(parts)]
     return cells

@@ -11,6 +11,7 @@ from typing import Any
 
 from ....theory.errors import InputError
 from ....theory.notation import read_number
+from ....theory.scalars import read_count
 from ...enclosure import Enclosure
 from ...enclosure.balls import MAX_BITS, arb, ball, precision
 from .axis import Factor, gap, pair_mean
@@ -113,8 +114,7 @@ def _mass(factors: list[Factor]) -> arb:
 
 def _accurately(compute: Callable[[int], arb], bits: int) -> Enclosure:
     """Raise the working precision until a positive value is known well. Quadratures aim at half of it."""
-    if not isinstance(bits, int) or bits < 1:
-        raise InputError(f"bits must be a positive whole number, not {bits!r}")
+    bits = read_count(bits, "bits")
     guard = 24
     while guard <= MOST_GUARD_BITS:
         with precision(work := 2 * bits + guard):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ....theory.errors import InputError
 from ....theory.notation import read_number
+from ....theory.scalars import read_positive_rational
 
 if TYPE_CHECKING:
     from ..boxes import Boxes
@@ -73,13 +74,16 @@ class Bump:
     widths: tuple[Fraction, ...]
 
     def __init__(self, height: Any, centre: Any, width: Any) -> None:
-        centre, widths = read_point(centre), tuple(positive(each, "a width") for each in _listed(width))
+        centre, widths = (
+            read_point(centre),
+            tuple(read_positive_rational(each, "a width") for each in _listed(width)),
+        )
         if len(widths) not in (1, len(centre)):
             raise InputError(
                 f"mismatched dimensions: {len(widths)} widths for a centre with d = {len(centre)}"
             )
         widths *= len(centre) // len(widths)
-        vars(self).update(height=positive(height, "a height"), centre=centre, widths=widths)
+        vars(self).update(height=read_positive_rational(height, "a height"), centre=centre, widths=widths)
 
     def __repr__(self) -> str:
         centre, widths = (", ".join(map(str, numbers)) for numbers in (self.centre, self.widths))
@@ -165,7 +169,7 @@ def box(lo: Any, hi: Any, weight: Any = 1) -> Region:
     piece = tuple(Side(_end(a, -math.inf), _end(b, math.inf)) for a, b in zip(lo, hi, strict=True))
     bumps = tuple(_listed(weight))
     mixture = bumps and all(isinstance(bump, Bump) for bump in bumps)
-    return Region((piece,), bumps if mixture else positive(weight, "a weight"))
+    return Region((piece,), bumps if mixture else read_positive_rational(weight, "a weight"))
 
 
 def point(x: Any, weight: Any = 1) -> Region:
@@ -190,12 +194,6 @@ def exact_regions(boxes: Boxes) -> tuple[Region, ...]:
 
 def read_point(x: Any) -> tuple[Fraction, ...]:
     return tuple(map(read_number, _listed(x)))
-
-
-def positive(value: Any, name: str) -> Fraction:
-    if not (number := read_number(value)) > 0:
-        raise InputError(f"{name} must be positive, not {value}")
-    return number
 
 
 def common_dimension(regions: Sequence[Region]) -> int:

@@ -11,7 +11,8 @@ from ....theory.errors import InputError
 from ....theory.notation import read_number
 from ....theory.regions.green import smoothness
 from ....theory.regions.losses import LOSSES, Loss, read_loss
-from .measures import Region, common_dimension, positive
+from ....theory.scalars import read_positive_rational
+from .measures import Region, common_dimension
 from .profiles import ExactKernel, ExactSobolev
 
 
@@ -50,7 +51,7 @@ class Problem:
         if loss.margin and not set(exact) <= {-1, 1}:
             raise InputError(f"the {loss} loss needs the labels -1 and 1")
         vars(self).update(regions=tuple(regions), labels=exact, kernel=kernel)
-        vars(self).update(lam=positive(lam, "lambda"), loss=loss, bits=bits)
+        vars(self).update(lam=read_positive_rational(lam, "lambda"), loss=loss, bits=bits)
 
     def __repr__(self) -> str:
         data = "; ".join(f"{region} -> {label}" for region, label in self.items)

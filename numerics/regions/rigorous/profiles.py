@@ -9,13 +9,12 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from ....theory.errors import InputError
-from ....theory.notation import Expr, read_number
+from ....theory.notation import Expr
 from ....theory.regions.green import GAUSSIAN_NORMALISATION, SOBOLEV_PEAK, smoothness, sobolev_polynomial
+from ....theory.scalars import read_count, read_positive_rational
 from ...deadline import checkpoint
 from ...enclosure import Enclosure, enclose
 from ...enclosure.balls import arb, arb_poly, ball
-from .measures import positive
 
 FAR = 1e6  # decay lengths beyond which a value is too small to write out as a fraction
 
@@ -31,7 +30,7 @@ class ExactGaussian:
     normalised: bool
 
     def __init__(self, sigma: Any = 1, normalised: bool = False) -> None:
-        vars(self).update(sigma=positive(sigma, "sigma"), normalised=normalised)
+        vars(self).update(sigma=read_positive_rational(sigma, "sigma"), normalised=normalised)
 
     def __repr__(self) -> str:
         return f"{'normalised ' * self.normalised}Gaussian(sigma = {self.sigma})"
@@ -56,9 +55,7 @@ class ExactSobolev:
     sigma: Fraction
 
     def __init__(self, k: Any, sigma: Any = 1) -> None:
-        if (order := read_number(k)).denominator != 1 or order < 1:
-            raise InputError(f"k must be a positive whole number, not {k}")
-        vars(self).update(k=int(order), sigma=positive(sigma, "sigma"))
+        vars(self).update(k=read_count(k, "k"), sigma=read_positive_rational(sigma, "sigma"))
 
     def __repr__(self) -> str:
         return f"Sobolev(k = {self.k}, sigma = {self.sigma})"

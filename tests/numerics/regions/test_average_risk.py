@@ -109,8 +109,10 @@ def test_a_million_values_take_bounded_memory():
     assert_allclose(values[::99_999], solution.alpha @ Gaussian(2.0).beta(boxes, x[::99_999]), atol=1e-12)
 
 
-def test_labels_of_zero_give_the_zero_function():
-    assert solve_average_risk([[0.0], [1.0]], [0, 0], Gaussian())([0.5]).tolist() == [0]
+@pytest.mark.parametrize("loss", ["quadratic", "abs(y - f)", "max(y - f, 3*(f - y))"])
+@pytest.mark.parametrize(("x", "y"), [([0], [0]), ([0, 1], [0, 0]), ([0] * 5, [-1, 0, 0, 0, 1])])
+def test_the_zero_function_can_be_the_minimiser(x, y, loss):
+    assert solve_average_risk(x, y, Gaussian(), 0.1, loss)([0.5]) == pytest.approx([0], abs=1e-14)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from lemmata.numerics.regions import Boxes, Gaussian, GaussianMixture, Sobolev
 from lemmata.theory.errors import InputError
@@ -77,3 +78,13 @@ def test_indexing_follows_regions_and_not_pieces():
     order, kernel = [2, 1, 1, 0], Sobolev(2)
     assert kernel.gram(boxes[order]) == pytest.approx(kernel.gram(boxes)[np.ix_(order, order)], rel=1e-14)
     assert [len(region.lo) for region in boxes] == [1, 2, 1]
+
+
+def test_corners_in_data_frames_are_matched_by_name():
+    boxes = Boxes(pd.DataFrame({"a": [0], "b": [1]}), pd.DataFrame({"b": [5], "a": [2]}))
+    assert boxes.hi.tolist() == [[2, 5]]
+
+
+def test_a_masked_value_is_missing():
+    with pytest.raises(InputError, match=r"missing value at index \[1, 0\]"):
+        Boxes.points(np.ma.array([[1.0], [2.0]], mask=[[0], [1]]))

@@ -203,7 +203,7 @@ def test_no_regions_give_an_empty_matrix():
         (lambda: Gaussian(0), "sigma must be positive"),
         (lambda: Gaussian(np.nan), "sigma must be positive"),
         (lambda: Gaussian([1, 2]), "one positive number"),
-        (lambda: Sobolev(1.5), "whole number"),
+        (lambda: Sobolev(1.5), "positive integer"),
         (lambda: Sobolev(1).gram([[0, 0]]), "k > d/2"),
         (lambda: Sobolev(200, 1e-3).gram([[0]]), "range of floats"),
         (lambda: Gaussian().gram(Boxes([[0, 0]], [[1, 1]]), [[0, 0, 0]]), "mismatched dimensions"),
@@ -222,3 +222,10 @@ def test_solving_imports_nothing_heavy():
         "sys.exit(bool({'sympy', 'numba', 'sklearn'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_flat_list_takes_its_dimension_from_the_other_side():
+    assert Gaussian().gram([1, 2], [[1, 2], [1, 4]]).tolist() == [[1, pytest.approx(np.exp(-2))]]
+    assert Gaussian().gram([], [[1, 2]]).shape == (0, 1)
+    with pytest.raises(InputError, match="dimension d"):
+        Sobolev(2).green(1, 1.5)

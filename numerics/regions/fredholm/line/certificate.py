@@ -13,7 +13,7 @@ from ....deadline import checkpoint
 from ....enclosure.balls import arb, arb_poly
 from ....enclosure.evaluator import Evaluator
 from ....enclosure.number import Enclosure
-from ...inputs import Floats
+from ....inputs import Floats
 from ...kernels import Sobolev
 from ..budget import Uncertified
 from ..legendre import heights
@@ -206,6 +206,6 @@ def certify(iterate: Iterate, layers: list[Floats], lost: list[tuple[float, arb]
         _risk=float(risk),
     )
     gain, low = float(peak / lam), np.abs(residuals).sum(axis=1)
-    gaps = sizes[1] * math.sqrt(gain / max(sizes[1].sum(), 1e-290))
+    gaps = sizes[1] / math.sqrt(sizes[1].sum() or 1) * math.sqrt(gain)
     unresolved = gain * np.maximum(sizes[0] - low, 0) + gaps + np.array(roundings[: len(cells)])
     return Certificate(solution, fs, residuals / heights(COUNT), gain * low, unresolved)

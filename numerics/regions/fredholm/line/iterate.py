@@ -9,9 +9,9 @@ import numpy as np
 
 from .....theory.errors import InputError
 from .....theory.regions.losses import LINEAR, QUADRATIC
+from ....inputs import Floats
 from ...factors import legendre_rule
 from ...grams import EPSILON
-from ...inputs import Floats
 from ...newton import minimise
 from ..legendre import basis, from_nodes
 from ..smoothing import Smoothed, first_zone, label_scale

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from ....enclosure.balls import arb, arb_poly
-from ...inputs import Floats
+from ....inputs import Floats
 from ...kernels import Sobolev
 from ...solution import Problem
 from ...weights import GaussianMixture, Weight

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....enclosure.balls import arb, arb_poly
+from ....inputs import Floats, Indices
 from ...blocks import blocks
-from ...inputs import Floats, Indices
 from .models import ZERO, total
 from .potentials import Stretch, wave_sizes
 

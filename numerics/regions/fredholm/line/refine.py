@@ -10,7 +10,7 @@ from numpy.polynomial.polynomial import polyval
 
 from .....theory.errors import InputError
 from ....enclosure.balls import arb, arb_poly, precision
-from ...inputs import Floats
+from ....inputs import Floats
 from ...kernels import Sobolev
 from ...solution import Problem
 from ..budget import Budget, Uncertified

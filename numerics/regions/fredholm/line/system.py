@@ -11,9 +11,9 @@ from scipy.special import gammaln, xlogy
 
 from .....theory.regions.green import sobolev_polynomial
 from ....deadline import checkpoint
+from ....inputs import Floats, Indices
 from ...blocks import blocks
 from ...factors import legendre_rule
-from ...inputs import Floats, Indices
 from ...kernels import Gaussian, Sobolev
 from ...newton import DenseGram
 from ...solution import Problem

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....deadline import checkpoint
-from ...inputs import Floats
+from ....inputs import Floats
 from ...solution import Problem
 from ..legendre import along, at_nodes, from_nodes, supremum
 from ..loss import derivative_bounds

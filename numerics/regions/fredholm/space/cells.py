@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ....inputs import Floats, Indices
 from ...factors import legendre_rule
-from ...inputs import Floats, Indices
 from ...solution import Problem
 from ..legendre import along, basis, outer
 

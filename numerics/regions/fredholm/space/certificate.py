@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from ....enclosure.number import Enclosure
-from ...inputs import Floats
+from ....inputs import Floats
 from ...solution import Problem
 from ..budget import Uncertified
 from ..loss import derivative_bounds

@@ -11,8 +11,8 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from ....deadline import checkpoint
+from ....inputs import Floats
 from ...blocks import blocks
-from ...inputs import Floats
 from ...kernels import Kernel
 from ..budget import Uncertified
 from ..legendre import along, at_nodes

@@ -9,8 +9,8 @@ import numpy as np
 from scipy.linalg import block_diag
 from scipy.linalg.lapack import dpstrf  # pyright: ignore[reportAttributeAccessIssue]
 
+from ....inputs import Floats
 from ...grams import EPSILON, positive_solver
-from ...inputs import Floats
 from ..budget import Budget
 from ..legendre import along, at_nodes
 from .cells import Cell, Shape, joined

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.polynomial.chebyshev import chebpts1, chebvander
 
 from ....deadline import checkpoint
+from ....inputs import Floats, Indices
 from ...blocks import blocks
 from ...boxes import Boxes
-from ...inputs import Floats, Indices
 from ...kernels import Kernel
 from .cells import Cell, Layout, Shape
 from .galerkin import NEGLIGIBLE, corner, gaussians, significant

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from .....theory.errors import InputError
-from ...inputs import Floats
+from ....inputs import Floats
 from ...kernels import Sobolev
 from ...newton import minimise
 from ...solution import Problem

@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
+from ....inputs import Floats
 from ...factors import legendre_rule
-from ...inputs import Floats
 from ..legendre import correlation, from_nodes, moments
 
 REACH = 6.1

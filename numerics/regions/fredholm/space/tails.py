@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import gammaln
 
-from ...inputs import Floats
+from ....inputs import Floats
 from .cells import Cell, Layout, Shape
 
 ORDERS = np.arange(1.0, 97)

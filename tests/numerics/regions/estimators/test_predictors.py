@@ -299,3 +299,10 @@ def test_many_points_show_detail_that_a_sample_does_not():
         RegionRegressor(kernel=kernel).fit(x, y).predict(x) - truth for kernel in (None, Gaussian(4))
     )
     assert np.mean(chosen**2) < 0.6 * np.mean(wide**2)
+
+
+def test_the_unit_of_the_weights_does_not_change_a_large_regression():
+    x = np.random.default_rng(0).normal(size=(700, 3))
+    y = np.sin(x[:, 0]) + np.cos(999 * x[:, 1]) / 100
+    fits = [RegionRegressor().fit(x, y, sample_weight=np.full(700, unit)).predict(x) for unit in (1, 2.0**20)]
+    assert_allclose(*fits, atol=1e-6)
