@@ -44,7 +44,7 @@ _WORDS = frozenset({"pi", "exp", "log", "sqrt", "abs", *_LINKS, *_SPELLINGS})
 def _values(match: re.Match[str]) -> str:
     """A list of values as a set, unless some of its commas may lie inside a number."""
     if re.search(r",0\d", match[1]) or (re.search(r",\s", match[1]) and re.search(r",\d", match[1])):
-        return match[0]
+        raise InputError("a comma that separates values takes a space, and a number takes no comma")
     return f"in {{{match[1].replace(',', ', ')}}}"
 
 
