@@ -107,9 +107,17 @@ def rows() -> Iterator[Row]:
 
     from scipy.optimize import linear_sum_assignment
     from scipy.spatial.distance import cdist
+    from scipy.stats import wasserstein_distance
 
     for n in (100, 1000):
-        x, y = bags_of(2, n)
-        own = seconds(partial(wasserstein, x, y))
-        peer = seconds(lambda x=x, y=y: linear_sum_assignment(cdist(x, y)))
-        yield Row("wasserstein", f"{n} atoms, d = 3", own, "SciPy's assignment (equal weights only)", peer)
+        for shift in (0, 1):
+            x, y = bags_of(2, n)
+            own = seconds(partial(wasserstein, x, y := y + shift))
+            peer = seconds(lambda x=x, y=y: linear_sum_assignment(cdist(x, y)))
+            size = f"{n} atoms, d = 3, {'apart' if shift else 'of one law'}"
+            yield Row("wasserstein", size, own, "SciPy's assignment (equal weights only)", peer)
+
+    for n in (10**4, 10**5):
+        x, y = (bag.ravel() for bag in bags_of(2, n, d=1))
+        own, peer = (seconds(partial(distance, x, y[1:])) for distance in (wasserstein, wasserstein_distance))
+        yield Row("wasserstein", f"{n} atoms, d = 1", own, "SciPy's wasserstein_distance", peer)

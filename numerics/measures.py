@@ -242,7 +242,7 @@ def _listed(bags: Any, dimension: int | None) -> Bags:
             raise InputError(f"bag {index} has points of dimension {found}, and bag 0 of dimension {first}")
     return Bags(
         np.concatenate([measure.atoms for measure in measures], dtype=float, casting="unsafe"),
-        _starts([len(measure.weights) for measure in measures]),
+        _starts((len(measure.weights) for measure in measures), len(measures)),
         np.concatenate([measure.weights for measure in measures], dtype=float, casting="unsafe"),
         max(map(rounding_of, {measure.atoms.dtype for measure in measures})),
     )
@@ -260,12 +260,12 @@ def _joined(bags: list[Any]) -> Bags | None:
     plain, double = np.ndarray, np.dtype(float)
     if type(bags[0]) is not plain or bags[0].ndim != 2 or not (d := bags[0].shape[1]):
         return None
+    entries = [x.size for x in bags if type(x) is plain and x.dtype is double]
     try:
-        sizes = [
-            n for x in bags if type(x) is plain and x.dtype is double and x.size == d * (n := len(x)) > 0
-        ]
-        if len(sizes) == len(bags):
-            return Bags(np.frombuffer(bytearray().join(bags)).reshape(-1, d), _starts(sizes))
+        if len(entries) == len(bags) and all(entries):
+            starts = _starts(map(len, bags), len(bags))
+            if np.array_equal(_starts(entries, len(bags)), d * starts):
+                return Bags(np.frombuffer(bytearray().join(bags)).reshape(-1, d), starts)
     except TypeError:  # a bag is not contiguous, or has no length
         pass
     return None
@@ -286,10 +286,12 @@ def _concatenated(bags: list[Any]) -> Bags | None:
     if points.dtype.kind not in "fiu" or points.ndim > 2 or not points.size or not all(sizes):
         return None
     flat = np.ascontiguousarray(points, dtype=float).reshape(len(points), -1)
-    return Bags(flat, _starts(sizes), None, max(map(rounding_of, {array.dtype for array in arrays})))
+    return Bags(
+        flat, _starts(sizes, len(sizes)), None, max(map(rounding_of, {array.dtype for array in arrays}))
+    )
 
 
-def _starts(sizes: list[int]) -> NDArray[np.int64]:
-    starts = np.zeros(len(sizes) + 1, dtype=np.int64)
-    np.cumsum(np.fromiter(sizes, np.int64, len(sizes)), out=starts[1:])
+def _starts(sizes: Iterable[int], count: int) -> NDArray[np.int64]:
+    starts = np.zeros(count + 1, dtype=np.int64)
+    np.cumsum(np.fromiter(sizes, np.int64, count), out=starts[1:])
     return starts

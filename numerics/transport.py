@@ -85,7 +85,7 @@ def _in_space(x: Floats, y: Floats, a: Floats, b: Floats, p: float) -> float:
 
     if len(x) * len(y) > MOST_PAIRS:
         raise InputError(f"W_p beyond the line takes at most {MOST_PAIRS:,} pairs of atoms")
-    distances = cdist(x, y)
+    distances: Any = cdist(x, y)
     unit = float(distances.max())
     while unit:
         checkpoint()

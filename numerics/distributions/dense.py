@@ -165,16 +165,16 @@ def _through(layers: list[Floats], inputs: Floats) -> Iterator[tuple[slice, Floa
     """Blocks of rows with their activations after the layers, a column to each. The arrays are reused."""
     widths = [inputs.shape[1], *map(len, layers)]
     step = max(128, BLOCK // max(widths))
+    zeros = np.zeros(max(widths) * min(step, len(inputs)))  # a maximum with the scalar 0 is slower
     h: list[Floats] = []
     for start in range(0, len(inputs), step):
         block = inputs[start : start + step]
         if len(block) < step or not h:
             h = [np.ones((width + 1, len(block))) for width in widths]
-            zeros = np.zeros((max(widths), len(block)))  # NumPy vectorises a maximum of arrays best
         h[0][:-1] = block.T
         for matrix, (before, after) in zip(layers, pairwise(h), strict=True):
             active = np.matmul(matrix, before, out=after[:-1])
-            np.maximum(active, zeros[: len(active)], out=active)
+            np.maximum(active, zeros[: active.size].reshape(active.shape), out=active)
         yield slice(start, start + len(block)), h[-1][:-1]
 
 

@@ -147,7 +147,7 @@ class _Problem:
         rectangle = Shadow(hull((rational(q), error) for q in values for error in errors))
         one, zero = fmpq(1), fmpq(0)
         cover = self._cover(rectangle, ((one, zero), (one, one)), [], Fraction(0))
-        return min(fraction(self._searched(cover, BUDGET // 10).upper), self.net.sharper_error_bound.hi)
+        return fraction(self._searched(cover, BUDGET // 10).upper)
 
 
 def _shortened(measure: Measure, net: ExplicitNetwork) -> Iterator[Measure]:

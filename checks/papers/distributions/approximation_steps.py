@@ -15,11 +15,6 @@ from . import paper
 from .approximation_spaces import Family, Trial, worst_error
 from .steps import ascending, identical, step
 
-SIZES = {
-    **dict.fromkeys(["B_g", "g_lipschitz", "f_seminorm", "f_sup", "B_hat_Q", "gamma_l1"], "[0, oo)"),
-    **dict.fromkeys(["B_xi", "B_Q", "B_G", "B_G_ridge"], "(0, oo)"),
-}
-
 
 def counted(net: ExplicitNetwork) -> int:
     """The entries of the arrays from which a network's layers are assembled."""
@@ -62,9 +57,7 @@ def needs_positive(name: str, symbol: str, ref: str, when: str) -> Claim:
     printed = step(name, statement, {symbol: "[0, oo)"}, text=f"{text}.", ref=ref)
     printed.erratum(
         "missing hypothesis",
-        repair=step(
-            f"{name}/repaired", statement, SIZES, text=f"{text}, if ${_latex(symbol)} > 0$.", ref=ref
-        ),
+        repair=step(f"{name}/repaired", statement, text=f"{text}, if ${_latex(symbol)} > 0$.", ref=ref),
         witness={"N": 1, symbol: 0},
         why=f"${_latex(symbol)} = 0$ when {when}, and the statement does not exclude that.",
         effect="None of substance: the functional is then constant, and needs no approximation.",
@@ -122,7 +115,7 @@ class Proof:
         inner_range = step(
             f"{name}/inner-range",
             lambda: ascending("abs(T) + abs(e)", self.B_G.printed),
-            SIZES | {"T": "[-B_g, B_g]", "e": "reals"},
+            {"T": "[-B_g, B_g]", "e": "reals"},
             given=lambda: [ascending("abs(e)", self.inner_bound.printed)],
             text=r"Hence $|\widetilde S| \le B_G$, so the spline of $f$ is used on its own interval only.",
             ref=self.B_G.ref,
@@ -144,7 +137,6 @@ class Proof:
                 self.outer_bound.printed + f_seminorm * self.inner_bound.printed**beta,
                 self.error_bound.printed,
             ),
-            SIZES,
             text=r"The outer error, plus $|f|_\beta$ times the inner error's power $\beta$, is the bound.",
             ref=self.sum_ref,
         )

@@ -5,7 +5,7 @@ from ....theory.distributions import approximation, sharper
 from ... import Relation, all_of, at_most, equal
 from . import paper
 from .approximation_spaces import BOX, LAPLACE, worst_error
-from .approximation_steps import SIZES, counted, largest_coefficient
+from .approximation_steps import counted, largest_coefficient
 from .steps import ascending, identical, put, step, together
 
 EXAMPLES = [
@@ -25,7 +25,6 @@ constants = step(
             put(approximation.ridge_c_bound.printed, f_sup="B_G_ridge"), approximation.laplace_c_bound.printed
         ),
     ),
-    SIZES,
     text=r"With $B_g = |g|_1 = e^{B_\xi}$ and $f$ the identity, Theorem 1's bounds on the error and on $c$ "
     "are those of (2.8).",
     ref="(2.8)",

@@ -6,7 +6,7 @@ from ....theory.distributions.inputs import N, d
 from ... import Relation, all_of, at_most, equal
 from . import paper
 from .approximation_spaces import BOX, ON_BOX, ON_DISC, ON_LINE, RADIAL, Trial, worst_error
-from .approximation_steps import SIZES, counted
+from .approximation_steps import counted
 from .steps import ascending, identical, put, step
 from .theorem_2 import polynomial_error
 
@@ -26,7 +26,6 @@ scale = step(
 bound = step(
     "corollary-2/bound",
     lambda: ascending(approximation.composite_error_bound.printed, approximation.radial_error_bound.printed),
-    SIZES,
     given=lambda: [ascending("B_Q", approximation.radial_B_Q_bound.printed)],
     text="Then Theorem 2's bound is at most that of (2.18).",
     ref="(2.18)",

@@ -15,10 +15,6 @@ from . import paper
 from .learning_spaces import INSTANCES
 from .steps import ascending, put, step, together
 
-SIZES = {
-    **dict.fromkeys(["gamma_l1", "f_sup", "B_hat_Q"], "[0, oo)"),
-    **dict.fromkeys(["B_Q", "B_G"], "(0, oo)"),
-}
 MEAN = {"Q": "x1", "g": "u", "f": "u"}
 KNOTS = {"j": "integers [1, 2*N + 3]"}
 KNOT = "(-1 + (j - 2)/N)"
@@ -42,7 +38,7 @@ small_mesh = mesh.erratum(
 second_bias = step(
     "lemma-4/second-bias",
     lambda: put(ascending("abs(B_Q*t - Q_0)", construction_norms()[1][1]), B_Q=B_Q.printed),
-    SIZES | {"t": "[-2, 2]", "Q_0": "[-(B_hat_Q + gamma_l1), B_hat_Q + gamma_l1]"},
+    {"t": "[-2, 2]", "Q_0": "[-(B_hat_Q + gamma_l1), B_hat_Q + gamma_l1]"},
     text=r"The second bias is at most $3B_Q$. By (2.11), $|Q(0)| \le \widehat B_Q + \|\gamma_Q\|_1$ even if "
     r"0 is not in $\Omega$.",
     ref="Lemma 4",
@@ -58,7 +54,7 @@ def _within_limits() -> Expr:
 radius = step(
     "lemma-4/radius",
     _within_limits,
-    SIZES | {"R": "(0, oo)"},
+    {"R": "(0, oo)"},
     given=lambda: [ascending(term, R.symbol) for term in R.printed.args],
     text="Any $R$ from the maximum on is at least 2, and puts all seven bounds within the limits of (2.21).",
     ref="Lemma 4",

@@ -21,6 +21,8 @@ VARIABLES = {
     "beta": "(0, 1]",
     "R": "[1, oo)",
     **dict.fromkeys(["M", "C1", "R_hat", "T1", "T2", "A1", "A2", "A3", "A4", "epsilon"], "(0, oo)"),
+    **dict.fromkeys(["B_xi", "B_Q", "B_G", "B_G_ridge"], "(0, oo)"),
+    **dict.fromkeys(["B_g", "g_lipschitz", "f_seminorm", "f_sup", "B_hat_Q", "gamma_l1"], "[0, oo)"),
     **dict.fromkeys(["h_sup", "h_risk"], "[0, oo)"),
 }
 

@@ -6,7 +6,7 @@ from ....theory.distributions.inputs import N
 from ... import Relation, at_most
 from . import paper
 from .approximation_spaces import BOX, DISC, ON_BOX, ON_DISC, ON_LINE, RIDGE, worst_error
-from .approximation_steps import SIZES, Proof, needs_positive
+from .approximation_steps import Proof, needs_positive
 from .steps import ascending, identical, put, step
 
 EXAMPLES = [
@@ -81,7 +81,6 @@ step(
         sharper.Phi(approximation.B_G_ridge.symbol / N, sharper.sharper_ridge_inner_bound.printed),
         "17*B_G_ridge/(32*N)",
     ),
-    SIZES,
     given=lambda: [identical("B_G_ridge", approximation.B_G_ridge.printed)],
     text=r"In the sharper bound $\Phi \le 17 B_G / 32N$, so the error is at most "
     r"$|f|_\beta (17 B_G / 32N)^\beta$.",

@@ -10,7 +10,7 @@ from ....theory.distributions.inputs import N, g_lipschitz, q
 from ... import Relation, at_most
 from . import paper
 from .approximation_spaces import BOX, COMPOSITE, FIVE, ON_BOX, ON_DISC, ON_LINE, Trial, worst_error
-from .approximation_steps import SIZES, Proof, needs_positive
+from .approximation_steps import Proof, needs_positive
 from .steps import ascending, identical, put, step
 
 B_Q, B_G = approximation.B_Q, approximation.B_G
@@ -80,7 +80,7 @@ def polynomial(trial: Trial) -> Relation:
 polynomial_range = step(
     "theorem-2/polynomial-range",
     lambda: ascending("abs(P) + abs(e)", B_Q.printed),
-    SIZES | {"P": "[-B_hat_Q, B_hat_Q]", "e": "reals"},
+    {"P": "[-B_hat_Q, B_hat_Q]", "e": "reals"},
     given=lambda: [ascending("abs(e)", approximation.polynomial_bound.printed)],
     text=r"Hence $|\widetilde Q| \le B_Q$, so the spline of $g$ is used on its own interval only.",
     ref="(2.12)",
@@ -95,7 +95,6 @@ inner_sum = step(
         ),
         B_Q=B_Q.printed,
     ),
-    SIZES,
     text=r"The errors of the spline of $g$ and of $\widetilde Q$ together are at most $3B_Q |g|_1 / N$.",
     ref="(4.11)",
 )
@@ -184,7 +183,6 @@ step(
         sharper.Phi(B_G.symbol / N, g_lipschitz * sharper.Phi(B_Q.symbol / N, B_Q.symbol / (4 * N))),
         "0.516*B_G/N",
     ),
-    SIZES,
     given=lambda: [identical("B_G", B_G.printed)],
     text=r"As $e_Q \le B_Q / 4N$, the error is at most $|f|_\beta (0.516 B_G / N)^\beta$.",
     ref="sharpens (2.16)",

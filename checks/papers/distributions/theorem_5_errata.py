@@ -16,10 +16,6 @@ from .steps import ascending, increasing, put, step, together
 
 TIED = steps.STEPS["repaired"]
 UNIT = {"M": 1, "C1": 1, "beta": 1}
-INPUTS = {
-    **dict.fromkeys(["B_Q", "B_G"], "(0, oo)"),
-    **dict.fromkeys(["g_lipschitz", "f_seminorm"], "[0, oo)"),
-}
 
 
 def _for_small_N(name: str, repair: Claim, text: str, **witness: Any) -> None:
@@ -103,7 +99,7 @@ positive_constants = step(
         ascending(1, R_hat.expand(keep=["R", "n_q"])),
         *(ascending(1, T.form(form)) for T in (T1, T2) for form in ("repaired", "dense")),
     ),
-    INPUTS | {"f_seminorm": "(0, oo)"},
+    {"f_seminorm": "(0, oo)"},
     text=r"Unless $f$ is constant, $C_1$ is positive. So are the repaired $\widehat R$, $T_1$ and $T_2$.",
     ref=steps.REF,
 )
@@ -111,14 +107,14 @@ positive_constants = step(
 diameter = step(
     "theorem-5/diameter",
     "distance^beta <= 2*B_G^beta",
-    INPUTS | {"distance": "[0, 2*B_G]"},
+    {"distance": "[0, 2*B_G]"},
     text=r"A distance within $[-B_G, B_G]$, to the power $\beta$, is at most $2B_G^\beta$.",
     ref=steps.REF,
 )
 bounded_network = step(
     "theorem-5/bounded-target/repaired",
     lambda: ascending("abs(f_T + change)", put(steps.LARGEST_H[h_sup], C1=C1.printed)),
-    INPUTS | {"f_T": "[-M, M]", "change": "reals"},
+    {"f_T": "[-M, M]", "change": "reals"},
     given="abs(change) <= 2*B_G^beta*f_seminorm",
     uses=[diameter],
     text=r"If $|f| \le M$ at one point of $[-B_G, B_G]$, then $|f| \le C_1 + M$ on all of it. As $h^*$ takes "
@@ -128,7 +124,7 @@ bounded_network = step(
 step(
     "theorem-5/bounded-target",
     "abs(f_S) <= M",
-    INPUTS | {"T": "[-B_G, B_G]", "S": "[-B_G, B_G]", "f_T": "[-M, M]", "f_S": "reals"},
+    {"T": "[-B_G, B_G]", "S": "[-B_G, B_G]", "f_T": "[-M, M]", "f_S": "reals"},
     given="abs(f_S - f_T) <= f_seminorm*abs(S - T)^beta",
     text="Where $f$ is a regression function's value at $T$, and so at most $M$, it is at most $M$ at any "
     r"other $S$ too: the proof bounds $f \circ L_G^Q$ by $M$ on all of $P(\Omega)$.",
