@@ -27,6 +27,7 @@ from .verdict import Status, Verdict
 # Each round: the effort of covers and z3, the second tries, and the work by which it must end.
 _ROUNDS = ((0, 0, 500), (0, 1, 1300), (1, 2, 3200), (2, 4, 8000))
 _TOO_LATE = ("the timeout passed",)
+_MOST_WASTE = 2500  # nodes of the claim, at points where even the highest precision settled nothing
 _FAILING = (Status.REFUTED, Status.UNDEFINED)
 
 
@@ -106,6 +107,7 @@ class _Run:
         self.goals: list[Goal] = []
         self.open_goal: Goal | None = None
         self._tested: list[tuple[Goal, Point]] = []
+        self._wasted = 0
 
     @property
     def root(self) -> Attempt:
@@ -191,6 +193,7 @@ class _Run:
         try:
             return status_at(self.problem, point)
         except GIVES_UP:
+            self._wasted += 10 + self.problem.claim.size
             return None
 
     def _suspects(self, goal: Goal, level: float) -> Iterator[tuple[Chart, Cloud]]:
@@ -213,7 +216,7 @@ class _Run:
     def _witnesses(self, goal: Goal, level: float) -> Iterator[Certificate]:
         """While definedness is open, only a point where the claim is undefined will do."""
         wanted = _FAILING if goal is self.goals[-1] else (Status.UNDEFINED,)
-        for point in self._candidates(goal, level):
+        for point in self._candidates(goal, level) if self._wasted < _MOST_WASTE else ():
             if (goal, point) not in self._tested:
                 self._tested.append((goal, point))
                 if (status := self._status(point)) is not None and status in wanted:

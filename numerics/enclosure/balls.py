@@ -31,6 +31,7 @@ from flint import (
 )
 
 from ...theory.errors import InputError
+from ..deadline import checkpoint
 from .errors import TooLarge
 
 __all__ = [
@@ -78,7 +79,8 @@ class precision:
     def __enter__(self) -> None:
         if not 2 <= self._bits < 1 << 28:
             raise InputError(f"the precision must be from 2 to 2^28 bits, not {self._bits}")
-        _LOCK.acquire()
+        while not _LOCK.acquire(timeout=0.02):  # another thread's long job must not defeat a timeout
+            checkpoint()
         self._saved.append((ctx.prec, ctx.cap))
         ctx.prec, ctx.cap = self._bits, _LONGEST_SERIES
 

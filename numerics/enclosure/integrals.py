@@ -22,7 +22,7 @@ from .quadrature import Cell, End, EndCell, cell, end_cell
 from .regions import Side, cut_point, read_side
 from .singularities import between_singularities
 from .tails import near_end
-from .tolerance import NeedsPrecision, Tolerance, rising_precision
+from .tolerance import MOST_BITS, NeedsPrecision, Tolerance, rising_precision
 
 BUDGET = 60_000
 """The most cells that one integral splits."""
@@ -87,7 +87,8 @@ class _Adaptive:
             if total.is_finite() and (self.best is None or total.rad() < self.best.rad()):
                 self.best = total
             allowed = self.tolerance.slack(total.abs_lower()) / 2
-            if total.rad() <= allowed or self.work > BUDGET:
+            hopeless = self.tolerance.absolute and total.abs_lower() > allowed * arb(2) ** (2 * MOST_BITS)
+            if total.rad() <= allowed or self.work > BUDGET or hopeless:
                 return
             errors = [part.value.rad() if part.value.is_finite() else iv.INF for part in cells]
             if total.is_finite() and not 2 * sum(errors) > total.rad():

@@ -46,7 +46,7 @@ def pieces(
         parts = below([node])
         work += len(parts)
         taken, cuts = cutter.survey([p for p in parts if p.op in ops and p.mask == variable.mask], side)
-        if taken:
+        if taken and work < 2 * _MOST_WORK:
             pending.append((graph.replace(node, taken, within=True), side))
         elif cuts and work < _MOST_WORK:
             cut = graph.number(sorted(cuts)[len(cuts) // 2])
@@ -74,6 +74,8 @@ class _Cutter:
         finite = [end for end in inner if isinstance(end, Fraction)]
         sample = (sum(finite, Fraction(0)) + (hi is None) - (lo is None)) / max(len(finite), 1)
         for choice in choices:
+            if self._polynomials[choice.args[0]] is None:  # equal sides cancel in the guard, poles and all
+                continue
             polynomial = self._polynomials[branches.guard(choice)]
             changes = None if polynomial is None else self._changes(choice, polynomial, outer)
             if polynomial is None or changes is None:

@@ -8,8 +8,8 @@ from functools import partial
 from ..deadline import checkpoint
 from . import bounds, branches
 from . import intervals as iv
-from .balls import acb, arb, arb_poly, ball, current_bits
-from .errors import Unbounded, Undefined
+from .balls import MAX_BITS, acb, arb, arb_poly, ball, current_bits
+from .errors import TooLarge, Unbounded, Undefined
 from .expansions import LOG, ONE, Monomial, scaled
 from .graph import Node
 from .intervals import DOUBT, EMPTY, INF, NEG_INF, OPEN_HI, OPEN_LO, ZERO, Interval
@@ -51,6 +51,8 @@ def cell(objective: Objective, lo: arb, hi: arb, by_gauss: bool = True) -> Cell:
     whole, values = objective.evaluate([side])
     if whole[2] & EMPTY:
         raise Undefined(f"the integrand has no real value from {float(lo):.6g} to {float(hi):.6g}")
+    if iv.absolute(whole)[0] > arb(2) ** MAX_BITS:
+        raise TooLarge(f"the integrand is too large to enclose near {float(lo):.6g}")
     if (simpler := objective.restricted(values)) is not objective:
         return cell(simpler, lo, hi, by_gauss)
     heights = iv.hull(whole, iv.NOUGHT) if whole[2] & DOUBT else whole
@@ -91,9 +93,14 @@ def _by_gauss(objective: Objective, lo: arb, hi: arb, rough: arb) -> arb | None:
     checkpoint()
     goal = arb(2) ** (16 - current_bits())
     error = (goal * rough.abs_upper()).mid()
-    value = acb.integral(
-        integrand, lo, hi, rel_tol=goal, abs_tol=error, eval_limit=_MOST_STEPS // objective.size
-    ).real
+    try:
+        value = acb.integral(
+            integrand, lo, hi, rel_tol=goal, abs_tol=error, eval_limit=_MOST_STEPS // objective.size
+        ).real
+    except SystemError as wrapper:  # how flint reports a Ctrl-C in the integrand
+        while isinstance(wrapper.__cause__, SystemError):
+            wrapper = wrapper.__cause__
+        raise (wrapper.__cause__ or wrapper) from None
     return value if value.rad() < 256 * error else None
 
 

@@ -171,6 +171,8 @@ def place_of(node: Node, region: Region, point: dict[int, arb]) -> dict[str, Fra
         elif abs(x) > arb(2) ** (MAX_BITS - 1):
             place[name] = math.inf if x > 0 else -math.inf
         else:
-            inside = clamp(x.floor() if side.integer else x, side.closed.hulls()[1])
+            inside = clamp(
+                x.floor().mid() if side.integer and not x.is_integer() else x, side.closed.hulls()[1]
+            )
             place[name] = fraction(x if inside is None else inside, 1 if x > 0 else -1)
     return place

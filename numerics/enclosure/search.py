@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..deadline import checkpoint
 from . import bounds
 from . import intervals as iv
-from .balls import arb, ball, current_bits
+from .balls import MAX_BITS, arb, ball, current_bits
 from .errors import Unbounded, Undefined
 from .intervals import BROKEN, DOUBT, EMPTY, INF, NEG_INF, OPEN_LO, ROUGH, ZERO, Interval
 from .objective import Box, Objective, Point, Values
@@ -23,6 +23,8 @@ from .tails import Tail, tail_start
 from .tolerance import NeedsPrecision, Tolerance
 
 _NEWTON_STEPS = 12
+_NODES_PER_BOX = 256  # a longer formula's box counts as several
+_HUGE = arb(1 << MAX_BITS)
 _TAIL_COST = 25  # in boxes, for each term
 _EASY = 100  # boxes; until then, long expansions and guesses cost more than they save
 _TOO_WIDE = 4  # the mean value bound's excess, as a multiple of the plain one's
@@ -93,8 +95,10 @@ class Search:
             self._push(objective, frame, frame.outer, bound, 0)
         while queue and queue[0].bound > self.enough and self.work < self.budget:
             checkpoint()
-            self.work += 1
+            if self.work > _EASY and self.best > _HUGE:
+                break
             cell = heapq.heappop(queue)
+            self.work += 1 + cell.objective.size // _NODES_PER_BOX
             try:
                 self._refine(cell)
             except NeedsPrecision:

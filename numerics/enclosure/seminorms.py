@@ -1,5 +1,6 @@
 """Sup norms, and Lipschitz and Hoelder seminorms, of functions of one variable."""
 
+from collections import deque
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
@@ -20,14 +21,16 @@ from .hoelder import as_power, hoelder
 from .number import Enclosure, Extremum
 from .objective import Family
 from .pieces import pieces
+from .reductions import past_edges
 from .regions import Side, cut_point, halves
 from .singularities import slopes_by_piece
 from .supremum import supremum
-from .tails import near_end
+from .tails import Tail, near_end, tail_start
 from .tolerance import Tolerance
 from .values import as_expression, enclose_node
 
 _DEEPEST = 30
+_MOST_BOXES = 4000
 
 
 def sup_norm_of(source: Any, name: str, lo: Any, hi: Any, tol: Any = None, *, rtol: Any = None) -> Enclosure:
@@ -114,6 +117,7 @@ def _continuous_pieces(node: Node, side: Side) -> list[tuple[Node, Side]]:
                     _require_limit(*found[neighbour], upper, formula)
         else:
             _require_no_jumps(formula, piece)
+            _require_no_holes(formula, piece)
     return [(formula, piece) for formula, piece in found if not piece.is_point]
 
 
@@ -151,6 +155,29 @@ def _require_no_jumps(formula: Node, piece: Side) -> None:
                         f"near {formula.graph.names[0]} = {float(cut_point(side)):.6g}"
                     )
                 pending += [(half, depth + 1) for half in pair]
+
+
+def _require_no_holes(formula: Node, piece: Side) -> None:
+    """Slopes miss a jump at a point with no value, as in ``atan(cos(x)/(1 - sin(x)))``."""
+    node, variable = past_edges(formula), formula.graph.variables[0]
+    with precision(128):
+        objective, pending = Family()[node], deque([piece.hulls()[0]])
+
+        def on_tail(side: iv.Interval, end: Node | None, upper: bool) -> bool:
+            start = tail_start(side, end, upper) if side[2] & (iv.OPEN_HI if upper else iv.OPEN_LO) else None
+            return start is not None and Tail(variable, end, upper, [side], start, 6).is_defined(node)
+
+        for _ in range(_MOST_BOXES):
+            checkpoint()
+            side = pending.popleft()
+            if objective.evaluate([side])[0][2] & iv.DOUBT and not (
+                on_tail(side, piece.lo, False) or on_tail(side, piece.hi, True)
+            ):
+                pending += halves(side) or [side]
+            if not pending:
+                return
+        place = f"{formula.graph.names[0]} = {float(cut_point(pending[0])):.6g}"
+    raise ToleranceError(f"cannot tell whether the function has a value, and is continuous, near {place}")
 
 
 def _jumps_itself(part: Node, range_of: branches.Ranges) -> bool:

@@ -1,5 +1,6 @@
 """The value of an expression at a point."""
 
+import numbers
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -15,6 +16,7 @@ from .graph import Graph, Node
 from .number import DEFAULT_BITS, Enclosure
 from .program import on_intervals
 
+_MOST_BITS = 1 << 20  # past this, one call of Arb keeps Ctrl-C waiting
 _SPARE_BITS = 4096  # the most precision that is spent against cancellation, which may be total
 
 
@@ -39,6 +41,10 @@ def enclose(source: Any, at: Mapping[str, Any] | None = None, bits: int = DEFAUL
     >>> enclose("exp(1)").decimal(20)
     '2.7182818284590452354'
     """
+    if at is not None and not isinstance(at, Mapping):
+        raise InputError('the values come as a mapping from names, like {"x": "1/3"}')
+    if not (isinstance(bits, numbers.Integral) and 2 <= bits <= _MOST_BITS):
+        raise InputError(f"the precision must be from 2 to {_MOST_BITS} bits, not {bits}")
     at = dict(at or {})
     if not isinstance(source, Expr):
         at = {notation.canonical_name(name): value for name, value in at.items()}
@@ -62,8 +68,6 @@ def enclose_node(node: Node, inputs: Sequence[Enclosure] = (), bits: int = DEFAU
     """The value of a node, with more and more precision until that no longer helps."""
     if node.number is not None:
         return Enclosure(node.number, node.number)
-    if bits < 2:
-        raise InputError(f"the precision must be at least 2 bits, not {bits}")
     extra, last_width = 16, iv.INF
     while True:
         checkpoint()

@@ -1,8 +1,23 @@
 """Inputs that invite a wrong answer, each with the right one."""
 
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+
 import pytest
 import sympy
 from lemmata.checks import InputError, best_constant, prove, replay, threshold
+from lemmata.numerics.deadline import OutOfTime, deadline
+from lemmata.numerics.enclosure import (
+    ToleranceError,
+    TooLarge,
+    Undefined,
+    enclose,
+    integral,
+    maximum,
+    precision,
+    program,
+    seminorm,
+)
 from lemmata.theory.notation import NotationError, read_formula
 
 COUNTS = {"n": "integers [1, oo)"}
@@ -89,3 +104,68 @@ def test_a_threshold_of_twenty_digits_is_the_least(oracle):
     found = threshold("10*log(n) <= n^(1/8)", over=COUNTS)
     holds = [10 * oracle.mp.log(n) <= oracle.mp.root(n, 8) for n in (found.value - 1, found.value)]
     assert (found.least, holds) == (True, [False, True])
+
+
+@pytest.mark.parametrize("angle", ["x", "x^2"])
+def test_a_jump_at_a_point_with_no_value_has_no_seminorm(angle):
+    with pytest.raises((Undefined, ToleranceError)):
+        seminorm(f"atan(cos({angle})/(1 - sin({angle})))", {"x": "[0, 2]"})
+
+
+def test_a_point_with_no_value_at_an_open_end_is_no_jump():
+    assert float(seminorm("x^2/(1 - cos(x))", {"x": "(0, 1]"}, tol=1e-6)) == pytest.approx(0.36876, abs=1e-4)
+
+
+def test_equal_sides_of_a_condition_must_still_have_values():
+    with pytest.raises(Undefined):
+        integral("piecewise(sqrt(x) <= sqrt(x), 1, 0)", {"x": "[-1, 1]"})
+
+
+def test_the_place_of_a_maximum_may_be_a_long_integer():
+    place = 10**30 + 710_000
+    found = maximum(f"-1 - (2*10^9*(n - {place}))^2", {"n": "integers"}, tol=1e-6)
+    assert (found, found.at) == (-1, {"n": place})
+
+
+@pytest.mark.parametrize(
+    "integrand", ["(1 + x)^1000000", "exp(" * 90 + "x" + ")" * 90], ids=["power", "tower"]
+)
+def test_an_astronomical_integrand_is_refused(integrand):
+    with pytest.raises(TooLarge):
+        integral(integrand, {"x": "[0, 1]"})
+
+
+@pytest.mark.parametrize("options", [{"bits": 10**8}, {"bits": "64"}, {"at": [1]}])
+def test_bad_options_are_refused(options):
+    with pytest.raises(InputError):
+        enclose("pi", **options)
+
+
+def test_an_interrupt_inside_the_integrator_stays_an_interrupt(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(program, "_complex_rule", lambda _: interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        integral("exp(sin(x))", {"x": "[0, 1]"})
+
+
+def test_a_timeout_holds_while_another_thread_computes():
+    def hurried():
+        with deadline(0.01):
+            return enclose("pi")
+
+    with ThreadPoolExecutor(1) as pool, precision(64):
+        assert isinstance(pool.submit(hurried).exception(timeout=10), OutOfTime)
+
+
+def test_threads_do_not_disturb_each_other():
+    jobs = [
+        lambda: prove("log(1 + x) <= x", {"x": "(-1, oo)"}).certificate,
+        lambda: prove("x^2 + y^2 + z^2 >= x*y + y*z + x*z", dict.fromkeys("xyz", "reals")).certificate,
+        lambda: maximum("sin(x) + cos(3*x)", {"x": "[0, 7]"}, tol=Fraction(1, 10**60)),
+        lambda: integral("exp(-x^2)", {"x": "[0, oo)"}),
+        lambda: enclose("pi", bits=8),
+    ]
+    with ThreadPoolExecutor(5) as pool:
+        assert list(pool.map(lambda job: job(), jobs * 2)) == [job() for job in jobs] * 2
