@@ -23,7 +23,7 @@ from lemmata.theory.notation import Domain, read_expression, read_formula, to_te
 from lemmata.theory.notation.tree import Expr, call, num
 
 SCALE = int(os.environ.get("LEMMATA_FUZZ", "1"))
-SECONDS = 0.5  # for one case
+SECONDS = 0.3  # for one case
 
 # True for all real u and v, and an equality at u = v = 0.
 TIGHT = [

@@ -28,26 +28,6 @@ from lemmata.numerics.enclosure.tolerance import Tolerance
 from lemmata.theory.notation import Domain, num
 
 
-def random_side(oracle, rng, infinite=0.0, openness=0.0):
-    lo = oracle.rational(rng)
-    hi = lo + rng.choice([Fraction(1, 1000), Fraction(1, 3), 1, 1, 2, 5])
-    ends = [None if rng.random() < infinite else end for end in (lo, hi)]
-    return (*ends, *[end is None or rng.random() < openness for end in ends])
-
-
-def random_point(rng, side):
-    lo, hi, lo_open, hi_open = side
-    reach = 10 ** rng.randint(0, 6)
-    lo = lo if lo is not None else (hi or 0) - reach
-    hi = hi if hi is not None else lo + 2 * reach
-    shares = [Fraction(rng.randint(1, 999), 1000)] * 3 + [
-        Fraction(1, 2),
-        Fraction(1, 10**9),
-        1 - Fraction(1, 10**9),
-    ]
-    return lo + (hi - lo) * Fraction(rng.choice(shares + [0] * (not lo_open) + [1] * (not hi_open)))
-
-
 def as_domain(side):
     return Domain(*[None if end is None else num(end) for end in side[:2]], *side[2:])
 
@@ -80,9 +60,9 @@ def check_floats(oracle, rng):
 
 def check_box(oracle, rng):
     expr = oracle.expression(rng, "xy", rng.randint(1, 4))
-    sides = [random_side(oracle, rng, 0.15, 0.3) for _ in "xy"]
+    sides = [oracle.side(rng, 0.15, 0.3) for _ in "xy"]
     points = [
-        {name: random_point(rng, side) for name, side in zip("xy", sides, strict=True)} for _ in range(6)
+        {name: oracle.point(rng, side) for name, side in zip("xy", sides, strict=True)} for _ in range(6)
     ]
     truths = [(p, truth) for p in points if (truth := oracle.value(expr, p)) is not NotImplemented]
     with precision(rng.choice([24, 64, 100])):
@@ -151,7 +131,7 @@ def check_supremum(oracle, rng, names=None, infinite=0.08):
     """No sample beats the upper end, and the place reaches the lower one."""
     names = names or rng.choice(["x", "x", "xy", "xyz"])
     expr = oracle.expression(rng, names, rng.randint(2, 4), total=rng.random() < 0.8)
-    sides = {name: random_side(oracle, rng, infinite, 0.1) for name in names}
+    sides = {name: oracle.side(rng, infinite, 0.1) for name in names}
     try:
         problem = on_region(expr, {name: as_domain(side) for name, side in sides.items()})
         found = supremum([problem], Tolerance(Fraction(1, 10**9)), budget=500)
@@ -160,7 +140,7 @@ def check_supremum(oracle, rng, names=None, infinite=0.08):
         return False
     except (Unbounded, ToleranceError, TooLarge):
         return False
-    points = [{name: random_point(rng, side) for name, side in sides.items()} for _ in range(25)]
+    points = [{name: oracle.point(rng, side) for name, side in sides.items()} for _ in range(25)]
     if finite := all(isinstance(x, Fraction) for x in found.at.values()):
         for shift in (Fraction(k, 10**e) for k in (-1, 0, 1) for e in (4, 40)):
             for steps in ([1] * 3, [rng.choice([-1, 0, 1]) for _ in range(3)]):
@@ -192,7 +172,7 @@ def check_structure(oracle, rng):
 
 def check_integral(oracle, rng):
     """Integrals add up over a cut, and agree with a midpoint sum."""
-    expr, (lo, hi, *_) = oracle.expression(rng, "x", 3, total=True), random_side(oracle, rng)
+    expr, (lo, hi, *_) = oracle.expression(rng, "x", 3, total=True), oracle.side(rng)
     cut = lo + (hi - lo) * Fraction(3, 7)
     try:
         whole, left, right = (
@@ -212,7 +192,7 @@ def check_integral(oracle, rng):
 
 def check_seminorm(oracle, rng):
     """No pair on a grid beats the upper end, and the best pair comes near the lower one."""
-    expr, (lo, hi, *_) = oracle.expression(rng, "x", 2, total=True), random_side(oracle, rng)
+    expr, (lo, hi, *_) = oracle.expression(rng, "x", 2, total=True), oracle.side(rng)
     beta = rng.choice([1, 0.5, 0.25])
     try:
         found = seminorm(expr, {"x": [lo, hi]}, beta, 1e-6)
