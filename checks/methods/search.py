@@ -20,6 +20,7 @@ from hypothesis.internal.conjecture.providers import HypothesisProvider
 from ...numerics.deadline import checkpoint
 from ..instances import Instances, Values
 from ..relations import Comparison, Relation
+from ..scope import Scope
 from ..spaces.numbers import numbers
 
 SHRINKS = 150  # runs of the body that may go into simplifying a witness
@@ -105,7 +106,7 @@ def search(instances: Instances, examples: int, seed: int) -> Findings:
         phases=[hypothesis.Phase.generate, hypothesis.Phase.target, hypothesis.Phase.shrink],
         verbosity=hypothesis.Verbosity.quiet,
     )
-    @hypothesis.given(_assignments(instances))
+    @hypothesis.given(_assignments(instances.scope))
     def probe(values: Values) -> None:
         nonlocal shrinks
         shrinks += findings.witness is not None
@@ -137,9 +138,20 @@ def search(instances: Instances, examples: int, seed: int) -> Findings:
     return findings
 
 
-@st.composite
-def _assignments(draw: st.DrawFn, instances: Instances) -> Values:
-    values: Values = {}
-    for name, domain in instances.scope.domains.items():
-        values[name] = draw(numbers(domain, values))
-    return {name: draw(space.strategy()) for name, space in instances.scope.spaces.items()} | values
+def _assignments(scope: Scope) -> st.SearchStrategy[Values]:
+    """A value for each variable. Only a domain whose ends depend on others needs a new strategy each time."""
+    members = {name: space.strategy() for name, space in scope.spaces.items()}
+    fixed = {
+        name: numbers(domain, {})
+        for name, domain in scope.domains.items()
+        if not any(end.variables for end in (domain.lo, domain.hi) if end is not None)
+    }
+
+    @st.composite
+    def assignments(draw: st.DrawFn) -> Values:
+        values: Values = {}
+        for name, domain in scope.domains.items():
+            values[name] = draw(fixed[name] if name in fixed else numbers(domain, values))
+        return {name: draw(strategy) for name, strategy in members.items()} | values
+
+    return assignments()

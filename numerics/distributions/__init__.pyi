@@ -19,6 +19,7 @@ from .learning import LearningConstants as LearningConstants
 from .learning import learning_constants as learning_constants
 from .networks import ExplicitNetwork as ExplicitNetwork
 from .plots import plot_experiment as plot_experiment
+from .plots import plot_risk_bounds as plot_risk_bounds
 from .plots import plot_spline as plot_spline
 from .plots import plot_worst_case as plot_worst_case
 from .ranks import class_rank as class_rank

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ...results import Verdicts
 
 WORTH_WORKERS = 40  # with fewer claims, starting the workers costs more than it saves
+SCREENFUL = 20  # claims, past which the failing results are listed again at the end
 ROOMY = 100  # columns, below which a note goes under its claim
 
 
@@ -78,25 +79,30 @@ def check_command(
 
 
 def _print_tables(verdicts: Verdicts) -> None:
-    from itertools import groupby
-
     from rich.text import Text
 
+    from ...verdict import HOLDING
     from .. import describe, terminal
 
     narrow = terminal.console().width < ROOMY
-    for paper, claims in groupby(verdicts.claims, key=lambda claim: claim.paper):
+    for paper in dict.fromkeys(claim.paper for claim in verdicts.claims):
         if paper is not None and paper.title:
             terminal.emit(terminal.plain(", ".join(filter(None, [paper.authors, paper.title])), "bold"))
         if paper is not None and paper.version:
             terminal.emit(f"Checked: {paper.version}")
         rows = []
-        for claim in claims:
+        for claim in (claim for claim in verdicts.claims if claim.paper is paper):
             name = terminal.plain(claim.id, "" if "/" in claim.name else "bold")
             note = terminal.plain(describe.note(claim, verdicts), "dim")
             cells = [Text("\n").join(filter(None, [name, note]))] if narrow else [name, note]
             rows.append([terminal.status(verdicts.label(claim)), *cells])
         terminal.emit(terminal.table(rows))
+        terminal.emit()
+    results = [(verdicts.label(claim), claim.id) for claim in verdicts.claims if "/" not in claim.name]
+    failing = [[terminal.status(label), name] for label, name in results if label not in HOLDING]
+    if failing and len(verdicts) > SCREENFUL:
+        terminal.emit(terminal.plain("The results that do not hold as stated", "bold"))
+        terminal.emit(terminal.table(failing))
         terminal.emit()
     terminal.emit(describe.summary(verdicts))
 

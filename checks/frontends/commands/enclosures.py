@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from ....theory.errors import InputError
 from . import options
 
 
@@ -19,6 +20,15 @@ def outward(lo: Fraction, hi: Fraction, tol: Fraction) -> tuple[str, str]:
 
     known_bits = binary_size(max(-lo, hi)) - binary_size(tol)
     return Enclosure(lo, hi).decimals(max(6, math.ceil(known_bits * math.log10(2)) + 5))
+
+
+def _short(coordinate: Fraction | float) -> str:
+    """A plain fraction as it is, and any other as a decimal. JSON has the exact value."""
+    from ....numerics.enclosure import Enclosure
+
+    if isinstance(coordinate, float) or coordinate.denominator < 10**4:
+        return str(coordinate)
+    return Enclosure.of(coordinate).decimal(17)
 
 
 def _command(name: str, function: str, summary: str) -> click.Command:
@@ -38,6 +48,8 @@ def _command(name: str, function: str, summary: str) -> click.Command:
 
         compute: Callable[..., Any] = getattr(enclosure, function)
         width, missed = read_number(tol), None
+        if width <= 0:
+            raise InputError(f"the tolerance must be positive, not {tol}")
         try:
             with deadline(timeout):  # the tolerance leaves room for rounding the ends to decimals
                 result = compute(expression, over=over, tol=width * Fraction(99, 100))
@@ -45,13 +57,15 @@ def _command(name: str, function: str, summary: str) -> click.Command:
             result, missed = getattr(error, "best", None), str(error)
 
         lo, hi = (None, None) if result is None else outward(result.lo, result.hi, width)
-        at = {variable: str(value) for variable, value in (getattr(result, "at", None) or {}).items()}
+        place = getattr(result, "at", None) or {}
+        at = {variable: str(value) for variable, value in place.items()}
         if as_json:
             terminal.emit_json({"lo": lo, "hi": hi, "at": at or None, "tolerance_met": missed is None})
         elif result is not None:
             terminal.emit(f"{name} in [{lo}, {hi}]")
             if at:
-                terminal.emit(f"at {', '.join(describe.assignments(at))}")
+                shown = {variable: _short(value) for variable, value in place.items()}
+                terminal.emit(f"at {', '.join(describe.assignments(shown))}")
         if missed is not None:
             click.echo(missed, err=True)
             sys.exit(3)
