@@ -24,6 +24,8 @@ from .harness import Row, optional, peak_megabytes, seconds
 TASKS = ("entropy", "forest_wyoming", "castles", "schools")
 REPEATS = 10
 ADAM_STEPS = 1000
+SEEDS = 3
+SLACK = 1.02
 
 Task = tuple[BagList, np.ndarray]
 
@@ -73,11 +75,13 @@ def cross_validated(learner: Learner, task: Task, repeats: int = REPEATS) -> flo
     return float(np.mean([_rmse(np.concatenate(each)) for each in errors]))
 
 
-def _adam(bags: BagList, y: np.ndarray, new: BagList, truth: np.ndarray) -> list[tuple[float, float]]:
+def _adam(
+    bags: BagList, y: np.ndarray, new: BagList, truth: np.ndarray, seed: int
+) -> list[tuple[float, float]]:
     """The squared test error and the time, as full-batch Adam trains one network of the default shape."""
     torch: Any = optional("torch")
     torch.set_num_threads(1)
-    torch.manual_seed(0)
+    torch.manual_seed(seed)
     pooled = np.concatenate(bags)
     first, second = DistributionRegressor(ensemble=1, max_iter=1).fit(bags, y).networks_[0].widths
     nn = torch.nn
@@ -108,17 +112,21 @@ def _adam(bags: BagList, y: np.ndarray, new: BagList, truth: np.ndarray) -> list
     return curve
 
 
-def race(name: str, task: Task) -> Row:
+def race(name: str, task: Task, *, level: bool) -> Row:
     """The cheapest fit that comes within 2% of Adam's best test error. Both are stopped by the test bags.
 
-    Errors and times are means over five folds, or those of one fold where Adam is slow.
+    Errors and times are means over five folds, or those of one fold where Adam is slow. Adam is timed to its
+    best, from one seed. In a ``level`` race it too need only come within 2%, and both run from several seeds.
     """
     folds = list(_folds(task, 0))[: 5 if sum(map(len, task[0])) < 20_000 else 1]
-    job, size, peer = f"regressor to Adam's best, {name}", f"{len(folds[0][1])} bags", "PyTorch, Adam"
+    runs = list(product(folds, range(SEEDS if level else 1)))
+    job = f"regressor and Adam to one error, {name}" if level else f"regressor to Adam's best, {name}"
+    size, peer = f"{len(folds[0][1])} bags", "PyTorch, Adam"
 
     def trial(ensemble: int = 6, steps: int = 40) -> tuple[float, float]:
-        model, results = DistributionRegressor(ensemble=ensemble, max_iter=steps), []
-        for bags, y, new, truth in folds:
+        results = []
+        for (bags, y, new, truth), seed in runs:
+            model = DistributionRegressor(ensemble=ensemble, max_iter=steps, random_state=seed)
             start = time.process_time()
             model.fit(bags, y)
             results.append((time.process_time() - start, _rmse(model.predict(new) - truth) ** 2))
@@ -128,18 +136,22 @@ def race(name: str, task: Task) -> Row:
     whole, error = trial()
     if optional("torch") is None:
         return Row(job, size, whole, peer)
-    square, peer_seconds = min(np.mean([_adam(*fold) for fold in folds], axis=0).tolist())
+    squares, times = np.mean([_adam(*fold, seed) for fold, seed in runs], axis=0).T
+    best = math.sqrt(squares.min())
+    stop = (np.sqrt(squares) <= SLACK * best).argmax() if level else squares.argmin()
     budgets = sorted(product((1, 2, 6), (1, 2, 5, 10, 20, 40)), key=math.prod)
-    ours = next((spent for spent, found in starmap(trial, budgets) if found <= 1.02 * square**0.5), math.inf)
-    accuracy = f"Adam {square**0.5:.3g}; the defaults {error:.3g} in {whole:.2f} s"
-    return Row(job, size, ours, peer, peer_seconds, accuracy=accuracy)
+    ours = next((spent for spent, found in starmap(trial, budgets) if found <= SLACK * best), math.inf)
+    accuracy = f"Adam {best:.3g}; the defaults {error:.3g} in {whole:.2f} s"
+    return Row(job, size, ours, peer, float(times[stop]), accuracy=accuracy)
 
 
 def rows() -> Iterator[Row]:
     """Speed and scale."""
     for name in TASKS:
-        task = load(name)
-        yield race(name, task) if task else Row(f"regressor, {name}", "", math.nan, accuracy="data missing")
+        if task := load(name):
+            yield from (race(name, task, level=level) for level in (False, True))
+        else:
+            yield Row(f"regressor, {name}", "", math.nan, accuracy="data missing")
     for m in (1000, 10_000):
         bags, y = entropy(m, 1000)
         for tied in (False, True):

@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from types import ModuleType
 
 from lemmata.checks import shipped_paper
-from lemmata.numerics.distributions import composite_functional, laplace_network, learning_constants
+from lemmata.numerics.distributions import (
+    composite_functional,
+    laplace_network,
+    learning_constants,
+    plot_risk_bounds,
+    plot_worst_case,
+)
 from lemmata.numerics.regions import Boxes, Sobolev, plot_boundaries, plot_minimisers, solve_risk
 from lemmata.theory import Constant, distributions, regions
 from lemmata.theory.distributions import (
@@ -48,35 +54,9 @@ def constant_names(package: ModuleType) -> str:
 
 
 def laplace_figure() -> Figure:
-    """Corollary 1's bound, the sharper one, and the true worst case."""
-    sizes = [1, 2, 4, 8, 16, 32]
-    networks = [laplace_network(xi=[1], N=N) for N in sizes]
-    figure = Figure(figsize=(7, 3.8), layout="constrained")
-    axes = figure.subplots()
-    for bound, label in [
-        (distributions.laplace_error_bound, "Corollary 1"),
-        (distributions.sharper_laplace_bound, "sharper bound"),
-    ]:
-        axes.loglog(sizes, [float(net.value(bound)) for net in networks], label=label)
-    worst = [float(net.worst_case(tol=1e-7).error) for net in networks]
-    axes.loglog(sizes, worst, "ko", label="worst case over all measures")
-    axes.set(xlabel="$N$", ylabel="error")
-    axes.legend(frameon=False)
-    return figure
-
-
-def risk_figure() -> Figure:
-    """Theorem 5's repaired bounds for the mean, from the least m that each admits."""
-    figure = Figure(figsize=(7, 3.8), layout="constrained")
-    axes = figure.subplots()
-    for constants, label in [(mean.repaired, "repaired, tied weights"), (mean.dense, "repaired, dense")]:
-        sizes = [m for k in range(60) if (m := constants.least_m * 2**k) < 10**20]
-        values = [float(constants.value(rates.risk_bound, m)) for m in sizes]
-        axes.loglog([float(m) for m in sizes], values, label=label)
-    axes.axhline(float(mean.repaired.value(rates.TRIVIAL_RISK)), color="black", ls=":", label="trivial bound")
-    axes.set(xlabel="$m$", ylabel="bound on the excess risk")
-    axes.legend(frameon=False)
-    return figure
+    """Corollary 1's bound, two sharper ones, and the true worst case."""
+    own = {"sharper bound for this transform": sharper.sharper_laplace_bound}
+    return plot_worst_case(laplace_network(xi=[1], N=1), bounds=own)
 
 
 def minimisers_figure() -> Figure:

@@ -102,7 +102,7 @@ def learning_rate_experiment(
     *,
     Q: Any = "x1^2 + x2^2",
     g: Any = "u",
-    f: Any = "abs(u - 1/5)",
+    f: Any = "abs(u - 1/3)",
     beta: Any = 1,
     noise: Any = 0.5,
     repeats: int = 8,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -10,10 +10,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...theory.distributions import rates
 from ...theory.errors import InputError
 from ...theory.scalars import read_count
 from ..enclosure import Enclosure
 from ..functions import Function, narrowest
+from .learning import LearningConstants
 from .networks import ExplicitNetwork
 from .spline import Spline
 
@@ -44,10 +46,16 @@ def plot_spline(g: Any = "sin(4*u) + abs(u - 1/3)", N: int = 4, *, B: Any = 1, b
     return figure
 
 
-def plot_worst_case(network: ExplicitNetwork, N: Sequence[int] = (1, 2, 4, 8, 16, 32)) -> Figure:
+def plot_worst_case(
+    network: ExplicitNetwork,
+    N: Sequence[int] = (1, 2, 4, 8, 16, 32),
+    *,
+    bounds: Mapping[str, Any] | None = None,
+) -> Figure:
     """The supremum of a construction's error over all measures as N grows, under its two bounds.
 
     A bar spans each enclosure of the supremum. An error that may be 0 has no marker.
+    ``bounds`` adds curves: each label has a :class:`Constant`, which is evaluated on the networks.
     """
     if not isinstance(network, ExplicitNetwork) or not np.size(N):
         raise InputError("expected a network from ridge_network or composite_network, and some values of N")
@@ -60,6 +68,8 @@ def plot_worst_case(network: ExplicitNetwork, N: Sequence[int] = (1, 2, 4, 8, 16
     axes.plot(
         sizes, [float(net.sharper_error_bound) for net in networks], "^-.", color="C2", label="sharper bound"
     )
+    for k, (label, bound) in enumerate((bounds or {}).items(), 4):
+        axes.plot(sizes, [float(net.value(bound)) for net in networks], ":", color=f"C{k}", label=label)
     axes.plot(sizes, np.where(lo > 0, lo, np.nan), "o-", color="C0", label="true worst case")
     axes.vlines(sizes, lo, np.where(lo > 0, hi, np.nan), color="C0")
     _log_axes(axes, "$N$", sizes, "supremum of the error over all measures")
@@ -70,6 +80,29 @@ def plot_worst_case(network: ExplicitNetwork, N: Sequence[int] = (1, 2, 4, 8, 16
 def _worst_error(network: ExplicitNetwork) -> Enclosure:
     tol = max(float(network.sharper_error_bound) * 1e-6, 1e-20)
     return narrowest(lambda: network.worst_case(tol).error)
+
+
+def plot_risk_bounds(constants: LearningConstants) -> Figure:
+    """Theorem 5's two repaired bounds, from the least m that each admits to well past the trivial bound."""
+    if not isinstance(constants, LearningConstants):
+        raise InputError(f"expected the result of learning_constants, not {type(constants).__name__}")
+    forms = {"repaired, tied weights": constants.repaired, "repaired, dense": constants.dense}
+    firsts = {label: form.least_m for label, form in forms.items() if form.least_m is not None}
+    last = 1000 * max((forms[label].useful_m or first for label, first in firsts.items()), default=0)
+    if not 0 < last < 10**250:
+        raise InputError("neither repair gives a bound at an m below 1e250")
+    figure = Figure(figsize=(6.5, 4.5), layout="constrained")
+    axes = figure.subplots()
+    for label, first in firsts.items():
+        sizes = [first, *map(int, np.geomspace(float(first), float(last), 40)[1:])]
+        values = [float(forms[label].value(rates.risk_bound, m)) for m in sizes]
+        axes.loglog([*map(float, sizes)], values, label=label)
+    trivial = float(constants.repaired.value(rates.TRIVIAL_RISK))
+    axes.axhline(trivial, color="black", linestyle=":", label="trivial bound")
+    axes.set(xlabel="distributions $m$", ylabel="bound on the excess risk")
+    axes.grid(alpha=0.25)
+    axes.legend()
+    return figure
 
 
 def plot_experiment(experiment: Experiment) -> Figure:

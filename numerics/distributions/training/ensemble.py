@@ -48,34 +48,30 @@ class Trainer:
         self, bags: Bags, y: Floats, weights: Floats, scaling: Scaling, shape: Shape, steps: int
     ) -> None:
         self.tiles, self.y, self.scaling, self.shape = Tiles.of(bags, scaling), y, scaling, shape
-        self.shift, self.spread = moments(y[weights > 0], weights[weights > 0] / weights.sum())
-        standard = np.where(weights > 0, y - self.shift, 0) / (self.spread or 1.0)
-        self.labels = Labels(standard, weights * (np.count_nonzero(weights) / weights.sum()))
+        self.shift, self.spread = moments(y, weights / weights.sum())
+        self.labels = Labels((y - self.shift) / (self.spread or 1.0), weights / weights.mean())
         self.steps = steps
 
-    def member(self, seed: int, index: int, advance: Callable[[int], None]) -> Member:
+    def member(self, seed: int, index: int, advance: Callable[[float], None]) -> Member:
         """Fit one network. It advances the progress by the number of steps allowed."""
         rng, shape, radius = np.random.default_rng([seed, index]), self.shape, self.scaling.radius
+        even = index % 2 == 0
         if shape.tied:
-            from .splines import SplineModel  # only the tied class pays for numba's import
+            from .splines import spline_models  # only the tied class pays for numba's import
 
-            model = SplineModel(
-                self.tiles,
-                shape.widths,
-                rng,
-                self.labels,
-                self.scaling,
-                plain=index % 2 == 0,
-                near=bool(shape.R),
+            models = spline_models(
+                self.tiles, shape.widths, rng, self.labels, self.scaling, plain=even, near=bool(shape.R)
             )
         else:
-            model = DenseModel(self.tiles, shape.widths, rng, anchored=index % 2 == 0)
-        fit = minimise(model, self.labels, self.steps if self.spread else 1, lambda: advance(1))
+            models = [DenseModel(self.tiles, shape.widths, rng, anchored=even)]
+        steps, share = self.steps if self.spread else 1, 1 / len(models)
+        fits = [minimise(model, self.labels, steps, lambda: advance(share)) for model in models]
+        model, fit = min(zip(models, fits, strict=True), key=lambda pair: pair[1].surprise)
         net = model.network(fit.parameters, self.shift, self.spread)
         net = type(net)([net.F[0] * radius, *net.F[1:]], net.b, net.c, net.level)
         if shape.R:
             net = constrained(net, shape.R, shape.N, self.tiles, radius, self.y, self.labels.weights)
-        advance(self.steps - fit.steps)
+        advance(self.steps - share * sum(each.steps for each in fits))
         return Member(net, fit.surprise)
 
 

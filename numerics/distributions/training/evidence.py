@@ -30,6 +30,8 @@ GUESS = 0.3
 """How many parameters' worth of evidence the first guess at a variance has. It keeps a group from dying."""
 FASTEST = 10.0  # the largest factor by which a variance moves at once
 SETTLED = 1e-3
+NEGLIGIBLE = 1.0
+"""A change in twice the log evidence that says nothing: a Bayes factor of 1.6."""
 
 blas: Any = linalg.blas  # their routines are made at import, unseen by type checkers
 lapack: Any = linalg.lapack
@@ -58,7 +60,7 @@ class Model(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Labels of mean 0 and variance about 1, with weights whose sum is the number that are not 0."""
+    """Labels of mean 0 and variance about 1, with positive weights of mean 1."""
 
     y: Floats
     weights: Floats
@@ -79,13 +81,13 @@ class _Ridge:
 
     def __init__(self, A: Floats) -> None:
         self.A, self.wide = A, A.shape[0] < A.shape[1]
-        self.gram = blas.dsyrk(1.0, A.T, trans=self.wide, lower=True)
-        self.rounding = 1e-14 * np.trace(self.gram)
+        self.gram = blas.dsyrk(1.0, A, trans=not self.wide, lower=True)
+        self.rounding = 1e-14 * self.gram.trace()
 
     def _factor(self, shift: float) -> Floats:
         shifted = self.gram.copy(order="F")
-        np.einsum("ii->i", shifted)[:] += shift + self.rounding
-        return lapack.dpotrf(shifted, lower=True, overwrite_a=True)[0]
+        shifted.ravel("F")[:: len(shifted) + 1] += shift + self.rounding
+        return lapack.dpotrf(shifted, lower=True, clean=False, overwrite_a=True)[0]
 
     @cached_property
     def _undamped(self) -> Floats:
@@ -101,11 +103,11 @@ class _Ridge:
 
     def determined(self) -> Floats:
         """The share of each parameter that the data settle, rather than the prior."""
+        if self.wide:
+            whitened = blas.dtrsm(1.0, self._undamped, self.A, lower=True)
+            return np.einsum("ij,ij->j", whitened, whitened)
         inverse = lapack.dtrtri(self._undamped, lower=True)[0]
-        if not self.wide:
-            return np.maximum(1 - np.einsum("ij,ij->j", inverse, inverse), 0)
-        whitened = blas.dtrmm(1.0, inverse, self.A.T, side=1, lower=True, trans_a=True)
-        return np.einsum("ij,ij->i", whitened, whitened)
+        return np.maximum(1 - np.einsum("ij,ij->j", inverse, inverse), 0)
 
     def log_determinant(self) -> float:
         return 2 * float(np.log(self._undamped.diagonal()).sum())
@@ -117,7 +119,7 @@ class _Prior:
     def __init__(self, blocks: Sequence[Block]) -> None:
         def flat(values: Iterable[ArrayLike]) -> NDArray[Any]:
             pairs = zip(values, self.shapes, strict=True)
-            return np.concatenate([np.broadcast_to(value, shape).ravel() for value, shape in pairs])
+            return np.concatenate([np.full(shape, value).ravel() for value, shape in pairs])
 
         self.shapes = [block.start.shape for block in blocks]
         self.ends = list(pairwise(accumulate((block.start.size for block in blocks), initial=0)))
@@ -139,16 +141,16 @@ class _Prior:
 
 def minimise(model: Model, labels: Labels, steps: int, tick: Callable[[], object] = lambda: None) -> Fit:
     """Fit in at most so many steps, with a call of ``tick`` for each."""
-    prior, y, m = _Prior(model.blocks), labels.y, np.count_nonzero(labels.weights)
-    if len(y) * len(prior.start) > MOST_ENTRIES:
+    prior, y, m = _Prior(model.blocks), labels.y, len(labels.y)
+    if m * len(prior.start) > MOST_ENTRIES:
         raise InputError(
-            f"{len(y):,} bags times {len(prior.start):,} parameters is beyond the limit of {MOST_ENTRIES:,}: "
+            f"{m:,} bags times {len(prior.start):,} parameters is beyond the limit of {MOST_ENTRIES:,}: "
             "choose a smaller network"
         )
     theta, variances, noise, damping = prior.start, prior.guesses, FIRST_NOISE, 1.0
     output, jacobian = model(prior.split(theta))
     surprises: list[float] = []
-    step = 0
+    step, settled = 0, max(SETTLED, NEGLIGIBLE / m)
     for step in range(steps):
         checkpoint()
         tick()
@@ -170,13 +172,19 @@ def minimise(model: Model, labels: Labels, steps: int, tick: Callable[[], object
             damping = min(4 * damping + 1, 1e12)
         if step % 2 == 0 or step == steps - 1:
             surprises.append(float(np.log(noise) + (cost + ridge.log_determinant()) / m))
-            if len(surprises) > 3 and np.ptp(surprises[-3:]) < SETTLED:
+            if step == steps - 1 or (len(surprises) > 3 and np.ptp(surprises[-3:]) < settled):
                 break
             determined = ridge.determined()
             variances = prior.revised(variances, theta, determined)
             unexplained = labels.weights @ (y - output) ** 2 / max(m - determined.sum(), 1e-3)
             noise = max(unexplained, noise / FASTEST, LEAST_NOISE)
     return Fit(prior.split(theta), step + 1, surprises[-1])
+
+
+def side_by_side(blocks: Sequence[Floats]) -> Floats:
+    """A Jacobian, in the order that LAPACK wants, from blocks whose first index is the bag."""
+    rows = [block.reshape(len(block), -1).T for block in blocks]
+    return np.concatenate(rows, out=np.empty((sum(map(len, rows)), len(blocks[0])))).T
 
 
 def inverse_deviation(variance: ArrayLike) -> Floats:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,16 @@ from ...inputs import Floats
 from ...measures import Bags, Measure, read_bags
 
 LARGEST = 1e300
+
+
+class _NamedMeasure(Measure):
+    """A weighted bag that remembers the frame's columns."""
+
+    names: list[Any]
+
+    def __init__(self, atoms: Floats, weights: Floats, names: list[Any]) -> None:
+        super().__init__(atoms, weights)
+        self.names = names
 
 
 def read_column(values: Any, what: str, length: int) -> Floats:
@@ -50,34 +60,43 @@ def read_named_bags(
             "expected one item for each bag, not a table: split a long data frame with bags_from_frame, "
             "and pass [bag] for one bag, X[:, None, :] for bags of one point, or X[:, :, None] for one column"
         )
-    if hasattr(X, "to_list") or (isinstance(X, np.ndarray) and X.dtype == object):
-        X = list(X)
+    if isinstance(X, Mapping) or (hasattr(X, "agg") and not hasattr(X, "to_list")):
+        raise InputError(
+            f"expected a list of bags, not {type(X).__name__}: list them in the order of their labels, "
+            "or split a long data frame with bags_from_frame"
+        )
     found = None if names is None else list(names)
-    if isinstance(X, list | tuple):
+    if isinstance(X, np.ndarray) and X.dtype != object:
+        X = _floats(X, "the bags")
+    elif isinstance(X, Iterable) and not isinstance(X, str | Measure) and getattr(X, "ndim", 1):
         X = list(X)
         for index, bag in enumerate(X):
-            if hasattr(bag, "columns"):
-                found = list(bag.columns) if found is None else found
-                X[index] = _floats(_selected(bag, found, index, extra=names is not None), f"bag {index}")
-            elif hasattr(bag, "dtype"):
+            if isinstance(bag, _NamedMeasure):
+                found = bag.names if found is None else found
+                if _reordered(bag.names, found, index, extra=names is not None):
+                    X[index] = Measure(bag.atoms[:, [*map(bag.names.index, found)]], bag.weights)
+            elif hasattr(bag, "columns"):
+                own = list(bag.columns)
+                found = own if found is None else found
+                table = bag[found] if _reordered(own, found, index, extra=names is not None) else bag
+                X[index] = _floats(table, f"bag {index}")
+            elif hasattr(bag, "dtype") and not (type(bag) is np.ndarray and bag.dtype == float):
                 X[index] = _floats(bag, f"bag {index}")
-    elif isinstance(X, np.ndarray):
-        X = _floats(X, "the bags")
     bags = read_bags(X, d)
     if bags.points.size and max(bags.points.max(), -bags.points.min()) >= LARGEST:
         raise InputError(f"{bags.locate(int(np.abs(bags.points).max(axis=1).argmax()))} is beyond 1e300")
     return bags, found
 
 
-def _selected(frame: Any, names: list[Any], index: int, extra: bool) -> Any:
-    own = list(frame.columns)
+def _reordered(own: list[Any], names: list[Any], index: int, extra: bool) -> bool:
+    """Whether a bag's columns differ from those wanted. It must have them all."""
     if own == names:
-        return frame
+        return False
     if missing := [name for name in names if name not in own]:
         raise InputError(f"bag {index} lacks the column {missing[0]!r}: its columns are {own}")
     if len(own) > len(names) and not extra:
         raise InputError(f"bag {index} has the columns {own}, and the first has only {names}")
-    return frame[names]
+    return True
 
 
 def bags_from_frame(
@@ -114,7 +133,9 @@ def bags_from_frame(
         masses = read_column(frame[weight], f"the column {weight!r}", len(frame))
         if bad := [key for key, some in rows.items() if masses[some].min() < 0 or not masses[some].any()]:
             raise InputError(f"the weights of bag {bad[0]!r} must not be negative, nor all 0")
-        bags = [Measure(points[some], masses[some] / masses[some].sum()) for some in rows.values()]
+        bags = [
+            _NamedMeasure(points[some], masses[some] / masses[some].sum(), names) for some in rows.values()
+        ]
     if label is None:
         return bags
     labels = read_column(frame[label], f"the column {label!r}", len(frame))

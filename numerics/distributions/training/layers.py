@@ -13,8 +13,8 @@ import numpy as np
 
 from ...inputs import Floats
 from ..dense import Network
-from .evidence import Block, Linearised, inverse_deviation
-from .tiles import Singles, Tiles
+from .evidence import Block, Linearised, inverse_deviation, side_by_side
+from .tiles import Run, Singles, Tiles
 
 RESERVED = 3
 """Neurons of the last layer that carry the linear term and the constant."""
@@ -39,7 +39,8 @@ class DenseModel:
         means = tiles.means[:, : self.passed]
         self.mean_centre, self.means = means.mean(axis=0), means - means.mean(axis=0)
         self.mean_factor = inverse_deviation(means.var(axis=0) * self.passed)
-        self.fixed = np.c_[self.means * self.mean_factor, np.ones(m)]
+        self.fixed = np.column_stack([self.means * self.mean_factor, np.ones(m)])
+        self._swept: tuple[bytes, Floats] | None = None
         self.centre = np.zeros(free[-1])
         u = self._integrate(inner)[0]
         self.centre = u.mean(axis=0)
@@ -48,7 +49,7 @@ class DenseModel:
         bends = widths[-1] - RESERVED
         rows = rng.standard_normal((bends, free[-1]))
         biases = ((u - self.centre)[rng.integers(m, size=bends)] * rows).sum(axis=1) * self.factor
-        outer = np.c_[rows, np.zeros((bends, self.passed)), -biases]
+        outer = np.column_stack([rows, np.zeros((bends, self.passed)), -biases])
         kinds = np.repeat([0, 1, 2], [free[-1], self.passed, 1])
         spread = 0.1 if anchored else 1.0
         self.blocks = [
@@ -63,29 +64,39 @@ class DenseModel:
     def _integrate(self, inner: list[Floats]) -> tuple[Floats, Floats, Pullback]:
         """The integrated neurons less a centre, that centre, and the way back from them to the matrices."""
         if len(inner) == 2:
-            u, pullback = integrate(self.tiles, inner)
-            return u - self.centre, self.centre, pullback
-        moments = active_moments(self.tiles, inner[0])
-        centre = moments.mean(axis=0)
-        moments -= centre
+            u, back = integrate(self.tiles, inner)
+            return u - self.centre, self.centre, back
+        (matrix,) = inner
+        # A fit asks twice for its start, and twice for its end.
+        if self._swept is None or self._swept[0] != matrix.tobytes():
+            self._swept = matrix.tobytes(), active_moments(self.tiles, matrix)
+        moments = self._swept[1]
+        u = np.einsum("jki,jk->ij", moments, matrix)
+        centre = u.sum(axis=0) / len(u)
         # relu(z) - z/2 = |z|/2 tells of a bag's shape, and leaves its place to the means.
-        moments[:, :, : self.passed] -= self.means[:, None] / 2
-        u = np.einsum("ijk,jk->ij", moments, inner[0])
-        return u, (centre * inner[0]).sum(axis=1), lambda slopes: [moments * slopes[:, :, None]]
+        u -= centre + self.means @ (matrix[:, : self.passed].T / 2)
+
+        def pullback(slopes: Floats) -> list[Floats]:
+            centred = moments - moments.sum(axis=2, keepdims=True) / len(u)
+            centred[:, : self.passed] -= self.means.T / 2
+            centred *= np.ascontiguousarray(slopes.T)[:, None]
+            return [centred.transpose(2, 0, 1)]
+
+        return u, centre, pullback
 
     def __call__(self, parameters: list[Floats]) -> Linearised:
         *inner, outer, c, linear = parameters
         u, _, pullback = self._integrate(inner)
-        features = np.hstack([u * self.factor, self.fixed])
-        h = np.maximum(features @ outer.T, 0)
+        # With a column to each bag, NumPy's innermost loops are the long ones.
+        features = np.concatenate([u.T * self.factor, self.fixed.T])
+        h = np.maximum(outer @ features, 0)
 
         def jacobian() -> Floats:
-            slopes = (h > 0) * c
-            first = pullback((slopes @ outer + linear)[:, : u.shape[1]] * self.factor)
-            blocks = [*first, np.einsum("ij,ik->ijk", slopes, features), h, features]
-            return np.hstack([block.reshape(len(h), -1) for block in blocks])
+            slopes = (h > 0) * c[:, None]
+            first = pullback((slopes.T @ outer + linear)[:, : u.shape[1]] * self.factor)
+            return side_by_side([*first, (slopes[:, None] * features).transpose(2, 0, 1), h.T, features.T])
 
-        return h @ c + features @ linear, jacobian
+        return c @ h + linear @ features, jacobian
 
     def network(self, parameters: list[Floats], shift: float, spread: float) -> Network:
         """The network of Definition 1 that computes ``shift + spread * output``."""
@@ -95,28 +106,32 @@ class DenseModel:
         on_neurons = rows[:, :count] * self.factor
         on_means = rows[:, count:-1] * self.mean_factor - on_neurons @ inner[-1][:, : self.passed] / 2
         constants = rows[:, -1] - on_neurons @ centre - on_means @ self.mean_centre
-        last = np.c_[on_neurons, on_means, -on_means, constants]
+        last = np.column_stack([on_neurons, on_means, -on_means, constants])
         axes, one = np.eye(self.passed, inner[-1].shape[1]), np.eye(last.shape[1])[-1]
         matrices = [*inner[:-1], np.vstack([inner[-1], axes, -axes]), np.vstack([last, one])]
         F, b = [matrix[:, :-1] for matrix in matrices], [-matrix[:, -1] for matrix in matrices]
-        return Network(F, b, np.r_[spread * c, spread, -spread, shift], level=len(inner))
+        return Network(F, b, np.append(spread * c, [spread, -spread, shift]), level=len(inner))
 
 
 def active_moments(tiles: Tiles, matrix: Floats) -> Floats:
-    """Each bag's integral of (x, 1) over where each neuron is active: both its value and its gradient."""
-    single, moments = matrix.astype(np.float32), np.zeros((len(tiles), *matrix.shape))
+    """The integral of (x, 1) over where a neuron is active, which gives both its value and its gradient.
+
+    It is indexed by the neuron, the coordinate and the bag.
+    """
+    single = np.ascontiguousarray(matrix.T, np.float32)
+    moments = np.zeros((len(tiles), *single.shape), np.float32)
     for run in tiles.runs(len(matrix)):
-        x = tiles.columns[run]
-        tiles.add(moments, run, (single @ x > 0).astype(np.float32) @ x.swapaxes(1, 2))
-    return moments
+        active = run.columns.swapaxes(1, 2) @ single
+        run.add(moments, run.columns @ np.greater(active, 0, out=active))
+    return np.ascontiguousarray(moments.T, float)
 
 
 def integrate(tiles: Tiles, matrices: list[Floats]) -> tuple[Floats, Pullback]:
     """Each bag's integral of some layers, and the map from slopes in those to its slopes in each matrix."""
     singles, width = [matrix.astype(np.float32) for matrix in matrices], max(map(len, matrices))
 
-    def through(run: slice) -> list[Singles]:
-        states = [tiles.columns[run]]
+    def through(run: Run) -> list[Singles]:
+        states = [run.columns]
         for matrix in singles:
             states.append(np.concatenate([np.maximum(matrix @ states[-1], 0), states[0][:, -1:]], axis=1))
         return states
@@ -124,16 +139,16 @@ def integrate(tiles: Tiles, matrices: list[Floats]) -> tuple[Floats, Pullback]:
     def pullback(slopes: Floats) -> list[Floats]:
         totals = [np.zeros((len(tiles), *matrix.shape)) for matrix in matrices]
         for run in tiles.runs(width):
-            states, back = through(run), slopes[tiles.owners[run], :, None].astype(np.float32)
+            states, back = through(run), slopes[run.owners, :, None].astype(np.float32)
             for j in reversed(range(len(singles))):
                 back = back * (states[j + 1][:, :-1] > 0)
-                tiles.add(totals[j], run, back @ states[j].swapaxes(1, 2))
+                run.add(totals[j], back @ states[j].swapaxes(1, 2))
                 back = singles[j][:, :-1].T @ back if j else back
         return totals
 
     u = np.zeros((len(tiles), len(matrices[-1])))
     for run in tiles.runs(width):
-        tiles.add(u, run, through(run)[-1][:, :-1].sum(axis=2))
+        run.add(u, through(run)[-1][:, :-1].sum(axis=2))
     return u, pullback
 
 
@@ -150,7 +165,7 @@ def _inner_start(
         rows /= np.linalg.norm(rows, axis=1, keepdims=True)
         z = points[:, :-1] @ rows.T
         # The pull towards the mean keeps a bend off the values of a discrete column.
-        bends = 0.9 * z[rng.integers(len(z), size=width), range(width)] + 0.1 * z.mean(axis=0)
-        matrices.append(np.c_[rows, -bends])
-        points = np.c_[np.maximum(z - bends, 0), points[:, -1]]
+        bends = 0.9 * z[rng.integers(len(z), size=width), np.arange(width)] + 0.1 * z.mean(axis=0)
+        matrices.append(np.column_stack([rows, -bends]))
+        points = np.column_stack([np.maximum(z - bends, 0), points[:, -1]])
     return matrices

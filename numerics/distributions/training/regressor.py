@@ -18,7 +18,7 @@ from ....theory.errors import InputError
 from ....theory.notation import read_number
 from ....theory.scalars import read_count
 from ...inputs import Floats
-from ...measures import Measure
+from ...measures import Bags, Measure
 from ..decomposition import read_label_bound, truncate
 from ..dense import Network
 from .ensemble import Member, Shape, Trainer, joined, shares
@@ -93,6 +93,8 @@ class DistributionRegressor(RegressorMixin, BaseEstimator):
         if not len(bags):
             raise InputError("there are no bags to learn from")
         labels, weights = read_column(y, "y", len(bags)), _read_weights(sample_weight, len(bags))
+        if not (kept := weights > 0).all():  # they must not sway the scaling either
+            bags, labels, weights = _chosen(bags, kept), labels[kept], weights[kept]
         shape, steps = self._shape(bags.points.shape[1]), read_count(self.max_iter, "max_iter")
         count, seed = (
             read_count(self.ensemble, "ensemble"),
@@ -180,6 +182,13 @@ def _read_weights(sample_weight: Any, m: int) -> Floats:
     if weights.min() < 0 or not weights.any():
         raise InputError("the sample weights must not be negative, nor all 0")
     return weights / weights.max()
+
+
+def _chosen(bags: Bags, kept: Any) -> Bags:
+    sizes = np.diff(bags.starts)
+    rows = np.repeat(kept, sizes)
+    weights = None if bags.weights is None else bags.weights[rows]
+    return Bags(bags.points[rows], np.append(0, sizes[kept].cumsum()), weights, bags.rounding)
 
 
 def _clip_inputs(scaling: Scaling, names: Any, _module: Any, inputs: tuple[Any]) -> tuple[Any]:

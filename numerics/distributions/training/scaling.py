@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -41,12 +42,12 @@ class Scaling:
         Without them, a column is clipped at one length of its range beyond either end of it.
         """
         shares, columns = masses(bags) / len(bags), []
-        squares = np.zeros(len(shares))
-        for axis, values in enumerate(bags.points.T):
-            least, most = np.min(held := values[shares > 0]), np.max(held)
+        squares, held = np.zeros(len(shares)), slice(None) if bags.weights is None else shares > 0
+        for axis, column in enumerate(bags.points.T):
+            values = column.copy()
+            least, most = values[held].min(), values[held].max()
             lo, hi = (least - (most - least), most + (most - least)) if fences is None else fences[axis]
-            values = np.clip(values, lo, hi)
-            centre, deviation = moments(values, shares)
+            centre, deviation = moments(values.clip(lo, hi, out=values), shares)
             columns.append((lo, hi, centre, deviation or np.inf))
             squares += ((values - centre) / (deviation or np.inf)) ** 2
         lo, hi, centre, deviation = np.transpose(columns)
@@ -54,7 +55,7 @@ class Scaling:
 
     def standard(self, values: Floats, axis: int | slice = slice(None)) -> Floats:
         """Points, or one column of them, with mean 0 and variance 1 on the training bags."""
-        scaled = np.clip(values, self.lo[axis], self.hi[axis])
+        scaled = values.clip(self.lo[axis], self.hi[axis])
         scaled -= self.centre[axis]
         scaled /= self.deviation[axis]
         return scaled
@@ -76,7 +77,7 @@ def moments(values: Floats, shares: Floats) -> tuple[float, float]:
     """The mean and the deviation, with no overflow. Differences that are mere rounding count for nothing."""
     least, most = float(values.min()), float(values.max())
     span = most - least
-    if span <= 4 * np.spacing(max(abs(least), abs(most))):
+    if span <= 4 * math.ulp(max(abs(least), abs(most))):
         return least, 0.0
     unit = (values - least) / span
     mean = float(shares @ unit)
@@ -85,20 +86,24 @@ def moments(values: Floats, shares: Floats) -> tuple[float, float]:
 
 def candidate_scalings(bags: Bags) -> list[Scaling]:
     """The plain scaling, and one that fences off the tails if they hold much of a column's variance."""
-    plain, shares = Scaling.of(bags), masses(bags)
-    rows = np.arange(len(shares))
-    if len(rows) > SAMPLED:
-        rows = np.random.default_rng(0).choice(len(rows), SAMPLED, replace=False)
-    points, shares = bags.points[rows], shares[rows] + ROUNDING / len(rows)
-    fences = np.c_[plain.lo, plain.hi]
-    for axis, values in enumerate(points.T):
-        low, high = np.quantile(values, [TAIL, 1 - TAIL], weights=shares, method="inverted_cdf")
-        ends = low - (high - low) / 2, high + (high - low) / 2
-        if (
-            0
-            < moments(np.clip(values, *ends), shares / shares.sum())[1]
-            < 0.85 * plain.deviation[axis]
-            < np.inf
-        ):
-            fences[axis] = ends
-    return [plain] if (fences == np.c_[plain.lo, plain.hi]).all() else [plain, Scaling.of(bags, fences)]
+    plain, points, shares = Scaling.of(bags), bags.points, masses(bags)
+    if len(shares) > SAMPLED:
+        rows = np.random.default_rng(0).choice(len(shares), SAMPLED, replace=False)
+        points, shares = points[rows], shares[rows]
+    shares = shares + ROUNDING / len(shares)
+    shares /= shares.sum()
+    fences, fenced = np.column_stack([plain.lo, plain.hi]), False
+    for axis, values in enumerate(np.ascontiguousarray(points.T)):
+        low, high = _bulk(values, shares)
+        if low == high and (others := values != low).any():  # a rare event: its own bulk counts too
+            low, high = np.sort([low, *_bulk(values[others], shares[others])])[[0, -1]]
+        lo, hi = low - (high - low) / 2, high + (high - low) / 2
+        if 0 < moments(values.clip(lo, hi), shares)[1] < 0.85 * plain.deviation[axis] < np.inf:
+            fences[axis], fenced = (lo, hi), True
+    return [plain, Scaling.of(bags, fences)] if fenced else [plain]
+
+
+def _bulk(values: Floats, shares: Floats) -> Floats:
+    order = values.argsort()
+    cumulative = shares[order].cumsum()
+    return values[order[cumulative.searchsorted([TAIL * cumulative[-1], (1 - TAIL) * cumulative[-1]])]]

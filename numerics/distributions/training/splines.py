@@ -7,22 +7,22 @@ differences, which are the network's weights.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...inputs import Floats
 from ..compiled import compiled
-from .evidence import Block, Labels, Linearised, inverse_deviation, minimise
+from .evidence import Block, Labels, Linearised, inverse_deviation, side_by_side
+from .mesh import REACH, Mesh
 from .scaling import Scaling
+from .starts import additive_pilot, bent_pilot, spread_directions
 from .tied import TiedNetwork, relu_sum
 from .tiles import Singles, Tiles
 
-REACH = 3.0
-"""A mesh covers so many deviations of its argument on each side."""
 TRIED = 8  # random directions among which type (1, 2) chooses its start, besides the axes
-PILOT_STEPS = 9
+ALIKE = 0.95  # the correlation over the bags beyond which two starts count as one
 
 
 @compiled
@@ -71,106 +71,86 @@ def _sweep(
                     by_direction[bag, k, j] += chained * x[j, i]
 
 
-class _Mesh:
-    """Splines on W knots, by their coefficients: a constant, a slope, and a bend at each inner knot."""
-
-    def __init__(self, W: int) -> None:
-        self.knots = np.linspace(-REACH, REACH, W)
-        self.step = self.knots[1] - self.knots[0]
-        inner = self.knots[1:-1]
-        # With the square root, independent bends make the same prior on curves for every W.
-        bends = (np.abs(self.knots[:, None] - inner) - np.hypot(inner, 0.8)) * np.sqrt(self.step) / 2
-        self.basis = np.c_[np.ones(W), self.knots, bends]
-        self.kinds = np.minimum(np.arange(W), 2)
-        self.identity = np.eye(W)[1]
-
-    def at(self, u: Floats, coefficients: Floats) -> tuple[Floats, Floats]:
-        """The basis at each u, and a spline's slope there."""
-        place = (u + REACH) / self.step
-        cell = np.clip(place, 0, len(self.knots) - 2).astype(np.intp)
-        rise = self.basis[cell + 1] - self.basis[cell]
-        return self.basis[cell] + (place - cell)[:, None] * rise, rise @ coefficients / self.step
-
-    def relus(self, coefficients: Floats, far: float) -> tuple[Floats, Floats]:
-        """The knots and weights of W ReLUs that give each spline exactly from ``-far`` on."""
-        tables = coefficients @ self.basis.T
-        slopes = np.diff(tables) / self.step
-        first = (tables[:, 0] - slopes[:, 0] * (far - REACH)) / far
-        return np.r_[-2 * far, -far, self.knots[1:-1]], np.c_[first, slopes[:, 0] - first, np.diff(slopes)]
-
-
-@dataclass(frozen=True, eq=False)
-class _Additive:
-    """The pilot: linear regression on the integrals of some ridges' bases, of shape (m, directions, W)."""
-
-    features: Floats
-    kinds: NDArray[np.intp]
-
-    @property
-    def blocks(self) -> list[Block]:
-        variance = float(inverse_deviation(self.features.var(axis=0).sum())) ** 2 or 1.0
-        return [Block(np.zeros(self.features.shape[1:]), 0, variance, self.kinds)]
-
-    def __call__(self, parameters: list[Floats]) -> Linearised:
-        rows = self.features.reshape(len(self.features), -1)
-        return rows @ parameters[0].ravel(), rows.copy
-
-
-class SplineModel:
-    """One start, from the additive model that fits best along some directions, the axes among them.
+def spline_models(
+    tiles: Tiles,
+    widths: tuple[int, ...],
+    rng: np.random.Generator,
+    labels: Labels,
+    box: Scaling,
+    *,
+    plain: bool,
+    near: bool,
+) -> list[SplineModel]:
+    """The start that suits an f with a trend and, unless it is much the same, the one that suits any f.
 
     A ``plain`` start has quadratic ridges, which leaves the bends of the labels for g and f to explain.
     ``near`` keeps the network's parameters small: its f fades to 0 well below the training bags' range.
     """
+    mesh, deep = Mesh(widths[-1]), len(widths) == 3
+    d, points = tiles.dimension, tiles.sample(rng, 512)[:, :-1]
+    count, W = widths[0] // widths[-1] if deep else d + TRIED * (d > 1), widths[-1]
+    directions = spread_directions(d, count, rng)
+    directions *= inverse_deviation((points @ directions.T).var(axis=0))[:, None]
+    quadratics = np.linalg.solve(mesh.basis, np.vander(mesh.knots, 3, increasing=True))
+    span = quadratics if plain else np.eye(W)
+    features = _slopes(tiles, mesh, directions, np.zeros((count, W)), mesh.identity)[1]
+    choices = [slice(None)] if deep else [slice(k, k + 1) for k in range(count)]
+    pilots = [additive_pilot(features[:, some] @ span, labels) for some in choices]
+    # A little chance in the choice lets the members of an ensemble start apart.
+    best = np.argmin([pilot.surprise for pilot in pilots] + 0.05 * rng.standard_normal(len(pilots)))
+    k, bent = bent_pilot([features[:, some] @ quadratics for some in choices], labels, rng)
+    starts = [(choices[best], pilots[best].ridges @ span.T), (choices[k], bent.ridges @ quadratics.T)]
+    first, second = (
+        SplineModel(tiles, mesh, directions[some], ridges, points, labels, box, deep, plain, near)
+        for some, ridges in starts
+    )
+    return [first] if abs(np.mean(first.index * second.index)) > ALIKE else [first, second]
+
+
+def _slopes(
+    tiles: Tiles, mesh: Mesh, directions: Floats, ridges: Floats, g: Floats, centred: bool = True
+) -> list[Floats]:
+    """Those of each bag's integral, in the directions, in the ridges' coefficients and in those of g."""
+    basis = mesh.basis
+    totals = [np.zeros((len(tiles), *array.shape)) for array in (directions, ridges, g)]
+    _sweep(tiles.columns, tiles.owners, directions, ridges @ basis.T, basis @ g, *totals)
+    slopes = [totals[0], *((t.reshape(-1, len(basis)) @ basis).reshape(t.shape) for t in totals[1:])]
+    return [slope - slope.mean(axis=0) for slope in slopes] if centred else slopes
+
+
+class SplineModel:
+    """One start, from some ridges, which it scales so that their sum on a sample of points fills the mesh."""
 
     def __init__(
         self,
         tiles: Tiles,
-        widths: tuple[int, ...],
-        rng: np.random.Generator,
+        mesh: Mesh,
+        directions: Floats,
+        ridges: Floats,
+        points: Floats,
         labels: Labels,
         box: Scaling,
-        *,
+        deep: bool,
         plain: bool,
         near: bool,
     ) -> None:
-        self.tiles, self.box, self.near = tiles, box, near
-        self.mesh, self.deep = _Mesh(widths[-1]), len(widths) == 3
-        mesh, d, points = self.mesh, tiles.dimension, tiles.sample(rng, 512)[:, :-1]
-        count, W = widths[0] // widths[-1] if self.deep else d + TRIED * (d > 1), widths[-1]
-        directions = np.r_[np.eye(d), rng.standard_normal((count - d, d))]
-        directions *= inverse_deviation((points @ directions.T).var(axis=0))[:, None]
-        span = np.linalg.solve(mesh.basis, np.vander(mesh.knots, 3, increasing=True)) if plain else np.eye(W)
-        features = self._slopes(directions, np.zeros((count, W)), mesh.identity)[1] @ span
-        choices = [slice(None)] if self.deep else [slice(k, k + 1) for k in range(count)]
-        kinds = mesh.kinds[: span.shape[1]]
-        pilots = [minimise(_Additive(features[:, some], kinds), labels, PILOT_STEPS) for some in choices]
-        # A little chance in the choice lets the members of an ensemble start apart.
-        best = np.argmin([pilot.surprise for pilot in pilots] + 0.05 * rng.standard_normal(len(pilots)))
-        directions, ridges = directions[choices[best]], pilots[best].parameters[0] @ span.T
-
+        self.mesh, self.box, self.deep, self.near = mesh, box, deep, near
+        self._slopes = partial(_slopes, tiles, mesh)
         sums = sum(mesh.at(points @ xi, s)[0] @ s for xi, s in zip(directions, ridges, strict=True))
         ridges[:, 0] -= np.mean(sums) / len(ridges)
         ridges *= inverse_deviation(np.var(sums))
         u = self._slopes(directions, ridges, mesh.identity)[2] @ mesh.identity
         self.factor = inverse_deviation(u.var())
+        self.index = u * self.factor
         # A plain start holds its inner splines back, so that f is the first to bend.
         freedom = 1e-4 if plain else 0.1
         self.blocks = [
-            Block(directions, directions, 0.1 / d),
+            Block(directions, directions, 0.1 / tiles.dimension),
             # Decay towards 0 would shrink the ridges and stretch f without end, and so escape the prior.
             Block(ridges, ridges, freedom / len(ridges), mesh.kinds),
             *[Block(mesh.identity, mesh.identity, freedom, mesh.kinds)] * self.deep,
-            Block(mesh.identity * np.mean(labels.y * u) * self.factor, 0, 0.3, mesh.kinds),
+            Block(mesh.identity * np.mean(labels.y * self.index), 0, 0.3, mesh.kinds),
         ]
-
-    def _slopes(self, directions: Floats, ridges: Floats, g: Floats, centred: bool = True) -> list[Floats]:
-        """Those of each bag's integral, in the directions, in the ridges' coefficients and in those of g."""
-        basis = self.mesh.basis
-        totals = [np.zeros((len(self.tiles), *array.shape)) for array in (directions, ridges, g)]
-        _sweep(self.tiles.columns, self.tiles.owners, directions, ridges @ basis.T, basis @ g, *totals)
-        slopes = [totals[0], *((t.reshape(-1, len(basis)) @ basis).reshape(t.shape) for t in totals[1:])]
-        return [slope - slope.mean(axis=0) for slope in slopes] if centred else slopes
 
     def __call__(self, parameters: list[Floats]) -> Linearised:
         directions, ridges, *inner, f = parameters
@@ -180,7 +160,7 @@ class SplineModel:
 
         def jacobian() -> Floats:
             chain = self.factor * outer[:, None]
-            return np.hstack([*(s.reshape(len(s), -1) * chain for s in slopes[: 2 + self.deep]), basis])
+            return side_by_side([*(s.reshape(len(s), -1) * chain for s in slopes[: 2 + self.deep]), basis])
 
         return basis @ f, jacobian
 

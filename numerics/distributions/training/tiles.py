@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ...deadline import checkpoint
 from ...inputs import Floats
@@ -21,6 +21,23 @@ OVERHEAD = 24  # what starting a tile costs, in points
 LONGEST = 1024
 
 
+class Run:
+    """Consecutive tiles."""
+
+    def __init__(self, columns: Singles, owners: NDArray[np.intp]) -> None:
+        self.columns, self.owners, self.bags = columns, owners, slice(owners[0], owners[-1] + 1)
+        count, starts = len(owners), owners.searchsorted(np.arange(owners[0], owners[-1] + 2))
+        self._sums = None
+        if len(starts) <= count:  # some bag has several tiles
+            self._sums = csr_array((np.ones(count, np.float32), np.arange(count), starts))
+
+    def add(self, totals: NDArray[np.floating], values: Singles) -> None:
+        """Add a value for each tile to the total of its bag."""
+        if self._sums is not None:
+            values = (self._sums @ values.reshape(len(values), -1)).reshape(-1, *values.shape[1:])
+        totals[self.bags] += values
+
+
 @dataclass(frozen=True, eq=False)
 class Tiles:
     """A point x of weight w is the column (w x, w). A ReLU is homogeneous, so their sums are integrals."""
@@ -29,14 +46,15 @@ class Tiles:
     """Of shape (tiles, d + 1, length). Columns of zeros fill a bag's last tile."""
     owners: NDArray[np.intp]
     """The bag of each tile, in order."""
+    _runs: dict[int, list[Run]] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, bags: Bags, scaling: Scaling) -> Tiles:
         """The bags in standard units."""
         sizes = np.diff(bags.starts)
         evenly = -(-sizes.max() // -(-sizes.max() // LONGEST))
-        lengths = [evenly, *(2**k for k in range(LONGEST.bit_length()))]
-        length = min(lengths, key=lambda n: (-(-sizes // n)).sum() * (n + OVERHEAD))
+        lengths = np.array([evenly, *(2**k for k in range(LONGEST.bit_length()))])
+        length = int(lengths[((-(-sizes // lengths[:, None])).sum(axis=1) * (lengths + OVERHEAD)).argmin()])
         counts = -(-sizes // length)
         filled = np.full(counts.sum(), length)
         filled[counts.cumsum() - 1] = sizes - (counts - 1) * length
@@ -58,22 +76,17 @@ class Tiles:
     @cached_property
     def means(self) -> Floats:
         """Each bag's centre of mass."""
-        totals = np.zeros((len(self), self.dimension))
-        self.add(totals, slice(None), self.columns[:, :-1].sum(axis=2))
-        return totals
+        sums = np.einsum("ijk->ij", self.columns[:, :-1])
+        return np.add.reduceat(sums, self.owners.searchsorted(np.arange(len(self))), dtype=float)
 
-    def runs(self, width: int) -> Iterator[slice]:
+    def runs(self, width: int) -> list[Run]:
         """Runs of tiles whose activations in a layer of this width stay in the cache."""
         checkpoint()
-        step = max(1, CACHED // (width * self.columns.shape[2]))
-        return (slice(start, start + step) for start in range(0, len(self.owners), step))
-
-    def add(self, totals: Floats, run: slice, values: Singles) -> None:
-        """Add a value for each tile of a run to the total of its bag."""
-        owners = self.owners[run]
-        if owners[-1] - owners[0] + 1 < len(owners):
-            values = np.add.reduceat(values, np.flatnonzero(np.diff(owners, prepend=-1)))
-        totals[owners[0] : owners[-1] + 1] += values
+        if width not in self._runs:
+            step = max(1, CACHED // (width * self.columns.shape[2]))
+            cuts = (slice(start, start + step) for start in range(0, len(self.owners), step))
+            self._runs[width] = [Run(self.columns[cut], self.owners[cut]) for cut in cuts]
+        return self._runs[width]
 
     def sample(self, rng: np.random.Generator, size: int) -> Floats:
         """Rows (x, 1), drawn from the mean of the bags."""

@@ -1,6 +1,9 @@
+import pickle
+
 import numpy as np
 import pytest
 from lemmata.numerics.distributions import DistributionRegressor, bags_from_frame
+from lemmata.numerics.distributions.training.frames import read_named_bags
 from lemmata.numerics.measures import Measure
 from lemmata.theory.errors import InputError
 
@@ -47,3 +50,16 @@ def test_columns_are_matched_by_name(frame):
 def test_bad_frames(frame, changes, cause):
     with pytest.raises(InputError, match=cause):
         bags_from_frame(frame(**changes), "plot", "age")
+
+
+def test_columns_are_matched_by_name_in_any_collection_of_bags():
+    pd = pytest.importorskip("pandas")
+    long = pd.DataFrame({"bag": [0, 0], "b": [10.0, 20.0], "a": [1.0, 2.0], "w": [1, 3]})
+    frame = long[["b", "a"]]
+    for X in (iter([frame]), {0: frame}.values(), bags_from_frame(long, "bag", weight="w")):
+        assert read_named_bags(X, ["a", "b"])[0].points.tolist() == [[1, 10], [2, 20]]
+    weighted = pickle.loads(pickle.dumps(bags_from_frame(long, "bag", weight="w")))
+    bags, names = read_named_bags(weighted)
+    assert (names, bags.weights.tolist()) == (["b", "a"], [0.25, 0.75])
+    with pytest.raises(InputError, match="bags_from_frame"):
+        read_named_bags(long.groupby("bag"))

@@ -6,7 +6,7 @@ from lemmata.numerics.distributions import DistributionRegressor, HypothesisSpac
 from lemmata.numerics.distributions.training.evidence import Labels
 from lemmata.numerics.distributions.training.layers import DenseModel
 from lemmata.numerics.distributions.training.scaling import Scaling
-from lemmata.numerics.distributions.training.splines import SplineModel
+from lemmata.numerics.distributions.training.splines import spline_models
 from lemmata.numerics.distributions.training.tiles import Tiles
 from lemmata.numerics.measures import Measure, read_bags
 from lemmata.theory.errors import InputError
@@ -53,7 +53,7 @@ def test_the_jacobian_and_the_network_agree_with_the_model(kind):
     tiles, widths = Tiles.of(bags, scaling), (27, 9, 9)[-kind["type"][1] :]
     labels = Labels((Y - Y.mean()) / Y.std(), np.ones(len(Y)))
     if kind["tied"]:
-        model = SplineModel(tiles, widths, rng, labels, scaling, plain=False, near=False)
+        model = spline_models(tiles, widths, rng, labels, scaling, plain=False, near=False)[-1]
     else:
         model = DenseModel(tiles, widths, rng, anchored=True)
     at = [block.start + 0.1 * rng.standard_normal(block.start.shape) for block in model.blocks]
@@ -119,6 +119,34 @@ def test_heavy_tails_are_fenced_off():
     y = rng.normal(size=100)
     bags = y[:, None, None] + rng.standard_cauchy((100, 200, 1))
     assert small().fit(bags[:70], y[:70]).score(bags[70:], y[70:]) > 0.9
+
+
+@pytest.mark.parametrize("n", [1000, 8000])
+def test_an_outlier_does_not_hide_a_rare_event(n):
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 16, 60)
+    bags = (np.arange(n) < y[:, None])[:, :, None].astype(float)
+    bags[0, -1] = 1e6
+    assert small().fit(bags[:40], y[:40]).predict(bags[40:]) == pytest.approx(y[40:], abs=0.5)
+
+
+def test_bags_of_weight_zero_play_no_part():
+    junk = [bag + 1e6 for bag in NEW[:10]]
+    model = small().fit([*junk, *BAGS], np.r_[TRUTH[:10], Y], sample_weight=np.arange(70) >= 10)
+    assert np.array_equal(model.predict(NEW), small().fit(BAGS, Y).predict(NEW))
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(
+    "Q", [lambda a, b: a * b, lambda a, b: a**2 - b**2, lambda a, b: a**2 + b**2 - 0.75, np.add]
+)
+def test_one_tied_network_learns_an_even_function(Q, seed):
+    rng = np.random.default_rng(seed)
+    bags = rng.uniform(-1, 1, (400, 1, 2)) + rng.normal(0, 0.2, (400, 8, 2))
+    y = np.abs(Q(*bags.T).mean(axis=0))
+    noisy = y + rng.normal(0, 0.3 * y.std(), 400)
+    model = DistributionRegressor((2, 3), tied=True, ensemble=1, random_state=seed)
+    assert model.fit(bags[:200], noisy[:200]).score(bags[200:], y[200:]) > 0.9
 
 
 def test_model_selection():
