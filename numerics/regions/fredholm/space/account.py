@@ -70,10 +70,26 @@ def _slack(problem: Problem, cell: Cell, at: Sampled, missed: float, limit: floa
     return best
 
 
+@dataclass(frozen=True, eq=False)
+class Linearised:
+    """A residual in two parts: one that is orthogonal to some of a cell's polynomials, and the rest."""
+
+    size: float
+    """The norm of the first."""
+    missed: Floats
+    """The root of ``Tails.total`` for those polynomials."""
+    rest: float
+    """A bound on ||P(g * the second)||."""
+
+    def alone(self, weights: Floats) -> float:
+        """A bound on ||P(g * both)||."""
+        return self.size * math.sqrt(self.missed**2 @ weights) + self.rest
+
+
 def _linearised(
     problem: Problem, galerkin: Galerkin, cell: Cell, at: Sampled, missed: float, limit: float
-) -> float:
-    """A bound on ||P(g * (w V'(f) - w V'(v)))||, which gains from f - v being orthogonal to polynomials.
+) -> Linearised | None:
+    """The residual w V'(f) - w V'(v), which gains from f - v being orthogonal to polynomials.
 
     To first order the difference is phi (f - v), where phi = w V''(v). A part of phi of degree q leaves that
     orthogonal to the polynomials of q degrees fewer.
@@ -81,15 +97,16 @@ def _linearised(
     y, root = float(problem.y[cell.owner]), math.sqrt(galerkin.peak)
     third = derivative_bounds(problem.loss.formula, y, limit)[1]
     if not (problem.loss.smooth and math.isfinite(third)):
-        return math.inf
+        return None
     phi = along(map(from_nodes, at.v.shape, at.v.shape), at.density * problem.loss.curvature(y, at.v))
-    bounds = []
+    splits, remainder = [], root * cell.peak * third * missed**2 / 2
     for share in (0, 0.15, 0.3, 0.5):
         low = tuple(int(share * n) + 1 for n in cell.shape)
         rest = tuple(n + 1 - q for n, q in zip(cell.shape, low, strict=True))
-        tail = Tails.of(cell.width, rest, galerkin.lengths).total @ galerkin.weights
-        bounds.append(supremum(phi[corner(low)]) * math.sqrt(tail) + root * _tail(phi, low))
-    return missed * min(bounds) + root * cell.peak * third * missed**2 / 2
+        tail = np.sqrt(Tails.of(cell.width, rest, galerkin.lengths).total)
+        size = missed * supremum(phi[corner(low)])
+        splits.append(Linearised(size, tail, missed * root * _tail(phi, low) + remainder))
+    return min(splits, key=lambda split: split.alone(galerkin.weights))
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,8 +119,8 @@ class Account:
     """How far a second quadrature rule moves them."""
     tail: float
     """The norm of the residual's higher part."""
-    direct: float
-    """A further part of the norm of g * residual."""
+    direct: Linearised
+    """A further part of the residual."""
     slack: float
     gap: float
     """The slack that comes from rounding the kinks."""
@@ -134,7 +151,10 @@ def account(
         _slack(problem, cell, at, missed, limit),
         _linearised(problem, galerkin, cell, at, missed, limit),
     )
-    as_residual = direct**2 < problem.lam * slack
+    if direct is not None and direct.alone(galerkin.weights) ** 2 < problem.lam * slack:
+        unpaid = 0.0
+    else:
+        unpaid, direct = slack, Linearised(0.0, 0 * galerkin.lengths, 0.0)
     tail, gap = _tail(at.pull, cell.shape), at.gap + 2 * abs(at.gap - other.gap)
     beyond = np.array(
         [np.linalg.norm(np.moveaxis(at.pull, axis, 0)[n:]) for axis, n in enumerate(cell.shape)]
@@ -143,8 +163,8 @@ def account(
         low=problem.lam * density + at.pull[low],
         doubt=at.pull[low] - other.pull[low],
         tail=tail,
-        direct=direct if as_residual else 0.0,
-        slack=0.0 if as_residual else slack,
+        direct=direct,
+        slack=unpaid,
         gap=gap,
         data=at.data,
         spread=tail * missed + slack + gap + 2 * abs(at.data - other.data),

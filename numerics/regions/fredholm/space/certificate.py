@@ -15,11 +15,11 @@ from ..budget import Uncertified
 from ..loss import derivative_bounds
 from ..result import RiskSolution, distance, excess
 from ..smoothing import Smoothed
-from .account import account
+from .account import Linearised, account
 from .cells import Layout, joined
 from .galerkin import Galerkin
 from .potential import Potential
-from .tails import Reach
+from .tails import Tails, coupling, missed_norms, part_sizes
 
 NOISE = 2e-14
 """The allowance for rounding and for the kernel's quadrature, relative to g(0) times the densities' size."""
@@ -61,28 +61,30 @@ def certify(
     """Judge f = g * (the densities with these coefficients)."""
     layout, lam, peak, root = galerkin.layout, problem.lam, galerkin.peak, math.sqrt(galerkin.peak)
     *projections, values = images = galerkin.times(parts)
-    sizes = np.concatenate([[np.linalg.norm(part) for part in parts[:-1]], np.abs(parts[-1])])
-    size = float(sizes.sum())
+    cells, lengths, weights = layout.cells, galerkin.lengths, galerkin.weights
+    size = float(part_sizes(parts).sum())
     noise = (NOISE + 7 * galerkin.accuracy) * peak * size
     norm_squared = max(float(joined(parts) @ joined(images)), 0.0)
     least_norm, norm = (math.sqrt(max(norm_squared + side * noise * size, 0)) for side in (-1, 1))
-    reach = Reach.of(layout, galerkin.lengths, galerkin.weights)
-    missable = np.sqrt(reach.from_missed.diagonal())
-    rows = zip(
-        layout.cells, parts, projections, np.minimum(missable * norm, reach.from_all @ sizes), strict=False
-    )
+    beyond = [Tails.of(cell.width, cell.shape, lengths) for cell in cells]
+    roots = np.sqrt([tail.total for tail in beyond])
+    between = coupling(cells, roots, lengths, weights)
+    missable = np.sqrt(between.diagonal())
+    norms = np.minimum(missable * norm, missed_norms(layout, parts, roots, lengths, weights))
+    rows = zip(cells, parts, projections, norms, strict=False)
     accounts = [
         account(problem, galerkin, cell, part, v, on_cells, missed, root * norm)
         for cell, part, v, missed in rows
     ]
-    tails, direct, slacks = np.reshape([[a.tail, a.direct, a.slack] for a in accounts], (-1, 3)).T
+    tails, slacks = np.reshape([[a.tail, a.slack] for a in accounts], (-1, 2)).T
+    direct = _direct(galerkin, [a.direct for a in accounts])
     stray, stray_loss, blur, jitter = _allowances(problem, layout, noise, root * norm)
 
     y = problem.y[layout.owners]
     slopes = on_points.slope(y, values)
     low = galerkin.norm([*(a.low for a in accounts), lam * parts[-1] + layout.masses * slopes])
     low += 2 * galerkin.norm([*(a.doubt for a in accounts), 0 * slopes])
-    high = math.sqrt(tails @ reach.from_missed @ tails)
+    high = math.sqrt(tails @ between @ tails)
     residual = float(low + high + direct.sum() + root * (stray + NOISE * lam * size))
     smoothing = float(layout.masses @ on_points.gap(y, values, slopes)) + sum(a.gap for a in accounts)
     slack = float(smoothing + slacks.sum() + blur)
@@ -123,9 +125,17 @@ def certify(
     by_cell = root * (by_cell / lam + _shared(math.sqrt(slacks.sum() / lam), slacks))
     rough_axes = [
         (cell.width > 0) & (a.unresolved | (by_axis >= by_axis.max() / 8))
-        for cell, a, by_axis in zip(layout.cells, accounts, reach.by_axis, strict=True)
+        for cell, a, by_axis in zip(cells, accounts, (t.by_axis @ weights for t in beyond), strict=True)
     ]
     return Certificate(solution, by_cell, rough_axes, root * math.sqrt(smoothing / lam), slopes)
+
+
+def _direct(galerkin: Galerkin, residuals: list[Linearised]) -> Floats:
+    """Shares of a bound on ||P(g * their sum)||. Cells that lie apart add nearly as squares."""
+    sizes, rests = np.reshape([[r.size, r.rest] for r in residuals], (-1, 2)).T
+    missed = np.array([r.missed for r in residuals])
+    squares = sizes * (coupling(galerkin.layout.cells, missed, galerkin.lengths, galerkin.weights) @ sizes)
+    return _shared(math.sqrt(squares.sum()), squares) + rests
 
 
 def _shared(amount: float, shares: Floats) -> Floats:

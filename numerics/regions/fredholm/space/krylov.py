@@ -19,17 +19,28 @@ from .tails import Tails
 
 MOST_COARSE = 1200
 MOST_STEPS = 400
+EXACT = 1e-6
+"""The least share of a residual that a solve leaves."""
+NEAR = 1000
+"""A residual's total mass overstates its norm, but seldom by more than this."""
 
 
 class NodalGram:
     """The Galerkin matrix between masses at the Gauss nodes, as ``newton.minimise`` takes it."""
 
     def __init__(
-        self, galerkin: Galerkin, lam: float, stiffness: list[float], enough: float, budget: Budget
+        self,
+        galerkin: Galerkin,
+        lam: float,
+        stiffness: list[float],
+        enough: float,
+        forcing: float,
+        budget: Budget,
     ) -> None:
-        """``stiffness`` is each cell's typical density times curvature; a residual of total mass ``enough``
-        is as good as none.
+        """``stiffness`` is each cell's typical density times curvature. A residual r is as good as none once
+        ||P(g * r)|| is below that of a point mass ``enough``. A solve may leave the share ``forcing`` of it.
         """
+        self.forcing = forcing
         self.galerkin, self.layout, self.enough, self.budget = galerkin, galerkin.layout, enough, budget
         self.diagonal = np.full(self.layout.size, galerkin.peak)
         self._shapes = _coarse_shapes(galerkin, np.array(stiffness) / lam)
@@ -43,7 +54,9 @@ class NodalGram:
 
     def solve(self, lam: float, curvature: Floats, right: Floats) -> Floats:
         size = np.abs(right).sum()
-        if size <= self.enough:
+        if size <= self.enough or (
+            size <= NEAR * self.enough and right @ self.times(right) <= self.galerkin.peak * self.enough**2
+        ):
             return np.zeros(len(right))
         curved = curvature * self.diagonal > EPSILON * lam
         x = np.where(curved, 0, right / lam)
@@ -52,19 +65,22 @@ class NodalGram:
         root = np.sqrt(curvature * curved)
         precondition = self._preconditioner(lam, root)
         residual = np.divide(right, root, out=np.zeros(len(x)), where=curved)
-        if x.any():
-            residual -= root * self.times(x)
+        change = self.times(x) if x.any() else np.zeros(len(x))
+        residual -= root * change
         direction, before = np.zeros(len(x)), 1.0
         for _ in range(MOST_STEPS):
             search = precondition(residual)
             now = search @ residual
-            if now <= 0 or root @ np.abs(residual) <= max(1e-6 * size, self.enough / 2):
+            # The square bounds what Newton's model could still gain, so a step that is cut short descends.
+            share = self.forcing if residual @ residual <= self.forcing * (right @ change) else EXACT
+            if now <= 0 or root @ np.abs(residual) <= max(share * size, self.enough / 2):
                 break
             direction, before = search + now / before * direction, now
-            image = lam * direction + root * self.times(root * direction)
+            moved = self.times(root * direction)
+            image = lam * direction + root * moved
             step = now / (direction @ image)
             x += step * root * direction
-            residual = residual - step * image
+            residual, change = residual - step * image, change + step * moved
         return x
 
     def _preconditioner(self, lam: float, root: Floats) -> Callable[[Floats], Floats]:

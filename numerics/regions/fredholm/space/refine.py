@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from .....theory.errors import InputError
+from .....theory.regions.losses import QUADRATIC
 from ....inputs import Floats
 from ...kernels import Sobolev
 from ...newton import minimise
@@ -19,7 +20,7 @@ from ..smoothing import Smoothed, first_zone
 from .cells import Cell, Layout, first_layout, joined, rule_weights
 from .certificate import Certificate, certify
 from .galerkin import NEGLIGIBLE, Galerkin, to_modes
-from .krylov import NodalGram
+from .krylov import EXACT, NodalGram
 
 MOST_UNKNOWNS = 400_000
 MOST_CELLS = 200
@@ -42,7 +43,8 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
     share = negligible / (problem.regions.mass.sum() or 1) * (0.1 if loss.smooth else min(tol, 1) / 10)
     accuracy = min(max(share, NEGLIGIBLE), 1e-10)
     galerkin = Galerkin(layout, problem.kernel, accuracy)
-    previous = math.inf
+    # Only under the quadratic loss is one Newton step the last, and so worth an exact solve.
+    previous, forcing = math.inf, EXACT if loss.formula is QUADRATIC else 1e-2
     while True:
         cells, sharp = layout.cells, POINT_SHARPNESS * delta
         on_cells, on_points = Smoothed(loss, delta), Smoothed(loss, sharp, sharp * multipliers)
@@ -57,7 +59,7 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
         )
         bend = 1 / delta if delta else float(loss.curvature(problem.y, 0 * problem.y).max()) or 1.0
         enough = 0.02 * tol * problem.lam / galerkin.peak
-        gram = NodalGram(galerkin, problem.lam, [bend * cell.peak for cell in cells], enough, budget)
+        gram = NodalGram(galerkin, problem.lam, [bend * cell.peak for cell in cells], enough, forcing, budget)
         before = budget.left
         alpha = minimise(gram, y, problem.lam, on_all, costs, start=alpha)
         parts = to_modes(layout, alpha)
@@ -69,10 +71,12 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
         # While the cells do not yet resolve the kernel the bound stands still, and small steps are wasted.
         bound = certificate.solution.error_bound
         aim, previous = (tol if bound < 0.8 * previous else tol / 20), bound
-        sharpen = certificate.smoothing > max(coarse / 2, tol / 3)
-        if sharpen:
-            delta /= 4 if certificate.smoothing > 2 * max(coarse, tol) else 2
-        if coarse > max(certificate.smoothing / 2, tol / 3):
+        # The zone shrinks ahead of the cells' error, so that the finest cells are seldom solved twice.
+        refine = coarse > max(certificate.smoothing / 2, tol / 3)
+        excess = certificate.smoothing / max(coarse / 4 if refine else coarse / 2, tol / 2)
+        if sharpen := excess > 1:
+            delta /= min(max(excess, 1.5), 4)
+        if refine:
             children = _affordable(problem, layout, certificate, aim, budget.left / (before - budget.left))
             alpha = joined([*(cell.inherited(cells[i], parts[i]) for i, cell in children), parts[-1]])
             layout = replace(layout, cells=[cell for _, cell in children])

@@ -8,14 +8,20 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import combinations_with_replacement
 
 import numpy as np
 from scipy.special import gammaln
 
+from ....deadline import checkpoint
 from ....inputs import Floats
+from ...factors import legendre_rule
+from ..legendre import along, basis
 from .cells import Cell, Layout, Shape
 
 ORDERS = np.arange(1.0, 97)
+THINNEST = 1e-4
+"""Beside the longest side, a cell that is thinner counts as flat: its L2 norm would swamp the others'."""
 
 
 def masses(width: Floats, lengths: Floats) -> Floats:
@@ -65,27 +71,67 @@ def separation(cell: Cell, lo: Floats, hi: Floats, lengths: Floats) -> Floats:
     return np.exp(-(gaps**2).sum(axis=1)[:, None] / lengths**2)
 
 
-@dataclass(frozen=True, eq=False)
-class Reach:
-    """Bounds on the blocks of the kernel's operator that the Galerkin matrix leaves out."""
+def coupling(cells: list[Cell], missed: Floats, lengths: Floats, weights: Floats) -> Floats:
+    """Bounds on the kernel's operator between the densities that are orthogonal to each cell's polynomials.
 
-    from_all: Floats
-    """From any density on a cell or point (columns) to what a cell's polynomials miss (rows)."""
-    from_missed: Floats
-    """From what one cell's polynomials miss to what another's do."""
-    by_axis: Floats
-    """The diagonal of the latter, when one axis alone is projected: (cells, d)."""
+    Each block is at most the geometric mean of two diagonal ones, and the kernel's largest value. ``missed``
+    has the root of each cell's ``Tails.total``.
+    """
+    lo, hi = np.array([cell.lo for cell in cells]), np.array([cell.hi for cell in cells])
+    rows = [
+        np.minimum(own * missed, separation(cell, lo, hi, lengths)) @ weights
+        for cell, own in zip(cells, missed, strict=True)
+    ]
+    return np.reshape(rows, (len(cells), len(cells)))
 
-    @staticmethod
-    def of(layout: Layout, lengths: Floats, weights: Floats) -> Reach:
-        """Each block is at most the geometric mean of two diagonal ones, and the kernel's largest value."""
-        cells, lo, hi = layout.cells, layout.lo, layout.hi
-        tails = [Tails.of(cell.width, cell.shape, lengths) for cell in cells]
-        missed = np.sqrt([tail.total for tail in tails])
-        whole = np.sqrt(masses(hi - lo, lengths).prod(axis=1))
-        from_all, from_missed = np.zeros((len(cells), len(lo))), np.zeros((len(cells), len(cells)))
-        for i, cell in enumerate(cells):
-            apart = separation(cell, lo, hi, lengths)
-            from_all[i] = np.minimum(missed[i] * whole, apart) @ weights
-            from_missed[i] = np.minimum(missed[i] * missed, apart[: len(cells)]) @ weights
-        return Reach(from_all, from_missed, np.array([tail.by_axis @ weights for tail in tails]))
+
+def missed_norms(
+    layout: Layout, parts: list[Floats], missed: Floats, lengths: Floats, weights: Floats
+) -> Floats:
+    """For each cell, a bound on ||f - its projection||, where f = g * (the densities ``parts``).
+
+    One Gaussian's share is at most ``missed`` times its norm in that Gaussian's space. That is at most the
+    sum of the densities' own norms. For those with a volume it is also at most the root of the symbol's peak
+    times the L2 norm of their sum, in which opposite labels cancel and distant cells add as squares.
+    """
+    cells, lo, hi, sizes = layout.cells, layout.lo, layout.hi, part_sizes(parts)
+    whole = np.sqrt(masses(hi - lo, lengths).prod(axis=1))
+    solid = np.flatnonzero((hi - lo > THINNEST * (hi - lo).max()).all(axis=1))
+    products = _products([cells[i] for i in solid], [parts[i] for i in solid])
+    symbol = (math.sqrt(math.pi) * lengths) ** (lo.shape[1] / 2)
+    norms = np.empty(len(cells))
+    for i, cell in enumerate(cells):
+        each = np.minimum(missed[i] * whole, separation(cell, lo, hi, lengths)) * sizes[:, None]
+        least = each.sum(axis=0)
+        touching = ((lo[solid] <= cell.hi) & (cell.lo <= hi[solid])).all(axis=1)
+        for group in (touching, np.ones_like(touching)):
+            rounding = 1e-11 * (group @ np.sqrt(products.diagonal())) ** 2
+            together = missed[i] * symbol * math.sqrt(max(group @ products @ group, 0) + rounding)
+            least = np.fmin(least, together + np.delete(each, solid[group], axis=0).sum(axis=0))
+        norms[i] = least @ weights
+    return norms
+
+
+def part_sizes(parts: list[Floats]) -> Floats:
+    """The norm of each cell's density, and then each point's absolute mass."""
+    return np.concatenate([[np.linalg.norm(part) for part in parts[:-1]], np.abs(parts[-1])])
+
+
+def _products(cells: list[Cell], parts: list[Floats]) -> Floats:
+    """The integrals over all space of the products of two densities, by a Gauss rule that is exact."""
+    products = np.zeros((len(cells), len(cells)))
+    for (i, a), (j, b) in combinations_with_replacement(enumerate(cells), 2):
+        start = np.maximum(a.lo, b.lo)
+        width = np.minimum(a.hi, b.hi) - start
+        if (width > 0).all():
+            checkpoint()
+            matrices = []
+            for axis, (p, q) in enumerate(zip(a.shape, b.shape, strict=True)):
+                nodes, weights = legendre_rule((p + q) // 2)
+                left, right = (
+                    basis((start[axis] - c.lo[axis] + width[axis] * nodes) / c.width[axis], n) / c.width[axis]
+                    for c, n in ((a, p), (b, q))
+                )
+                matrices.append(width[axis] * weights * left.T @ right)
+            products[i, j] = products[j, i] = np.vdot(parts[i], along(matrices, parts[j]))
+    return products
