@@ -1,7 +1,8 @@
 """The hinge's dual: the least alpha' K alpha / 2 - alpha' / y, with each alpha between 0 and costs y / lam.
 
-Coordinate descent is cheap, and soon shows nearly which coefficients lie at an end of their range. Steps of
-the primal-dual active set method then find the rest exactly, each from one small linear system.
+Coordinate descent is cheap, and soon shows nearly which coefficients lie at an end of their range; on a
+matrix of low rank an interior point method does that sooner. Steps of the primal-dual active set method then
+find the rest exactly, each from one small linear system.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from scipy.linalg.blas import daxpy  # pyright: ignore[reportAttributeAccessIssu
 from ..deadline import checkpoint
 from ..inputs import Floats
 from .grams import EPSILON, DenseGram, positive_solver, rounding
+from .interior import shares, thin_factor
 
 SWEEPS = 12
 
@@ -19,10 +21,14 @@ SWEEPS = 12
 def near_minimiser(gram: DenseGram, y: Floats, bound: Floats) -> tuple[Floats, bool]:
     """Feasible coefficients, and whether they meet the conditions of a minimum, up to rounding."""
     lo, hi = np.minimum(bound, 0), np.maximum(bound, 0)
-    alpha = np.where(gram.diagonal > 0, 0, bound)
-    residual, random = 1 / y, np.random.default_rng(0)
-    for _ in range(SWEEPS):
-        _sweep(gram, alpha, residual, lo, hi, random)
+    if (factor := thin_factor(gram)) is not None and bound.any():
+        alpha = bound * shares(factor * bound, bound / y)
+        residual = 1 / y - gram.times(alpha)
+    else:
+        alpha = np.where(gram.diagonal > 0, 0, bound)
+        residual, random = 1 / y, np.random.default_rng(0)
+        for _ in range(SWEEPS):
+            _sweep(gram, alpha, residual, lo, hi, random)
     exact = _active_set(gram, 1 / y, alpha, residual, lo, hi)
     return (alpha, False) if exact is None else (exact, True)
 

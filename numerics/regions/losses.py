@@ -73,9 +73,20 @@ class ConvexLoss:
 
     def _bracket(self, y: Floats, f: Floats, rho: Floats | float) -> tuple[Floats, Floats]:
         """Floats close on either side of the envelope's p, which solves p + rho V'(p) = f."""
-        far = np.clip(f - rho * self.slope(y, f), -1e300, 1e300)
+        slope = self.slope(y, f)
+        far = np.clip(f - rho * slope, -1e300, 1e300)
         floor = 1e-17 * (np.abs(y).max() or 1.0) + 5e-16 * np.abs(f)
         lo, hi = np.minimum(f, far) - floor, np.maximum(f, far) + floor
+        bent = self.slope(y, far) != slope  # elsewhere p is ``far``, as on a linear piece
+        ends = np.array([far, far])
+        if bent.any():
+            arrays = (array[bent] for array in np.broadcast_arrays(y, f, rho, floor, lo, hi))
+            ends[:, bent] = self._narrowed(*arrays)
+        return ends[0], ends[1]
+
+    def _narrowed(
+        self, y: Floats, f: Floats, rho: Floats, floor: Floats, lo: Floats, hi: Floats
+    ) -> tuple[Floats, Floats]:
         shares = np.linspace(0, 1, 3 + min(2048 // len(f), 62))[:, None]  # short arrays afford more trials
         items = np.arange(len(f))
         while (hi - lo > floor + 5e-16 * (np.abs(lo) + np.abs(hi))).any():

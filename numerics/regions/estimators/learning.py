@@ -98,11 +98,13 @@ def learn(
     targets = np.vstack([examples.y, examples.rule_targets[cells.rule]])
     costs = np.r_[examples.weights, rule_costs[cells.rule] * cells.share]
     factor = amplitude / kernel.peak(regions.dimension)
-    if len(examples.x) <= max(MOST_EXACT, max_rank // 2):
+    small = len(examples.x) <= max(MOST_EXACT, max_rank // 2)
+    low = None if small else factorise(linear.T, kernel, factor, regions, tol, max_rank)
+    # Features save nothing once most points are landmarks, and the whole matrix needs no kink rounded.
+    if low is None or (not loss.smooth and len(low.landmarks) > 0.8 * len(regions)):
         gram = DenseGram(factor * kernel.gram(regions) + linear @ linear.T)
         alpha = np.transpose([minimise(gram, y, lam, loss, costs, tol=1e-10) for y in targets.T])
         return Model(space, kernel, regions, factor * alpha, rules, steps, linear.T @ alpha)
-    low = factorise(linear.T, kernel, factor, regions, tol, max_rank)
     weights = np.transpose([minimise_weights(low.features, y, lam, loss, costs) for y in targets.T])
     on_linear, alpha = low.split(weights)
     return Model(space, kernel, regions[low.landmarks], factor * alpha, rules, steps, on_linear)

@@ -22,6 +22,9 @@ from ..newton import line_search, too_small
 
 ROUNDED = 0.02
 """A loss with kinks is replaced by its Moreau envelope of this width."""
+EASY_COST = 10.0
+"""In units of lambda."""
+STAGE = 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,35 +85,60 @@ def factorise(
 
 
 def minimise_weights(features: np.ndarray, y: Floats, lam: float, loss: ConvexLoss, costs: Floats) -> Floats:
-    """The w that minimises sum of costs V(y, w features) + lam/2 |w|^2, by conjugate gradients."""
+    """The w that minimises sum of costs V(y, w features) + lam/2 |w|^2, by conjugate gradients.
+
+    Where costs far outweigh lambda the steps would creep from kink to kink, so those costs rise in stages.
+    """
+    weights, cap = np.zeros(len(features)), EASY_COST * lam
+    while loss.formula != QUADRATIC and STAGE * cap < costs.max():
+        weights = _descend(features, y, lam, loss, np.minimum(costs, cap), weights, 1e-2)
+        slope, bend = _rounded(loss, y, _values(features, weights))
+        if (np.abs(slope) <= 1e-6 * bend)[costs > cap].all():  # a higher cost could move none of them
+            costs = np.minimum(costs, cap)
+        cap *= STAGE
+    return _descend(features, y, lam, loss, costs, weights, 1e-6)
+
+
+def _values(features: np.ndarray, weights: Floats) -> Floats:
+    return (weights.astype(features.dtype) @ features).astype(np.float64)
+
+
+def _rounded(loss: ConvexLoss, y: Floats, f: Floats) -> tuple[Floats, Floats]:
+    """The slope and the curvature."""
+    return (loss.slope(y, f), loss.curvature(y, f)) if loss.smooth else loss.envelope(y, f, ROUNDED)
+
+
+def _descend(
+    features: np.ndarray, y: Floats, lam: float, loss: ConvexLoss, costs: Floats, weights: Floats, tol: float
+) -> Floats:
     rough = features.dtype == np.float32
     slope = partial(loss.slope, y) if loss.smooth else lambda f: loss.envelope(y, f, ROUNDED)[0]
-    bend = partial(loss.curvature, y) if loss.smooth else lambda f: loss.envelope(y, f, ROUNDED)[1]
 
     def along(weights: Floats, step: Floats, values: Floats, change: Floats, t: float) -> float:
         return float(lam * step @ (weights + t * step) + change @ (costs * slope(values + t * change)))
 
-    weights, values, last, solve = np.zeros(len(features)), np.zeros(len(y)), None, None
+    values, last, solve = _values(features, weights), None, None
     for turn in range(2000):
         checkpoint()
-        gradient = lam * weights + features @ (costs * slope(values)).astype(features.dtype)
+        slopes = slope(values)
+        gradient = lam * weights + features @ (costs * slopes).astype(features.dtype)
         if solve is None or turn % 10 == 0 or (turn in (2, 5) and loss.formula != QUADRATIC):
             rows = (2 + turn // 5) * len(features) if rough else len(y)
-            solve = _preconditioner(features, costs * bend(values), lam, rows)
+            solve = _preconditioner(features, costs * _rounded(loss, y, values)[1], lam, rows)
         pull = solve(gradient.astype(features.dtype)).astype(np.float64)
         decrement = gradient @ pull
-        if decrement <= 1e-6 * (lam * weights @ weights + costs @ slope(values) ** 2):
+        if decrement <= tol * (lam * weights @ weights + costs @ slopes**2):
             return weights
         step = -pull
         if last is not None:  # Polak and Ribiere's direction, if it descends
             bent = step + max(pull @ (gradient - last[0]) / last[1], 0) * last[2]
             step = bent if bent @ gradient < -0.1 * decrement else step
         # The line search looks no farther than four steps.
-        change = 4 * (step.astype(features.dtype) @ features).astype(np.float64)
-        descent = partial(along, weights, 4 * step, values, change)
-        if (start := descent(0.0)) >= 0:  # only rounding is left
+        change = 4 * _values(features, step)
+        start = float(4 * lam * step @ weights + change @ (costs * slopes))
+        if start >= 0:  # only rounding is left
             return weights
-        t = line_search(descent, start)
+        t = line_search(partial(along, weights, 4 * step, values, change), start)
         weights, values, last = weights + 4 * t * step, values + t * change, (gradient, decrement, step)
     raise too_small(lam)
 

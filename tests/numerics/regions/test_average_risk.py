@@ -6,6 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from lemmata.numerics.regions import Boxes, Gaussian, GaussianMixture, Sobolev, solve_average_risk
+from lemmata.numerics.regions.grams import DenseGram
+from lemmata.numerics.regions.interior import thin_factor
 from lemmata.theory.errors import InputError
 from numpy.testing import assert_allclose
 
@@ -136,3 +138,16 @@ def test_bad_problems_are_refused(change, message):
     problem = {"regions": [[0, 0], [0, 0]], "y": [1, -1], "kernel": Gaussian(), "lam": 1.0} | change
     with pytest.raises(InputError, match=message):
         solve_average_risk(**problem)
+
+
+@pytest.mark.parametrize(("d", "lam"), [(1, 0.1), (2, 10.0), (2, 0.1), (2, 1e-4)])
+def test_the_hinge_closes_its_duality_gap_on_a_matrix_of_low_rank(d, lam):
+    random = np.random.default_rng(d)
+    lo = random.random((400, d))
+    regions = Boxes(lo, lo + 0.3 * random.random(lo.shape))
+    y = np.sign(lo[:, 0] - 0.5 + 0.3 * random.normal(size=400)) * random.choice([1, 2], 400)
+    assert thin_factor(DenseGram(Gaussian(0.5).gram(regions))) is not None
+    s = solve_average_risk(regions, y, Gaussian(0.5), lam, "hinge")
+    share = lam * s.alpha / y
+    assert_allclose(share, share.clip(0, 1), atol=1e-8)
+    assert s.risk == pytest.approx(share.sum() - lam / 2 * s.norm_squared, rel=1e-9)

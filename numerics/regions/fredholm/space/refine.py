@@ -22,12 +22,14 @@ from .certificate import Certificate, certify
 from .galerkin import NEGLIGIBLE, Galerkin, to_modes
 from .krylov import EXACT, NodalGram
 
-MOST_UNKNOWNS = 400_000
+MOST_UNKNOWNS = 600_000
 MOST_CELLS = 200
 MOST_POINTS = 3000
 MOST_ENTRIES = 1e8
 """Between the points and the cells' polynomials."""
 WORK = 8e11
+OVERHEAD = {2: 20, 3: 5}
+"""By dimension, the products with the matrix that take as long as building it and certifying a solution."""
 POINT_SHARPNESS = 1e-3
 """A point has no tail to resolve, so its kinks are rounded over this share of the cells' zone."""
 
@@ -66,7 +68,7 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
         certificate = certify(problem, galerkin, parts, on_cells, on_points)
         yield certificate.solution
 
-        budget.spend(20 * galerkin.cost + 1e7 * len(galerkin.blocks))
+        budget.spend(OVERHEAD[problem.regions.dimension] * galerkin.cost + 1e7 * len(galerkin.blocks))
         multipliers, coarse = certificate.point_slopes, certificate.by_cell.sum()
         # While the cells do not yet resolve the kernel the bound stands still, and small steps are wasted.
         bound = certificate.solution.error_bound

@@ -13,6 +13,7 @@ from lemmata.numerics.regions import (
 from lemmata.numerics.regions.estimators import learning
 from lemmata.numerics.regions.estimators.rules import Columns, read_rules
 from lemmata.numerics.regions.estimators.space import coverage, cut_cells, fit_space
+from lemmata.numerics.regions.losses import convex_loss
 from lemmata.theory.errors import InputError
 from numpy.testing import assert_allclose
 from scipy.stats import norm
@@ -306,3 +307,30 @@ def test_the_unit_of_the_weights_does_not_change_a_large_regression():
     y = np.sin(x[:, 0]) + np.cos(999 * x[:, 1]) / 100
     fits = [RegionRegressor().fit(x, y, sample_weight=np.full(700, unit)).predict(x) for unit in (1, 2.0**20)]
     assert_allclose(*fits, atol=1e-6)
+
+
+@pytest.mark.parametrize("loss", ["hinge", "squared_hinge", "abs(y - f)"])
+@pytest.mark.parametrize("least", [-6, 0])
+def test_weights_over_twelve_orders_give_the_fit_of_the_whole_matrix(loss, least, monkeypatch):
+    random = np.random.default_rng(0)
+    x, weights = random.normal(size=(650, 2)), 10 ** random.uniform(least, least + 12, 650)
+    y = np.sin(2 * x[:, 0]) + x[:, 1] + 0.3 * random.normal(size=650)
+    kind, y = (RegionRegressor, y) if "abs" in loss else (RegionClassifier, np.sign(y))
+    model = kind(loss=loss, kernel=Gaussian(1.0), lam=weights.mean() / 1e3)
+
+    def misfit():
+        values = getattr(model.fit(x, y, sample_weight=weights), "decision_function", model.predict)(x)
+        return np.average(convex_loss(loss).value(y, values), weights=weights)
+
+    by_features = misfit()
+    assert len(model._model.alpha) < 300
+    monkeypatch.setattr(learning, "MOST_EXACT", 1000)
+    assert by_features == pytest.approx(misfit(), abs=0.01)
+
+
+def test_hard_margins_are_met_however_light_a_point_is():
+    random = np.random.default_rng(0)
+    x, y = random.normal(size=(650, 3)), random.choice([-1, 1], 650)
+    model = RegionClassifier(loss="hinge", kernel=Gaussian(0.05))
+    model.fit(x, y, sample_weight=10 ** random.uniform(3, 15, 650))
+    assert (y * model.decision_function(x)).min() == pytest.approx(1, abs=1e-6)
