@@ -7,6 +7,7 @@ from typing import Any
 
 from ...theory import notation
 from ...theory.errors import InputError
+from ...theory.notation.reading import is_sympy
 from ...theory.notation.tree import Expr, num
 from ..deadline import checkpoint
 from . import intervals as iv
@@ -50,6 +51,8 @@ def enclose(source: Any, at: Mapping[str, Any] | None = None, bits: int = DEFAUL
         at = {notation.canonical_name(name): value for name, value in at.items()}
     expr = as_expression(source, list(at))
     at = {name: value for name, value in at.items() if name in expr.variables}
+    if is_sympy(source) and any(len(symbol.assumptions0) > 1 for symbol in source.free_symbols):
+        notation.check_assumptions(source, {name: _around(value) for name, value in at.items()})
     wide = {name: value for name, value in at.items() if isinstance(value, Enclosure) and not value.exact}
     graph = Graph(list(wide))
     values = {
@@ -62,6 +65,14 @@ def enclose(source: Any, at: Mapping[str, Any] | None = None, bits: int = DEFAUL
     except Undefined:
         place = ", ".join(f"{name} = {value}" for name, value in at.items())
         raise Undefined(f"{expr} has no real value" + (f" at {place}" if at else "")) from None
+
+
+def _around(value: Any) -> notation.Domain:
+    """A narrow domain that holds a value."""
+    known = value if isinstance(value, Enclosure) else enclose(value)
+    return notation.Domain(
+        num(known.lo), num(known.hi), False, False, known.exact and known.lo.denominator == 1
+    )
 
 
 def enclose_node(node: Node, inputs: Sequence[Enclosure] = (), bits: int = DEFAULT_BITS) -> Enclosure:

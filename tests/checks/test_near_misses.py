@@ -169,3 +169,11 @@ def test_threads_do_not_disturb_each_other():
     ]
     with ThreadPoolExecutor(5) as pool:
         assert list(pool.map(lambda job: job(), jobs * 2)) == [job() for job in jobs] * 2
+
+
+def test_a_value_must_meet_the_assumptions_of_its_symbol():
+    x, n = sympy.Symbol("x", positive=True), sympy.Symbol("n", integer=True)
+    assert enclose(abs(x) + sympy.floor(n), {"x": "1/2", "n": -2}) == Fraction(-3, 2)
+    for at in ({"x": -2, "n": 1}, {"x": 1, "n": "1/2"}):
+        with pytest.raises(InputError):
+            enclose(abs(x) + sympy.floor(n), at)

@@ -1,4 +1,4 @@
-"""The trusted code against mpmath, on random terms. LEMMATA_CASES=10000 makes a long run."""
+"""The trusted code against mpmath, on random terms. LEMMATA_FUZZ multiplies the number of cases."""
 
 import itertools
 import operator
@@ -18,7 +18,7 @@ from lemmata.checks.certificates.rules import Goal, Step, premises
 from lemmata.theory.notation import read_expression, read_formula
 from lemmata.theory.notation.tree import PI, UNARY, Expr, num, var
 
-CASES = int(os.environ.get("LEMMATA_CASES", "100"))
+CASES = 100 * int(os.environ.get("LEMMATA_FUZZ", "1"))
 mp = mpmath.mp.clone()
 mp.dps = 60
 LEAVES = [*map(var, "xxyyn"), *map(num, (1, 2, 3, -1, Fraction(1, 2), Fraction(-3, 2))), PI]
