@@ -30,8 +30,8 @@ GUESS = 0.3
 """How many parameters' worth of evidence the first guess at a variance has. It keeps a group from dying."""
 FASTEST = 10.0  # the largest factor by which a variance moves at once
 SETTLED = 1e-3
-NEGLIGIBLE = 1.0
-"""A change in twice the log evidence that says nothing: a Bayes factor of 1.6."""
+NEGLIGIBLE = 0.3
+"""A change in twice the log evidence that says nothing: a Bayes factor of 1.16."""
 
 blas: Any = linalg.blas  # their routines are made at import, unseen by type checkers
 lapack: Any = linalg.lapack
