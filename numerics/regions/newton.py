@@ -22,6 +22,9 @@ from .losses import Hinge
 Derivatives = Callable[[Floats], tuple[Floats, Floats]]
 """The slope and curvature of each item's loss, given the means."""
 
+PATIENCE = 20
+"""How many whole steps may gain less than the rounding of the risk, and yet show no sign of converging."""
+
 
 class Differentiated(Protocol):
     """What the method needs of a loss. Only one that is not ``smooth`` is asked for its envelope."""
@@ -64,15 +67,20 @@ def minimise(
         if exact:
             return alpha
         multiplier = -lam * alpha / costs
+    idle, moved = 0, np.inf
     for _ in range(200):
 
         def envelope(m: Floats, rho: Floats = rho, shift: Floats = rho * multiplier) -> tuple[Floats, Floats]:
             return loss.envelope(y, m + shift, rho)
 
-        alpha = _newton(gram, lam, costs, envelope, alpha, tol, floor)
+        before, alpha = alpha, _newton(gram, lam, costs, envelope, alpha, tol, floor)
         means = gram.times(alpha)
         slope = envelope(means)[0]
         if (rho * np.abs(slope - multiplier) <= 4 * (_resolution(gram, alpha, means, tol) + floor)).all():
+            return alpha
+        last, moved = moved, abs((alpha - before) @ gram.times(alpha - before))
+        idle += last / 2 < moved <= _blur(gram, alpha)
+        if idle > PATIENCE:
             return alpha
         multiplier, rho = slope, np.maximum(rho / 8, least)
     raise too_small(lam)
@@ -81,6 +89,11 @@ def minimise(
 def _resolution(gram: Gram, alpha: Floats, means: Floats, tol: float) -> Floats:
     """The least change in each mean that matters, or that rounding lets one see."""
     return tol * np.abs(means).max() + rounding(gram, alpha)
+
+
+def _blur(gram: Gram, alpha: Floats) -> float:
+    """The rounding in alpha' K alpha. Widely spread costs can keep steps within it from ever settling."""
+    return float(np.abs(alpha) @ rounding(gram, alpha))
 
 
 def _newton(
@@ -95,7 +108,7 @@ def _newton(
     def along(alpha: Floats, step: Floats, means: Floats, change: Floats, t: float) -> float:
         return float(change @ (lam * (alpha + t * step) + costs * derivatives(means + t * change)[0]))
 
-    means = gram.times(alpha)
+    means, idle, last = gram.times(alpha), 0, np.inf
     for _ in range(500 + len(alpha)):
         checkpoint()
         slope, curvature = derivatives(means)
@@ -105,9 +118,11 @@ def _newton(
         if (np.abs(change) <= _resolution(gram, np.abs(alpha) + np.abs(step), means, tol) + floor).all():
             return alpha + step
         start = float(change @ residual)
-        if start >= 0:  # only rounding keeps a Newton step from descending
+        if start >= 0 or idle > PATIENCE:  # only rounding keeps Newton's steps from descending
             return alpha
-        alpha = alpha + line_search(partial(along, alpha, step, means, change), start) * step
+        length = line_search(partial(along, alpha, step, means, change), start)
+        idle += length == 1 and last / 2 < -start <= lam * _blur(gram, alpha)
+        alpha, last = alpha + length * step, -start
         means = gram.times(alpha)
     raise too_small(lam)
 

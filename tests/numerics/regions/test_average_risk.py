@@ -8,6 +8,8 @@ import pytest
 from lemmata.numerics.regions import Boxes, Gaussian, GaussianMixture, Sobolev, solve_average_risk
 from lemmata.numerics.regions.grams import DenseGram
 from lemmata.numerics.regions.interior import thin_factor
+from lemmata.numerics.regions.losses import convex_loss
+from lemmata.numerics.regions.newton import minimise
 from lemmata.theory.errors import InputError
 from numpy.testing import assert_allclose
 
@@ -151,3 +153,19 @@ def test_the_hinge_closes_its_duality_gap_on_a_matrix_of_low_rank(d, lam):
     share = lam * s.alpha / y
     assert_allclose(share, share.clip(0, 1), atol=1e-8)
     assert s.risk == pytest.approx(share.sum() - lam / 2 * s.norm_squared, rel=1e-9)
+
+
+@pytest.mark.parametrize("loss", ["hinge", "squared_hinge", "logistic"])
+@pytest.mark.parametrize("seed", range(8))
+def test_costs_over_twelve_orders_end_at_a_minimum(loss, seed):
+    """Rounding keeps Newton's steps from settling here. No minimiser for lower costs may do better."""
+    random = np.random.default_rng(seed)
+    x, costs, loss = random.random((100, 2)), 10 ** random.uniform(0, 12, 100), convex_loss(loss)
+    y = np.sign(x[:, 0] - 0.5 + 0.3 * random.normal(size=100))
+    gram = DenseGram(Gaussian(1.0).gram(x) / Gaussian(1.0).peak(2) + 1)
+
+    def risk(cap):
+        alpha = minimise(gram, y, 1.0, loss, np.minimum(costs, cap))
+        return costs @ loss.value(y, gram.times(alpha)) + alpha @ gram.times(alpha) / 2
+
+    assert risk(np.inf) <= 1.001 * min(map(risk, (1e6, 1e9, 1e11)))
