@@ -32,7 +32,7 @@ def thin_factor(gram: DenseGram) -> Floats | None:
 
 
 def shares(factor: Floats, gain: Floats) -> Floats:
-    """Nearly the t in [0, 1] with the least |factor t|^2 / 2 - gain' t, and at an end where it tends there."""
+    """Nearly the t in [0, 1] with the least |factor t|^2 / 2 - gain' t, at an end where it tends there."""
     slack = np.full((2, len(gain)), 0.5)  # t and 1 - t
     price = np.tile(gain + 1e-3 * gain.mean(), (2, 1))  # their multipliers
     for _ in range(40):

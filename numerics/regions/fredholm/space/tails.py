@@ -82,7 +82,7 @@ def coupling(cells: list[Cell], missed: Floats, lengths: Floats, weights: Floats
         np.minimum(own * missed, separation(cell, lo, hi, lengths)) @ weights
         for cell, own in zip(cells, missed, strict=True)
     ]
-    return np.reshape(rows, (len(cells), len(cells)))
+    return np.array(rows, dtype=np.float64).reshape(len(cells), len(cells))
 
 
 def missed_norms(
