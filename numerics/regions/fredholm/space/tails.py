@@ -114,7 +114,7 @@ def missed_norms(
 
 def part_sizes(parts: list[Floats]) -> Floats:
     """The norm of each cell's density, and then each point's absolute mass."""
-    return np.concatenate([[np.linalg.norm(part) for part in parts[:-1]], np.abs(parts[-1])])
+    return np.array([*map(np.linalg.norm, parts[:-1]), *np.abs(parts[-1])], dtype=np.float64)
 
 
 def _products(cells: list[Cell], parts: list[Floats]) -> Floats:
