@@ -86,7 +86,7 @@ def _at_roots(attempt: Attempt, view: View) -> Plans:
     places = [place for place in places if place.size < 22 * (1 + attempt.shop.effort)]
     yield from _at_turns(attempt, view, places)
     if len(factors) > 1 or not moving:
-        if len(places) >= len(moving):
+        if factors and len(places) >= len(moving):
             yield by("cases", call("ge", min(factors, key=lambda f: (f in moving, f.expr.size)).expr, 0))
     elif len(places) > 1:
         yield from (

@@ -7,7 +7,6 @@ from typing import Any
 
 from ...theory import notation
 from ...theory.errors import InputError
-from ...theory.notation.reading import is_sympy
 from ...theory.notation.tree import Expr, num
 from ..deadline import checkpoint
 from . import intervals as iv
@@ -51,7 +50,7 @@ def enclose(source: Any, at: Mapping[str, Any] | None = None, bits: int = DEFAUL
         at = {notation.canonical_name(name): value for name, value in at.items()}
     expr = as_expression(source, list(at))
     at = {name: value for name, value in at.items() if name in expr.variables}
-    if is_sympy(source) and any(len(symbol.assumptions0) > 1 for symbol in source.free_symbols):
+    if any(len(symbol.assumptions0) > 1 for symbol in getattr(source, "free_symbols", ())):
         notation.check_assumptions(source, {name: _around(value) for name, value in at.items()})
     wide = {name: value for name, value in at.items() if isinstance(value, Enclosure) and not value.exact}
     graph = Graph(list(wide))

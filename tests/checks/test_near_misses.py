@@ -177,3 +177,9 @@ def test_a_value_must_meet_the_assumptions_of_its_symbol():
     for at in ({"x": -2, "n": 1}, {"x": 1, "n": "1/2"}):
         with pytest.raises(InputError):
             enclose(abs(x) + sympy.floor(n), at)
+
+
+def test_a_slope_whose_sign_changes_in_no_one_factor():
+    t = "(exp(-x^2) - exp(-1000000000000000000000000099999^2))"
+    claim = f"1 + {t[1:-1]} < exp{t} + 1e-30"
+    assert prove(claim, {"x": "[-1, oo)"}).status == "proved"
