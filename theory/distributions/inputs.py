@@ -10,34 +10,34 @@ def _input(name: str) -> Any:
 
 
 N = _input("N")
-"""The mesh has 2N cells on [-1, 1]."""
+"""The mesh has $2N$ cells on $[-1, 1]$."""
 d = _input("d")
-"""The dimension of Omega."""
+r"""The dimension of $\Omega$."""
 q = _input("q")
-"""The degree of Q."""
+"""The degree of $Q$."""
 beta = _input("beta")
-"""The Hoelder exponent of f."""
+"""The Hölder exponent of $f$."""
 B_xi = _input("B_xi")
-"""The largest |xi . x| on Omega."""
+r"""The largest $|\xi \cdot x|$ on $\Omega$."""
 B_hat_Q = _input("B_hat_Q")
-"""The largest |Q| on Omega."""
+r"""The largest $|Q|$ on $\Omega$."""
 gamma_l1 = _input("gamma_l1")
-"""The l1 norm of Lemma 1's coefficients."""
+r"""The $\ell^1$ norm of Lemma 1's coefficients."""
 gamma_curvature = _input("gamma_curvature")
-"""The sum of l (l - 1) |gamma_kl|, which bounds the second derivatives of Q's ridge terms."""
+r"""The sum of $l (l - 1) |\gamma_{kl}|$, which bounds the second derivatives of $Q$'s ridge terms."""
 B_g = _input("B_g")
-"""The largest |g| on [-B_xi, B_xi] or [-B_Q, B_Q]."""
+r"""The largest $|g|$ on $[-B_\xi, B_\xi]$ or $[-B_Q, B_Q]$."""
 g_lipschitz = _input("g_lipschitz")
-"""The Lipschitz seminorm of g on the same interval."""
+"""The Lipschitz seminorm of $g$ on the same interval."""
 f_sup = _input("f_sup")
-"""The largest |f| on [-B_G, B_G]."""
+"""The largest $|f|$ on $[-B_G, B_G]$."""
 f_seminorm = _input("f_seminorm")
-"""The Hoelder seminorm of f on the same interval."""
+"""The Hölder seminorm of $f$ on the same interval."""
 B = _input("B")
 """The half-length of Lemma 2's interval."""
 alpha = _input("alpha")
-"""The Hoelder exponent in Lemma 2."""
+"""The Hölder exponent in Lemma 2."""
 g_seminorm = _input("g_seminorm")
-"""The Hoelder seminorm of g in Lemma 2."""
+"""The Hölder seminorm of $g$ in Lemma 2."""
 l = _input("l")
 """The degree of one ridge term."""

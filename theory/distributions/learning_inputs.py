@@ -8,7 +8,7 @@ import sympy
 from ..constant import FORMS, Constant, Form
 
 M: Any = sympy.Symbol("M")
-"""The labels lie in [-M, M]."""
+"""The labels lie in $[-M, M]$."""
 m: Any = sympy.Symbol("m")
 """The number of distributions in the sample."""
 n: Any = sympy.Symbol("n")
@@ -16,9 +16,9 @@ n: Any = sympy.Symbol("n")
 epsilon: Any = sympy.Symbol("epsilon")
 """A covering radius, or a deviation."""
 h_sup: Any = sympy.Symbol("h_sup")
-"""The largest |h| of the member h with which Theorem 4 compares."""
+"""The largest $|h|$ of the member $h$ with which Theorem 4 compares."""
 h_risk: Any = sympy.Symbol("h_risk")
-"""Its excess risk, the paper's R(H)."""
+"""Its excess risk."""
 
 ORDER: dict[Form, int] = {"printed": 1, "repaired": 1, "dense": 2}
 """The power of N in the number of parameters."""
