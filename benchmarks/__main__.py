@@ -39,7 +39,9 @@ def _cells(row: Row) -> tuple[str, ...]:
         theirs, ratio = "misses the accuracy", ""
     else:
         theirs, ratio = _duration(row.peer_seconds), f"{_rounded(row.peer_seconds / row.seconds)}×"
-    ours = _duration(row.seconds) if math.isfinite(row.seconds) else "not run"
+    ours, ratio = (
+        (_duration(row.seconds), ratio) if math.isfinite(row.seconds) else ("misses the accuracy", "")
+    )
     memory = "" if row.megabytes is None else f"{_rounded(row.megabytes)} MB"
     return row.job, row.size, ours, row.peer or "none", theirs, ratio, memory, row.accuracy
 

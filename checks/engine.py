@@ -69,7 +69,7 @@ def check_claims(
 ) -> Verdicts:
     """Check the claims, all that they use, and their repairs. ``decided`` keeps the work between calls."""
     asked = list(claims)
-    order = _in_order_of_use(asked, repairs)
+    order = in_order_of_use(asked, repairs)
     work = [claim for claim in order if claim.machine_checked and claim not in decided]
     for done, (claim, outcome) in enumerate(decide_all(work, seed, timeout, jobs), start=1):
         decided[claim] = outcome
@@ -81,7 +81,7 @@ def check_claims(
     return Verdicts(tuple(asked), outcomes)
 
 
-def _in_order_of_use(asked: list[Claim], repairs: bool) -> list[Claim]:
+def in_order_of_use(asked: list[Claim], repairs: bool = True) -> list[Claim]:
     """The claims and all that they need, each after what it uses or reports."""
     graph: dict[Claim, list[Claim]] = {}
     pending = asked[::-1]

@@ -21,14 +21,14 @@ ROOMY = 100  # columns, below which a note goes under its claim
 
 def check_targets(targets: Sequence[str], seed: int, timeout: float | None, jobs: int | None) -> Verdicts:
     """Check the papers, claims and files. Unless ``jobs`` is given, a long run takes all cores."""
-    from ...engine import check
+    from ...engine import check, in_order_of_use
     from ...registry import select
     from ..terminal import progress
 
     with redirect_stdout(sys.stderr), progress("checking") as advance:  # a user's file may print
         claims = select(targets)
         if jobs is None:
-            jobs = -1 if len(claims) >= WORTH_WORKERS else 1
+            jobs = -1 if len(in_order_of_use(claims)) >= WORTH_WORKERS else 1
         return check(claims, seed=seed, timeout=timeout, jobs=jobs, progress=advance)
 
 
