@@ -167,8 +167,11 @@ def test_threads_do_not_disturb_each_other():
         lambda: integral("exp(-x^2)", {"x": "[0, oo)"}),
         lambda: enclose("pi", bits=8),
     ]
+    # Alone in a new thread, since this one's Arb may keep sharper quadrature nodes from earlier tests.
+    with ThreadPoolExecutor(1) as single:
+        alone = list(single.map(lambda job: job(), jobs))
     with ThreadPoolExecutor(5) as pool:
-        assert list(pool.map(lambda job: job(), jobs * 2)) == [job() for job in jobs] * 2
+        assert list(pool.map(lambda job: job(), jobs * 2)) == alone * 2
 
 
 def test_a_value_must_meet_the_assumptions_of_its_symbol():
