@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-import threading
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -120,7 +120,29 @@ class Abstraction:
                 self._assert(f"(= (+ (* {sin} {sin}) (* {cos} {cos})) 1.0)")
 
     def solve(self, effort: int) -> Answer:
-        """Ask z3, in a context of its own, within a limit on its own count of work."""
+        """Ask z3, in a context of its own, within a limit on its own count of work.
+
+        All of z3 runs in another thread, since it would hold up a timeout, and its destructors would
+        swallow a Ctrl-C. This one only waits.
+        """
+        running: list[Any] = []
+        with ThreadPoolExecutor(1) as worker:
+            worker.submit(int)  # starts the thread: a Ctrl-C during that must leave no search behind
+            future = worker.submit(self._ask, effort, running)
+            try:
+                while not wait([future], 0.02).done:
+                    checkpoint()
+            finally:
+                while not future.done():
+                    for context in running[:]:
+                        context.interrupt()
+                    wait([future], 0.02)
+        answer = future.result()
+        tally(2 + len(self.lines) / 10 + answer.effort / 4000)
+        return answer
+
+    def _ask(self, effort: int, running: list[Any]) -> Answer:
+        """``running`` holds the context for as long as there is a search to interrupt."""
         import z3
 
         own = z3.Context()
@@ -129,22 +151,13 @@ class Abstraction:
         )
         solver.set(rlimit=effort, timeout=1000 * _PATIENCE + effort // 1000, ctrl_c=False)
         solver.from_string("\n".join(self.lines))
-        results = []
-        worker = threading.Thread(target=lambda: results.append(solver.check()), daemon=True)
-        worker.start()
-        try:
-            while worker.is_alive():  # waiting here, not in z3, lets Ctrl-C and the timeout through
-                worker.join(0.02)
-                checkpoint()
-        finally:
-            while worker.is_alive():
-                own.interrupt()
-                worker.join(0.02)
+        running.append(own)
+        result = solver.check()
+        running.clear()
         statistics = solver.statistics()
         spent = statistics.get_key_value("rlimit count") if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
-        tally(2 + len(self.lines) / 10 + spent / 4000)
-        if results != [z3.sat]:
-            return Answer(results == [z3.unsat], None, spent)
+        if result != z3.sat:
+            return Answer(result == z3.unsat, None, spent)
         model = solver.model()
         found = {str(symbol): model[symbol] for symbol in model.decls()}
         values = (found.get(f"v{index}") for index in range(len(self.symbols)))

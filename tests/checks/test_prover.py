@@ -134,7 +134,7 @@ def test_timeout():
 
 
 def test_ctrl_c_stops_the_search_and_z3():
-    before = threading.active_count()
+    before = set(threading.enumerate())
     timer = threading.Timer(0.15, signal.raise_signal, [signal.SIGINT])
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
@@ -143,8 +143,10 @@ def test_ctrl_c_stops_the_search_and_z3():
             prove(*HARD)
     finally:
         signal.signal(signal.SIGINT, handler)
-    timer.join()
-    assert threading.active_count() == before
+    for thread in set(threading.enumerate()) - before:
+        if thread.is_alive():
+            thread.join(1)
+        assert not thread.is_alive()
 
 
 def test_threads_give_the_same_verdicts():
