@@ -1,6 +1,6 @@
 import json
-import signal
-import threading
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
@@ -133,20 +133,26 @@ def test_timeout():
     assert (verdict.status, verdict.reason) == (Status.UNDECIDED, "timeout")
 
 
+INTERRUPTED = f"""
+import signal, threading
+from lemmata.checks import prove
+signal.signal(signal.SIGINT, signal.default_int_handler)
+prove("x^2 + y^2 + z^2 >= x*y + y*z + x*z", dict.fromkeys("xyz", "reals"))
+try:
+    threading.Timer(0.15, signal.raise_signal, [signal.SIGINT]).start()
+    prove(*{HARD!r})
+except KeyboardInterrupt:
+    others = [thread for thread in threading.enumerate()[1:] if thread.is_alive()]
+    for thread in others:
+        thread.join(1)
+    print("interrupted", sum(thread.is_alive() for thread in others))
+"""
+
+
 def test_ctrl_c_stops_the_search_and_z3():
-    before = set(threading.enumerate())
-    timer = threading.Timer(0.15, signal.raise_signal, [signal.SIGINT])
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            timer.start()
-            prove(*HARD)
-    finally:
-        signal.signal(signal.SIGINT, handler)
-    for thread in set(threading.enumerate()) - before:
-        if thread.is_alive():
-            thread.join(1)
-        assert not thread.is_alive()
+    """In a process of its own: an interrupt can leave its thread holding the precision."""
+    printed = subprocess.check_output([sys.executable, "-c", INTERRUPTED], text=True, timeout=60)
+    assert printed.split() == ["interrupted", "0"]
 
 
 def test_threads_give_the_same_verdicts():
