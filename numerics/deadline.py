@@ -2,12 +2,11 @@
 
 import math
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Real
 
 from ..theory.errors import InputError
+from .interrupts import Steps, restoring
 
 _END: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
@@ -16,16 +15,17 @@ class OutOfTime(TimeoutError):
     """The user's timeout has passed."""
 
 
-@contextmanager
-def deadline(seconds: float | None) -> Iterator[None]:
+@restoring
+def deadline(seconds: float | None) -> Steps:
     """Allow the block this many seconds, within any deadline already set. ``None`` sets none."""
     if seconds is not None and not (isinstance(seconds, Real) and float(seconds) > 0):
         raise InputError(f"the timeout must be a positive number of seconds, not {seconds!r}")
-    token = _END.set(min(_END.get(), math.inf if seconds is None else time.monotonic() + seconds))
+    outer = _END.get()
     try:
+        _END.set(outer if seconds is None else min(outer, time.monotonic() + seconds))
         yield
     finally:
-        _END.reset(token)
+        _END.set(outer)
 
 
 def seconds_left() -> float:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from ...numerics.deadline import checkpoint
+from ...numerics.deadline import seconds_left
+from ...numerics.interrupts import uninterrupted
 from ...theory.notation.tree import COMPARISONS, Expr
 from .context import Context
 from .formulas import COMPARISON, SIGNS, exposed, gap
@@ -122,22 +122,12 @@ class Abstraction:
     def solve(self, effort: int) -> Answer:
         """Ask z3, in a context of its own, within a limit on its own count of work.
 
-        All of z3 runs in another thread, since it would hold up a timeout, and its destructors would
-        swallow a Ctrl-C. This one only waits.
+        All of z3 runs where no signal is handled, since its destructors would swallow a Ctrl-C.
         """
         running: list[Any] = []
-        with ThreadPoolExecutor(1) as worker:
-            worker.submit(int)  # starts the thread: a Ctrl-C during that must leave no search behind
-            future = worker.submit(self._ask, effort, running)
-            try:
-                while not wait([future], 0.02).done:
-                    checkpoint()
-            finally:
-                while not future.done():
-                    for context in running[:]:
-                        context.interrupt()
-                    wait([future], 0.02)
-        answer = future.result()
+        answer = uninterrupted(
+            lambda: self._ask(effort, running), stop=lambda: [own.interrupt() for own in running[:]]
+        )
         tally(2 + len(self.lines) / 10 + answer.effort / 4000)
         return answer
 
@@ -149,7 +139,8 @@ class Abstraction:
         solver: Any = (
             z3.Tactic("qfnra-nlsat", own).solver() if self.theory == "real" else z3.SimpleSolver(own)
         )
-        solver.set(rlimit=effort, timeout=1000 * _PATIENCE + effort // 1000, ctrl_c=False)
+        seconds = max(0, min(_PATIENCE + effort / 1e6, seconds_left()))
+        solver.set(rlimit=effort, timeout=int(1000 * seconds) + 1, ctrl_c=False)
         solver.from_string("\n".join(self.lines))
         running.append(own)
         result = solver.check()

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 
 from ...numerics.deadline import checkpoint
+from ...numerics.interrupts import Steps, restoring
 
 
 class Exhausted(Exception):
@@ -23,14 +22,15 @@ class Budget:
         if self.work > self.limit:
             raise Exhausted
 
-    @contextmanager
-    def charged(self) -> Iterator[None]:
+    @restoring
+    def charged(self) -> Steps:
         """Charge the block's :func:`tally` calls to this budget."""
-        token = _CURRENT.set(self)
+        outer = _CURRENT.get()
         try:
+            _CURRENT.set(self)
             yield
         finally:
-            _CURRENT.reset(token)
+            _CURRENT.set(outer)
 
 
 _CURRENT: ContextVar[Budget | None] = ContextVar("budget", default=None)

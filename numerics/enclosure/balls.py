@@ -6,8 +6,10 @@ ball sits inside ``with precision(bits):``.
 
 import math
 import numbers
+import os
 import threading
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from flint import (
@@ -32,6 +34,7 @@ from flint import (
 
 from ...theory.errors import InputError
 from ..deadline import checkpoint
+from ..interrupts import Steps, restoring
 from .errors import TooLarge
 
 __all__ = [
@@ -64,29 +67,41 @@ MAX_BITS = 1 << 17
 """Magnitudes beyond ``2^MAX_BITS``, about ``10^39456``, are never written out as fractions."""
 
 _LONGEST_SERIES = 1 << 12  # flint silently truncates every series to its cap
-_LOCK = threading.RLock()
+_lock = threading.RLock()
+_saved: list[tuple[int, int]] = []  # flint's settings outside each open block
 
 
-class precision:
+@restoring
+def precision(bits: int) -> Steps:
     """Compute with this many bits, shut other threads out, and then restore flint's settings."""
+    if not 2 <= bits < 1 << 28:
+        raise InputError(f"the precision must be from 2 to 2^28 bits, not {bits}")
+    # No interrupt can land between the end of this loop and the try, as it could after a plain call.
+    for _ in iter(partial(_lock.acquire, True, 0.02), True):
+        checkpoint()  # another thread's long job must not defeat a timeout
+    try:
+        _saved.append((ctx.prec, ctx.cap))
+        ctx.prec, ctx.cap = bits, _LONGEST_SERIES
+        yield
+    finally:
+        ctx.prec, ctx.cap = _saved[-1]
+        del _saved[-1]
+        _lock.release()
 
-    __slots__ = ("_bits", "_saved")
 
-    def __init__(self, bits: int) -> None:
-        self._bits = bits
-        self._saved: list[tuple[int, int]] = []
+def _after_fork() -> None:
+    """End the turn of a thread that does not exist in the child."""
+    global _lock
+    if _lock.acquire(blocking=False):
+        _lock.release()
+    else:
+        _lock = threading.RLock()
+        while _saved:
+            ctx.prec, ctx.cap = _saved.pop()
 
-    def __enter__(self) -> None:
-        if not 2 <= self._bits < 1 << 28:
-            raise InputError(f"the precision must be from 2 to 2^28 bits, not {self._bits}")
-        while not _LOCK.acquire(timeout=0.02):  # another thread's long job must not defeat a timeout
-            checkpoint()
-        self._saved.append((ctx.prec, ctx.cap))
-        ctx.prec, ctx.cap = self._bits, _LONGEST_SERIES
 
-    def __exit__(self, *_: object) -> None:
-        ctx.prec, ctx.cap = self._saved.pop()
-        _LOCK.release()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def current_bits() -> int:

@@ -8,6 +8,7 @@ from functools import partial
 from ..deadline import checkpoint
 from . import bounds, branches
 from . import intervals as iv
+from .arb_integral import arb_integral
 from .balls import MAX_BITS, acb, arb, arb_poly, ball, current_bits
 from .errors import TooLarge, Unbounded, Undefined
 from .expansions import LOG, ONE, Monomial, scaled
@@ -93,14 +94,8 @@ def _by_gauss(objective: Objective, lo: arb, hi: arb, rough: arb) -> arb | None:
     checkpoint()
     goal = arb(2) ** (16 - current_bits())
     error = (goal * rough.abs_upper()).mid()
-    try:
-        value = acb.integral(
-            integrand, lo, hi, rel_tol=goal, abs_tol=error, eval_limit=_MOST_STEPS // objective.size
-        ).real
-    except SystemError as wrapper:  # how flint reports a Ctrl-C in the integrand
-        while isinstance(wrapper.__cause__, SystemError):
-            wrapper = wrapper.__cause__
-        raise (wrapper.__cause__ or wrapper) from None
+    limit = _MOST_STEPS // objective.size
+    value = arb_integral(integrand, lo, hi, rel_tol=goal, abs_tol=error, eval_limit=limit).real
     return value if value.rad() < 256 * error else None
 
 

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
@@ -131,28 +129,6 @@ def test_an_undecided_claim_says_how_near_it_came(monkeypatch):
 def test_timeout():
     verdict = prove(*HARD, timeout=0.05)
     assert (verdict.status, verdict.reason) == (Status.UNDECIDED, "timeout")
-
-
-INTERRUPTED = f"""
-import signal, threading
-from lemmata.checks import prove
-signal.signal(signal.SIGINT, signal.default_int_handler)
-prove("x^2 + y^2 + z^2 >= x*y + y*z + x*z", dict.fromkeys("xyz", "reals"))
-try:
-    threading.Timer(0.15, signal.raise_signal, [signal.SIGINT]).start()
-    prove(*{HARD!r})
-except KeyboardInterrupt:
-    others = [thread for thread in threading.enumerate()[1:] if thread.is_alive()]
-    for thread in others:
-        thread.join(1)
-    print("interrupted", sum(thread.is_alive() for thread in others))
-"""
-
-
-def test_ctrl_c_stops_the_search_and_z3():
-    """In a process of its own: an interrupt can leave its thread holding the precision."""
-    printed = subprocess.check_output([sys.executable, "-c", INTERRUPTED], text=True, timeout=60)
-    assert printed.split() == ["interrupted", "0"]
 
 
 def test_threads_give_the_same_verdicts():

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...deadline import checkpoint
+from ...enclosure.arb_integral import arb_integral
 from ...enclosure.balls import acb, arb, ball
 from .measures import Side
 from .profiles import Profile, bell, plus_minus
@@ -122,7 +123,7 @@ def _integral(density: Callable[[acb], acb], profile: Profile, lo: Fraction, hi:
     size = arb(0)
     for share in (Fraction(1, 16), Fraction(1, 2), Fraction(15, 16)):
         size = size.max(integrand(acb(ball(lo + share * (hi - lo))), False).abs_upper())
-    return acb.integral(integrand, ball(lo), ball(hi), rel_tol=tol, abs_tol=tol * size * ball(hi - lo)).real
+    return arb_integral(integrand, ball(lo), ball(hi), rel_tol=tol, abs_tol=tol * size * ball(hi - lo)).real
 
 
 def _density(a: Factor, b: Factor, inside: Fraction) -> Callable[[acb], acb]:

@@ -1,0 +1,92 @@
+"""Signals, threads and forks. Each program runs in a process of its own."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import flint
+import pytest
+from lemmata.numerics.enclosure import precision
+from lemmata.numerics.enclosure.arb_integral import arb_integral
+
+PROGRAMS = Path(__file__).parent / "programs"
+SQUARES = """prove("x^2 + y^2 + z^2 >= x*y + y*z + x*z", dict.fromkeys("xyz", "reals")).status"""
+
+
+def printed(*arguments):
+    return subprocess.check_output([sys.executable, *arguments], text=True, timeout=120).split()
+
+
+def test_real_interrupts_change_no_result_and_leave_no_lock():
+    assert printed(PROGRAMS / "interrupted.py", "60")[0] == "60"
+
+
+def test_no_interrupt_leaves_a_block_open():
+    program = """
+import random, signal, flint
+from lemmata.numerics.deadline import deadline, seconds_left
+from lemmata.numerics.enclosure import balls
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+def blocks():
+    while True:
+        with deadline(9), balls.precision(99): pass
+errors = []
+for _ in range(3000):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, random.uniform(1e-5, 1e-4))
+        blocks()
+    except KeyboardInterrupt as error:
+        errors.append(error)
+print(flint.ctx.prec, seconds_left(), balls._lock._is_owned())
+"""
+    assert printed("-c", program) == ["53", "inf", "False"]
+
+
+def test_ctrl_c_stops_z3():
+    program = f"""
+import signal, sys, threading, time
+from lemmata.checks import prove
+signal.signal(signal.SIGINT, signal.default_int_handler)
+{SQUARES}
+try:
+    threading.Timer(0.15, signal.raise_signal, [signal.SIGINT]).start()
+    prove("a^3 + b^3 != c^3", dict.fromkeys("abc", "integers [1, oo)"))
+except KeyboardInterrupt:
+    time.sleep(0.3)
+    print(len(sys._current_frames()))
+"""
+    assert printed("-c", program) == ["1"]
+
+
+def test_z3_works_after_the_main_thread_has_ended():
+    program = f"""
+import atexit, threading
+from lemmata.checks import prove
+atexit.register(lambda: print({SQUARES}))
+threading.Thread(target=lambda: (threading.main_thread().join(), print({SQUARES}))).start()
+"""
+    assert printed("-c", program) == ["proved", "proved"]
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt, ZeroDivisionError, TimeoutError, ValueError])
+@pytest.mark.parametrize("call", [1, 2, 10])
+def test_an_error_in_an_integrand_is_raised(error, call):
+    calls = []
+
+    def integrand(z, _):
+        calls.append(z)
+        if len(calls) == call:
+            raise error
+        return z.sin()
+
+    with precision(64), pytest.raises(error):
+        arb_integral(integrand, flint.arb(0), flint.arb(30))
+
+
+def test_one_precision_serves_many_blocks():
+    high = precision(200)
+    with high:
+        with precision(100), high:
+            assert flint.ctx.prec == 200
+        assert flint.ctx.prec == 200
+    assert flint.ctx.prec == 53
