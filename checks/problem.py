@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from ..numerics.enclosure.values import as_expression
 from ..theory import notation
+from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.notation import Domain, Source
 from ..theory.notation.numerals import rational_value

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from numbers import Rational, Real
 from typing import Any, Literal
 
 from ..numerics.enclosure import Enclosure
+from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.notation import Expr, read_expression, to_text
 from .prover import prove

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from inspect import isroutine
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.notation import Expr, read_expression, var
 from ..theory.notation.tree import COMPARISONS

@@ -6,12 +6,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.scalars import read_count
 from ..theory.vectors import Vector, dot

@@ -7,11 +7,11 @@ import operator
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
 
+from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.notation import Expr, call, num, read_domain, read_expression, read_number
 from ..theory.scalars import read_count

@@ -10,11 +10,12 @@ import hashlib
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from ...numerics.deadline import checkpoint
 from ...numerics.enclosure import errors
 from ...numerics.enclosure.balls import fmpq, fmpq_mpoly_ctx
+from ...theory.caching import cached_property
 from ...theory.notation.tree import Expr, num
 
 Rational = int | Fraction

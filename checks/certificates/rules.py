@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
+from ...theory.caching import cached_property
 from ...theory.notation.tree import COMPARISONS, Expr, call
 from .boxes import is_cover
 from .calculus import Limits, derivative, is_continuous, smoothness

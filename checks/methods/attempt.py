@@ -6,9 +6,9 @@ import itertools
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
+from ...theory.caching import cached_property
 from ...theory.notation.tree import COMPARISONS, Expr, call, var
 from ..certificates.formulas import INEQUALITIES, at_least_zero, exposed, gap, oriented
 from ..certificates.polynomials import Atom, Poly, factored

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...theory.caching import cached_property
 from ...theory.errors import InputError
 from ..enclosure import Enclosure
 from ..inputs import Floats

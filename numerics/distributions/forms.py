@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import combinations_with_replacement, islice, product
 from typing import Any
 
 import numpy as np
 
+from ...theory.caching import cached_property
 from ...theory.errors import InputError
 from ...theory.vectors import Vector, axis_vector, unit_vector
 from ..deadline import checkpoint

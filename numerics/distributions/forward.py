@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sys
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from ...theory.caching import cached_property
 from ..domains import Omega
 from ..inputs import Floats
 from ..measures import Bags

@@ -6,12 +6,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...theory.caching import cached_property
 from ...theory.distributions.hypotheses import limits
 from ...theory.errors import InputError
 from ...theory.notation import read_number

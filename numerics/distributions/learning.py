@@ -6,9 +6,10 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
+from ...theory.caching import cached_property
 from ...theory.constant import FORMS, Constant, Form
 from ...theory.distributions import rates
 from ...theory.distributions.approximation import B_G, B_Q

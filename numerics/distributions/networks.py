@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...theory.caching import cached_property
 from ...theory.constant import Constant
 from ...theory.distributions import approximation, counts, sharper
 from ...theory.distributions.ridges import RidgeSum

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...theory.caching import cached_property
 from ...theory.distributions.splines import L_N, mesh
 from ..curves import Curve
 from ..enclosure import Enclosure, ball, precision

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 
+from ...theory.caching import cached_property
 from . import branches
 from . import intervals as iv
 from .balls import acb, arb, arb_series, fraction

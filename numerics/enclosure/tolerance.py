@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, TypeVar
 
 from ...theory import notation
+from ...theory.caching import cached_property
 from ...theory.errors import InputError
 from .balls import arb, ball, precision
 from .errors import ToleranceError

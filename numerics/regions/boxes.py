@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...theory.caching import cached_property
 from ...theory.errors import InputError
 from ..inputs import Floats, Indices, frozen, read_floats, read_rows
 from .factors import UNDERFLOW, Factors

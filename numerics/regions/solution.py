@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 
 from numpy.typing import ArrayLike
 
+from ...theory.caching import cached_property
 from ...theory.errors import InputError
 from ..inputs import Floats, frozen, read_floats, read_positive
 from .boxes import Boxes, Regions, read_regions

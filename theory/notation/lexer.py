@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from fractions import Fraction
-from functools import cached_property
 from itertools import pairwise
 
+from ..caching import cached_property
 from . import names
 from .characters import SUBSCRIPTS, SUPERSCRIPTS, VULGAR_FRACTIONS, on_the_line
 from .faults import MAX_DEPTH, NotationError, shorten, too_deep

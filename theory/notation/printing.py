@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Mapping
 from fractions import Fraction
-from functools import cached_property
 from itertools import pairwise
 
+from ..caching import cached_property
 from .functions import UNDEFINED, E, root
 from .names import GREEK, families, family, latex_name
 from .numerals import decimal_form, digits

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Collection
-from functools import cached_property
 
+from ..caching import cached_property
 from .faults import NotationError, shorten
 from .functions import CONSTANTS, FUNCTION_NAMES
 from .names import GREEK, canonical_name, families, family

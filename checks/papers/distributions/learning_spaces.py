@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from ....numerics.distributions.hypotheses import HypothesisSpace
 from ....numerics.distributions.sampling import FiniteMetaDistribution
 from ....numerics.distributions.tails import FiniteClass
 from ....numerics.enclosure import Enclosure, enclose
+from ....theory.caching import cached_property
 from ....theory.distributions.hypotheses import limits
 from ....theory.errors import InputError
 from ....theory.notation import read_number

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 from itertools import combinations
 from typing import Any
 
@@ -21,6 +21,7 @@ from ....numerics.regions.rigorous import (
     mass,
     minimise_risk,
 )
+from ....theory.caching import cached_property
 from ....theory.constant import Constant, Form
 from ....theory.notation import Expr, read_expression
 from ....theory.regions import bounds

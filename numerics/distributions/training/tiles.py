@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ....theory.caching import cached_property
 from ...deadline import checkpoint
 from ...inputs import Floats
 from ...measures import Bags

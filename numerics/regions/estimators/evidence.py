@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy.linalg.lapack import dpttrf, dsytrd  # pyright: ignore[reportAttributeAccessIssue]
 
+from ....theory.caching import cached_property
 from ...inputs import Floats
 from ..grams import DenseGram
 from ..kernels import Gaussian, Kernel

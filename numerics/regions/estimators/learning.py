@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
+from ....theory.caching import cached_property
 from ...inputs import Floats, Indices
 from ..blocks import blocks
 from ..boxes import Boxes

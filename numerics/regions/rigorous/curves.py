@@ -8,9 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
+from ....theory.caching import cached_property
 from ....theory.errors import InputError
 from ....theory.notation import num, read_number
 from ....theory.regions.green import SOBOLEV_BEND

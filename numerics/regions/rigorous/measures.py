@@ -6,10 +6,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ....theory.caching import cached_property
 from ....theory.errors import InputError
 from ....theory.notation import read_number
 from ....theory.scalars import read_positive_rational

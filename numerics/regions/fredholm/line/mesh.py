@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
+from .....theory.caching import cached_property
 from ....enclosure.balls import arb, arb_poly
 from ....inputs import Floats
 from ...kernels import Sobolev

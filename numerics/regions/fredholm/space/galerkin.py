@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
 
+from .....theory.caching import cached_property
 from ....deadline import checkpoint
 from ....inputs import Floats
 from ...blocks import blocks
