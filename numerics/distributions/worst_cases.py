@@ -45,7 +45,7 @@ class WorstCase:
 
 def worst_case(net: ExplicitNetwork, tol: Any) -> WorstCase:
     """See :meth:`ExplicitNetwork.worst_case`."""
-    tol = read_number(tol)
+    tol = read_number(tol, approximate=True)
     if tol < LEAST_TOLERANCE:
         raise InputError(f"the tolerance must be at least 1e-24, not {float(tol):g}")
     if net.N > MOST_N:

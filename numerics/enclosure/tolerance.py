@@ -35,7 +35,7 @@ class Tolerance:
         """A user's tolerances. With neither, the default is absolute."""
         if tol is None and rtol is None:
             return Tolerance(DEFAULT)
-        both = [Fraction(0) if x is None else notation.read_number(x) for x in (tol, rtol)]
+        both = [Fraction(0) if x is None else notation.read_number(x, approximate=True) for x in (tol, rtol)]
         if min(both) < 0 or max(both) < FINEST:
             raise InputError(f"the tolerance must be at least 1e-1000, not {rtol if tol is None else tol}")
         return Tolerance(*both)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+from ..floats import is_float, refusing_rounded
 from .characters import clean
 from .faults import NotationError, shorten
 from .names import canonical_name
@@ -77,9 +78,6 @@ def read_domain(source: object, variables: Collection[str] = (), *, exact: bool 
     >>> print(read_domain("]0,1]"), read_domain("{1, ..., n}", ["n"]), sep="; ")
     (0, 1]; integers [1, n]
     """
-    for end in source if exact and isinstance(source, list) else ():
-        if isinstance(end, float) and math.isfinite(end) and float(f"{end:.12g}") != end:
-            raise NotationError(f'the float {end} looks rounded; give the domain as text, like "[1/3, pi]"')
     if isinstance(source, Domain):
         for end in filter(None, (source.lo, source.hi)):
             read_expression(end, variables)
@@ -87,7 +85,7 @@ def read_domain(source: object, variables: Collection[str] = (), *, exact: bool 
     elif isinstance(source, str):
         domain = _from_text(undressed(source), variables)
     else:
-        domain = _from_object(source, variables)
+        domain = (refusing_rounded(_from_object) if exact else _from_object)(source, variables)
     _refuse_empty(domain)
     return domain
 
@@ -196,7 +194,7 @@ def _end(source: Any, side: str, variables: Collection[str]) -> Expr | None:
         if (infinite[1] or "+") != side:
             raise NotationError(f"the {'lower' if side == '-' else 'upper'} end cannot be {text}")
         return None
-    return num(read_number(source)) if isinstance(source, float) else read_expression(source, variables)
+    return num(read_number(source)) if is_float(source) else read_expression(source, variables)
 
 
 def _listed(items: list[str], variables: Collection[str]) -> Domain:

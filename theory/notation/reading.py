@@ -5,8 +5,9 @@ import numbers
 from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from ..floats import admit, is_float
 from .faults import MAX_DEPTH, NotationError, shorten, too_deep
 from .numerals import exact, numeral, rational_value
 from .scope import Scope
@@ -102,8 +103,10 @@ def inexact(value: object) -> NotationError:
     )
 
 
-def read_number(value: object) -> Fraction:
-    """An exact rational. A float means its shortest decimal, which is what was typed.
+def read_number(value: Any, *, approximate: bool = False) -> Fraction:
+    """An exact rational. A float means its shortest decimal, and no verdict rests on one that was rounded.
+
+    ``approximate`` is for a number on whose last digit nothing hangs, such as a tolerance.
 
     >>> read_number("3/5"), read_number(0.1), read_number("2^-10")
     (Fraction(3, 5), Fraction(1, 10), Fraction(1, 1024))
@@ -112,9 +115,11 @@ def read_number(value: object) -> Fraction:
         raise NotationError(f"{value} is not a number")
     if isinstance(value, numbers.Rational):
         return exact(value)
-    if isinstance(value, numbers.Real | Decimal):
+    if is_float(value):
         if not (value.is_finite() if isinstance(value, Decimal) else math.isfinite(value)):
             raise NotationError(f"{value} is not a finite number")
+        if not approximate:
+            admit(value)
         return numeral(str(value))
     expr = _read(value, (), formula=False)
     if (number := rational_value(expr)) is None:
