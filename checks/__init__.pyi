@@ -1,10 +1,10 @@
-from .certificates.files import save_certificate as save_certificate
 from .certificates.replaying import InvalidCertificate as InvalidCertificate
 from .certificates.replaying import replay as replay
 from .claim import Claim as Claim
 from .claim import Erratum as Erratum
 from .claim import InputError as InputError
 from .engine import check as check
+from .frontends.outputs import save_certificate as save_certificate
 from .frontends.reports.files import write_report as write_report
 from .paper import Paper as Paper
 from .prover import prove as prove

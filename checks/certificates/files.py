@@ -15,7 +15,7 @@ from ...theory.errors import InputError
 from ...theory.notation import tree
 from ...theory.notation.tree import Expr
 from ..problem import Problem
-from ..verdict import Status, Verdict
+from ..verdict import Status
 from .checker import Certificate
 from .rules import Step
 
@@ -60,17 +60,6 @@ def to_data(certificate: Certificate) -> dict[str, Any]:
         "proof": [[step.rule, [*map(place, step.terms)], step.text] for step in certificate.steps],
         "terms": terms,
     }
-
-
-def save_certificate(verdict: Verdict, path: str | os.PathLike[str]) -> None:
-    """Write a verdict's certificate to a file, for :func:`replay`."""
-    if verdict.certificate is None:
-        raise InputError(f"a verdict of '{verdict.status}' has no certificate")
-    lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in verdict.certificate.items()]
-    try:
-        Path(path).write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
 def load(path: str | os.PathLike[str]) -> Any:

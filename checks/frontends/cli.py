@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -14,30 +16,44 @@ from ...theory.errors import InputError
 from .commands import claims, constants, enclosures, experiment, proving
 
 
+@contextmanager
+def _exit_statuses() -> Iterator[None]:
+    """Turn errors into the documented statuses. That of Python and click, 1, would read as "refuted"."""
+    try:
+        try:
+            yield
+        except (click.exceptions.Exit, BrokenPipeError):
+            raise
+        except click.ClickException as error:
+            error.show()
+            sys.exit(2)
+        except (ToleranceError, OutOfTime) as error:
+            click.echo(f"undecided: {error}", err=True)
+            sys.exit(3)
+        except (InputError, OSError) as error:
+            click.echo(f"error: {error}", err=True)
+            sys.exit(2)
+        except KeyboardInterrupt:
+            click.echo("interrupted", err=True)
+            sys.exit(130)
+        except Exception as error:
+            sys.excepthook(type(error), error, error.__traceback__)
+            sys.exit(4)
+    except BrokenPipeError:
+        sys.stdout = sys.stderr = None  # or Python would flush them again as it exits
+        sys.exit(141)
+
+
 class _Commands(click.Group):
-    """Turns errors into the documented exit statuses."""
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        with _exit_statuses():
+            return super().make_context(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
-        try:
+        with _exit_statuses():
             return super().invoke(ctx)
-        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
-            raise
-        except (ToleranceError, OutOfTime) as error:
-            click.echo(f"undecided: {error}", err=True)
-            ctx.exit(3)
-        except (InputError, OSError) as error:
-            click.echo(f"error: {error}", err=True)
-            ctx.exit(2)
-        except KeyboardInterrupt:
-            click.echo("interrupted", err=True)
-            ctx.exit(130)
-        except Exception as error:
-            sys.excepthook(
-                type(error), error, error.__traceback__
-            )  # Python's own status, 1, would read as "refuted"
-            ctx.exit(4)
 
 
 @click.group(

@@ -46,6 +46,7 @@ def check_targets(targets: Sequence[str], seed: int, timeout: float | None, jobs
     help="Fail if a claim that is no erratum has a weaker verdict.",
 )
 @click.option("--report", metavar="FILE", help="Also write a report: Markdown (.md) or LaTeX (.tex).")
+@options.force
 def check_command(
     targets: tuple[str, ...],
     as_json: bool,
@@ -54,18 +55,22 @@ def check_command(
     jobs: int | None,
     require: str | None,
     report: str | None,
+    force: bool,
 ) -> None:
     """Give each claim of a paper its verdict.
 
     With no argument, check both shipped papers: distributions and regions.
     """
     from ...verdict import Status
-    from .. import describe, reports, terminal
+    from .. import describe, outputs, terminal
 
-    if report is not None:
-        reports.require_writable(report)
+    outputs.require_writable({"report": report}, force=force)
     verdicts = check_targets(targets, seed, timeout, jobs)
     required = None if require is None else Status(require)
+    if report is not None:
+        from ..reports import write_report
+
+        write_report(verdicts, report, seed=seed, require=required, force=force)
     if as_json:
         claims = [describe.claim_json(claim, verdicts) for claim in verdicts.claims]
         terminal.emit_json({"claims": claims, "counts": verdicts.counts(), "seed": seed})
@@ -73,8 +78,6 @@ def check_command(
         _print_tables(verdicts)
     for trouble in verdicts.troubles(required):
         click.echo(terminal.plain(f"{trouble.claim.id}: {trouble.message}").plain, err=True)
-    if report is not None:
-        reports.write_report(verdicts, report, seed=seed, require=required)
     sys.exit(verdicts.exit_status(required))
 
 

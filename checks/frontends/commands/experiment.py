@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+import io
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ....theory.errors import InputError
 from . import options
-
-FORMATS = (".png", ".pdf", ".svg")
 
 
 def _grid(_context: click.Context, _option: click.Parameter, texts: tuple[str, ...]) -> list[str] | None:
@@ -30,22 +28,23 @@ def _grid(_context: click.Context, _option: click.Parameter, texts: tuple[str, .
 @click.option("--repeats", type=int, help="Runs for each m and n.")
 @click.option("--seed", type=int, help="Seed of the samples.")
 @click.option("--jobs", type=int, help="Worker processes; -1 is one for each core.")
-@click.option(
-    "--plot", type=click.Path(dir_okay=False, path_type=Path), help="Save the figure: PNG, PDF or SVG."
-)
+@click.option("--plot", metavar="FILE", help="Save the figure: PNG, PDF or SVG.")
+@options.force
 @options.as_json
-def experiment(plot: Path | None, as_json: bool, **settings: Any) -> None:
+def experiment(plot: str | None, force: bool, as_json: bool, **settings: Any) -> None:
     """Illustrate the learning rate by two-stage sampling, over a grid of m and n."""
-    if plot is not None and (plot.suffix.lower() not in FORMATS or not plot.parent.is_dir()):
-        raise InputError(f"the plot needs a folder that exists, and one of the endings {', '.join(FORMATS)}")
+    from .. import outputs, terminal
+
+    outputs.require_writable({"plot": plot}, force=force)
     from ....numerics.distributions.experiment import CAVEAT, learning_rate_experiment
-    from .. import terminal
 
     given = {name: value for name, value in settings.items() if value is not None}
     with terminal.progress("Sampling and fitting") as progress:
         found = learning_rate_experiment(**given, progress=progress)
     if plot is not None:
-        found.plot().savefig(plot, dpi=150)
+        picture, ending = io.BytesIO(), Path(plot).suffix[1:].lower()
+        found.plot().savefig(picture, format=ending, dpi=150, metadata={"Creator": outputs.CREATOR})
+        outputs.write("plot", plot, picture.getvalue(), force=force)
     means = {name: runs.mean(axis=2) for name, runs in found.terms._asdict().items()}
     columns = {"excess_risk": found.excess_risk, "standard_error": found.standard_error} | means
     cells = [

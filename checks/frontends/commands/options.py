@@ -11,6 +11,7 @@ FORMULA = {"ignore_unknown_options": True}  # so that "-x^2 <= 0" is a claim, no
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 seed = click.option("--seed", type=int, default=0, show_default=True, help="Seed of the searches.")
 timeout = click.option("--timeout", type=float, metavar="SECONDS", help="Give up on a claim after this long.")
+force = click.option("--force", is_flag=True, help="Replace a file that lemmata did not write.")
 given = click.option(
     "--given", multiple=True, metavar="HYPOTHESIS", help="A side condition. May be repeated."
 )

@@ -35,7 +35,8 @@ def _print(verdict: Verdict, as_json: bool) -> None:
 @options.timeout
 @options.seed
 @options.as_json
-@click.option("--certificate", type=click.Path(dir_okay=False), help="Save the proof or the refutation.")
+@click.option("--certificate", metavar="FILE", help="Save the proof or the refutation.")
+@options.force
 def prove_command(
     claim: str,
     over: dict[str, str],
@@ -44,22 +45,24 @@ def prove_command(
     seed: int,
     as_json: bool,
     certificate: str | None,
+    force: bool,
 ) -> None:
     """Prove or refute a claim in plain text or LaTeX.
 
     A CLAIM of - is read from standard input.
     """
-    from ...certificates.files import save_certificate
     from ...prover import prove
+    from .. import outputs
 
+    outputs.require_writable({"certificate": certificate}, force=force)
     if claim == "-":
         claim = sys.stdin.buffer.read().decode(errors="replace")
     verdict = prove(claim, over, given, seed=seed, timeout=timeout)
-    _print(verdict, as_json)
     if certificate is not None and verdict.certificate is None:
         click.echo("no certificate is written for an undecided claim", err=True)
     elif certificate is not None:
-        save_certificate(verdict, certificate)
+        outputs.save_certificate(verdict, certificate, force=force)
+    _print(verdict, as_json)
     _exit_with(verdict)
 
 

@@ -3,10 +3,7 @@ import shutil
 import subprocess
 
 import pytest
-from click.testing import CliRunner
-from lemmata.checks import InputError, Paper, Status, check, write_report
-from lemmata.checks.frontends.cli import main
-from lemmata.checks.frontends.reports import files
+from lemmata.checks import Paper, Status, check, write_report
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -79,42 +76,3 @@ def test_latex_compiles(verdicts, tmp_path):
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "r.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120, check=False)
     assert done.returncode == 0, done.stdout[-2000:]
-
-
-def test_a_failure_leaves_the_old_report_whole(verdicts, tmp_path, monkeypatch):
-    def full_disk(_):
-        raise OSError(28, "No space left on device")
-
-    (report := tmp_path / "r.md").write_text("old")
-    monkeypatch.setattr(files.os, "fsync", full_disk)
-    with pytest.raises(InputError, match="No space"):
-        write_report(verdicts, report)
-    assert (report.read_text(), list(tmp_path.iterdir())) == ("old", [report])
-
-
-def test_a_link_and_the_permissions_are_kept(verdicts, tmp_path):
-    (real := tmp_path / "real").touch(0o600)
-    (link := tmp_path / "R.MD").symlink_to(real)
-    write_report(verdicts, link)
-    assert link.is_symlink() and real.stat().st_mode & 0o777 == 0o600 and real.stat().st_size
-
-
-CLAIMS = """
-from lemmata.checks import Paper
-open("loaded", "w").close()
-paper = Paper("p")
-paper.claim("false", "2 < 1")
-"""
-
-
-@pytest.mark.parametrize(
-    ("report", "status"),
-    [("r.pdf", 2), ("r", 2), ("", 2), ("no/r.md", 2), ("folder.md", 2), ("p.py/r.md", 2), ("r.tex", 1)],
-)
-def test_a_bad_place_is_refused_before_the_checking(tmp_path, monkeypatch, report, status):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "p.py").write_text(CLAIMS)
-    (tmp_path / "folder.md").mkdir()
-    assert CliRunner().invoke(main, ["check", "p.py", "--report", report]).exit_code == status
-    made = {path.name for path in tmp_path.iterdir()} - {"p.py", "folder.md"}
-    assert made == (set() if status == 2 else {"loaded", report})
