@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import graphlib
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import replace
 from typing import overload
 
@@ -71,10 +72,11 @@ def check_claims(
     asked = list(claims)
     order = in_order_of_use(asked, repairs)
     work = [claim for claim in order if claim.machine_checked and claim not in decided]
-    for done, (claim, outcome) in enumerate(decide_all(work, seed, timeout, jobs), start=1):
-        decided[claim] = outcome
-        if progress is not None:
-            progress(done, len(work))
+    with closing(decide_all(work, seed, timeout, jobs)) as finished:  # so that an interrupt stops the workers
+        for done, (claim, outcome) in enumerate(finished, start=1):
+            decided[claim] = outcome
+            if progress is not None:
+                progress(done, len(work))
     outcomes: dict[Claim, Outcome] = {}
     for claim in order:
         outcomes[claim] = _in_context(claim, decided.get(claim), outcomes)

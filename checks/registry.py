@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ..theory.errors import InputError
 from .claim import Claim
+from .neighbours import add_folder, forget
 from .paper import Paper
 
 SHIPPED = ("distributions", "regions")
@@ -23,7 +24,13 @@ def shipped_paper(key: str) -> Paper:
         raise InputError(f"{key!r} is no paper, claim or file: the papers are {' and '.join(SHIPPED)}")
     package = importlib.import_module(f".papers.{key}", __package__)
     for module in pkgutil.iter_modules(package.__path__):
-        importlib.import_module(f"{package.__name__}.{module.name}")
+        name = f"{package.__name__}.{module.name}"
+        try:
+            importlib.import_module(name)
+        except BaseException:
+            if name not in sys.modules:  # half of its claims may be declared: start afresh next time
+                forget(package.__name__)
+            raise
     return package.paper
 
 
@@ -37,8 +44,7 @@ def load_file(path: str | Path) -> list[Paper]:
     path = Path(path)
     if not path.is_file():
         raise InputError(f"there is no file {path}")
-    if (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)  # it may import its neighbours
+    add_folder(str(path.resolve().parent))
     try:
         namespace = runpy.run_path(str(path), run_name="__claims__")
     except (Exception, SystemExit) as error:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import partial
 
 from ..numerics.deadline import OutOfTime, deadline
 from ..theory.errors import InputError
@@ -54,37 +55,18 @@ def decide(claim: Claim, seed: int, timeout: float | None) -> Verdict:
 
 def decide_all(
     claims: Sequence[Claim], seed: int, timeout: float | None, jobs: int
-) -> Iterator[tuple[Claim, Outcome]]:
+) -> Generator[tuple[Claim, Outcome], None, None]:
     """Each claim with its outcome, in the order in which they finish."""
     if jobs == 1 or not claims:
-        yield from ((claim, _attempt(0, claim, seed, timeout)[1]) for claim in claims)
+        yield from ((claim, _attempt(claim, seed, timeout)) for claim in claims)
         return
 
-    from concurrent.futures import BrokenExecutor
+    from ..numerics.parallel import run_all  # joblib is slow to import
 
-    from joblib import Parallel, delayed, effective_n_jobs
-
-    singly: dict[str, Any] = {"batch_size": 1, "initializer": _keep_stdout_clean}
-
-    def dispatch(indices: list[int]) -> Iterator[tuple[Claim, Outcome]]:
-        pool = Parallel(jobs, return_as="generator_unordered", **singly)
-        for result in pool(delayed(_attempt)(i, _portable(claims[i]), seed, timeout) for i in indices):
-            assert result is not None
-            del pending[result[0]]
-            yield claims[result[0]], result[1]
-
-    pending = dict.fromkeys(range(len(claims)))
-    while pending:
-        try:
-            yield from dispatch(list(pending))
-        except BrokenExecutor:
-            # The culprit is among those that were under way: each of them runs again alone.
-            for index in list(pending)[: 2 * effective_n_jobs(jobs)]:
-                try:
-                    yield from dispatch([index])
-                except BrokenExecutor:
-                    del pending[index]
-                    yield claims[index], Failure("its worker died")
+    tasks = [partial(_attempt, _portable(claim), seed, timeout) for claim in claims]
+    with closing(run_all(tasks, jobs)) as finished:
+        for index, outcome in finished:
+            yield claims[index], Failure("its worker died") if outcome is None else outcome
 
 
 def _portable(claim: Claim) -> Claim | str:
@@ -95,17 +77,12 @@ def _portable(claim: Claim) -> Claim | str:
     return claim.id if shipped and package and claim.name in package.paper else claim
 
 
-def _attempt(index: int, claim: Claim | str, seed: int, timeout: float | None) -> tuple[int, Outcome]:
+def _attempt(claim: Claim | str, seed: int, timeout: float | None) -> Outcome:
     try:
         if isinstance(claim, str):
             claim = shipped_paper(claim.partition("/")[0])[claim]
-        return index, decide(claim, seed, timeout)
+        return decide(claim, seed, timeout)
     except InputError as error:
-        return index, Failure(str(error), bad_input=True)
+        return Failure(str(error), bad_input=True)
     except (Exception, SystemExit) as error:
-        return index, Failure(f"{type(error).__name__}: {error}", details=traceback.format_exc())
-
-
-def _keep_stdout_clean() -> None:
-    """What a body prints in a worker must not mix with the caller's results."""
-    sys.stdout = sys.stderr
+        return Failure(f"{type(error).__name__}: {error}", details=traceback.format_exc())

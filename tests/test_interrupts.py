@@ -90,3 +90,21 @@ def test_one_precision_serves_many_blocks():
             assert flint.ctx.prec == 200
         assert flint.ctx.prec == 200
     assert flint.ctx.prec == 53
+
+
+def test_a_paper_that_was_interrupted_as_it_loaded_loads_again():
+    program = """
+from lemmata.checks import Paper, shipped_paper
+add, added = Paper.add, []
+def interrupting(paper, claim):
+    added.append(add(paper, claim))
+    if len(added) == 5:
+        raise KeyboardInterrupt
+    return claim
+Paper.add = interrupting
+try:
+    shipped_paper("regions")
+except KeyboardInterrupt:
+    print(len(shipped_paper("regions")) == len(added) - 5)
+"""
+    assert printed("-c", program) == ["True"]

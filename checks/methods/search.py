@@ -8,33 +8,18 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
-from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any
 
-import hypothesis
 from hypothesis import strategies as st
-from hypothesis.errors import Flaky, Unsatisfiable
-from hypothesis.internal.conjecture.providers import HypothesisProvider
 
 from ...numerics.deadline import checkpoint
 from ..instances import Instances, Values
 from ..relations import Comparison, Relation
 from ..scope import Scope
 from ..spaces.numbers import numbers
+from .exploration import Trial, explore
 
 SHRINKS = 150  # runs of the body that may go into simplifying a witness
-
-_SEARCHING = ContextVar("searching", default=False)
-_draw_constant = HypothesisProvider._maybe_draw_constant
-
-
-def _draw_no_constant_in_a_search(*args: Any, **kwargs: Any) -> Any:
-    """Hypothesis mixes in literals from whichever modules are loaded, so a seed would not fix a search."""
-    return None if _SEARCHING.get() else _draw_constant(*args, **kwargs)
-
-
-HypothesisProvider._maybe_draw_constant = _draw_no_constant_in_a_search
 
 
 @dataclass
@@ -50,12 +35,8 @@ class Findings:
     """An example that looks false, and that exact arithmetic neither confirmed nor cleared."""
 
 
-class _Violation(Exception):
-    """Tells Hypothesis to shrink."""
-
-
-class _Stop(BaseException):
-    """Leaves Hypothesis at once, carrying any error of the body."""
+class _ShrunkEnough(Exception):
+    """Ends the search with the simplest witness so far."""
 
 
 def search(instances: Instances, examples: int, seed: int) -> Findings:
@@ -71,8 +52,8 @@ def search(instances: Instances, examples: int, seed: int) -> Findings:
             findings.witness = values, relation
         return relation, truth
 
-    def attempt(values: Values) -> bool:
-        """Record one example, and say whether it is a witness."""
+    def attempt(values: Values) -> Trial:
+        """Record one example."""
         nonlocal nearest
         findings.drawn += 1
         relation = None
@@ -81,7 +62,7 @@ def search(instances: Instances, examples: int, seed: int) -> Findings:
         if relation is None or not relation.looks_true():
             relation, truth = confirmed(values)
             if truth is False:
-                return True
+                return Trial(fails=True)
             if truth is None and not relation.looks_true():
                 findings.doubtful = findings.doubtful or values
         if comparisons := list(relation.tests()):
@@ -89,50 +70,31 @@ def search(instances: Instances, examples: int, seed: int) -> Findings:
             findings.comparisons += comparisons
             margins = [each.relative_margin for each in comparisons if each.op != "eq"]
             margin = min((each for each in margins if not math.isnan(each)), default=0.0)
-            hypothesis.target(-margin)
             nearest = min(nearest, (margin, values), key=lambda pair: pair[0])
-        return False
+            return Trial(score=-margin)
+        return Trial()
 
-    seen: dict[str, bool] = {}
+    holding: set[str] = set()
 
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        hypothesis.settings.get_profile("default"),
-        max_examples=examples,
-        database=None,
-        deadline=None,
-        report_multiple_bugs=False,
-        suppress_health_check=list(hypothesis.HealthCheck),  # pyright: ignore[reportArgumentType]
-        phases=[hypothesis.Phase.generate, hypothesis.Phase.target, hypothesis.Phase.shrink],
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    @hypothesis.given(_assignments(instances.scope))
-    def probe(values: Values) -> None:
+    def probe(values: Values) -> Trial:
         nonlocal shrinks
         shrinks += findings.witness is not None
         if shrinks > SHRINKS:
-            raise _Stop
-        key = repr(values)
-        try:
-            checkpoint()
-            met = instances.unmet(values) is None
-            if met and seen.get(key, True):  # a witness is run again, so that the last one is the simplest
-                seen[key] = attempt(values)
-        except Exception as error:
-            raise _Stop from error
-        hypothesis.assume(met)
-        if seen[key]:
-            raise _Violation
+            raise _ShrunkEnough
+        checkpoint()
+        if instances.unmet(values) is not None:
+            return Trial(valid=False)
+        if (key := repr(values)) in holding:
+            return Trial()
+        if not (trial := attempt(values)).fails:
+            holding.add(key)
+        return trial
 
-    token = _SEARCHING.set(True)
     try:
-        with suppress(_Violation, Unsatisfiable, Flaky):
-            probe()
-    except _Stop as stop:
-        if stop.__cause__ is not None and findings.witness is None:
-            raise stop.__cause__ from None
-    finally:
-        _SEARCHING.reset(token)
+        explore(_assignments(instances.scope), probe, examples, seed)
+    except Exception:
+        if findings.witness is None:  # an error met while shrinking takes nothing from a witness
+            raise
     if findings.witness is None and nearest[1] is not None and nearest[0] < 1e-6:
         confirmed(nearest[1])  # it may be false by less than floats can see
     return findings

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from ...theory.distributions.oracle import Decomposition, Risks
 from ...theory.errors import InputError
@@ -16,6 +17,7 @@ from ...theory.notation import read_number
 from ...theory.scalars import read_count
 from ..inputs import Floats
 from ..measures import Bags, Measure, read_bags
+from ..parallel import run_all
 from .functionals import Functional, composite_functional
 from .sampling import two_stage_sample
 from .training.regressor import DistributionRegressor
@@ -137,17 +139,27 @@ def learning_rate_experiment(
     law = _Law(target, deviation, float(np.abs(truth).max()) + 3**0.5 * deviation, test, truth)
     N = {size: round(size ** (1 / (2 * exponent + 1))) for size in ms}
 
-    pool, resolutions = Parallel(jobs, return_as="generator"), sorted(set(N.values()))
-    comparisons: dict[int, Any] = dict(
-        zip(resolutions, pool(delayed(_comparison)(law, k, seed) for k in resolutions), strict=True)
-    )
-    grid, runs = list(product(ms, ns, range(repeats))), []
-    for run in pool(delayed(_run)(law, *comparisons[N[case[0]]], *case, seed) for case in grid):
-        runs.append(run)
-        if progress is not None:
-            progress(len(runs), len(grid))
+    resolutions = sorted(set(N.values()))
+    fitted = _in_order([partial(_comparison, law, k, seed) for k in resolutions], jobs)
+    comparisons, grid = dict(zip(resolutions, fitted, strict=True)), product(ms, ns, range(repeats))
+    tasks = [partial(_run, law, *comparisons[N[case[0]]], *case, seed) for case in grid]
+    runs = _in_order(tasks, jobs, progress)
     terms = Decomposition(*np.array(runs).T.reshape(-1, len(ms), len(ns), repeats))
     return Experiment(ms, ns, tuple(N.values()), exponent, terms)
+
+
+def _in_order(
+    tasks: Sequence[Callable[[], Any]], jobs: int | None, progress: Callable[[int, int], object] | None = None
+) -> list[Any]:
+    results = {}
+    with closing(run_all(tasks, jobs)) as finished:
+        for index, result in finished:
+            if result is None:
+                raise RuntimeError("a worker of the experiment died, perhaps for want of memory")
+            results[index] = result
+            if progress is not None:
+                progress(len(results), len(tasks))
+    return [results[index] for index in range(len(tasks))]
 
 
 def _distribution(d: int, rng: np.random.Generator) -> Measure:

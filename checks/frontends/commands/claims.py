@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ...neighbours import importing_neighbours
 from . import options
 
 if TYPE_CHECKING:
@@ -47,6 +48,7 @@ def check_targets(targets: Sequence[str], seed: int, timeout: float | None, jobs
 )
 @click.option("--report", metavar="FILE", help="Also write a report: Markdown (.md) or LaTeX (.tex).")
 @options.force
+@importing_neighbours()
 def check_command(
     targets: tuple[str, ...],
     as_json: bool,
@@ -114,6 +116,7 @@ def _print_tables(verdicts: Verdicts) -> None:
 @click.argument("targets", nargs=-1, required=True, metavar="[FILE.py] CLAIM-ID")
 @options.seed
 @options.timeout
+@importing_neighbours()
 def show_command(targets: tuple[str, ...], seed: int, timeout: float | None) -> None:
     """Show a claim's statement, hypotheses, evidence and slack."""
     from .. import describe, terminal

@@ -17,6 +17,7 @@ from sphinx.util.docutils import SphinxDirective, SphinxRole
 
 from ....theory.errors import InputError
 from ...claim import Claim
+from ...neighbours import importing_neighbours
 from ...paper import Paper
 from ...results import Verdicts
 from ...verdict import HOLDING, Status
@@ -66,6 +67,7 @@ _RUNS: WeakKeyDictionary[BuildEnvironment, Run] = (
 )  # not on the environment, which is saved
 
 
+@importing_neighbours()
 def start(app: Sphinx, env: BuildEnvironment, _docnames: list[str]) -> None:
     """Check the papers before any page is read, and fail the build on what would fail ``lemmata check``."""
     config, papers = app.config, app.config.lemmata_papers
