@@ -108,3 +108,7 @@ except KeyboardInterrupt:
     print(len(shipped_paper("regions")) == len(added) - 5)
 """
     assert printed("-c", program) == ["True"]
+
+
+def test_a_fork_works_while_another_thread_is_inside_lemmata():
+    assert printed(PROGRAMS / "forked.py", "15") == ["0", "failures"]
