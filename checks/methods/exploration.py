@@ -44,7 +44,8 @@ class _Provider(HypothesisProvider):
 
 class _Tree(DataTree):
     def _draw(self, choice_type: str, constraints: Any, *, random: Random) -> Any:
-        value = getattr(_Provider(ConjectureData(random=random)), f"draw_{choice_type}")(**constraints)
+        provider = ConjectureData(random=random, provider=_Provider).provider
+        value = getattr(provider, f"draw_{choice_type}")(**constraints)
         return float_to_int(value) if choice_type == "float" else value  # the tree keeps floats as bits
 
 

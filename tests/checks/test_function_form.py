@@ -98,8 +98,10 @@ def test_a_search_does_not_depend_on_the_modules_loaded_and_writes_no_files(tmp_
     (tmp_path / "literals.py").write_text(f"NUMBERS = {list(range(101, 900, 7))}")
     program = (
         "from lemmata.checks import *\nseen = []\n"
-        "body = lambda n: seen.append(n) or at_most(0, n)\n"
-        "check(Claim('c', over={'n': 'integers [0, 1000]'}, body=body))\n"
+        "from hypothesis import strategies as st\n"
+        "others = Space('others', lambda: st.tuples(st.floats(), st.lists(st.integers()), st.fractions()))\n"
+        "body = lambda n, v: seen.append((n, v)) or at_most(n, 900 + 1000 * (len(seen) < 60))\n"
+        "check(Claim('c', over={'n': 'integers [0, 1000]', 'v': others}, body=body))\n"
         "print(seen)"
     )
     first, second = (
