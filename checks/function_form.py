@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ..theory.printable import printable
 from .claim import Claim
 from .instances import Instances, Values
 from .relations import Comparison, Relation, decimal
@@ -63,7 +64,10 @@ def decide_body(claim: Claim, scope: Scope, seed: int) -> Verdict:
         )
 
     if doubtful is not None:
-        at = ", ".join(f"{name} = {value}" for name, value in doubtful.items()) or "its one instance"
+        at = (
+            ", ".join(f"{name} = {printable(value)}" for name, value in doubtful.items())
+            or "its one instance"
+        )
         evidence.insert(0, f"looks false at {at}, but only in floats: keep the body exact to confirm it")
         status = Status.UNDECIDED
     elif certified and not unsettled:

@@ -10,6 +10,7 @@ from typing import Any
 from ..numerics.enclosure import enclose
 from ..theory.errors import InputError
 from ..theory.notation import Expr, canonical_name, read_number
+from ..theory.printable import printable
 from .prover import prove
 from .relations import Relation, approximate, at_most, equal, less_than, require_relation
 from .scope import Scope
@@ -28,17 +29,18 @@ class Instances:
 
     def read(self, example: Mapping[str, Any]) -> Values:
         """The exact values of an example as written, which must meet the hypotheses."""
+        example = printable(dict(example))
         written = {canonical_name(name): value for name, value in example.items()}
         if missing := (self.scope.spaces.keys() | self.scope.domains.keys()) - written.keys():
-            raise InputError(f"the example {dict(example)} gives no value for {', '.join(sorted(missing))}")
+            raise InputError(f"the example {example} gives no value for {', '.join(sorted(missing))}")
         values = {name: space.read(written[name]) for name, space in self.scope.spaces.items()}
         for name, domain in self.scope.domains.items():
             number = read_number(written[name])
             if domain.integer and number.denominator != 1:
-                raise InputError(f"the example has {name} = {number}, which is not an integer")
+                raise InputError(f"the example has {name} = {printable(number)}, which is not an integer")
             values[name] = int(number) if domain.integer else number
         if (unmet := self.unmet(values)) is not None:
-            raise InputError(f"the example {dict(example)} does not meet the hypothesis {unmet!r}")
+            raise InputError(f"the example {example} does not meet the hypothesis {unmet!r}")
         return values
 
     def unmet(self, values: Values) -> Expr | None:

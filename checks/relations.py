@@ -14,6 +14,7 @@ from ..numerics.enclosure import Enclosure
 from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.notation import Expr, read_expression, to_text
+from ..theory.printable import make_printable
 from .prover import prove
 from .verdict import Status
 
@@ -68,6 +69,7 @@ class Comparison(Relation):
         for side in (self.left, self.right):
             if isinstance(side, bool | Relation | str) or getattr(side, "shape", ()) != ():
                 raise InputError(f"each side of a relation must be one number, not {type(side).__name__}")
+        make_printable(self, "left", "right", "values", "trivial")
 
     @cached_property
     def floats(self) -> tuple[float, float]:

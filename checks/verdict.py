@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from ..theory.printable import make_printable
+
 
 class Status(StrEnum):
     """The kinds of verdict. The first four hold, strongest first."""
@@ -74,6 +76,9 @@ class Verdict:
     """The id of the claim that repairs this one, if it is a declared erratum."""
     unsupported: tuple[str, ...] = ()
     """The ids of the claims that it uses, directly or not, that do not hold."""
+
+    def __post_init__(self) -> None:
+        make_printable(self, "witness", "example")
 
     @property
     def holds(self) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from ..theory.printable import printable
+
 
 def _closed(operation: Callable[..., Any]) -> Callable[..., Any]:
     def closed(*operands: Any) -> Any:
@@ -23,6 +25,9 @@ class Whole(int):
     __sub__, __rsub__ = _closed(int.__sub__), _closed(int.__rsub__)
     __floordiv__, __rfloordiv__ = _closed(int.__floordiv__), _closed(int.__rfloordiv__)
     __neg__, __abs__ = _closed(int.__neg__), _closed(int.__abs__)
+
+    def __repr__(self) -> str:
+        return repr(printable(int(self)))
 
     def __truediv__(self, other: Any) -> Any:
         return Fraction(int(self), int(other)) if isinstance(other, int) else NotImplemented

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..theory.caching import cached_property
 from ..theory.errors import InputError
+from ..theory.printable import printable
 from ..theory.scalars import read_count
 from ..theory.vectors import Vector, dot
 from .enclosure import Enclosure, enclose
@@ -78,7 +79,7 @@ def _nested(text: str, depth: int = 0) -> Any:
 
 
 def _shown(point: Sequence[Any]) -> str:
-    return f"({', '.join(map(str, point))})"
+    return f"({', '.join(map(str, printable(point)))})"
 
 
 def _shrinkage(point: Vector, rounding: float, what: str) -> Fraction:

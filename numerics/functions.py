@@ -14,6 +14,7 @@ import numpy as np
 from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.notation import Expr, call, num, read_domain, read_expression, read_number
+from ..theory.printable import printable
 from ..theory.scalars import read_count
 from . import enclosure
 from .curves import Curve, U
@@ -177,7 +178,7 @@ class Function:
         return Function(Curve(-self.curve.expr), self.interval, self.beta, seminorm=self.supplied)
 
     def __repr__(self) -> str:
-        exponent = "" if self.beta == 1 else f" with exponent {self.beta}"
+        exponent = "" if self.beta == 1 else f" with exponent {printable(self.beta)}"
         return f"{self.curve.expr!r} on [{self.interval[0]}, {self.interval[1]}]{exponent}"
 
 

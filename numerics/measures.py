@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from ..theory.errors import InputError
 from ..theory.notation import read_number
+from ..theory.printable import printable
 from .inputs import Floats
 
 ROUNDING = 64 * float(np.finfo(float).eps)
@@ -123,7 +124,8 @@ class Measure:
         return hash(tuple(self))
 
     def __repr__(self) -> str:
-        return " + ".join(f"{weight} delta({', '.join(map(str, atom))})" for atom, weight in self)
+        terms = printable(list(self))
+        return " + ".join(f"{weight} delta({', '.join(map(str, atom))})" for atom, weight in terms)
 
 
 def _read_weights(weights: Any, n: int) -> NDArray[Any]:
@@ -135,7 +137,7 @@ def _read_weights(weights: Any, n: int) -> NDArray[Any]:
     exact = masses.dtype == object
     total = masses.sum() if exact else math.fsum(masses.tolist())
     if abs(total - 1) > (0 if exact else rounding_of(masses.dtype) + n * np.finfo(float).eps):
-        raise InputError(f"the weights must sum to 1, not to {total}")
+        raise InputError(f"the weights must sum to 1, not to {printable(total)}")
     return masses if exact else masses.astype(float) / total
 
 

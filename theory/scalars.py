@@ -6,6 +6,7 @@ from typing import Any
 
 from .errors import InputError
 from .notation import read_number
+from .printable import printable
 
 
 def read_count(value: Any, name: str, most: int | None = None, *, least: int = 1) -> int:
@@ -18,7 +19,7 @@ def read_count(value: Any, name: str, most: int | None = None, *, least: int = 1
     number = _number(value.replace(",", "") if grouped else value)  # a count has no decimal comma
     if number is None or number.denominator != 1 or number < least:
         kind = "a positive integer" if least == 1 else f"an integer of at least {least}"
-        raise InputError(f"{name} must be {kind}, not {value!r}")
+        raise InputError(f"{name} must be {kind}, not {printable(value)!r}")
     if most is not None and number > most:
         raise InputError(f"{name} must be at most {most:,}")
     return int(number)
@@ -27,7 +28,7 @@ def read_count(value: Any, name: str, most: int | None = None, *, least: int = 1
 def read_positive_rational(value: Any, name: str) -> Fraction:
     """A number above 0. A float is read by its shortest decimal."""
     if (number := _number(value)) is None or number <= 0:
-        raise InputError(f"{name} must be a positive rational number, not {value!r}")
+        raise InputError(f"{name} must be a positive rational number, not {printable(value)!r}")
     return number
 
 

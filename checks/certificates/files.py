@@ -14,9 +14,11 @@ from ...numerics.enclosure.balls import fmpz
 from ...theory.errors import InputError
 from ...theory.notation import tree
 from ...theory.notation.tree import Expr
+from ...theory.printable import printable
 from ..problem import Problem
 from ..verdict import Status
 from .checker import Certificate
+from .polynomials import bits
 from .rules import Step
 
 FORMAT, VERSION = "lemmata-certificate", 1
@@ -42,7 +44,7 @@ def to_data(certificate: Certificate) -> dict[str, Any]:
 
     def place(node: Expr) -> int:
         if node not in places:
-            number = "/".join(str(fmpz(part)) for part in node.number.as_integer_ratio()).removesuffix("/1")
+            number = str(printable(node.number))
             rest = (
                 [number] if node.op == "num" else [node.name] if node.op == "var" else map(place, node.args)
             )
@@ -50,13 +52,18 @@ def to_data(certificate: Certificate) -> dict[str, Any]:
             places[node] = len(places)
         return places[node]
 
+    def text(value: Expr) -> str:
+        """A number that is too long for the notation's numerals is written in full, as a term's is."""
+        long = value.op == "num" and bits(value.number) > 10_000
+        return str(printable(value.number)) if long else certificate.problem.show(value)
+
     point = certificate.point
     return {
         "format": FORMAT,
         "version": VERSION,
         "status": str(certificate.status),
         "claim": dict(certificate.problem.text),
-        "point": None if point is None else {name: certificate.problem.show(x) for name, x in point.items()},
+        "point": None if point is None else {name: text(x) for name, x in point.items()},
         "proof": [[step.rule, [*map(place, step.terms)], step.text] for step in certificate.steps],
         "terms": terms,
     }
@@ -119,8 +126,16 @@ def from_data(data: Any) -> Certificate:
     steps = tuple(_step(entry, terms) for entry in _typed(data.get("proof"), list, "the proof", MAX_STEPS))
     if sum(len(step.text) for step in steps) > MAX_CUTS:
         raise InputError(f"the certificate is too large: its covers may have at most {MAX_CUTS} boxes")
-    point = None if data.get("point") is None else problem.read_point(_texts(data["point"], "the point"))
+    point = None
+    if data.get("point") is not None:
+        written = _texts(data["point"], "the point")
+        point = problem.read_point({name: _number(text) or text for name, text in written.items()})
     return Certificate(problem, Status(data["status"]), steps, point)
+
+
+def _number(text: str) -> Fraction | None:
+    match = _NUMBER.fullmatch(text)
+    return match and Fraction(int(fmpz(match[1])), int(fmpz(match[2] or 1)))
 
 
 def _earlier(places: list[Any], terms: list[Expr]) -> tuple[Expr, ...]:
@@ -141,8 +156,8 @@ def _term(entry: list[Any], terms: list[Expr]) -> Expr:
         text = _typed(rest[0] if len(rest) == 1 else None, str, "a number or a name")
         if op == "var" and 0 < len(text) <= 100 and text.isprintable():
             return tree.var(text)
-        if op == "num" and (match := _NUMBER.fullmatch(text)):
-            return tree.num(Fraction(int(fmpz(match[1])), int(fmpz(match[2] or 1))))
+        if op == "num" and (number := _number(text)) is not None:
+            return tree.num(number)
         raise InputError("the certificate is malformed: a number or a name cannot be read")
     args = _earlier(rest, terms)
     many = {"and": (True,) * len(args), "or": (True,) * len(args)}

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from hypothesis import strategies as st
 
 from ...numerics.deadline import checkpoint
+from ...theory.printable import printable
 from ..instances import Instances, Values
 from ..relations import Comparison, Relation
 from ..scope import Scope
@@ -84,7 +85,7 @@ def search(instances: Instances, examples: int, seed: int) -> Findings:
         checkpoint()
         if instances.unmet(values) is not None:
             return Trial(valid=False)
-        if (key := repr(values)) in holding:
+        if (key := repr(printable(values))) in holding:
             return Trial()
         if not (trial := attempt(values)).fails:
             holding.add(key)

@@ -12,6 +12,7 @@ from ...numerics.deadline import checkpoint, deadline
 from ...numerics.enclosure import enclose
 from ...theory.errors import InputError
 from ...theory.notation import Domain, Source, call, canonical_name, num
+from ...theory.printable import make_printable
 from ..problem import Problem
 from ..prover import prove
 from ..verdict import Status, Verdict
@@ -35,6 +36,9 @@ class Threshold:
     """The witness with the largest value of the variable that was found."""
     verdict: Verdict
     """The proof from ``value`` on. Without one: refuted if it fails from some point on, or else undecided."""
+
+    def __post_init__(self) -> None:
+        make_printable(self, "value", "last_failure")
 
 
 def threshold(

@@ -24,6 +24,7 @@ from ...theory.notation import (
     read_number,
     read_over,
 )
+from ...theory.printable import make_printable
 from ..problem import Problem
 from ..prover import prove
 from ..verdict import Status, Verdict
@@ -44,6 +45,9 @@ class BestConstant:
     at: Mapping[str, Any]
     """A point at which the ratio reaches ``lo``, or, if it is unbounded, a path along which it grows."""
     evidence: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        make_printable(self, "lo", "hi", "at")
 
     @property
     def unbounded(self) -> bool:

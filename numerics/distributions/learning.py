@@ -18,6 +18,7 @@ from ...theory.distributions.hypotheses import R
 from ...theory.distributions.rates import A1, A2, A3, A4, A5, A6, A7, C1
 from ...theory.errors import InputError
 from ...theory.notation import Expr, read_expression
+from ...theory.printable import make_printable
 from ...theory.scalars import read_count
 from ..deadline import checkpoint
 from ..enclosure import Enclosure, enclose
@@ -45,6 +46,9 @@ class Choice:
     """Whether m certainly meets the theorem's restrictions."""
     bound: Enclosure
     """On the expected excess risk, if m is admissible."""
+
+    def __post_init__(self) -> None:
+        make_printable(self, "m")
 
 
 class Constants(Mapping[str, Enclosure | None]):

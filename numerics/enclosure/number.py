@@ -13,6 +13,7 @@ from typing import Any
 
 from ...theory.errors import InputError
 from ...theory.notation.tree import Expr, var
+from ...theory.printable import make_printable, printable
 from . import exact
 from .balls import arb, current_bits, ends, fmpq, fmpz, fraction, precision
 from .errors import Overlap, ToleranceError, Undefined
@@ -41,7 +42,9 @@ class Enclosure:
             object.__setattr__(self, "lo", Enclosure.of(self.lo).lo)
             object.__setattr__(self, "hi", Enclosure.of(self.hi).hi)
         if self.lo is not self.hi and self.lo > self.hi:
-            raise InputError(f"an enclosure's ends are out of order: {self.lo} > {self.hi}")
+            raise InputError(
+                f"an enclosure's ends are out of order: {printable(self.lo)} > {printable(self.hi)}"
+            )
 
     @staticmethod
     def of(value: Any, bits: int = DEFAULT_BITS) -> Enclosure:
@@ -231,6 +234,10 @@ class Extremum(Enclosure):
     """
 
     at: Mapping[str, Fraction | float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        make_printable(self, "at")
 
     def __neg__(self) -> Extremum:
         return Extremum(-self.hi, -self.lo, self.at)

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from ...theory import notation
 from ...theory.caching import cached_property
 from ...theory.errors import InputError
+from ...theory.printable import printable
 from .balls import arb, ball, precision
 from .errors import ToleranceError
 from .graph import Node
@@ -37,7 +38,9 @@ class Tolerance:
             return Tolerance(DEFAULT)
         both = [Fraction(0) if x is None else notation.read_number(x, approximate=True) for x in (tol, rtol)]
         if min(both) < 0 or max(both) < FINEST:
-            raise InputError(f"the tolerance must be at least 1e-1000, not {rtol if tol is None else tol}")
+            raise InputError(
+                f"the tolerance must be at least 1e-1000, not {printable(rtol if tol is None else tol)}"
+            )
         return Tolerance(*both)
 
     def __truediv__(self, parts: int) -> Tolerance:

@@ -8,6 +8,7 @@ from typing import Any
 from ...theory import notation
 from ...theory.errors import InputError
 from ...theory.notation.tree import Expr, num
+from ...theory.printable import printable
 from ..deadline import checkpoint
 from . import intervals as iv
 from .balls import MAX_BITS, arb, fraction, precision
@@ -44,7 +45,7 @@ def enclose(source: Any, at: Mapping[str, Any] | None = None, bits: int = DEFAUL
     if at is not None and not isinstance(at, Mapping):
         raise InputError('the values come as a mapping from names, like {"x": "1/3"}')
     if not (isinstance(bits, numbers.Integral) and 2 <= bits <= _MOST_BITS):
-        raise InputError(f"the precision must be from 2 to {_MOST_BITS} bits, not {bits}")
+        raise InputError(f"the precision must be from 2 to {_MOST_BITS} bits, not {printable(bits)}")
     at = dict(at or {})
     if not isinstance(source, Expr):
         at = {notation.canonical_name(name): value for name, value in at.items()}
@@ -62,7 +63,7 @@ def enclose(source: Any, at: Mapping[str, Any] | None = None, bits: int = DEFAUL
     try:
         return enclose_node(graph.read(expr, values), list(wide.values()), bits)
     except Undefined:
-        place = ", ".join(f"{name} = {value}" for name, value in at.items())
+        place = ", ".join(f"{name} = {printable(value)}" for name, value in at.items())
         raise Undefined(f"{expr} has no real value" + (f" at {place}" if at else "")) from None
 
 

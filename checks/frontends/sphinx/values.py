@@ -15,6 +15,7 @@ from sphinx.util.docutils import SphinxRole
 from ....numerics.enclosure import Enclosure
 from ....theory.errors import InputError
 from ....theory.notation import Expr, read_expression, read_formula
+from ....theory.printable import printable
 from ...results import Verdicts
 from .. import describe, typeset
 from ..typeset import Line, number_span
@@ -28,6 +29,7 @@ _AT = re.compile(r"(?:(printed|repaired|dense)\s+)?(\S+)\s+at\s+(.+)", re.DOTALL
 
 
 def _line(value: Any, run: Run) -> Line:
+    value = printable(value)
     if isinstance(value, Enclosure | float):
         return [number_span(quantities.number(Enclosure.of(value)))]
     if isinstance(value, Verdicts):

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ....theory.caching import cached_property
 from ....theory.errors import InputError
 from ....theory.notation import read_number
+from ....theory.printable import printable
 from ....theory.scalars import read_positive_rational
 
 if TYPE_CHECKING:
@@ -48,8 +49,9 @@ class Side(NamedTuple):
         return Side(lo, hi) if lo is None or hi is None or lo < hi else None
 
     def __repr__(self) -> str:
-        lo, hi = "(-oo" if self.lo is None else f"[{self.lo}", "oo)" if self.hi is None else f"{self.hi}]"
-        return f"{{{self.lo}}}" if self.flat else f"{lo}, {hi}"
+        a, b = map(printable, self)
+        lo, hi = "(-oo" if a is None else f"[{a}", "oo)" if b is None else f"{b}]"
+        return f"{{{a}}}" if self.flat else f"{lo}, {hi}"
 
 
 Piece = tuple[Side, ...]
@@ -86,8 +88,8 @@ class Bump:
         vars(self).update(height=read_positive_rational(height, "a height"), centre=centre, widths=widths)
 
     def __repr__(self) -> str:
-        centre, widths = (", ".join(map(str, numbers)) for numbers in (self.centre, self.widths))
-        return f"{self.height} bump(at {centre}; width {widths})"
+        centre, widths = (", ".join(map(str, printable(numbers))) for numbers in (self.centre, self.widths))
+        return f"{printable(self.height)} bump(at {centre}; width {widths})"
 
 
 Weight = Fraction | tuple[Bump, ...]

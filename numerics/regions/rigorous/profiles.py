@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from ....theory.notation import Expr
+from ....theory.printable import printable
 from ....theory.regions.green import GAUSSIAN_NORMALISATION, SOBOLEV_PEAK, smoothness, sobolev_polynomial
 from ....theory.scalars import read_count, read_positive_rational
 from ...deadline import checkpoint
@@ -33,7 +34,7 @@ class ExactGaussian:
         vars(self).update(sigma=read_positive_rational(sigma, "sigma"), normalised=normalised)
 
     def __repr__(self) -> str:
-        return f"{'normalised ' * self.normalised}Gaussian(sigma = {self.sigma})"
+        return f"{'normalised ' * self.normalised}Gaussian(sigma = {printable(self.sigma)})"
 
     def peak(self, d: int, bits: int) -> arb:
         """g(0)."""
