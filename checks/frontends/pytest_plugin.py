@@ -71,5 +71,5 @@ class ClaimItem(pytest.Item):
             ]
             pytest.fail("\n".join([f"{self.claim.id}: {trouble.message}", *facts]), pytrace=False)
 
-    def reportinfo(self) -> tuple[Any, int | None, str]:
-        return self.path, None, self.claim.id
+    def reportinfo(self) -> tuple[Any, int, str]:
+        return self.path, 0, self.claim.id

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from docutils import nodes
+from sphinx.builders import Builder
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_id
 
@@ -16,6 +17,10 @@ class Place(NamedTuple):
 
     page: str
     anchor: str
+
+    def uri(self, builder: Builder, here: str) -> str:
+        """The link from a page. Where all pages are one file, the page's own anchor gives way."""
+        return f"{builder.get_relative_uri(here, self.page).partition('#')[0]}#{self.anchor}"
 
 
 def note_claim(directive: SphinxDirective, claim: Claim, node: nodes.Element) -> None:

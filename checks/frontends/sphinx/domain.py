@@ -63,8 +63,12 @@ class LemmataDomain(Domain):
         node: pending_xref,
         contnode: nodes.Element,
     ) -> nodes.reference | None:
-        place = self.places.get(target)
-        return place and make_refnode(builder, fromdocname, place.page, place.anchor, contnode)
+        if (place := self.places.get(target)) is None:
+            return None
+        reference = make_refnode(builder, fromdocname, place.page, place.anchor, contnode)
+        if "refuri" in reference:
+            reference["refuri"] = place.uri(builder, fromdocname)
+        return reference
 
     def resolve_any_xref(self, *_arguments: Any, **_keywords: Any) -> list[tuple[str, nodes.reference]]:
         return []

@@ -111,8 +111,8 @@ def draw(
         lefts = [sum(widths[:k]) + CHANNEL * k for k in range(len(widths))]
         width, height = lefts[-1] + widths[-1] + 2, part.height + 2
         yield (
-            f'<svg viewBox="-1 -1 {width:.0f} {height:.0f}" width="{width:.0f}" '
-            f'style="min-width: {LEAST_SCALE * width:.0f}px">'
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-1 -1 {width:.0f} {height:.0f}" '
+            f'width="{width:.0f}" style="min-width: {LEAST_SCALE * width:.0f}px">'
         )
         for edge, route in part.routes.items():
             yield _arrow([(lefts[k], lefts[k] + widths[k], y) for k, y in route], edge in dashed)
@@ -161,7 +161,7 @@ def draw_all(app: Sphinx, doctree: nodes.document, here: str) -> None:
             node.replace_self([])
             continue
         targets = {vertex.target for vertex in node["vertices"].values()} & shown.keys()
-        urls = {t: f"{builder.get_relative_uri(here, shown[t].page)}#{shown[t].anchor}" for t in targets}
+        urls = {target: shown[target].uri(builder, here) for target in targets}
         html = draw(node["vertices"], node["edges"], node["dashed"], urls)
         if title := node.get("title"):
             html = f'<details class="lemmata-steps"><summary>{escape(title)}</summary>{html}</details>'

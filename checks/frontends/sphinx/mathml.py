@@ -20,7 +20,7 @@ _RELATIONS = {"=", "<", ">", r"\le", r"\ge", r"\ne", r"\leq", r"\geq"}
 _OPERATORS = {"+", "-", r"\cdot"}
 _BEFORE_A_SIGN = _RELATIONS | _OPERATORS | {"(", "[", ",", r"\lvert", r"\biggl(", r"\biggl["}
 _UNBROKEN = 12  # atoms
-_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
+_CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True, xml_namespace=True)
 
 
 def pieces(atoms: Sequence[str]) -> Iterator[str]:
@@ -42,7 +42,7 @@ def to_html(latex: str, display: bool) -> str:
     if atoms is None:
         return _CONVERTER.convert_with_local_state(latex, displaystyle=display)
     style = r"\displaystyle " * display
-    return "<wbr>".join(
+    return "<wbr/>".join(
         _CONVERTER.convert_with_local_state(style + piece, displaystyle=False) for piece in pieces(atoms)
     )
 

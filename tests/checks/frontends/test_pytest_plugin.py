@@ -19,3 +19,13 @@ def test_each_claim_is_a_test_and_a_failure_shows_its_witness(tmp_path):
     assert len(cases) == 4
     assert "witness: n = 7" in failures.pop("false")
     assert failures == {"true": None, "known": None, "known/repaired": None}
+
+
+def test_a_skip_mark_skips_the_claims_and_no_other_module(tmp_path):
+    mark = "import pytest\npytestmark = pytest.mark.skipif(True, reason='not today')"
+    (tmp_path / "test_paper.py").write_text(MODULE + mark)
+    (tmp_path / "test_rest.py").write_text("def test_rest(): pass")
+    command = [sys.executable, "-m", "pytest", "-rs", "--junitxml=out.xml"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).returncode == 0
+    cases = ElementTree.parse(tmp_path / "out.xml").iter("testcase")
+    assert [case.find("skipped") is not None for case in cases] == [True] * 4 + [False]

@@ -2,6 +2,8 @@
 
 import dataclasses
 import io
+import zipfile
+from xml.etree import ElementTree
 
 import pytest
 from bs4 import BeautifulSoup
@@ -157,3 +159,39 @@ def test_a_missing_file_is_an_error_of_the_configuration(project):
 def test_other_formats(project, builder, file):
     assert build(project, builder, project="notes") == (0, "")
     assert "induction" in (project / "out" / file).read_text("utf-8")
+
+
+LONG = "\n.. lemmata:claim:: long/sum\n\n.. lemmata:figure:: Figure((1, 1))\n"
+
+
+@pytest.fixture
+def fuller(project):
+    """With a formula long enough to break, and a figure."""
+    claims = (
+        "\nlong = Paper('long', over={'x': '[0, 1]'})\nlong.claim('sum', '0 < 1 + x + x^2 + x^3 + x^4 + x^5')"
+    )
+    (project / "claims.py").write_text(CLAIMS + claims)
+    (project / "index.rst").write_text(INDEX + LONG)
+    with (project / "conf.py").open("a") as file:
+        file.write("version = copyright = '1'\nlemmata_setup = 'from matplotlib.figure import Figure'\n")
+    return project
+
+
+def test_an_epub_is_xml_with_its_namespaces_and_holds_its_font(fuller):
+    assert build(fuller, "epub") == (0, "")
+    with zipfile.ZipFile(next((fuller / "out").glob("*.epub"))) as book:
+        pages = [ElementTree.fromstring(book.read(name)) for name in ("index.xhtml", "results.xhtml")]
+        assert "_static/stix-two-math.woff2" in book.namelist()
+    tags = {element.tag for each in pages for element in each.iter()}
+    assert {"{http://www.w3.org/2000/svg}rect", "{http://www.w3.org/1998/Math/MathML}mi"} <= tags
+
+
+@pytest.mark.parametrize(("builder", "other"), [("singlehtml", "index"), ("dirhtml", "results/index")])
+def test_links_to_claims_lead_somewhere(fuller, builder, other):
+    assert build(fuller, builder) == (0, "")
+    index, results = page(fuller), page(fuller, other)
+    links = [link["href"] for link in index.select(".lemmata-graph a, .lemmata-table a, p > a.internal")]
+    assert len(links) > 5
+    for link in links:
+        name, _, anchor = link.partition("#")
+        assert (results if name else index).find(id=anchor), link
