@@ -7,7 +7,7 @@ from .engine import check as check
 from .frontends.outputs import save_certificate as save_certificate
 from .frontends.reports.files import write_report as write_report
 from .paper import Paper as Paper
-from .prover import prove as prove
+from .prover.decide import prove as prove
 from .questions.eventually import Threshold as Threshold
 from .questions.eventually import threshold as threshold
 from .questions.ratio import BestConstant as BestConstant

@@ -11,7 +11,7 @@ from ..numerics.enclosure import enclose
 from ..theory.errors import InputError
 from ..theory.notation import Expr, canonical_name, read_number
 from ..theory.printable import printable
-from .prover import prove
+from .prover.decide import prove
 from .relations import Relation, approximate, at_most, equal, less_than, require_relation
 from .scope import Scope
 from .verdict import Status

@@ -15,7 +15,7 @@ from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.notation import Expr, read_expression, to_text
 from ..theory.printable import make_printable
-from .prover import prove
+from .prover.decide import prove
 from .verdict import Status
 
 Side = Any

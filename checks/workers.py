@@ -13,7 +13,7 @@ from ..numerics.deadline import OutOfTime, deadline
 from ..theory.errors import InputError
 from .claim import Claim
 from .function_form import decide_body
-from .prover import prove
+from .prover.decide import prove
 from .registry import SHIPPED, shipped_paper
 from .scope import scope_of
 from .verdict import Status, Verdict

@@ -13,7 +13,7 @@ import numpy as np
 from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.notation import Expr, read_expression, var
-from ..theory.notation.tree import COMPARISONS
+from ..theory.terms.tree import COMPARISONS
 from .enclosure import Enclosure, Evaluator, ToleranceError, ball, enclose, on_arrays, precision
 from .enclosure import intervals as iv
 from .enclosure.balls import arb, current_bits, fmpq

@@ -14,7 +14,7 @@ from typing import Any
 from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.notation import Expr, read_expression, read_number
-from ..theory.notation.tree import num, var
+from ..theory.terms.tree import num, var
 from .enclosure import enclose
 from .enclosure.balls import fmpq_mpoly, fmpq_mpoly_ctx, fraction, rational
 

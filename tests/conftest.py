@@ -7,8 +7,10 @@ from types import SimpleNamespace
 
 import mpmath
 import pytest
-from lemmata.theory.notation.tree import PI, UNARY, Expr, call, num, var
+from lemmata.theory.terms.functions import FUNCTIONS
+from lemmata.theory.terms.tree import PI, Expr, call, num, var
 
+UNARY = sorted(name for name, record in FUNCTIONS.items() if record.arity == 1)
 mp = mpmath.mp.clone()
 mp.prec = 400
 SMOOTH = ("sin", "cos", "atan", "tanh", "erf", "asinh")
@@ -59,7 +61,7 @@ def expression(rng, names, depth, total=False):
         return part() ** rng.choice(EXPONENTS)
     if roll < 0.76:
         return call(rng.choice(["pow", "pow", "binomial"]), part(), part())
-    return call(rng.choice(sorted(UNARY)), part())
+    return call(rng.choice(UNARY), part())
 
 
 def random_side(rng, infinite=0.0, openness=0.0):

@@ -1,1 +1,1 @@
-"""The trusted part of the prover: the rules of proof, and the checker that alone grants a verdict."""
+"""Stored certificates: their files, their replay, and the migration of an older format."""

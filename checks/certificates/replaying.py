@@ -8,11 +8,16 @@ from typing import Any
 
 from ...numerics.deadline import OutOfTime, deadline
 from ...theory.errors import InputError
+from ..kernel.budget import Budget, Exhausted
+from ..kernel.checker import Certificate
+from ..kernel.format import FORMAT, VERSION, from_data, typed
+from ..kernel.normal_form.polynomials import GIVES_UP
+from ..prover.decide import decide
+from ..prover.statements import as_text, conditions, read_point, read_problem, show
+from ..prover.verdicts import grant
 from ..verdict import Status, Verdict
-from .files import from_data, load
-from .polynomials import GIVES_UP
-from .verdicts import grant
-from .work import Budget, Exhausted
+from .files import load
+from .format_1 import completed, read_format_1
 
 MAX_WORK = 12_000  # more than a whole search may spend
 
@@ -26,7 +31,8 @@ def replay(
 ) -> Verdict:
     """The verdict that a certificate shows, given as data or as the path of a file.
 
-    Its statement and hypotheses are those that were checked. Anything else raises an InputError.
+    Its statement and hypotheses are printed from the terms that were checked. Anything else raises an
+    InputError.
 
     >>> from lemmata.checks import prove
     >>> verdict = replay(prove("x <= exp(x) - 1", {"x": "reals"}).certificate)
@@ -34,21 +40,52 @@ def replay(
     proved x <= exp(x) - 1
     """
     with deadline(timeout):
-        read = from_data(load(certificate) if isinstance(certificate, str | os.PathLike) else certificate)
-        statement = read.problem.show(read.problem.claim)
+        data = load(certificate) if isinstance(certificate, str | os.PathLike) else certificate
+        if not isinstance(data, Mapping) or data.get("format") != FORMAT:
+            raise InputError("this is not a lemmata certificate")
+        if (version := typed(data.get("version"), int, "the version")) not in (1, VERSION):
+            raise InputError(f"this release reads certificates of versions 1 and {VERSION}")
+        read = read_format_1(data) if version == 1 else from_data(data)
+        if version == VERSION and not _agrees(data, read):
+            raise InvalidCertificate("the certificate does not show the claim in its text: its terms differ")
         try:
-            with Budget(MAX_WORK + 2 * read.problem.claim.size).charged():
-                return grant(read)
-        except Exhausted:
-            raise InvalidCertificate(
-                "the certificate takes more work than any proof that is written"
-            ) from None
-        except GIVES_UP as error:
-            reason = str(error) or "a term is too large"
-            raise InvalidCertificate(
-                f"the certificate does not show that {statement} is {read.status}: {reason}"
-            ) from None
+            return _migrated(read) if version == 1 else _granted(read)
         except OutOfTime:
-            return Verdict(
-                Status.UNDECIDED, statement, read.problem.conditions, ("the timeout passed",), "timeout"
-            )
+            said = show(read.problem, read.problem.claim), conditions(read.problem)
+            return Verdict(Status.UNDECIDED, *said, ("the timeout passed",), "timeout")
+
+
+def _granted(certificate: Certificate, *, old: bool = False) -> Verdict:
+    problem = certificate.problem
+    try:
+        with Budget((MAX_WORK + 2 * problem.claim.size) * (1 + old)).charged():
+            return grant(completed(certificate) if old else certificate)
+    except Exhausted:
+        raise InvalidCertificate("the certificate takes more work than any proof that is written") from None
+    except GIVES_UP as error:
+        said = f"{show(problem, problem.claim)} is {certificate.status}"
+        reason = str(error) or "a term is too large"
+        raise InvalidCertificate(f"the certificate does not show that {said}: {reason}") from None
+
+
+def _migrated(old: Certificate) -> Verdict:
+    """Where an old proof no longer fits the kernel's goals, a new one must reach the same status."""
+    try:
+        return _granted(old, old=True)
+    except InvalidCertificate:
+        if old.steps and (found := decide(old.problem)).status == old.status:
+            return found
+        raise
+
+
+def _agrees(data: Mapping[str, Any], read: Certificate) -> bool:
+    """Whether the text is how the terms print or, since the printer may change, reads as the same terms."""
+    text = as_text(read.problem, read.point)
+    if all(data.get(key) == value for key, value in text.items()):
+        return True
+    try:
+        claim, point = data["claim"], data["point"]
+        problem = read_problem(claim["statement"], claim["over"], claim["given"], claim["definitions"])
+        return as_text(problem, None if point is None else read_point(problem, point)) == text
+    except (InputError, KeyError, TypeError):
+        return False

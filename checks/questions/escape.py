@@ -12,8 +12,8 @@ from ...numerics.deadline import checkpoint
 from ...numerics.enclosure import enclose
 from ...theory.errors import InputError
 from ...theory.notation import Domain, Expr, call, num, read_expression, var
-from ..problem import Problem
-from ..prover import prove
+from ..kernel.problem import Problem
+from ..prover.decide import prove
 from ..verdict import Status
 
 PATHS = 400

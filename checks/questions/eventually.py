@@ -13,8 +13,9 @@ from ...numerics.enclosure import enclose
 from ...theory.errors import InputError
 from ...theory.notation import Domain, Source, call, canonical_name, num
 from ...theory.printable import make_printable
-from ..problem import Problem
-from ..prover import prove
+from ..kernel.problem import Problem
+from ..prover.decide import prove
+from ..prover.statements import read_point, read_problem
 from ..verdict import Status, Verdict
 from .rationals import beyond, middle
 
@@ -59,7 +60,7 @@ def threshold(
     (8100, True)
     """
     with deadline(timeout):
-        problem = Problem.read(claim, over, given)
+        problem = read_problem(claim, over, given)
         return _Search(problem, _variable(problem, variable), seed).run()
 
 
@@ -139,7 +140,7 @@ class _Search:
         """Try to prove that the claim fails for all large values, with the others as at the last failure."""
         verdict = replace(last, status=Status.UNDECIDED, reason="budget", certificate=None, witness=None)
         if self.failure is not None and self.fails_at is not None:
-            others = self.problem.read_point(self.failure)
+            others = read_point(self.problem, self.failure)
             del others[self.name]
             denial = call("and", *self.problem.hypotheses, call("not", self.problem.claim)).substitute(others)
             onward = replace(self.domain, lo=num(self.fails_at), lo_open=False)

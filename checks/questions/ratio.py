@@ -25,8 +25,9 @@ from ...theory.notation import (
     read_over,
 )
 from ...theory.printable import make_printable
-from ..problem import Problem
-from ..prover import prove
+from ..kernel.problem import Problem
+from ..prover.decide import prove
+from ..prover.statements import read_problem
 from ..verdict import Status, Verdict
 from .escape import escape
 from .rationals import beyond, middle, simplest_between
@@ -82,7 +83,7 @@ def best_constant(
         for source in (left, right):
             check_assumptions(source, {"C": Domain(num(0), lo_open=True)} | domains)
         sides = _sides(left, names) if right is None else [read_expression(s, names) for s in (left, right)]
-        return _Ratio(Problem.read(call("le", *sides), over, given), seed).least_constant(width)
+        return _Ratio(read_problem(call("le", *sides), over, given), seed).least_constant(width)
 
 
 def _sides(inequality: Source, names: list[str]) -> list[Expr]:

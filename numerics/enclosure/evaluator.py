@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...theory.notation.tree import Expr
+from ...theory.terms.tree import Expr
 from . import bounds
 from . import intervals as iv
 from .balls import arb, current_bits
 from .graph import Graph
-from .intervals import BROKEN, DOUBT, ROUGH, ZERO, Interval
-from .objective import Box, Family, Objective, Values
+from .intervals import DOUBT, ROUGH, Interval
+from .objective import Family, Objective
 from .values import as_expression
 
 
@@ -36,13 +36,6 @@ class Evaluator:
             self._families[bits] = Family()
         return self._families[bits][self._node]
 
-    def _on(self, box: Sequence[Interval], objective: Objective) -> tuple[Objective, Interval, Values]:
-        whole, values = objective.evaluate(box)
-        restricted = objective.restricted(values)
-        return (
-            (objective, whole, values) if restricted is objective else (restricted, *restricted.evaluate(box))
-        )
-
     def range(self, box: Sequence[Interval]) -> Interval:
         """The values where there are any, by plain interval arithmetic. The flags tell of the rest."""
         return self._objective().evaluate(box)[0]
@@ -60,15 +53,11 @@ class Evaluator:
 
         None unless the function is certainly continuous there.
         """
-        objective, whole, values = self._on(box, self._objective())
-        if whole[2] & BROKEN:
-            return None
-        slopes = dict(zip(objective.axes, objective.gradient(values), strict=True))
-        return [(*slopes.get(axis, iv.NOUGHT)[:2], 0) for axis in range(len(self.names))]
+        return self._objective().slopes(box)
 
     def curvature(self, box: Sequence[Interval], name: str) -> Interval | None:
         """The second derivative in one variable. None unless the function is smooth on the box."""
-        objective, whole, values = self._on(box, self._objective())
+        objective, whole, values = self._objective().on_branch(box)
         if whole[2] & ROUGH:
             return None
         if self.names.index(name) not in objective.axes:
@@ -91,42 +80,16 @@ class Evaluator:
                 wider[axis] = iv.add(
                     box[axis], iv.around(arb(0, 1) * (abs(hi) + 1) * arb(2) ** -current_bits())
                 )
-            objective = self._on(wider, objective)[0]
+            objective = objective.on_branch(wider)[0]
         return objective.taylor([iv.as_ball(x) for x in box], axis, count)
 
     def upper_bound(self, box: Sequence[Interval]) -> arb:
         """A bound on the values, by monotonicity and Taylor's theorem too. It may be infinite."""
-        return self._highest(self._objective(), list(box))
+        return bounds.highest(self._objective(), list(box))
 
     def lower_bound(self, box: Sequence[Interval]) -> arb:
         """The like of :meth:`upper_bound`."""
-        return (-self._highest(self._objective().family[-self._node], list(box))).lower()
-
-    def _highest(self, objective: Objective, box: Box) -> arb:
-        objective, (_, bound, flags), values = self._on(box, objective)
-        axes = objective.axes
-        if flags & BROKEN or all(box[axis][0] == box[axis][1] for axis in axes):
-            return bound
-        slopes, face = objective.gradient(values), list(box)
-        for axis, slope in zip(axes, slopes, strict=True):
-            end = box[axis][1] if slope[0] >= ZERO else box[axis][0] if slope[1] <= ZERO else iv.INF
-            if end.is_finite() and box[axis][0] != box[axis][1]:
-                face[axis] = (end, end, 0)
-        closed = [(*x[:2], 0) for x in box]
-        if face != box and not (any(x[2] for x in box) and objective.evaluate(closed)[0][2] & BROKEN):
-            return min(bound, self._highest(objective, face))
-        if not all(iv.is_bounded(box[axis]) for axis in axes):
-            return bound
-        centre = bounds.centre_of(box, axes)
-        offsets = bounds.offsets_from(centre, box, axes)
-        if (value := objective.at(centre))[2] & BROKEN or any(
-            box[i][2] and ZERO in offsets[k] for k, i in enumerate(axes)
-        ):
-            return bound
-        bound = min(bound, bounds.mean_value(value[1], slopes, offsets))
-        if (hessian := objective.hessian(values)) and (jet := objective.jet(centre, 1)):
-            bound = min(bound, bounds.quadratic(jet, hessian, offsets)[0])
-        return bound
+        return (-bounds.highest(self._objective().family[-self._node], list(box))).lower()
 
 
 def derivative(expr: Expr, name: str) -> Expr:

@@ -3,12 +3,8 @@
 import math
 from fractions import Fraction
 
+from ...theory.terms.rationals import bits
 from .balls import MAX_BITS, fmpz
-
-
-def bits(value: Fraction) -> int:
-    """The length of the longer of the numerator and the denominator."""
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
 def root(value: Fraction, degree: int) -> Fraction | None:

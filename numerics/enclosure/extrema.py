@@ -8,7 +8,7 @@ from typing import Any
 from ...theory import notation
 from ...theory.errors import InputError
 from ...theory.notation.domains import Domain
-from ...theory.notation.tree import Expr, var
+from ...theory.terms.tree import Expr, var
 from .definedness import require_defined
 from .errors import ToleranceError, Undefined
 from .graph import Graph, Node

@@ -1,14 +1,15 @@
 """Expressions on floats and on NumPy arrays. These only suggest: nothing here is an enclosure."""
 
 import math
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ...theory.terms.functions import FUNCTIONS
 from . import intervals as iv
 from .balls import precision
 from .graph import Graph, Node
 from .number import Enclosure
-from .operations import OPERATIONS
 from .program import Program, Rule, interval_rule
 from .values import as_expression
 
@@ -17,8 +18,44 @@ def _leaf(node: Node) -> float:
     return math.pi if node.number is None else float(Enclosure(node.number, node.number))
 
 
+def _power(u: float, v: float) -> float:
+    return math.pow(u, v) if u == u and v == v else math.nan
+
+
+def _binomial(n: float, k: float) -> float:
+    if n != n:
+        return n
+    if k == int(k) and k < 64:
+        return math.prod((n - i) / (i + 1) for i in range(int(k))) if k >= 0 else 0.0
+    return math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1)
+
+
+def _comparison(test: Rule) -> Rule:
+    return lambda x, y: float(test(x, y)) if x == x and y == y else math.nan
+
+
+# Each keeps a nan. A function that is not here is computed on intervals.
+_ON_FLOATS: dict[str, Rule] = {
+    **{name: getattr(math, name) for name in FUNCTIONS if hasattr(math, name)},
+    **{op: getattr(operator, op) for op in ("add", "sub", "neg", "mul", "abs")},
+    **{op: _comparison(getattr(operator, op)) for op in ("lt", "le", "eq")},
+    **{"div": operator.truediv, "pow": _power, "binomial": _binomial, "not": lambda c: 1 - c},
+    "floor": lambda u: float(math.floor(u)),
+    "ceil": lambda u: float(math.ceil(u)),
+    "max": lambda u, v: u if u >= v or u != u else v,
+    "min": lambda u, v: u if u <= v or u != u else v,
+    "piecewise": lambda c, u, v: u if c == 1 else v if c == 0 else math.nan,
+    "switch": lambda s, u, v: u if s >= 0 else v if s < 0 else math.nan,
+}
+_IN_NUMPY = {
+    **{name: record.numpy or name for name, record in FUNCTIONS.items()},
+    **{"add": "add", "sub": "subtract", "neg": "negative", "mul": "multiply", "div": "divide"},
+    **{"pow": "power", "max": "maximum", "min": "minimum"},
+}
+
+
 def _scalar_rule(node: Node) -> Rule:
-    quick = OPERATIONS[node.op].scalar
+    quick = _ON_FLOATS.get(node.op)
     if node.op in ("add", "sub", "neg", "mul") and quick:
         return quick
 
@@ -42,9 +79,8 @@ def _scalar_rule(node: Node) -> Rule:
 def _array_rule(node: Node) -> Rule:
     import numpy as np
 
-    operation = OPERATIONS[node.op]
+    function: Any = getattr(np, _IN_NUMPY.get(node.op, ""), None)
     if node.op in ("div", "log", "pow", "atanh"):  # NumPy gives a pole an infinite value
-        function = getattr(np, operation.array)
         poles = {
             "div": lambda _, v: v == 0,
             "log": lambda u: u == 0,
@@ -52,8 +88,8 @@ def _array_rule(node: Node) -> Rule:
             "atanh": lambda u: abs(u) == 1,
         }[node.op]
         return lambda *args: np.where(poles(*args), np.nan, function(*args))
-    if operation.array:
-        return getattr(np, operation.array)
+    if function:
+        return function
     if node.op in ("lt", "le", "eq"):
         compare = {"lt": np.less, "le": np.less_equal, "eq": np.equal}[node.op]
         return lambda u, v: np.where(np.isnan(u) | np.isnan(v), np.nan, compare(u, v))

@@ -12,7 +12,7 @@ from functools import reduce
 from operator import attrgetter
 
 from ...theory.errors import InputError
-from ...theory.notation.tree import Expr, num, var
+from ...theory.terms.tree import Expr, num, var
 from . import exact
 from .balls import MAX_BITS
 from .operations import OPERATIONS
@@ -267,18 +267,16 @@ class Graph:
                 exprs[part] = var(self.names[part.index])
             elif part.op == "switch":
                 exprs[part] = Expr("piecewise", Expr("ge", args[0], num(0)), *args[1:])
-            elif part.op == "piecewise" and not args[0].is_formula:
-                exprs[part] = Expr("piecewise", Expr("eq", args[0], num(1)), *args[1:])
+            elif part.op == "piecewise":  # "and" and "or" were read as choices between truth values
+                test = args[0] if args[0].is_formula else Expr("eq", args[0], num(1))
+                branches = [Expr("piecewise", b, num(1), num(0)) if b.is_formula else b for b in args[1:]]
+                exprs[part] = Expr("piecewise", test, *branches)
+            elif part.op == "not" and not args[0].is_formula:
+                exprs[part] = Expr("eq", args[0], num(0))
             elif part.op == "polygamma":
                 raise InputError("the derivative of gamma, factorial or binomial has no closed form here")
             else:
                 exprs[part] = Expr(part.op, *args)
-            if part.op == "piecewise":  # "and" and "or" were read as choices between truth values
-                condition, *branches = exprs[part].args
-                branches = [Expr("piecewise", b, num(1), num(0)) if b.is_formula else b for b in branches]
-                exprs[part] = Expr("piecewise", condition, *branches)
-            elif part.op == "not" and not args[0].is_formula:
-                exprs[part] = Expr("eq", args[0], num(0))
         return exprs[node]
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...theory.errors import InputError
 from ...theory.notation.domains import Domain
-from ...theory.notation.tree import num
+from ...theory.terms.tree import num
 from ..deadline import checkpoint
 from . import intervals as iv
 from .balls import arb, ball, fraction, precision

@@ -12,8 +12,8 @@ from fractions import Fraction
 from typing import Any
 
 from ...theory.errors import InputError
-from ...theory.notation.tree import Expr, var
 from ...theory.printable import make_printable, printable
+from ...theory.terms.tree import Expr, var
 from . import exact
 from .balls import arb, current_bits, ends, fmpq, fmpz, fraction, precision
 from .errors import Overlap, ToleranceError, Undefined

@@ -64,6 +64,12 @@ class Objective:
             self._restrictions[key] = self.family[self.node.graph.replace(self.node, taken, within=True)]
         return self._restrictions[key]
 
+    def on_branch(self, box: Sequence[Interval]) -> tuple[Objective, Interval, Values]:
+        """The function restricted to a box, and what :meth:`evaluate` gives for it there."""
+        whole, values = self.evaluate(box)
+        restricted = self.restricted(values)
+        return (self, whole, values) if restricted is self else (restricted, *restricted.evaluate(box))
+
     def on_face(self, box: Box) -> Objective:
         """The function with the flat sides of a box put in. It can be smooth where a cusp lies along them."""
         graph = self.node.graph
@@ -103,6 +109,14 @@ class Objective:
         slots = self._first_slots
         self._program.resume(values, 1)
         return [iv.UNKNOWN if values[slot][2] & EMPTY else values[slot] for slot in slots]
+
+    def slopes(self, box: Sequence[Interval]) -> list[Interval] | None:
+        """The slope along each side of a box. None unless the function is certainly continuous there."""
+        branch, (_, _, flags), values = self.on_branch(box)
+        if flags & iv.BROKEN:
+            return None
+        found = dict(zip(branch.axes, branch.gradient(values), strict=True))
+        return [(*found.get(axis, iv.NOUGHT)[:2], 0) for axis in range(len(box))]
 
     def hessian(self, values: Values) -> list[list[Interval]] | None:
         """The lower triangle of second derivatives, after :meth:`gradient`. None unless it is smooth."""

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..deadline import checkpoint
-from . import bounds
+from . import bounds, kinks
 from . import intervals as iv
 from .balls import MAX_BITS, arb, ball, current_bits
 from .errors import Unbounded, Undefined
@@ -168,7 +168,7 @@ class Search:
             if bound > self.enough and not flags & ROUGH:
                 bound = self._higher_order_bound(cell, bound, centre, offsets, improved)
         elif slopes and len(axes) > 1:
-            beside, changes = bounds.beside_cusps(objective, box, centre, slopes)
+            beside, changes = kinks.beside_cusps(objective, box, centre, slopes)
             bound = min(bound, beside)
         if self._settled(bound):
             return None
@@ -177,7 +177,7 @@ class Search:
                 self._sample(frame, [box[i][:2][end] if i in axes else x for i, x in enumerate(centre)])
         if objective.choices and not ends and not flags & DOUBT and depth >= 2 * len(axes) > 2:
             self.work += 2 ** min(len(objective.choices), 4)
-            across, points = bounds.across_kinks(objective, values, box, centre)
+            across, points = kinks.across_kinks(objective, values, box, centre)
             for point in points:
                 self._sample(frame, point)
             bound = min(bound, across)

@@ -9,7 +9,7 @@ from typing import Any
 from ...theory import notation
 from ...theory.errors import InputError
 from ...theory.notation.domains import Domain
-from ...theory.notation.tree import num
+from ...theory.terms.tree import num
 from ..deadline import checkpoint
 from . import branches
 from . import intervals as iv

@@ -7,8 +7,8 @@ from typing import Any
 
 from ...theory import notation
 from ...theory.errors import InputError
-from ...theory.notation.tree import Expr, num
 from ...theory.printable import printable
+from ...theory.terms.tree import Expr, num
 from ..deadline import checkpoint
 from . import intervals as iv
 from .balls import MAX_BITS, arb, fraction, precision

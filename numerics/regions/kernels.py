@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...theory.errors import InputError
-from ...theory.notation.tree import Expr
 from ...theory.regions.green import GAUSSIAN_NORMALISATION, SOBOLEV_PEAK, smoothness
 from ...theory.scalars import read_count
+from ...theory.terms.tree import Expr
 from ..deadline import checkpoint
 from ..inputs import Floats, read_floats, read_positive, read_rows
 from .blocks import CHUNK, blocks

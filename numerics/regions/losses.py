@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from ...theory.errors import InputError
-from ...theory.notation.tree import Expr
 from ...theory.regions.losses import HINGE, LOGISTIC, LOSSES, Loss, read_loss
+from ...theory.terms.tree import Expr
 from ..enclosure import derivative, on_arrays
 from ..inputs import Floats
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from ..terms.rationals import rational_value
+from ..terms.tree import Expr
 from .domains import Domain, least_integer, read_domain, split, undressed
 from .faults import NotationError, shorten
 from .names import canonical_name
-from .numerals import rational_value
 from .reading import is_sympy
 from .scope import Scope
-from .tree import Expr
 
 _MEMBER = re.compile(r"\sin(?![A-Za-z0-9_])|∈|\\in(?![A-Za-z])|:|\s(?=(?:reals?|integers?|positive)\b)")
 _RELATION = re.compile(r"(<=|>=|==|[<>=≤≥⩽⩾]|\\(?:[lg]eqslant|[lg]eq|[lg]e|[lg]t)(?![A-Za-z]))")

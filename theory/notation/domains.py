@@ -3,51 +3,19 @@
 import math
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from ..floats import is_float, refusing_rounded
+from ..terms.domains import Domain
+from ..terms.rationals import rational_value
+from ..terms.tree import Expr, num
 from .characters import clean
 from .faults import NotationError, shorten
 from .names import canonical_name
-from .numerals import rational_value
 from .ordering import plainly_above
-from .printing import to_text
 from .reading import is_sympy, read_expression, read_number
-from .tree import Expr, num, var
-
-
-@dataclass(frozen=True)
-class Domain:
-    """An interval of reals or of integers. An end of ``None`` is infinite, and then open."""
-
-    lo: Expr | None = None
-    hi: Expr | None = None
-    lo_open: bool = False
-    hi_open: bool = False
-    integer: bool = False
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "lo_open", self.lo_open or self.lo is None)
-        object.__setattr__(self, "hi_open", self.hi_open or self.hi is None)
-
-    def conditions(self, name: str) -> tuple[Expr, ...]:
-        """The finite ends, as formulas about a variable."""
-        lower = [] if self.lo is None else [Expr("gt" if self.lo_open else "ge", var(name), self.lo)]
-        upper = [] if self.hi is None else [Expr("lt" if self.hi_open else "le", var(name), self.hi)]
-        return (*lower, *upper)
-
-    def text(self, variables: Collection[str] = ()) -> str:
-        """Text that reads back the same among these variables, even if one of them is called ``pi``."""
-        infinity = "∞" if "oo" in variables else "oo"
-        lo = f"-{infinity}" if self.lo is None else to_text(self.lo, variables)
-        hi = infinity if self.hi is None else to_text(self.hi, variables)
-        return f"{'integers ' * self.integer}{'[('[self.lo_open]}{lo}, {hi}{'])'[self.hi_open]}"
-
-    def __str__(self) -> str:
-        return self.text()
-
 
 _DRESSING = re.compile(r"\$|\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])|\\[,;:! ]|\\[()]|~")
 _NUMBER_SET = r"(?:\\(?:mathbb|mathbf|Bbb)\s*+\{?\s*+[RZN]\s*+\}?|\\?[RZN](?![A-Za-z])|[ℝℤℕ])"
@@ -90,8 +58,10 @@ def read_domain(source: object, variables: Collection[str] = (), *, exact: bool 
     return domain
 
 
-def read_over(over: Mapping[Any, object] | None, *, exact: bool = False) -> dict[str, Domain]:
-    """Each variable's domain, under its canonical name. An end may mention the variables before it."""
+def read_over(
+    over: Mapping[Any, object] | None, *, exact: bool = False, constants: Collection[str] = ()
+) -> dict[str, Domain]:
+    """Each variable's domain, under its canonical name. Ends may mention earlier ones, and constants."""
     if over is not None and not isinstance(over, Mapping):
         raise NotationError('the variables come as a mapping to their domains, like {"x": "[0, 1]"}')
     domains: dict[str, Domain] = {}
@@ -100,9 +70,9 @@ def read_over(over: Mapping[Any, object] | None, *, exact: bool = False) -> dict
         try:
             if name in domains:
                 raise NotationError("it is declared twice")
-            domain = read_domain(source, names, exact=exact)
+            domain = read_domain(source, [*names, *constants], exact=exact)
             for end in filter(None, (domain.lo, domain.hi)):
-                if later := end.variables - domains.keys():
+                if later := end.variables.difference(domains, constants):
                     raise NotationError(f"it mentions {min(later)}, which must be declared before it")
         except NotationError as error:
             error.reason = f"the domain of {name}: {error.reason}"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..errors import InputError
-from .tree import Expr
+from ..terms.tree import Expr
 
 MAX_LENGTH = 100_000  # characters
 MAX_DEPTH = 100  # of brackets and of the tree: a recursive consumer may spend several frames on a level

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 
+from ..terms.functions import FUNCTIONS
+from ..terms.tree import PI, TRUE, Expr, call, num
 from .faults import NotationError
-from .tree import PI, TRUE, UNARY, Expr, call, num
 
 E = call("exp", 1)
 UNDEFINED = call("div", 0, 0)  # the value of a piecewise expression where no case applies
@@ -44,11 +45,6 @@ def logarithm(x: Expr, base: Expr = E) -> Expr:
     return Expr("log", x) if base == E else Expr("log", x) / Expr("log", base)
 
 
-def joined(op: str, args: Sequence[Expr]) -> Expr:
-    """A sum, product, extremum or connective, which of one argument is that argument."""
-    return args[0] if len(args) == 1 else Expr(op, *args)
-
-
 def cases(branches: Sequence[tuple[Expr, Expr]]) -> Expr:
     """The value of the first (value, condition) whose condition holds."""
     result = UNDEFINED
@@ -72,7 +68,6 @@ def _sign(x: Expr) -> Expr:
 
 
 _ONE_ARGUMENT: dict[str, Callable[[Expr], Expr]] = {
-    **{name: partial(Expr, name) for name in UNARY},
     "ln": partial(Expr, "log"),
     "cot": lambda x: call("cos", x) / call("sin", x),
     "sec": lambda x: 1 / call("cos", x),
@@ -94,12 +89,12 @@ _ONE_ARGUMENT: dict[str, Callable[[Expr], Expr]] = {
     "sign": _sign,
 }
 _BUILDERS: dict[tuple[str, int], Callable[..., Expr]] = {
+    **{(name, record.arity): partial(Expr, name) for name, record in FUNCTIONS.items()},
     **{(name, 1): build for name, build in _ONE_ARGUMENT.items()},
     ("log", 2): logarithm,
     ("ln", 2): logarithm,
     ("root", 2): root,
     ("pow", 2): power,
-    ("binomial", 2): partial(Expr, "binomial"),
     ("mod", 2): lambda x, y: x - y * call("floor", x / y),
     ("piecewise", 3): partial(Expr, "piecewise"),
 }
@@ -107,12 +102,9 @@ RELATION_CALLS = {"Eq": "eq", "Ne": "ne", "Lt": "lt", "Le": "le", "Gt": "gt", "G
 FUNCTION_NAMES: dict[str, str] = {
     **{name: name for name, _ in _BUILDERS},
     **{name: name for name in ("max", "min", "sum", "prod")},
-    **{"arc" + name[1:]: name for name, _ in _BUILDERS if name[0] == "a" and name != "abs"},
-    **{"ar" + name[1:]: name for name in ("asinh", "acosh", "atanh")},
-    "ceiling": "ceil",
-    "binom": "binomial",
-    "choose": "binomial",
-    "comb": "binomial",
+    **{spelling: name for name, record in FUNCTIONS.items() for spelling in record.spellings},
+    "arcsec": "asec",
+    "arccsc": "acsc",
     "cosec": "csc",
     "lgamma": "loggamma",
     "product": "prod",

@@ -1,9 +1,9 @@
 """What the layout of a display means: rows, columns, wide gaps, punctuation and commas."""
 
+from ..terms.tree import TRUE
 from .bars import pair_bars
 from .faults import NotationError
 from .pieces import BEGINS, ENDS, Piece, across
-from .tree import TRUE
 
 _LAYOUT = frozenset({"GAP", "ROW", "COLUMN", "STOP", "COMMA", "IF", "OTHERWISE"})
 _CONTEXTUAL = _LAYOUT | {"BAR"}

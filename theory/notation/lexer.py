@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from ..caching import cached_property
+from ..terms.tree import PI, Expr, num
 from . import names
 from .characters import SUBSCRIPTS, SUPERSCRIPTS, VULGAR_FRACTIONS, on_the_line
 from .faults import MAX_DEPTH, NotationError, shorten, too_deep
@@ -14,7 +15,6 @@ from .numerals import numeral
 from .pieces import Piece
 from .scope import Scope
 from .series import NO_LIMITS
-from .tree import PI, Expr, num
 from .vocabulary import BLACKBOARD, DISPLAYS, IGNORED, REFUSED, SIZES, TERMINALS
 from .words import Words
 

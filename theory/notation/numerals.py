@@ -1,14 +1,10 @@
 """Exact numbers from numerals, and back."""
 
-import math
 import numbers
 from decimal import Decimal
 from fractions import Fraction
 
 from .faults import MAX_DIGITS, NotationError
-from .tree import Expr
-
-_MAX_BITS = math.ceil(MAX_DIGITS * math.log2(10))
 
 
 def numeral(text: str, start: int = 0, end: int = 0) -> Fraction:
@@ -25,40 +21,6 @@ def numeral(text: str, start: int = 0, end: int = 0) -> Fraction:
 def exact(value: numbers.Rational | int) -> Fraction:
     """A rational of any library, with Python's own integers inside."""
     return Fraction(int(value.numerator), int(value.denominator))
-
-
-def rational_value(expr: Expr) -> Fraction | None:
-    """The value of plain arithmetic on numerals, if it has one within the limit on digits."""
-    if expr.op == "num":
-        return expr.number
-    if expr.variables or expr.op not in ("add", "sub", "neg", "mul", "div", "pow"):
-        return None
-    value = rational_value(expr.args[0])
-    if expr.op == "neg" and value is not None:
-        return -value
-    for arg in expr.args[1:]:
-        if value is None or (other := rational_value(arg)) is None:
-            return None
-        value = _combine(expr.op, value, other)
-    return value
-
-
-def _combine(op: str, x: Fraction, y: Fraction) -> Fraction | None:
-    if op == "pow":
-        if y.denominator != 1 or (x == 0 and y < 0) or (_bits(x) - 1) * abs(y) > _MAX_BITS:
-            return None
-        value = x**y.numerator
-    elif op == "div":
-        if y == 0:
-            return None
-        value = x / y
-    else:
-        value = x + y if op == "add" else x - y if op == "sub" else x * y
-    return value if _bits(value) <= _MAX_BITS else None
-
-
-def _bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
 def digits(value: int) -> str:

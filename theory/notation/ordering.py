@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Callable
 
-from .tree import Expr
+from ..terms.tree import Expr
 
 
 def plainly_above(lo: Expr, hi: Expr) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from lark import Lark, UnexpectedToken
 from lark.lexer import Lexer as LarkLexer
 
+from ..terms.tree import Expr, var
 from . import phrases
 from .characters import clean
 from .faults import NotationError, shorten
@@ -16,7 +17,6 @@ from .lexer import Lexer
 from .pieces import Piece, misplaced_comma
 from .scope import Scope
 from .series import write_out
-from .tree import Expr, var
 from .vocabulary import REFUSED
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
+from ..terms.tree import COMPARISONS, TRUE, Expr, joined, num
 from . import functions, products
 from .faults import FUNCTION_FORM
 from .pieces import Piece, across
 from .products import base_operand, operand, phrase
 from .series import series
-from .tree import COMPARISONS, TRUE, Expr, num
 from .vocabulary import REFUSED
 
 _LIST = Expr("list")  # the value of brackets that hold several items
@@ -211,7 +211,7 @@ def chain(matched: list[Any]) -> Piece:
         Expr(relation.value, left.number(), right.number())
         for left, relation, right in zip(sides, matched[0][1::2], sides[1:], strict=False)
     ]
-    return phrase("chain", functions.joined("and", links), sides[0], sides[-1])
+    return phrase("chain", joined("and", links), sides[0], sides[-1])
 
 
 def membership(matched: list[Any]) -> Piece:
@@ -227,7 +227,7 @@ def membership(matched: list[Any]) -> Piece:
     ends = [] if lo.type == "-oo" else [Expr("lt" if opening == "(" else "le", lo.number(), x)]
     if hi.value.op != "oo" or hi.type == "-oo":
         ends.append(Expr("lt" if closing == "(" else "le", x, hi.number()))
-    return phrase("statement", functions.joined("and", ends or [Expr("eq", x, x)]), element, group)
+    return phrase("statement", joined("and", ends or [Expr("eq", x, x)]), element, group)
 
 
 def denial(matched: list[Piece]) -> Piece:
@@ -266,7 +266,7 @@ def statement(matched: list[Any]) -> Piece:
         sides[-1][-1].append(clause.formula())
     if len(arrows) > 1:
         raise arrows[1].error("a row of implications can be read in two ways; add brackets")
-    value, *others = (functions.joined("or", [functions.joined("and", c) for c in side]) for side in sides)
+    value, *others = (joined("or", [joined("and", c) for c in side]) for side in sides)
     if arrows:
         build = functions.implication if arrows[0].value == "implies" else functions.equivalence
         value = build(value, others[0])

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ..terms.tree import COMPARISONS, CONNECTIVES, Expr
 from .faults import NotationError
-from .tree import COMPARISONS, CONNECTIVES, Expr
 
 _NOT_NUMBERS = COMPARISONS | CONNECTIVES | {"oo", "list"}
 

@@ -5,24 +5,30 @@ from fractions import Fraction
 from itertools import pairwise
 
 from ..caching import cached_property
+from ..terms.domains import Domain
+from ..terms.tree import COMPARISONS, Expr, num
 from .functions import UNDEFINED, E, root
 from .names import GREEK, families, family, latex_name
 from .numerals import decimal_form, digits
-from .tree import COMPARISONS, Expr, num
 
 # How tightly a printed phrase holds together.
 OR, AND, NOT, RELATION, SUM, SIGNED, PRODUCT, OPEN_CALL, FRACTION, POWER, CALL, ATOM = range(12)
 Printed = tuple[str, int]
 
 
-def to_text(expr: Expr, variables: Collection[str] = ()) -> str:
+def to_text(expr: Expr | Domain, variables: Collection[str] = ()) -> str:
     """Plain text that reads back to the same meaning, also where ``variables`` are declared.
 
     >>> from lemmata.theory.notation import read_formula
     >>> to_text(read_formula("((a*b))/(c) <= (-x)**(2)"))
     'a*b/c <= (-x)^2'
     """
-    return _Text(expr.variables.union(variables)).print(expr)
+    if isinstance(expr, Expr):
+        return _Text(expr.variables.union(variables)).print(expr)
+    infinity = "∞" if "oo" in variables else "oo"
+    lo = f"-{infinity}" if expr.lo is None else to_text(expr.lo, variables)
+    hi = infinity if expr.hi is None else to_text(expr.hi, variables)
+    return f"{'integers ' * expr.integer}{'[('[expr.lo_open]}{lo}, {hi}{'])'[expr.hi_open]}"
 
 
 def to_latex(expr: Expr, variables: Collection[str] = ()) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
+from ..terms.tree import Expr, joined, num
 from . import functions
 from .faults import FUNCTION_FORM, within_limits
 from .pieces import Piece, across
 from .series import NO_LIMITS, series
-from .tree import Expr, num
 
 _INVERTIBLE = frozenset({"sin", "cos", "tan", "sinh", "cosh", "tanh", "sec", "csc"})
 
@@ -76,11 +76,11 @@ def _fold(pieces: list[Piece]) -> Piece:
         elif previous.value == "*":
             factors.append(operand(piece))
         else:
-            dividend = functions.joined("mul", factors)
+            dividend = joined("mul", factors)
             divisor = dividend, piece.number()
             factors = [within_limits(functions.quotient(*divisor), first.start, piece.end)]
         previous = piece
-    return phrase("product", functions.joined("mul", factors), first, previous)
+    return phrase("product", joined("mul", factors), first, previous)
 
 
 def _check_root(power: Piece, slash: Piece, divisor: Piece) -> None:

@@ -8,10 +8,11 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..floats import admit, is_float
+from ..terms.rationals import rational_value
+from ..terms.tree import Expr, num, var
 from .faults import MAX_DEPTH, NotationError, shorten, too_deep
-from .numerals import exact, numeral, rational_value
+from .numerals import exact, numeral
 from .scope import Scope
-from .tree import Expr, num, var
 
 if TYPE_CHECKING:
     import sympy

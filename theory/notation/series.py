@@ -2,10 +2,9 @@
 
 import re
 
+from ..terms.rationals import rational_value
+from ..terms.tree import Expr, joined, num, var
 from .faults import FUNCTION_FORM, MAX_SIZE, NotationError, too_large, within_limits
-from .functions import joined
-from .numerals import rational_value
-from .tree import Expr, num, var
 
 NO_LIMITS = f"a sum or product without numeric limits, like _{{i=1}}^{{5}}, {FUNCTION_FORM}"
 

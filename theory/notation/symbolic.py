@@ -6,12 +6,13 @@ from typing import Any
 
 import sympy
 
+from ..terms.functions import FUNCTIONS
+from ..terms.tree import FALSE, PI, TRUE, Expr, joined, num, var
 from . import functions
 from .faults import FUNCTION_FORM, MAX_DEPTH, MAX_DIGITS, NotationError, shorten, too_deep, within_limits
 from .names import canonical_name
 from .reading import inexact
 from .series import NO_LIMITS, series, write_out
-from .tree import FALSE, PI, TRUE, UNARY, Expr, num, var
 
 _RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
 _CONSTANTS = {
@@ -24,11 +25,9 @@ _CONSTANTS = {
 _UNITS = frozenset(map(sympy.Integer, (0, 1, -1)))  # the bases whose powers do not grow
 _CONNECTIVES = {sympy.And: "and", sympy.Or: "or", sympy.Not: "not"}
 _BUILDERS: dict[str, Callable[..., Any]] = {
-    **{name: getattr(sympy, name) for name in UNARY - {"abs", "ceil"}},
-    **{name: getattr(sympy, name.title()) for name in ("abs", "add", "mul", "pow", "max", "min")},
+    **{name: getattr(sympy, record.sympy or name) for name, record in FUNCTIONS.items()},
+    **{name: getattr(sympy, name.title()) for name in ("add", "mul", "pow", "max", "min")},
     **{name: getattr(sympy, name.title()) for name in (*_RELATIONS.values(), *_CONNECTIVES.values())},
-    "ceil": sympy.ceiling,
-    "binomial": sympy.binomial,
 }
 
 
@@ -94,7 +93,7 @@ def _convert(node: Any, visit: Callable[[Any], Expr]) -> Expr:
         return functions.implication(*map(formula, node.args))
     if isinstance(node, sympy.Equivalent):
         first, *others = map(formula, node.args)
-        return functions.joined("and", [functions.equivalence(first, other) for other in others])
+        return joined("and", [functions.equivalence(first, other) for other in others])
     if isinstance(node, sympy.ITE):
         test, then, otherwise = map(formula, node.args)
         return Expr("or", Expr("and", test, then), Expr("and", Expr("not", test), otherwise))
@@ -162,9 +161,9 @@ def _product(factors: list[Expr]) -> Expr:
         else:
             above.append(factor)
     above, below = ([factor for factor in side if factor != num(1)] for side in (above, below))
-    value = functions.joined("mul", above or [num(1)])
+    value = joined("mul", above or [num(1)])
     if below:
-        value = value / functions.joined("mul", below)
+        value = value / joined("mul", below)
     return -value if negative else value
 
 

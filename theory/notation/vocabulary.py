@@ -1,9 +1,7 @@
 """What each symbol, command and word stands for: a terminal of the grammar and its value."""
 
+from ..terms.tree import FALSE, INFINITY, TRUE
 from .faults import FUNCTION_FORM
-from .tree import FALSE, TRUE, Expr
-
-INFINITY = Expr("oo")  # only ever the end of an interval; it is in no finished tree
 
 _SPELLINGS: dict[tuple[str, object], str] = {
     ("SIGN", "+"): "+",

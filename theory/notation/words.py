@@ -2,13 +2,13 @@
 
 import re
 
+from ..terms.tree import num, var
 from . import names
 from .faults import NotationError, shorten
 from .functions import CONSTANTS, FUNCTION_NAMES, RELATION_CALLS
 from .numerals import numeral
 from .pieces import Piece
 from .scope import Scope
-from .tree import num, var
 from .vocabulary import REFUSED, TERMINALS
 
 _UNDECORATED = frozenset("+-*/(),<>=|!}")

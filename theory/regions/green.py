@@ -10,7 +10,7 @@ from math import factorial
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..notation.tree import PI, Expr, call, num, var
+from ..terms.tree import PI, Expr, call, num, var
 
 if TYPE_CHECKING:
     import sympy

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..notation.tree import TRUE, Expr, call, num, var
+from ..terms.tree import TRUE, Expr, call, num, var
 
 if TYPE_CHECKING:
     from ..notation import Source

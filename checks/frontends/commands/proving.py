@@ -51,7 +51,7 @@ def prove_command(
 
     A CLAIM of - is read from standard input.
     """
-    from ...prover import prove
+    from ...prover.decide import prove
     from .. import outputs
 
     outputs.require_writable({"certificate": certificate}, force=force)

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from ....numerics.enclosure import Enclosure, enclose
 from ....numerics.regions.rigorous import ExactSobolev, Problem, expansion, green, minimise_risk, point
-from ....theory.notation.tree import PI
 from ....theory.regions.bounds import C1, C2
+from ....theory.terms.tree import PI
 from ... import Relation, agree, all_of, at_most
 from . import paper
 from .cases import QUADRATIC_CASES, WAVE, each, lone_point, mixed

@@ -14,7 +14,7 @@ import numpy as np
 from ....theory.errors import InputError
 from ....theory.notation import NotationError, read_formula
 from ....theory.notation.faults import shorten
-from ....theory.notation.tree import Expr
+from ....theory.terms.tree import Expr
 from ...enclosure import enclose
 from ...inputs import LARGEST, Floats, read_floats
 from ..boxes import Boxes

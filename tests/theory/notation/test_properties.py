@@ -21,9 +21,11 @@ from lemmata.theory.notation import (
     to_text,
     var,
 )
-from lemmata.theory.notation.tree import COMPARISONS, PI, UNARY
 from lemmata.theory.notation.vocabulary import REFUSED, TERMINALS
+from lemmata.theory.terms.functions import FUNCTIONS
+from lemmata.theory.terms.tree import COMPARISONS, PI
 
+UNARY = sorted(name for name, record in FUNCTIONS.items() if record.arity == 1)
 SCALE = int(os.environ.get("LEMMATA_FUZZ", "1"))
 NAMES = [
     "x",
@@ -68,7 +70,7 @@ def random_expression(rng, depth):
         )
     op = rng.choice(["add", "mul", "mul", "sub", "neg", "div", "div", "pow", "log", "exp", "unary", "other"])
     if op == "unary":
-        op = rng.choice(sorted(UNARY))
+        op = rng.choice(UNARY)
     if op == "other":
         op = rng.choice(["max", "min", "binomial", "piecewise", "abs", "factorial"])
     count = 1 if op in UNARY or op == "neg" else rng.choice([2, 3]) if op in ("add", "mul", "max") else 2

@@ -1,0 +1,110 @@
+"""The checker: the only code that grants ``proved``, ``refuted``, ``undefined`` or ``vacuous``."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ...numerics.deadline import checkpoint
+from ...theory.terms.functions import is_whole
+from ...theory.terms.logic import negation
+from ...theory.terms.sorts import NUMBER
+from ...theory.terms.tree import FALSE, var
+from .goals import Definedness, Goal, Rejected, Step, definedness, require
+from .normal_form.context import Context
+from .points import is_true, undefined_part
+from .problem import Point, Problem
+from .rules import premises
+
+STATUSES = PROVED, REFUTED, UNDEFINED, VACUOUS = "proved", "refuted", "undefined", "vacuous"
+Trace = list[tuple[int, Goal | Definedness, Step]]
+"""Each step of a proof, with its depth in the tree and its goal."""
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """A status and what shows it: the steps of a proof, or a point."""
+
+    problem: Problem
+    status: str
+    steps: tuple[Step, ...] = ()
+    point: Point | None = None
+    """The witness. For a proof, a point that meets the hypotheses, if one is known."""
+
+
+def obligations(problem: Problem, *, vacuous: bool = False) -> list[Goal | Definedness]:
+    """The goals that make a claim proved: each part is defined where it is reached, and last, the claim."""
+    context, goals, named, waiting = Context(problem.integers), [], set(), []
+    for formula in (*problem.hypotheses, FALSE if vacuous else problem.claim):
+        # Bounds between names and numbers are always defined, and it is quicker to assume many at once.
+        plain = all(not side.args and side.name not in problem.definitions for side in formula.args)
+        if not plain or formula.op in ("and", "or"):
+            context, waiting = context.assume(*waiting), []
+        for name in problem.needs(formula):
+            if name not in named:
+                named.add(name)
+                goals += definedness(context, problem.definitions[name])
+                context = context.naming(var(name), problem.definitions[name])
+        goals += definedness(context, formula)
+        waiting.append(formula)
+    return [*goals, Goal(context.assume(*waiting[:-1]), waiting[-1])]
+
+
+def walk(
+    goals: Sequence[Goal | Definedness], steps: Sequence[Step]
+) -> Iterator[tuple[int, Goal | Definedness, Step]]:
+    """Check a proof of some goals."""
+    pending = [(0, goal) for goal in reversed(goals)]
+    for step in steps:
+        checkpoint()
+        require(pending, "the proof goes on past its end")
+        depth, goal = pending.pop()
+        side, main = premises(goal, step)
+        yield depth, goal, step
+        pending += [(depth + 1, each) for each in reversed([*side, *main])]
+    require(not pending, "the proof ends too soon")
+
+
+def status_at(problem: Problem, point: Point) -> str | None:
+    """Refuted, undefined or proved at this one point, or None if the point does not meet the hypotheses."""
+    require(point.keys() == problem.over.keys(), "the point must give a value to each variable, and no other")
+    for name, value in point.items():
+        real = not value.variables and value.sort == NUMBER and undefined_part(value) is None
+        require(real, f"the value of {name} is not a real number")
+    if not all(is_true(is_whole(point[name])) for name in sorted(problem.integers)):
+        return None
+    for index, formula in enumerate((*problem.hypotheses, negation(problem.claim))):
+        constant = problem.at(formula, point)
+        if undefined_part(constant) is not None:
+            return UNDEFINED
+        if not is_true(constant):
+            return PROVED if index == len(problem.hypotheses) else None
+    return REFUTED
+
+
+def check(certificate: Certificate) -> Trace:
+    """Accept a certificate and give the trace of its proof, or raise ArithmeticError."""
+    problem, status, steps, point = (
+        certificate.problem,
+        certificate.status,
+        certificate.steps,
+        certificate.point,
+    )
+    require(point is None or status_at(problem, point) == status, f"the claim is not {status} at its point")
+    if status not in (PROVED, VACUOUS):
+        require(point is not None and not steps, "a witness is a point, with no steps")
+        return []
+    trace = list(walk(obligations(problem, vacuous=status == VACUOUS), steps))
+    if status == PROVED and point is None and _shows_vacuity(problem, trace):
+        raise Rejected("its proof shows that the hypotheses contradict each other")
+    return trace
+
+
+def _shows_vacuity(problem: Problem, trace: Trace) -> bool:
+    """Whether the proof of the claim would serve as well for a contradiction."""
+    last = max(index for index, (depth, _, _) in enumerate(trace) if not depth)
+    try:
+        list(walk([Goal(trace[last][1].context, FALSE)], [step for _, _, step in trace[last:]]))
+    except ArithmeticError:
+        return False
+    return True

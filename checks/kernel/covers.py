@@ -1,0 +1,95 @@
+"""A cover of the domain by boxes, on each of which the claim holds or a fact fails."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...numerics.enclosure import bounds
+from ...numerics.enclosure import intervals as iv
+from ...numerics.enclosure.balls import arb, precision
+from ...numerics.enclosure.graph import Graph
+from ...numerics.enclosure.intervals import Interval
+from ...numerics.enclosure.objective import Family
+from ...theory.terms.logic import oriented
+from ...theory.terms.tree import Expr, var
+from .budget import tally
+from .normal_form.context import Context
+from .normal_form.polynomials import Atom, Poly
+
+Box = tuple[Interval, ...]
+LEAF, AXES = ".", "abcdefghijklmnopqrstuvwxyz"
+BITS = 128
+_ORDER = 9
+
+
+class Boxes:
+    """The test of one box. Build and use it inside ``precision(BITS)``."""
+
+    def __init__(self, context: Context, claim: Expr, facts: Sequence[Expr]) -> None:
+        margin, self.strict = oriented(claim)
+        self.names = sorted(claim.variables.union(*(fact.variables for fact in facts)))
+        self.whole = [name in context.integers for name in self.names]
+        ranges = [context.range(Poly.power(Atom.leaf(var(name)))) for name in self.names]
+        self.root: Box = tuple(each.interval() for each in ranges)
+        self.cost = 0.08 + 0.006 * sum(1 for _ in Expr("and", claim, *facts).nodes()) * min(
+            len(self.names), 3
+        )
+        graph, family = Graph(self.names), Family()
+        self.shortfall = family[-graph.read(margin)]
+        self.facts = [family[graph.read(fact)] for fact in facts]
+
+    def is_settled(self, box: Box) -> bool:
+        """Whether the box holds no counterexample."""
+        tally(self.cost)
+        if any(lo > hi for lo, hi, _ in box) or any(fact.evaluate(box)[0][1] <= 0 for fact in self.facts):
+            return True
+        if iv.is_negative(self.shortfall.evaluate(box)[0]):
+            return True
+        bound = bounds.highest(self.shortfall, list(box))
+        return bound < 0 or (bound <= 0 and not self.strict) or self._by_taylor(box) < 0
+
+    def _by_taylor(self, box: Box) -> arb:
+        """A bound of high order on the shortfall, on a box that is a bounded segment."""
+        wide = [axis for axis, (lo, hi, _) in enumerate(box) if lo < hi]
+        if len(wide) != 1 or not iv.is_bounded(box[wide[0]]):
+            return iv.INF
+        branch, (_, _, flags), _ = self.shortfall.on_branch(box)
+        centre = bounds.centre_of(list(box), wide)
+        return iv.INF if flags & iv.ROUGH else bounds.high_order(branch, list(box), centre, wide[0], _ORDER)
+
+    def halves(self, box: Box, axis: int) -> tuple[Box, Box]:
+        """Two boxes that together hold every point of this one."""
+        (lo, hi, flags), cut = box[axis], middle(box[axis])
+        end, start = (cut.floor().upper(), (cut.floor() + 1).lower()) if self.whole[axis] else (cut, cut)
+        sides = (lo, end, flags & iv.OPEN_LO), (start, hi, flags & iv.OPEN_HI)
+        left, right = ((*box[:axis], side, *box[axis + 1 :]) for side in sides)
+        return left, right
+
+
+def middle(side: Interval) -> arb:
+    """Where to cut: the mean of the ends, or their geometric mean where they are of different orders."""
+    lo, hi, _ = side
+    if lo < 0 < hi and not iv.is_bounded(side):
+        return iv.ZERO
+    if hi <= 0 and lo < 0:
+        return (-middle(iv.neg(side))).mid()
+    if not hi.is_finite():
+        return (lo * lo + 2 * lo + 1).mid()
+    wide = lo >= 0 and hi > 64 * (lo + 1)
+    return (((lo + 1) * hi).sqrt() if wide else (lo + hi) / 2).mid()
+
+
+def is_cover(context: Context, claim: Expr, facts: Sequence[Expr], cuts: str) -> bool:
+    """Check a tree of cuts, written in preorder: a letter halves that axis, and a dot is a settled box."""
+    with precision(BITS):
+        boxes = Boxes(context, claim, facts)
+        pending = [boxes.root]
+        for mark in cuts:
+            if not pending or mark not in LEAF + AXES[: len(boxes.names)]:
+                return False
+            box = pending.pop()
+            if mark != LEAF:
+                pending += reversed(boxes.halves(box, AXES.index(mark)))
+            elif not boxes.is_settled(box):
+                return False
+        return not pending

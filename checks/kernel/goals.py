@@ -1,0 +1,91 @@
+"""What is left to prove, and the steps that prove it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ...theory.caching import cached_property
+from ...theory.terms.definedness import requirements
+from ...theory.terms.logic import lift_piecewise, negation
+from ...theory.terms.tree import COMPARISONS, Expr
+from .normal_form.context import Context
+
+
+class Rejected(ArithmeticError):
+    """A step does not apply to its goal."""
+
+
+def require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise Rejected(otherwise)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A rule's name and its arguments. A proof has one step for each goal, depth first."""
+
+    rule: str
+    terms: tuple[Expr, ...] = ()
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Goal:
+    """To show: the claim is true at each point of the context at which it is defined."""
+
+    context: Context
+    claim: Expr
+
+    @cached_property
+    def is_evident(self) -> bool:
+        """Whether signs and ranges alone show it."""
+        return self.context.absurd or bool(self.context.truth(self.claim)) or self.denial.absurd
+
+    @property
+    def denial(self) -> Context:
+        """The counterexamples."""
+        return self.context.assume(negation(self.claim))
+
+    @property
+    def variables(self) -> frozenset[str]:
+        return self.context.variables | self.claim.variables
+
+    def given(self, *facts: Expr) -> Goal:
+        return Goal(self.context.assume(*facts), self.claim)
+
+    def towards(self, claim: Expr) -> Goal:
+        return Goal(self.context, claim)
+
+    def defining(self, tree: Expr) -> list[Definedness]:
+        """That a new tree is defined wherever this goal could fail, as the sides of its claim then are."""
+        unguarded = lift_piecewise(self.claim).op in COMPARISONS
+        return definedness(self.context, tree, self.claim if unguarded else None)
+
+
+@dataclass(frozen=True)
+class Definedness:
+    """To show: the tree is defined at each point of the context at which ``known`` is."""
+
+    context: Context
+    tree: Expr
+    known: Expr | None
+
+    @cached_property
+    def unmet(self) -> tuple[Expr, ...]:
+        """The parts that are not evidently defined."""
+        return tuple(dict.fromkeys(node for _, node, _ in self.context.unmet(self.tree, self.known)))
+
+    def goals(self, parts: tuple[Expr, ...]) -> list[Goal]:
+        """What these parts require, where each is reached. All other parts must be evidently defined."""
+        require(set(self.unmet) <= set(parts), "a part may be undefined")
+        found = (each for each in requirements(self.tree) if each[1] in parts)
+        return [Goal(self.context.assume(*guards), needed) for guards, _, needed in found]
+
+
+def definedness(context: Context, tree: Expr, known: Expr | None = None) -> list[Definedness]:
+    """The goal that a tree is defined, unless none of its operations can fail."""
+    return [Definedness(context, tree, known)] if next(requirements(tree), None) else []
+
+
+Premises = tuple[list[Goal | Definedness], list[Goal]]
+"""The side conditions of a step, and then the goals that its rule is about."""

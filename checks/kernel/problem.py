@@ -1,0 +1,61 @@
+"""A claim with its variables, hypotheses and definitions, as terms."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ...theory.caching import cached_property
+from ...theory.errors import InputError
+from ...theory.terms.domains import Domain
+from ...theory.terms.tree import Expr
+
+Point = dict[str, Expr]
+"""A constant for each variable."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """For all values of the variables that meet the hypotheses, the claim is defined and true."""
+
+    claim: Expr
+    over: Mapping[str, Domain] = field(default_factory=dict)
+    given: tuple[Expr, ...] = ()
+    definitions: Mapping[str, Expr] = field(default_factory=dict)
+    """Each in terms of the variables and of earlier ones, so that none can assert anything."""
+
+    def __post_init__(self) -> None:
+        known = set(self.over)
+        for name, value in self.definitions.items():
+            if name in known or value.is_formula:
+                raise InputError(f"{name} is declared twice" if name in known else f"{name} is not a number")
+            if later := value.variables - known:
+                raise InputError(f"{min(later)} is used before it is defined")
+            known.add(name)
+        for formula in (*self.hypotheses, self.claim):
+            if not formula.is_formula or formula.loose or not formula.variables <= known:
+                raise InputError("a claim or a hypothesis is true or false, and all its names are declared")
+
+    @cached_property
+    def integers(self) -> frozenset[str]:
+        return frozenset(name for name, domain in self.over.items() if domain.integer)
+
+    @cached_property
+    def hypotheses(self) -> tuple[Expr, ...]:
+        """The ends of the domains, and then what is given. Each guards those after it, and the claim."""
+        return (*(end for name, domain in self.over.items() for end in domain.conditions(name)), *self.given)
+
+    def needs(self, tree: Expr) -> list[str]:
+        """The definitions that a tree uses, directly or not, in order."""
+        used = set(tree.variables)
+        for name in reversed(list(self.definitions)):
+            if name in used:
+                used |= self.definitions[name].variables
+        return [name for name in self.definitions if name in used]
+
+    def at(self, tree: Expr, point: Point) -> Expr:
+        """The tree with its definitions written out, and values in the place of variables."""
+        values = dict(point)
+        for name in self.needs(tree):
+            values[name] = self.definitions[name].substitute(values)
+        return tree.substitute(values)

@@ -1,0 +1,1 @@
+"""The tactics. Each looks at a goal, and proposes steps that turn it into simpler ones."""

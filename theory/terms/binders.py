@@ -1,0 +1,127 @@
+"""The one binder, and the operations that range over a set or a measure.
+
+A ``lambda`` refers to its parameter by a de Bruijn index, so terms that differ only in the name of an index
+are equal, and substitution cannot capture. Nothing else handles indices: :func:`bind` turns a variable into a
+parameter, and :func:`value_at` puts a term in its place.
+
+* A set is a function to truth. ``range(lo, hi)`` is the integers from lo to hi, and either end may be
+  infinite.
+* ``integral(measure, f)`` is a sum for ``counting(set)``, an oriented integral for ``lebesgue(a, b)``, and an
+  expectation for ``probability``, or for ``conditional(sigma_algebra, outcome)``. An empty sum is 0.
+* ``product``, ``sup``, ``inf``, ``maximum``, ``minimum``, ``forall`` and ``exists`` take a set and a
+  function. An empty product is 1. A maximum is a supremum that is attained, and neither exists over an empty
+  set.
+* ``generated(X, ...)`` is the sigma-algebra of some random variables, and ``join(set, f)`` that of a family.
+* ``dominated(a, b)`` says that a <= C b for one constant C. ``eventually_dominated`` says it where the
+  variables that have no upper end are large. Each speaks of the whole domain, so it can only be a whole
+  claim.
+"""
+
+import itertools
+from collections.abc import Callable, Container
+from fractions import Fraction
+
+from .domains import Domain
+from .functions import is_whole
+from .sorts import NUMBER, OUTCOME, Sort, SortError
+from .tree import INFINITY, TRUE, Expr, Operand, call, joined, lift, var
+
+PROBABILITY = Expr("probability")
+OMEGA = var("ω", OUTCOME)
+"""The outcome of which random variables are functions, before an expectation binds it."""
+
+
+def _rebuilt(term: Expr, skip: Callable[[Expr, int], bool], leaf: Callable[[int], Expr]) -> Expr:
+    """Replace the leaves that ``skip`` does not pass over. Both are told the number of binders above."""
+    done: dict[tuple[Expr, int], Expr] = {}
+
+    def visit(node: Expr, depth: int) -> Expr:
+        if skip(node, depth):
+            return node
+        if (node, depth) not in done:
+            args = [visit(arg, depth + (node.op == "lambda")) for arg in node.args]
+            done[node, depth] = node.with_args(args) if args else leaf(depth)
+        return done[node, depth]
+
+    return visit(term, 0)
+
+
+def bind(variable: Expr, body: Expr) -> Expr:
+    """The function that takes a variable to a term."""
+    if variable.op != "var" or body.loose:
+        raise SortError("only a variable can be bound, in a term that stands on its own")
+    name, sort = variable.name, variable.sort
+    body = _rebuilt(
+        body,
+        lambda node, _: name not in node.variables or (not node.args and node != variable),
+        lambda depth: Expr("bound", number=Fraction(depth), sort=sort),
+    )
+    return Expr("lambda", Expr("parameter", name=name, sort=sort), body)
+
+
+def value_at(function: Expr, *arguments: Operand) -> Expr:
+    """A function's value: the body of a lambda with the argument put in, or else an application."""
+    for argument in map(lift, arguments):
+        if function.op != "lambda":
+            function = Expr("apply", function, argument)
+        elif function.loose or argument.loose or argument.sort != function.args[0].sort:
+            raise SortError("the argument does not fit the function")
+        else:
+            function = _rebuilt(function.args[1], lambda node, depth: node.loose <= depth, lambda _: argument)  # noqa: B023
+    return function
+
+
+def fresh(stem: str, taken: Container[str], sort: Sort = NUMBER) -> Expr:
+    """A variable whose name is not taken."""
+    names = (stem + "'" * count for count in itertools.count())
+    return var(next(name for name in names if name not in taken), sort)
+
+
+def parameter_of(function: Expr, taken: frozenset[str] = frozenset()) -> Expr:
+    """A new variable at which to open a function, named as its parameter was if that is free."""
+    stem = function.args[0].name if function.op == "lambda" else ""
+    return fresh(stem or "x", taken | function.variables, function.sort.parts[0])
+
+
+def contains(where: Expr, x: Expr) -> Expr:
+    """The formula that says that x is in a set."""
+    if where.op != "range":
+        return value_at(where, x)
+    lo, hi = (None if is_infinite(end) else end for end in where.args)
+    return Expr("and", is_whole(x), *Domain(lo, hi).conditions(x))
+
+
+def is_infinite(end: Expr) -> bool:
+    return end in (INFINITY, -INFINITY)
+
+
+def everything(sort: Sort) -> Expr:
+    """The set of all values of a sort."""
+    return bind(var("x", sort), TRUE)
+
+
+def as_set(domain: Domain) -> Expr:
+    """The numbers of a domain."""
+    closed = (domain.lo is None or not domain.lo_open) and (domain.hi is None or not domain.hi_open)
+    if domain.integer and closed:
+        return call("range", domain.lo or -INFINITY, domain.hi or INFINITY)
+    x = fresh("x", Expr("and", *domain.conditions("")).variables)
+    return bind(x, joined("and", [is_whole(x)] * domain.integer + [*domain.conditions(x)]))
+
+
+def over(op: str, variable: Expr, where: Expr | None, body: Expr) -> Expr:
+    """An integral, a product, an extremum or a quantifier. With no set, the variable takes every value."""
+    return Expr(op, where or everything(variable.sort), bind(variable, body))
+
+
+def summation(index: Expr, lo: Operand, hi: Operand, body: Expr) -> Expr:
+    return over("integral", index, call("counting", call("range", lo, hi)), body)
+
+
+def expectation(body: Expr) -> Expr:
+    """The mean of a term in :data:`OMEGA`."""
+    return over("integral", OMEGA, PROBABILITY, body)
+
+
+def indicator(formula: Expr) -> Expr:
+    return call("piecewise", formula, 1, 0)
