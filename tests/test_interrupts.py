@@ -1,13 +1,16 @@
 """Signals, threads and forks. Each program runs in a process of its own."""
 
+import itertools
 import subprocess
 import sys
 from pathlib import Path
 
 import flint
 import pytest
-from lemmata.numerics.enclosure import precision
+from lemmata.numerics.enclosure import Evaluator, precision
 from lemmata.numerics.enclosure.arb_integral import arb_integral
+from lemmata.numerics.enclosure.intervals import span
+from lemmata.theory.notation import read_expression
 
 PROGRAMS = Path(__file__).parent / "programs"
 SQUARES = """prove("x^2 + y^2 + z^2 >= x*y + y*z + x*z", dict.fromkeys("xyz", "reals")).status"""
@@ -112,3 +115,30 @@ except KeyboardInterrupt:
 
 def test_a_fork_works_while_another_thread_is_inside_lemmata():
     assert printed(PROGRAMS / "forked.py", "15") == ["0", "failures"]
+
+
+def test_an_evaluator_survives_an_interrupt_at_any_call():
+    def ask(evaluator):
+        return repr(
+            [evaluator.curvature(box, "x"), evaluator.upper_bound(box), evaluator.taylor(box, "x", 3)]
+        )
+
+    def interrupt(frame, event, _argument):
+        if event == "call" and frame.f_code.co_name != "<genexpr>" and not next(countdown):
+            raise KeyboardInterrupt
+
+    formula, interrupted = read_expression("x*sin(3*x)", ["x"]), 0
+    with precision(64):
+        box = [span(0, 1)]
+        expected = ask(Evaluator(formula, ["x"]))
+        for call in range(2, 400):
+            evaluator, countdown = Evaluator(formula, ["x"]), itertools.count(call, -1)
+            try:
+                sys.setprofile(interrupt)
+                ask(evaluator)
+            except KeyboardInterrupt:
+                interrupted += 1
+            finally:
+                sys.setprofile(None)
+            assert ask(evaluator) == expected
+    assert interrupted > 100

@@ -1,7 +1,8 @@
 """An expression compiled once, for its ranges, slopes and Taylor coefficients on many boxes."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 from ...theory.terms.tree import Expr
 from . import bounds
@@ -11,6 +12,22 @@ from .graph import Graph
 from .intervals import DOUBT, ROUGH, Interval
 from .objective import Family, Objective
 from .values import as_expression
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def _recompiling(method: Method) -> Method:
+    """An evaluator is kept for long, and compiles in steps. So an interrupt discards what it has compiled."""
+
+    @wraps(method)
+    def guarded(self: "Evaluator", *args: Any, **kwargs: Any) -> Any:
+        try:
+            return method(self, *args, **kwargs)
+        except BaseException:
+            self._stale = True
+            raise
+
+    return cast(Method, guarded)
 
 
 class Evaluator:
@@ -27,19 +44,28 @@ class Evaluator:
 
     def __init__(self, source: Any, names: Sequence[str]) -> None:
         self.names = tuple(names)
-        self._node = Graph(self.names).read(as_expression(source, self.names))
+        self._expr = as_expression(source, self.names)
+        self._compile()
+
+    def _compile(self) -> None:
+        self._node = Graph(self.names).read(self._expr)
         self._families: dict[int, Family] = {}
+        self._stale = False
 
     def _objective(self) -> Objective:
+        if self._stale:
+            self._compile()
         bits = current_bits()
         if bits not in self._families:
             self._families[bits] = Family()
         return self._families[bits][self._node]
 
+    @_recompiling
     def range(self, box: Sequence[Interval]) -> Interval:
         """The values where there are any, by plain interval arithmetic. The flags tell of the rest."""
         return self._objective().evaluate(box)[0]
 
+    @_recompiling
     def at(self, point: Sequence[arb]) -> arb | None:
         """The value on some narrow balls. None unless it is certainly defined, and finite."""
         objective = self._objective()
@@ -48,6 +74,7 @@ class Evaluator:
         value = objective.evaluate([iv.around(x) for x in point])[0]
         return None if value[2] & DOUBT or not iv.is_bounded(value) else iv.as_ball(value)
 
+    @_recompiling
     def gradient(self, box: Sequence[Interval]) -> list[Interval] | None:
         """Intervals G with f(x) - f(y) in G . (x - y) on the box, kinks and cusps included.
 
@@ -55,6 +82,7 @@ class Evaluator:
         """
         return self._objective().slopes(box)
 
+    @_recompiling
     def curvature(self, box: Sequence[Interval], name: str) -> Interval | None:
         """The second derivative in one variable. None unless the function is smooth on the box."""
         objective, whole, values = self._objective().on_branch(box)
@@ -66,6 +94,7 @@ class Evaluator:
         hessian = objective.hessian(values)
         return hessian[objective.axes.index(self.names.index(name))][-1] if hessian else None
 
+    @_recompiling
     def taylor(self, box: Sequence[Interval], name: str, count: int) -> list[arb] | None:
         """Balls that hold f, f', f''/2, ... in one variable, at each point of the box.
 
@@ -83,10 +112,12 @@ class Evaluator:
             objective = objective.on_branch(wider)[0]
         return objective.taylor([iv.as_ball(x) for x in box], axis, count)
 
+    @_recompiling
     def upper_bound(self, box: Sequence[Interval]) -> arb:
         """A bound on the values, by monotonicity and Taylor's theorem too. It may be infinite."""
         return bounds.highest(self._objective(), list(box))
 
+    @_recompiling
     def lower_bound(self, box: Sequence[Interval]) -> arb:
         """The like of :meth:`upper_bound`."""
         return (-bounds.highest(self._objective().family[-self._node], list(box))).lower()
