@@ -20,7 +20,11 @@ from .relations import any_of as any_of
 from .relations import assuming as assuming
 from .relations import at_most as at_most
 from .relations import equal as equal
+from .relations import exp as exp
 from .relations import less_than as less_than
+from .relations import log as log
+from .relations import norm as norm
+from .relations import sqrt as sqrt
 from .results import ClaimError as ClaimError
 from .results import Verdicts as Verdicts
 from .spaces.functions import Hoelder as Hoelder

@@ -21,16 +21,18 @@ def decide_body(claim: Claim, scope: Scope, seed: int) -> Verdict:
     verdict = Verdict(Status.UNDECIDED, claim.text, scope.hypotheses)
     quantified = bool(scope.domains or scope.spaces)
     evidence: list[str] = []
+    doubtful: Values | None = None
 
     if claim.fault and claim.fault.witness is not None:
         values = instances.read(claim.fault.witness)
         if (relation := instances.exact(values)).truth() is False:
             return _refuted(verdict, instances, values, relation, "the declared witness")
         evidence.append("the declared witness is not confirmed")
+        doubtful = None if relation.looks_true() else values
 
     comparisons: list[Comparison] = []
     listed = [instances.read(example) for example in claim.examples or ([] if quantified else [{}])]
-    certified, unsettled, doubtful = 0, 0, None
+    certified, unsettled = 0, []
     for values in listed:
         relation = instances.exact(values)
         truth = relation.truth()
@@ -38,14 +40,14 @@ def decide_body(claim: Claim, scope: Scope, seed: int) -> Verdict:
             return _refuted(verdict, instances, values, relation, "a listed instance")
         comparisons += relation.tests()
         certified += truth is True and relation.certifies()
-        unsettled += truth is None
-        if truth is None and not relation.looks_true():
-            doubtful = values
+        if truth is None:
+            unsettled.append(next(relation.doubts()))
+            doubtful = doubtful if relation.looks_true() else values
     if certified:
         evidence.append(f"holds in exact or ball arithmetic on {_count(certified, 'instance')}")
     if unsettled:
-        evidence.append(f"{_count(unsettled, 'listed instance')} not settled: floats, or sides that overlap")
-    if idle := len(listed) - certified - unsettled:
+        evidence.append(f"{_count(len(unsettled), 'listed instance')} not settled, since {unsettled[0]}")
+    if idle := len(listed) - certified - len(unsettled):
         evidence.append(f"{_count(idle, 'listed instance')} missed the hypotheses or could not have failed")
 
     tested = 0
@@ -64,11 +66,9 @@ def decide_body(claim: Claim, scope: Scope, seed: int) -> Verdict:
         )
 
     if doubtful is not None:
-        at = (
-            ", ".join(f"{name} = {printable(value)}" for name, value in doubtful.items())
-            or "its one instance"
-        )
-        evidence.insert(0, f"looks false at {at}, but only in floats: keep the body exact to confirm it")
+        at = ", ".join(f"{name} = {printable(value)}" for name, value in doubtful.items())
+        why = next(instances.exact(doubtful).doubts(), "a second run differs")
+        evidence.insert(0, f"looks false at {at or 'its one instance'}, but not for certain, since {why}")
         status = Status.UNDECIDED
     elif certified and not unsettled:
         status = Status.CERTIFIED

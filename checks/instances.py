@@ -8,11 +8,14 @@ from fractions import Fraction
 from typing import Any
 
 from ..numerics.enclosure import enclose
+from ..theory.caching import cached_property
 from ..theory.errors import InputError
+from ..theory.floats import listening, refusing_rounded
 from ..theory.notation import Expr, canonical_name, read_number
 from ..theory.printable import printable
 from .prover.decide import prove
-from .relations import Relation, approximate, at_most, equal, less_than, require_relation
+from .relations import Relation, Rounded, approximate, at_most, equal, less_than, require_relation
+from .rounding import BodyFloats
 from .scope import Scope
 from .verdict import Status
 from .whole import Whole
@@ -27,6 +30,11 @@ class Instances:
     body: Callable[..., Relation]
     scope: Scope
 
+    @cached_property
+    def _floats(self) -> BodyFloats:
+        return BodyFloats.of(self.body)
+
+    @refusing_rounded
     def read(self, example: Mapping[str, Any]) -> Values:
         """The exact values of an example as written, which must meet the hypotheses."""
         example = printable(dict(example))
@@ -52,13 +60,16 @@ class Instances:
         )
 
     def exact(self, values: Values) -> Relation:
-        """The relation on exact values."""
+        """The relation on exact values. It decides nothing if rounding took part."""
         wholes = {name: Whole(values[name]) for name, domain in self.scope.domains.items() if domain.integer}
-        return self._run(values | wholes | self.constants(values))
+        heard: list[Any] = []
+        relation = listening(heard.append, self._run)(values | wholes | self.constants(values))
+        why = next(filter(None, map(self._floats.fault, heard)), self._floats.rounds)
+        return relation if why is None else Rounded(relation, why)
 
     def rough(self, values: Values) -> Relation:
         """The relation on their float twins."""
-        twins = {name: space.rough(values[name]) for name, space in self.scope.spaces.items()}
+        twins = {name: space.rough(_copied(values[name])) for name, space in self.scope.spaces.items()}
         for name, domain in self.scope.domains.items():
             twins[name] = values[name] if domain.integer else float(values[name])
         return self._run(twins | {name: approximate(value) for name, value in self.constants(values).items()})
@@ -69,13 +80,22 @@ class Instances:
         return {name: value.lo if value.exact else value for name, value in enclosed.items()}
 
     def _run(self, values: Values) -> Relation:
-        arguments = {parameter: values[name] for parameter, name in self.scope.parameters.items()}
+        arguments = {parameter: _copied(values[name]) for parameter, name in self.scope.parameters.items()}
         return require_relation(self.body(**arguments))
 
     def _at(self, tree: Expr, values: Values) -> Expr:
         for name, definition in reversed(self.scope.definitions.items()):
             tree = tree.substitute({name: definition})
         return tree.substitute({name: Fraction(values[name]) for name in tree.variables})
+
+
+def _copied(value: Any) -> Any:
+    """A copy of lists and arrays, which a body may change in place: the next run needs the member itself."""
+    if type(value) in (list, tuple, set):
+        return type(value)(map(_copied, value))
+    if type(value) is dict:
+        return {key: _copied(each) for key, each in value.items()}
+    return value.copy() if hasattr(value, "setflags") else value
 
 
 def _met(formula: Expr) -> bool:

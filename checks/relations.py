@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
 from fractions import Fraction
-from numbers import Rational, Real
+from numbers import Rational
 from typing import Any, Literal
 
+from ..numerics.elementary import exp as exp
+from ..numerics.elementary import log as log
+from ..numerics.elementary import norm as norm
+from ..numerics.elementary import sqrt as sqrt
 from ..numerics.enclosure import Enclosure
+from ..numerics.enclosure.number import DEFAULT_BITS
 from ..theory.caching import cached_property
 from ..theory.errors import InputError
+from ..theory.floats import is_float
 from ..theory.notation import Expr, read_expression, to_text
+from ..theory.notation.reading import is_sympy
 from ..theory.printable import make_printable
+from ..theory.scalars import read_count
 from .prover.decide import prove
+from .rounding import ADVICE
 from .verdict import Status
 
 Side = Any
@@ -25,6 +33,7 @@ Truth = bool | None
 """True or False if exact or ball arithmetic says so, and None if it cannot tell."""
 
 ROUNDING = 1e-9  # a float margin within this share of the two sides may be a tie
+MOST_DIGITS = 10**4
 SIGNS = {"le": "<=", "lt": "<", "eq": "=="}
 
 
@@ -49,6 +58,10 @@ class Relation:
 
     def certifies(self) -> bool:
         """Whether some comparison that could have failed is rigorously reached and holds."""
+        raise NotImplementedError
+
+    def doubts(self) -> Iterator[str]:
+        """Why it is not known whether it holds, given that it is not."""
         raise NotImplementedError
 
     def __bool__(self) -> bool:
@@ -140,29 +153,50 @@ class Comparison(Relation):
     def certifies(self) -> bool:
         return any(True for _ in self.tests()) and self.truth() is True
 
+    def doubts(self) -> Iterator[str]:
+        yield "the sides overlap" if self.rigorous else f"a side is a float: {ADVICE}"
+
     def __str__(self) -> str:
         return f"{decimal(self.left)} {SIGNS[self.op]} {decimal(self.right)}"
 
 
 @dataclass(frozen=True, eq=False)
 class Agreement(Comparison):
-    """``left == right`` to a number of digits, which is all that enclosures can confirm."""
+    """``left == right`` to a number of significant digits, which is all that enclosures can confirm."""
 
     digits: int = 12
+    scale: Side = 0
+
+    @property
+    def rigorous(self) -> bool:
+        return super().rigorous and not _is_float(self.scale)
 
     @cached_property
     def _truth(self) -> Truth:
-        left, right = Enclosure.of(self.left), Enclosure.of(self.right)
-        return at_most(abs(left - right), (1 + abs(right)) / 10**self.digits).truth()
+        bits = DEFAULT_BITS + 4 * self.digits
+        left, right, scale = (Enclosure.of(side, bits) for side in (self.left, self.right, self.scale))
+        allowed = Enclosure.max(abs(left), abs(right), abs(scale)) / 10**self.digits
+        truth = at_most(abs(left - right), allowed).truth()
+        return self._tie() or None if truth is None else truth
 
     def looks_true(self) -> bool:
+        if self.rigorous:
+            return self.truth() is not False
         left, right = self.floats
-        near = abs(left - right) <= (1 + abs(right)) * max(ROUNDING, 10.0**-self.digits)
-        return self.truth() is not False if self.rigorous else near
+        size = max(abs(left), abs(right), abs(approximate(self.scale)))
+        return abs(left - right) <= size * max(ROUNDING, 10.0**-self.digits) < math.inf
 
     def tests(self) -> Iterator[Comparison]:
         if not self.overlapping:
             yield self
+
+    def doubts(self) -> Iterator[str]:
+        if not self.rigorous:
+            yield from super().doubts()
+        elif all(0 in Enclosure.of(side) for side in (self.left, self.right, self.scale)):
+            yield "both sides may be 0, which has no significant digits: give agree a scale"
+        else:
+            yield f"the sides are not known to {self.digits} digits"
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,6 +233,9 @@ class Junction(Relation):
     def certifies(self) -> bool:
         return any(part.certifies() for part in self.parts)
 
+    def doubts(self) -> Iterator[str]:
+        return _doubts(self.parts)
+
 
 @dataclass(frozen=True, eq=False)
 class Implication(Relation):
@@ -231,6 +268,36 @@ class Implication(Relation):
     def certifies(self) -> bool:
         return self.hypothesis.truth() is True and self.conclusion.certifies()
 
+    def doubts(self) -> Iterator[str]:
+        return _doubts([self.hypothesis, self.conclusion])
+
+
+@dataclass(frozen=True, eq=False)
+class Rounded(Relation):
+    """A relation that was reached through rounding. However exact its sides look, it only suggests."""
+
+    relation: Relation
+    why: str
+
+    def truth(self) -> Truth:
+        return None
+
+    def looks_true(self) -> bool:
+        return self.relation.looks_true()
+
+    def tests(self) -> Iterator[Comparison]:
+        return self.relation.tests()
+
+    def certifies(self) -> bool:
+        return False
+
+    def doubts(self) -> Iterator[str]:
+        yield f"{self.why}: {ADVICE}"
+
+
+def _doubts(parts: Iterable[Relation]) -> Iterator[str]:
+    return (doubt for part in parts if part.truth() is None for doubt in part.doubts())
+
 
 def at_most(
     left: Side, right: Side, *, values: Mapping[str, Any] | None = None, trivial: Side | None = None
@@ -253,9 +320,13 @@ def equal(left: Side, right: Side, *, values: Mapping[str, Any] | None = None) -
     return Comparison("eq", left, right, values or {})
 
 
-def agree(left: Side, right: Side, *, digits: int = 12) -> Relation:
-    """``|left - right| <= 10^-digits (1 + |right|)``: an identity, as far as enclosures can check one."""
-    return Agreement("eq", left, right, digits=digits)
+def agree(left: Side, right: Side, *, digits: int = 12, scale: Side = 0) -> Relation:
+    """``|left - right| <= 10^-digits max(|left|, |right|, |scale|)``: an identity, checked in enclosures.
+
+    An enclosure of 0 has no significant digits. Where the sides may cancel to 0, ``scale`` is the size of
+    their terms.
+    """
+    return Agreement("eq", left, right, digits=read_count(digits, "digits", MOST_DIGITS), scale=scale)
 
 
 def all_of(*relations: Relation) -> Relation:
@@ -290,7 +361,7 @@ def approximate(side: Side) -> float:
 def decimal(value: Any) -> str:
     """A number to ten digits, or anything else as it prints."""
     if _is_float(value):
-        return f"{value:.10g}"
+        return f"{float(value):.10g}"
     if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) < 10**10:
         return str(value)
     if isinstance(value, Rational | Enclosure) or getattr(value, "is_number", False):
@@ -299,4 +370,7 @@ def decimal(value: Any) -> str:
 
 
 def _is_float(side: Side) -> bool:
-    return isinstance(side, Real | Decimal) and not isinstance(side, Rational)
+    """Whether it is a float, or a SymPy expression with one in it."""
+    if is_sympy(side):
+        return any(atom.is_Float for atom in side.atoms())
+    return is_float(side)

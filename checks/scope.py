@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..theory.errors import InputError
@@ -16,6 +16,7 @@ from ..theory.notation import (
     read_domain,
     read_expression,
     read_formula,
+    read_over,
 )
 from .claim import Claim
 from .spaces.space import Space
@@ -87,13 +88,23 @@ def scope_of(claim: Claim) -> Scope:
 
     domains = {name: where for name in names if isinstance(where := ranges.get(name), Domain)}
     spaces = {name: where for name in names if isinstance(where := ranges.get(name), Space)}
-    if misused := spaces.keys() & _variables([statement, *hypotheses, *definitions.values()]):
+    ends = [end for domain in domains.values() for end in (domain.lo, domain.hi)]
+    if misused := spaces.keys() & _variables([statement, *hypotheses, *definitions.values(), *ends]):
         raise InputError(f"{min(misused)} is not a number, so only the body of a claim can speak of it")
     for source in sources:
         if hasattr(source, "free_symbols"):
             check_assumptions(source, domains)
     ordered = {name: definitions[name] for name in constants if name in definitions}
+    domains = read_over({name: _written_out(domain, ordered) for name, domain in domains.items()})
     return Scope(statement, parameters, domains, spaces, hypotheses, ordered)
+
+
+def _written_out(domain: Domain, definitions: dict[str, Expr]) -> Domain:
+    """The domain with the formulas of the paper's constants in its ends."""
+    lo, hi = domain.lo, domain.hi
+    for name, formula in reversed(definitions.items()):
+        lo, hi = (end and end.substitute({name: formula}) for end in (lo, hi))
+    return replace(domain, lo=lo, hi=hi)
 
 
 def _forced(source: Any) -> Any:

@@ -24,6 +24,7 @@ class Whole(int):
     __mul__ = __rmul__ = _closed(int.__mul__)
     __sub__, __rsub__ = _closed(int.__sub__), _closed(int.__rsub__)
     __floordiv__, __rfloordiv__ = _closed(int.__floordiv__), _closed(int.__rfloordiv__)
+    __mod__, __rmod__ = _closed(int.__mod__), _closed(int.__rmod__)
     __neg__, __abs__ = _closed(int.__neg__), _closed(int.__abs__)
 
     def __repr__(self) -> str:

@@ -1,6 +1,10 @@
 from .domains import Ball as Ball
 from .domains import Box as Box
 from .domains import Finite as Finite
+from .elementary import exp as exp
+from .elementary import log as log
+from .elementary import norm as norm
+from .elementary import sqrt as sqrt
 from .enclosure.errors import ToleranceError as ToleranceError
 from .enclosure.errors import Unbounded as Unbounded
 from .enclosure.errors import Undefined as Undefined

@@ -17,8 +17,8 @@ from ..theory.printable import printable
 from ..theory.scalars import read_count
 from ..theory.vectors import Vector, dot
 from .enclosure import Enclosure, enclose
-from .inputs import Floats
-from .measures import ROUNDING, Bags, Measure, read_bags, rounding_of
+from .inputs import ROUNDING, Floats, read_fractions, rounding_of
+from .measures import Bags, Measure, read_bags
 from .polynomials import read_real
 
 BITS = 256
@@ -29,18 +29,12 @@ Fence = tuple[Floats, float, Floats, Floats]
 
 def read_exact_rows(values: Any, what: str, *, flat: str = "column") -> tuple[tuple[Vector, ...], float]:
     """Rows of exact numbers, and the rounding that they are allowed. A flat list is a "column" or a "row"."""
-    if isinstance(values, str):
-        values = _nested(values)
-    array = values if isinstance(values, np.ndarray) else np.array(values, dtype=object)
-    if not array.size or array.ndim > 2 or any(isinstance(x, list | tuple | np.ndarray) for x in array.flat):
-        raise InputError(f"{what} must be non-empty, with rows of equal length")
+    array = read_fractions(_nested(values) if isinstance(values, str) else values, what, read_real)
+    if not array.size or array.ndim > 2:
+        raise InputError(f"{what} must be one or more rows of numbers")
     if array.ndim < 2:
         array = array.reshape((-1, 1) if flat == "column" else (1, -1))
-    try:
-        rows = tuple(tuple(map(read_real, row)) for row in array)
-    except InputError as error:
-        raise InputError(f"in {what}: {error}") from None
-    return rows, rounding_of(array.dtype)
+    return tuple(map(tuple, array)), rounding_of(values.dtype) if isinstance(values, np.ndarray) else ROUNDING
 
 
 def read_vector(values: Any, what: str) -> Vector:

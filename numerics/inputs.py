@@ -1,39 +1,97 @@
-"""Users' numbers as checked float arrays."""
+"""Users' numbers as checked arrays, of floats or of Fractions."""
 
 from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..theory.errors import InputError
+from ..theory.floats import is_short
+from ..theory.notation import read_number
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 LARGEST, SMALLEST = 1e60, 1e-60
 """The limit on coordinates, lengths and their reciprocals, under which no squared ratio overflows."""
+ROUNDING = 64 * float(np.finfo(float).eps)
+"""How far double-precision input may miss a constraint of size 1."""
 
 
-def read_floats(values: ArrayLike, name: str, *, infinite: bool = False) -> Floats:
-    """An array of real numbers without NaN. It may share memory with ``values``."""
+def rounding_of(dtype: np.dtype[Any]) -> float:
+    """How far input of this type may miss a constraint of size 1."""
+    return max(ROUNDING, 4 * float(np.finfo(dtype).eps)) if dtype.kind == "f" else ROUNDING
+
+
+def _rectangular(values: Any, name: str) -> NDArray[Any]:
+    """An array of any type that can hold real numbers, with no entry masked."""
+    if np.ma.is_masked(values):
+        index = np.argwhere(np.atleast_1d(np.ma.getmask(values)))[0].tolist()
+        raise InputError(f"there is a masked or missing value at index {index} of {name}")
     try:
-        if np.iscomplexobj(values):
-            raise TypeError("they are complex")
-        array = np.asarray(values, dtype=np.float64)
-        if isinstance(values, np.ma.MaskedArray):
-            array = np.where(np.ma.getmaskarray(values), np.nan, array)
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"{name} must be rectangular, and the rows differ in length") from None
+    if array.dtype.kind in "cmM":
+        raise InputError(f"{name} must hold real numbers, not {array.dtype}")
+    return array
+
+
+def as_floats(values: Any, name: str) -> Floats:
+    """An array of floats of any size, NaN among them. It may share memory with ``values``."""
+    array = _rectangular(values, name)
+    try:
+        return array.astype(float, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(f"{name} must be a rectangular array of real numbers: {error}") from error
-    if array.size and not max(array.max(), -array.min()) <= LARGEST:
+        for column in getattr(values, "columns", ()):
+            as_floats(values[column], f"the column {column!r} of {name}")
+        raise InputError(f"{name} must hold real numbers, none of them missing: {error}") from None
+
+
+def read_floats(values: ArrayLike, name: str, *, infinite: bool = False, largest: float = LARGEST) -> Floats:
+    """An array of real numbers without NaN. It may share memory with ``values``."""
+    array = as_floats(values, name)
+    if array.size and not max(array.max(), -array.min()) <= largest:
         size = np.abs(np.atleast_1d(array))
         for bad, fault in (
             (np.isnan(size), "NaN or a missing value"),
             (np.isinf(size) & (not infinite), "an infinite value"),
-            (np.isfinite(size) & (size > LARGEST), f"a value beyond the limit of {LARGEST:g}"),
+            (np.isfinite(size) & (size > largest), f"a value beyond the limit of {largest:g}"),
         ):
             if bad.any():
                 raise InputError(f"{name} has {fault} at index {np.argwhere(bad)[0].tolist()}")
     return array
+
+
+def read_fractions(values: Any, name: str, read: Callable[[Any], Fraction] = read_number) -> NDArray[Any]:
+    """An array of Fractions, from numbers of any kind or from text."""
+    array = _rectangular(values, name)
+    if not isinstance(values, np.ndarray):
+        array = np.asarray(values, dtype=object)  # each entry as it was given
+    try:
+        return np.array([*map(read, array.flat)], dtype=object).reshape(array.shape)
+    except InputError as error:
+        raise InputError(f"in {name}: {error}") from None
+
+
+def read_array(values: Any, name: str) -> NDArray[Any]:
+    """An array of finite numbers: of floats if NumPy makes it so or one is rounded, and else of Fractions."""
+    array = _rectangular(values, name)
+    if array.dtype.kind == "f":
+        read_floats(array, name, largest=float(np.finfo(float).max))
+        return array
+    floats = [x for x in np.asarray(values, dtype=object).flat if isinstance(x, float | np.floating)]
+    fractions = read_fractions(values, name)
+    return fractions if all(map(is_short, floats)) else fractions.astype(float)
+
+
+def exactly(array: NDArray[Any]) -> NDArray[Any]:
+    """An array of floats as Fractions, each by its shortest decimal. Any other array as it is."""
+    return array if array.dtype == object else read_fractions(array, "the array")
 
 
 def read_positive(value: object, name: str) -> float:

@@ -13,47 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..theory.errors import InputError
-from ..theory.notation import read_number
 from ..theory.printable import printable
-from .inputs import Floats
-
-ROUNDING = 64 * float(np.finfo(float).eps)
-"""How far double-precision input may miss a constraint of size 1."""
-
-
-def rounding_of(dtype: np.dtype[Any]) -> float:
-    """How far input of this type may miss a constraint of size 1."""
-    return max(ROUNDING, 4 * float(np.finfo(dtype).eps)) if dtype.kind == "f" else ROUNDING
-
-
-def read_array(values: Any, what: str) -> NDArray[Any]:
-    """An array of finite numbers: of floats if any float is given, and otherwise of Fractions."""
-    if np.ma.is_masked(values):
-        raise InputError(f"there is a masked value in {what}")
-    try:
-        array = np.asarray(values)
-    except ValueError:
-        raise InputError(f"the rows of {what} differ in length") from None
-    if array.dtype.kind == "c":
-        raise InputError(f"{what} must be real, not complex")
-    if array.dtype.kind == "f":
-        if not np.isfinite(array).all():
-            raise InputError(f"there is a NaN or an infinity in {what}")
-        return array
-    entries = np.asarray(values, dtype=object).ravel().tolist()
-    try:
-        numbers = [read_number(entry) for entry in entries]
-    except InputError as error:
-        raise InputError(f"in {what}: {error}") from None
-    rounded = any(isinstance(entry, float) for entry in entries)
-    return np.array(numbers, dtype=float if rounded else object).reshape(array.shape)
-
-
-def exactly(array: NDArray[Any]) -> NDArray[Any]:
-    """An array of floats as Fractions, each by its shortest decimal. Any other array as it is."""
-    if array.dtype == object:
-        return array
-    return np.array([read_number(entry) for entry in array.ravel()], dtype=object).reshape(array.shape)
+from .inputs import ROUNDING, Floats, exactly, read_array, rounding_of
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -106,6 +67,8 @@ class Measure:
         """The same in Fractions: floats by their shortest decimals, and weights that sum to exactly 1."""
         if self.is_exact:
             return self
+        if (self.weights == self.weights[0]).all():
+            return Measure(exactly(self.atoms))
         weights = exactly(self.weights)
         return Measure(exactly(self.atoms), weights / weights.sum())
 
@@ -138,7 +101,9 @@ def _read_weights(weights: Any, n: int) -> NDArray[Any]:
     total = masses.sum() if exact else math.fsum(masses.tolist())
     if abs(total - 1) > (0 if exact else rounding_of(masses.dtype) + n * np.finfo(float).eps):
         raise InputError(f"the weights must sum to 1, not to {printable(total)}")
-    return masses if exact else masses.astype(float) / total
+    if exact or (masses.dtype == float and abs(total - 1) <= math.ulp(1)):  # short decimals stay as typed
+        return masses.copy()
+    return masses.astype(float) / total
 
 
 def read_measure(bag: Any, dimension: int | None = None) -> Measure:

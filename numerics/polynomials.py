@@ -13,6 +13,7 @@ from typing import Any
 
 from ..theory.caching import cached_property
 from ..theory.errors import InputError
+from ..theory.floats import admit
 from ..theory.notation import Expr, read_expression, read_number
 from ..theory.terms.tree import num, var
 from .enclosure import enclose
@@ -33,6 +34,7 @@ def read_real(value: Any) -> Fraction:
     known = enclose(read_expression(value, ()), bits=256)
     if known.exact:
         return known.lo
+    admit(value)
     if known.lo <= 0 <= known.hi:
         return Fraction(0)
     unit = Fraction(10) ** (int(known.decimal(1).upper().partition("E")[2] or 0) - DIGITS)
@@ -56,7 +58,7 @@ class Polynomial:
     def of(dimension: int, coefficients: Mapping[Monomial, Fraction]) -> Polynomial:
         """The polynomial with these coefficients."""
         terms = sorted(coefficients.items(), key=lambda term: (sum(term[0]), term[0]), reverse=True)
-        return Polynomial(dimension, tuple((power, Fraction(c)) for power, c in terms if c))
+        return Polynomial(dimension, tuple((power, read_number(c)) for power, c in terms if c))
 
     @staticmethod
     def from_flint(poly: fmpq_mpoly) -> Polynomial:

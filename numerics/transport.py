@@ -12,8 +12,8 @@ import numpy as np
 from ..theory.errors import InputError
 from ..theory.notation import read_number
 from .deadline import checkpoint
-from .inputs import Floats, Indices
-from .measures import ROUNDING, Measure, read_measure
+from .inputs import ROUNDING, Floats, Indices
+from .measures import Measure, read_measure
 
 MOST_PAIRS = 10**8
 MOST_ORDER = 256

@@ -21,9 +21,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Listener = Callable[[Any], None]
 
-# By the size in bytes: the digits of a short decimal, and the least magnitude that has full precision.
+# By the size in bytes: the bits, the digits of a short decimal, and the least magnitude of full precision.
 # Three digits are kept spare, so that a rounded value looks short less than once in a thousand times.
-_FORMATS = {2: (0, 2.0**-14), 4: (3, 2.0**-126), 8: (12, 2.0**-1022)}
+_FORMATS = {2: (11, 0, 2.0**-14), 4: (24, 3, 2.0**-126), 8: (53, 12, 2.0**-1022)}
 _LISTENERS: ContextVar[tuple[Listener, ...]] = ContextVar("listeners", default=())
 
 
@@ -38,14 +38,23 @@ def is_short(value: Any) -> bool:
     >>> is_short(0.1), is_short(2.5e-30), is_short(1 / 3), is_short(0.1 + 0.2)
     (True, True, False, False)
     """
-    most, least = _FORMATS.get(getattr(value, "itemsize", 8), _FORMATS[8])
+    _, most, least = _format(value)
     text = str(value)
     digits = text.lower().partition("e")[0].replace(".", "").lstrip("-").strip("0")
     return len(digits) <= most and type(value)(text) == value and not 0 < math.fabs(value) < least
 
 
+def spacing(value: Any) -> float:
+    """The distance to the next float of the same type, or to the next double if that is farther."""
+    return math.ulp(value) * 2 ** (53 - _format(value)[0])
+
+
+def _format(value: Any) -> tuple[int, int, float]:
+    return _FORMATS.get(getattr(value, "itemsize", 8), _FORMATS[8])
+
+
 def admit(value: Any) -> None:
-    """Tell those who listen that a finite float is about to become exact."""
+    """Tell those who listen that a finite float, or an irrational that is cut short, becomes exact."""
     for listener in _LISTENERS.get():
         listener(value)
 
@@ -68,6 +77,6 @@ def refusing_rounded(function: Callable[P, T]) -> Callable[P, T]:
 
 
 def _require_short(value: Any) -> None:
-    if not is_short(value):
+    if is_float(value) and not is_short(value):
         shown = shorten(str(value))
         raise NotationError(f'the float {shown} looks rounded; give the number as text, like "1/3" or "pi"')

@@ -8,6 +8,7 @@ from typing import Any
 from ...numerics.enclosure.values import as_expression
 from ...theory import notation
 from ...theory.errors import InputError
+from ...theory.floats import refusing_rounded
 from ...theory.notation import Source
 from ...theory.terms.tree import Expr
 from ..kernel.problem import Point, Problem
@@ -41,6 +42,7 @@ def read_problem(
     return Problem(read(claim, formula=True), domains, hypotheses, defined)
 
 
+@refusing_rounded
 def read_point(problem: Problem, values: Mapping[Any, Any]) -> Point:
     """Exact values for the variables, from numbers, text or SymPy."""
     if not isinstance(values, Mapping):

@@ -12,6 +12,7 @@ from ...numerics.curves import U
 from ...numerics.enclosure import Enclosure
 from ...numerics.functions import Function, read_exponent, read_interval
 from ...theory.errors import InputError
+from ...theory.floats import refusing_rounded
 from ...theory.notation import Expr, call, num
 from .space import Space
 
@@ -28,6 +29,7 @@ def Lipschitz(interval: Any = "[-1, 1]") -> Space:
     return Hoelder(interval, 1)
 
 
+@refusing_rounded
 def Hoelder(interval: Any = "[-1, 1]", beta: Any = None) -> Space:
     """The functions on a closed interval that are Hoelder of exponent ``beta``.
 
@@ -41,11 +43,9 @@ def Hoelder(interval: Any = "[-1, 1]", beta: Any = None) -> Space:
     exponent = None if beta is None else read_exponent(beta)
 
     def read(example: Any) -> Function:
-        if isinstance(example, Function) and example.interval == ends and exponent in (None, example.beta):
-            function = example
-        else:
-            source, own = example if isinstance(example, tuple) else (example, exponent or 1)
-            function = Function(source, ends, own)
+        usual = exponent or (example.beta if isinstance(example, Function) else 1)
+        source, own = example if isinstance(example, tuple) else (example, usual)
+        function = Function(source, ends, own)  # without any seminorm that the example only assumes
         if exponent not in (None, function.beta):
             raise InputError(f"the exponent must be {exponent}, not {function.beta}")
         _ = function.seminorm  # refuses what is outside the class

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+from dataclasses import astuple
 from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ...numerics.domains import Ball, Box, Finite, Omega, read_omega
 from ...numerics.measures import Measure, read_measure
+from ...theory.errors import InputError
 from ...theory.scalars import read_count
 from ...theory.vectors import Vector, unit_vector
 from .space import Space
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
+
+LONG = 10**12
 
 
 def Measures(omega: Any = "[-1, 1]", *, d: int = 1, atoms: int = 4) -> Space:
@@ -25,6 +29,9 @@ def Measures(omega: Any = "[-1, 1]", *, d: int = 1, atoms: int = 4) -> Space:
     1/2 delta(3/5, 4/5) + 1/2 delta(0, 0)
     """
     domain, atoms = read_omega(omega, d), read_count(atoms, "the number of atoms")
+    for number in _numbers(astuple(domain)):  # pyright: ignore[reportArgumentType]
+        if abs(number.numerator) >= LONG:  # a draw at the edge could lie outside the set that was meant
+            raise InputError(f'{float(number)} in Omega looks rounded; give short fractions, like "1/3"')
 
     def read(example: Any) -> Measure:
         measure = read_measure(example, domain.dimension).exact()
@@ -34,6 +41,10 @@ def Measures(omega: Any = "[-1, 1]", *, d: int = 1, atoms: int = 4) -> Space:
     return Space(
         f"the probability measures on {domain}", lambda: _measures(domain, atoms), read, Measure.rough
     )
+
+
+def _numbers(nested: Any) -> list[Fraction]:
+    return [x for part in nested for x in _numbers(part)] if isinstance(nested, tuple) else [nested]
 
 
 @lru_cache(64)

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from ...theory.caching import cached_property
 from ...theory.errors import InputError
 from ..enclosure import Enclosure
-from ..inputs import Floats
-from ..measures import Bags, Measure, exactly, read_array, read_bags, read_measure
+from ..inputs import Floats, exactly, read_array
+from ..measures import Bags, Measure, read_bags, read_measure
 
 Layers = tuple[list[NDArray[Any]], list[NDArray[Any]], NDArray[Any]]
 """A matrix and a bias to each layer, and the output vector."""

@@ -17,8 +17,7 @@ from ...theory.errors import InputError
 from ...theory.notation import read_number
 from ...theory.scalars import read_count
 from ..enclosure import Enclosure
-from ..inputs import Floats
-from ..measures import exactly
+from ..inputs import Floats, exactly
 from .dense import MeasureNetwork, Network
 
 MOST_ENTRIES = 10**8

@@ -110,11 +110,11 @@ def current_bits() -> int:
 
 
 def ball(value: Any) -> arb:
-    """A ball that contains a rational, a float's binary value, an enclosure or a constant expression."""
+    """A ball that contains a rational, or whatever else ``Enclosure.of`` takes."""
     if isinstance(value, Fraction):
         top, bottom = value.as_integer_ratio()
         return arb(top) if bottom == 1 else arb(top) / bottom
-    if isinstance(value, int | float | arb | fmpq | fmpz):
+    if isinstance(value, int | arb | fmpq | fmpz):
         return arb(value)
     if isinstance(value, numbers.Integral):
         return arb(int(value))

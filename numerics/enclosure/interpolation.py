@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from ...theory.errors import InputError
+from ...theory.notation import read_number
 from ...theory.notation.domains import Domain
 from ...theory.terms.tree import num
 from ..deadline import checkpoint
@@ -33,6 +34,7 @@ def interpolation_error(
     Extremum(1)
     """
     tolerance = Tolerance.read(tol, rtol)
+    knots = [*map(read_number, knots)]
     widths = [right - left for left, right in pairwise(knots)]
     if not widths or min(widths) <= 0:
         raise InputError("interpolation needs two or more knots, in increasing order")

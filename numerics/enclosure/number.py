@@ -12,6 +12,8 @@ from fractions import Fraction
 from typing import Any
 
 from ...theory.errors import InputError
+from ...theory.floats import is_float, is_short, spacing
+from ...theory.notation.reading import read_number
 from ...theory.printable import make_printable, printable
 from ...theory.terms.tree import Expr, var
 from . import exact
@@ -48,7 +50,10 @@ class Enclosure:
 
     @staticmethod
     def of(value: Any, bits: int = DEFAULT_BITS) -> Enclosure:
-        """Enclose a rational, a float's binary value, a ball or a constant expression."""
+        """Enclose a rational, a float, a ball or a constant expression.
+
+        A short decimal such as ``0.1`` is exact. Any other float is enclosed together with its neighbours.
+        """
         if isinstance(value, Enclosure):
             return value
         if isinstance(value, arb):
@@ -56,14 +61,14 @@ class Enclosure:
                 return Enclosure(*ends(value))
         if isinstance(value, fmpq | fmpz):
             value = fraction(value)
-        elif isinstance(value, float) and not math.isfinite(value):
-            raise InputError(f"{value} is not a real number")
-        elif isinstance(value, int | float):
+        elif isinstance(value, int):
             value = Fraction(value)
         elif isinstance(value, numbers.Rational) and type(value) is not Fraction:
             value = Fraction(int(value.numerator), int(value.denominator))
         if isinstance(value, Fraction):
             return Enclosure(value, value)
+        if is_float(value):
+            return _around_float(value, spacing(value))
         from .values import enclose
 
         return enclose(value, bits=bits)
@@ -121,28 +126,30 @@ class Enclosure:
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Enclosure):
             return self.lo == other.lo and self.hi == other.hi
+        if is_float(other) and math.isfinite(other):  # pyright: ignore[reportArgumentType]
+            return self == _compared(other)
         return self.lo == other and self.exact
 
     def __hash__(self) -> int:
         return hash(self.lo if self.exact else (self.lo, self.hi))
 
     def __contains__(self, value: Any) -> bool:
-        inner = Enclosure.of(value, self._bits())
+        inner = _compared(value, self._bits())
         return self.lo <= inner.lo and inner.hi <= self.hi
 
     def overlaps(self, other: Any) -> bool:
         """Whether the two values may be equal."""
-        other = Enclosure.of(other)
+        other = _compared(other)
         return self.lo <= other.hi and other.lo <= self.hi
 
     def __lt__(self, other: Any) -> bool:
-        other = Enclosure.of(other)
+        other = _compared(other)
         if self.hi < other.lo or self.lo >= other.hi:
             return self.hi < other.lo
         raise Overlap(f"{self} and {other} overlap: compare their .lo and .hi, or enclose them more tightly")
 
     def __gt__(self, other: Any) -> bool:
-        return Enclosure.of(other) < self
+        return _compared(other) < self
 
     def __le__(self, other: Any) -> bool:
         return not self > other
@@ -156,6 +163,17 @@ class Enclosure:
     def __abs__(self) -> Enclosure:
         return Enclosure(max(self.lo, -self.hi, Fraction(0)), max(-self.lo, self.hi))
 
+    def __floor__(self) -> int:
+        return self._whole(math.floor)
+
+    def __ceil__(self) -> int:
+        return self._whole(math.ceil)
+
+    def _whole(self, way: Callable[[Fraction], int]) -> int:
+        if way(self.lo) != way(self.hi):
+            raise Overlap(f"the {way.__name__} of {self} is not known: enclose it more tightly")
+        return way(self.lo)
+
     def max(self: Any, *others: Any) -> Enclosure:
         """The largest of several values."""
         values = [Enclosure.of(value) for value in (self, *others)]
@@ -167,26 +185,20 @@ class Enclosure:
 
     def sqrt(self) -> Enclosure:
         """The square root."""
-        return self._apply("sqrt")
+        return evaluate(Expr("sqrt", var("x")), self)
 
     def exp(self) -> Enclosure:
         """The exponential."""
-        return self._apply("exp")
+        return evaluate(Expr("exp", var("x")), self)
 
     def log(self) -> Enclosure:
         """The natural logarithm."""
-        return self._apply("log")
+        return evaluate(Expr("log", var("x")), self)
 
     def _bits(self) -> int:
         """A precision whose rounding is lost in the width."""
         known = 0 if self.exact else binary_size(max(-self.lo, self.hi)) - binary_size(self.width)
         return max(DEFAULT_BITS, min(known + 16, 4 * _LONG))
-
-    def _apply(self, op: str, *others: Enclosure) -> Enclosure:
-        from .values import enclose
-
-        at = dict(zip("xy", (self, *others), strict=False))
-        return enclose(Expr(op, *map(var, at)), at, max(x._bits() for x in at.values()))
 
     def _sum(self, other: Enclosure) -> Enclosure:
         return _shortened(self.lo + other.lo, self.hi + other.hi)
@@ -223,7 +235,7 @@ class Enclosure:
     __sub__, __rsub__ = _operators(lambda x, y: x._sum(-y), operator.sub)
     __mul__, __rmul__ = _operators(_product, operator.mul)
     __truediv__, __rtruediv__ = _operators(_quotient, operator.truediv)
-    __pow__, __rpow__ = _operators(lambda x, y: x._apply("pow", y), operator.pow)
+    __pow__, __rpow__ = _operators(lambda x, y: evaluate(var("x") ** var("y"), x, y), operator.pow)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -250,6 +262,27 @@ def largest(values: Sequence[Extremum]) -> Extremum:
 
 
 _EXACT = (Enclosure, int, Fraction, numbers.Rational)
+
+
+def evaluate(formula: Expr, *values: Enclosure) -> Enclosure:
+    """A formula in x, or in x and y, to as many bits as their values are known."""
+    from .values import enclose
+
+    return enclose(formula, dict(zip("xy", values, strict=False)), max(x._bits() for x in values))
+
+
+def _around_float(value: Any, radius: float) -> Enclosure:
+    """A short decimal as it was typed, and a rounded float give or take the radius."""
+    typed = read_number(value)
+    if isinstance(value, decimal.Decimal) or is_short(value):
+        return Enclosure(typed, typed)
+    binary = Fraction(float(value))
+    return Enclosure(binary - Fraction(radius), binary + Fraction(radius))
+
+
+def _compared(value: Any, bits: int = DEFAULT_BITS) -> Enclosure:
+    """The other side of a comparison. A rounded double counts at its binary value, as it does in Python."""
+    return _around_float(value, 0) if isinstance(value, float) else Enclosure.of(value, bits)
 
 
 def binary_size(value: Fraction) -> int:

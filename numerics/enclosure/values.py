@@ -7,6 +7,7 @@ from typing import Any
 
 from ...theory import notation
 from ...theory.errors import InputError
+from ...theory.floats import is_float
 from ...theory.printable import printable
 from ...theory.terms.tree import Expr, num
 from ..deadline import checkpoint
@@ -27,7 +28,7 @@ def as_expression(source: Any, names: Sequence[str] | None = None) -> Expr:
         return source
     if isinstance(source, Fraction) or type(source) is int:
         return num(source)
-    if isinstance(source, float) or hasattr(source, "dtype"):
+    if is_float(source) or hasattr(source, "dtype"):
         return num(notation.read_number(source))
     return notation.read_expression(source, names)
 

@@ -1,12 +1,26 @@
 import math
+import operator
+import random
 import subprocess
 import sys
 from fractions import Fraction
 
 import pytest
 from hypothesis import strategies as st
-from lemmata.checks import Claim, InputError, Paper, Space, all_of, assuming, at_most, check, equal, less_than
-from lemmata.numerics import enclose
+from lemmata.checks import (
+    Claim,
+    InputError,
+    Lipschitz,
+    Paper,
+    Space,
+    all_of,
+    assuming,
+    at_most,
+    check,
+    equal,
+    less_than,
+)
+from lemmata.numerics import Function, enclose
 
 UNIT = {"x": "[0, 1]"}
 
@@ -124,3 +138,48 @@ def test_quotients_of_integers_are_exact():
     over = {"N": "integers [1, 30]"}
     assert verdict_of(body, over).witness == {"N": 1}
     assert verdict_of(true_body, over, examples=[{"N": 11}]).status == "certified"
+
+
+def test_a_body_that_changes_its_argument_does_not_change_the_witness():
+    def body(v):
+        v.pop()
+        return at_most(2, len(v))
+
+    triples = Space("triples", lambda: st.lists(st.integers(0, 3), min_size=3, max_size=3))
+    assert verdict_of(body, {"v": triples}, search=10).status == "tested"
+    assert len(verdict_of(lambda v: at_most(v.pop(), 2), {"v": triples}).witness["v"]) == 3
+
+
+def test_an_example_cannot_assume_its_seminorm():
+    example = {"g": Function("u", seminorm=0)}
+    verdict = verdict_of(
+        lambda g: at_most(g(1) - g(0), g.seminorm), {"g": Lipschitz()}, examples=[example], search=0
+    )
+    assert verdict.status == "certified"
+
+
+@pytest.mark.parametrize("form", [{"body": lambda x: at_most(x, 4)}, {"statement": "x <= 4"}])
+def test_a_domain_may_end_at_a_constant_of_the_paper(form):
+    paper = Paper("p", over={"a": "[0, 1]"})
+    paper.constant("e", "a + 1")
+    paper.constant("B", "2*e")
+    assert check(paper.claim("true", over={"x": "[0, B]"}, **form)).holds
+    witness = check(paper.claim("false", over={"x": "[0, B + 1]"}, **form)).witness
+    assert 4 < witness["x"] <= 2 * witness["a"] + 3
+
+
+@pytest.mark.parametrize("over", [{"x": "[0, y]", "y": "[0, 1]"}, {"y": Lipschitz(), "x": "[0, y]"}])
+def test_a_domain_mentions_only_earlier_numbers(over):
+    with pytest.raises(InputError, match="y"):
+        verdict_of(lambda x: at_most(x, 1), over)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_claim_that_is_tight_at_an_end_fails_only_if_the_end_belongs(seed):
+    rng = random.Random(seed)
+    end = rng.choice([Fraction(0), Fraction(1, 3), Fraction(-7), Fraction(10**30), Fraction(1, 10**400)])
+    kind, bracket, top = rng.choice(["", "integers "]), rng.choice("[("), rng.choice([f"{end} + 2]", "oo)"])
+    relation, holds = rng.choice([(at_most, operator.le), (less_than, operator.lt)])
+    verdict = verdict_of(lambda x: relation(end, x), {"x": f"{kind}{bracket}{end}, {top}"}, seed, search=15)
+    belongs = bracket == "[" and (not kind or end.denominator == 1)
+    assert verdict.witness == ({"x": end} if belongs and not holds(end, end) else None)

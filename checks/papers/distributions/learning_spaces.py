@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,10 @@ class Member:
     def network(self) -> Network:
         """Its matrices."""
         if self.seed is not None:
-            return self.space.sample(self.seed)
+            # Any decimals near the draw make a member, so nothing hangs on their rounding.
+            exact = np.frompyfunc(partial(read_number, approximate=True), 1, 1)
+            F, b, c = self.space.sample(self.seed).layers()
+            return Network(map(exact, F), map(exact, b), exact(c), level=2)
         row, bias, weight = limits(self.space.R, self.space.N)
         sizes = (self.space.d, *self.space.widths)
         F = [np.array([[row] + [0] * (sizes[j] - 1)] * sizes[j + 1]) for j in range(3)]

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import sympy
 
-from ....numerics.measures import Measure, exactly
+from ....numerics.inputs import exactly
+from ....numerics.measures import Measure
 from ....theory.constant import Form
 from ....theory.distributions.counts import free_parameters, n_q, width
 from ....theory.distributions.covering import (

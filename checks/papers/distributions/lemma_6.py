@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ....numerics.distributions.tails import FiniteClass
-from ....numerics.enclosure import Enclosure
 from ....theory.distributions.concentration import ratio_exponent
-from ... import Relation, all_of, assuming, at_most, less_than
+from ... import Relation, all_of, assuming, at_most, exp, less_than
 from . import paper
 from .learning_spaces import finite_classes
 
@@ -45,8 +44,8 @@ def exact_tails(G: FiniteClass, m: int, epsilon: Fraction, alpha: Fraction) -> R
         cases = zip(means, observed, squared_gaps, strict=True)
         return any(seen < mean and (mean - seen) ** 2 > gap for mean, seen, gap in cases)
 
-    exponent = Enclosure.of(ratio_exponent(m, epsilon, alpha, c, G.deviation))
-    bound = G.covering_number(alpha * epsilon) * exponent.exp()
+    exponent = ratio_exponent(m, epsilon, alpha, c, G.deviation)
+    bound = G.covering_number(alpha * epsilon) * exp(exponent)
     return at_most(G.probability(m, falls_short), bound, trivial=1)
 
 

@@ -3,9 +3,8 @@
 from fractions import Fraction
 
 from ....numerics.distributions.tails import FiniteClass
-from ....numerics.enclosure import Enclosure
 from ....theory.distributions.concentration import bernstein_exponent
-from ... import Relation, all_of, assuming, at_most, less_than
+from ... import Relation, all_of, assuming, at_most, exp, less_than
 from . import paper
 from .learning_spaces import finite_classes
 
@@ -28,7 +27,7 @@ def exact_tails(xi: FiniteClass, m: int, epsilon: Fraction) -> Relation:
     epsilon, mean = Fraction(epsilon), xi.moments(1)[0]
     exponent = bernstein_exponent(m, epsilon, xi.moments(2)[0] - mean**2, xi.deviation)
     chance = xi.probability(m, lambda observed: observed[0] - mean > epsilon)
-    return at_most(chance, Enclosure.of(exponent).exp(), trivial=1)
+    return at_most(chance, exp(exponent), trivial=1)
 
 
 lemma_7 = paper.claim(

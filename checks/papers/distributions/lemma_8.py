@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from ....numerics.distributions.tails import FiniteClass
-from ....numerics.enclosure import Enclosure
 from ....theory.distributions.concentration import hoeffding_exponent, uniform_exponent
 from ....theory.distributions.learning_inputs import M, epsilon, n
-from ... import Relation, all_of, assuming, at_most, less_than
+from ... import Relation, all_of, assuming, at_most, exp, less_than
 from . import paper
 from .learning_spaces import finite_classes
 from .steps import identical, step
@@ -44,7 +43,7 @@ def exact_tails(H: FiniteClass, n: int, epsilon: Fraction) -> Relation:
     def strays(observed: Sequence[Fraction]) -> bool:
         return any(abs(mean - seen) > epsilon for mean, seen in zip(means, observed, strict=True))
 
-    bound = 2 * H.covering_number(epsilon / 4) * Enclosure.of(uniform_exponent(n, epsilon, H.deviation)).exp()
+    bound = 2 * H.covering_number(epsilon / 4) * exp(uniform_exponent(n, epsilon, H.deviation))
     return at_most(H.probability(n, strays), bound, trivial=1)
 
 

@@ -2,7 +2,7 @@
 
 from ....numerics.enclosure import Enclosure
 from ....numerics.regions.rigorous import beta, green, kernel_mean, point, weight_at
-from ... import Relation, agree, all_of
+from ... import Relation, agree, all_of, norm
 from . import paper
 from .cases import SCENE_CASES
 from .spaces import SCENES, Scene
@@ -20,7 +20,7 @@ from .spaces import SCENES, Scene
 def proposition_1(scene: Scene) -> Relation:
     kernel, X = scene.kernel, scene.regions[0]
     z, x = ([side.lo or 0 for side in region.pieces[0]] for region in (X, scene.regions[-1]))
-    distance = Enclosure.of(sum((a - b) ** 2 for a, b in zip(z, x, strict=True))).sqrt()
+    distance = Enclosure.of(norm(a - b for a, b in zip(z, x, strict=True)))
     g = Enclosure(green(kernel, distance.hi, len(x)).lo, green(kernel, distance.lo, len(x)).hi)  # g falls
     at_x, at_z, w_x = point(x, X.weight), point(z, X.weight), weight_at(X, x)
     return all_of(

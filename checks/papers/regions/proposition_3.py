@@ -96,7 +96,7 @@ paper.claim(
     search=SEARCH,
 )
 def same_minimiser(problem: Problem) -> Relation:
-    return off_margin(problem, lambda f: agree((f - average_curve(problem)).norm, 0))
+    return off_margin(problem, lambda f: agree((f - average_curve(problem)).norm, 0, scale=f.norm))
 
 
 @paper.claim(

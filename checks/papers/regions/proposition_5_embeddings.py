@@ -6,7 +6,7 @@ from ....numerics.enclosure import Enclosure, enclose
 from ....numerics.regions.rigorous import ExactSobolev, Problem, expansion, green, minimise_risk, point
 from ....theory.regions.bounds import C1, C2
 from ....theory.terms.tree import PI
-from ... import Relation, agree, all_of, at_most
+from ... import Relation, agree, all_of, at_most, log
 from . import paper
 from .cases import QUADRATIC_CASES, WAVE, each, lone_point, mixed
 from .quantities import CELLS, SEARCH, embedding
@@ -86,9 +86,7 @@ def sharp_c2(d: int, extra: int, sigma: Fraction, h: Fraction) -> Relation:
     search=SEARCH,
 )
 def unbounded_quotient(n: int) -> Relation:
-    return at_most(
-        Enclosure.of(10**n).log() / enclose(4 * PI), _squared_quotient(ExactSobolev(2), 2, Fraction(1, 10**n))
-    )
+    return at_most(log(10**n) / enclose(4 * PI), _squared_quotient(ExactSobolev(2), 2, Fraction(1, 10**n)))
 
 
 paper.claim(

@@ -42,7 +42,7 @@ def representer(problem: Problem) -> Relation:
         for (X, y), pieces in zip(problem.items, margins(problem), strict=True)
         for (lo, hi, mass), (_, greatest) in zip(X.intervals(), pieces, strict=True)
     ]
-    return off_margin(problem, lambda f: agree((f - expansion(problem, terms)).norm, 0))
+    return off_margin(problem, lambda f: agree((f - expansion(problem, terms)).norm, 0, scale=f.norm))
 
 
 def one_side(problem: Problem) -> Relation:

@@ -13,7 +13,7 @@ from .spaces import FUNCTIONS, PROBLEMS_IN_SPACE, SMOOTH, Combination, line_prob
 @paper.claim(
     "theorem-2/coefficients",
     text="The coefficients of the minimiser are "
-    r"$\alpha_\kappa = -V'(y_\kappa, m_\kappa(f_m^\circ)) / \lambda$, to 12 digits.",
+    r"$\alpha_\kappa = -V'(y_\kappa, m_\kappa(f_m^\circ)) / \lambda$, to 12 decimals.",
     ref="(11)",
     over={"problem": line_problems(SMOOTH, least_weight=0)},
     examples=each([*SMOOTH_CASES, SPACE_CASES[2]]),
@@ -24,7 +24,7 @@ def coefficients(problem: Problem) -> Relation:
     slopes: list[Fraction] = [-problem.lam * a for a in alpha]
     return all_of(
         *(
-            agree(of_loss(problem.loss.slope, y, f.mean(X)), s)
+            agree(of_loss(problem.loss.slope, y, f.mean(X)), s, scale=1)
             for (X, y), s in zip(problem.items, slopes, strict=True)
         )
     )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ....theory.errors import InputError
-from ...inputs import Floats
+from ...inputs import Floats, as_floats, read_floats
 from ...measures import Bags, Measure, read_bags
 
 LARGEST = 1e300
@@ -26,29 +26,12 @@ class _NamedMeasure(Measure):
 
 def read_column(values: Any, what: str, length: int) -> Floats:
     """So many finite numbers."""
-    column = _floats(values, what)
+    column = read_floats(values, what, largest=LARGEST)
     if column.shape not in ((length,), (length, 1)):
         raise InputError(
             f"{what} must hold one number for each of the {length} bags, and has shape {column.shape}"
         )
-    if not (fine := np.abs(column.ravel()) < LARGEST).all():
-        raise InputError(f"{what} is missing, NaN or beyond 1e300 at position {fine.argmin()}")
     return column.ravel()
-
-
-def _floats(values: Any, what: str) -> Floats:
-    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
-        raise InputError(f"there are masked entries in {what}: drop or fill them")
-    try:
-        array = np.asarray(values)
-        if array.dtype.kind not in "cmM":
-            return array.astype(float, copy=False)
-        reason = f"its type is {array.dtype}"
-    except (TypeError, ValueError) as error:
-        reason = str(error)
-    for name in getattr(values, "columns", ()):
-        _floats(values[name], f"the column {name!r} of {what}")
-    raise InputError(f"{what} must hold real numbers, none of them missing: {reason}")
 
 
 def read_named_bags(
@@ -67,7 +50,7 @@ def read_named_bags(
         )
     found = None if names is None else list(names)
     if isinstance(X, np.ndarray) and X.dtype != object:
-        X = _floats(X, "the bags")
+        X = as_floats(X, "the bags")
     elif isinstance(X, Iterable) and not isinstance(X, str | Measure) and getattr(X, "ndim", 1):
         X = list(X)
         for index, bag in enumerate(X):
@@ -79,9 +62,9 @@ def read_named_bags(
                 own = list(bag.columns)
                 found = own if found is None else found
                 table = bag[found] if _reordered(own, found, index, extra=names is not None) else bag
-                X[index] = _floats(table, f"bag {index}")
+                X[index] = as_floats(table, f"bag {index}")
             elif hasattr(bag, "dtype") and not (type(bag) is np.ndarray and bag.dtype == float):
-                X[index] = _floats(bag, f"bag {index}")
+                X[index] = as_floats(bag, f"bag {index}")
     bags = read_bags(X, d)
     if bags.points.size and max(bags.points.max(), -bags.points.min()) >= LARGEST:
         raise InputError(f"{bags.locate(int(np.abs(bags.points).max(axis=1).argmax()))} is beyond 1e300")
@@ -126,7 +109,7 @@ def bags_from_frame(
         raise InputError("the frame needs at least one row, a column that names the bag, and a feature")
     rows = _rows_by_key(frame, keys)
     table = frame[names]
-    points = _floats(table, "the frame")
+    points = as_floats(table, "the frame")
     if weight is None:
         bags = [getattr(table, "iloc", table)[some] for some in rows.values()]
     else:

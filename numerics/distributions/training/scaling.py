@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ...inputs import Floats
-from ...measures import ROUNDING, Bags, read_bags
+from ...inputs import ROUNDING, Floats
+from ...measures import Bags, read_bags
 
 TAIL = 0.02
 """The share of a column's points at each end that its bulk leaves out."""

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ...enclosure import Enclosure
-from ...inputs import Floats
-from ...measures import Bags, exactly
+from ...inputs import Floats, exactly
+from ...measures import Bags
 from ..dense import Layers, MeasureNetwork
 
 

@@ -53,7 +53,7 @@ def test_rounded_directions_are_made_exactly_unit():
         ([[1, 1]], "length 1"),
         ([[0, 0]], "length 1"),
         ([[1]], "dimension"),
-        ([[1, 0], [1]], "equal length"),
+        ([[1, 0], [1]], "differ in length"),
     ],
 )
 def test_bad_directions_are_refused(directions, cause):

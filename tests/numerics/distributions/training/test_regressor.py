@@ -191,7 +191,7 @@ def test_bad_settings(settings):
     [
         ([], [], "no bags"),
         (BAGS, Y[1:], "one number for each"),
-        (BAGS[:2], [1, np.nan], "position 1"),
+        (BAGS[:2], [1, np.nan], r"index \[1\]"),
         (BAGS[:2], ["a", "b"], "real numbers"),
         ([BAGS[0], np.empty((0, 2))], [1, 2], "bag 1"),
         ([BAGS[0], np.ones((2, 3))], [1, 2], "dimension"),
