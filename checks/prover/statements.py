@@ -10,6 +10,7 @@ from ...theory import notation
 from ...theory.errors import InputError
 from ...theory.floats import refusing_rounded
 from ...theory.notation import Source
+from ...theory.notation.scope import Scope
 from ...theory.terms.tree import Expr
 from ..kernel.problem import Point, Problem
 
@@ -28,7 +29,7 @@ def read_problem(
     named = [(notation.canonical_name(name), source) for name, source in (definitions or {}).items()]
     constants = [name for name, _ in named]
     domains = notation.read_over(over, exact=True, constants=() if as_format_1 else constants)
-    names = [*domains, *constants]
+    names = Scope([*domains, *constants], as_format_1=as_format_1)
 
     def read(source: Source, *, formula: bool) -> Expr:
         notation.check_assumptions(source, domains)

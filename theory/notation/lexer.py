@@ -20,7 +20,8 @@ from .words import Words
 
 _TOKEN = re.compile(
     r"""[ \t]*+(?:
-        (?P<word>[A-Za-z][A-Za-z0-9]*)
+        (?P<builtin>math\.[A-Za-z][A-Za-z0-9]*)
+      | (?P<word>[A-Za-z][A-Za-z0-9]*)
       | (?P<number>(?:[0-9]+(?:\.[0-9]+|\.(?=[eE][-+]?[0-9]))?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
       | (?P<symbol>\\[A-Za-z]+|\\.|<=>|==>|[<>=!:]=|=>|<>|\*\*|&&|//|\.\.\.|.)
       | $)""",
@@ -69,6 +70,8 @@ class Lexer(Words):
                 continue
             if kind == "word":
                 self.word(spelling, start)
+            elif kind == "builtin":
+                self._builtin(spelling.removeprefix("math."), start)
             elif kind == "number":
                 self._number(spelling, start)
             elif (
@@ -82,6 +85,17 @@ class Lexer(Words):
         if self.environments:
             raise NotationError(f"\\end{{{self.environments[-1]}}} is missing", len(text), len(text))
         return tokens
+
+    def _builtin(self, word: str, start: int) -> None:
+        """A built-in name, whatever is declared."""
+        if word in FUNCTION_NAMES:
+            self.emit("FUNCTION", FUNCTION_NAMES[word], start)
+        elif word in CONSTANTS:
+            self.emit("NAME", CONSTANTS[word], start)
+        elif word in TERMINALS:
+            self.emit(*TERMINALS[word], start)
+        else:
+            raise NotationError(f"{shorten(word)} is not a built-in name", start, self.position)
 
     def _find_indices(self) -> None:
         text = self.text.lower()
@@ -274,7 +288,9 @@ class Lexer(Words):
                 f"{shorten(command)} is not read; if it is a macro, expand it", start, self.position
             )
         if command == "\\operatorname":
-            if argument.lower() in FUNCTION_NAMES:
+            if argument == "pi":
+                self.emit("NAME", PI, start)
+            elif argument.lower() in FUNCTION_NAMES:
                 self.emit("FUNCTION", FUNCTION_NAMES[argument.lower()], start)
             else:
                 self.upright(argument, start)

@@ -32,7 +32,7 @@ BRACED_LETTER = re.compile(rf"\{{\s*+({_LETTER})\s*+\}}(?=\s*+[_'])")
 # What may follow the letter of a name: a subscript, a prime, a star or a combining accent.
 DECORATION = re.compile(
     rf"""\s*+_\s*+(?![-+]|\{{\s*+[-+]\s*+\}})
-        (?:(?P<braced>(?:\\(?:{_UPRIGHT})\s*+)?{BRACED}|\\(?:max|min)\b|{_GREEK_COMMAND}|[{"".join(LETTERS)}*])
+        (?:(?P<braced>(?:\\(?:{_UPRIGHT})\s*+)?{BRACED}|\\(?:max|min|infty)\b|{_GREEK_COMMAND}|[{"".join(LETTERS)}*])
           |(?P<run>[A-Za-z0-9]+))
       | (?!₊(?![{SUBSCRIPTS}]))(?P<lowered>[{SUBSCRIPTS}]+)
       | (?P<prime>'|\^\s*+\\prime\b|\^\s*+\{{(?:\s*+\\prime)+\s*+\}})
@@ -152,7 +152,7 @@ def latex_name(name: str) -> str:
 
 
 def _typeset(word: str, font: str) -> str:
-    if word in GREEK:
+    if word in GREEK or word == "infty":
         return "\\" + word
     word = re.sub(r"[^A-Za-z0-9+\-,()/.']", "", word)  # a name stays a name, whatever page it lands in
     return rf"\{font}{{{word}}}" if len(word) > 1 and word[0].isalpha() and word.isalnum() else word

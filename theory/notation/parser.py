@@ -9,7 +9,7 @@ from lark import Lark, UnexpectedToken
 from lark.lexer import Lexer as LarkLexer
 
 from ..terms.tree import Expr, var
-from . import phrases
+from . import phrases, products
 from .characters import clean
 from .faults import NotationError, shorten
 from .layout import arrange
@@ -40,6 +40,7 @@ def parse(text: str, variables: Collection[str] | None, *, formula: bool | None)
     """The tree of a whole text: a formula, a number, or with ``formula=None`` either."""
     text = clean(text)
     scope = Scope(variables)
+    products.AS_FORMAT_1.set(scope.as_format_1)
     try:
         whole, *others = _parse(arrange(Lexer(text, scope).run(), text), text)
         if others:

@@ -67,6 +67,10 @@ class _Text:
         self.variables = variables
         self.printed: dict[Expr, Printed] = {}
 
+    @cached_property
+    def families(self) -> dict[str, list[str]]:
+        return families(self.variables)
+
     def print(self, expr: Expr) -> str:
         for node in expr.nodes():
             self.printed[node] = self.formula(node) if node.is_formula else self.value(node)
@@ -120,7 +124,9 @@ class _Text:
 
     def free(self, *spellings: str) -> str:
         """The first spelling of a built-in name that no variable has taken."""
-        return next((name for name in spellings if name not in self.variables), spellings[0])
+        return next(
+            (name for name in spellings if family(name) not in self.families), f"math.{spellings[0].lower()}"
+        )
 
     def other(self, node: Expr) -> Printed:
         op, args = node.op, node.args
@@ -152,10 +158,6 @@ class _Latex(_Text):
     )
     commands = frozenset({"sin", "cos", "tan", "sinh", "cosh", "tanh", "log", "exp", "max", "min"})
 
-    @cached_property
-    def families(self) -> dict[str, list[str]]:
-        return families(self.variables)
-
     def bracket(self, text: str, left: str = "(", right: str = ")") -> str:
         if any(tall in text for tall in (r"\frac", r"\binom", r"\begin")):
             left, right = r"\left" + left, r"\right" + right
@@ -181,7 +183,7 @@ class _Latex(_Text):
             spelled_out = twins and node.name.isalnum() and node.name not in GREEK
             return rf"\mathit{{{node.name}}}" if spelled_out else latex_name(node.name), ATOM
         if op == "pi":
-            return r"\mathrm{PI}" if "pi" in self.variables else r"\pi", ATOM
+            return r"\operatorname{pi}" if "pi" in self.families else r"\pi", ATOM
         if op == "mul":
             return self.product(args)
         if op in ("div", "binomial"):
@@ -219,13 +221,28 @@ class _Latex(_Text):
             numeric = factor[0].isdigit() or (factor.startswith(r"\frac") and text[-1].isdigit())
             # What follows \log n must not look like more of its argument.
             runs_on = self.ends_open(before) and self.printed[arg][1] != OPEN_CALL
-            text += (r" \cdot " if numeric or runs_on else " ") + factor
+            # Nor may a bracket look like an argument, or a factor like more of an angle.
+            bracketed = factor.startswith(("(", r"\left(")) and (
+                arg.args[0] if arg.op in ("pow", "factorial") else arg
+            ).op not in ("add", "sub")
+            angle = self.last_factor(before).op in (
+                "sin",
+                "cos",
+                "tan",
+                "sinh",
+                "cosh",
+                "tanh",
+            ) and not factor.startswith((r"\sin", r"\cos"))
+            text += (r" \cdot " if numeric or runs_on or bracketed or angle else " ") + factor
         return text, SIGNED if text[0] == "-" else PRODUCT
 
-    def ends_open(self, node: Expr) -> bool:
+    def last_factor(self, node: Expr) -> Expr:
         while node.op in ("mul", "neg"):
             node = node.args[-1]
-        return self.printed[node][1] == OPEN_CALL
+        return node
+
+    def ends_open(self, node: Expr) -> bool:
+        return self.printed[self.last_factor(node)][1] == OPEN_CALL
 
     def call(self, op: str, args: tuple[Expr, ...]) -> Printed:
         if op in self.commands:

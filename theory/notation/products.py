@@ -1,6 +1,7 @@
 """Products as they are written: factors side by side, and functions without brackets."""
 
 from collections.abc import Collection, Sequence
+from contextvars import ContextVar
 
 from ..terms.tree import Expr, joined, num
 from . import functions
@@ -9,6 +10,9 @@ from .pieces import Piece, across
 from .series import NO_LIMITS, series
 
 _INVERTIBLE = frozenset({"sin", "cos", "tan", "sinh", "cosh", "tanh", "sec", "csc"})
+_OF_ANGLES = _INVERTIBLE | {"cot", "coth"}
+_LOOSE = ("sum", "signed", "series")
+AS_FORMAT_1 = ContextVar("as_format_1", default=False)
 
 
 def phrase(shape: str, expr: Expr, first: Piece, last: Piece, parts: Sequence[Piece] = ()) -> Piece:
@@ -94,6 +98,9 @@ def _check_root(power: Piece, slash: Piece, divisor: Piece) -> None:
 
 
 def _check_side_by_side(left: Piece, right: Piece, division: tuple[Expr, Expr] | None) -> None:
+    if not AS_FORMAT_1.get():
+        _check_application(left, right)
+        _check_angle(left, right)
     x, y, place = left.number(), right.number(), across(left, right)
     if division:
         top, bottom = division
@@ -117,6 +124,41 @@ def _check_side_by_side(left: Piece, right: Piece, division: tuple[Expr, Expr] |
         if loose or exponent.type == "signed":
             longer = functions.power(base.value, exponent.value * y)
             raise place.error("the exponent may or may not go on", longer, x * y)
+
+
+def _enclosed(piece: Piece) -> Piece | None:
+    """What a pair of visible brackets holds."""
+    visible = False
+    while piece.type in ("brackets", "braces", "label"):
+        visible, piece = visible or piece.type == "brackets", piece.parts[0]
+    return piece if visible else None
+
+
+def _check_application(left: Piece, right: Piece) -> None:
+    """A bracket that a product would not need, as in ``h(p)``, is likelier to hold an argument."""
+    name = left.parts[0] if left.type == "power" and left.parts[2].value.op == "num" else left
+    inner = _enclosed(_leading(right))
+    if name.type != "NAME" or (inner is None and right.type != "list"):
+        return
+    if inner and inner.type not in ("NAME", "NUMBER") and (inner.type in _LOOSE or right.type == "power"):
+        return
+    reason = f"{name.value} is a number, but this looks like a function's value"
+    product = [left.number() * right.number()] if inner else []
+    raise across(left, right).error(f"{reason}; declare it as a function if it is one", *product)
+
+
+def _check_angle(left: Piece, right: Piece) -> None:
+    r"""``\sin(n + 1)x`` is as often the sine of the product."""
+    if left.type != "call" or left.parts[0].value not in _OF_ANGLES:
+        return
+    head, argument = left.parts
+    inner, follower = _enclosed(argument), _leading(right)
+    if inner is None or inner.type not in ("sum", "fraction") or follower.type in ("call", "fenced"):
+        return
+    if right.value.op != "exp":
+        whole = applied(head, [phrase("product", inner.number() * right.number(), inner, right)], right)
+        reason = f"it is not clear where the argument of {head.value} ends"
+        raise whole.error(reason, whole.value, left.value * right.value)
 
 
 def _leading(piece: Piece) -> Piece:

@@ -1,7 +1,7 @@
 """Which variable, constant or function a word means, given the declared names."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from ..caching import cached_property
 from .faults import NotationError, shorten
@@ -13,7 +13,8 @@ from .vocabulary import REFUSED
 class Scope:
     """The names of one text. With ``declared=None`` any name is a variable."""
 
-    def __init__(self, declared: Collection[str] | None) -> None:
+    def __init__(self, declared: Collection[str] | None, *, as_format_1: bool = False) -> None:
+        self.as_format_1 = as_format_1 or (isinstance(declared, Scope) and declared.as_format_1)
         self.open = declared is None
         self.declared = frozenset(
             name if isinstance(name, str) and name.isascii() and name.isidentifier() else canonical_name(name)
@@ -23,6 +24,15 @@ class Scope:
         self.indices: set[str] = set()  # of the sums met so far
         self.places: dict[str, tuple[int, int]] = {}
         self._spellings: dict[str, str] = {}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.declared)
+
+    def __len__(self) -> int:
+        return len(self.declared)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.declared
 
     @cached_property
     def _families(self) -> dict[str, list[str]]:
