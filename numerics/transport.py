@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -20,6 +20,9 @@ MOST_ORDER = 256
 SPREAD = 1e6  # costs further apart than this leave a solver too few digits
 WORTH_BALANCING = 150  # atoms
 BALANCING = ((0.05, 10), (0.01, 20), (0.003, 30))  # temperatures in mean costs, and the rounds at each
+
+Plan = tuple[Indices, Indices, Floats]
+"""The pairs between which mass moves, and how much."""
 
 
 def wasserstein(mu: Any, nu: Any, p: Any = 1) -> Any:
@@ -75,8 +78,8 @@ def _quantiles(points: Floats, weights: Floats) -> tuple[Floats, Floats]:
     if not np.ptp(weights):
         return np.sort(points), np.arange(1, len(points) + 1) / len(points)
     order = points.argsort()
-    levels = weights[order].cumsum()
-    return points[order], levels / levels[-1]
+    levels = weights[order].cumsum(dtype=np.longdouble)  # a long sum in doubles would drift past ROUNDING
+    return points[order], (levels / levels[-1]).astype(float)
 
 
 def _in_space(x: Floats, y: Floats, a: Floats, b: Floats, p: float) -> float:
@@ -86,12 +89,14 @@ def _in_space(x: Floats, y: Floats, a: Floats, b: Floats, p: float) -> float:
     if len(x) * len(y) > MOST_PAIRS:
         raise InputError(f"W_p beyond the line takes at most {MOST_PAIRS:,} pairs of atoms")
     distances: Any = cdist(x, y)
-    unit = float(distances.max())
+    unit, even = float(distances.max()), len(a) == len(b) and not np.ptp(a) and not np.ptp(b)
+    # No cheapest plan can afford a pair at the ceiling, not even for the least mass that it may move.
+    ceiling = SPREAD if even else 16 / ROUNDING
     while unit:
         checkpoint()
         costs = distances / unit
-        np.minimum(costs, SPREAD ** (1 / p), out=costs)
-        rows, columns, masses = _plan(costs if p == 1 else costs**p, a, b)
+        np.minimum(costs, ceiling ** (1 / p), out=costs)
+        rows, columns, masses = (_assignment if even else _simplex)(costs if p == 1 else costs**p, a, b)
         found = _power_mean(distances[rows, columns], masses, p)
         if found > unit * SPREAD ** (-1 / p):
             return min(found, unit)
@@ -99,17 +104,30 @@ def _in_space(x: Floats, y: Floats, a: Floats, b: Floats, p: float) -> float:
     return 0.0
 
 
-def _plan(costs: Floats, a: Floats, b: Floats) -> tuple[Indices, Indices, Floats]:
-    """The pairs between which a cheapest plan moves mass, and how much. It may overwrite the costs."""
-    if len(a) == len(b) and not np.ptp(a) and not np.ptp(b):  # by Birkhoff, a permutation is optimal
-        from scipy.optimize import linear_sum_assignment
+def _assignment(costs: Floats, a: Floats, _: Floats) -> Plan:
+    """Between equal bags of one size a permutation is optimal, by Birkhoff. It overwrites the costs."""
+    from scipy.optimize import linear_sum_assignment
 
-        return *linear_sum_assignment(_balanced(costs)), a
+    return *linear_sum_assignment(_balanced(costs)), a
+
+
+def _simplex(costs: Floats, a: Floats, b: Floats) -> Plan:
+    """The network simplex method sees costs only to the rounding of the largest, so it is run again on the
+    reduced costs until those are small: iterative refinement.
+    """
     import ot
 
-    plan: Any = ot.emd(a, b, costs, numItermax=2**31 - 1)
-    rows, columns = plan.nonzero()
-    return rows, columns, plan[rows, columns]
+    while True:
+        checkpoint()
+        plan, duals = cast(Any, ot.emd(a, b, costs, numItermax=2**31 - 1, log=True))
+        rows, columns = plan.nonzero()
+        if costs.max() <= SPREAD:
+            return rows, columns, plan[rows, columns]
+        grid = 4 * math.ulp(max(abs(duals["u"]).max(), abs(duals["v"]).max(), 1))  # its sums are exact
+        costs = costs - np.add.outer(*(np.round(duals[side] / grid) * grid for side in "uv"))
+        slack = max(-costs.min(), costs[rows, columns].max(), grid)
+        # A change of plan is a sum of cycles, and none gains enough on its other pairs to pay for this much.
+        costs = np.minimum(costs + slack, 4 * (len(a) + len(b)) * slack)
 
 
 def _balanced(costs: Floats) -> Floats:
