@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any, Self, cast
 
 import numpy as np
@@ -12,7 +12,6 @@ from joblib import Parallel, delayed
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
-from threadpoolctl import ThreadpoolController
 
 from ....theory.errors import InputError
 from ....theory.notation import read_number
@@ -26,11 +25,10 @@ from .frames import read_column, read_named_bags
 from .layers import RESERVED
 from .progress import progress_bar
 from .scaling import Scaling, candidate_scalings, masses
+from .threads import one_blas_thread
 
 DEFAULT_N = 5
 MOST_WIDTH = 10**4
-
-_thread_pools = cache(ThreadpoolController)
 
 
 class DistributionRegressor(RegressorMixin, BaseEstimator):
@@ -101,8 +99,7 @@ class DistributionRegressor(RegressorMixin, BaseEstimator):
             check_random_state(self.random_state).randint(2**31),
         )
         self._bound = None if self.M is None else read_label_bound(self.M)
-        # On matrices this small BLAS threads only cost time, and they would change the rounding.
-        with _thread_pools().limit(limits=1, user_api="blas"):
+        with one_blas_thread():
             scalings = candidate_scalings(bags)
             with progress_bar((count + len(scalings) - 1) * steps, self.verbose) as advance:
                 trainers = [Trainer(bags, labels, weights, scaling, shape, steps) for scaling in scalings]
