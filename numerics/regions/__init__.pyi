@@ -5,6 +5,7 @@ from .estimators.predictors import RegionClassifier as RegionClassifier
 from .estimators.predictors import RegionRegressor as RegionRegressor
 from .estimators.reports import RuleReport as RuleReport
 from .estimators.reports import RuleWarning as RuleWarning
+from .fredholm import Estimate as Estimate
 from .fredholm import RiskSolution as RiskSolution
 from .fredholm import RiskToleranceError as RiskToleranceError
 from .fredholm import solve_risk as solve_risk

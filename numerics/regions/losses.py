@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from ...theory.errors import InputError
 from ...theory.regions.losses import HINGE, LOGISTIC, LOSSES, Loss, read_loss
-from ...theory.terms.tree import Expr
+from ...theory.terms.tree import Expr, num
 from ..enclosure import derivative, on_arrays
 from ..inputs import Floats
 
@@ -42,6 +42,11 @@ class ConvexLoss:
             node.op in _ROUGH or (node.op == "pow" and not _is_whole(node.args[1]))
             for node in self.formula.value.nodes()
         )
+
+    @property
+    def proved_convex(self) -> bool:
+        """Whether it is one of the named losses, or convex by the way it is built."""
+        return self.formula in LOSSES.values() or _is_convex(self.formula.value)
 
     def value(self, y: ArrayLike, f: ArrayLike) -> Floats:
         return _compiled(self.formula.value)(y, f)
@@ -156,6 +161,41 @@ def convex_loss(source: LossSource) -> ConvexLoss:
         return source
     formula = read_loss(source)
     return {LOGISTIC: _Logistic, HINGE: Hinge}.get(formula, ConvexLoss)(formula)
+
+
+def _is_affine(term: Expr) -> bool:
+    varying = [arg for arg in term.args if "f" in arg.variables]
+    scaled = term.op == "mul" or (term.op == "div" and "f" not in term.args[1].variables)
+    linear = term.op in ("add", "sub", "neg") or (scaled and len(varying) == 1)
+    return not varying or (linear and all(map(_is_affine, varying)))
+
+
+def _is_convex(term: Expr) -> bool:
+    """In f, by the rules of disciplined convex programming (Grant, Boyd and Ye)."""
+    if _is_affine(term):
+        return True
+    first, last = term.args[0], term.args[-1]
+    match term.op:
+        case "add" | "max" | "exp":
+            return all(map(_is_convex, term.args))
+        case "sub":
+            return _is_convex(first) and _is_affine(last)
+        case "abs" | "cosh":
+            return _is_affine(first)
+        case "mul" | "div":
+            rest = [arg for arg in term.args if not _is_positive(arg)]
+            return len(rest) == 1 and _is_convex(rest[0]) and (term.op == "mul" or _is_positive(last))
+        case "pow" if last.op == "num" and last.number >= 1:
+            unsigned = first.op == "abs" or (first.op == "max" and num(0) in first.args)
+            return _is_convex(first) if unsigned else last.number % 2 == 0 and _is_affine(first)
+        case "log":  # of a sum of exponentials
+            parts = first.args if first.op == "add" else [first]
+            return all(_is_positive(x) or (x.op in ("exp", "cosh") and _is_affine(x.args[0])) for x in parts)
+    return False
+
+
+def _is_positive(term: Expr) -> bool:
+    return term.op == "num" and term.number > 0
 
 
 def _is_whole(exponent: Expr) -> bool:

@@ -36,3 +36,10 @@ def test_the_general_envelope_is_the_hinges_closed_form(rho):
         convex_loss("hinge").envelope(Y, f, rho),
         atol=1e-8,
     )
+
+
+def test_convexity_is_proved_from_the_form_of_a_loss():
+    convex = "abs(y - f)^1.5; max(0, 1 - y*f)^2 / 2; 3*exp(-y*f) - f/y; log(cosh(y - f)); log(1 + exp(y*f))"
+    others = "y*f^2; f^3; -abs(f); abs(f^2 - 1); 1/exp(f); max(-1, f)^2; log(1 + f^2); f*f*f; y/f; f^2 - f^4"
+    assert all(convex_loss(text).proved_convex for text in convex.split(";"))
+    assert not any(convex_loss(text).proved_convex for text in others.split(";"))

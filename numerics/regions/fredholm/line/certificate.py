@@ -18,7 +18,7 @@ from ...kernels import Sobolev
 from ..budget import Uncertified
 from ..legendre import heights
 from ..loss import BallLoss, Tangent
-from ..result import RiskSolution, distance, excess
+from ..result import Estimate, RiskSolution, distance, excess
 from . import potentials
 from .iterate import Iterate
 from .mesh import Cell
@@ -194,11 +194,12 @@ def certify(iterate: Iterate, layers: list[Floats], lost: list[tuple[float, arb]
     risk = data + lam / 2 * norm_squared
     if not (math.isfinite(bound) and risk.is_finite()):
         raise Uncertified("the solution or its risk is beyond the range of floats")
+    bounds = Enclosure.between if problem.loss.proved_convex else lambda *ends: Estimate(*map(float, ends))
     solution = RiskSolution(
         problem,
         error_bound=math.nextafter(bound, math.inf),
-        minimum=Enclosure.between((risk - excess(residual_norm, slack, lam)).lower(), risk.upper()),
-        minimiser_norm=Enclosure.between((norm - away).lower().max(ZERO), (norm + away).upper()),
+        minimum=bounds((risk - excess(residual_norm, slack, lam)).lower(), risk.upper()),
+        minimiser_norm=bounds((norm - away).lower().max(ZERO), (norm + away).upper()),
         unknowns=int(system.starts[-1]),
         _function=Piecewise.of([s for s in own + between if s.lo < s.hi], kernel.sigma),
         _means=means,

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
-from ....enclosure.number import Enclosure
 from ....inputs import Floats
 from ...solution import Problem
 from ..budget import Uncertified
 from ..loss import derivative_bounds
-from ..result import RiskSolution, distance, excess
+from ..result import Estimate, RiskSolution, distance, excess
 from ..smoothing import Smoothed
 from .account import Linearised, account
 from .cells import Layout, joined
@@ -106,8 +104,8 @@ def certify(
     solution = RiskSolution(
         problem,
         error_bound=root * away + INTERPOLATION * peak * size,
-        minimum=Enclosure(Fraction(risk - spread - excess(residual, slack, lam)), Fraction(risk + spread)),
-        minimiser_norm=Enclosure(Fraction(max(least_norm - away, 0)), Fraction(norm + away)),
+        minimum=Estimate(risk - spread - excess(residual, slack, lam), risk + spread),
+        minimiser_norm=Estimate(max(least_norm - away, 0), norm + away),
         unknowns=layout.size,
         _function=Potential(problem.kernel, layout, parts),
         _means=means,

@@ -1,15 +1,18 @@
 """solve_risk in every dimension, against a Nystrom solve that shares none of its code."""
 
+import pickle
 import subprocess
 import sys
 from functools import reduce
 
 import numpy as np
 import pytest
+from lemmata.checks import at_most
 from lemmata.numerics.deadline import OutOfTime, deadline
-from lemmata.numerics.enclosure import ToleranceError
+from lemmata.numerics.enclosure import Enclosure, Overlap, ToleranceError
 from lemmata.numerics.regions import (
     Boxes,
+    Estimate,
     Gaussian,
     GaussianMixture,
     Sobolev,
@@ -210,3 +213,31 @@ def test_no_heavy_import():
         "assert not {'numba', 'sklearn', 'sympy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("d", "loss", "rigorous"),
+    [
+        (1, "logistic", True),
+        (1, "abs(y - f)", True),
+        (1, "(y - f)^2 - exp(-10^8 * (f - 0.123)^2) / 10^6", False),
+        (2, "quadratic", False),
+        (3, "hinge", False),
+    ],
+)
+def test_only_what_is_proved_is_an_enclosure_or_decides(d, loss, rigorous):
+    s = solve_risk(np.eye(1, d), [1], Sobolev(2), 1, loss, tol=0.1)
+    assert s.rigorous == rigorous
+    for bounds in (s.minimum, s.minimiser_norm, s.enclose([0] * d)):
+        assert isinstance(bounds, Enclosure if rigorous else Estimate)
+        assert -1 < bounds < 2
+        assert at_most(bounds, 2).truth() is (True if rigorous else None)
+        assert at_most(2, bounds / 2).truth() is (False if rigorous else None)
+
+
+def test_an_estimate_compares_by_its_bounds():
+    bounds = pickle.loads(pickle.dumps(Estimate(1, 2)))
+    assert (bounds.lo, bounds.mid, bounds.hi, bounds.width, bounds + 1) == (1, 1.5, 2, 1, 2.5)
+    assert 1.2 in bounds and 3 not in bounds and bounds <= Estimate(3, 4)
+    with pytest.raises(Overlap):
+        _ = bounds > 1.2
