@@ -124,6 +124,16 @@ def read_rows(
     return array
 
 
+def read_sample_weight(values: ArrayLike | None, count: int) -> Floats:
+    """A weight for each of so many examples. One number serves them all."""
+    weights = read_floats(1 if values is None else values, "sample_weight")
+    if weights.shape not in ((), (count,)):
+        raise InputError(f"sample_weight must have the shape ({count},), not {weights.shape}")
+    if count and (weights.min() < 0 or not weights.any()):
+        raise InputError("the sample weights must not be negative, nor all zero")
+    return np.full(count, weights)
+
+
 def frozen(array: Floats) -> Floats:
     """A private copy that cannot be written to."""
     copy = np.array(array, order="C")

@@ -9,11 +9,12 @@ from fractions import Fraction
 import numpy as np
 from scipy.linalg import block_diag
 
+from ...evidence import find_repeats
 from ...inputs import Floats
 from ...measures import Bags
 from ..dense import Network
 from .constraints import constrained
-from .evidence import Labels, minimise
+from .evidence import Labels, inverse_deviation, minimise
 from .layers import DenseModel
 from .scaling import Scaling, moments
 from .tied import TiedNetwork
@@ -21,6 +22,8 @@ from .tiles import Tiles
 
 TEMPER = 3.0
 """A member's weight falls as this power of the error that its evidence predicts."""
+BRIEF = 5
+"""In so few steps the noise cannot fall far enough for a network to memorise repeated bags."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,11 @@ class Trainer:
     ) -> None:
         self.tiles, self.y, self.scaling, self.shape = Tiles.of(bags, scaling), y, scaling, shape
         self.shift, self.spread = moments(y, weights / weights.sum())
-        self.labels = Labels((y - self.shift) / (self.spread or 1.0), weights / weights.mean())
+        y, weights = (y - self.shift) / (self.spread or 1.0), weights / weights.mean()
+        if steps > BRIEF:
+            summaries = _summaries(self.tiles)
+            weights = weights * find_repeats(summaries, y).shares(summaries, among=summaries)
+        self.labels = Labels(y, weights)
         self.steps = steps
 
     def member(self, seed: int, index: int, advance: Callable[[float], None]) -> Member:
@@ -73,6 +80,12 @@ class Trainer:
             net = constrained(net, shape.R, shape.N, self.tiles, radius, self.y, self.labels.weights)
         advance(self.steps - share * sum(each.steps for each in fits))
         return Member(net, fit.surprise)
+
+
+def _summaries(tiles: Tiles) -> Floats:
+    """Each bag's means and mean absolute values, scaled so that their variances sum to about 1."""
+    summaries = np.hstack([tiles.means, tiles.total(np.abs(tiles.columns[:, :-1]))])
+    return summaries * inverse_deviation(summaries.var(axis=0) * summaries.shape[1])
 
 
 def shares(members: Sequence[Member]) -> Floats:

@@ -60,7 +60,7 @@ class Model(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Labels of mean 0 and variance about 1, with positive weights of mean 1."""
+    """Labels of mean 0 and variance about 1, with positive weights whose sum counts the independent ones."""
 
     y: Floats
     weights: Floats
@@ -141,10 +141,10 @@ class _Prior:
 
 def minimise(model: Model, labels: Labels, steps: int, tick: Callable[[], object] = lambda: None) -> Fit:
     """Fit in at most so many steps, with a call of ``tick`` for each."""
-    prior, y, m = _Prior(model.blocks), labels.y, len(labels.y)
-    if m * len(prior.start) > MOST_ENTRIES:
+    prior, y, m = _Prior(model.blocks), labels.y, float(labels.weights.sum())
+    if len(y) * len(prior.start) > MOST_ENTRIES:
         raise InputError(
-            f"{m:,} bags times {len(prior.start):,} parameters is beyond the limit of {MOST_ENTRIES:,}: "
+            f"{len(y):,} bags times {len(prior.start):,} parameters is beyond the limit of {MOST_ENTRIES:,}: "
             "choose a smaller network"
         )
     theta, variances, noise, damping = prior.start, prior.guesses, FIRST_NOISE, 1.0

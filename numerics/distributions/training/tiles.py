@@ -76,7 +76,11 @@ class Tiles:
     @cached_property
     def means(self) -> Floats:
         """Each bag's centre of mass."""
-        sums = np.einsum("ijk->ij", self.columns[:, :-1])
+        return self.total(self.columns[:, :-1])
+
+    def total(self, values: Singles) -> Floats:
+        """Each bag's sums of some values that are laid out as the columns are."""
+        sums = np.einsum("ijk->ij", values)
         return np.add.reduceat(sums, self.owners.searchsorted(np.arange(len(self))), dtype=float)
 
     def runs(self, width: int) -> list[Run]:

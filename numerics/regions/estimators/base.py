@@ -10,17 +10,18 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ....theory.errors import InputError
 from ....theory.scalars import read_count
-from ...inputs import Floats, read_floats, read_positive
+from ...inputs import Floats, read_floats, read_positive, read_sample_weight
 from ..kernels import Kernel
 from ..losses import LossSource
 from .learning import Examples, Model
 from .reports import FAR, RuleReport, RuleWarning, draw
 from .rules import ENCODE, Columns, Rule, position, read_rules
 from .space import fit_space
+from .wrappers import require_same_meaning
 
 Rules = Sequence[Sequence[Any]] | Mapping[str, Any] | None
 Ranges = Mapping[Any, Any] | None
@@ -59,6 +60,7 @@ class RegionEstimator(BaseEstimator, ABC):
         Without ``y`` it learns from the rules alone, and ``X``, if given, sets the columns' names and scales.
         """
         self._check_settings()
+        require_same_meaning(self)
         x, labels, weights, columns = self._read_data(X, y, sample_weight)
         rules = read_rules(self.rules, columns)
         if X is None:
@@ -99,6 +101,10 @@ class RegionEstimator(BaseEstimator, ABC):
             reports.append(RuleReport(rule.text, rule.label, misfit, *facts, space.distance(rule) > FAR))
         return reports
 
+    def __sklearn_clone__(self) -> Any:
+        require_same_meaning(self)  # the clone may be fitted in a worker, far from the wrapper
+        return super().__sklearn_clone__()
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
 
@@ -128,9 +134,7 @@ class RegionEstimator(BaseEstimator, ABC):
             x, y = _validate(self, X, dtype=np.float64, ensure_min_samples=0), None
         else:
             x, y = _validate(self, X, y, dtype=np.float64, y_numeric=isinstance(self, RegressorMixin))
-        weights = np.ones(len(x))
-        if sample_weight is not None:
-            weights = _check_sample_weight(sample_weight, x, dtype=np.float64, ensure_non_negative=True)
+        weights = read_sample_weight(sample_weight, len(x))
         if names is not None and len(names) != x.shape[1]:
             raise InputError(f"there are {len(names)} feature_names, but the data has {x.shape[1]} columns")
         if own := list(getattr(self, "feature_names_in_", ())):  # scikit-learn then checks each frame's

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.lapack import dpttrf, dsytrd  # pyright: ignore[reportAttributeAccessIssue]
 
 from ....theory.caching import cached_property
+from ...evidence import DECISIVE, MOST_JUDGED, NARROWER, NOISES, Repeats, ridge_path
 from ...inputs import Floats
 from ..grams import DenseGram
 from ..kernels import Gaussian, Kernel
@@ -17,12 +17,8 @@ from ..losses import convex_loss
 from ..newton import minimise
 from .learning import LOGIT_VARIANCE, Examples, Model
 
-MOST_JUDGED = 300
-"""The evidence for a length scale is taken from at most this many points."""
 MOST_TRIED = 6000
-"""A wide kernel is tried against narrower ones on at most this many."""
-DECISIVE = 3.0
-"""The gain in log evidence, a Bayes factor of 20, that moves the length scale from its default."""
+"""A wide kernel is tried against narrower ones on at most this many points."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +31,10 @@ class Sample:
     linear: Floats
     share: float
     """Of all the points."""
-    scatter: float = 0.0
+    count: float
+    """How many independent labels they stand for."""
+    scatter: float
     """In regression, the weighted squares of labels about their mean at the same input."""
-    freedom: float = 0.0
-    """The degrees of freedom of that sum."""
 
     @cached_property
     def _linear_gram(self) -> Floats:
@@ -48,31 +44,44 @@ class Sample:
         return amplitude / kernel.peak(self.x.shape[1]) * kernel.gram(self.x) + self._linear_gram
 
 
-def _draw(examples: Examples, count: int, *, pooled: bool) -> Sample:
+def _draw(examples: Examples, count: int, repeats: Repeats, *, pooled: bool) -> Sample:
     """If ``pooled``, the labels at one input become their mean, and their scatter tells of the noise."""
-    x, y, weights = examples.x, examples.y, examples.weights
+    x, y, weights = examples.scaled, examples.y, examples.weights
     first = np.ones(len(x), dtype=bool)
-    first[1:] = (x[1:] != x[:-1]).any(axis=1) | (not pooled)  # the examples are sorted
+    first[1:] = (examples.x[1:] != examples.x[:-1]).any(axis=1) | (not pooled)  # the examples are sorted
     starts, group = np.flatnonzero(first), np.cumsum(first) - 1
     chosen = np.random.default_rng(0).permutation(len(starts))[:count]
-    rows, scatter, freedom = starts[chosen], 0.0, 0.0
+    rows, scatters, labels = starts[chosen], np.zeros(len(starts)), np.ones(len(starts))
     if not first.all():
         whole = (weights == weights.round()).all() and weights.max() < 2**53
-        counts = weights / np.gcd.reduce(weights.astype(np.int64)) if whole else np.ones(len(x))
+        copies = weights / np.gcd.reduce(weights.astype(np.int64)) if whole else np.ones(len(x))
         totals = np.add.reduceat(weights, starts)
         means = np.add.reduceat(weights[:, None] * y, starts) / totals[:, None]
-        scatter = float(np.add.reduceat(weights * (y - means[group])[:, 0] ** 2, starts)[chosen].sum())
-        freedom = float(((np.add.reduceat(counts, starts) - 1) * (np.bincount(group) > 1))[chosen].sum())
+        scatters = np.add.reduceat(weights * (y - means[group])[:, 0] ** 2, starts)
+        labels = np.where(np.bincount(group) > 1, np.add.reduceat(copies, starts), 1)
         y, weights = means[group], totals[group]
-    share = len(rows) / max(len(starts), 1)
+    shares = repeats.shares(x[rows], among=x[np.isin(group, chosen)])
     return Sample(
-        examples.space.scale(x[rows]), y[rows], weights[rows], examples.linear[rows], share, scatter, freedom
+        x[rows],
+        y[rows],
+        weights[rows] * shares,
+        examples.linear[rows],
+        share=len(rows) / max(len(starts), 1),
+        count=float(labels[chosen] @ shares),
+        scatter=float(scatters[chosen] @ shares),
     )
 
 
 def choose_kernel(examples: Examples, *, classes: bool) -> Gaussian:
     """The Gaussian as wide as the inputs' spread, unless the points give decisive evidence for another."""
-    sample = _draw(examples, MOST_JUDGED, pooled=not classes)
+    if classes:  # repeats can only make the kernel narrower, so they are sought only then
+        kernel = _likeliest(_draw(examples, MOST_JUDGED, Repeats(), pooled=False), classes)
+        if kernel.sigma == 1 or examples.repeats == Repeats():
+            return kernel
+    return _likeliest(_draw(examples, MOST_JUDGED, examples.repeats, pooled=not classes), classes)
+
+
+def _likeliest(sample: Sample, classes: bool) -> Gaussian:
     if len(sample.x) < 3:
         return Gaussian(1.0)
 
@@ -83,12 +92,12 @@ def choose_kernel(examples: Examples, *, classes: bool) -> Gaussian:
 
     # Evidence grows with the points, so a sample needs only its share of the decisive gain.
     best, most = 1.0, evidence(1.0) + DECISIVE * math.sqrt(sample.share)
-    for sigmas in ((0.7, 0.5, 0.25, 0.125, 0.06, 0.03, 0.015), () if classes else (2.0, 4.0)):
+    for sigmas in (NARROWER, () if classes else (2.0, 4.0)):
         for sigma in sigmas:
             value = evidence(sigma)
             if value > most:
                 best, most = sigma, value
-            elif value < most - 3 * DECISIVE:  # a short wave is mere noise to longer kernels, which tie
+            elif value < most - 3 * DECISIVE:  # fine detail is mere noise to longer kernels, which tie
                 break
     return Gaussian(best)
 
@@ -96,9 +105,10 @@ def choose_kernel(examples: Examples, *, classes: bool) -> Gaussian:
 def narrowed(examples: Examples, kernel: Gaussian, fit: Callable[[Examples, Kernel], Model]) -> Gaussian:
     """In regression, a width between the kernel's and the default, by the error on points that are held out.
 
-    A sample cannot show the detail that all of the points can, and so favours too wide a kernel.
+    A sample cannot show the detail that all of the points can, and so favours too wide a kernel. But
+    repeats would lie on both sides of the split, and favour a narrow one.
     """
-    if kernel.sigma <= 1 or len(examples.x) <= 3 * MOST_JUDGED:
+    if kernel.sigma <= 1 or len(examples.x) <= 3 * MOST_JUDGED or examples.repeats != Repeats():
         return kernel
     order = np.random.default_rng(0).permutation(len(examples.x))[:MOST_TRIED]
     held, kept = (examples.select(np.sort(rows)) for rows in np.split(order, [len(order) // 4]))
@@ -112,7 +122,10 @@ def narrowed(examples: Examples, kernel: Gaussian, fit: Callable[[Examples, Kern
 
 def choose_noise(examples: Examples, kernel: Kernel) -> float:
     """The lambda with the most evidence, read as the ratio of the noise's variance to the kernel's."""
-    return _regression_evidence(_draw(examples, 2 * MOST_JUDGED, pooled=True), kernel)[1]
+    sample = _draw(examples, 2 * MOST_JUDGED, examples.repeats, pooled=True)
+    # The fit counts every repeat in full, so lambda rises by their design effect.
+    shares = examples.repeats.shares(sample.x, among=examples.scaled)
+    return _regression_evidence(sample, kernel)[1] / (float(shares.mean()) if len(shares) else 1)
 
 
 def _class_evidence(sample: Sample, kernel: Kernel) -> float:
@@ -131,17 +144,11 @@ def _regression_evidence(sample: Sample, kernel: Kernel) -> tuple[float, float]:
     """The log density of the labels at the best lambda and overall scale, and that lambda."""
     likely = 0.1  # the centre of a vague prior, which settles what a few points cannot
     n = len(sample.x)
-    if n + sample.freedom < 3 or n < 2 or not sample.y.any():
+    if sample.count < 3 or n < 2 or not sample.y.any():
         return 0.0, likely
-    root, unit = np.sqrt(sample.weights), sample.weights.sum() / (n + sample.freedom)
-    bordered = np.zeros((n + 1, n + 1))
-    bordered[0, 1:], bordered[1:, 1:] = root * sample.y[:, 0], root[:, None] * sample.gram(kernel, 1.0) * root
-    # One reduction serves every lambda: it makes the matrix tridiagonal, and the labels a multiple of e_1.
-    _, diagonal, beside, _, _ = dsytrd(bordered.T, lower=True, lwork=32 * (n + 1), overwrite_a=True)
-    lams = np.geomspace(1e-7, 1e2, 73) * unit
-    pivots = np.array([dpttrf(diagonal[:0:-1] + lam, beside[:0:-1])[0] for lam in lams])
-    lams, pivots = (array[(pivots > 0).all(axis=1)] for array in (lams, pivots))
-    misfit = beside[0] ** 2 / pivots[:, -1] + sample.scatter / lams
-    volume = np.log(pivots).sum(axis=1) + sample.freedom * np.log(lams)
-    logs = -((n + sample.freedom) * np.log(misfit) + volume) / 2 - np.log(lams / (likely * unit)) ** 2 / 32
+    root, unit = np.sqrt(sample.weights), sample.weights.sum() / sample.count
+    lams = NOISES * unit
+    misfit, volume = ridge_path(root[:, None] * sample.gram(kernel, 1.0) * root, root * sample.y[:, 0], lams)
+    misfit, volume = misfit + sample.scatter / lams, volume + (sample.count - n) * np.log(lams)
+    logs = -(sample.count * np.log(misfit) + volume) / 2 - np.log(lams / (likely * unit)) ** 2 / 32
     return float(logs.max()), float(lams[logs.argmax()])

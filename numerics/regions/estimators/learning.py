@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....theory.caching import cached_property
+from ...evidence import Repeats, find_repeats
 from ...inputs import Floats, Indices
 from ..blocks import blocks
 from ..boxes import Boxes
@@ -44,6 +45,15 @@ class Examples:
     @cached_property
     def linear(self) -> Floats:
         return _linear_features(self.rules, self.steps, self.x)
+
+    @cached_property
+    def scaled(self) -> Floats:
+        """The points in the kernel's coordinates."""
+        return self.space.scale(self.x)
+
+    @cached_property
+    def repeats(self) -> Repeats:
+        return find_repeats(self.scaled, max(self.y.T, key=np.var)) if len(self.y) else Repeats()
 
     @property
     def unit(self) -> float:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -143,6 +143,12 @@ def position(name: str) -> int | None:
     """The column of an array that a name such as x2 or x[2] stands for."""
     match = _POSITION.fullmatch(name)
     return int(match[1] or match[2]) if match else None
+
+
+def rule_labels(rules: Any) -> list[Any]:
+    """Those of the rules that are well formed. ``read_rules`` reports the rest."""
+    items = rules.items() if isinstance(rules, Mapping) else rules if isinstance(rules, Collection) else ()
+    return [item[1] for item in items if isinstance(item, tuple | list) and len(item) > 1]
 
 
 def read_rules(rules: Any, columns: Columns) -> list[Rule]:
