@@ -9,6 +9,7 @@ from typing import Any, Literal
 import sympy
 
 from .errors import InputError
+from .floats import admit
 from .notation import read_expression, read_number, to_sympy
 
 Form = Literal["printed", "repaired", "dense"]
@@ -94,6 +95,8 @@ class Constant:
 
 def _exact(value: Any) -> Any:
     if isinstance(value, sympy.Basic):
+        for rounded in value.atoms(sympy.Float):  # a floor or a maximum could hide it
+            admit(rounded)
         return value
     if not isinstance(value, str):
         return sympy.Rational(read_number(value))

@@ -51,7 +51,12 @@ def _moves(domain: Domain, here: Expr, t: Expr) -> list[Expr]:
                 moves.append(step if sign > 0 else -step)
             elif not domain.integer:
                 moves.append(end - 1 / step if sign > 0 else end + 1 / step)
-    if not domain.integer:
+    if domain.integer:  # keep to an end that moves with another variable
+        if domain.hi is not None and domain.hi.variables:
+            moves.append(call("ceil", domain.hi) - 1 if domain.hi_open else call("floor", domain.hi))
+        if domain.lo is not None and domain.lo.variables:
+            moves.append(call("floor", domain.lo) + 1 if domain.lo_open else call("ceil", domain.lo))
+    else:
         pole = num(enclose(here).mid.limit_denominator(12))
         moves += [pole + 1 / t, pole - 1 / t]
     return moves

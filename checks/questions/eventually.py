@@ -11,15 +11,16 @@ from typing import Any
 from ...numerics.deadline import checkpoint, deadline
 from ...numerics.enclosure import enclose
 from ...theory.errors import InputError
-from ...theory.notation import Domain, Source, call, canonical_name, num
+from ...theory.notation import Domain, Expr, Source, call, canonical_name, num
 from ...theory.printable import make_printable
 from ..kernel.problem import Problem
 from ..prover.decide import prove
-from ..prover.statements import read_point, read_problem
+from ..prover.statements import conditions, read_point, read_problem
 from ..verdict import Status, Verdict
-from .rationals import beyond, middle
+from .rationals import beyond, middle, relative_middle
 
 LARGEST = 10**1000
+FINEST = Fraction(1, 10**100)  # at 0 no relative step is the last, so the search ends this near
 DOUBTS = 5  # undecided questions, after which the search ends
 SHARPNESS = Fraction(1, 10**9)  # relative, for a real variable
 
@@ -32,7 +33,7 @@ class Threshold:
     value: Fraction | int | None
     """The claim is proved wherever in its domain the variable is at least this. None if none was found."""
     least: bool
-    """Whether no smaller value will do. For a real variable: none smaller by more than a billionth."""
+    """Whether no smaller value will do. For a real variable: none smaller by over a billionth of it."""
     last_failure: dict[str, Any] | None
     """The witness with the largest value of the variable that was found."""
     verdict: Verdict
@@ -102,7 +103,7 @@ class _Search:
         if verdict.status is Status.VACUOUS:
             raise InputError(f"no point with a large {self.name} meets the hypotheses")
 
-        while self.doubts < DOUBTS and not self._adjacent(floor, proved):
+        while self.doubts < DOUBTS and self._has_room(floor, proved):
             value = self._first_good_point(floor, proved)
             floor = max(floor, self.fails_at if self.fails_at is not None else floor)
             if value == proved:
@@ -114,22 +115,27 @@ class _Search:
                 floor = max(value, self.fails_at)
             else:
                 floor = self._between(value, proved)
-        return self._result(
-            proved, self.fails_at is not None and self._adjacent(self.fails_at, proved), verdict
-        )
+        return self._result(proved, self._is_least(proved), verdict)
+
+    def _is_least(self, value: Fraction) -> bool:
+        """Whether the claim fails just below a value. Just below 0, that takes a whole interval."""
+        if self.fails_at is None:
+            return False
+        return self._adjacent(self.fails_at, value) or (value == 0 and self._keeps_failing(until=num(0)))
 
     def _first_value(self) -> tuple[Fraction, bool]:
         """Where the domain starts, and whether that is known."""
         if (lo := self.domain.lo) is None:
             return Fraction(0), False
         if not self.domain.integer:
-            return enclose(lo).hi, True
+            first = enclose(lo)
+            return first.hi, self._adjacent(first.lo, first.hi)
         first = enclose(call("floor", lo) + 1 if self.domain.lo_open else call("ceil", lo))
         return Fraction(math.ceil(first.hi)), first.exact
 
     def _first_good_point(self, lo: Fraction, hi: Fraction) -> Fraction:
         """Bisect on single values, which costs far less than on ranges."""
-        while self.doubts < DOUBTS and not self._adjacent(lo, hi):
+        while self.doubts < DOUBTS and self._has_room(lo, hi):
             value = self._between(lo, hi)
             single = replace(self.domain, lo=num(value), hi=num(value), lo_open=False, hi_open=False)
             good = self._ask(single).status in (Status.PROVED, Status.VACUOUS)
@@ -137,19 +143,28 @@ class _Search:
         return hi
 
     def _never(self, last: Verdict) -> Threshold:
-        """Try to prove that the claim fails for all large values, with the others as at the last failure."""
-        verdict = replace(last, status=Status.UNDECIDED, reason="budget", certificate=None, witness=None)
-        if self.failure is not None and self.fails_at is not None:
-            others = read_point(self.problem, self.failure)
-            del others[self.name]
-            denial = call("and", *self.problem.hypotheses, call("not", self.problem.claim)).substitute(others)
-            onward = replace(self.domain, lo=num(self.fails_at), lo_open=False)
-            if prove(denial, {self.name: onward}, seed=self.seed).status is Status.PROVED:
-                why = f"it is proved to fail at every larger {self.name} too"
-                verdict = replace(
-                    verdict, status=Status.REFUTED, reason=None, witness=self.failure, evidence=(why,)
-                )
+        """No threshold was found, and there is none if the claim keeps failing."""
+        if self._keeps_failing(until=None):
+            why = f"it is proved to fail at every larger {self.name} too"
+            verdict = Verdict(Status.REFUTED, evidence=(why,), witness=self.failure)
+        else:
+            why = f"it is not proved from any value of {self.name} that was tried"
+            doubts = last.evidence if last.status is Status.UNDECIDED else ()
+            verdict = Verdict(Status.UNDECIDED, evidence=(why, *doubts), reason="budget")
+        verdict = replace(verdict, statement=last.statement, hypotheses=conditions(self.problem))
         return Threshold(self.name, None, False, self.failure, verdict)
+
+    def _keeps_failing(self, until: Expr | None) -> bool:
+        """Whether it is proved to fail from the last failure on, with the other variables as they were."""
+        if self.failure is None or self.fails_at is None:
+            return False
+        others = read_point(self.problem, self.failure)
+        del others[self.name]
+        denial = call("and", *self.problem.hypotheses, call("not", self.problem.claim)).substitute(others)
+        onward = Domain(num(self.fails_at), until, hi_open=True, integer=self.domain.integer)
+        verdict = prove(denial, {self.name: onward}, seed=self.seed)
+        checkpoint()
+        return verdict.status is Status.PROVED
 
     def _from(self, value: Fraction) -> Verdict:
         return self._ask(replace(self.domain, lo=num(value), lo_open=False))
@@ -167,11 +182,15 @@ class _Search:
         return verdict
 
     def _between(self, lo: Fraction, hi: Fraction) -> Fraction:
-        value = middle(lo, hi)
-        return Fraction(min(math.ceil(value), hi - 1)) if self.domain.integer else value
+        if self.domain.integer:
+            return Fraction(min(math.ceil(middle(lo, hi)), hi - 1))
+        return relative_middle(lo, hi)
 
     def _adjacent(self, lo: Fraction, hi: Fraction) -> bool:
-        return hi - lo <= (1 if self.domain.integer else SHARPNESS * max(abs(hi), SHARPNESS))
+        return hi - lo <= (1 if self.domain.integer else SHARPNESS * abs(hi))
+
+    def _has_room(self, lo: Fraction, hi: Fraction) -> bool:
+        return not self._adjacent(lo, hi) and (lo * hi != 0 or hi - lo > FINEST)
 
     def _result(self, value: Fraction, least: bool, verdict: Verdict) -> Threshold:
         return Threshold(

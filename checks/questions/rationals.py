@@ -3,17 +3,7 @@
 import math
 from fractions import Fraction
 
-
-def simplest_between(lo: Fraction, hi: Fraction) -> Fraction:
-    """The fraction in [lo, hi] with the least denominator, and of those the nearest to zero."""
-    if lo <= 0 <= hi:
-        return Fraction(0)
-    if hi < 0:
-        return -simplest_between(-hi, -lo)
-    if math.ceil(lo) <= hi:
-        return Fraction(math.ceil(lo))
-    whole = math.floor(lo)
-    return whole + 1 / simplest_between(1 / (hi - whole), 1 / (lo - whole))
+from ...numerics.enclosure.exact import simplest_between
 
 
 def middle(lo: Fraction, hi: Fraction) -> Fraction:
@@ -22,6 +12,15 @@ def middle(lo: Fraction, hi: Fraction) -> Fraction:
         return Fraction(math.isqrt(math.ceil(max(lo, 1) * hi)))
     margin = (hi - lo) * 2 / 5
     return simplest_between(lo + margin, hi - margin)
+
+
+def relative_middle(lo: Fraction, hi: Fraction) -> Fraction:
+    """As :func:`middle`, for a search that needs significant digits however near to 0 it ends."""
+    if lo < 0:
+        return Fraction(0) if hi > 0 else -relative_middle(-hi, -lo)
+    if lo == 0:
+        return 1 / beyond(1 / hi)
+    return 1 / middle(1 / hi, 1 / lo) if 16 * lo < hi <= 1 else middle(lo, hi)
 
 
 def beyond(lo: Fraction) -> Fraction:

@@ -133,6 +133,7 @@ def cached_root(n):
         (lambda n: at_most(10 * Fraction(0.1), 1), 2),
         (lambda n: less_than(5 ** (math.ceil(math.log(n, 5)) - 1), n), 125),
         (lambda n: at_most(sympy.sqrt(sympy.Float(n)) ** 2, n), 2),
+        (lambda n: at_most(sympy.ceiling(SAME(a=sympy.Float(n) - 1e-30)), n), 2),
     ],
 )
 def test_a_true_claim_is_not_decided_by_rounding(body, n):
