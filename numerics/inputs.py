@@ -82,7 +82,8 @@ def read_array(values: Any, name: str) -> NDArray[Any]:
     """An array of finite numbers: of floats if NumPy makes it so or one is rounded, and else of Fractions."""
     array = _rectangular(values, name)
     if array.dtype.kind == "f":
-        read_floats(array, name, largest=float(np.finfo(float).max))
+        if not np.isfinite(array).all():
+            raise InputError(f"there is a NaN or an infinity in {name}")
         return array
     floats = [x for x in np.asarray(values, dtype=object).flat if isinstance(x, float | np.floating)]
     fractions = read_fractions(values, name)

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import Any
 
 from ...numerics.deadline import checkpoint, deadline
-from ...numerics.enclosure import Enclosure, Extremum, ToleranceError, Undefined, enclose, maximum
+from ...numerics.enclosure import Enclosure, Extremum, ToleranceError, Unbounded, Undefined, enclose, maximum
 from ...numerics.enclosure.exact import simplest_between
 from ...numerics.enclosure.number import binary_size
 from ...theory.errors import InputError
@@ -130,6 +130,9 @@ class _Ratio:
 
     def least_constant(self, tol: Fraction) -> BestConstant:
         left, right = self.problem.claim.args
+        positive = self.ask(call("gt", right, 0))
+        if positive.example is not None:
+            return self._from_estimate(positive.example, tol)
         sign = self.ask(call("ge", right, 0))
         if sign.status is Status.REFUTED:
             raise InputError(f"the right side is negative at {_where(sign)}, so no constant is the least")
@@ -146,15 +149,18 @@ class _Ratio:
             raise InputError("the right side is 0 everywhere, so no constant is the least")
         if start.witness is None:
             raise ToleranceError("no point was found at which the right side is positive")
-        return self._bisect(start.witness, tol, self._estimate(tol))
+        return self._bisect(start.witness, tol, None)
 
-    def _estimate(self, tol: Fraction) -> Extremum | None:
-        """The maximum of the ratio by subdivision, which spares most of the bisection."""
+    def _from_estimate(self, at: Mapping[str, Any], tol: Fraction) -> BestConstant:
+        """Begin with the maximum of the ratio by subdivision, which spares most of the bisection."""
         left, right = self.problem.claim.args
-        if not self.problem.given and self.ask(call("gt", right, 0)).holds:
-            with suppress(ToleranceError, InputError):
-                return maximum(left / right, self.problem.over, tol=tol / 16)
-        return None
+        try:
+            estimate = None if self.problem.given else maximum(left / right, self.problem.over, tol=tol / 16)
+        except (ToleranceError, InputError) as error:
+            if isinstance(error, Unbounded) and (found := escape(self.problem, at, self.seed)):
+                return self._unbounded(*found)
+            estimate = None
+        return self._bisect(at, tol, estimate)
 
     def _bisect(self, at: Mapping[str, Any], tol: Fraction, estimate: Extremum | None) -> BestConstant:
         """Each witness raises the lower end, and each proof lowers the upper."""
