@@ -227,7 +227,7 @@ def _next(lo: Fraction, hi: Fraction | None, tol: Fraction, tried: set[Fraction]
     if plainest.denominator**2 * (hi - lo) < 1 and hi - lo < 2:
         guess = plainest if plainest < hi else simplest_between(hi - tol, hi - tol / 2)
         if guess == lo and guess in tried:  # a strict inequality fails at its infimum
-            guess = simplest_between(lo + tol / 2, lo + tol)
+            guess = simplest_between(lo + tol / 4, lo + tol / 2)
         if lo <= guess not in tried:
             return guess
     return middle(lo, hi)
