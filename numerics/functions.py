@@ -122,13 +122,13 @@ class Function:
         """The supremum of |g(u) - g(v)| / |u - v|^beta. A function that has none is refused."""
         if self.supplied is not None:
             return self.supplied
-        expr, over = self.curve.expr, {"u": self.ends}
+        expr, over = self.curve.expr, {"u": self.interval}
         return narrowest(lambda: enclosure.seminorm(expr, over, beta=self.beta, rtol=RELATIVE))
 
     @cached_property
     def sup(self) -> Enclosure:
         """The supremum of |g|, to as many digits as the seminorm."""
-        return narrowest(lambda: enclosure.sup_norm_of(self.curve.expr, "u", *self.ends, rtol=RELATIVE))
+        return narrowest(lambda: enclosure.sup_norm_of(self.curve.expr, "u", *self.interval, rtol=RELATIVE))
 
     @cached_property
     def rough(self) -> RoughFunction:
@@ -264,7 +264,7 @@ def sup_norm(g: Function | RoughFunction, tol: Any = 1e-12) -> Enclosure | float
         return g.sup
     if g.error_of is not None:
         return enclosure.interpolation_error(g.error_of.expr, "u", g.corners, tol=tol)
-    return enclosure.sup_norm_of(g.curve.expr, "u", *g.ends, tol=tol)
+    return enclosure.sup_norm_of(g.curve.expr, "u", *g.interval, tol=tol)
 
 
 @overload

@@ -37,7 +37,7 @@ def read_real(value: Any) -> Fraction:
     admit(value)
     if known.lo <= 0 <= known.hi:
         return Fraction(0)
-    unit = Fraction(10) ** (int(known.decimal(1).upper().partition("E")[2] or 0) - DIGITS)
+    unit = Fraction(10) ** (int(enclose(known.mid).decimal(1).upper().partition("E")[2] or 0) - DIGITS)
     return math.trunc(min(known.lo, known.hi, key=abs) / unit) * unit
 
 

@@ -1,11 +1,13 @@
 """The operations that choose between smooth branches, and what is left of them on a given box."""
 
 from collections.abc import Callable
+from fractions import Fraction
 
 from . import intervals as iv
 from .balls import fraction
 from .graph import Node
 from .intervals import ZERO, Interval
+from .operations import OPERATIONS
 
 JUMPS = frozenset({"floor", "ceil", "lt", "le", "eq", "switch"})
 CHOICES = JUMPS | {"abs", "max", "min"}
@@ -29,6 +31,14 @@ def sides(node: Node) -> tuple[Node, Node]:
     if node.op in ("lt", "le", "eq"):
         return graph.zero if node.op == "eq" else graph.one, graph.zero
     return node.args[-2], node.args[-1]
+
+
+def at_value(node: Node, value: Fraction | int) -> Node | None:
+    """The branch that a choice takes at a value of its guard. None for the slope at a kink."""
+    if node.op in ("floor", "ceil", "lt", "le", "eq"):
+        args = (value,) if len(node.args) == 1 else (0, value)
+        return node.graph.number(OPERATIONS[node.op].exact(*args) or 0)
+    return sides(node)[value < 0] if value or node.op != "switch" else None
 
 
 def taken(node: Node, range_of: Ranges) -> Node | None:

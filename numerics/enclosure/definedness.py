@@ -1,135 +1,231 @@
-"""The search for a point of a region where an expression has no real value."""
+"""The proof that an expression has a real value on a whole region, or else the place where it has none.
+
+Each requirement is a formula. The region is cut, exactly, until :mod:`.signs` decides it on every cell.
+"""
 
 import itertools
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
+from ...theory.errors import InputError
 from ..deadline import checkpoint
+from . import branches, exact, reductions
 from . import intervals as iv
-from .balls import precision
-from .errors import Undefined
+from .balls import MAX_BITS, arb, precision
+from .errors import ToleranceError, Undefined
 from .graph import Node, below
-from .intervals import BROKEN, DOUBT, EMPTY
 from .number import Enclosure
-from .objective import Box, Family
-from .program import constant_range
-from .regions import Region, clamp, halves, simplest_point
-from .values import enclose_node
+from .polynomials import Polynomials, is_rational
+from .regions import Region, Side, around, clamp, halved, one_period, point_of, simplest_constants, with_side
+from .requirements import conditions
+from .signs import ANY, POSITIVE, ZERO, Cell, Effort, Signs
+from .supremum import supremum
+from .tolerance import Tolerance
 
-_MOST_BOXES = 600
-_BITS = 128
+BUDGET = 30_000
+"""The most rules that are tried for one requirement."""
+_BEFORE_SEARCH = 300  # rules
+_SEARCH_BUDGET = 20_000  # boxes
+_SIGN_ONLY = Tolerance(Fraction(1, 10**15), Fraction(1, 8))
+_BREADTH_FIRST = 100  # cells; this finds simple places, and after it a hopeless one soon ends the proof
+_AFTER_DOUBT = 500  # rules; a cell that cannot be decided often lies next to one with no value
+_MOST_GUESSES = 32
+_FEW_INTEGERS = 64
+_BITS = 192
 
 
-def require_defined(node: Node, region: Region) -> None:
-    """Raise :class:`Undefined` at a point with no value, if one is found.
+def require_defined(node: Node, region: Region, almost: bool = False, shown: Sequence[Node] = ()) -> None:
+    """Return only if a node has a value on the whole region, or with ``almost`` on all but isolated points.
 
-    Boxes that intervals leave in doubt are split, and their simplest points tried exactly. Doubt can
-    outlast the budget, as it does for ``sqrt(sin(x))`` at pi; the search then ends in silence.
+    Raises :class:`Undefined` or :class:`ToleranceError`, with the place in the coordinates ``shown``.
     """
-    if all(map(_is_total, below([node]))):
-        return
+    shown, doubtful = shown or node.graph.variables, None
     with precision(_BITS):
-        family = Family()
-        objective, hulls = family[node], [side.hulls() for side in region]
-        whole, inner = [pair[0] for pair in hulls], [pair[1] for pair in hulls]
-        if not objective.evaluate(whole)[0][2] & DOUBT:
-            return
-        _try_corners(node, region, inner)
-        zeros = [] if any(side.integer for side in region) else _forbidden_zeros(node)
-        pending, tried = deque([(whole, 0)]), set()
-        for _ in range(_MOST_BOXES if objective.axes else 0):
+        for condition in conditions(node, Cell(region, Effort()).range):
+            proof = _Proof(*one_period(_with_integers(condition, region), region), almost, shown)
+            doubtful = proof.undecided() or doubtful
+        if doubtful:
+            raise ToleranceError(
+                f"cannot tell whether the expression has a real value{_place(shown, doubtful[0])}"
+            )
+
+
+class _Proof:
+    """The subdivision of a region for one formula."""
+
+    def __init__(self, formula: Node, region: Region, almost: bool, shown: Sequence[Node]) -> None:
+        self.formula, self.region, self.almost, self.shown = formula, region, almost, shown
+        self.effort = Effort()
+        self.signs: dict[Node, Signs] = {}
+
+    def undecided(self) -> list[Region]:
+        """Some cells that are left undecided, if any are. Raises :class:`Undefined` at a false one."""
+        pending, doubtful = deque([(self.formula, self.region, 0)]), []
+        count, budget, searched = 0, BUDGET, False
+        while pending and self.effort.work < budget:
             checkpoint()
-            box, depth = pending.popleft()
-            if objective.evaluate(box)[0][2] & DOUBT:
-                point = simplest_point(box, inner)
-                if point and tuple(point) not in tried:
-                    tried.add(tuple(point))
-                    if objective.evaluate([iv.point(x) for x in point])[0][2] & DOUBT:
-                        _try_point(node, [node.graph.number(x) for x in point])
-                for zero in zeros:
-                    _try_crossing(family, zero, box, inner)
-                pending += [(half, depth + 1) for half in _split(box, objective.axes, depth, region)]
-            if not pending:
-                return
+            count += 1
+            if self.effort.work > _BEFORE_SEARCH and not searched:
+                self._search()
+                searched = True
+            formula, region, depth = pending.popleft() if count < _BREADTH_FIRST else pending.pop()
+            if self.almost and region[0].is_point:
+                continue
+            weak = not any(part.op in ("lt", "eq") for part in below([formula]))
+            cell = replace(self.effort.cell(region, self.almost), weak=weak, given_signs=self.signs)
+            formula = cell.restricted(formula)
+            if cell.signs(formula) == ZERO:
+                raise self._refusal(region)
+            if 0 not in cell.signs(formula):
+                continue
+            parts = self._parts(formula, cell, depth)
+            pending += [(formula, part, depth + 1) for part in parts]
+            if not parts:
+                doubtful.append(region)
+                budget = min(budget, self.effort.work + _AFTER_DOUBT)
+        return doubtful + [region for _, region, _ in reversed(pending)]
 
+    def _parts(self, formula: Node, cell: Cell, depth: int) -> list[Region]:
+        """Smaller cells that cover an undecided one. Nothing if it cannot be cut."""
+        region, axes = cell.region, self._axes_to_cut(formula, cell, depth // 2)
+        if not axes:
+            return []
+        side = region[axes[0]]
+        lo, hi = (end and end.number for end in (side.lo, side.hi))
+        if side.integer and lo is not None and hi is not None and hi - lo < _FEW_INTEGERS:
+            points = map(formula.graph.number, range(int(lo), int(hi) + 1))
+            return [with_side(region, axes[0], Side(x, x, integer=True)) for x in points]
+        if depth > 4 * len(formula.axes) and not self.almost:
+            self._refuse_crossing(formula, cell)
+        # Guesses alone need not make the cells small, so every other cut halves a side.
+        guessed = depth % 2 == 0 and self._cut_at_guess(formula, region, axes)
+        return guessed or halved(formula.graph, region, axes[0])
 
-def _is_total(node: Node) -> bool:
-    """Whether an operation is plainly defined for all arguments. This only saves a search."""
-    if node.op in ("div", "pow"):
-        last = node.args[1].number
-        return bool(last) if node.op == "div" else last is not None and last.denominator == 1 and last >= 0
-    return not node.args or node.op in ("add", "sub", "neg", "mul", "exp", "sin", "cos", "abs", "max", "min")
+    def _search(self) -> None:
+        """In several variables, the search for an extremum shows a sign far sooner than these cells do."""
+        middle = self.effort.cell(tuple(Side(x, x) for x in point_of(self.formula.graph, self.region)))
+        for guard in _guards(self.formula):
+            if len(guard.axes) > 1:
+                wrong = 1 if middle.range(guard)[1] < 0 else -1
+                with suppress(InputError, ToleranceError):
+                    top = supremum([(guard * wrong, self.region)], _SIGN_ONLY, budget=_SEARCH_BUDGET).hi
+                    if top <= 0:
+                        self.signs[guard] = ANY - {wrong} if top == 0 else frozenset({-wrong})
 
+    def _axes_to_cut(self, formula: Node, cell: Cell, turn: int) -> list[int]:
+        """Those of the factors that are least known, with each in turn first."""
+        if len(formula.axes) < 2:
+            return formula.axes
+        factors = self._factors(formula)
+        most = max((len(cell.signs(factor)) for factor in factors), default=0)
+        axes = sorted({i for x in factors if len(cell.signs(x)) == most for i in x.axes})
+        axes = axes if axes and turn % 4 < 3 else formula.axes
+        turn = (turn // 4 if turn % 4 == 3 else turn - turn // 4) % len(axes)
+        return axes[turn:] + axes[:turn]
 
-def _split(box: Box, axes: list[int], depth: int, region: Region) -> list[Box]:
-    for turn in range(len(axes)):
-        axis = axes[(depth + turn) % len(axes)]
-        if box[axis][0] != box[axis][1] and (pair := halves(box[axis], region[axis].integer)):
-            return [[*box[:axis], half, *box[axis + 1 :]] for half in pair]
-    return []
+    def _cut_at_guess(self, formula: Node, region: Region, wanted: list[int]) -> list[Region]:
+        """Cut at a simple point at which a comparison may be tight, and refuse one with no value."""
+        axes, guards = formula.axes, _guards(formula)
+        guesses = [self._guesses(formula, axis, region[axis]) for axis in axes]
+        for point in itertools.islice(itertools.product(*guesses), _MOST_GUESSES):
+            sides = {axis: Side(x, x) for axis, x in zip(axes, point, strict=True)}
+            there = self.effort.cell(tuple(sides.get(axis, side) for axis, side in enumerate(region)))
+            held = [axis for axis, x, holds in zip(axes, point, guesses, strict=True) if holds[x]]
+            if held and any(x[0] <= 0 <= x[1] for x in map(there.range, [formula, *guards])):
+                if held == axes and not self.almost and there.signs(there.restricted(formula)) == ZERO:
+                    raise self._refusal(there.region)
+                for axis in (axis for axis in wanted if axis in held):
+                    parts = around(region[axis], point[axes.index(axis)])
+                    return [with_side(region, axis, part) for part in parts]
+        return []
 
-
-def _try_corners(node: Node, region: Region, inner: Box) -> None:
-    """The closed ends are exact constants, which no box's simplest point need be."""
-    options = []
-    for side, allowed in zip(region, inner, strict=True):
-        ends = [
-            end for end, is_open in ((side.lo, side.lo_open), (side.hi, side.hi_open)) if end and not is_open
+    def _guesses(self, formula: Node, axis: int, side: Side) -> dict[Node, bool]:
+        """Simple points of a side, the zeros of affine parts, and the ends: each with whether it is held."""
+        parts = self._factors(formula) + [
+            x.args[0] for x in below([formula]) if x.args and not is_rational(x)
         ]
-        options.append(ends or [node.graph.number(x) for x in simplest_point([allowed], [allowed]) or ()])
-    for corner in itertools.islice(itertools.product(*options), 64):
-        _try_point(node, corner)
+        roots = [reductions.affine_root(part, axis) for part in parts if part.mask == 1 << axis]
+        constants, guesses = self.effort.cell(), {}
+        for x in [*simplest_constants(formula.graph, side.interior), *filter(None, roots)]:
+            allowed = x.number is not None and x.number.denominator == 1 if side.integer else True
+            gaps = filter(None, [side.lo and x - side.lo, side.hi and side.hi - x])
+            if (
+                allowed
+                and constants.is_continuous(x)
+                and all(constants.signs(gap) == POSITIVE for gap in gaps)
+            ):
+                guesses[x] = True
+        return guesses | {x: not gone for x, gone in ((side.lo, side.lo_open), (side.hi, side.hi_open)) if x}
+
+    def _factors(self, formula: Node) -> list[Node]:
+        return [factor for guard in _guards(formula) for factor, _ in self.effort.factorised(guard)[1]]
+
+    def _refuse_crossing(self, formula: Node, cell: Cell) -> None:
+        """A continuous part with both signs on a cell has a zero there, at which the formula may be false."""
+        inner = [side.hulls()[1] for side in cell.region]
+        corners = [clamp(side[0], side) for side in inner], [clamp(side[1], side) for side in inner]
+        boxes = [[iv.WHOLE if x is None else iv.around(x) for x in corner] for corner in corners]
+        low, high = (cell.on_box(box, formula.graph) for box in boxes)
+        for part in below(self._factors(formula)):
+            if (
+                not any(cell.region[axis].integer for axis in part.axes)
+                and iv.is_negative(iv.mul(low.range(part), high.range(part)))
+                and not cell.range(part)[2] & iv.BROKEN
+                and self.effort.cell(cell.region).given(part, 0).signs(formula) == ZERO
+            ):
+                zero, place = part.graph.write(part), _place(self.shown, cell.region)
+                raise Undefined(f"the expression has no real value where {zero} = 0,{place}")
+
+    def _refusal(self, region: Region) -> Undefined:
+        """The error for a cell on which the formula is false."""
+        graph = self.formula.graph
+        if self.almost:
+            return Undefined(
+                f"the expression has no real value on a whole stretch{_place(self.shown, region)}"
+            )
+        point = point_of(graph, region)
+        values = [graph.replace(x, dict(zip(graph.variables, point, strict=True))).number for x in self.shown]
+        at = {name: x for name, x in zip(graph.names, values, strict=True) if x is not None}
+        place = _place(self.shown, tuple(Side(x, x) for x in point))
+        return Undefined(f"the expression has no real value{place}", at if None not in values else None)
 
 
-def _try_point(node: Node, point: Sequence[Node]) -> None:
-    graph = node.graph
-    if constant_range(graph.replace(node, dict(zip(graph.variables, point, strict=True))))[2] & EMPTY:
-        place = ", ".join(f"{name} = {graph.write(x)}" for name, x in zip(graph.names, point, strict=True))
-        at: dict[str, Fraction] = {
-            name: enclose_node(x).mid for name, x in zip(graph.names, point, strict=True)
-        }
-        exact = all(x.number is not None for x in point)
-        raise Undefined(
-            "the expression has no real value" + f" at {place}" * bool(point), at if exact else None
-        )
+def _guards(formula: Node) -> list[Node]:
+    return [branches.guard(part) for part in below([formula]) if part.op in branches.CHOICES and part.mask]
 
 
-def _forbidden_zeros(node: Node) -> list[Node]:
-    """Parts at whose zeros the node is undefined."""
-    always, pending, zeros = {node}, [], []
-    for part in reversed(below([node])):
-        if part in always:
-            always.update(part.args[:1] if part.op == "piecewise" else part.args)
-            if part.op in ("div", "log"):
-                pending.append(part.args[-1])
-            elif part.op == "tan":
-                pending.append(part.args[0].apply("cos"))
-            elif part.op == "pow" and (part.args[1].number or 0) < 0:
-                pending.append(part.args[0])
-    while pending:
-        part = pending.pop()
-        if part.op in ("mul", "abs", "neg", "sqrt"):
-            pending += part.args
-        elif part.op == "div" or (part.op == "pow" and (part.args[1].number or 0) > 0):
-            pending.append(part.args[0])
-        elif part.mask and part not in zeros:
-            zeros.append(part)
-    return zeros
+def _place(shown: Sequence[Node], region: Region) -> str:
+    """The coordinates of a cell: exact where they are constant and short, and otherwise their ranges."""
+    cell, texts = Cell(region, Effort()), []
+    for axis, x in enumerate(map(cell.restricted, shown)):
+        name = x.graph.names[axis]
+        if not x.mask and all(exact.bits(part.number) < 256 for part in below([x]) if part.number):
+            texts.append(f"{name} = {x.graph.write(x)}")
+        else:
+            texts.append(f"{name} in [{_outward(cell.range(x)[0], 0)}, {_outward(cell.range(x)[1], 1)}]")
+    return f" at {', '.join(texts)}" if texts else ""
 
 
-def _try_crossing(family: Family, zero: Node, box: Box, inner: Box) -> None:
-    """A continuous part with both signs on a box has a zero there."""
-    pairs = list(zip(box, inner, strict=True))
-    corners = [[clamp(x[0], allowed) for x, allowed in pairs], [clamp(x[1], allowed) for x, allowed in pairs]]
-    if any(x is None or not x.is_finite() for corner in corners for x in corner):
-        return
-    low, high = ([(x, x, 0) for x in corner if x is not None] for corner in corners)
-    first, second = (family[zero].evaluate(corner)[0] for corner in (low, high))
-    between = list(map(iv.hull, low, high))
-    if iv.is_negative(iv.mul(first, second)) and not family[zero].evaluate(between)[0][2] & BROKEN:
-        graph = zero.graph
-        place = ", ".join(
-            f"{graph.names[axis]} in {Enclosure.between(*between[axis][:2])}" for axis in family[zero].axes
-        )
-        raise Undefined(f"the expression has no real value where {graph.write(zero)} = 0, for some {place}")
+def _outward(end: arb, upper: int) -> str:
+    if not abs(end) < arb(2) ** MAX_BITS:
+        return "oo" if end > 0 else "-oo"
+    return Enclosure.between(end, end).decimals(12)[upper]
+
+
+def _with_integers(formula: Node, region: Region) -> Node:
+    """A formula less the floors of what is plainly an integer."""
+    graph, whole = formula.graph, set()
+    for part in below([formula]):
+        closed = part.op in ("add", "sub", "neg", "mul", "abs", "max", "min") and whole.issuperset(part.args)
+        if closed or part.op in ("floor", "ceil"):
+            whole.add(part)
+        elif len(part.axes) < 2 and all(region[axis].integer for axis in part.axes):
+            # A polynomial is whole at all integers if it is so at one more in a row than its degree.
+            polynomial = Polynomials(graph.variables[part.axes[0]] if part.mask else graph.spare)[part]
+            if polynomial is not None and all(polynomial(k).q == 1 for k in range(len(polynomial))):
+                whole.add(part)
+    floors = [part for part in whole if part.op == "floor" and part.args[0] in whole]
+    return graph.replace(formula, {part: part.args[0] for part in floors}, within=True)

@@ -2,23 +2,28 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
 from ...theory import notation
 from ...theory.errors import InputError
 from ...theory.notation.domains import Domain
-from ...theory.terms.tree import Expr, var
+from ...theory.terms.tree import Expr, call, var
+from . import intervals as iv
+from .balls import arb, ball, precision
 from .definedness import require_defined
 from .errors import ToleranceError, Undefined
 from .graph import Graph, Node
-from .number import Extremum
-from .regions import Region, read_side
+from .number import DEFAULT_BITS, Extremum
+from .program import on_intervals
+from .regions import Region, clamp, read_side
 from .supremum import supremum
 from .tolerance import Tolerance
-from .values import as_expression, enclose
+from .values import as_expression, enclose_node
 
 MOST_VARIABLES = 256
+_FAR = arb(1 << 256)
 
 
 def maximum(
@@ -48,15 +53,10 @@ def minimum(
 def _extremum(source: Any, over: Mapping[Any, Any] | None, tolerance: Tolerance, sign: int) -> Extremum:
     expr, domains = read_problem(source, over)
     box, coordinates = _straightened(domains)
-    try:
-        node, region = on_region(expr.substitute(coordinates), box)
-        best = supremum([(node * sign, region)], tolerance)
-    except Undefined as error:
-        if not coordinates:
-            raise
-        where = f" at {_named(_mapped(error.at, coordinates))}" if error.at else " somewhere on the domain"
-        raise Undefined(f"the expression has no real value{where}") from None
-    best = Extremum(best.lo, best.hi, _mapped(best.at, coordinates))
+    node, region = on_region(expr, box, coordinates)
+    best = supremum([(node * sign, region)], tolerance)
+    at = {name: _coordinate(node.graph.read(x), region, best.at) for name, x in coordinates.items()}
+    best = Extremum(best.lo, best.hi, {**best.at, **at})
     return tolerance.demand(best if sign > 0 else -best, "the maximum" if sign > 0 else "the minimum")
 
 
@@ -73,13 +73,19 @@ def read_problem(source: Any, over: Mapping[Any, Any] | None) -> tuple[Expr, dic
     return expr, domains
 
 
-def on_region(expr: Expr, domains: Mapping[str, Domain]) -> tuple[Node, Region]:
-    """The node and region of an expression on a box. Raises if it is found to be undefined there."""
+def on_region(
+    expr: Expr, domains: Mapping[str, Domain], coordinates: Mapping[str, Expr] | None = None
+) -> tuple[Node, Region]:
+    """The node and region of an expression on a box, once it is shown to have a value throughout.
+
+    ``coordinates`` gives some of the expression's variables in terms of those of the box.
+    """
     graph = Graph(list(domains))
     region = tuple(read_side(graph, name, domain) for name, domain in domains.items())
     fixed = {name: side.lo for name, side in zip(domains, region, strict=True) if side.lo and side.is_point}
-    node = graph.read(expr, fixed)
-    require_defined(node, region)
+    values = {name: graph.read((coordinates or {}).get(name, var(name)), fixed) for name in domains}
+    node = graph.read(expr, values)
+    require_defined(node, region, shown=list(values.values()))
     return node, region
 
 
@@ -94,8 +100,8 @@ def _straightened(domains: dict[str, Domain]) -> tuple[dict[str, Domain], dict[s
         if domain.integer:
             raise InputError(f"the ends of the integer variable {name} must be constants")
         lo, hi = (end and end.substitute(coordinates) for end in (domain.lo, domain.hi))
+        _require_room(box, coordinates, name, domain)
         if lo and hi:
-            _require_room(hi - lo, box, name, domain)
             coordinates[name] = lo + var(name) * (hi - lo)
             box[name] = Domain(notation.num(0), notation.num(1), domain.lo_open, domain.hi_open)
         elif end := lo or hi:
@@ -104,25 +110,32 @@ def _straightened(domains: dict[str, Domain]) -> tuple[dict[str, Domain], dict[s
     return box, coordinates
 
 
-def _require_room(length: Expr, box: dict[str, Domain], name: str, domain: Domain) -> None:
-    """The domain of a variable must not be empty for any values of those before it."""
+def _require_room(box: dict[str, Domain], coordinates: dict[str, Expr], name: str, domain: Domain) -> None:
+    """The domain of a variable must have ends, and not be empty, for all values of those before it."""
+    lo, hi = domain.lo, domain.hi
+    test = call("log" if domain.lo_open or domain.hi_open else "sqrt", hi - lo) if lo and hi else lo or hi
+    assert test is not None
     try:
-        if domain.lo_open or domain.hi_open:
-            on_region(1 / length, box)
-        if minimum(length, box).lo >= 0:
-            return
-    except (InputError, ToleranceError):
-        pass
-    raise InputError(f"the domain {domain} of {name} may be empty for some values of the variables before it")
+        on_region(test, box, coordinates)
+    except (Undefined, ToleranceError) as error:
+        raise InputError(
+            f"the domain {domain} of {name} may be empty or undefined for some values of earlier variables"
+        ) from error
 
 
-def _mapped(at: Mapping[str, Any], coordinates: Mapping[str, Expr]) -> dict[str, Fraction | float]:
-    place = dict(at)
-    for name, expr in coordinates.items():
-        finite = all(isinstance(at.get(other), Fraction) for other in expr.variables)
-        place[name] = enclose(expr, at).mid if finite else math.inf
-    return place
-
-
-def _named(at: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in at.items())
+def _coordinate(formula: Node, region: Region, at: Mapping[str, Fraction | float]) -> Fraction | float:
+    """A coordinate at a place in the box. If that is only approached, a point very near it serves."""
+    graph, place = formula.graph, [at[name] for name in formula.graph.names]
+    known = {
+        v: graph.number(x) for v, x in zip(graph.variables, place, strict=True) if isinstance(x, Fraction)
+    }
+    with suppress(InputError, ToleranceError):
+        if not (value := graph.replace(formula, known)).mask:
+            return enclose_node(value).mid
+    with precision(DEFAULT_BITS):
+        point = [(ball(x) if isinstance(x, Fraction) else _FAR if x > 0 else -_FAR).mid() for x in place]
+        inside = [clamp(x, side.hulls()[1]) for x, side in zip(point, region, strict=True)]
+    with precision(16 * DEFAULT_BITS):  # enough for what cancels so near an end
+        lo, hi, _ = on_intervals(formula)([iv.WHOLE if x is None else iv.around(x) for x in inside])
+        middle = ((lo + hi) / 2).mid()
+    return Fraction(float(middle)) if abs(middle) < 2**64 else -math.inf if hi < 0 else math.inf

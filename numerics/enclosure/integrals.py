@@ -8,6 +8,7 @@ from ...theory.errors import InputError
 from ..deadline import checkpoint
 from . import intervals as iv
 from .balls import arb, current_bits, fraction, rational
+from .definedness import require_defined
 from .errors import ToleranceError
 from .extrema import read_problem
 from .graph import Graph, Node, below
@@ -49,6 +50,7 @@ def integral(source: Any, over: Mapping[Any, Any], tol: Any = None, *, rtol: Any
         if (value := _exactly(formula, side)) is not None:
             exact += value
         else:
+            require_defined(formula, (side,), almost=True)
             parts += [(formula, part) for part in between_singularities(formula, side)]
     if not parts:
         return Enclosure.of(exact)

@@ -6,6 +6,7 @@ import decimal
 import math
 import numbers
 import operator
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -94,8 +95,20 @@ class Enclosure:
         return self.lo == self.hi
 
     def decimal(self, digits: int = 17) -> str:
-        """The midpoint, rounded to this many significant digits."""
-        return _decimal(self.mid, digits, decimal.ROUND_HALF_EVEN)
+        """The value, correctly rounded to this many significant digits, or to as many as are known.
+
+        If not even one is known, the two ends.
+
+        >>> wide = Enclosure(Fraction("3.1414"), Fraction("3.1417"))
+        >>> wide.decimal(10), (wide - Fraction("3.1415")).decimal(10)
+        ('3.14', '[-0.0001, 0.0002]')
+        """
+        known = digits if self.exact else (binary_size(self.hi) - binary_size(self.width)) // 3 + 3
+        for count in range(min(digits, known), 0, -1):
+            lo, mid, hi = (_decimal(x, count, decimal.ROUND_HALF_EVEN) for x in (self.lo, self.mid, self.hi))
+            if decimal.Decimal(lo) == decimal.Decimal(hi):
+                return mid
+        return "[{}, {}]".format(*self.decimals(min(digits, 2)))
 
     def decimals(self, digits: int = 17) -> tuple[str, str]:
         """The two ends, rounded outward to this many significant digits."""
@@ -118,7 +131,14 @@ class Enclosure:
             return math.inf if self.mid > 0 else -math.inf
 
     def __format__(self, spec: str) -> str:
-        return format(float(self), spec) if spec[-1:] in tuple("eEfFgG%") else format(str(self), spec)
+        """As for a float, unless that would show a digit that is not known: then as :meth:`decimal`."""
+        if not (kind := re.search(r"(\.\d+)?[eEfFgG%]$", spec)):
+            return format(str(self), spec)
+        texts = set()
+        for end, way in ((self.lo, -math.inf), (self.hi, math.inf)):
+            x = float(Enclosure(end, end))
+            texts.add(format(x if x == end else math.nextafter(x, way), "z" + kind[0]))
+        return format(float(self), spec) if len(texts) == 1 else self.decimal()
 
     def __bool__(self) -> bool:
         return abs(self) > 0

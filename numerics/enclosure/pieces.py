@@ -9,7 +9,6 @@ from . import branches
 from .balls import fmpq_poly, fraction, precision, rational
 from .graph import Node, below
 from .number import Enclosure
-from .operations import OPERATIONS
 from .polynomials import Polynomials, real_roots
 from .regions import Side
 from .values import enclose_node
@@ -82,7 +81,7 @@ class _Cutter:
                 continue
             changes = [x for x in changes if outer[0] < x.hi and x.lo < outer[1]]
             cuts += [x.lo for x in changes if x.exact and inner[0] < x.lo < inner[1]]
-            if not changes and (branch := _branch(choice, fraction(polynomial(rational(sample))))):
+            if not changes and (branch := branches.at_value(choice, fraction(polynomial(rational(sample))))):
                 taken[choice] = branch
         return taken, cuts
 
@@ -107,11 +106,3 @@ class _Cutter:
                 rationals, others = real_roots(guard)
                 self._roots[choice] = [*map(Enclosure.of, rationals + [root for root, _ in others])]
         return self._roots[choice]
-
-
-def _branch(choice: Node, guard: Fraction) -> Node | None:
-    """The branch that is taken at this value of the guard."""
-    if choice.op in ("floor", "ceil", "lt", "le", "eq"):
-        args = (guard,) if len(choice.args) == 1 else (0, guard)
-        return choice.graph.number(OPERATIONS[choice.op].exact(*args) or 0)
-    return branches.sides(choice)[guard < 0] if guard or choice.op != "switch" else None

@@ -1,16 +1,19 @@
 """Nodes that are polynomials with rational coefficients: their real roots and their factors."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
 from . import exact
 from .balls import MAX_BITS, arb, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fraction, rational
-from .graph import Node, below
+from .graph import Graph, Node, below
 from .operations import OPERATIONS
 
 HIGHEST_DEGREE = 256
 _MOST_TERMS = 2000
+
+Factors = tuple[tuple[Node, int], ...]
 
 
 class Polynomials(dict[Node, fmpq_poly | None]):
@@ -56,13 +59,56 @@ def real_roots(polynomial: fmpq_poly) -> tuple[list[Fraction], list[tuple[arb, f
     return rationals, others
 
 
-def with_square_factors(node: Node) -> Node | None:
-    """An equal product of irreducible factors, if one of those above the line is repeated, or it is 0.
+def factorised(node: Node) -> tuple[Fraction, Factors] | None:
+    """A rational and powers of irreducible factors, whose product is a node wherever that has a value.
 
-    Each part that is not rational in its arguments counts as one more unknown.
+    Each part that is not rational in its arguments counts as one more unknown, an atom. Equal factors of
+    different nodes are one node.
     """
-    graph, parts = node.graph, _rational_parts(node)
-    atoms = [part for part in parts if part.number is None and not _is_rational(part)]
+    if (ratio := _as_ratio(node)) is None:
+        return None
+    atoms, top, bottom = ratio
+    (above, upper), (under, lower) = top.factor(), bottom.factor()
+    powers = [*upper, *[(factor, -count) for factor, count in lower]]
+    factors = tuple((_written(node.graph, atoms, factor.terms()), int(count)) for factor, count in powers)
+    return fraction(above / under), factors
+
+
+def with_square_factors(node: Node) -> Node | None:
+    """An equal product of irreducible factors, if one of those above the line is repeated, or it is 0."""
+    scale, factors = factorised(node) or (1, ())
+    if scale and all(count < 2 for _, count in factors):
+        return None
+    return math.prod((factor**count for factor, count in factors), start=node.graph.number(scale))
+
+
+def coefficients(node: Node) -> dict[Node, list[Node]]:
+    """For each atom of a polynomial in atoms, the coefficients of its powers. Nothing for any other node."""
+    if (ratio := _as_ratio(node)) is None or not ratio[2].is_constant():
+        return {}
+    atoms, terms = ratio[0], list((ratio[1] / ratio[2]).terms())
+    return {
+        atom: [
+            _written(node.graph, atoms, [((*p[:i], 0, *p[i + 1 :]), c) for p, c in terms if p[i] == k])
+            for k in range(degree + 1)
+        ]
+        for i, (atom, degree) in enumerate(zip(atoms, ratio[1].degrees(), strict=True))
+        if degree > 0
+    }
+
+
+def _written(graph: Graph, atoms: list[Node], terms: Iterable[tuple[Any, Any]]) -> Node:
+    products = [
+        math.prod((x ** int(e) for x, e in zip(atoms, powers, strict=True)), start=graph.number(fraction(c)))
+        for powers, c in terms
+    ]
+    return sum(products, graph.zero)
+
+
+def _as_ratio(node: Node) -> tuple[list[Node], fmpq_mpoly, fmpq_mpoly] | None:
+    """The atoms of a node, and the node as a quotient of polynomials in them, if these are short."""
+    parts = _rational_parts(node)
+    atoms = [part for part in parts if part.number is None and not is_rational(part)]
     ring = fmpq_mpoly_ctx.get(("t", len(atoms)))
     one = ring.constant(1)
     ratios = {atom: (unknown, one) for atom, unknown in zip(atoms, ring.gens(), strict=True)}
@@ -82,31 +128,16 @@ def with_square_factors(node: Node) -> Node | None:
                 top, bottom = (
                     (-a, b) if part.op == "neg" else (a * c, b * d) if part.op == "mul" else (a * d, b * c)
                 )
-            if len(top) + len(bottom) > _MOST_TERMS or bottom.is_zero():
+            degree = max(top.total_degree(), bottom.total_degree())
+            if len(top) + len(bottom) > _MOST_TERMS or degree > HIGHEST_DEGREE or bottom.is_zero():
                 return None
             common = top.gcd(bottom)
             ratios[part] = top / common, bottom / common
-
-    def product(polynomial: fmpq_mpoly) -> Node:
-        scale, factors = polynomial.factor()
-        result = graph.number(fraction(scale))
-        for factor, count in factors:
-            terms = [
-                math.prod(
-                    (x ** int(e) for x, e in zip(atoms, powers, strict=True)), start=graph.number(fraction(c))
-                )
-                for powers, c in factor.terms()
-            ]
-            result *= sum(terms, graph.zero) ** int(count)
-        return result
-
-    top, bottom = ratios[node]
-    if top.is_zero() or any(count > 1 for _, count in top.factor_squarefree()[1]):
-        return product(top) / product(bottom)
-    return None
+    return atoms, *ratios[node]
 
 
-def _is_rational(node: Node) -> bool:
+def is_rational(node: Node) -> bool:
+    """Whether an operation is a rational function of its arguments, of a modest degree."""
     return node.op in ("add", "sub", "neg", "mul", "div") or (
         node.op == "pow" and node.args[1].number in range(-32, 33)
     )
@@ -116,6 +147,6 @@ def _rational_parts(node: Node) -> list[Node]:
     """The parts of a node, down to the first that are not rational in their arguments."""
     reached = {node}
     for part in reversed(below([node])):
-        if part in reached and _is_rational(part):
+        if part in reached and is_rational(part):
             reached.update(part.args)
     return sorted(reached, key=lambda part: part.index)

@@ -10,7 +10,7 @@ from . import bounds, branches
 from . import intervals as iv
 from .arb_integral import arb_integral
 from .balls import MAX_BITS, acb, arb, arb_poly, ball, current_bits
-from .errors import TooLarge, Unbounded, Undefined
+from .errors import TooLarge, Unbounded
 from .expansions import LOG, ONE, Monomial, scaled
 from .graph import Node
 from .intervals import DOUBT, EMPTY, INF, NEG_INF, OPEN_HI, OPEN_LO, ZERO, Interval
@@ -47,17 +47,14 @@ class Cell:
 
 
 def cell(objective: Objective, lo: arb, hi: arb, by_gauss: bool = True) -> Cell:
-    """Integrate between two finite points."""
+    """Integrate between two finite points, a function that has a value at all but isolated ones."""
     side = (lo.lower(), hi.upper(), 0)
     whole, values = objective.evaluate([side])
-    if whole[2] & EMPTY:
-        raise Undefined(f"the integrand has no real value from {float(lo):.6g} to {float(hi):.6g}")
     if iv.absolute(whole)[0] > arb(2) ** MAX_BITS:
         raise TooLarge(f"the integrand is too large to enclose near {float(lo):.6g}")
     if (simpler := objective.restricted(values)) is not objective:
         return cell(simpler, lo, hi, by_gauss)
-    heights = iv.hull(whole, iv.NOUGHT) if whole[2] & DOUBT else whole
-    plain = Cell(objective, lo, hi, iv.as_ball(heights) * (hi - lo) if iv.is_bounded(heights) else _UNBOUNDED)
+    plain = Cell(objective, lo, hi, iv.as_ball(whole) * (hi - lo) if iv.is_bounded(whole) else _UNBOUNDED)
     if whole[2] & iv.ROUGH:
         simpler = None if whole[2] & DOUBT else _by_signs(objective, side)
         return cell(objective.family[simpler], lo, hi) if simpler else replace(plain, rough=True)

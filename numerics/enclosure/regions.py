@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ...theory.errors import InputError
 from ...theory.notation.domains import Domain
 from . import intervals as iv
-from . import ranges
+from . import ranges, reductions
 from .balls import MAX_BITS, arb, current_bits, fraction
 from .exact import simplest_between
 from .graph import Graph, Node
 from .intervals import INF, NEG_INF, OPEN_HI, OPEN_LO, Interval
 from .program import constant_range
 from .values import enclose_node
+
+_LEAST = arb(2) ** (2 - MAX_BITS)
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ class Side:
     def closed(self) -> Side:
         """The same with its finite ends."""
         return replace(self, lo_open=False, hi_open=False)
+
+    @property
+    def interior(self) -> Interval:
+        """An open interval inside it, at the current precision. It may be empty."""
+        return iv.flagged(self.hulls()[1], iv.OPEN)
 
     def hulls(self) -> tuple[Interval, Interval]:
         """An interval around it and one inside it, at the current precision. The second may be empty."""
@@ -73,6 +79,13 @@ def within_periods(side: Side, period: Node | None, count: int) -> Side:
     if side.lo_open if side.lo else side.hi_open:  # step away from an open end
         start = (side.lo + side.hi - length) / 2 if side.lo and side.hi else start + (1 if side.lo else -1)
     return Side(start, start + length)
+
+
+def one_period(node: Node, region: Region) -> Problem:
+    """A function on one period of each variable in which it is periodic."""
+    for axis in node.axes:
+        region = with_side(region, axis, within_periods(region[axis], reductions.period(node, axis), 1))
+    return node, region
 
 
 def read_side(graph: Graph, name: str, domain: Domain) -> Side:
@@ -150,14 +163,55 @@ def halves(side: Interval, integer: bool = False) -> tuple[Interval, Interval] |
     return (lo, left, flags & OPEN_LO), (right, hi, flags & OPEN_HI)
 
 
-def simplest_point(box: Sequence[Interval], inner: Sequence[Interval]) -> list[Fraction] | None:
-    """The simplest rational point of a box that is certainly in a region, if it is of a moderate size."""
+def halved(graph: Graph, region: Region, axis: int) -> list[Region]:
+    """The halves of a region across an axis. Nothing if it is too narrow."""
+    side = region[axis]
+    pair = halves(side.hulls()[1], side.integer)
+    if not pair or not (pair[0][1] == 0 or _LEAST < abs(pair[0][1]) < 1 / _LEAST):
+        return []
+    cut = graph.number(fraction(pair[0][1]))
+    parts = replace(side, hi=cut, hi_open=False), replace(side, lo=cut + int(side.integer), lo_open=False)
+    return [with_side(region, axis, part) for part in parts]
+
+
+def around(side: Side, x: Node) -> list[Side]:
+    """What lies below and above a point of a side, and the point. Any other than an end must be inside."""
+    step, is_open = int(side.integer), not side.integer
+    under, over = replace(side, hi=x - step, hi_open=is_open), replace(side, lo=x + step, lo_open=is_open)
+    return (
+        [under] * (x is not side.lo)
+        + [over] * (x is not side.hi)
+        + [replace(Side(x, x), integer=side.integer)]
+    )
+
+
+def simplest_constants(graph: Graph, side: Interval) -> list[Node]:
+    """The simplest rational in an interval, and a simple multiple of pi in it or near it."""
+    far = 4 * iv.absolute(side)[0] + 4
+    lo, hi = (clamp(x.mid(), side) for x in (max(side[0], -far), min(side[1], far)))
+    if (
+        lo is None
+        or hi is None
+        or lo > hi
+        or not all(x == 0 or 2**-1000 < abs(x) < 2**1000 for x in (lo, hi))
+    ):
+        return []
+    units = (graph.one, (lo, hi)), (graph.pi, iv.div((lo, hi, 0), iv.around(arb.pi()))[:2])
+    return [unit * simplest_between(*map(fraction, ends)) for unit, ends in units]
+
+
+def point_of(graph: Graph, region: Region) -> list[Node]:
+    """A point of a region, which is simple if one is found."""
     point = []
-    for side, allowed in zip(box, inner, strict=True):
-        lo, hi = clamp(max(side[0], arb(-(2**64))), allowed), clamp(min(side[1], arb(2**64)), allowed)
-        if lo is None or hi is None or lo > hi or any(0 < abs(end) < arb(2) ** -1024 for end in (lo, hi)):
-            return None
-        point.append(simplest_between(fraction(lo), fraction(hi)))
+    for side in region:
+        lo, hi = side.lo, side.hi
+        simple = [] if side.integer or side.is_point else simplest_constants(graph, side.interior)
+        if simple or not (end := lo or hi):
+            point.append(simple[0] if simple else graph.zero)
+        elif side.integer or side.is_point:
+            point.append(end)
+        else:
+            point.append((lo + hi) / 2 if lo and hi else end + (1 if lo else -1))
     return point
 
 

@@ -18,7 +18,7 @@ from .errors import Unbounded, Undefined
 from .intervals import BROKEN, DOUBT, EMPTY, INF, NEG_INF, OPEN_LO, ROUGH, ZERO, Interval
 from .objective import Box, Objective, Point, Values
 from .reductions import past_edges
-from .regions import Region, clamp, halves
+from .regions import Region, clamp, cut_point, halves
 from .tails import Tail, tail_start
 from .tolerance import NeedsPrecision, Tolerance
 
@@ -200,6 +200,11 @@ class Search:
         if point is None:
             return False
         value, _, flags = frame.root.at(point)
+        if flags & (DOUBT | EMPTY) == DOUBT:  # rounding may reach past the edge of a function's domain
+            share = arb(2) ** (-3 * current_bits() // 4)
+            inward = [x + (cut_point(side) - x) * share for x, side in zip(point, frame.inner, strict=True)]
+            point = _feasible(inward, frame) or point
+            value, _, flags = frame.root.at(point)
         if flags & EMPTY:
             names = frame.root.node.graph.names
             place = ", ".join(f"{names[axis]} = {float(point[axis])!r}" for axis in frame.root.axes)

@@ -9,16 +9,14 @@ from itertools import pairwise
 
 from ..deadline import checkpoint
 from . import branches
-from . import intervals as iv
-from .balls import arb, fraction, precision
-from .exact import simplest_between
+from .balls import precision
 from .graph import Node, below
-from .intervals import DOUBT, EMPTY, Interval
+from .intervals import DOUBT, EMPTY, Interval, magnitude
 from .objective import Family
 from .pieces import pieces
 from .program import constant_range
 from .reductions import affine_root
-from .regions import Side, halves
+from .regions import Side, halves, simplest_constants
 
 _MOST_BOXES = 3000
 _DEEPEST = 48
@@ -58,19 +56,11 @@ def _suspects(node: Node, whole: Interval) -> Iterator[tuple[Node, Interval]]:
         checkpoint()
         side, depth = pending.popleft()
         if objective.evaluate([side])[0][2] & (DOUBT | EMPTY) == DOUBT and depth < _DEEPEST:
-            for guess in _simplest_constants(node, side):
-                if guess not in tried:
+            for guess in simplest_constants(graph, (side[0], side[1], 0)):
+                if guess not in tried and magnitude(side) < 2**64:
                     tried.add(guess)
                     if constant_range(graph.replace(node, {graph.variables[0]: guess}))[2] & EMPTY:
                         yield guess, constant_range(guess)
             pending += [(half, depth + 1) for half in halves(side) or () if abs(half[0]) < 2**64 or depth < 2]
         if not pending:
             return
-
-
-def _simplest_constants(node: Node, side: Interval) -> Iterator[Node]:
-    """The simplest rational in an interval, and the simplest rational multiple of pi."""
-    if iv.magnitude(side) < 2**64 and side[1] - side[0] > 2**-64:
-        for unit, value in ((node.graph.one, iv.UNIT), (node.graph.pi, iv.around(arb.pi()))):
-            lo, hi, _ = iv.div(side, value)
-            yield unit * simplest_between(fraction(lo, -1), fraction(hi, 1))

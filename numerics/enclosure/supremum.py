@@ -17,7 +17,7 @@ from .number import Enclosure, Extremum, largest
 from .objective import Family
 from .pieces import pieces
 from .program import constant_range
-from .regions import Problem, Region, pinned, place_of, with_side, within_periods
+from .regions import Problem, Region, one_period, pinned, place_of, with_side
 from .search import Frame, Search
 from .tolerance import Tolerance, rising_precision
 
@@ -47,7 +47,7 @@ def supremum(
     search = Search(tolerance, _FIRST_BUDGET + 8 * len(left))
     _run(search, left, found, family)
     if search.ceiling > search.enough and search.work >= search.budget:
-        whole, left = left, [_one_period(*problem) for problem in left]
+        whole, left = left, [one_period(*problem) for problem in left]
         if left != whole:
             return supremum(left, tolerance, found, budget)
         answers = [_by_structure(problem, search, budget) for problem in left]
@@ -77,12 +77,6 @@ def _prepared(
     if not node.mask:
         value = tolerance.enclose(node)
         return Extremum(value.lo, value.hi, place_of(node, region, {}))
-    return node, region
-
-
-def _one_period(node: Node, region: Region) -> Problem:
-    for axis in node.axes:
-        region = with_side(region, axis, within_periods(region[axis], reductions.period(node, axis), 1))
     return node, region
 
 

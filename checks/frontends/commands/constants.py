@@ -21,9 +21,9 @@ LONGEST_INTEGER = 10**20
 
 
 def _decimal(value: Enclosure, digits: int) -> str:
-    """This many significant digits, or as many as the enclosure settles to within a unit of the last."""
-    while digits > 1 and value.width * 10**digits > abs(value.mid):
-        digits -= 1
+    """This many significant digits, or as many as are known."""
+    if not value.exact:
+        return value.decimal(digits)
     rounded = Decimal(value.decimal(digits))
     last_place = Decimal(f"1e{rounded.adjusted() - digits + 1}")
     return str(rounded.quantize(last_place, context=Context(digits))).lower() if rounded else "0"
@@ -38,7 +38,7 @@ def _short(value: Enclosure | int | None) -> str:
     value = Enclosure.of(value)
     if value.exact and value.lo.denominator == 1 and abs(value.lo) < LONGEST_INTEGER:
         return str(value.lo)
-    return value.decimal(TABLE_DIGITS) if value.exact else _decimal(value, TABLE_DIGITS)
+    return value.decimal(TABLE_DIGITS)
 
 
 def _as_json(constants: Constants, m: str | None) -> dict[str, Any]:

@@ -2,6 +2,7 @@ from fractions import Fraction as F
 
 import pytest
 from lemmata.numerics.enclosure import (
+    Enclosure,
     ToleranceError,
     Unbounded,
     enclose,
@@ -81,6 +82,38 @@ def test_outside_the_class(text, beta):
 def test_refused(text, beta):
     with pytest.raises(InputError):
         seminorm(text, UNIT, beta)
+
+
+@pytest.mark.parametrize(
+    ("text", "domain", "beta"),
+    [
+        ("floor(u^2)", "[0, 1]", 1),
+        ("sign(sin(u))", "[0, 1]", "1/2"),
+        ("piecewise(u < 0, 0, ceil(u^2))", "[-1, 1]", 1),
+        ("piecewise(u > 0, atan(1/u), 1)", "[-1, 1]", 1),
+    ],
+)
+def test_a_jump_at_a_cut(text, domain, beta):
+    with pytest.raises(Unbounded, match="jumps"):
+        seminorm(text, {"u": domain}, beta)
+
+
+@pytest.mark.parametrize(
+    ("text", "domain", "truth"),
+    [
+        ("piecewise(u > 0, ceil(u^2), 1)", "[-1, 1/2]", "0"),
+        ("piecewise(u > 0, ceil(u^2)*2^u, 1)", "[-1, 1/2]", "sqrt(2)*log(2)"),
+        ("piecewise(u > 0, atan(1/u), pi/2)", "[-1, 1]", "1"),
+    ],
+)
+def test_no_jump_at_a_cut(text, domain, truth):
+    assert seminorm(text, {"u": domain}).overlaps(enclose(truth))
+
+
+def test_a_missed_tolerance_allows_for_uncertain_ends():
+    with pytest.raises(ToleranceError) as caught:
+        sup_norm_of("u + floor(sqrt(2)*sqrt(3)/sqrt(6))", "u", 0, Enclosure(1, 5))
+    assert 2 in caught.value.best and 6 in caught.value.best
 
 
 def test_ends_that_are_enclosures():

@@ -84,6 +84,34 @@ def test_arithmetic_of_enclosures():
         Enclosure.of(float("nan"))
 
 
+@pytest.mark.parametrize(
+    ("lo", "hi", "digits", "text"),
+    [
+        ("3.14159", "3.14161", 3, "3.14"),
+        ("3.14159", "3.14161", 10, "3.1416"),
+        ("-1234.4", "-1233.9", 10, "-1234"),
+        ("0.99996", "1.00003", 10, "1.000"),
+        ("2e-23", "1.3e-17", 10, "[2e-23, 1.3e-17]"),
+        ("-1e-40", "1e-40", 5, "[-1e-40, 1e-40]"),
+        ("2/3", "2/3", 30, "0." + "6" * 29 + "7"),
+    ],
+)
+def test_only_known_digits_are_printed(lo, hi, digits, text):
+    assert Enclosure(F(lo), F(hi)).decimal(digits) == text
+
+
+def test_formats_print_known_digits():
+    wide = Enclosure(F("3.14159"), F("3.14161"))
+    assert [f"{wide:6.2f}", f"{wide:.10f}", f"{wide:.8e}"] == ["  3.14", "3.1416", "3.1416"]
+    assert f"{Enclosure.of(F(1, 3)):.25f}".strip("3") == "0."
+
+
+def test_a_tiny_maximum_needs_a_relative_tolerance():
+    problem = "x^20*exp(-100*x)", {"x": "[0, oo)"}
+    assert maximum(*problem).decimal(10).startswith("[")
+    assert maximum(*problem, rtol=1e-9).decimal(4) == "2.161e-23"
+
+
 def test_long_products_stay_short_and_true():
     root, total = Enclosure.of(3).sqrt(), Enclosure.of(1)
     for _ in range(200):
