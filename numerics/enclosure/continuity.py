@@ -1,5 +1,7 @@
 """The proof that a function of one variable is continuous, given that it has a value throughout."""
 
+from fractions import Fraction
+
 from ...theory.errors import InputError
 from ..deadline import checkpoint
 from . import branches
@@ -18,7 +20,7 @@ from .tails import near_end
 
 _DEEPEST = 30
 _BITS = 192
-_NEAR = 2.0**-100
+_NEAR = Fraction(1, 2**100)
 
 
 def continuous_pieces(node: Node, side: Side) -> list[tuple[Node, Side]]:

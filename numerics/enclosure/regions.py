@@ -166,10 +166,13 @@ def halves(side: Interval, integer: bool = False) -> tuple[Interval, Interval] |
 def halved(graph: Graph, region: Region, axis: int) -> list[Region]:
     """The halves of a region across an axis. Nothing if it is too narrow."""
     side = region[axis]
-    pair = halves(side.hulls()[1], side.integer)
-    if not pair or not (pair[0][1] == 0 or _LEAST < abs(pair[0][1]) < 1 / _LEAST):
+    lo, hi, _ = inner = side.hulls()[1]
+    pair = halves(inner, side.integer)
+    if not pair or not ((middle := pair[0][1]) == 0 or _LEAST < abs(middle) < 1 / _LEAST):
         return []
-    cut = graph.number(fraction(pair[0][1]))
+    # A simple cut is at a zero or clear of it. The rounded middle of [0, 2 pi] is neither.
+    slack = 0 if side.integer or middle == 0 else fraction(min(middle - lo, hi - middle).lower(), -1) / 8
+    cut = graph.number(simplest_between(fraction(middle) - slack, fraction(middle) + slack))
     parts = replace(side, hi=cut, hi_open=False), replace(side, lo=cut + int(side.integer), lo_open=False)
     return [with_side(region, axis, part) for part in parts]
 

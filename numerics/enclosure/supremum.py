@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
 from . import branches, reductions, structure
@@ -24,7 +25,7 @@ from .tolerance import Tolerance, rising_precision
 BUDGET = 150_000
 """The most boxes that one search refines."""
 _FIRST_BUDGET = 800  # before the structure of the function is looked into
-_NEAR = 2.0**-40
+_NEAR = Fraction(1, 2**40)
 _MOST_PIECES = 20_000
 _EXACT_DEGREE = 24  # above this, roots are slower than a search that goes well
 

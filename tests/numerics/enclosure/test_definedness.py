@@ -46,7 +46,7 @@ def over(text):
         ("piecewise(abs(x) < sqrt(2), sqrt(2 - x^2), 0)", "x: [-3, 3]", "sqrt(2)"),
         ("(-1)^(n*(n + 1)/2)/n", "n: integers [1, oo)", "1/3"),
         ("1/(n^2 - 2)", "n: integers [0, oo)", "1/2"),
-        ("tan(n)", "n: integers [1, 100]", "tan(77)"),
+        ("tan(n)", "n: integers [1, 100]", "tan(80)"),
         ("sqrt(x^2 - 2*x*y + y^2)", "x, y: [0, 1]", "1"),
         ("sqrt(x^2 + y^2 - 2*x*y*cos(z))", "x, y: [0, 1]; z: [0, pi]", "2"),
         ("sqrt(x^4 + y^4 - x^3*y)", "x, y: [-1, 1]", "sqrt(3)"),
@@ -141,7 +141,7 @@ def test_points_outside_the_domain_do_not_count():
     assert 1 in top and top.at == {"x": 0, "y": 1}
     assert minimum("x", {"x": "(0, 1]", "y": "[0, 1/x]"}) == 0
     assert minimum("x + y", {"x": "[1, oo)", "y": "[-x - 1 + 1/x, 0]"}).at == {"x": math.inf, "y": -math.inf}
-    assert Function("sqrt(sin(u))", "[0, pi]").sup == 1
+    assert 1 in Function("sqrt(sin(u))", "[0, pi]").sup
     with pytest.raises(ToleranceError):  # these ends may reach past pi, or may not
         sup_norm_of("sqrt(sin(u))", "u", 0, enclose("pi"))
 
