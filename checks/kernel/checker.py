@@ -9,7 +9,7 @@ from ...numerics.deadline import checkpoint
 from ...theory.terms.functions import is_whole
 from ...theory.terms.logic import negation
 from ...theory.terms.sorts import NUMBER
-from ...theory.terms.tree import FALSE, var
+from ...theory.terms.tree import COMPARISONS, FALSE, var
 from .goals import Definedness, Goal, Rejected, Step, definedness, require
 from .normal_form.context import Context
 from .points import is_true, undefined_part
@@ -35,17 +35,19 @@ class Certificate:
 def obligations(problem: Problem, *, vacuous: bool = False) -> list[Goal | Definedness]:
     """The goals that make a claim proved: each part is defined where it is reached, and last, the claim."""
     context, goals, named, waiting = Context(problem.integers), [], set(), []
-    for formula in (*problem.hypotheses, FALSE if vacuous else problem.claim):
+    for written in (*problem.hypotheses, FALSE if vacuous else problem.claim):
+        formula = problem.unfolded(written)
         # Bounds between names and numbers are always defined, and it is quicker to assume many at once.
         plain = all(not side.args and side.name not in problem.definitions for side in formula.args)
-        if not plain or formula.op in ("and", "or"):
+        if not plain or formula.op not in COMPARISONS:
             context, waiting = context.assume(*waiting), []
         for name in problem.needs(formula):
-            if name not in named:
+            if name not in named and problem.definitions[name].sort == NUMBER:
                 named.add(name)
-                goals += definedness(context, problem.definitions[name])
-                context = context.naming(var(name), problem.definitions[name])
-        goals += definedness(context, formula)
+                value = problem.unfolded(problem.definitions[name])
+                goals += definedness(context, value, rule=problem.requirement)
+                context = context.naming(var(name), value)
+        goals += definedness(context, formula, rule=problem.requirement)
         waiting.append(formula)
     return [*goals, Goal(context.assume(*waiting[:-1]), waiting[-1])]
 

@@ -11,8 +11,9 @@ from ...numerics.enclosure.balls import fmpz
 from ...theory.errors import InputError
 from ...theory.terms.definedness import requirement
 from ...theory.terms.domains import Domain
-from ...theory.terms.sorts import sort_of
-from ...theory.terms.tree import Expr, num, var
+from ...theory.terms.kinds import Kind
+from ...theory.terms.sorts import NUMBER, Sort, SortError, sort_of
+from ...theory.terms.tree import DECLARED, Expr, num
 from .checker import STATUSES, Certificate
 from .goals import Step
 from .problem import Problem
@@ -21,23 +22,38 @@ FORMAT, VERSION = "lemmata-certificate", 2
 MAX_TERMS, MAX_STEPS, MAX_CUTS, MAX_NAMES = 200_000, 50_000, 400_000, 10_000
 MAX_DEPTH, MAX_SIZE = 200, 1_000_000  # of one term, written out
 _NUMBER = re.compile(r"(-?[0-9]{1,40000})(?:/([1-9][0-9]{0,40000}))?")
+# The number of dimensions and of parts that each sort has.
+_SORTS = dict.fromkeys(("number", "truth", "outcome", "sigma-algebra"), (0, 0))
+_SORTS |= {"vector": (1, 0), "matrix": (2, 0), "function": (0, 2), "sequence": (0, 2), "measure": (0, 1)}
 T = TypeVar("T")
 
 
 def to_data(certificate: Certificate) -> dict[str, Any]:
     """JSON data. Each term is written once, and is referred to by its place in the list."""
-    places: dict[Expr, int] = {}
     terms: list[list[Any]] = []
+    places: dict[str, int] = {}
+    met: dict[int, int] = {}  # by identity, since equal terms may name their parameters differently
 
     def place(node: Expr | None) -> int | None:
-        if node is not None and node not in places:
-            if node.op == "num":
-                rest = ["/".join(str(fmpz(k)) for k in node.number.as_integer_ratio()).removesuffix("/1")]
-            else:
-                rest = [node.name] if node.op == "var" else [*map(place, node.args)]
-            places[node] = len(terms)
-            terms.append([node.op, *rest])
-        return None if node is None else places[node]
+        if node is not None and id(node) not in met:
+            entry = [node.op, *_own_data(node), *map(place, node.args)]
+            met[id(node)] = places.setdefault(repr(entry), len(terms))
+            terms[met[id(node)] : met[id(node)] + 1] = [entry]
+        return None if node is None else met[id(node)]
+
+    def declared(name: str, where: Domain | Kind) -> list[Any]:
+        if isinstance(where, Domain):
+            return [name, *interval(where)]
+        adjectives = [[word, place(constant)] for word, constant in where.adjectives]
+        return [
+            name,
+            _sort_data(where.sort),
+            adjectives,
+            *(each and interval(each) for each in (where.values, where.on)),
+        ]
+
+    def interval(domain: Domain) -> list[Any]:
+        return [place(domain.lo), place(domain.hi), domain.lo_open, domain.hi_open, domain.integer]
 
     problem, point = certificate.problem, certificate.point
     return {
@@ -46,10 +62,7 @@ def to_data(certificate: Certificate) -> dict[str, Any]:
         "status": str(certificate.status),
         "problem": {
             "claim": place(problem.claim),
-            "over": [
-                [name, place(each.lo), place(each.hi), each.lo_open, each.hi_open, each.integer]
-                for name, each in problem.over.items()
-            ],
+            "over": [declared(name, where) for name, where in problem.over.items()],
             "given": [*map(place, problem.given)],
             "definitions": [[name, place(value)] for name, value in problem.definitions.items()],
             "point": None if point is None else [[name, place(value)] for name, value in point.items()],
@@ -57,6 +70,31 @@ def to_data(certificate: Certificate) -> dict[str, Any]:
         "proof": [[step.rule, [*map(place, step.terms)], step.text] for step in certificate.steps],
         "terms": terms,
     }
+
+
+def _own_data(node: Expr) -> list[Any]:
+    if node.op == "num":
+        return ["/".join(str(fmpz(part)) for part in node.number.as_integer_ratio()).removesuffix("/1")]
+    if node.op in DECLARED and (node.op, node.sort) != ("var", NUMBER):
+        return [_sort_data(node.sort), int(node.number) if node.op == "bound" else node.name]
+    return [node.name] if node.name else []
+
+
+def _sort_data(sort: Sort) -> list[Any]:
+    return [sort.name, [*sort.shape], [*map(_sort_data, sort.parts)]]
+
+
+def _sort(data: Any, depth: int = 0) -> Sort:
+    name, shape, parts = _row(data, "a sort", 3)
+    shape = tuple(typed(each, str, "a dimension") for each in typed(shape, list, "a shape", 2))
+    sort = Sort(
+        typed(name, str, "a sort"),
+        shape,
+        tuple(_sort(each, depth + 1) for each in typed(parts, list, "a sort", 2 * (depth < 8))),
+    )
+    if _SORTS.get(name) != (len(shape), len(parts)) or (name == "sequence" and sort.parts[0] != NUMBER):
+        raise InputError("the certificate is malformed: a sort is unknown")
+    return sort
 
 
 def typed(value: Any, kind: type[T], what: str, most: int | None = None) -> T:
@@ -88,15 +126,26 @@ def from_data(data: Mapping[str, Any]) -> Certificate:
     def values(key: str) -> dict[str, Expr]:
         return {name: _term_at(place, terms) for name, (place,) in named(key, 2).items()}
 
-    def domain(*fields: Any) -> Domain:
-        lo, hi = (None if end is None else _term_at(end, terms) for end in fields[:2])
-        return Domain(lo, hi, *(typed(flag, bool, "a domain") for flag in fields[2:]))
+    def optional(place: Any) -> Expr | None:
+        return None if place is None else _term_at(place, terms)
 
-    over = {name: domain(*fields) for name, fields in named("over", 6).items()}
+    def domain(fields: Any) -> Domain:
+        lo, hi, *flags = _row(fields, "a domain", 5)
+        return Domain(optional(lo), optional(hi), *(typed(flag, bool, "a domain") for flag in flags))
+
+    def kind(sort: Any, adjectives: Any, *domains: Any) -> Kind:
+        pairs = (_row(each, "an adjective", 2) for each in typed(adjectives, list, "a kind", 20))
+        words = tuple((typed(word, str, "an adjective"), optional(place)) for word, place in pairs)
+        return Kind(_sort(sort), words, *(None if each is None else domain(each) for each in domains[:2]))
+
+    over = {
+        name: kind(*row) if isinstance(row[0], list) else domain(row)
+        for name, row in named("over", 6).items()
+    }
     given = tuple(_term_at(place, terms) for place in typed(problem.get("given"), list, "given", MAX_NAMES))
     try:
         read = Problem(_term_at(problem.get("claim"), terms), over, given, values("definitions"))
-    except ArithmeticError as error:
+    except (ArithmeticError, LookupError) as error:
         raise InputError(f"the certificate is malformed: {error}") from None
     return Certificate(
         read, status, read_steps(data, terms), None if problem.get("point") is None else values("point")
@@ -124,9 +173,8 @@ def read_terms(data: Mapping[str, Any]) -> list[Expr]:
     terms: list[Expr] = []
     for entry in typed(data.get("terms"), list, "the list of terms", MAX_TERMS):
         op, *rest = typed(entry, list, "a term", MAX_TERMS) or [None]
-        terms.append(
-            _leaf(op, rest) if op in ("num", "var") else _node(typed(op, str, "an operation"), rest, terms)
-        )
+        plain = op == "num" or (op in ("var", "dimension") and len(rest) == 1)
+        terms.append(_leaf(op, rest) if plain else _node(typed(op, str, "an operation"), rest, terms))
     return terms
 
 
@@ -138,20 +186,60 @@ def _term_at(place: Any, terms: list[Expr]) -> Expr:
 
 def _leaf(op: str, rest: list[Any]) -> Expr:
     text = typed(_row(rest, "a leaf", 1)[0], str, "a number or a name")
-    if op == "var" and 0 < len(text) <= 200 and text.isprintable():
-        return var(text)
+    if op != "num" and 0 < len(text) <= 200 and text.isprintable():
+        return Expr(op, name=text)
     if op == "num" and (match := _NUMBER.fullmatch(text)):
         return num(Fraction(int(fmpz(match[1])), int(fmpz(match[2] or 1))))
     raise InputError("the certificate is malformed: a number or a name cannot be read")
 
 
-def _node(op: str, places: list[Any], terms: list[Expr]) -> Expr:
-    args = [_term_at(place, terms) for place in places]
+def _node(op: str, rest: list[Any], terms: list[Expr]) -> Expr:
+    args = [_term_at(place, terms) for place in rest[2 * (op in DECLARED) :]]
     try:
-        sort_of(op, tuple(arg.sort for arg in args))
-        requirement(node := Expr(op, *args))
+        if op in DECLARED:
+            sort, label = _row(rest[:2], "a term", 2)
+            index = Fraction(typed(label, int, "an index")) if op == "bound" else Fraction(0)
+            node = Expr(
+                op,
+                *args,
+                sort=_sort(sort),
+                number=index,
+                name="" if op == "bound" else typed(label, str, "a name", 200),
+            )
+        else:
+            sort_of(op, tuple(arg.sort for arg in args))
+            node = Expr(op, *args)
+        if node.depth <= MAX_DEPTH and node.size <= MAX_SIZE:
+            _check_shape(node)
     except ArithmeticError as error:
         raise InputError(f"the certificate is malformed: {str(error)[:200]}") from None
     if node.depth > MAX_DEPTH or node.size > MAX_SIZE:
         raise InputError("the certificate is too large: a term is too deep or too long")
     return node
+
+
+def _check_shape(node: Expr) -> None:
+    """What the sorts of its arguments do not settle."""
+    op, args, sort = node.op, node.args, node.sort
+    if op == "lambda":
+        fits = args[0].op == "parameter" and _refers_rightly(args[1], args[0].sort, 0)
+    elif op in DECLARED:
+        fits = [arg.sort for arg in args] == [NUMBER] * (op == "basis") and node.number >= 0
+        fits &= {
+            "zero": bool(sort.shape),
+            "basis": sort.name == "vector",
+            "identity": sort.shape[:1] * 2 == sort.shape != (),
+        }.get(op, True)
+    else:
+        fits = all(arg.op != "parameter" for arg in args)
+        if not node.loose and op != "oo":
+            requirement(node)
+    if not fits:
+        raise SortError(f"{op} is ill formed")
+
+
+def _refers_rightly(node: Expr, sort: Sort, depth: int) -> bool:
+    """Whether each reference to a parameter has its sort."""
+    if node.loose <= depth or node.op == "bound":
+        return node.op != "bound" or node.number != depth or node.sort == sort
+    return all(_refers_rightly(arg, sort, depth + (node.op == "lambda")) for arg in node.args)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...theory.caching import cached_property
-from ...theory.terms.definedness import requirements
-from ...theory.terms.logic import lift_piecewise, negation
-from ...theory.terms.tree import COMPARISONS, Expr
+from ...theory.terms.definedness import Rule, requirement, requirements
+from ...theory.terms.logic import negation
+from ...theory.terms.tree import Expr
 from .normal_form.context import Context
 
 
@@ -57,9 +57,8 @@ class Goal:
         return Goal(self.context, claim)
 
     def defining(self, tree: Expr) -> list[Definedness]:
-        """That a new tree is defined wherever this goal could fail, as the sides of its claim then are."""
-        unguarded = lift_piecewise(self.claim).op in COMPARISONS
-        return definedness(self.context, tree, self.claim if unguarded else None)
+        """That a new tree is defined wherever this goal could fail, as its claim then is."""
+        return definedness(self.context, tree, self.claim)
 
 
 @dataclass(frozen=True)
@@ -69,22 +68,30 @@ class Definedness:
     context: Context
     tree: Expr
     known: Expr | None
+    rule: Rule = requirement
+    """What each node requires."""
 
     @cached_property
     def unmet(self) -> tuple[Expr, ...]:
         """The parts that are not evidently defined."""
-        return tuple(dict.fromkeys(node for _, node, _ in self.context.unmet(self.tree, self.known)))
+        return tuple(
+            dict.fromkeys(node for _, node, _ in self.context.unmet(self.tree, self.known, self.rule))
+        )
 
     def goals(self, parts: tuple[Expr, ...]) -> list[Goal]:
         """What these parts require, where each is reached. All other parts must be evidently defined."""
         require(set(self.unmet) <= set(parts), "a part may be undefined")
-        found = (each for each in requirements(self.tree) if each[1] in parts)
+        found = (
+            each for each in self.context.requirements(self.tree, self.known, self.rule) if each[1] in parts
+        )
         return [Goal(self.context.assume(*guards), needed) for guards, _, needed in found]
 
 
-def definedness(context: Context, tree: Expr, known: Expr | None = None) -> list[Definedness]:
+def definedness(
+    context: Context, tree: Expr, known: Expr | None = None, rule: Rule = requirement
+) -> list[Definedness]:
     """The goal that a tree is defined, unless none of its operations can fail."""
-    return [Definedness(context, tree, known)] if next(requirements(tree), None) else []
+    return [Definedness(context, tree, known, rule)] if next(requirements(tree, rule=rule), None) else []
 
 
 Premises = tuple[list[Goal | Definedness], list[Goal]]

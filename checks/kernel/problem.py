@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...theory.caching import cached_property
 from ...theory.errors import InputError
-from ...theory.terms.domains import Domain
-from ...theory.terms.tree import Expr
+from ...theory.terms.binders import BINDERS, as_set, contains, reduced
+from ...theory.terms.definedness import requirement
+from ...theory.terms.kinds import Kind
+from ...theory.terms.sorts import DIMENSION, NUMBER
+from ...theory.terms.tree import Expr, call
 
 Point = dict[str, Expr]
 """A constant for each variable."""
@@ -19,7 +23,8 @@ class Problem:
     """For all values of the variables that meet the hypotheses, the claim is defined and true."""
 
     claim: Expr
-    over: Mapping[str, Domain] = field(default_factory=dict)
+    over: Mapping[str, Any] = field(default_factory=dict)
+    """A Domain for each number, and a Kind for each other variable."""
     given: tuple[Expr, ...] = ()
     definitions: Mapping[str, Expr] = field(default_factory=dict)
     """Each in terms of the variables and of earlier ones, so that none can assert anything."""
@@ -27,18 +32,18 @@ class Problem:
     def __post_init__(self) -> None:
         known = set(self.over)
         for name, value in self.definitions.items():
-            if name in known or value.is_formula:
+            if name in known or value.is_formula or value.loose:
                 raise InputError(f"{name} is declared twice" if name in known else f"{name} is not a number")
-            if later := value.variables - known:
+            if later := value.variables - known - {DIMENSION}:
                 raise InputError(f"{min(later)} is used before it is defined")
             known.add(name)
         for formula in (*self.hypotheses, self.claim):
-            if not formula.is_formula or formula.loose or not formula.variables <= known:
+            if not formula.is_formula or formula.loose or not formula.variables <= known | {DIMENSION}:
                 raise InputError("a claim or a hypothesis is true or false, and all its names are declared")
 
     @cached_property
     def integers(self) -> frozenset[str]:
-        return frozenset(name for name, domain in self.over.items() if domain.integer)
+        return frozenset(name for name, domain in self.over.items() if getattr(domain, "integer", False))
 
     @cached_property
     def hypotheses(self) -> tuple[Expr, ...]:
@@ -59,3 +64,38 @@ class Problem:
         for name in self.needs(tree):
             values[name] = self.definitions[name].substitute(values)
         return tree.substitute(values)
+
+    def unfolded(self, tree: Expr) -> Expr:
+        """The tree with those definitions written out that are not numbers, such as functions and vectors."""
+        for name in reversed(self.needs(tree)):
+            if self.definitions[name].sort != NUMBER:
+                tree = reduced(tree.substitute({name: self.definitions[name]}))
+        return tree
+
+    def requirement(self, node: Expr) -> Expr | None:
+        """What a node requires where the author wrote it.
+
+        A series, an integral or an extremum of an unknown is taken to exist. A function has no value outside
+        the interval on which it is declared.
+        """
+        needed = requirement(node)
+        if node.op in BINDERS and needed == call("finite", node) and self.is_of_unknowns(node):
+            return None
+        head = node
+        while head.op in ("apply", "gradient"):
+            head = head.args[0]
+        kind = self.over.get(head.name) if head.op == "var" and node.op == "apply" else None
+        if (
+            isinstance(kind, Kind)
+            and kind.on
+            and node.args[0].sort.name == "function"
+            and node.args[1].sort == NUMBER
+        ):
+            return call("and", contains(as_set(kind.on), node.args[1]), *filter(None, [needed]))
+        return needed
+
+    def is_of_unknowns(self, node: Expr) -> bool:
+        """Whether a term mentions an unknown function, sequence, set, measure or random variable."""
+        return any(
+            isinstance(kind := self.over.get(name), Kind) and kind.sort.parts for name in node.variables
+        )

@@ -10,8 +10,8 @@ from ...theory.terms.functions import FUNCTIONS
 from ...theory.terms.logic import NEGATIVE, POSITIVE, consequences, gap
 from ...theory.terms.tree import COMPARISONS, Expr, var
 from ..kernel.normal_form.context import Context
-from ..kernel.normal_form.laws import HALF, PI, RISING
-from ..kernel.normal_form.polynomials import ONE, ZERO, Atom, Monomial, Poly, factored
+from ..kernel.normal_form.laws import PI, RISING
+from ..kernel.normal_form.polynomials import HALF, ONE, ZERO, Atom, Monomial, Poly, factored
 
 MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 

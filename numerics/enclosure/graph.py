@@ -12,6 +12,8 @@ from functools import reduce
 from operator import attrgetter
 
 from ...theory.errors import InputError
+from ...theory.terms.definedness import UnknownOperation
+from ...theory.terms.sorts import NUMBER
 from ...theory.terms.tree import Expr, num, var
 from . import exact
 from .balls import MAX_BITS
@@ -195,7 +197,7 @@ class Graph:
         for part in expr.nodes():
             if part.op == "num":
                 nodes[part] = self.number(part.number)
-            elif part.op == "var":
+            elif part.op == "var" and part.sort == NUMBER:
                 nodes[part] = named[part.name]
             else:
                 nodes[part] = self._lower(part.op, [nodes[arg] for arg in part.args])
@@ -218,6 +220,8 @@ class Graph:
                 return reduce(lambda so_far, arg: so_far.apply("piecewise", arg, 0), args, self.one)
             case "or":
                 return reduce(lambda so_far, arg: so_far.apply("piecewise", 1, arg), args, self.zero)
+        if op not in OPERATIONS:
+            raise UnknownOperation(f"{op} cannot be computed with balls")
         return self.make(op, *args)
 
     def replace(self, node: Node, replacements: Mapping[Node, Node], within: bool = False) -> Node:

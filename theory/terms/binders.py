@@ -7,7 +7,9 @@ parameter, and :func:`value_at` puts a term in its place.
 * A set is a function to truth. ``range(lo, hi)`` is the integers from lo to hi, and either end may be
   infinite.
 * ``integral(measure, f)`` is a sum for ``counting(set)``, an oriented integral for ``lebesgue(a, b)``, and an
-  expectation for ``probability``, or for ``conditional(sigma_algebra, outcome)``. An empty sum is 0.
+  expectation for ``probability``, or for ``conditional(sigma_algebra, outcome)``. An empty sum is 0. A series
+  or an improper integral is a limit. Every function is taken to be measurable, every measure sigma-finite,
+  and a set that is summed over countable.
 * ``product``, ``sup``, ``inf``, ``maximum``, ``minimum``, ``forall`` and ``exists`` take a set and a
   function. An empty product is 1. A maximum is a supremum that is attained, and neither exists over an empty
   set.
@@ -26,6 +28,9 @@ from .functions import is_whole
 from .sorts import NUMBER, OUTCOME, Sort, SortError
 from .tree import INFINITY, TRUE, Expr, Operand, call, joined, lift, var
 
+EXTREMA = ("sup", "inf", "maximum", "minimum")
+BINDERS = frozenset({"integral", "product", "forall", "exists", "join", *EXTREMA})
+"""The operations on a set or a measure, and a function on it."""
 PROBABILITY = Expr("probability")
 OMEGA = var("ω", OUTCOME)
 """The outcome of which random variables are functions, before an expectation binds it."""
@@ -71,6 +76,17 @@ def value_at(function: Expr, *arguments: Operand) -> Expr:
     return function
 
 
+def reduced(term: Expr) -> Expr:
+    """The term with each application of a lambda carried out."""
+    if not any(node.op == "apply" and node.args[0].op == "lambda" for node in term.nodes(under_binders=True)):
+        return term
+    if term.op == "lambda":
+        x = parameter_of(term)
+        return bind(x, reduced(value_at(term, x)))
+    args = [reduced(arg) for arg in term.args]
+    return reduced(value_at(*args)) if term.op == "apply" and args[0].op == "lambda" else term.with_args(args)
+
+
 def fresh(stem: str, taken: Container[str], sort: Sort = NUMBER) -> Expr:
     """A variable whose name is not taken."""
     names = (stem + "'" * count for count in itertools.count())
@@ -93,6 +109,26 @@ def contains(where: Expr, x: Expr) -> Expr:
 
 def is_infinite(end: Expr) -> bool:
     return end in (INFINITY, -INFINITY)
+
+
+def is_finite_range(where: Expr) -> bool:
+    return where.op == "range" and not any(map(is_infinite, where.args))
+
+
+def region(binder: Expr) -> Expr:
+    """The set on which the body of a binder must have values."""
+    where = binder.args[0]
+    if where.op == "lebesgue":
+        x = fresh("x", where.variables)
+        between = [
+            Domain(None if a == -INFINITY else a, None if b == INFINITY else b, True, True)
+            for a, b in (where.args, where.args[::-1])
+            if a != INFINITY and b != -INFINITY
+        ]
+        return bind(x, joined("or", [Expr("and", *each.conditions(x)) for each in between]))
+    if where.op == "counting":
+        return where.args[0]
+    return everything(where.sort.parts[0]) if binder.op == "integral" else where
 
 
 def everything(sort: Sort) -> Expr:

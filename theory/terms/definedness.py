@@ -1,18 +1,26 @@
-"""The conditions under which a term has a value. An operation that is not known here has none."""
+"""The conditions under which a term has a value. An operation that is not known here has none.
 
-from collections.abc import Iterator
+Two formulas say that a term T has a value. ``defined(T)`` is itself defined everywhere. ``finite(T)`` is
+defined wherever the parts of T are, and is what a series, an integral, a supremum or a gradient requires.
+"""
+
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
+from .binders import BINDERS, contains, is_finite_range, is_infinite, parameter_of, region, value_at
 from .domains import Domain
 from .functions import FUNCTIONS, X, Y, is_whole
 from .logic import negation
 from .rationals import rational_value
-from .sorts import NUMBER, TRUTH
-from .tree import COMPARISONS, CONNECTIVES, Expr, call, joined
+from .sorts import ADJECTIVES, NUMBER, SIGNATURES
+from .tree import INFINITY, Expr, call, joined
 
-_LEAVES = ("num", "var", "pi")
-_TOTAL = COMPARISONS | CONNECTIVES | {"add", "sub", "neg", "mul", "piecewise"}
+_LEAVES = ("num", "var", "pi", "dimension", "zero", "identity")
+_NOT_TOTAL = ("range", "dominated", "eventually_dominated")
 Guards = tuple[Expr, ...]
+Rule = Callable[[Expr], Expr | None]
+Requirement = tuple[Guards, Expr, Expr]
+"""The guards under which a node is reached, the node, and what it requires."""
 
 
 class UnknownOperation(ArithmeticError):
@@ -22,25 +30,34 @@ class UnknownOperation(ArithmeticError):
 @lru_cache(maxsize=1 << 14)
 def requirement(node: Expr) -> Expr | None:
     """What a node asks of its arguments, given that they have values. None if it asks nothing."""
-    if node.sort not in (NUMBER, TRUTH):
-        raise UnknownOperation(f"a {node.sort} is beyond the kernel")
-    args = list(node.args)
-    if (
-        node.op in _TOTAL
-        or (node.op in ("max", "min") and len(args) > 1)
-        or (not args and node.op in _LEAVES)
-    ):
+    op, args = node.op, list(node.args)
+    if op in FUNCTIONS and FUNCTIONS[op].arity == len(args):
+        if isinstance(domain := FUNCTIONS[op].domain, Domain):
+            return joined("and", ends) if (ends := domain.conditions(args[0])) else None
+        return domain.replace(dict(zip((X, Y), args, strict=False)))
+    match op:
+        case "div":
+            return None if rational_value(args[1]) else call("ne", args[1], 0)
+        case "pow":
+            return _of_power(*args) if node.sort == NUMBER else _of_matrix_power(*args)
+        case "apply" if args[0].op in ("gradient", "lambda"):
+            return call("finite", node)
+        case "apply":
+            return is_whole(args[1]) if args[0].sort.name == "sequence" else None
+        case "range" if args[0] != INFINITY and args[1] != -INFINITY:
+            return call("and", *(is_whole(end) for end in args if not is_infinite(end)))
+        case "basis" if len(args) == 1 and node.sort.name == "vector":
+            return contains(call("range", 1, Expr("dimension", name=node.sort.shape[0])), args[0])
+        case "eigmin" | "eigmax":
+            return call("eq", call("transpose", args[0]), args[0])
+        case "sup" | "inf" | "maximum" | "minimum":
+            return call("le", *args[0].args) if is_finite_range(args[0]) else call("finite", node)
+        case "integral" | "product":
+            return None if is_finite_range(region(node)) else call("finite", node)
+    total = op in SIGNATURES and op not in _NOT_TOTAL
+    if total or (op in _LEAVES and not args) or (op in ("max", "min") and len(args) > 1):
         return None
-    if node.op == "div":
-        return None if rational_value(args[1]) else call("ne", args[1], 0)
-    if node.op == "pow":
-        return _of_power(*args)
-    if (record := FUNCTIONS.get(node.op)) is None or record.arity != len(args):
-        raise UnknownOperation(f"{node.op} of {len(args)} arguments is not a known operation")
-    if isinstance(record.domain, Domain):
-        ends = record.domain.conditions(args[0])
-        return joined("and", ends) if ends else None
-    return record.domain.replace(dict(zip((X, Y), node.args, strict=False)))
+    raise UnknownOperation(f"{op} of {len(args)} arguments is not a known operation")
 
 
 def _of_power(base: Expr, exponent: Expr) -> Expr | None:
@@ -52,25 +69,76 @@ def _of_power(base: Expr, exponent: Expr) -> Expr | None:
     return call("ne", base, 0) if k < 0 else None
 
 
-def requirements(tree: Expr) -> Iterator[tuple[Guards, Expr, Expr]]:
-    """Each node that may lack a value: the guards under which it is reached, the node, and its requirement.
+def _of_matrix_power(base: Expr, exponent: Expr) -> Expr | None:
+    if (k := rational_value(exponent)) is None:
+        return call("and", is_whole(exponent), call("ge", exponent, 0))
+    if k.denominator > 1:
+        return call("semidefinite" if k > 0 else "definite", base)
+    return call("ne", call("det", base), 0) if k < 0 else None
 
-    All of them hold exactly where the tree is defined, and each has a value wherever the earlier ones hold.
+
+def requirements(
+    tree: Expr,
+    is_known: Callable[[Expr], bool] = lambda _: False,
+    taken: Callable[[], frozenset[str]] = frozenset,
+    rule: Rule = requirement,
+) -> Iterator[Requirement]:
+    """Each node that may lack a value, other than within those that are known to have one.
+
+    All the requirements hold exactly where the tree is defined, and each has a value wherever the earlier
+    ones hold. A binder's body is opened at a new variable, whose name is not ``taken``, and which a guard
+    confines.
     """
     seen: set[tuple[Guards, Expr]] = set()
 
-    def walk(node: Expr, guards: Guards) -> Iterator[tuple[Guards, Expr, Expr]]:
-        if (guards, node) in seen or ((), node) in seen:
+    def visit(node: Expr, guards: Guards) -> Iterator[Requirement]:
+        if is_known(node) or (guards, node) in seen or ((), node) in seen:
             return
         seen.add((guards, node))
+        yield from parts(node.args[0] if node.op == "finite" else node, guards)
+        if (needed := rule(node)) is not None:
+            yield guards, node, needed
+
+    def parts(node: Expr, guards: Guards) -> Iterator[Requirement]:
+        if node.op in ("lambda", "defined"):
+            return
         inner = guards
         for index, arg in enumerate(node.args):
-            yield from walk(arg, inner)
+            if arg.op == "lambda":
+                yield from body(node, index, guards)
+            elif not (node.op in ("range", "lebesgue") and is_infinite(arg)):
+                yield from visit(arg, inner)
             if node.op in ("and", "or"):
                 inner = (*inner, arg if node.op == "and" else negation(arg))
             elif node.op == "piecewise":
                 inner = (*guards, negation(node.args[0]) if index else arg)
-        if (needed := requirement(node)) is not None:
-            yield guards, node, needed
 
-    return walk(tree, ())
+    def body(node: Expr, index: int, guards: Guards) -> Iterator[Requirement]:
+        function = node.args[index]
+        x = parameter_of(
+            function, taken().union(tree.variables, node.variables, *(g.variables for g in guards))
+        )
+        if node.op in BINDERS and index == 1:
+            guards = (*guards, contains(region(node), x))
+        elif node.op in ADJECTIVES and index == 0:
+            yield from visit(contains(node.args[1], x), guards)
+            guards = (*guards, contains(node.args[1], x))
+        yield from visit(value_at(function, x), guards)
+
+    return visit(tree, ())
+
+
+def evaluated(tree: Expr) -> Iterator[Expr]:
+    """The nodes under no guard or binder, arguments first. They have a value wherever the tree has one."""
+    seen: set[Expr] = set()
+
+    def visit(node: Expr) -> Iterator[Expr]:
+        if node not in seen and node.op != "lambda" and not is_infinite(node):
+            seen.add(node)
+            inner = node.args[0] if node.op == "finite" else node
+            count = {"and": 1, "or": 1, "piecewise": 1, "lambda": 0, "defined": 0}.get(inner.op)
+            for arg in inner.args[:count]:
+                yield from visit(arg)
+            yield node
+
+    return visit(tree)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from .binders import bind, parameter_of, value_at
 from .tree import COMPARISONS, Expr, call
 
 NEGATIVE, NOUGHT, POSITIVE = 1, 2, 4  # a set of signs is a sum of these
@@ -20,12 +21,20 @@ def negation(formula: Expr) -> Expr:
         return Expr(COMPARISON[ANY ^ SIGNS[formula.op]], *formula.args)
     if formula.op in ("and", "or"):
         return Expr("or" if formula.op == "and" else "and", *map(negation, formula.args))
+    if formula.op in ("forall", "exists"):
+        where, test = formula.args
+        x = parameter_of(test)
+        return Expr(
+            "exists" if formula.op == "forall" else "forall", where, bind(x, negation(value_at(test, x)))
+        )
     return formula.args[0] if formula.op == "not" else Expr("not", formula)
 
 
 def gap(comparison: Expr) -> Expr:
-    """Left minus right."""
+    """Left minus right. For vectors or matrices, the norm of that."""
     left, right = comparison.args
+    if left.sort.shape:
+        return Expr("norm", left - right)
     return left if right.op == "num" and not right.number else left - right
 
 
@@ -70,7 +79,7 @@ def lift_piecewise(formula: Expr) -> Expr:
                 Expr("and", test, formula.replace({node: then})),
                 Expr("and", negation(test), formula.replace({node: otherwise})),
             )
-        pending += [arg for arg in node.args if arg not in seen and arg.op != "lambda"]
+        pending += [arg for arg in node.args if arg not in seen and arg.op not in ("lambda", "defined")]
         seen.update(node.args)
     return formula
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 
@@ -92,11 +92,15 @@ def _if(condition: object, result: Sort | None, *same: Sort) -> Sort | None:
     return result if condition and all(sort == result for sort in same) else None
 
 
-def _property(parameters: int) -> Callable[..., Sort | None]:
-    """The rule of an adjective: a function, the set on which it holds, and some numbers."""
-    return lambda f, where, *numbers: _if(
-        f.is_function and where == set_of(f.parts[0]) and numbers == (NUMBER,) * parameters, TRUTH
-    )
+ADJECTIVES = {"bounded": 0, "increasing": 0, "decreasing": 0, "lipschitz": 1}
+"""Each takes a function, the set on which it holds, and this many constants."""
+_OF_SEQUENCES = frozenset(ADJECTIVES)
+ADJECTIVES |= {"continuous": 0, "differentiable": 0, "smooth": 1, "convex": 1, "concave": 0}
+
+
+def _adjective(op: str, f: Sort, where: Sort, *constants: Sort) -> Sort | None:
+    fits = f.name == "function" or (f.name == "sequence" and op in _OF_SEQUENCES)
+    return _if(fits and where == set_of(f.parts[0]) and constants == (NUMBER,) * ADJECTIVES[op], TRUTH)
 
 
 # The sort of each operation's value, or None if it does not take such arguments. tree.py has their meanings.
@@ -120,9 +124,7 @@ SIGNATURES: dict[str, Callable[..., Sort | None]] = {
         f.name == "function" and f.parts[1] == NUMBER and _linear(f.parts[0]),
         function(f.parts[0], f.parts[0]),
     ),
-    **dict.fromkeys(("continuous", "differentiable", "bounded", "concave"), _property(0)),
-    **dict.fromkeys(("increasing", "decreasing"), _property(0)),
-    **dict.fromkeys(("convex", "lipschitz", "smooth"), _property(1)),
+    **{op: partial(_adjective, op) for op in ADJECTIVES},
     # Sets and measures, and what ranges over them.
     "range": lambda lo, hi: _if(lo == hi == NUMBER, set_of(NUMBER)),
     "counting": lambda where: _if(where == set_of(where.parts[0]), measure_on(where.parts[0])),
@@ -130,7 +132,7 @@ SIGNATURES: dict[str, Callable[..., Sort | None]] = {
     "integral": _over("measure", None),
     **dict.fromkeys(("product", "sup", "inf", "maximum", "minimum"), _over("set", NUMBER)),
     **dict.fromkeys(("forall", "exists"), _over("set", TRUTH)),
-    "finite": lambda x: _if(_linear(x), TRUTH),
+    **dict.fromkeys(("finite", "defined"), lambda x: _if(not x.is_function, TRUTH)),
     **dict.fromkeys(("dominated", "eventually_dominated"), lambda x, y: _if(x == y == NUMBER, TRUTH)),
     # Probability.
     "probability": lambda: measure_on(OUTCOME),

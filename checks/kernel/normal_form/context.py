@@ -5,12 +5,14 @@ This is a fixed procedure. It propagates bounds, factors, and takes away multipl
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 
-from ....theory.terms.definedness import Guards, requirement, requirements
+from ....theory.terms.binders import BINDERS
+from ....theory.terms.definedness import Requirement, Rule, evaluated, requirement, requirements
+from ....theory.terms.functions import is_whole
 from ....theory.terms.logic import (
     ANY,
     NEGATIVE,
@@ -24,11 +26,12 @@ from ....theory.terms.logic import (
     negation,
 )
 from ....theory.terms.rationals import Rational
-from ....theory.terms.tree import COMPARISONS, TRUE, Expr
+from ....theory.terms.tree import COMPARISONS, TRUE, Expr, call, var
 from ..budget import tally
-from .laws import HALF, PI, RISING, Normaliser
-from .polynomials import Atom, FormTooLarge, Monomial, Poly, factored
+from .laws import PI, RISING, Normaliser
+from .polynomials import HALF, Atom, FormTooLarge, Monomial, Poly, factored
 from .ranges import NOT_NEGATIVE, Range, image
+from .structure import Linear
 
 
 class Context(Normaliser):
@@ -41,6 +44,7 @@ class Context(Normaliser):
         self.absurd = False
         """Whether it is evident that there is no such point."""
         self._defined: set[Expr] = set()
+        self._true: set[Expr] = set()  # the facts that are not comparisons, in normal form
         self._to_revisit: list[Expr] = []  # facts that may say more once more signs are known
         # The forms that were settled when it was built. An extension starts from these alone, so that what
         # is evident there does not depend on the questions that were asked here.
@@ -70,13 +74,15 @@ class Context(Normaliser):
         return self.integers.union(*(fact.variables for fact in self.facts))
 
     def _extended(self, new: list[Expr], integers: frozenset[str]) -> Context:
-        child = Context(integers)
+        whole = {x for fact in new for x in fact.variables if fact.size == 4 and fact == is_whole(var(x))}
+        child = Context(integers | whole)
+        child.symmetric = self.symmetric | {self._symmetric_by(fact) for fact in new} - {TRUE}
         child.facts, child.absurd = (*self.facts, *new), self.absurd
         child.settled, child._known = dict(self._inherited_forms), dict(self._known)
-        child._defined, child._nonzero = set(self._defined), set(self._nonzero)
+        child._defined, child._true, child._nonzero = set(self._defined), set(self._true), set(self._nonzero)
         pinned = child._pinned()
         child._learn_all([*new, *self._to_revisit])
-        if child._pinned() > pinned:
+        if child._pinned() > pinned or child.symmetric != self.symmetric:
             child.settled.clear()
             child._learn_all(child.facts)
         elif len(new) > 1 and child._to_revisit:
@@ -84,6 +90,19 @@ class Context(Normaliser):
         child.provisional.clear()
         child._inherited_forms = dict(child.settled)
         return child
+
+    def _symmetric_by(self, fact: Expr) -> Expr:
+        """The matrix that a fact says is symmetric, or else TRUE."""
+        if (
+            fact.op not in ("definite", "semidefinite", "eq")
+            or (matrix := fact.args[-1]).sort.name != "matrix"
+        ):
+            return TRUE
+        return (
+            Linear(self).atom(matrix)
+            if fact.op != "eq" or fact.args[0] == Expr("transpose", matrix)
+            else TRUE
+        )
 
     def _pinned(self) -> int:
         return sum(known.lo == known.hi for known in self._known.values())
@@ -109,10 +128,11 @@ class Context(Normaliser):
             for part in conjuncts(possible[0]) if len(possible) == 1 else ():
                 self._learn(part)
             return
+        self._learn_defined(fact.args[0] if fact.op in ("finite", "defined") else fact)
         if fact.op not in COMPARISONS:
+            self._true.add(Linear(self).atom(fact))
             return
-        self._learn_defined(fact)
-        if fact.op == "eq" and fact.args[0].op == "var":
+        if fact.op == "eq" and fact.args[0] == var(fact.args[0].name):
             name, value = map(self.form, fact.args)
             self._restrict(name, self.signs(value))
             if name.constant is None and not self.absurd:
@@ -120,16 +140,22 @@ class Context(Normaliser):
         for each in (fact, *consequences(fact)):
             self._restrict(self.form(gap(each)), SIGNS[each.op])
 
-    def _learn_defined(self, fact: Expr) -> None:
-        """Every part of a comparison has a value, and so meets its requirement."""
-        if fact in self._defined:
+    def _learn_defined(self, tree: Expr) -> None:
+        """The parts of a tree that has a value have theirs, and so meet their requirements."""
+        if tree in self._defined:
             return
-        for node in fact.nodes():
-            if node not in self._defined:
-                self._defined.add(node)
-                for needed in conjuncts(requirement(node) or TRUE):
-                    if needed.op in COMPARISONS:
-                        self._restrict(self.form(gap(needed)), SIGNS[needed.op])
+        for node in evaluated(tree):
+            if node in self._defined:
+                continue
+            self._defined.add(node)
+            needs = conjuncts(requirement(node) or TRUE)
+            if node.op == "norm":
+                needs.append(call("ge", node**2, 0))
+            elif node.op in BINDERS or node.op == "apply":
+                self._defined.update(evaluated(Linear(self).atom(node)))
+            for needed in needs:
+                if needed.op in COMPARISONS:
+                    self._restrict(self.form(gap(needed)), SIGNS[needed.op])
 
     def _restrict(self, poly: Poly, signs: int, reach: int = 3) -> None:
         signs &= self.signs(poly)
@@ -188,7 +214,11 @@ class Context(Normaliser):
     def _is_whole(self, atom: Atom) -> bool:
         if atom.op in ("abs", "max"):
             return all(map(self.is_whole, atom.args))
-        return atom.op == "floor" or (atom.op == "var" and atom.expr.name in self.integers)
+        return (
+            atom.op == "floor"
+            or atom.expr.op == "dimension"
+            or (atom.op == "var" and atom.expr.name in self.integers)
+        )
 
     def range(self, poly: Poly) -> Range:
         """A range that holds the value, wherever there is one."""
@@ -212,7 +242,11 @@ class Context(Normaliser):
         elif exponent != 1:
             result = self._range_of_monomial(((atom, 1),)).power(exponent)
         else:
-            result = Range() if atom.op == "var" else image(atom.op, *map(self.range, atom.args))
+            result = (
+                image(atom.op, *map(self.range, atom.args))
+                if atom.op not in ("var", "term")
+                else _range_of(atom.expr)
+            )
             result = result.meet(Range.of_signs(self._signs_of_atom(atom)))
         result = result.meet(self._known.get(Poly([(monomial, 1)]), Range()))
         # An empty range means that there is no value, and then every range is right.
@@ -309,23 +343,44 @@ class Context(Normaliser):
             return result
         if formula in self.facts or negation(formula) in self.facts:
             return formula in self.facts
+        if formula.op in ("finite", "defined") and formula.args[0] in self._defined:
+            return True
         if formula.op not in COMPARISONS:
-            return None
+            return True if Linear(self).atom(formula) in self._true else None
         try:
             signs = self.signs(self.form(gap(formula)))
         except ArithmeticError:
             return None
         return True if not signs & ~SIGNS[formula.op] else None if signs & SIGNS[formula.op] else False
 
-    def unmet(self, tree: Expr, known: Expr | None = None) -> list[tuple[Guards, Expr, Expr]]:
+    def requirements(self, tree: Expr, known: Expr | None, rule: Rule = requirement) -> Iterator[Requirement]:
+        """Those of a tree, other than of the parts of the facts, and of ``known``."""
+        parts = _parts(known) if known is not None else frozenset()
+        taken = known.variables if known is not None else frozenset()
+        return requirements(
+            tree, lambda x: x in self._defined or x in parts, lambda: self.variables | taken, rule
+        )
+
+    def unmet(self, tree: Expr, known: Expr | None = None, rule: Rule = requirement) -> list[Requirement]:
         """Those of a tree's requirements that are not evident. ``known`` is defined throughout."""
-        unmet = [
+        return [
             (guards, node, needed)
-            for guards, node, needed in requirements(tree)
-            if node not in self._defined and not self.truth(needed)
+            for guards, node, needed in self.requirements(tree, known, rule)
+            if not self.truth(needed)
+            and (needed.variables <= tree.variables or not self.assume(*guards).truth(needed))
         ]
-        parts = set(known.nodes()) if unmet and known is not None else ()
-        return [each for each in unmet if each[1] not in parts]
+
+
+@lru_cache(maxsize=1 << 10)
+def _parts(tree: Expr) -> frozenset[Expr]:
+    return frozenset(evaluated(tree))
+
+
+def _range_of(term: Expr) -> Range:
+    """What its operation alone says of a variable, or of a term that is not scalar."""
+    if term.op == "dimension":
+        return NOT_NEGATIVE.plus(Range.point(1))
+    return NOT_NEGATIVE if term.op == "norm" or (term.op == "inner" and len(set(term.args)) == 1) else Range()
 
 
 @lru_cache(maxsize=1 << 13)

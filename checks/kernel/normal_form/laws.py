@@ -15,13 +15,26 @@ from ....theory.terms import tree
 from ....theory.terms.functions import FUNCTIONS, Function
 from ....theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE
 from ....theory.terms.rationals import Rational
+from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import Expr
 from ..budget import tally
-from .polynomials import MAX_DEGREE, ONE, ZERO, Atom, FormTooLarge, Poly, canonical, factored, product, total
+from .polynomials import (
+    HALF,
+    MAX_DEGREE,
+    ONE,
+    ZERO,
+    Atom,
+    FormTooLarge,
+    Poly,
+    canonical,
+    factored,
+    product,
+    total,
+)
 from .ranges import Range
+from .structure import Linear
 
 _FAILED = 15  # the work that is charged for a form that grew too large
-HALF = Fraction(1, 2)
 PI = Poly.power(Atom.leaf(tree.PI))
 # sin(k pi / 12)^2 for those k at which it is rational.
 _SQUARED_SINES = {0: 0, 2: Fraction(1, 4), 3: HALF, 4: Fraction(3, 4), 6: 1}
@@ -31,7 +44,13 @@ RISING = {
     if record.trend > 0 and record.formula is None and name not in ("sqrt", "exp")
 }
 """The increasing functions that stay atoms."""
+_SCALAR = tree.ARITHMETIC | {"num", "var", "pi", "max", "min"}
 Factors = list[tuple[Poly, Rational]]
+
+
+def is_scalar(node: Expr) -> bool:
+    """Whether its own operation is one on numbers that the laws know."""
+    return node.sort == NUMBER and (node.op in _SCALAR or node.op in FUNCTIONS)
 
 
 def atom(op: str, *args: Poly) -> Poly:
@@ -45,6 +64,8 @@ class Normaliser(ABC):
         self.settled: dict[Expr, Poly] = {}
         self.provisional: dict[Expr, Poly] = {}  # forms that more facts could improve
         self.open_signs = 0  # counts the times that a law was held up by an unknown sign
+        self.keeps_cases = False  # whether a piecewise is an atom, as it must be under a binder
+        self.symmetric: frozenset[Expr] = frozenset()  # matrices
         self._too_large: set[Expr] = set()
 
     @abstractmethod
@@ -55,7 +76,7 @@ class Normaliser(ABC):
     def is_whole(self, poly: Poly) -> bool: ...
 
     def form(self, expr: Expr) -> Poly:
-        """The normal form of a term that is free of piecewise."""
+        """The normal form of a number."""
         if (poly := self.settled.get(expr)) is not None:
             return poly
         if (poly := self.provisional.get(expr)) is not None:
@@ -75,14 +96,18 @@ class Normaliser(ABC):
         return poly
 
     def _node(self, expr: Expr) -> Poly:
+        if expr.sort != NUMBER or expr.op in ("oo", "bound", "parameter"):
+            raise ArithmeticError("only a number has such a normal form")
         if expr.op == "num":
             return Poly.number(expr.number)
         if expr.op in ("var", "pi"):
             leaf = Poly.power(Atom.leaf(expr))
             lo, hi, _, _ = self.range(leaf)
             return Poly.number(lo) if lo == hi and not isinstance(lo, float) else leaf
-        if not expr.args:
-            raise ArithmeticError(f"{expr.op} has no normal form")
+        if expr.op == "piecewise" and not self.keeps_cases:
+            raise ArithmeticError("a piecewise has no normal form until its cases are taken")
+        if not is_scalar(expr):
+            return Linear(self).number(expr)
         return self.apply(expr.op, *map(self.form, expr.args))
 
     def apply(self, op: str, *args: Poly) -> Poly:

@@ -17,6 +17,7 @@ from ....numerics.enclosure import errors
 from ....numerics.enclosure.balls import fmpq, fmpq_mpoly_ctx
 from ....theory.caching import cached_property
 from ....theory.terms.rationals import Rational, bits
+from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import Expr, joined, num
 
 MAX_TERMS = 1500
@@ -24,6 +25,7 @@ MAX_PRODUCTS = 12_000  # of one term by another, in one multiplication
 MAX_SIZE = 20_000  # of an atom, written out
 MAX_BITS = 12_000
 MAX_DEGREE = 64
+HALF = Fraction(1, 2)
 
 
 class FormTooLarge(ArithmeticError):
@@ -44,9 +46,10 @@ class Atom(str):
 
     @staticmethod
     def leaf(expr: Expr) -> Atom:
-        """A variable, or pi."""
-        atom = Atom(f"000{expr.op}'{expr.name}'")
-        atom.op, atom.args, atom.expr, atom.depth = expr.op, (), expr, 0
+        """A variable or pi; or else a "term", such as a sum, of which the scalar laws know nothing."""
+        plain = expr.op in ("var", "pi") and expr.sort == NUMBER
+        atom = Atom(f"000{expr.op}'{expr.name}'" if plain else f"000~{_digest(expr)}")
+        atom.op, atom.args, atom.expr, atom.depth = expr.op if plain else "term", (), expr, 0
         return atom
 
     @staticmethod
@@ -62,6 +65,12 @@ class Atom(str):
         if atom.expr.size > MAX_SIZE:
             raise FormTooLarge
         return atom
+
+
+@lru_cache(maxsize=1 << 14)
+def _digest(expr: Expr) -> str:
+    own = expr.op, expr.op != "parameter" and expr.name, *map(hex, expr.number.as_integer_ratio()), expr.sort
+    return hashlib.sha256(repr([own, *map(_digest, expr.args)]).encode()).hexdigest()[:32]
 
 
 Monomial = tuple[tuple[Atom, Rational], ...]

@@ -6,8 +6,7 @@ import itertools
 
 from ....theory.terms.logic import INEQUALITIES, NEGATIVE, NOUGHT, POSITIVE, at_least_zero, oriented
 from ....theory.terms.tree import call
-from ...kernel.normal_form.laws import HALF
-from ...kernel.normal_form.polynomials import Poly, canonical
+from ...kernel.normal_form.polynomials import HALF, Poly, canonical
 from ..attempt import Attempt, Plans, by, having
 from ..solving import atoms_in, collect
 

@@ -1,0 +1,159 @@
+"""Sums, integrals and expectations alike: they are linear and monotone, and may change places."""
+
+from ....theory.terms.binders import EXTREMA, contains, indicator, is_finite_range, over, region, value_at
+from ....theory.terms.sorts import NUMBER
+from ....theory.terms.tree import Expr, call, joined, num
+from ..goals import require
+from .forms import has_value, in_order, mass, opened, pairing, throughout, with_body
+
+
+def _forwards(integral: Expr) -> list[Expr]:
+    """An oriented integral is monotone only if its ends are in order."""
+    return in_order(*integral.args[0].args) if integral.args[0].op == "lebesgue" else []
+
+
+def _finitely_many(total: Expr) -> list[Expr] | None:
+    """The premises under which a sum has finitely many terms. None if it is a series, or no sum."""
+    if total.args[0].op != "counting" or (region(total).op == "range" and not is_finite_range(region(total))):
+        return None
+    return [] if region(total).op == "range" else mass(total)[0]
+
+
+def _average(relation: str, constant: Expr, *terms: Expr) -> list[Expr]:
+    coefficients, integrals = terms[::2], terms[1::2]
+    x, _ = opened(integrals[0], "integral", constant, *terms)
+    require(
+        all(each.op == "integral" and each.args[0] == integrals[0].args[0] for each in integrals),
+        "the measures differ",
+    )
+    pairs = list(zip(coefficients, integrals, strict=True))
+    pointwise = joined("add", [constant, *(pairing(c, value_at(each.args[1], x)) for c, each in pairs)])
+    premises, size = mass(integrals[0]) if constant != num(0) or relation == "gt" else ([], num(0))
+    premises += _forwards(integrals[0]) if relation != "eq" else []
+    premises += [call("gt", size, 0)] if relation == "gt" else []
+    averaged = joined("add", [constant * size, *(pairing(c, each) for c, each in pairs)])
+    return [*premises, throughout(integrals[0], x, call(relation, pointwise, 0)), call(relation, averaged, 0)]
+
+
+def average(constant: Expr, *terms: Expr) -> list[Expr]:
+    """From c0 + c1 f1(x) + ... >= 0 at every x, the same of the integrals. Each c is before its integral."""
+    return _average("ge", constant, *terms)
+
+
+def strict_average(constant: Expr, *terms: Expr) -> list[Expr]:
+    """The same for > 0, if the measure is not 0."""
+    return _average("gt", constant, *terms)
+
+
+def linearity(constant: Expr, *terms: Expr) -> list[Expr]:
+    """The same for = 0."""
+    return _average("eq", constant, *terms)
+
+
+def combination_exists(statement: Expr, constant: Expr, *terms: Expr) -> list[Expr]:
+    """An integral exists if its body is c0 + c1 f1 + ..., and those of f1, ... do."""
+    return _existence(statement, constant, terms, exactly=True)
+
+
+def domination(statement: Expr, constant: Expr, *terms: Expr) -> list[Expr]:
+    """An integral exists if its body is at most c0 + c1 f1 + ... in size, and those of f1, ... do."""
+    return _existence(statement, constant, terms, exactly=False)
+
+
+def _existence(statement: Expr, constant: Expr, terms: tuple[Expr, ...], *, exactly: bool) -> list[Expr]:
+    require(statement.op == "finite", "it takes the statement that an integral exists")
+    x, body = opened(integral := statement.args[0], "integral", constant, *terms)
+    require(
+        all(each.op == "integral" and each.args[0] == integral.args[0] for each in terms[1::2]),
+        "the measures differ",
+    )
+    pairs = zip(terms[::2], terms[1::2], strict=True)
+    bound = joined("add", [constant, *(pairing(c, value_at(each.args[1], x)) for c, each in pairs)])
+    size = abs(body) if body.sort == NUMBER else call("norm", body)
+    premises = mass(integral)[0] if constant != num(0) else []
+    return [
+        *premises,
+        throughout(integral, x, call("eq", body, bound) if exactly else call("le", size, bound)),
+        statement,
+    ]
+
+
+def finite_set(statement: Expr) -> list[Expr]:
+    """A sum or a product over a finite set exists, and so does an extremum if the set has a point."""
+    require(statement.op == "finite", "it takes the statement that a term exists")
+    x, _ = opened(node := statement.args[0], "integral product sup inf maximum minimum")
+    require(node.op != "integral" or node.args[0].op == "counting", "it takes a sum")
+    count = over("integral", x, call("counting", region(node)), num(1))
+    return [call("finite", count), call("ge", count, int(node.op in EXTREMA)), statement]
+
+
+def null_set(null: Expr, integral: Expr) -> list[Expr]:
+    """The integral of an indicator is 0, so a body may as well be 0 on its set."""
+    x, mark = opened(null, "integral", integral)
+    require(
+        mark == indicator(mark.args[0]) and integral.args[0] == null.args[0] and integral.op == "integral",
+        "it takes an indicator",
+    )
+    body = value_at(integral.args[1], x)
+    return [
+        call("eq", null, 0),
+        call("eq", integral, with_body(integral, x, call("piecewise", mark.args[0], 0 * body, body))),
+    ]
+
+
+def one_term(total: Expr, point: Expr) -> list[Expr]:
+    """A sum of terms that are not negative is at least each of them."""
+    x, body = opened(total, "integral")
+    require(total.args[0].op == "counting", "it takes a sum")
+    premises = [contains(region(total), point), throughout(total, x, call("ge", body, 0))]
+    return [*premises, call("le", value_at(total.args[1], point), total)]
+
+
+def swap(outer: Expr) -> list[Expr]:
+    """Two averages change places, if the inner one's measure stays fixed.
+
+    A finite sum may always move inside. It may move outside if each of its terms then exists. Otherwise both
+    orders must exist, and the body must not be negative.
+    """
+    x, inner = opened(outer, "integral")
+    y, body = opened(inner, "integral", outer, x)
+    require(x.name not in inner.args[0].variables, "the inner measure moves")
+    swapped = with_body(inner, y, with_body(outer, x, body))
+    if (premises := _finitely_many(outer)) is not None:
+        premises.append(
+            has_value(with_body(inner, y, num(0)))
+        )  # the measure may have none if the sum is empty
+    elif (premises := _finitely_many(inner)) is not None:
+        premises.insert(0, has_value(swapped))
+    else:
+        premises = [has_value(swapped), throughout(outer, x, throughout(inner, y, call("ge", body, 0)))]
+    return [*premises, call("eq", outer, swapped)]
+
+
+def jensen(convexity: Expr, weights: Expr, weighted: Expr, values: Expr, points: Expr) -> list[Expr]:
+    """For convex f and the integrals W of w >= 0, U of w u and V of w f(u): f(U / W) <= V / W."""
+    require(convexity.op in ("convex", "concave"), "it takes a convex or a concave function")
+    f, where, *modulus = convexity.args
+    x, w = opened(weights, "integral", convexity, weighted, values, points)
+    require(weighted.op == values.op == "integral", "it takes integrals")
+    require(weights.args[0] == weighted.args[0] == values.args[0] and w.sort == NUMBER, "the measures differ")
+    u, mean = value_at(points, x), weighted / weights
+    each = [
+        has_value(u),
+        call("ge", w, 0),
+        contains(where, u),
+        call("eq", value_at(weighted.args[1], x), w * u),
+    ]
+    each.append(call("eq", value_at(values.args[1], x), w * value_at(f, u)))
+    premises = [
+        convexity,
+        *(call("ge", mu, 0) for mu in modulus),
+        *_forwards(weights),
+        call("gt", weights, 0),
+    ]
+    conclusion = call("le" if modulus else "ge", value_at(f, mean), values / weights)
+    return [
+        *premises,
+        throughout(weights, x, call("and", *each)),
+        call("and", contains(where, mean), conclusion),
+    ]

@@ -1,0 +1,62 @@
+"""What the theorems share: opening a binder, and quantifying over its region."""
+
+from itertools import pairwise
+
+from ....theory.terms.binders import bind, is_finite_range, is_infinite, over, parameter_of, region, value_at
+from ....theory.terms.sorts import NUMBER
+from ....theory.terms.tree import INFINITY, Expr, call, num
+from ..goals import require
+
+
+def opened(node: Expr, ops: str, *others: Expr) -> tuple[Expr, Expr]:
+    """A variable that is new to all these terms, and the body at it of a binder, which is one of ``ops``."""
+    require(node.op in ops.split(), f"it takes one of: {ops}")
+    x = parameter_of(node.args[1], node.variables.union(*(other.variables for other in others)))
+    return x, value_at(node.args[1], x)
+
+
+def with_body(node: Expr, x: Expr, body: Expr) -> Expr:
+    """The same binder of another body."""
+    return Expr(node.op, node.args[0], bind(x, body))
+
+
+def throughout(node: Expr, x: Expr, formula: Expr) -> Expr:
+    """A formula for all x in the region of a binder."""
+    return over("forall", x, region(node), formula)
+
+
+def in_order(*ends: Expr) -> list[Expr]:
+    """That each end is at most the next. Only the first may be -oo, and only the last oo."""
+    ends = ends[ends[0] == -INFINITY : len(ends) - (ends[-1] == INFINITY)]
+    require(not any(map(is_infinite, ends)), "it runs backwards")
+    return [call("le", a, b) for a, b in pairwise(ends)]
+
+
+def has_value(term: Expr) -> Expr:
+    """A formula that is defined everywhere, and is true where a term is defined."""
+    return call("defined", term)
+
+
+def pairing(coefficient: Expr, value: Expr) -> Expr:
+    """The product of two numbers, or the inner product of two vectors or two matrices."""
+    if value.sort == NUMBER:
+        require(coefficient.sort == NUMBER, "a number takes a number as its coefficient")
+        return coefficient * value
+    if value.sort.name == "vector":
+        return call("inner", coefficient, value)
+    return call("trace", call("transpose", coefficient) * value)
+
+
+def mass(integral: Expr) -> tuple[list[Expr], Expr]:
+    """The integral of 1 against the same measure, and the premises under which it has that value."""
+    measure, where = integral.args[0], region(integral)
+    if measure.op in ("probability", "conditional"):
+        return [], num(1)
+    if is_finite_range(where):
+        lo, hi = where.args
+        return [call("le", lo, hi + 1)], hi - lo + 1
+    x, _ = opened(integral, "integral")
+    whole = with_body(integral, x, num(1))
+    if measure.op == "lebesgue" and not any(map(is_infinite, measure.args)):
+        return [], measure.args[1] - measure.args[0]
+    return [call("finite", whole)], whole

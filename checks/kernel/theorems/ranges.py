@@ -1,0 +1,129 @@
+"""The limits of sums, products and integrals."""
+
+from ....theory.terms.binders import (
+    is_finite_range,
+    is_infinite,
+    over,
+    parameter_of,
+    region,
+    summation,
+    value_at,
+)
+from ....theory.terms.functions import is_whole
+from ....theory.terms.sorts import NUMBER
+from ....theory.terms.tree import INFINITY, Expr, call, num
+from ..goals import require
+from .forms import has_value, in_order, opened, throughout, with_body
+
+
+def _ends(node: Expr) -> tuple[Expr, ...]:
+    require(node.op in ("integral", "product"), "it takes a sum, a product or an integral")
+    limits = node.args[0] if node.args[0].op == "lebesgue" else region(node)
+    require(limits.op in ("range", "lebesgue"), "it has no limits")
+    return limits.args
+
+
+def _between(node: Expr, lo: Expr, hi: Expr) -> Expr:
+    op = node.args[0].op
+    limits = call("lebesgue" if op == "lebesgue" else "range", lo, hi)
+    return Expr(node.op, call(op, limits) if op == "counting" else limits, node.args[1])
+
+
+def _join(node: Expr, first: Expr, second: Expr) -> Expr:
+    return first * second if node.op == "product" else first + second
+
+
+def empty(node: Expr) -> list[Expr]:
+    """An empty sum is 0, and an empty product 1. An integral from a point to itself is 0."""
+    lo, hi = _ends(node)
+    require(not is_infinite(lo) and not is_infinite(hi), "it is infinite")
+    nothing = num(int(node.op == "product")) if node.sort == NUMBER else Expr("zero", sort=node.sort)
+    return [call("eq" if node.args[0].op == "lebesgue" else "gt", lo, hi), call("eq", node, nothing)]
+
+
+def last_term(node: Expr) -> list[Expr]:
+    """A finite sum or product is its last term, and the rest."""
+    lo, hi = _ends(node)
+    require(is_finite_range(region(node)), "it has no last term")
+    rest = _between(node, lo, hi - 1)
+    return [call("le", lo, hi), call("eq", node, _join(node, rest, value_at(node.args[1], hi)))]
+
+
+def split_range(node: Expr, cut: Expr) -> list[Expr]:
+    """An integral falls into two at a point. So does a sum, or a finite product, before an index."""
+    lo, hi = _ends(node)
+    if node.args[0].op == "lebesgue":
+        return [*in_order(lo, cut, hi), call("eq", node, _between(node, lo, cut) + _between(node, cut, hi))]
+    require(node.op == "integral" or is_finite_range(region(node)), "the product is infinite")
+    parts = _join(node, _between(node, lo, cut - 1), _between(node, cut, hi))
+    return [is_whole(cut), *in_order(lo, cut, hi if hi == INFINITY else hi + 1), call("eq", node, parts)]
+
+
+def substitution(node: Expr, scale: Expr, offset: Expr) -> list[Expr]:
+    """The variable becomes scale * x + offset. For an index, the scale is 1 or -1."""
+    lo, hi = _ends(node)
+    x, _ = opened(node, "integral product", scale, offset)
+    backwards, continuous = scale == num(-1), node.args[0].op == "lebesgue"
+    require(continuous or backwards or scale == num(1), "an index can only be shifted or reversed")
+
+    def moved(end: Expr) -> Expr:
+        if is_infinite(end):
+            return end if not backwards else INFINITY if end != INFINITY else -INFINITY
+        return (end - offset) / scale
+
+    body = value_at(node.args[1], scale * x + offset)
+    ends = [moved(lo), moved(hi)][:: -1 if backwards else 1]
+    new = _between(with_body(node, x, body), *ends)
+    if continuous and not backwards:
+        return [call("gt", scale, 0), call("eq", node, scale * new)]
+    return [*([] if continuous else [is_whole(offset)]), call("eq", node, new)]
+
+
+def telescoping(f: Expr, lo: Expr, hi: Expr) -> list[Expr]:
+    """The sum of f(k + 1) - f(k) from lo to hi is f(hi + 1) - f(lo)."""
+    k = parameter_of(f, lo.variables | hi.variables)
+    value = value_at(f, k)
+    exists = over("forall", k, call("range", lo, hi + 1), has_value(value))
+    total = summation(k, lo, hi, value_at(f, k + 1) - value)
+    premises = [is_whole(lo), is_whole(hi), call("le", lo, hi + 1), exists]
+    return [*premises, call("eq", total, value_at(f, hi + 1) - value_at(f, lo))]
+
+
+def partial_sums(series: Expr, sign: Expr, bound: Expr, start: Expr) -> list[Expr]:
+    """A bound on a multiple of the partial sums, from some index on, holds for the series too."""
+    n, _ = opened(series, "integral", sign, bound, start)
+    lo, hi = _ends(series)
+    require(series.args[0].op == "counting" and hi == INFINITY and not is_infinite(lo), "it takes a series")
+    later = over(
+        "forall", n, call("range", start, INFINITY), call("le", sign * _between(series, lo, n), bound)
+    )
+    return [is_whole(start), later, call("le", sign * series, bound)]
+
+
+def bounded_series(statement: Expr, bound: Expr) -> list[Expr]:
+    """A series converges if the partial sums of the sizes of its terms are bounded."""
+    require(statement.op == "finite", "it takes the statement that a series converges")
+    k, body = opened(series := statement.args[0], "integral", bound)
+    lo, hi = _ends(series)
+    require(series.args[0].op == "counting" and hi == INFINITY and not is_infinite(lo), "it takes a series")
+    sizes = _between(with_body(series, k, abs(body)), lo, k)
+    return [throughout(series, k, call("le", sizes, bound)), statement]
+
+
+def smaller_factors(small: Expr, large: Expr) -> list[Expr]:
+    """A finite product grows with its factors, if none is negative."""
+    k, body = opened(small, "product", large)
+    require(
+        large.op == "product" and large.args[0] == small.args[0] and is_finite_range(small.args[0]),
+        "the ranges differ",
+    )
+    each = call("and", call("ge", body, 0), call("le", body, value_at(large.args[1], k)))
+    return [throughout(small, k, each), call("and", call("ge", small, 0), call("le", small, large))]
+
+
+def product_as_sum(node: Expr) -> list[Expr]:
+    """A finite product of positive factors is the exponential of the sum of their logarithms."""
+    k, body = opened(node, "product")
+    require(is_finite_range(node.args[0]), "the product is infinite")
+    logarithms = over("integral", k, call("counting", node.args[0]), call("log", body))
+    return [throughout(node, k, call("gt", body, 0)), call("eq", node, call("exp", logarithms))]
