@@ -32,6 +32,11 @@ def _terms(step: Step, *sorts: Sort) -> tuple[Expr, ...]:
     return step.terms
 
 
+def _pair(step: Step) -> tuple[Expr, ...]:
+    """Two numbers, two vectors or two matrices."""
+    return _terms(step, *[step.terms[0].sort if step.terms and step.terms[0].sort.shape else NUMBER] * 2)
+
+
 def _facts(goal: Goal, step: Step) -> tuple[Expr, ...]:
     require(set(step.terms) <= set(goal.context.facts), "it names what is not a fact")
     return step.terms
@@ -94,14 +99,14 @@ def _keep(goal: Goal, step: Step) -> Premises:
 
 def _let(goal: Goal, step: Step) -> Premises:
     """Give a term a new name."""
-    name, term = _terms(step, NUMBER, NUMBER)
+    name, term = _pair(step)
     require(name.op == "var" and name.name not in goal.variables | term.variables, "the name is not new")
     return [*goal.defining(term)], [Goal(goal.context.naming(name, term), goal.claim)]
 
 
 def _rewrite(goal: Goal, step: Step) -> Premises:
     """Prove two terms equal, and put the second everywhere in the place of the first."""
-    old, new = _terms(step, *[step.terms[0].sort if step.terms else NUMBER] * 2)
+    old, new = _pair(step)
     facts = [fact.replace({old: new}) for fact in goal.context.facts]
     context = Context(goal.context.integers).assume(*(f for f in facts if f != call("eq", new, new)))
     equation = call("eq", old, new)

@@ -345,6 +345,8 @@ class Context(Normaliser):
             return formula in self.facts
         if formula.op in ("finite", "defined") and formula.args[0] in self._defined:
             return True
+        if formula.op == "finite" and formula.args[0].op in (*BINDERS, "apply"):  # only its own step can fail
+            return True if Linear(self).atom(formula.args[0]) in self._defined else None
         if formula.op not in COMPARISONS:
             return True if Linear(self).atom(formula) in self._true else None
         try:

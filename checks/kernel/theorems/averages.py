@@ -130,6 +130,27 @@ def swap(outer: Expr) -> list[Expr]:
     return [*premises, call("eq", outer, swapped)]
 
 
+def cauchy_schwarz_for_averages(mixed: Expr, first: Expr, second: Expr, factor: Expr) -> list[Expr]:
+    """If a, b >= 0 and |c|^2 <= factor * a * b throughout, the same holds of their integrals."""
+    x, c = opened(mixed, "integral", first, second, factor)
+    require(
+        all(each.op == "integral" and each.args[0] == mixed.args[0] for each in (first, second)),
+        "the measures differ",
+    )
+
+    def bounded(c: Expr, a: Expr, b: Expr) -> Expr:
+        square = (c if c.sort == NUMBER else call("norm", c)) ** 2
+        return call("and", call("ge", a, 0), call("ge", b, 0), call("le", square, factor * a * b))
+
+    each = bounded(c, value_at(first.args[1], x), value_at(second.args[1], x))
+    return [
+        call("ge", factor, 0),
+        *_forwards(mixed),
+        throughout(mixed, x, each),
+        bounded(mixed, first, second),
+    ]
+
+
 def jensen(convexity: Expr, weights: Expr, weighted: Expr, values: Expr, points: Expr) -> list[Expr]:
     """For convex f and the integrals W of w >= 0, U of w u and V of w f(u): f(U / W) <= V / W."""
     require(convexity.op in ("convex", "concave"), "it takes a convex or a concave function")
