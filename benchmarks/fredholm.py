@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from lemmata.numerics.regions import Boxes, Gaussian, GaussianMixture, Sobolev, solve_average_risk, solve_risk
-from lemmata.numerics.regions.functional_risk import functional_risk
+from lemmata.numerics.regions.solvers.cubature import functional_risk
 from scipy.integrate import solve_bvp
 from scipy.linalg import solve
 

@@ -18,8 +18,8 @@ from ...theory.scalars import read_count
 from ..inputs import Floats
 from ..measures import Bags, Measure, read_bags
 from ..parallel import run_all
-from .functionals import Functional, composite_functional
-from .sampling import two_stage_sample
+from .learning.sampling import two_stage_sample
+from .networks.functionals import Functional, composite_functional
 from .training.regressor import DistributionRegressor
 
 if TYPE_CHECKING:

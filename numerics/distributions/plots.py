@@ -15,9 +15,9 @@ from ...theory.errors import InputError
 from ...theory.scalars import read_count
 from ..enclosure import Enclosure
 from ..functions import Function, narrowest
-from .learning import LearningConstants
-from .networks import ExplicitNetwork
-from .spline import Spline
+from .learning.constants import LearningConstants
+from .networks.explicit import ExplicitNetwork
+from .splines import Spline
 
 if TYPE_CHECKING:
     from .experiment import Experiment

@@ -1,6 +1,3 @@
-from .average_risk import AverageRiskSolution as AverageRiskSolution
-from .average_risk import solve_average_risk as solve_average_risk
-from .boxes import Boxes as Boxes
 from .estimators.predictors import RegionClassifier as RegionClassifier
 from .estimators.predictors import RegionRegressor as RegionRegressor
 from .estimators.reports import RuleReport as RuleReport
@@ -9,10 +6,13 @@ from .fredholm import Estimate as Estimate
 from .fredholm import RiskSolution as RiskSolution
 from .fredholm import RiskToleranceError as RiskToleranceError
 from .fredholm import solve_risk as solve_risk
-from .kernels import Gaussian as Gaussian
-from .kernels import Kernel as Kernel
-from .kernels import Sobolev as Sobolev
+from .kernels.radial import Gaussian as Gaussian
+from .kernels.radial import Kernel as Kernel
+from .kernels.radial import Sobolev as Sobolev
+from .model.boxes import Boxes as Boxes
+from .model.weights import GaussianMixture as GaussianMixture
 from .plots import plot_boundaries as plot_boundaries
 from .plots import plot_minimisers as plot_minimisers
-from .solution import Solution as Solution
-from .weights import GaussianMixture as GaussianMixture
+from .solvers.average_risk import AverageRiskSolution as AverageRiskSolution
+from .solvers.average_risk import solve_average_risk as solve_average_risk
+from .solvers.solution import Solution as Solution

@@ -13,12 +13,12 @@ from numpy.typing import ArrayLike
 
 from ...theory.errors import InputError
 from ..inputs import Floats
-from .average_risk import solve_average_risk
-from .boxes import Boxes, Regions, read_regions
 from .fredholm import RiskSolution
-from .kernels import Gaussian, Kernel
-from .losses import LossSource
-from .solution import Problem, Solution, read_problem
+from .kernels.radial import Gaussian, Kernel
+from .model.boxes import Boxes, Regions, read_regions
+from .model.losses import LossSource
+from .solvers.average_risk import solve_average_risk
+from .solvers.solution import Problem, Solution, read_problem
 
 _COLOURS = {True: "#c8442f", False: "#2b6cb0"}  # by whether the label is positive
 _MARKERS = {True: "x", False: "o"}

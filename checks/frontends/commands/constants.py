@@ -12,7 +12,7 @@ import click
 from . import options
 
 if TYPE_CHECKING:
-    from ....numerics.distributions.learning import Constants
+    from ....numerics.distributions.learning.constants import Constants
     from ....numerics.enclosure import Enclosure
 
 JSON_DIGITS = 25
@@ -115,7 +115,7 @@ def _sizes(constants: Constants, m: str | None) -> Iterator[tuple[str, str]]:
 @options.as_json
 def constants(m: str | None, dense: bool, as_json: bool, **instance: Any) -> None:
     """Print the constants of the learning theory for f(integral of g(Q(x))), as printed and repaired."""
-    from ....numerics.distributions.learning import CONSTANTS, learning_constants
+    from ....numerics.distributions.learning.constants import CONSTANTS, learning_constants
     from .. import terminal
 
     found = learning_constants(**instance)

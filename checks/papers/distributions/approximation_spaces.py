@@ -17,8 +17,8 @@ from ....numerics.distributions import (
     radial_network,
     ridge_network,
 )
-from ....numerics.distributions.samples import sampled_worst_error
-from ....numerics.distributions.worst_cases import LEAST_TOLERANCE
+from ....numerics.distributions.worst_case.float_search import sampled_worst_error
+from ....numerics.distributions.worst_case.largest_error import LEAST_TOLERANCE
 from ....numerics.domains import read_omega
 from ....theory.notation import var
 from ... import Hoelder, Lipschitz, Measures, Polynomials, Space

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ....numerics.distributions.dense import Network
-from ....numerics.distributions.hypotheses import HypothesisSpace
-from ....numerics.distributions.sampling import FiniteMetaDistribution
-from ....numerics.distributions.tails import FiniteClass
+from ....numerics.distributions.learning.hypotheses import HypothesisSpace
+from ....numerics.distributions.learning.sampling import FiniteMetaDistribution
+from ....numerics.distributions.learning.tail_probabilities import FiniteClass
+from ....numerics.distributions.networks.dense import Network
 from ....numerics.enclosure import Enclosure, enclose
 from ....theory.caching import cached_property
 from ....theory.distributions.hypotheses import limits

@@ -6,7 +6,7 @@ from typing import Any
 
 from ....numerics import Polynomial
 from ....numerics.distributions import decompose, spanning_directions
-from ....numerics.distributions.directions import direction_count
+from ....numerics.distributions.networks.directions import direction_count
 from ....numerics.enclosure.balls import fmpq_mat, rational
 from ....numerics.polynomials import ring
 from ....theory.distributions import RidgeSum

@@ -8,8 +8,8 @@ from typing import Any
 import sympy
 
 from ....numerics import Enclosure, Function, interpolant, sup_norm
-from ....numerics.distributions.functionals import evaluate
-from ....numerics.distributions.spline import Spline
+from ....numerics.distributions.networks.functionals import evaluate
+from ....numerics.distributions.splines import Spline
 from ....theory.constant import Constant
 from ....theory.distributions import L_N, L_t, Phi, mesh, sharp_spline_bound, spline_bound
 from ....theory.distributions.inputs import alpha

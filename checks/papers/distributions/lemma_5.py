@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ....numerics.distributions.hypotheses import HypothesisSpace
-from ....numerics.distributions.ranks import class_rank
+from ....numerics.distributions.learning.hypotheses import HypothesisSpace
+from ....numerics.distributions.learning.ranks import class_rank
 from ....theory.constant import Form
 from ....theory.distributions.counts import free_parameters
 from ....theory.distributions.covering import R_HAT_IN_PROOF, T1, T1_INTENDED, T2, R_hat, covering_bound

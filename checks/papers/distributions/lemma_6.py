@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ....numerics.distributions.tails import FiniteClass
+from ....numerics.distributions.learning.tail_probabilities import FiniteClass
 from ....theory.distributions.concentration import ratio_exponent
 from ... import Relation, all_of, assuming, at_most, exp, less_than
 from . import paper

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ....numerics.distributions.tails import FiniteClass
+from ....numerics.distributions.learning.tail_probabilities import FiniteClass
 from ....theory.distributions.concentration import bernstein_exponent
 from ... import Relation, all_of, assuming, at_most, exp, less_than
 from . import paper

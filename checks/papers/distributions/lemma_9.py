@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ....numerics.distributions.hypotheses import HypothesisSpace
+from ....numerics.distributions.learning.hypotheses import HypothesisSpace
 from ....theory.distributions.covering import NEURON_COUNTS, NEURON_T1, NEURON_T2, T1, T1_INTENDED, T2
 from ....theory.distributions.hypotheses import LAYER_BOUNDS, LAYER_SENSITIVITIES, R, sensitivity
 from ....theory.distributions.inputs import N

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 import sympy
 
-from ....numerics.distributions.decomposition import error_decomposition, risks
-from ....numerics.distributions.sampling import FiniteMetaDistribution, two_stage_sample
+from ....numerics.distributions.learning.decomposition import error_decomposition, risks
+from ....numerics.distributions.learning.sampling import FiniteMetaDistribution, two_stage_sample
 from ....theory.distributions.oracle import Decomposition, Risks
 from ... import Relation, at_most
 from . import paper

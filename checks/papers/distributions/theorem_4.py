@@ -5,8 +5,8 @@ Its right side exceeds 1 at every sample size that can be simulated, so no claim
 
 from fractions import Fraction
 
-from ....numerics.distributions.decomposition import error_decomposition
-from ....numerics.distributions.sampling import FiniteMetaDistribution, two_stage_sample
+from ....numerics.distributions.learning.decomposition import error_decomposition
+from ....numerics.distributions.learning.sampling import FiniteMetaDistribution, two_stage_sample
 from ....numerics.measures import Measure
 from ....theory.distributions.hypotheses import LAYER_BOUNDS, outer_lipschitz
 from ... import Relation, all_of, at_most, equal

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import Any
 
-from ....numerics.distributions.functionals import composite_functional, evaluate
-from ....numerics.distributions.learning import Choice, Constants, learning_constants
-from ....numerics.distributions.suprema import LOOSE, largest
+from ....numerics.distributions.learning.constants import Choice, Constants, learning_constants
+from ....numerics.distributions.networks.functionals import composite_functional, evaluate
+from ....numerics.distributions.worst_case.polynomial_maxima import LOOSE, largest
 from ....numerics.enclosure import maximum, minimum
 from ....numerics.measures import Measure
 from ....theory.constant import Form

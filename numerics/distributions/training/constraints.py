@@ -10,8 +10,8 @@ import numpy as np
 
 from ....theory.distributions.hypotheses import limits
 from ...inputs import Floats
-from ..dense import Network
-from ..hypotheses import onto_l1_ball
+from ..learning.hypotheses import onto_l1_ball
+from ..networks.dense import Network
 from .layers import integrate
 from .tied import TiedNetwork
 from .tiles import Tiles

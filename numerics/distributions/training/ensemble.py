@@ -12,7 +12,7 @@ from scipy.linalg import block_diag
 from ...evidence import find_repeats
 from ...inputs import Floats
 from ...measures import Bags
-from ..dense import Network
+from ..networks.dense import Network
 from .constraints import constrained
 from .evidence import Labels, inverse_deviation, minimise
 from .layers import DenseModel

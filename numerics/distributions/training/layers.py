@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ...inputs import Floats
-from ..dense import Network
+from ..networks.dense import Network
 from .evidence import Block, Linearised, inverse_deviation, side_by_side
 from .tiles import Run, Singles, Tiles
 

@@ -18,8 +18,8 @@ from ....theory.notation import read_number
 from ....theory.scalars import read_count
 from ...inputs import Floats
 from ...measures import Bags, Measure
-from ..decomposition import read_label_bound, truncate
-from ..dense import Network
+from ..learning.decomposition import read_label_bound, truncate
+from ..networks.dense import Network
 from .ensemble import Member, Shape, Trainer, joined, shares
 from .frames import read_column, read_named_bags
 from .layers import RESERVED

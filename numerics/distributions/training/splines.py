@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...inputs import Floats
-from ..compiled import compiled
+from ..networks.compiled import compiled
 from .evidence import Block, Labels, Linearised, inverse_deviation, side_by_side
 from .mesh import REACH, Mesh
 from .scaling import Scaling

@@ -11,7 +11,7 @@ import numpy as np
 from ...enclosure import Enclosure
 from ...inputs import Floats, exactly
 from ...measures import Bags
-from ..dense import Layers, MeasureNetwork
+from ..networks.dense import Layers, MeasureNetwork
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -15,12 +15,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from ....theory.errors import InputError
 from ....theory.scalars import read_count
 from ...inputs import Floats, read_floats, read_positive, read_sample_weight
-from ..kernels import Kernel
-from ..losses import LossSource
+from ..kernels.radial import Kernel
+from ..model.losses import LossSource
+from .input_space import fit_space
 from .learning import Examples, Model
 from .reports import FAR, RuleReport, RuleWarning, draw
 from .rules import ENCODE, Columns, Rule, position, read_rules
-from .space import fit_space
 from .wrappers import require_same_meaning
 
 Rules = Sequence[Sequence[Any]] | Mapping[str, Any] | None

@@ -11,10 +11,10 @@ import numpy as np
 from ....theory.caching import cached_property
 from ...evidence import DECISIVE, MOST_JUDGED, NARROWER, NOISES, Repeats, ridge_path
 from ...inputs import Floats
-from ..grams import DenseGram
-from ..kernels import Gaussian, Kernel
-from ..losses import convex_loss
-from ..newton import minimise
+from ..kernels.radial import Gaussian, Kernel
+from ..model.losses import convex_loss
+from ..solvers.grams import DenseGram
+from ..solvers.newton import minimise
 from .learning import LOGIT_VARIANCE, Examples, Model
 
 MOST_TRIED = 6000

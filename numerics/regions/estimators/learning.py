@@ -15,14 +15,14 @@ from ....theory.caching import cached_property
 from ...evidence import Repeats, find_repeats
 from ...inputs import Floats, Indices
 from ..blocks import blocks
-from ..boxes import Boxes
-from ..grams import DenseGram
-from ..kernels import Kernel
-from ..losses import ConvexLoss
-from ..newton import minimise
+from ..kernels.radial import Kernel
+from ..model.boxes import Boxes
+from ..model.losses import ConvexLoss
+from ..solvers.grams import DenseGram
+from ..solvers.newton import minimise
+from .input_space import Space, coverage, cut_cells
 from .lowrank import factorise, minimise_weights
 from .rules import Rule
-from .space import Space, coverage, cut_cells
 
 LOGIT_VARIANCE = 6.0
 """The smooth term's amplitude under the logistic loss: log-odds with a standard deviation of about 2.5."""

@@ -14,11 +14,11 @@ from ....theory.regions.losses import QUADRATIC
 from ...deadline import checkpoint
 from ...inputs import Floats, Indices
 from ..blocks import blocks
-from ..boxes import Boxes
-from ..grams import positive_solver
-from ..kernels import Kernel
-from ..losses import ConvexLoss
-from ..newton import line_search, too_small
+from ..kernels.radial import Kernel
+from ..model.boxes import Boxes
+from ..model.losses import ConvexLoss
+from ..solvers.grams import positive_solver
+from ..solvers.newton import line_search, too_small
 
 ROUNDED = 0.02
 """A loss with kinks is replaced by its Moreau envelope of this width."""

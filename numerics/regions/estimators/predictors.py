@@ -15,8 +15,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from ....theory.errors import InputError
 from ....theory.regions.losses import LOGISTIC
 from ...inputs import Floats, read_floats, read_positive
-from ..kernels import Kernel
-from ..losses import LossSource, convex_loss
+from ..kernels.radial import Kernel
+from ..model.losses import LossSource, convex_loss
 from .base import Ranges, RegionEstimator, Rules
 from .evidence import choose_kernel, choose_noise, narrowed
 from .learning import LOGIT_VARIANCE, Examples, Model, learn

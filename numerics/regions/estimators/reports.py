@@ -9,9 +9,9 @@ import numpy as np
 from scipy.stats import qmc, truncnorm
 
 from ...inputs import Floats
-from ..boxes import Boxes
+from ..model.boxes import Boxes
+from .input_space import Space
 from .rules import Rule
-from .space import Space
 
 FAR = 4.0
 """A rule more than this many standard deviations from the data is reported."""

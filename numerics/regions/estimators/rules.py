@@ -17,7 +17,7 @@ from ....theory.notation.faults import shorten
 from ....theory.terms.tree import Expr
 from ...enclosure import enclose
 from ...inputs import LARGEST, Floats, read_floats
-from ..boxes import Boxes
+from ..model.boxes import Boxes
 
 MOST_ALTERNATIVES = 256
 """The limit on the boxes of one rule, once ``and`` is distributed over ``or``."""

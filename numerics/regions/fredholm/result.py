@@ -13,8 +13,8 @@ from ....theory.errors import InputError
 from ...enclosure.errors import Overlap, ToleranceError
 from ...enclosure.number import Enclosure
 from ...inputs import Floats, read_rows
-from ..boxes import Regions, read_regions
-from ..solution import Solution
+from ..model.boxes import Regions, read_regions
+from ..solvers.solution import Solution
 
 
 def distance(residual: Any, slack: Any, lam: Any) -> Any:
@@ -121,7 +121,7 @@ class RiskSolution(Solution):
     def means(self, regions: Regions | None = None) -> Floats:
         if regions is None:
             return self._means.copy()
-        from ..functional_risk import integrate
+        from ..solvers.cubature import integrate
 
         own = self.problem.regions
         return integrate(self, read_regions(regions, own.dimension), lambda _, f: f)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...inputs import Floats
-from ..losses import ConvexLoss
-from ..solution import Problem
+from ..model.losses import ConvexLoss
+from ..solvers.solution import Problem
 
 
 @dataclass(frozen=True, eq=False)

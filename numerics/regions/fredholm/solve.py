@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike
 from ....theory.errors import InputError
 from ....theory.regions.losses import LINEAR, SQUARED_HINGE
 from ...inputs import read_positive
-from ..boxes import Regions
-from ..kernels import Gaussian, Kernel, Sobolev
-from ..losses import LossSource
-from ..solution import Problem, read_problem
+from ..kernels.radial import Gaussian, Kernel, Sobolev
+from ..model.boxes import Regions
+from ..model.losses import LossSource
+from ..solvers.solution import Problem, read_problem
 from .result import RiskSolution, RiskToleranceError
 from .smoothing import label_scale
 
@@ -95,9 +95,9 @@ def _best(problem: Problem, tol: float) -> tuple[RiskSolution | None, str]:
     """The first solution that meets ``tol``; or the best, and why there was no better."""
     d = problem.regions.dimension
     if d == 1:
-        from .line.refine import solutions
+        from .one_d.refine import solutions
     else:
-        from .space.refine import solutions
+        from .multi_d.refine import solutions
 
     ceiling, mass = _ceiling(problem) or 1.0, float(problem.regions.mass.sum()) or 1.0
     negligible = max(1e-3 * mass * min(tol / ceiling, 1) / (1 + ceiling) ** 0.5, 1e-300)

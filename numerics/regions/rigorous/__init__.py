@@ -1,10 +1,10 @@
 """Learning from regions in ball arithmetic: exact inputs, and results that contain the true value."""
 
+from ..model.exact_regions import Bump, Region, box, exact_regions, point
 from .average import AverageMinimiser, minimise_average_risk
 from .curves import Curve, average_curve, expansion, minimise_risk
 from .hilbert_schmidt import averaged_kernel_norm, least_epsilon
 from .means import beta, gram, green, kernel_mean, mass, weight_at
-from .measures import Bump, Region, box, exact_regions, point
 from .problem import Problem
 from .profiles import ExactGaussian, ExactKernel, ExactSobolev
 

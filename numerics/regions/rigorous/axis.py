@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...deadline import checkpoint
 from ...enclosure.arb_integral import arb_integral
 from ...enclosure.balls import acb, arb, ball
-from .measures import Side
+from ..model.exact_regions import Side
 from .profiles import Profile, bell, plus_minus
 
 Mean = Callable[[Profile], arb]

@@ -19,10 +19,10 @@ from ....theory.regions.losses import QUADRATIC
 from ....theory.scalars import read_count
 from ...enclosure import Enclosure
 from ...enclosure.balls import arb, ball, precision
+from ..model.exact_regions import Region, box
 from .average import minimise_average_risk
 from .dual import Finite, as_matrix, in_balls, root
 from .means import gram
-from .measures import Region, box
 from .ode import solve_ode
 from .panels import Panel, extremes, panels, supremum
 from .piecewise import Piecewise, inner_product, potential

@@ -13,8 +13,8 @@ from itertools import product
 from ....theory.errors import InputError
 from ....theory.regions.green import smoothness
 from ...enclosure import Enclosure
+from ..model.exact_regions import Region, common_dimension, overlap, volume
 from .means import BITS, green, kernel_mean
-from .measures import Region, common_dimension, overlap, volume
 from .profiles import ExactSobolev
 
 

@@ -14,8 +14,8 @@ from ....theory.notation import read_number
 from ....theory.scalars import read_count
 from ...enclosure import Enclosure
 from ...enclosure.balls import MAX_BITS, arb, ball, precision
+from ..model.exact_regions import Region, common_dimension, point
 from .axis import Factor, gap, pair_mean
-from .measures import Region, common_dimension, point
 from .profiles import ExactGaussian, ExactKernel, Profile
 
 BITS = 64

@@ -12,7 +12,7 @@ from ....theory.notation import read_number
 from ....theory.regions.green import smoothness
 from ....theory.regions.losses import LOSSES, Loss, read_loss
 from ....theory.scalars import read_positive_rational
-from .measures import Region, common_dimension
+from ..model.exact_regions import Region, common_dimension
 from .profiles import ExactKernel, ExactSobolev
 
 

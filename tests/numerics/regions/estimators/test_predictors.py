@@ -11,9 +11,9 @@ from lemmata.numerics.regions import (
     Sobolev,
 )
 from lemmata.numerics.regions.estimators import learning
+from lemmata.numerics.regions.estimators.input_space import coverage, cut_cells, fit_space
 from lemmata.numerics.regions.estimators.rules import Columns, read_rules
-from lemmata.numerics.regions.estimators.space import coverage, cut_cells, fit_space
-from lemmata.numerics.regions.losses import convex_loss
+from lemmata.numerics.regions.model.losses import convex_loss
 from lemmata.theory.errors import InputError
 from numpy.testing import assert_allclose
 from scipy.stats import norm

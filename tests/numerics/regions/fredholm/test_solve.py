@@ -19,9 +19,9 @@ from lemmata.numerics.regions import (
     solve_average_risk,
     solve_risk,
 )
+from lemmata.numerics.regions.fredholm.multi_d import refine
 from lemmata.numerics.regions.fredholm.solve import DEFAULT_TOLERANCES
-from lemmata.numerics.regions.fredholm.space import refine
-from lemmata.numerics.regions.losses import convex_loss
+from lemmata.numerics.regions.model.losses import convex_loss
 from lemmata.theory.errors import InputError
 
 KINDS = {"quadratic": "smooth", "logistic": "smooth", "squared_hinge": "bent", "hinge": "kinked"}

@@ -1,0 +1,1 @@
+"""The two kernels, and their means over regions in floats."""
