@@ -110,7 +110,7 @@ def _binomial(n, k):
     _clear_of(k, mp.nint(real(k)))
     if k != int(k):
         top, left, right = (_unary("gamma", x) for x in (n + 1, k + 1, _arithmetic(operator.sub, n, k) + 1))
-        return top / left / right
+        return real(top) / real(left) / real(right)
     if k > 1000:
         raise TooDelicate
     return mp.fprod((real(n) - i) / (i + 1) for i in range(int(k))) if k >= 0 else Fraction(0)
@@ -119,8 +119,10 @@ def _binomial(n, k):
 def _unary(op, x):
     if op == "factorial":
         return _unary("gamma", x + 1)
-    if op in ("floor", "ceil", "gamma", "log", "sqrt", "asin", "acos", "acosh", "atanh"):
+    if op in ("floor", "ceil", "gamma", "asin", "acos", "acosh", "atanh"):
         _clear_of(x, mp.nint(real(x)))
+    if op in ("log", "sqrt"):
+        _clear_of(x, 0)
     if op == "tan":
         _clear_of(mp.cos(real(x)), 0)
     if op in ("exp", "sinh", "cosh", "gamma") and abs(x) > 10**4:
@@ -132,7 +134,8 @@ def _unary(op, x):
     result = abs(x) if op == "abs" else getattr(mp, op)(real(x))
     if isinstance(result, mp.mpc) or not (isinstance(result, Fraction) or mp.isfinite(result)):
         raise NoValue
-    return result
+    exact = isinstance(x, Fraction) and x in (0, 1) and result in (0, 1)
+    return Fraction(int(result)) if exact else result
 
 
 def _arithmetic(function, x, y):
@@ -143,6 +146,14 @@ def _arithmetic(function, x, y):
 
 def _value(expr: Expr, at):
     op = expr.op
+    if op in ("and", "or", "not"):
+        truths = (_value(arg, at) for arg in expr.args)
+        return all(truths) if op == "and" else any(truths) if op == "or" else not next(truths)
+    if op == "defined":
+        try:
+            return _value(expr.args[0], at) is not None
+        except NoValue:
+            return False
     if not expr.args:
         return expr.number if op == "num" else +mp.pi if op == "pi" else at[expr.name]
     if op == "piecewise":
@@ -158,7 +169,7 @@ def _value(expr: Expr, at):
         _clear_of(args[1], 0)
         if args[1] == 0:
             raise NoValue
-    if expr.is_formula:
+    if expr.is_formula and expr.args[0] != expr.args[1]:
         _clear_of(_arithmetic(operator.sub, *args), 0)
     function = {"max": max, "min": min, "div": operator.truediv}.get(op) or getattr(operator, op)
     return reduce(partial(_arithmetic, function), args)

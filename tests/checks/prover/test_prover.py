@@ -127,8 +127,9 @@ def test_an_undecided_claim_says_how_near_it_came(monkeypatch):
     assert len(verdict.evidence) > 1
 
 
-def test_timeout():
-    verdict = prove(*HARD, timeout=0.05)
+@pytest.mark.parametrize("checkpoints", [1, 3, 10, 30, 100, 300, 1000])
+def test_timeout(counted_time, checkpoints):
+    verdict = prove(*HARD, timeout=checkpoints)
     assert (verdict.status, verdict.reason) == (Status.UNDECIDED, "timeout")
 
 

@@ -7,12 +7,14 @@ import os
 import random
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from unittest.mock import patch
 
 import pytest
-from lemmata.checks import prove, replay
+from lemmata.checks import prove
+from lemmata.checks.kernel.checker import Certificate, check
+from lemmata.checks.kernel.format import from_data
 from lemmata.checks.kernel.normal_form.context import Context
 from lemmata.checks.prover import decide as prover
 from lemmata.checks.prover.attempt import Attempt
@@ -24,7 +26,7 @@ from lemmata.theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE
 from lemmata.theory.terms.tree import Expr, call, num
 
 SCALE = int(os.environ.get("LEMMATA_FUZZ", "1"))
-SECONDS = 0.3  # for one case
+WORK = 3000  # the checkpoints that one case may pass
 
 # True for all real u and v, and an equality at u = v = 0.
 TIGHT = [
@@ -136,11 +138,8 @@ class Scene:
 
     def truth(self, formula, point):
         """True or false; None where it is undefined; NotImplemented where the oracle cannot tell."""
-        if formula.op not in ("and", "or"):
-            value = self.oracle.value(formula, point)
-            return value if value is None or value is NotImplemented else bool(value)
-        usual = formula.op == "and"
-        return next((t for arg in formula.args if (t := self.truth(arg, point)) is not usual), usual)
+        value = self.oracle.value(formula, point)
+        return value if value is None or value is NotImplemented else bool(value)
 
     def status(self, claim, given, point):
         ends = [end for name, domain in self.over.items() for end in domain.conditions(name)]
@@ -161,7 +160,7 @@ class Scene:
 
     def judge(self, claim, given=(), wrong=()):
         """Prove it, and hold the verdict against its construction, the samples and its own witness."""
-        verdict = prove(claim, self.over, given, timeout=SECONDS)
+        verdict = prove(claim, self.over, given, timeout=WORK)
         status, case = str(verdict.status), (verdict.statement, verdict.hypotheses, verdict.witness)
         assert status not in wrong, (status, case)
         if status in ("proved", "vacuous"):
@@ -235,12 +234,10 @@ def borrowed_proof(scene):
     left, right = scene.tight(scene.points[0])
     if scene.judge(call("le", left, right), wrong=("refuted", "undefined", "vacuous")) != "proved":
         return "undecided"
-    data = scene.verdict.certificate
+    true = from_data(scene.verdict.certificate)
     for false in (call("lt", left, right), call("le", left + scene.tiny(), right)):
-        with pytest.raises(InputError):
-            replay(
-                {**data, "point": None, "claim": {**data["claim"], "statement": to_text(false, scene.over)}}
-            )
+        with pytest.raises(ArithmeticError):
+            check(Certificate(replace(true.problem, claim=false), "proved", true.steps))
     return "rejected"
 
 
@@ -259,7 +256,7 @@ def blind_proof(scene):
         patch.object(Attempt, "looks_false", False),
         patch.object(prover._Run, "_status", lambda *_: None),
     ):
-        verdict = prove(claim, scene.over, given, timeout=SECONDS / 2)
+        verdict = prove(claim, scene.over, given, timeout=WORK / 2)
     assert verdict.status == "undecided", (verdict.statement, verdict.hypotheses, point)
     return "not proved"
 
@@ -277,7 +274,7 @@ def normal_form(scene):
         return "no value"
     ends = [end for name, domain in scene.over.items() for end in domain.conditions(name)]
     context = Context(frozenset(name for name, domain in scene.over.items() if domain.integer))
-    with suppress(ArithmeticError, OutOfTime), deadline(SECONDS):
+    with suppress(ArithmeticError, OutOfTime), deadline(WORK):
         context = context.assume(*ends, *scene.hypotheses(point))
         form, case = context.form(term), (term, context.facts, point)
         (lo, hi, *_), signs, again = context.range(form), context.signs(form), oracle.value(form.expr, point)
@@ -293,7 +290,7 @@ def value(scene):
     term, point = scene.term(scene.rng.randint(1, 4)), scene.points[0]
     truth = scene.oracle.value(term, point)
     try:
-        with deadline(SECONDS):
+        with deadline(WORK):
             found = enclose(to_text(term, scene.over), point)
     except Undefined:
         assert truth is None or truth is NotImplemented, (term, point)
@@ -319,7 +316,7 @@ def peak(scene):
     ]
     hill = height + scene.rng.choice(shapes)
     try:
-        with deadline(SECONDS):
+        with deadline(WORK):
             found = maximum(hill, scene.over, tol=1e-6)
     except (ToleranceError, OutOfTime):
         return "undecided"
@@ -342,6 +339,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.__name__)
-def test_no_answer_is_wrong(oracle, case):
+def test_no_answer_is_wrong(oracle, counted_time, case):
     outcomes = Counter(case(Scene(oracle, random.Random(seed))) for seed in range(CASES[case] * SCALE))
-    assert outcomes["undecided"] < outcomes.total()
+    idle = outcomes["undecided"] + outcomes["unclear"] + outcomes["no value"]
+    assert idle <= outcomes.total() / 2, outcomes
