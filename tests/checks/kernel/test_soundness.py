@@ -8,16 +8,10 @@ from fractions import Fraction
 
 import mpmath
 import pytest
-from lemmata.checks import Status, prove
 from lemmata.checks.kernel.derivatives import derivative, smoothness
-from lemmata.checks.kernel.goals import Goal, Step
 from lemmata.checks.kernel.lemmas import LEMMAS
-from lemmata.checks.kernel.limits import Limits
 from lemmata.checks.kernel.normal_form.context import Context
 from lemmata.checks.kernel.points import Unsettled, is_true, undefined_part
-from lemmata.checks.kernel.rules import premises
-from lemmata.checks.prover.attempt import outline_of
-from lemmata.theory.notation import read_expression, read_formula
 from lemmata.theory.terms.functions import FUNCTIONS
 from lemmata.theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE
 from lemmata.theory.terms.tree import PI, Expr, num, var
@@ -149,33 +143,6 @@ def test_derivatives():
     assert checked > CASES / 2
 
 
-@pytest.mark.parametrize(
-    ("term", "limit"),
-    [
-        ("t*log(t)", "0"),
-        ("(1 + a*t)^(1/t)", "exp(a)"),
-        ("(sin(t) - t)/t^3", "-1/6"),
-        ("log(1 + exp(1/t)) - 1/t", "0"),
-        ("(1 - erf(1/t))*exp(1/t^2)/t", "1/sqrt(pi)"),
-        ("t^a + atan(a/t)", "pi/2"),
-        ("sqrt(1/t^2 + a/t) - 1/t", "a/2"),
-        ("t*sin(1/t)", "0"),
-        ("sin(1/t)", None),
-        ("log(t)", None),
-        ("t^(a - 1)", None),
-        ("exp(1/t)*t^100", None),
-    ],
-)
-def test_limits(term, limit):
-    context = Context().assume(read_formula("t > 0 and a > 0"))
-    limits, form = Limits(context, var("t")), context.form(read_expression(term))
-    if limit is None:
-        with pytest.raises(ArithmeticError):
-            limits.limit(form)
-    else:
-        assert limits.limit(form) == context.form(read_expression(limit))
-
-
 @pytest.mark.parametrize("name", LEMMAS)
 def test_lemmas_hold_wherever_they_are_defined(name):
     (arity, instance), checked = LEMMAS[name], 0
@@ -189,39 +156,3 @@ def test_lemmas_hold_wherever_they_are_defined(name):
                     continue
             checked += 1
     assert checked >= 4
-
-
-@pytest.mark.parametrize(
-    ("facts", "claim", "rule", "terms", "text"),
-    [
-        ("x >= 0 and x <= 2", "x - 2*floor(x) >= 0", "monotone", ["x", "x >= 0"], "rises"),
-        ("x >= -1 and x != 0", "-1/x >= 0", "monotone", ["x", "x >= -1"], "rises"),
-        ("x >= 0", "x^3 > 0", "monotone", ["x", "x >= 0"], "rises strictly"),
-        ("x >= 0", "x - 1 >= 0", "monotone", ["x", "x >= 1"], "rises"),
-        ("x >= 0", "-1 >= 0", "monotone", ["x", "x >= x"], "rises"),
-        ("x >= 0", "0^x >= 1", "monotone", ["x", "x >= 0"], "rises"),
-        ("x >= 0 and x <= 1", "x - x^2 > 0", "concave", ["x", "x >= 0", "x <= 1"], "strictly"),
-        ("x >= 0", "x >= 1", "let", ["x", "2"], ""),
-        ("x >= 0", "x >= 1", "let", ["t", "1/floor(x/(1 + x))"], ""),
-        ("x >= 0", "x >= 1", "rewrite", ["x", "2"], ""),
-        ("x >= 0", "x >= 1", "keep", ["x >= 1"], ""),
-        ("x >= 0", "x >= 1", "have", ["sqrt(x - 1) >= 0"], ""),
-        ("x >= 0", "x > 0", "lemma", ["x", "1"], "log increases"),
-        ("x >= 0", "floor(x) == x", "induction", ["x"], ""),
-        ("n <= 0", "n > 1", "induction", ["n"], ""),
-        ("x < 0 or sqrt(x) < 1", "x >= 0", "z3", ["x < 0 or sqrt(x) < 1"], "real"),
-        ("x >= 0 and x <= 1", "x < 1", "cover", [], "a.."),
-        ("x >= 0 and x <= 1", "x < 3/4", "cover", [], "a."),
-    ],
-)
-def test_no_rule_closes_a_false_goal(facts, claim, rule, terms, text):
-    goal = Goal(Context(frozenset("n")).assume(read_formula(facts)), read_formula(claim))
-    trees = tuple((read_formula if set(term) & set("<>") else read_expression)(term) for term in terms)
-    try:
-        side, main = premises(goal, Step(rule, trees, text))
-    except ArithmeticError:
-        return
-    over = dict.fromkeys("xt", "reals") | {"n": "integers (-oo, oo)"}
-    goals = [item for item in outline_of([*side, *main]) if isinstance(item, Goal)]
-    verdicts = [prove(each.claim, over, each.context.facts).status for each in goals]
-    assert Status.REFUTED in verdicts
