@@ -7,6 +7,7 @@ from pathlib import Path
 
 import flint
 import pytest
+from lemmata.checks import Claim, at_most, check
 from lemmata.numerics.enclosure import Evaluator, precision
 from lemmata.numerics.enclosure.arb_integral import arb_integral
 from lemmata.numerics.enclosure.intervals import span
@@ -142,3 +143,22 @@ def test_an_evaluator_survives_an_interrupt_at_any_call():
                 sys.setprofile(None)
             assert ask(evaluator) == expected
     assert interrupted > 100
+
+
+def test_an_interrupt_while_a_witness_is_shrunk_is_raised():
+    def interrupt(frame, event, _argument):
+        """Where Hypothesis is closing an example, which it then tries to close again."""
+        if event == "call" and frame.f_code.co_name == "append":
+            caller = frame.f_back.f_back.f_back
+            if caller.f_code.co_name == "freeze" and not next(countdown):
+                raise KeyboardInterrupt
+
+    claim = Claim("c", over={"x": "[0, 1]"}, body=lambda x: at_most(100 * x * (1 - x), 21), search=10)
+    for call in range(0, 15, 2):
+        countdown = itertools.count(call, -1)
+        try:
+            with pytest.raises(KeyboardInterrupt):
+                sys.setprofile(interrupt)
+                check(claim)
+        finally:
+            sys.setprofile(None)

@@ -1,5 +1,6 @@
 """lemmata leaves the process as it found it."""
 
+import gc
 import json
 import os
 import random
@@ -60,7 +61,13 @@ def test_no_setting_of_the_process_changes():
     assert state() == before
 
 
-def test_nor_does_any_change_during_a_search():
+def test_a_search_leaves_no_callback_on_the_garbage_collector():
+    before = list(gc.callbacks)
+    searched()
+    assert gc.callbacks == before
+
+
+def test_no_setting_changes_during_a_search():
     seen = []
     searched()
     searched(body=lambda n: seen.append(state()) or at_most(0, n))

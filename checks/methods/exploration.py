@@ -7,6 +7,8 @@ drives the engine itself. It alone uses Hypothesis's internals, for which pyproj
 
 from __future__ import annotations
 
+import gc
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +18,7 @@ from typing import Any, TypeVar
 from hypothesis import HealthCheck, Phase, Verbosity, settings
 from hypothesis.control import BuildContext
 from hypothesis.errors import Flaky, StopTest, UnsatisfiedAssumption
+from hypothesis.internal.conjecture import junkdrawer
 from hypothesis.internal.conjecture.data import ConjectureData
 from hypothesis.internal.conjecture.datatree import DataTree
 from hypothesis.internal.conjecture.engine import ConjectureRunner
@@ -92,7 +95,24 @@ def explore(strategy: SearchStrategy[T], trial: Callable[[T], Trial], examples: 
     )
     runner = _Runner(conclude, settings=chosen, random=Random(seed))
     runner.tree = _Tree()
-    with suppress(Flaky):
+    timed_gc, earlier = junkdrawer._gc_initialized, sys.exception()
+    try:
         runner.run()
         for simplest in runner.interesting_test_cases.values():
             run(ConjectureData.for_choices(simplest.choices))
+    except Exception as error:
+        _raise_any_interrupt(error, earlier)
+        if not isinstance(error, Flaky):
+            raise
+    finally:
+        if not timed_gc:  # the engine times each collection by a callback, which would swallow a later Ctrl-C
+            gc.callbacks[:] = [f for f in gc.callbacks if getattr(f, "__module__", "") != junkdrawer.__name__]
+            junkdrawer._gc_initialized = False
+
+
+def _raise_any_interrupt(error: BaseException | None, earlier: BaseException | None) -> None:
+    """An interrupt can leave the engine in a state on which its own clean-up then fails."""
+    while error is not None and error is not earlier:
+        if isinstance(error, KeyboardInterrupt):
+            raise error from None
+        error = error.__context__

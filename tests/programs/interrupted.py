@@ -97,5 +97,6 @@ if __name__ == "__main__":
     indices = sorted(dict(results))
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
         expected = dict(zip(indices, fresh.map(run, indices, chunksize=50), strict=True))
-    assert not [(index, value) for index, value in results if not agree(value, expected[index])]
+    wrong = [(index, value, expected[index]) for index, value in results if not agree(value, expected[index])]
+    assert not wrong, wrong
     print(f"{interrupts} interrupts, of which {len(errors)} were raised, changed no result")
