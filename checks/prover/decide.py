@@ -10,6 +10,7 @@ from typing import Any
 
 from ...numerics.deadline import OutOfTime, deadline, seconds_left
 from ...theory.notation import Source
+from ...theory.terms.domains import Domain
 from ...theory.terms.tree import Expr, num
 from ..kernel.budget import Exhausted
 from ..kernel.checker import Certificate, obligations, status_at
@@ -19,6 +20,7 @@ from ..kernel.problem import Point, Problem
 from ..verdict import Status, Verdict
 from .attempt import Attempt, Outline, SearchState, outline_of
 from .diagnosis import slack, trouble
+from .reduction.shapes import has_structure
 from .sampling import Chart, Cloud
 from .statements import conditions, read_point, read_problem, show
 from .strategy import Search
@@ -65,6 +67,14 @@ def prove(
         )
 
 
+def is_scalar(problem: Problem) -> bool:
+    """Whether all of its variables and operations are on numbers."""
+    terms = (problem.claim, *problem.hypotheses, *problem.definitions.values())
+    return all(isinstance(where, Domain) for where in problem.over.values()) and not any(
+        map(has_structure, terms)
+    )
+
+
 def _link(problem: Problem, index: int, whole: Verdict, seed: int) -> Verdict:
     """The verdict on one link alone. If it is undefined alone, the links before it may be its guards."""
     part = problem.claim.args[index]
@@ -73,7 +83,7 @@ def _link(problem: Problem, index: int, whole: Verdict, seed: int) -> Verdict:
     verdict = decide(
         replace(problem, claim=part), None, seed, share=0.3 if whole.status is Status.UNDECIDED else 1
     )
-    if verdict.status is Status.UNDEFINED and whole.status is not Status.UNDEFINED and index:
+    if verdict.status is Status.UNDEFINED and whole.status not in _FAILING and index:
         return decide(
             replace(problem, claim=part, given=(*problem.given, *problem.claim.args[:index])), None, seed
         )
@@ -82,6 +92,10 @@ def _link(problem: Problem, index: int, whole: Verdict, seed: int) -> Verdict:
 
 def decide(problem: Problem, declared: Point | None = None, seed: int = 0, share: float = 1) -> Verdict:
     """The verdict on a problem, within a share of the usual budget. ``declared`` is tried first."""
+    if not is_scalar(problem):
+        from .reduction.decide import decide_structured  # the scalar claims do without its import
+
+        return decide_structured(problem, declared, seed, share)
     run = _Run(problem, seed)
     try:
         for certificate in run.certificates(declared, share):

@@ -116,15 +116,17 @@ class Expr:
             return Expr("lambda", self.args[0], args[1])
         return Expr(self.op, *args, sort=self.sort if self.op in DECLARED else NUMBER)
 
-    def replace(self, replacements: Mapping[Expr, Expr]) -> Expr:
+    def replace(self, replacements: Mapping[Expr, Expr], *, under_binders: bool = True) -> Expr:
         """Replace the outermost occurrences of whole subtrees, all at once. Nothing can be captured."""
         if any(old.loose or new.loose or old.sort != new.sort for old, new in replacements.items()):
             raise SortError("a term can only give way to one of its own sort, with no loose parameter")
         new: dict[Expr, Expr] = {}
-        for node in self.nodes(under_binders=True):
+        for node in self.nodes(under_binders=under_binders):
             replacement = replacements.get(node)
             new[node] = (
-                node.with_args([new[arg] for arg in node.args]) if replacement is None else replacement
+                node.with_args([new.get(arg, arg) for arg in node.args])
+                if replacement is None
+                else replacement
             )
         return new[self]
 

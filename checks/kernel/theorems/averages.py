@@ -151,6 +151,14 @@ def cauchy_schwarz_for_averages(mixed: Expr, first: Expr, second: Expr, factor: 
     ]
 
 
+def triangle_for_averages(vectors: Expr, sizes: Expr) -> list[Expr]:
+    """A bound on the norm of a vector or a matrix at every point may be averaged."""
+    x, body = opened(vectors, "integral", sizes)
+    require(sizes.op == "integral" and sizes.args[0] == vectors.args[0], "the measures differ")
+    each = call("le", call("norm", body), value_at(sizes.args[1], x))
+    return [*_forwards(vectors), throughout(vectors, x, each), call("le", call("norm", vectors), sizes)]
+
+
 def jensen(convexity: Expr, weights: Expr, weighted: Expr, values: Expr, points: Expr) -> list[Expr]:
     """For convex f and the integrals W of w >= 0, U of w u and V of w f(u): f(U / W) <= V / W."""
     require(convexity.op in ("convex", "concave"), "it takes a convex or a concave function")

@@ -1,0 +1,141 @@
+"""The tactics that lose nothing. Each gives a proof, or None if the goal is not of its shape."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ....theory.terms.binders import EXTREMA, is_finite_range
+from ....theory.terms.logic import INEQUALITIES, conjuncts, lift_piecewise, negation
+from ....theory.terms.sorts import NUMBER
+from ....theory.terms.tree import COMPARISONS, call
+from ...kernel.goals import Step
+from .columns import margin
+from .derivation import Derivation, Proof, conclusion_of, theorem
+from .shapes import has_structure, is_unknown, structured_nodes, written
+
+
+def quantifiers(derivation: Derivation) -> Proof | None:
+    claim = derivation.goal.claim
+    if claim.op == "forall":
+        derivation.fix()
+    elif claim.op == "not" and lift_piecewise(claim) != claim:
+        derivation.have(lift_piecewise(claim))
+    else:
+        return None
+    return derivation.finish()
+
+
+def connectives(derivation: Derivation) -> Proof | None:
+    """Each part of an "and". Of an "or", the part that is not scalar, where the others fail."""
+    claim = derivation.goal.claim
+    if claim.op == "and":
+        return derivation.branch(Step("split"))
+    if claim.op != "or" or not claim.args:
+        return None
+    if not has_structure(claim.args[-1]) and sum(map(has_structure, claim.args)) == 1:
+        scalar = next(part for part in claim.args if not has_structure(part))
+        if derivation.context.truth(scalar) is None:
+            return derivation.branch(Step("cases", (scalar,)))
+        return derivation.have(next(filter(has_structure, claim.args))).finish()
+    return derivation.branch(Step("split"))
+
+
+def sizes(derivation: Derivation) -> Proof | None:
+    """A bound above abs or max, or below min, is two bounds."""
+    claim = derivation.goal.claim
+    if claim.op not in INEQUALITIES:
+        return None
+    small, large = claim.args if claim.op in ("le", "lt") else claim.args[::-1]
+    op = "lt" if claim.op in ("lt", "gt") else "le"
+    if small.op in ("abs", "max") and has_structure(small) and large.op != "abs":
+        parts = [
+            call(op, x, large) for x in ((small.args[0], -small.args[0]) if small.op == "abs" else small.args)
+        ]
+    elif large.op == "min" and has_structure(large):
+        parts = [call(op, small, x) for x in large.args]
+    else:
+        return None
+    if all(map(derivation.knows, parts)):
+        return None
+    for part in parts:
+        derivation.have(part)
+    return derivation.finish(0)
+
+
+def cancelled(derivation: Derivation) -> Proof | None:
+    """A claim whose unknowns all cancel is a scalar one."""
+    claim = derivation.goal.claim
+    if claim.op not in COMPARISONS or claim.args[0].sort != NUMBER or lift_piecewise(claim) != claim:
+        return None
+    rest = margin(derivation.context, claim).expr
+    if has_structure(rest):
+        return None
+    return derivation.have(call({"le": "ge", "lt": "gt"}.get(claim.op, claim.op), rest, 0)).finish(0)
+
+
+def existing(derivation: Derivation) -> Proof | None:
+    """Name a point that a fact says exists, and forget that fact."""
+    for fact in derivation.context.facts:
+        if fact.op == "exists":
+            derivation.choose(fact)
+            return derivation.apply(
+                Step("keep", tuple(f for f in derivation.context.facts if f != fact))
+            ).finish()
+    return None
+
+
+def parameters(derivation: Derivation) -> Proof | None:
+    """Put its value for a variable that an equation fixes."""
+    context = derivation.context
+    for fact in reversed([fact for fact in context.facts if fact.op == "eq"]):
+        others = [other for other in (derivation.goal.claim, *context.facts) if other != fact]
+        for name, value in (fact.args, fact.args[::-1]):
+            if name.op != "var" or name.name in value.variables or value.op in ("floor", "ceil"):
+                continue
+            stays_whole = name.name not in context.integers or context.is_whole(context.form(value))
+            if stays_whole and any(name.name in other.variables for other in others):
+                return derivation.apply(Step("rewrite", (name, value))).finish()
+    return None
+
+
+def maximisers(derivation: Derivation) -> Proof | None:
+    """Name the point at which a maximum in the claim is attained."""
+    if derivation.goal.claim.op not in COMPARISONS:
+        return None
+    for node in structured_nodes(derivation.goal.claim):
+        if node.op in ("maximum", "minimum") or (node.op in EXTREMA and is_finite_range(node.args[0])):
+            if not any(fact.op == "eq" and fact.args[1] == node for fact in derivation.context.facts):
+                derivation.apply(step := theorem("attained", node))
+                return existing(derivation) if derivation.knows(conclusion_of(step)) else None
+    return None
+
+
+def indicators(derivation: Derivation) -> Proof | None:
+    """Cases on the condition of a piecewise in the claim."""
+    claim = derivation.goal.claim
+    if claim.op not in COMPARISONS or (lifted := lift_piecewise(claim)).op != "or":
+        return None
+    (test, then), (_, otherwise) = (option.args for option in lifted.args)
+    for condition, branch in ((test, then), (negation(test), otherwise)):
+        if derivation.context.truth(condition) or all(
+            part in derivation.context.facts for part in conjuncts(condition)
+        ):
+            return derivation.have(branch).finish()
+    return derivation.branch(Step("cases", (test,)))
+
+
+def kinks(derivation: Derivation) -> Proof | None:
+    """Cases on the sign inside an abs or a max of unknowns that the claim bounds from above."""
+    context, claim = derivation.context, derivation.goal.claim
+    if claim.op not in (*INEQUALITIES, "eq") or claim.args[0].sort != NUMBER:
+        return None
+    for monomial, c in margin(context, claim).ordered:
+        for atom, _ in monomial:
+            if atom.op in ("abs", "max") and is_unknown(atom) and (c < 0 or claim.op == "eq"):
+                inner = atom.args[0] - (atom.args[1] if atom.op == "max" else 0)
+                return derivation.branch(Step("cases", (call("ge", written(inner), 0),)))
+    return None
+
+
+Tactic = Callable[[Derivation], Proof | None]
+LOSSLESS: tuple[Tactic, ...] = (quantifiers, connectives, existing, parameters, cancelled, sizes, maximisers)

@@ -1,0 +1,98 @@
+"""The way out to the scalar prover, with a variable for each unknown."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+
+from ....theory.terms.logic import conjuncts
+from ....theory.terms.tree import COMPARISONS, Expr, call
+from ...kernel.generalization import generalized
+from ...kernel.goals import Goal, Step
+from .columns import margin
+from .derivation import Candidate, Derivation, Proof, applying
+from .scene import Scene
+from .shapes import has_roots, is_plain
+
+_MOST_UNKNOWNS, _MOST_FACTS = 12, 24
+
+
+def as_it_stands(derivation: Derivation, work: float, facts: Sequence[Expr] = ()) -> Proof | None:
+    """From the scalar facts, and these."""
+    known = derivation.context.facts
+    wanted = {part for fact in facts for part in conjuncts(fact)}
+    kept = tuple(fact for fact in known if fact in wanted or is_plain(fact))
+    proof = derivation.prover.prove_scalar(generalized(derivation.goal, kept)[0], work)
+    return None if proof is None else [*derivation.steps, Step("generalize", kept), *proof]
+
+
+def with_candidates(derivation: Derivation, scene: Scene, work: float) -> Proof | None:
+    """From the candidates that bring in few more unknowns. They are derived only if they suffice."""
+    for chosen in _choices(scene, derivation.goal.claim):
+        formulas = [each.formula for each in chosen]
+        supposed = Derivation(
+            derivation.prover, Goal(derivation.context.assume(*formulas), derivation.goal.claim), 0
+        )
+        if as_it_stands(supposed, work, formulas) is None:
+            continue
+        trial = Derivation(derivation.prover, derivation.goal, derivation.depth)
+        for candidate in chosen:
+            trial.try_to_derive(candidate)
+        if proof := as_it_stands(trial, 2 * work, formulas):
+            return derivation.steps + proof
+    return None
+
+
+def _choices(scene: Scene, claim: Expr) -> list[list[Candidate]]:
+    """First those about the claim's own unknowns, and then those about the unknowns that they are tied to."""
+    usable = [
+        each
+        for each in scene.comparisons
+        if each not in scene.unproved and (each.steps or each.cost < 1) and each.cost < 5
+    ]
+    usable += [
+        each
+        for each in scene.others
+        if each.formula.op in ("or", "not", "apply", "ne", "eq") and each.cost < 2
+    ]
+    if claim.op not in COMPARISONS or not has_roots(margin(scene.context, claim)):  # roots slow z3 down
+        rooted = [
+            each
+            for each in usable
+            if each in scene.comparisons and has_roots(margin(scene.context, each.formula))
+        ]
+        return _widening(scene, claim, [each for each in usable if each not in rooted]) + _widening(
+            scene, claim, usable
+        )[-1:] * bool(rooted)
+    return _widening(scene, claim, usable)
+
+
+def _widening(scene: Scene, claim: Expr, usable: list[Candidate]) -> list[list[Candidate]]:
+    usable.sort(key=lambda each: each.cost)
+    own = {each: set(scene.atoms_of(each.formula)) for each in usable}
+    atoms, choices = set(scene.atoms_of(claim)), []
+    for _ in range(3):
+        chosen = [each for each in usable if own[each] <= atoms][:_MOST_FACTS] + _minors(atoms)
+        if not choices or chosen != choices[-1]:
+            choices.append(chosen)
+        for each in [each for each in usable if own[each] & atoms or not atoms]:
+            if len(atoms | own[each]) <= _MOST_UNKNOWNS and each.cost < 2.5:
+                atoms = atoms | own[each]
+    return choices
+
+
+def _minors(atoms: set) -> list[Candidate]:
+    """Cauchy-Schwarz for each inner product of two vectors whose squares appear too."""
+    pairs = sorted(atom for atom in atoms if atom.expr.op == "inner")
+    squared = {atom.expr.args[0] for atom in pairs if atom.expr.args[0] == atom.expr.args[1]}
+    mixed = [
+        atom.expr.args
+        for atom in pairs
+        if len(set(atom.expr.args)) == 2 and squared.issuperset(atom.expr.args)
+    ]
+    return [
+        applying("cauchy_schwarz", u, v).giving(
+            call("le", call("inner", u, v) ** 2, call("inner", u, u) * call("inner", v, v))
+        )
+        for u, v in itertools.islice(mixed, 6)
+    ]

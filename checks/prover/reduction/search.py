@@ -1,0 +1,212 @@
+"""The order in which a goal that is not scalar is attacked."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from ....theory.terms.logic import INEQUALITIES, lift_piecewise
+from ....theory.terms.sorts import NUMBER
+from ....theory.terms.tree import COMPARISONS, Expr, call
+from ...kernel.budget import Exhausted
+from ...kernel.goals import Definedness, Goal, Step
+from ...kernel.normal_form.polynomials import GIVES_UP
+from ..attempt import EVIDENT, SearchState
+from ..strategy import Search
+from . import existence, logic, scalars
+from .derivation import Attempt, Derivation, Proof
+from .linear import by_combination
+from .scene import Scene, Source
+from .shapes import has_structure, structured_nodes
+from .sources import adjectives, averages, elementary, events, extrema, instances, norms, sums
+from .tactics import alike, convexity, induction, pointwise, suprema, vectors
+
+SOURCES: tuple[Source, ...] = (
+    *(instances.instances, adjectives.adjectives, instances.congruences, extrema.upper_bounds),
+    *(
+        sums.ranges,
+        averages.swaps,
+        averages.telescopes,
+        averages.signs,
+        averages.cauchy_schwarz,
+        averages.triangles,
+        events.events,
+        sums.single_terms,
+    ),
+    *(norms.products, norms.triangles, norms.squares, norms.squared_facts, elementary.elementary),
+)
+# Each may turn a true goal into a false one.
+TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
+    *(suprema.least_bounds, convexity.subgradients, pointwise.exchanges, pointwise.pointwise, alike.factors),
+    *(vectors.coordinates, induction.induction, alike.differences, vectors.squaring, alike.alternatives),
+)
+_DEEPEST = 24  # goals within goals
+
+
+class Reduction:
+    """A search that deepens by rounds, and remembers what it has proved and what has failed."""
+
+    def __init__(self, state: SearchState) -> None:
+        self.state, self.search = state, Search(state)
+        self._proofs: dict[object, Proof] = {}
+        self._failures: dict[object, tuple[int, int]] = {}
+        self._path: list[object] = []
+
+    def prove(self, goal: Goal | Definedness, depth: int) -> Proof | None:
+        if isinstance(goal, Definedness):
+            proofs = [Step("defined", goal.unmet)]
+            for each in goal.goals(goal.unmet):
+                if (proof := self.prove(each, depth)) is None:
+                    return None
+                proofs += proof
+            return proofs
+        if goal.context.absurd or goal.context.truth(goal.claim):
+            return [EVIDENT]
+        key, strength = (goal.context.facts, goal.context.integers, goal.claim), (self.state.effort, depth)
+        if key in self._proofs:
+            return self._proofs[key]
+        failed = self._failures.get(key, (-1, -1))
+        if (
+            (failed[0] >= strength[0] and failed[1] >= depth)
+            or key in self._path
+            or len(self._path) > _DEEPEST
+        ):
+            return None
+        self._path.append(key)
+        try:
+            proof = self._attack(goal, depth)
+        finally:
+            self._path.pop()
+        if proof is None:
+            self._failures[key] = strength
+        else:
+            self._proofs[key] = proof
+        return proof
+
+    def forget_failures(self) -> None:
+        """They may only have run out of work."""
+        self._failures.clear()
+
+    def prove_scalar(self, goal: Goal, work: float) -> Proof | None:
+        return self.within(
+            work * 3**self.state.effort, partial(self.search.prove, goal, 1 + self.state.effort)
+        )
+
+    def within(self, work: float, attempt: Callable[[], Proof | None]) -> Proof | None:
+        """An attempt that may spend so much, and that fails if it meets a form that it cannot handle."""
+        state, limit = self.state, self.state.limit
+        state.limit = min(limit, state.work + work)
+        try:
+            return attempt()
+        except GIVES_UP:
+            return None
+        except Exhausted:
+            if state.work > limit:
+                raise
+            return None
+        finally:
+            state.limit = limit
+
+    def _attack(self, goal: Goal, depth: int) -> Proof | None:
+        self.state.spend(0.5)
+        if goal.is_evident:
+            return [EVIDENT]
+        for tactic in logic.LOSSLESS if has_structure(goal.claim) else ():
+            try:
+                if proof := tactic(self._start(goal, depth)):
+                    return proof
+            except GIVES_UP:
+                return None
+        with suppress(*GIVES_UP):
+            return self._by_any_means(self._start(goal, depth))
+        return None
+
+    def _start(self, goal: Goal, depth: int) -> Derivation:
+        """A derivation in which the terms of the claim are known to have values."""
+        derivation = Derivation(self, goal, depth)
+        unknown = goal.claim.op not in ("finite", "defined", "forall", "and", "or") and has_structure(
+            goal.claim
+        )
+        if unknown and not goal.context.truth(call("defined", goal.claim)):
+            derivation.apply(Step("note"))
+        return derivation
+
+    def _by_any_means(self, start: Derivation) -> Proof | None:
+        goal, claim, depth = start.goal, start.goal.claim, start.depth
+
+        def attempt(
+            share: float, method: Callable[[Derivation], Proof | None], depth: int = depth
+        ) -> Proof | None:
+            room = (self.state.limit - self.state.work) * share
+            proof = self.within(max(room, 60), lambda: method(Derivation(self, goal, depth)))
+            return proof and start.steps + proof
+
+        if claim.op == "defined":
+            return start.branch(Step("parts"))
+        if not has_structure(claim):
+            if proof := attempt(0.6, partial(scalars.as_it_stands, work=300)):
+                return proof
+            if proof := attempt(1, logic.parameters):
+                return proof
+        scene = Scene(goal.context, [claim], self.state, SOURCES)
+        if not has_structure(claim):
+            _mention_neighbours(scene, claim)
+        scene.grow()
+        if claim.op == "finite":
+            for reason in existence.reasons(scene, claim):
+                if proof := attempt(
+                    0.5, lambda derivation, reason=reason: derivation.derive(reason).finish(0)
+                ):
+                    return proof
+        if claim.op in ("eq", "ne") and claim.args[0].sort.shape:
+            return attempt(1, _vectors)
+        lower, has_cases = max(depth - 1, 0), lift_piecewise(claim) != claim
+        if claim.op in (*INEQUALITIES, "eq") and not has_cases:
+            for turn in range(2 + (self.state.effort > 0)):
+                if turn and not scene.grow() and turn > 1:
+                    break
+                if proof := attempt(0.6, partial(by_combination, scene=scene, nonlinear=turn > 0)):
+                    return proof
+        elif claim.op != "finite":
+            scene.grow()
+        if claim.op not in COMPARISONS:
+            for fact in (each for each in scene.others if scene.context.assume(each.formula).truth(claim)):
+                if proof := attempt(0.5, lambda derivation, fact=fact: derivation.derive(fact).finish(0)):
+                    return proof
+        has_binders = any(node.args and node.args[-1].op == "lambda" for node in structured_nodes(claim))
+        by_scalars = partial(scalars.with_candidates, scene=scene, work=120)
+        if claim.op != "finite" and (proof := attempt(0.3 if has_binders else 0.6, by_scalars, lower)):
+            return proof
+        if proof := attempt(1 if has_cases else 0.6, logic.indicators if has_cases else logic.kinks):
+            return proof
+        methods = [] if has_cases or not depth else _methods(scene, claim)
+        for nested, method in itertools.product(range(depth), methods):
+            if proof := attempt(0.5, method, nested):
+                return proof
+        if claim.op == "eq" and claim.args[0].sort == NUMBER:
+            return attempt(1, lambda derivation: derivation.branch(Step("split")))
+        return None
+
+
+def _methods(scene: Scene, claim: Expr) -> list[Attempt]:
+    found: list[Attempt] = []
+    for tactic in TACTICS:
+        with suppress(*GIVES_UP):
+            found.extend(tactic(scene, claim))
+    return found
+
+
+def _mention_neighbours(scene: Scene, claim: Expr) -> None:
+    """A scalar claim can only be helped by facts that share a variable with it."""
+    for fact in scene.context.facts:
+        if fact.op in COMPARISONS and fact.variables & claim.variables:
+            scene.mention(fact)
+
+
+def _vectors(derivation: Derivation) -> Proof:
+    """Vectors are equal if their distance is 0."""
+    claim = derivation.goal.claim
+    square = call("norm", claim.args[0] - claim.args[1]) ** 2
+    return derivation.have(call("le" if claim.op == "eq" else "gt", square, 0)).finish(0)

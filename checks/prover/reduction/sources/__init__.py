@@ -1,0 +1,1 @@
+"""The sources of candidate facts. Each is a function of a scene."""

@@ -1,0 +1,120 @@
+"""Proving a claim about averages point by point."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from .....theory.terms.logic import INEQUALITIES, NEGATIVE, POSITIVE
+from .....theory.terms.sorts import NUMBER
+from .....theory.terms.tree import Expr, num
+from ....kernel.derivatives import derivative
+from ....kernel.goals import Step
+from ....kernel.normal_form.polynomials import ONE, ZERO, Poly, canonical, total
+from ....kernel.theorems.forms import pairing
+from ..columns import margin, rows_of
+from ..derivation import Attempt, Candidate, Derivation, Proof, conclusion_of, theorem
+from ..scene import Average, Scene
+from ..shapes import (
+    as_variables,
+    structured_nodes,
+    unknowns_in,
+    written,
+)
+
+
+def pointwise(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """Average the claim's tangent at the integrals' own values, perhaps after taking a fact from it.
+
+    For a claim that is linear in its integrals that is the claim itself, term by term. For one that is
+    concave in them it is the usual proof of Jensen's inequality.
+    """
+    if claim.op not in (*INEQUALITIES, "eq") or claim.args[0].sort != NUMBER:
+        return
+    target = margin(scene.context, claim)
+    for used, rest in _reductions(scene, target) if claim.op != "eq" else [([], target)]:
+        for average in scene.averages():
+            for step in _tangents(scene, average, rest, claim.op):
+                yield partial(_averaging, used, step)
+
+
+def _averaging(used: list[tuple[Poly, Candidate]], step: Step, derivation: Derivation) -> Proof:
+    derivation.apply(step)
+    for _, candidate in used:
+        derivation.derive(candidate)
+    terms = [term for weight, each in used for term in (written(weight), each.formula)]
+    return derivation.theorem(
+        "combination", derivation.goal.claim, num(1), conclusion_of(step), *terms
+    ).finish(0)
+
+
+def _reductions(scene: Scene, target: Poly) -> Iterator[tuple[list[tuple[Poly, Candidate]], Poly]]:
+    """The margin; and the margin less each multiple of a fact about integrals that cancels a part of it."""
+    context = scene.context
+    yield [], target
+    for candidate in sorted(scene.comparisons, key=lambda each: each.cost)[:12]:
+        formula = candidate.formula
+        given = not candidate.steps or candidate.steps[-1].text in (
+            "instance",
+            "swap",
+            "telescoping",
+            "last_term",
+            "substitution",
+        )
+        if (
+            formula.op == "ne"
+            or not given
+            or all(node.op != "integral" for node in structured_nodes(formula))
+        ):
+            continue
+        known = margin(context, formula)
+        ours, theirs = rows_of(target), rows_of(known)
+        shared = [row for row in theirs if row in ours]
+        for weight in dict.fromkeys(canonical(ours[row] * context.power(theirs[row], -1)) for row in shared):
+            if formula.op == "eq" or context.signs(weight) & POSITIVE:
+                yield [(weight, candidate)], canonical(target - weight * known)
+
+
+def _tangents(scene: Scene, average: Average, target: Poly, relation: str) -> Iterator[Step]:
+    context = scene.context
+    atoms = unknowns_in(target)
+    pairs = list(average.functionals(map(Poly.power, atoms)))
+    if not pairs:
+        return
+    values = [context.form(pairing(*pair)) for pair in pairs]
+    moving = list(dict.fromkeys(value.atoms[0] for value in values))
+    poly, names = as_variables(scene.context, scene.taken, target, moving)
+    back = {name: atom.expr for name, atom in zip(names, moving, strict=True)}
+    partials = {back[x]: context.form(derivative(context, poly, x.name).expr.replace(back)) for x in names}
+    slopes = [partials[value.atoms[0].expr] for value in values]
+    rest = canonical(target - total(slope * value for slope, value in zip(slopes, values, strict=True)))
+    terms = [
+        term for slope, (c, each) in zip(slopes, pairs, strict=True) for term in (written(slope) * c, each)
+    ]
+    name = "linearity" if relation == "eq" else "strict_average" if relation in ("lt", "gt") else "average"
+    if rest == ZERO or (relation != "eq" and not context.signs(rest) & NEGATIVE and average.mass != ONE):
+        yield theorem(name, num(0), *terms)
+    if (
+        rest != ZERO
+        and context.signs(average.mass) & POSITIVE
+        and (
+            average.mass.atom is None
+            or average.mass.atom.expr.op != "integral"
+            or average.measure.op == "counting"
+        )
+    ):
+        yield theorem(name, written(canonical(rest * context.power(average.mass, -1))), *terms)
+
+
+def exchanges(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """Move a finite sum inside an expectation or an integral, if the claim has another like that."""
+    integrals = [node for node in structured_nodes(claim) if node.op == "integral"]
+    for whole in (node for node in integrals if node.args[0].op == "counting"):
+        body = whole.args[1].args[1]
+        if body.op == "integral" and any(other.args[0] == body.args[0] for other in integrals):
+            yield partial(_exchanged, theorem("swap", whole))
+
+
+def _exchanged(step: Step, derivation: Derivation) -> Proof:
+    derivation.apply(step).apply(Step("rewrite", conclusion_of(step).args))
+    return derivation.finish(derivation.depth + 1)

@@ -1,0 +1,56 @@
+"""Coordinates, and the squares of norms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from .....theory.terms.tree import Expr, call
+from ....kernel.goals import Step
+from ..columns import margin
+from ..derivation import Attempt, Derivation, Proof, conclusion_of, theorem
+from ..scene import Scene
+from ..shapes import (
+    has_roots,
+)
+
+
+def coordinates(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """Write the inner products as sums over coordinates, where those appear anyway."""
+    if any(node.op == "basis" for term in scene.terms for node in term.nodes(under_binders=True)):
+        products = [
+            node.args * (1 + (node.op == "norm"))
+            for node in scene.nodes("inner", "norm")
+            if scene.terms[node] < 2
+        ]
+        steps = [
+            theorem("parseval", u, v) for u, v in products if u.sort.name == "vector" and v.op != "basis"
+        ]
+        if steps and not any(conclusion_of(step) in scene.context.facts for step in steps):
+            yield partial(_rewriting, steps)
+
+
+def _rewriting(steps: list[Step], derivation: Derivation) -> Proof:
+    for step in steps:
+        derivation.apply(step)
+        product, expansion = conclusion_of(step).args
+        if product.args[0] == product.args[1]:
+            norm = call("norm", product.args[0])
+            derivation.apply(Step("rewrite", (norm, call("sqrt", expansion))))
+        else:
+            derivation.apply(Step("rewrite", (product, expansion)))
+    return derivation.finish()
+
+
+def squaring(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """Compare the squares of two sides that hold roots, such as norms."""
+    if claim.op not in ("le", "ge"):
+        return
+    small, large = claim.args if claim.op == "le" else claim.args[::-1]
+    if has_roots(margin(scene.context, claim)) and not (small.op == large.op == "pow"):
+        yield partial(_squared, small, large)
+
+
+def _squared(small: Expr, large: Expr, derivation: Derivation) -> Proof:
+    derivation.have(call("le", small**2, large**2)).have(call("ge", large, 0))
+    return derivation.apply(Step("lemma", (large, small), "squaring")).finish(0)
