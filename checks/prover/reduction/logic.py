@@ -10,7 +10,7 @@ from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import COMPARISONS, call
 from ...kernel.goals import Step
 from .columns import margin
-from .derivation import Derivation, Proof, conclusion_of, theorem
+from .derivation import Derivation, Proof
 from .shapes import has_structure, is_unknown, structured_nodes, written
 
 
@@ -103,10 +103,13 @@ def maximisers(derivation: Derivation) -> Proof | None:
     if derivation.goal.claim.op not in COMPARISONS:
         return None
     for node in structured_nodes(derivation.goal.claim):
-        if node.op in ("maximum", "minimum") or (node.op in EXTREMA and is_finite_range(node.args[0])):
-            if not any(fact.op == "eq" and fact.args[1] == node for fact in derivation.context.facts):
-                derivation.apply(step := theorem("attained", node))
-                return existing(derivation) if derivation.knows(conclusion_of(step)) else None
+        is_attained = node.op in ("maximum", "minimum") or (
+            node.op in EXTREMA and is_finite_range(node.args[0])
+        )
+        if is_attained and not any(
+            fact.op == "eq" and fact.args[1] == node for fact in derivation.context.facts
+        ):
+            return existing(derivation.theorem("attained", node))
     return None
 
 
