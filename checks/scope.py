@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any
 
 from ..theory.errors import InputError
 from ..theory.notation import (
     Domain,
     Expr,
+    Kind,
     canonical_name,
     check_assumptions,
     read_domain,
-    read_expression,
+    read_domains,
     read_formula,
     read_over,
 )
+from ..theory.notation import Scope as Names
+from ..theory.notation.declarations import mentioned
+from ..theory.notation.definitions import define, read_head, sides_of
+from ..theory.notation.kinds import is_kind
 from .claim import Claim
 from .spaces.space import Space
 
@@ -34,69 +40,112 @@ class Scope:
     spaces: dict[str, Space]
     given: tuple[Expr, ...]
     definitions: dict[str, Expr]
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    """Of the vectors, functions and the like that the statement speaks of."""
+
+    @property
+    def equations(self) -> list[tuple[Expr, Expr]]:
+        """The two sides of each definition."""
+        names = [*self.domains, *self.kinds, *self.definitions]
+        return [sides_of(name, value, names) for name, value in self.definitions.items()]
 
     @property
     def hypotheses(self) -> tuple[str, ...]:
         """The domains, the side conditions and the definitions, as text."""
         return (
             *(f"{name} in {where}" for name, where in (self.spaces | self.domains).items()),
+            *(f"{name}: {kind}" for name, kind in self.kinds.items()),
             *map(repr, self.given),
-            *(f"{name} = {formula!r}" for name, formula in self.definitions.items()),
+            *(f"{left!r} = {right!r}" for left, right in self.equations),
         )
 
 
 def scope_of(claim: Claim) -> Scope:
     """Read a claim's statement or signature, and keep only the declarations that it needs."""
+    sources: list[Any] = []
+    names = _names(claim, sources)
+    given = _forced(claim.given)
+    written = list(given) if isinstance(given, list | tuple) else [given]
+    written += [_forced(claim.statement)] if claim.body is None else []
+    parameters = {} if claim.body is None else _parameters(claim, names)
+
+    def read() -> tuple[list[Expr], set[str]]:
+        formulas, used = [read_formula(source, names) for source in written], set()
+        pending = [*parameters.values(), *(name for formula in formulas for name in formula.variables)]
+        while pending:
+            if (name := pending.pop()) not in used:
+                used.add(name)
+                where = names.range_of(name)
+                pending += (
+                    names.value(name).variables
+                    if name in names.definitions
+                    else mentioned(where)
+                    if where
+                    else ()
+                )
+        return formulas, used
+
+    formulas, used = names.settle(read)
+    statement = formulas.pop() if claim.body is None else None
+    definitions = {name: names.value(name) for name in names.definitions if name in used}
+    ranges: dict[str, Any] = {
+        name: names.range_of(name) or where for name, where in names.over().items() if name in used
+    }
+    domains = {name: where for name, where in ranges.items() if isinstance(where, Domain)}
+    spaces = {name: where for name, where in ranges.items() if isinstance(where, Space)}
+    kinds = {name: kind for name, kind in names.over().items() if isinstance(kind, Kind) and name in used}
+    ends = [end for domain in domains.values() for end in (domain.lo, domain.hi)]
+    if misused := spaces.keys() & _variables([statement, *formulas, *definitions.values(), *ends]):
+        raise InputError(f"{min(misused)} is not a number, so only the body of a claim can speak of it")
+    if kinds and statement is None:
+        raise InputError(
+            f"{min(kinds)} is not a number, and a body takes only numbers and members of a Space"
+        )
+    order = list(definitions)
+    for place, (name, value) in enumerate(definitions.items()):
+        if later := value.variables.intersection(order[place:]):
+            raise InputError(f"{name} uses {min(later)} before it is defined")
+    for source in (*written, *sources):
+        check_assumptions(source, domains)
+    ordered = read_domains({name: _written_out(domain, definitions) for name, domain in domains.items()})
+    return Scope(statement, parameters, ordered, spaces, tuple(formulas), definitions, kinds)
+
+
+def _names(claim: Claim, sources: list[Any]) -> Names:
+    """All that a claim may mention, each read when needed. A constant's formula then joins ``sources``."""
     paper = claim.paper
+    own = {canonical_name(name): where for name, where in claim.over.items()}
     declared = {
         canonical_name(name): where for name, where in (paper.over if paper is not None else {}).items()
-    }
-    own = {canonical_name(name): where for name, where in claim.over.items()}
-    declared |= own
-    constants = {
-        canonical_name(name): definition.formula
-        for name, definition in (paper.constants if paper is not None else {}).items()
-        if canonical_name(name) not in own
-    }
-    names = [*declared, *constants]
+    } | own
+    formulas = {key: each.formula for key, each in (paper.constants if paper is not None else {}).items()}
+    known = [*declared, *(read_head(key, None, ()).name for key in formulas)]
+    constants = [
+        (head, formula)
+        for key, formula in formulas.items()
+        if (head := read_head(key, formula, known)).name not in own
+    ]
+    known = [*declared, *(head.name for head, _ in constants)]
+    kinds = {name: where for name, where in declared.items() if is_kind(where)}
+    implied = read_over(kinds, constants=[name for name in known if name not in kinds]) if kinds else {}
+    known += implied.keys() - known
+    for name, where in declared.items():
+        if name not in kinds and not isinstance(where, Space | Domain):
+            declared[name] = cache(partial(read_domain, where, known, exact=True))
+    names = Names(
+        dict.fromkeys(implied.keys() - kinds)
+        | declared
+        | implied
+        | dict.fromkeys(head.name for head, _ in constants)
+    )
 
-    given = _forced(claim.given)
-    sources = list(given) if isinstance(given, list | tuple) else [given]
-    hypotheses = tuple(read_formula(source, names) for source in sources)
-    statement, parameters = None, {}
-    if claim.body is None:
-        sources.append(_forced(claim.statement))
-        statement = read_formula(sources[-1], names)
-    else:
-        parameters = _parameters(claim, names)
+    def fetched(formula: Any) -> Any:
+        sources.append(_forced(formula))
+        return sources[-1]
 
-    ranges: dict[str, Domain | Space] = {}
-    definitions: dict[str, Expr] = {}
-    pending = [*parameters.values(), *_variables([statement, *hypotheses])]
-    while pending:
-        name = pending.pop()
-        if name in constants and name not in definitions:
-            sources.append(_forced(constants[name]))
-            definitions[name] = read_expression(sources[-1], names[: names.index(name)])
-            pending += definitions[name].variables
-        elif name in declared and name not in ranges:
-            where = declared[name]
-            ranges[name] = where = (
-                where if isinstance(where, Space | Domain) else read_domain(where, names, exact=True)
-            )
-            pending += _variables([where.lo, where.hi]) if isinstance(where, Domain) else []
-
-    domains = {name: where for name in names if isinstance(where := ranges.get(name), Domain)}
-    spaces = {name: where for name in names if isinstance(where := ranges.get(name), Space)}
-    ends = [end for domain in domains.values() for end in (domain.lo, domain.hi)]
-    if misused := spaces.keys() & _variables([statement, *hypotheses, *definitions.values(), *ends]):
-        raise InputError(f"{min(misused)} is not a number, so only the body of a claim can speak of it")
-    for source in sources:
-        if hasattr(source, "free_symbols"):
-            check_assumptions(source, domains)
-    ordered = {name: definitions[name] for name in constants if name in definitions}
-    domains = read_over({name: _written_out(domain, ordered) for name, domain in domains.items()})
-    return Scope(statement, parameters, domains, spaces, hypotheses, ordered)
+    for head, formula in constants:
+        define(names, head, partial(fetched, formula))
+    return names
 
 
 def _written_out(domain: Domain, definitions: dict[str, Expr]) -> Domain:
@@ -116,7 +165,7 @@ def _variables(trees: Iterable[Expr | None]) -> set[str]:
     return {name for tree in trees if tree is not None for name in tree.variables}
 
 
-def _parameters(claim: Claim, names: list[str]) -> dict[str, str]:
+def _parameters(claim: Claim, names: Names) -> dict[str, str]:
     assert claim.body is not None
     parameters = {}
     for parameter in inspect.signature(claim.body).parameters.values():

@@ -38,7 +38,7 @@ def decide(claim: Claim, seed: int, timeout: float | None) -> Verdict:
         witness = claim.fault.witness if claim.fault else None
         return prove(
             scope.statement,
-            scope.domains,
+            scope.domains | scope.kinds,
             scope.given,
             definitions=scope.definitions,
             witness=witness,

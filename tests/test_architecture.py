@@ -54,7 +54,7 @@ def test_imports():
 @pytest.mark.parametrize(
     ("program", "unwanted"),
     [
-        ("import lemmata.checks.frontends.cli", {"sympy", "numpy", "flint", "z3", "rich", "lark"}),
+        ("import lemmata.checks.frontends.cli", {"sympy", "numpy", "flint", "z3", "rich"}),
         ("import lemmata.checks.frontends.pytest_plugin", {"sympy", "numpy", "flint", "z3", "hypothesis"}),
         (
             "from lemmata.checks import prove; prove('log(x) < x', {'x': '(0, oo)'})",

@@ -7,28 +7,12 @@ from __future__ import annotations
 
 import re
 
+from ...theory.notation.tex.symbols import SIZES, SPELLINGS
+from ...theory.notation.tex.tokens import tokenise
+
 LONGEST = 10_000  # characters
 UNBROKEN = 120  # characters between a pair of brackets
 DEEPEST = 60  # groups; TeX itself stops at 255
-
-_GREEK = (
-    "αalpha βbeta γgamma δdelta ϵepsilon εvarepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa λlambda μmu "
-    "µmu νnu ξxi πpi ϖvarpi ρrho ϱvarrho σsigma ςvarsigma τtau υupsilon ϕphi φvarphi χchi ψpsi ωomega ΓGamma "
-    "ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ΦPhi ΨPsi ΩOmega"
-)
-_SIGNS = (
-    "≤le ≥ge ≠ne ≈approx ≡equiv ∼sim ≪ll ≫gg ≲lesssim ≳gtrsim ∝propto ∈in ∉notin ⊂subset ⊆subseteq ⊃supset "
-    "⊇supseteq ∪cup ∩cap ∅emptyset ∞infty ∂partial ∇nabla ∀forall ∃exists ¬lnot ∧land ∨lor ±pm ∓mp ×times "
-    "÷div ·cdot ⋅cdot ∘circ ⊗otimes ⊕oplus ⊥perp →to ←leftarrow ↦mapsto ⇒Rightarrow ⇐Leftarrow "
-    "⇔Leftrightarrow ∑sum ∏prod ∫int √surd ℓell …dots ⋯cdots ⟨langle ⟩rangle ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil "
-    "‖Vert"
-)
-SPELLINGS = {
-    **{entry[0]: "\\" + entry[1:] for entry in f"{_GREEK} {_SIGNS}".split()},
-    **{sign: rf"\mathbb{{{letter}}}" for sign, letter in zip("ℕℤℚℝℂ𝔼ℙ", "NZQRCEP", strict=True)},
-    "−": "-",
-}
-"""Mathematical characters, as TeX writes them."""
 
 
 def _commands(names: str) -> frozenset[str]:
@@ -53,12 +37,8 @@ _ARGUMENTS = {
     **dict.fromkeys(_commands("frac dfrac tfrac binom overset underset"), 2),
 }
 _WORDS = _commands("text textrm textit textbf mbox operatorname")
-_SIZES = _commands(
-    " ".join(size + side for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r"))
-)
 _COLUMNS = {"cases": 2, "matrix": 10, "pmatrix": 10, "bmatrix": 10}
 _SYNONYMS = SPELLINGS | {r"\lt": "<", r"\gt": ">", "~": "\\ ", r"\limits": " ", r"\nolimits": " "}
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[0-9]+(?:\.[0-9]+)?|.", re.DOTALL)
 _PLAIN = re.compile(r"[A-Za-z0-9 .,;:'()/+=-]*")
 
 
@@ -88,8 +68,7 @@ class _Refused(Exception):
 
 class _Reader:
     def __init__(self, source: str) -> None:
-        tokens: list[str] = _TOKEN.findall(source)
-        self.ahead = [_SYNONYMS.get(token, token) for token in reversed(tokens)]
+        self.ahead = [_SYNONYMS.get(token.text, token.text) for token in reversed(tokenise(source))]
 
     def peek(self) -> str:
         while self.ahead and self.ahead[-1].isspace():
@@ -106,6 +85,8 @@ class _Reader:
         while self.peek() not in ends:
             if self.peek() == r"\left":
                 parts += self.fenced(depth + 1, outermost)
+            elif self.peek().isdigit():
+                parts.append(self.numeral())
             else:
                 parts.append("{}" if self.peek() in ("^", "_", "'") else self.atom(depth))
             part, taken, nesting = parts.pop(), set(), depth
@@ -121,6 +102,13 @@ class _Reader:
                 raise _Refused
             parts.append(part)
         return parts
+
+    def numeral(self) -> str:
+        digits = re.match(r"[0-9]+(?:\.[0-9]+)?", "".join(token[0] for token in self.ahead[:-100:-1]))
+        if digits is None:
+            raise _Refused
+        del self.ahead[-digits.end() :]
+        return digits[0]
 
     def fenced(self, depth: int, outermost: bool) -> list[str]:
         """No line breaks inside brackets that stretch, so long ones are given a fixed size."""
@@ -140,8 +128,6 @@ class _Reader:
         return inside
 
     def argument(self, depth: int) -> str:
-        if len(token := self.peek()) > 1 and token[0].isdigit():  # an argument is one digit
-            self.ahead[-1:] = reversed(token)
         braced, part = self.peek() == "{", self.atom(depth + 1)
         return part if braced else f"{{{part}}}"
 
@@ -171,7 +157,7 @@ class _Reader:
         if token in _WORDS:
             name = r"\text" if token == r"\mbox" else token
             return f"{name}{{{self.word()}}}"
-        if token in _SIZES:
+        if token in SIZES:
             return token + self.take(_FENCES)
         if token == r"\begin":
             return self.table(self.word(), depth + 4)

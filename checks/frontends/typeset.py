@@ -12,6 +12,7 @@ from typing import Any
 
 from ...theory.errors import InputError
 from ...theory.notation import Domain, Expr, to_latex, var
+from ...theory.notation.tex.tokens import Token, tokenise
 from ..claim import Claim
 from ..results import Verdicts
 from ..scope import scope_of
@@ -51,13 +52,7 @@ Facts = list[tuple[str, list[Line]]]
 Symbols = Mapping[str, str]
 """The LaTeX for some names, where the paper's differs from the usual."""
 
-_MATHEMATICS = re.compile(
-    r"""\\\$
-    | \$\$ ([^$]+) \$\$
-    | \$ (?![0-9][^$]*\s\$) ([^$]+) \$ (?![0-9])  # not the prices in "$5 or $6"
-    | \\\( ((?:(?!\\\().)+?) \\\)""",
-    re.VERBOSE,
-)
+_DELIMITERS = {"$$": "$$", "$": "$", r"\(": r"\)"}
 _SHORT = 10**12  # a witness's longer numbers could not break across lines as a formula
 
 
@@ -74,13 +69,39 @@ def prose(text: str) -> Line:
     ['If ', Math(atoms=('n',), display=False), ' is odd, ', Code(text='$\\input{x}$')]
     """
     text = visible(text).strip()
+    marks = [token for token in tokenise(text) if token.text in ("$", r"\$", r"\(", r"\)")]
     line: Line = []
     done = 0
-    for match in _MATHEMATICS.finditer(text):
-        found = formula(match[match.lastindex], match[0]) if match.lastindex else "$"
-        line += [text[done : match.start()], found]
-        done = match.end()
+    for i, mark in enumerate(marks):
+        if mark.offset >= done and (found := _mathematics(text, mark, marks[i + 1 : i + 50])):
+            line += [text[done : mark.offset], found[0]]
+            done = found[1]
     return [span for span in [*line, text[done:]] if span]
+
+
+def _mathematics(text: str, mark: Token, later: list[Token]) -> tuple[Span, int] | None:
+    """What a delimiter opens, if it is closed, and where that ends."""
+    if mark.text == r"\$":
+        return "$", mark.end
+    opening = "$$" if text.startswith("$$", mark.offset) else mark.text
+    start, closing = mark.offset + len(opening), _DELIMITERS.get(opening, "")
+    stop = next(
+        (
+            each.offset
+            for each in later
+            if each.offset >= start and each.text[:1] == closing[:1] and each.text != r"\$"
+        ),
+        start,
+    )
+    inside, end = text[start:stop], stop + len(closing)
+    is_price = opening == "$" and (
+        (inside[:1].isdigit() and inside[-1] == " ") or text[end : end + 1].isdigit()
+    )
+    return (
+        (formula(inside, text[mark.offset : end]), end)
+        if inside and text.startswith(closing, stop) and not is_price
+        else None
+    )
 
 
 def formula(latex: str, otherwise: str, *, display: bool = False) -> Math | Code:
@@ -91,10 +112,11 @@ def formula(latex: str, otherwise: str, *, display: bool = False) -> Math | Code
 
 def latex_of(tree: Expr, symbols: Symbols) -> str:
     """A tree as LaTeX, in the paper's symbols."""
-    stand_ins = {name: var(f"symbol_{place}") for place, name in enumerate(tree.variables & symbols.keys())}
-    latex = to_latex(tree.substitute(stand_ins))
-    for name, stand_in in stand_ins.items():
-        latex = latex.replace(to_latex(stand_in), symbols[name])
+    named = [node for node in tree.nodes(under_binders=True) if node.op == "var" and node.name in symbols]
+    stand_ins = {x: var(f"symbol_{place}", x.sort) for place, x in enumerate(named)}
+    latex = to_latex(tree.replace(stand_ins) if named else tree)
+    for x, stand_in in stand_ins.items():
+        latex = latex.replace(to_latex(stand_in), symbols[x.name])
     return latex
 
 
@@ -167,8 +189,17 @@ def statement(claim: Claim, symbols: Symbols) -> dict[str, list[Line]]:
             hypotheses: list[Line] = [
                 *([_name(name, symbols), " in ", *prose(str(space))] for name, space in scope.spaces.items()),
                 *([_membership(name, domain, symbols)] for name, domain in scope.domains.items()),
+                *([_name(name, symbols), f": {kind}"] for name, kind in scope.kinds.items()),
                 *([expression(given, symbols)] for given in scope.given),
-                *([expression(Expr("eq", var(n), f), symbols)] for n, f in scope.definitions.items()),
+                *(
+                    [
+                        formula(
+                            " = ".join(latex_of(side, symbols) for side in sides),
+                            " = ".join(map(repr, sides)),
+                        )
+                    ]
+                    for sides in scope.equations
+                ),
             ]
             shown = [] if scope.statement is None else _conjuncts(scope.statement)
             return {

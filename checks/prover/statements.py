@@ -9,8 +9,10 @@ from ...numerics.enclosure.values import as_expression
 from ...theory import notation
 from ...theory.errors import InputError
 from ...theory.floats import refusing_rounded
-from ...theory.notation import Source
-from ...theory.notation.scope import Scope
+from ...theory.notation import Domain, Kind, Scope, Source
+from ...theory.notation.declarations import mentioned
+from ...theory.notation.definitions import define, read_head, sides_of
+from ...theory.terms.sorts import NUMBER
 from ...theory.terms.tree import Expr
 from ..kernel.problem import Point, Problem
 
@@ -26,21 +28,41 @@ def read_problem(
     """Read what a user gave. ``as_format_1`` takes the readings of release 0.1 where they are now refused."""
     if definitions is not None and not isinstance(definitions, Mapping):
         raise InputError('the definitions come as a mapping from names, like {"A": "2*x"}')
-    named = [(notation.canonical_name(name), source) for name, source in (definitions or {}).items()]
-    constants = [name for name, _ in named]
-    domains = notation.read_over(over, exact=True, constants=() if as_format_1 else constants)
-    names = Scope([*domains, *constants], as_format_1=as_format_1)
-
-    def read(source: Source, *, formula: bool) -> Expr:
-        notation.check_assumptions(source, domains)
-        return (notation.read_formula if formula else notation.read_expression)(source, names)
-
-    defined = {name: read(source, formula=False) for name, source in named}
-    if len(defined) < len(named):
-        raise InputError(f"{next(name for name in constants if constants.count(name) > 1)} is declared twice")
+    sources = dict(definitions or {})
+    declared = [*map(notation.canonical_name, over)] if isinstance(over, Mapping) else []
+    declared += [read_head(key, None, ()).name for key in sources]
+    heads = [read_head(key, source, declared) for key, source in sources.items()]
+    constants = [head.name for head in heads]
+    ranges = notation.read_over(over, exact=True, constants=() if as_format_1 else constants)
+    if twice := [name for name in constants if name in ranges or constants.count(name) > 1]:
+        raise InputError(f"{twice[0]} is declared twice")
+    scope = Scope(dict.fromkeys(constants) | ranges, as_format_1=as_format_1)
+    for head, source in zip(heads, sources.values(), strict=True):
+        define(scope, head, lambda source=source: source)
     several = isinstance(given, Iterable) and not isinstance(given, str)
-    hypotheses = tuple(read(each, formula=True) for each in (given if several else [given]))  # pyright: ignore
-    return Problem(read(claim, formula=True), domains, hypotheses, defined)
+    statements: list[Any] = [*(given if several else [given]), claim]  # pyright: ignore
+    for source in (*sources.values(), *statements):
+        notation.check_assumptions(source, ranges)
+
+    def read() -> tuple[dict[str, Expr], list[Expr]]:
+        return {name: scope.value(name) for name in constants}, [
+            notation.read_formula(each, scope) for each in statements
+        ]
+
+    defined, (*hypotheses, goal) = scope.settle(read)
+    if any(
+        node.op.endswith("dominated")
+        for each in (*hypotheses, *defined.values())
+        for node in (each, *each.args)
+    ):
+        raise InputError(
+            "an order of growth names no constant, so it can only be a whole claim; declare the constant"
+        )
+    if misused := [
+        name for where in ranges.values() for name in mentioned(where) if scope.sort(name) != NUMBER
+    ]:
+        raise InputError(f"a domain mentions {misused[0]}, which is not a number")
+    return Problem(goal, ranges | scope.over(), tuple(hypotheses), defined)
 
 
 @refusing_rounded
@@ -54,18 +76,26 @@ def read_point(problem: Problem, values: Mapping[Any, Any]) -> Point:
     return {name: point[name] for name in problem.over}
 
 
-def show(problem: Problem, subject: Expr | notation.Domain) -> str:
-    """A term or a domain as text that reads back the same among the problem's names."""
+def show(problem: Problem, subject: Expr | Domain | Kind) -> str:
+    """A term, a domain or a kind as text that reads back the same among the problem's names."""
     return notation.to_text(subject, [*problem.over, *problem.definitions])
+
+
+def _definition(problem: Problem, name: str) -> tuple[str, str]:
+    left, right = sides_of(name, problem.definitions[name], [*problem.over, *problem.definitions])
+    return show(problem, left), show(problem, right)
 
 
 def conditions(problem: Problem) -> tuple[str, ...]:
     """The domains, hypotheses and definitions in use, for a verdict."""
     used = problem.needs(Expr("and", *problem.hypotheses, problem.claim))
     return (
-        *(f"{name} in {show(problem, domain)}" for name, domain in problem.over.items()),
+        *(
+            f"{name}{':' if isinstance(where, Kind) else ' in'} {show(problem, where)}"
+            for name, where in problem.over.items()
+        ),
         *(show(problem, hypothesis) for hypothesis in problem.given),
-        *(f"{name} = {show(problem, problem.definitions[name])}" for name in used),
+        *(" = ".join(_definition(problem, name)) for name in used),
     )
 
 
@@ -75,6 +105,6 @@ def as_text(problem: Problem, point: Point | None) -> dict[str, Any]:
         "statement": show(problem, problem.claim),
         "over": {name: show(problem, domain) for name, domain in problem.over.items()},
         "given": [show(problem, hypothesis) for hypothesis in problem.given],
-        "definitions": {name: show(problem, value) for name, value in problem.definitions.items()},
+        "definitions": dict(_definition(problem, name) for name in problem.definitions),
     }
     return {"claim": claim, "point": point and {name: notation.to_text(x) for name, x in point.items()}}

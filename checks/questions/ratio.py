@@ -21,10 +21,10 @@ from ...theory.notation import (
     call,
     check_assumptions,
     num,
+    read_domains,
     read_expression,
     read_formula,
     read_number,
-    read_over,
 )
 from ...theory.printable import make_printable
 from ..kernel.problem import Problem
@@ -84,7 +84,7 @@ def best_constant(
     if (width := read_number(tol, approximate=True)) <= 0:
         raise InputError(f"tol must be positive, not {tol}")
     with deadline(timeout):
-        names = list(domains := read_over(over, exact=True))
+        names = list(domains := read_domains(over, exact=True))
         for source in (left, right):
             check_assumptions(source, {"C": Domain(num(0), lo_open=True)} | domains)
         if right is None:

@@ -62,7 +62,7 @@ def _extremum(source: Any, over: Mapping[Any, Any] | None, tolerance: Tolerance,
 
 def read_problem(source: Any, over: Mapping[Any, Any] | None) -> tuple[Expr, dict[str, Domain]]:
     """A user's expression, and the domains of its variables."""
-    domains = notation.read_over(over)
+    domains = notation.read_domains(over)
     if len(domains) > MOST_VARIABLES:
         raise InputError(f"at most {MOST_VARIABLES} variables can be declared")
     expr = as_expression(source, list(domains))

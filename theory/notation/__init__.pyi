@@ -1,13 +1,15 @@
 from .declarations import check_assumptions as check_assumptions
 from .declarations import read_declaration as read_declaration
+from .declarations import read_domains as read_domains
+from .declarations import read_over as read_over
 from .domains import Domain as Domain
 from .domains import read_domain as read_domain
-from .domains import read_over as read_over
 from .faults import NotationError as NotationError
 from .functions import call as call
+from .kinds import Kind as Kind
 from .names import canonical_name as canonical_name
-from .printing import to_latex as to_latex
-from .printing import to_text as to_text
+from .printing.latex import to_latex as to_latex
+from .printing.text import to_text as to_text
 from .reading import Expr as Expr
 from .reading import Source as Source
 from .reading import num as num
@@ -15,4 +17,5 @@ from .reading import read_expression as read_expression
 from .reading import read_formula as read_formula
 from .reading import read_number as read_number
 from .reading import var as var
+from .scope import Scope as Scope
 from .symbolic import to_sympy as to_sympy

@@ -1,22 +1,97 @@
-"""Variables declared in a line of text, or by the assumptions on SymPy's symbols."""
+"""Variables declared in a mapping, in a line of text, or by the assumptions on SymPy's symbols."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from ..terms.kinds import Kind
 from ..terms.rationals import rational_value
+from ..terms.sorts import DIMENSION, dimensions
 from ..terms.tree import Expr
 from .domains import Domain, least_integer, read_domain, split, undressed
 from .faults import NotationError, shorten
+from .kinds import is_kind, read_kind, with_dimension
 from .names import canonical_name
 from .reading import is_sympy
 from .scope import Scope
 
-_MEMBER = re.compile(r"\sin(?![A-Za-z0-9_])|∈|\\in(?![A-Za-z])|:|\s(?=(?:reals?|integers?|positive)\b)")
+_MEMBER = re.compile(
+    r"\sin(?![A-Za-z0-9_])|∈|\\in(?![A-Za-z])|:|\s(?:is|are)\s"
+    r"|\s(?=(?:reals?|integers?|positive|vectors?|random|sequences?|functions?|events?)\b)"
+)
+_WORDS = re.compile(
+    r"(?:,|\sand(?=\s))(?=\s*+(?:[a-z]{5,}|\S+-[a-zA-Z]{5,})(?:,|\s++(?!(?:in|is|are|reals?|integers?)\b)[a-zA-Z]))"
+)
+"""A comma or an "and" that stands between the adjectives of a kind."""
 _RELATION = re.compile(r"(<=|>=|==|[<>=≤≥⩽⩾]|\\(?:[lg]eqslant|[lg]eq|[lg]e|[lg]t)(?![A-Za-z]))")
 _EXAMPLES = ('"x in [0, 1]"', '"0 < x <= 1"', '"n in integers [1, oo)"')
+
+
+def read_over(
+    over: Mapping[Any, object] | None, *, exact: bool = False, constants: Collection[str] = ()
+) -> dict[str, Domain | Kind]:
+    """Each variable's domain or kind, under its canonical name. Ends may mention earlier ones, and constants.
+
+    A dimension that is not declared is a positive integer. If only one is named, all vectors have it.
+    """
+    if over is not None and not isinstance(over, Mapping):
+        raise NotationError('the variables come as a mapping to their domains, like {"x": "[0, 1]"}')
+    ranges: dict[str, Domain | Kind] = {}
+    names = [canonical_name(key) for key in over or ()]
+    sources: list[Any] = list((over or {}).values())
+    others = {name for name, source in zip(names, sources, strict=True) if is_kind(source)}
+    scope = Scope([*names, *constants], closed_form=True)
+    for name, source in zip(names, sources, strict=True):
+        try:
+            if name in ranges:
+                raise NotationError("it is declared twice")
+            found = read_kind(source, scope) if name in others else read_domain(source, scope, exact=exact)
+            for label in dimensions(found.sort) if isinstance(found, Kind) else ():
+                if label not in scope and label != DIMENSION:
+                    size = label.removeprefix(DIMENSION)
+                    ranges[label] = read_domain(
+                        f"{{{size}, ..., {size}}}" if size.isdigit() else "integers [1, oo)"
+                    )
+                    scope = Scope([*scope, label], closed_form=True)
+            if misused := mentioned(found) & others:
+                raise NotationError(f"it mentions {min(misused)}, which is not a number")
+            if isinstance(found, Domain) and (later := mentioned(found).difference(ranges, constants)):
+                raise NotationError(f"it mentions {min(later)}, which must be declared before it")
+        except NotationError as error:
+            error.reason = f"the domain of {name}: {error.reason}"
+            raise
+        ranges[name] = found
+    kinds = {name: kind for name, kind in ranges.items() if isinstance(kind, Kind)}
+    labels = {label for kind in kinds.values() for label in dimensions(kind.sort)} - {DIMENSION}
+    if kinds and DIMENSION in scope:
+        raise NotationError(
+            f"{DIMENSION} is the number of coordinates of a vector; give the variable another name"
+        )
+    if len(labels) == 1:
+        ranges |= {
+            name: replace(kind, sort=with_dimension(kind.sort, *labels)) for name, kind in kinds.items()
+        }
+    return ranges
+
+
+def read_domains(over: Mapping[Any, object] | None, *, exact: bool = False) -> dict[str, Domain]:
+    """The same, where only numbers will do."""
+    ranges = read_over(over, exact=exact)
+    domains = {name: domain for name, domain in ranges.items() if isinstance(domain, Domain)}
+    for name in ranges.keys() - domains.keys():
+        raise NotationError(f"{name} is not a number, and only numbers can be declared here")
+    return domains
+
+
+def mentioned(declared: Domain | Kind) -> set[str]:
+    """The names that a declaration depends on."""
+    if isinstance(declared, Domain):
+        return {name for end in (declared.lo, declared.hi) if end for name in end.variables}
+    constants = {name for _, constant in declared.adjectives if constant for name in constant.variables}
+    domains = [mentioned(domain) for domain in (declared.values, declared.on) if domain]
+    return constants.union(dimensions(declared.sort), *domains) - {DIMENSION}
 
 
 def read_declaration(text: str) -> dict[str, str]:
@@ -28,6 +103,8 @@ def read_declaration(text: str) -> dict[str, str]:
     line = re.sub(r"^(?:for\s+(?:all\s+)?|∀|\\forall\b)", "", undressed(text))
     line = re.sub(r"((?:in|∈|integers|:|=)\s*+)\]", r"\1(", line)  # outward brackets, ]0, 1[
     line = re.sub(r"\[(?=\s*+(?:$|[,;]|and\b))", ")", line)
+    if is_kind(line):
+        line = _WORDS.sub(lambda match: match[0] if _ends_kind(line[: match.start()]) else " ", line)
     declared: dict[str, str] = {}
     for clause in _clauses(line):
         kind = re.match(r"\s*+(integers?|reals?)\s+(?=[^\s<>=≤≥,])(?!in\b)", clause)
@@ -38,6 +115,12 @@ def read_declaration(text: str) -> dict[str, str]:
                 raise NotationError(f"{name} is declared twice; give both ends at once", readings=_EXAMPLES)
             declared[name] = domain
     return declared
+
+
+def _ends_kind(text: str) -> bool:
+    """Whether the last declaration of a text is complete, or else has only adjectives so far."""
+    last = re.split(r":|\s(?:is|are)\s", text)
+    return len(last) == 1 or is_kind(last[-1]) or not last[-1].strip()[-1:].isalpha()
 
 
 def _clauses(line: str) -> list[str]:
@@ -107,7 +190,7 @@ def check_assumptions(source: Any, over: Mapping[str, Any]) -> None:
     domains = {
         canonical_name(name): domain if isinstance(domain, Domain) else read_domain(domain, over)
         for name, domain in over.items()
-        if isinstance(domain, Domain | str)
+        if isinstance(domain, Domain | str) and not is_kind(domain)
     }
     scope = Scope(domains)
     typical: dict[str, Any] = {}

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -13,7 +13,6 @@ from ..terms.rationals import rational_value
 from ..terms.tree import Expr, num
 from .characters import clean
 from .faults import NotationError, shorten
-from .names import canonical_name
 from .ordering import plainly_above
 from .reading import is_sympy, read_expression, read_number
 
@@ -56,29 +55,6 @@ def read_domain(source: object, variables: Collection[str] = (), *, exact: bool 
         domain = (refusing_rounded(_from_object) if exact else _from_object)(source, variables)
     _refuse_empty(domain)
     return domain
-
-
-def read_over(
-    over: Mapping[Any, object] | None, *, exact: bool = False, constants: Collection[str] = ()
-) -> dict[str, Domain]:
-    """Each variable's domain, under its canonical name. Ends may mention earlier ones, and constants."""
-    if over is not None and not isinstance(over, Mapping):
-        raise NotationError('the variables come as a mapping to their domains, like {"x": "[0, 1]"}')
-    domains: dict[str, Domain] = {}
-    names = [canonical_name(key) for key in over or ()]
-    for name, source in zip(names, (over or {}).values(), strict=True):
-        try:
-            if name in domains:
-                raise NotationError("it is declared twice")
-            domain = read_domain(source, [*names, *constants], exact=exact)
-            for end in filter(None, (domain.lo, domain.hi)):
-                if later := end.variables.difference(domains, constants):
-                    raise NotationError(f"it mentions {min(later)}, which must be declared before it")
-        except NotationError as error:
-            error.reason = f"the domain of {name}: {error.reason}"
-            raise
-        domains[name] = domain
-    return domains
 
 
 def undressed(text: str) -> str:

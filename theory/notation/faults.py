@@ -10,10 +10,13 @@ MAX_DEPTH = 100  # of brackets and of the tree: a recursive consumer may spend s
 MAX_SIZE = 100_000  # nodes, once sums are written out
 MAX_DIGITS = 4000  # of a numeral, its exponent included
 
+TOO_DEEP = f"the nesting is past the limit of {MAX_DEPTH} levels"
+TOO_LARGE = f"written out, this is past the limit of {MAX_SIZE:,} nodes"
 FUNCTION_FORM = (
-    "is beyond what a closed-form claim can say; state the claim in its function form, "
+    "is beyond what the notation can say; state the claim in its function form, "
     "a function under @paper.claim(...) that computes both sides"
 )
+NO_CLOSED_FORM = "is not a closed form, which is needed here; prove and a Paper's claims can read it"
 _CONTEXT = 36  # characters shown on each side of the place
 
 
@@ -29,7 +32,8 @@ class NotationError(InputError):
         self.start = start
         self.end = end
         self.readings = tuple(readings)
-        self.text = ""  # the reader fills this in on the way out
+        self.text = ""
+        self.file = ""  # its name, if the text is a file's
 
     def __str__(self) -> str:
         message = self.reason
@@ -51,20 +55,17 @@ def shorten(text: str) -> str:
     return text if len(text) <= 100 else f"{text[:60]} ... {text[-30:]}"
 
 
-def within_limits(expr: Expr, start: int = 0, end: int = 0) -> Expr:
+def within_limits(expr: Expr) -> Expr:
     """The tree, unless it is too deep or too large."""
-    if expr.depth > MAX_DEPTH:
-        raise too_deep(start, end)
-    if expr.size > MAX_SIZE:
-        raise too_large(start, end)
+    if expr.depth > MAX_DEPTH or expr.size > MAX_SIZE:
+        raise NotationError(TOO_DEEP if expr.depth > MAX_DEPTH else TOO_LARGE)
     return expr
 
 
-def too_deep(start: int = 0, end: int = 0) -> NotationError:
-    """The refusal of deep nesting."""
-    return NotationError(f"the nesting is past the limit of {MAX_DEPTH} levels", start, end)
-
-
-def too_large(start: int = 0, end: int = 0) -> NotationError:
-    """The refusal of a large tree."""
-    return NotationError(f"written out, this is past the limit of {MAX_SIZE:,} nodes", start, end)
+def inexact(value: object) -> NotationError:
+    """The error for a float inside a claim."""
+    text = shorten(str(value))
+    text = text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+    return NotationError(
+        f'the float {text} is not exact; give it as text, "{text}", or as sympy.Rational("{text}")'
+    )

@@ -113,13 +113,13 @@ FUNCTION_NAMES: dict[str, str] = {
 CONSTANTS = {"e": E, "pi": PI, "Pi": PI, "PI": PI}
 
 
-def apply(name: str, args: Sequence[Expr], start: int = 0, end: int = 0) -> Expr:
+def apply(name: str, args: Sequence[Expr]) -> Expr:
     """A function, by its name among the values of ``FUNCTION_NAMES``, of its arguments."""
     if name in ("max", "min"):
         if len(args) < 2:
-            raise NotationError(f"{name} takes two or more arguments, as in {name}(a, b)", start, end)
+            raise NotationError(f"{name} takes two or more arguments, as in {name}(a, b)")
         return Expr(name, *args)
     if build := _BUILDERS.get((name, len(args))):
         return build(*args)
     counts = " or ".join(str(count) for known, count in _BUILDERS if known == name)
-    raise NotationError(f"{name} takes {counts} argument{'s' * (counts != '1')}, not {len(args)}", start, end)
+    raise NotationError(f"{name} takes {counts} argument{'s' * (counts != '1')}, not {len(args)}")

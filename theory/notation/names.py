@@ -1,84 +1,96 @@
 """Names of variables: one canonical spelling for plain text, Unicode and LaTeX."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from .characters import SUBSCRIPTS, clean, on_the_line
+from .characters import clean, on_the_line
 from .faults import NotationError, shorten
+from .syntax.atoms import parse
+from .syntax.nodes import Node
+from .tex.symbols import ACCENTS, GREEK, LETTERS, UPRIGHT
+from .tex.tokens import tokenise
 
-_SMALL = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon"
-_CAPITAL = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
-_OTHER = "phi chi psi omega vartheta varphi varrho varsigma varkappa varpi ell"
-LETTERS = dict(
-    zip("αβγδεζηθικλμνξπρστυΓΔΘΛΞΠΣΥΦΨΩϕχψωϑφϱςϰϖℓ", f"{_SMALL} {_CAPITAL} {_OTHER}".split(), strict=True)
-) | {"φ": "phi", "ϕ": "varphi"}
-GREEK = frozenset(LETTERS.values()) | {"varepsilon"}
-
-ACCENTS = {
-    **{name: name for name in ("hat", "bar", "tilde", "check", "dot", "breve", "underline")},
-    **{"widehat": "hat", "overline": "bar", "widetilde": "tilde"},
-    **{"mathcal": "cal", "mathscr": "scr", "mathfrak": "frak", "mathsf": "sf"},
-}
-_MARKS = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde", "\u0307": "dot"}
-_UPRIGHT = "mathrm|mathit|textrm|textit|textup|textnormal|text|mbox"
-_GREEK_COMMAND = rf"\\(?:{'|'.join(sorted(GREEK))})(?![A-Za-z])"
-_LETTER = rf"(?:[A-Za-z{''.join(LETTERS)}]|{_GREEK_COMMAND})"
-BRACED = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
-
-ACCENTED = re.compile(rf"\\({'|'.join(ACCENTS)})(?![A-Za-z])\s*+({BRACED}|{_LETTER})")
-UPRIGHT = re.compile(rf"\\(?:{_UPRIGHT})\s*+\{{([^{{}}]*)\}}|\{{\s*+\\(?:rm|it)\b([^{{}}]*)\}}")
-BRACED_LETTER = re.compile(rf"\{{\s*+({_LETTER})\s*+\}}(?=\s*+[_'])")
-# What may follow the letter of a name: a subscript, a prime, a star or a combining accent.
-DECORATION = re.compile(
-    rf"""\s*+_\s*+(?![-+]|\{{\s*+[-+]\s*+\}})
-        (?:(?P<braced>(?:\\(?:{_UPRIGHT})\s*+)?{BRACED}|\\(?:max|min|infty)\b|{_GREEK_COMMAND}|[{"".join(LETTERS)}*])
-          |(?P<run>[A-Za-z0-9]+))
-      | (?!₊(?![{SUBSCRIPTS}]))(?P<lowered>[{SUBSCRIPTS}]+)
-      | (?P<prime>'|\^\s*+\\prime\b|\^\s*+\{{(?:\s*+\\prime)+\s*+\}})
-      | (?P<star>\^\s*+(?:\*|\\star\b|\\ast\b|\{{\s*+(?:\*|\\star|\\ast)\s*+\}}))
-      | (?P<mark>[{"".join(_MARKS)}])""",
-    re.VERBOSE,
-)
-_BASE = re.compile(rf"[A-Za-z][A-Za-z0-9]*|{_LETTER}")
-_TRAILING_ACCENTS = frozenset(ACCENTS.values()) | {"star"}
+LONGEST = 200  # characters
+FONTS = frozenset({"bf", "vec", "cal", "scr"})
+"""The endings that only say what sort of thing a letter is."""
+_ENDINGS = frozenset(ACCENTS.values()) | {"star"}
+_PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
+_DRESSING = re.compile(rf"\\(?:{'|'.join(UPRIGHT)}|rm|it)\b|\\[,;! ]|[{{}}\s\\]")
 
 
-def decorate(name: str, decoration: re.Match[str], subscript: str | None = None) -> str:
-    """The name with one more decoration. Accents and stars come first, then subscripts, then primes."""
-    kind, text = decoration.lastgroup, decoration.group()
-    if kind == "prime":
-        return name + "'" * max(text.count("prime"), 1)
-    if kind in ("star", "mark"):
-        return accent(name, _MARKS.get(text, "star"))
-    if subscript is None:
-        subscript = _subscript(on_the_line(text) if kind == "lowered" else decoration[kind or 0])
-    stem = name.rstrip("'")
-    return f"{stem}_{subscript}{name[len(stem) :]}"
+class Spelling(NamedTuple):
+    """A factor that looks like a name."""
+
+    letter: Node
+    marks: list[Node]
+    """Those that can be part of a name: accents, stars, subscripts and primes."""
+    rest: list[Node]
 
 
-def accent(name: str, mark: str) -> str:
-    r"""``R_n`` under ``\hat`` is ``R_hat_n``."""
-    stem = name.rstrip("'")
-    base, *rest = stem.split("_")
-    place = next((i for i, part in enumerate(rest) if part not in _TRAILING_ACCENTS), len(rest))
-    return "_".join([base, *rest[:place], mark, *rest[place:]]) + name[len(stem) :]
+def spelling_of(factor: Node) -> Spelling | None:
+    """A factor taken apart, if it is a letter or a word under accents, braces and marks."""
+    letter, own, rest = factor.base, [], list(factor.marks)
+    if letter.kind == "accent" or letter.text == "{}":
+        outer, content = letter, letter.parts[0].unbraced
+        inner = (
+            Spelling(content, [], [])
+            if content.kind == "number" and outer.kind == "accent"
+            else spelling_of(content)
+        )
+        if (
+            not inner
+            or inner.rest
+            or (outer.kind == "group" and content.base.kind == "word" and len(content.base.text) > 1)
+        ):
+            return None
+        letter, own = (
+            inner.letter,
+            inner.marks + [outer.turned("decoration", outer.text)] * (outer.kind == "accent"),
+        )
+    elif letter.kind not in ("word", "name"):
+        return None
+    while rest and _is_part_of_name(rest[0]):
+        own.append(rest.pop(0))
+    if len(rest) > 1 and rest[0].kind == "^" and rest[1].kind == "_" and _is_part_of_name(rest[1]):
+        own.append(rest.pop(1))  # x^2_i
+    return Spelling(letter, own, rest)
 
 
-def _subscript(text: str) -> str:
-    text = re.sub(rf"\\(?:{_UPRIGHT}|rm|it)\b|\\[,;! ]|[{{}}\s\\]", "", text.replace("*", "star"))
-    text = "".join(LETTERS.get(c, c) for c in text).replace(",", "_")
-    return text if re.fullmatch(r"[A-Za-z0-9]+(_[A-Za-z0-9]+)*", text) else f"{{{text.replace('_', ',')}}}"
+def _is_part_of_name(mark: Node) -> bool:
+    return mark.kind in ("'", "decoration") or (
+        mark.kind == "_" and mark.parts[0].kind not in ("signed", "unread")
+    )
 
 
-def letter(text: str) -> str:
-    """The name of a word, a Greek letter or its command."""
-    return LETTERS.get(text) or text.removeprefix("\\")
+def spelled(letter: str, marks: Sequence[Node]) -> str:
+    r"""Accents and stars come first, then subscripts, then primes: ``\hat{R_n}`` is ``R_hat_n``."""
+    parts, primes = letter.split("_"), ""
+    for mark in marks:
+        if mark.kind == "'":
+            primes += "'"
+        elif mark.kind == "_":
+            parts += subscript(mark.parts[0]).split("_")
+        else:
+            place = next((i for i, part in enumerate(parts) if i and part not in _ENDINGS), len(parts))
+            parts.insert(place, mark.text)
+    return "_".join(parts) + primes
 
 
-def accented(match: re.Match[str]) -> str:
-    """The name that a match of ``ACCENTED`` spells."""
-    return accent(_spelled(match[2]), ACCENTS[match[1]])
+def subscript(script: Node) -> str:
+    """A subscript as it stands in a name."""
+    text = script.spelling[1:-1] if script.text == "()" else script.spelling
+    if not text.isascii():
+        text = on_the_line("".join(LETTERS.get(c, c) for c in text.replace("∞", "infty")))
+    text = _DRESSING.sub("", text.replace("*", "star")).replace(",", "_")
+    return text if _PLAIN.fullmatch("x" + text) and text[:1].isalnum() else f"{{{text.replace('_', ',')}}}"
+
+
+def name_of(node: Node) -> str | None:
+    """The name that a whole node spells, if it is one."""
+    found = spelling_of(node)
+    return spelled(found.letter.text, found.marks) if found and not found.rest else None
 
 
 def canonical_name(name: str) -> str:
@@ -91,31 +103,28 @@ def canonical_name(name: str) -> str:
         if not getattr(name, "is_Symbol", False):
             raise NotationError(f"a variable's name is text, not {type(name).__name__}")
         name = name.name
-    return _spelled(clean(name))
+    return _canonical(name)
 
 
 @lru_cache(maxsize=4096)
-def _spelled(text: str) -> str:
-    refusal = NotationError(f"{shorten(text)!r} is not a variable's name, like x, B_G or \\hat{{R}}")
-    if len(text) > 200:
-        raise refusal
-    text = text.strip().strip("$").strip()
-    if match := ACCENTED.match(text):
-        name = accented(match)
-    elif match := UPRIGHT.match(text):
-        name = _spelled(match[1] or match[2] or "")
-    elif match := re.match(BRACED, text):
-        name = _spelled(match[0][1:-1])
-    elif match := _BASE.match(text):
-        name = letter(match[0])
-    else:
-        raise refusal
-    position = match.end()
-    while decoration := DECORATION.match(text, position):
-        name, position = decorate(name, decoration), decoration.end()
-    if position < len(text):
-        raise refusal
+def _canonical(text: str) -> str:
+    if len(text) <= LONGEST and _PLAIN.fullmatch(text):
+        return text
+    tree = parse_name(text)
+    name = tree and name_of(tree.unbraced)
+    if not name or not name[0].isalpha():
+        raise NotationError(f"{shorten(text)!r} is not a variable's name, like x, B_G or \\hat{{R}}")
     return name
+
+
+def parse_name(text: str) -> Node | None:
+    """The tree of a text in which no word is a keyword or a function."""
+    text = clean(text)
+    try:
+        words = re.findall("[A-Za-z][A-Za-z0-9]*", text)
+        return parse(tokenise(text), words, "latex") if len(text) <= LONGEST else None
+    except NotationError:
+        return None
 
 
 @lru_cache(maxsize=4096)
@@ -134,6 +143,11 @@ def families(names: Iterable[str]) -> dict[str, list[str]]:
     return groups
 
 
+def without_font(name: str) -> str:
+    base, *rest = name.split("_")
+    return "_".join([base, *(part for part in rest if part not in FONTS)])
+
+
 def latex_name(name: str) -> str:
     """A canonical name, typeset."""
     stem = name.rstrip("'")
@@ -141,14 +155,14 @@ def latex_name(name: str) -> str:
     if numbered := re.fullmatch(r"([A-Za-z]+)([0-9]+)", stem):
         base, rest = numbered[1], [numbered[2]]
     commands = {mark: command for command, mark in reversed(ACCENTS.items())}
-    base = r"\varepsilon" if base == "eps" else _typeset(base, "mathit")
+    base = r"\varepsilon" if base == "eps" else _typeset(LETTERS.get(base, base), "mathit")
     while rest and rest[0] in commands:
         base = rf"\{commands[rest.pop(0)]}{{{base}}}"
     star = ""
     if rest and rest[0] == "star":
         star, rest = "^{*}", rest[1:]
-    subscript = ",".join(_typeset(part.strip("{}"), "mathrm") for part in rest)
-    return base + name[len(stem) :] + star + (f"_{{{subscript}}}" if subscript else "")
+    lowered = ",".join(_typeset(part.strip("{}"), "mathrm") for part in rest)
+    return base + name[len(stem) :] + star + (f"_{{{lowered}}}" if lowered else "")
 
 
 def _typeset(word: str, font: str) -> str:

@@ -7,14 +7,16 @@ from fractions import Fraction
 from .faults import MAX_DIGITS, NotationError
 
 
-def numeral(text: str, start: int = 0, end: int = 0) -> Fraction:
-    """The exact value of digits with an optional point and exponent."""
+def numeral(text: str) -> Fraction:
+    """The exact value of digits with an optional point and exponent, or of a vulgar fraction."""
     if len(text) <= MAX_DIGITS and text.isdigit():
         return Fraction(int(text))
+    if "/" in text:
+        return Fraction(text)
     mantissa, _, exponent = text.lower().partition("e")
     if len(text) > MAX_DIGITS or len(mantissa) + abs(int(exponent or 0)) > MAX_DIGITS:
         readings = [f"{mantissa}*10^({exponent})"] if exponent and len(text) < 40 else []
-        raise NotationError(f"this numeral is past the limit of {MAX_DIGITS} digits", start, end, readings)
+        raise NotationError(f"this numeral is past the limit of {MAX_DIGITS} digits", readings=readings)
     return Fraction(*Decimal(text).as_integer_ratio())
 
 

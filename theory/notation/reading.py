@@ -10,9 +10,15 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from ..floats import admit, is_float
 from ..terms.rationals import rational_value
 from ..terms.tree import Expr, num, var
-from .faults import MAX_DEPTH, NotationError, shorten, too_deep
+from .characters import clean
+from .elaboration import Reader
+from .faults import MAX_DEPTH, TOO_DEEP, NotationError, inexact, shorten
 from .numerals import exact, numeral
+from .printing.kinds import described
 from .scope import Scope
+from .syntax.atoms import parse
+from .syntax.nodes import Node
+from .tex.tokens import tokenise
 
 if TYPE_CHECKING:
     import sympy
@@ -24,7 +30,7 @@ def read_expression(source: Source, variables: Collection[str] | None = None) ->
     r"""A real-valued expression from plain text, Unicode, LaTeX, SymPy or an exact number.
 
     ``variables`` are the declared names. They win over built-in names, and any other name is an error.
-    With ``None``, any name is a variable.
+    With ``None``, any name is a variable. Only a :class:`Scope` admits more than numbers and closed forms.
 
     >>> read_expression(r"\frac{1}{2} a x^2 + \ln|x|", ["a", "x"])
     1/2*a*x^2 + log(abs(x))
@@ -42,34 +48,64 @@ def read_formula(source: Source, variables: Collection[str] | None = None) -> Ex
 
 
 def _read(source: object, variables: Collection[str] | None, *, formula: bool) -> Expr:
-    if isinstance(source, str):
-        from .parser import parse
+    scope = variables if isinstance(variables, Scope) else Scope(variables, closed_form=True)
+    return read_term(source, Reader(scope), formula=formula)
 
-        return parse(source, variables, formula=formula)
-    expr = _tree(source)
+
+def tree_of(text: str, names: Collection[str] | None) -> Node:
+    """The syntax tree of a text. It is LaTeX if it has a backslash, a dollar sign or a braced superscript."""
+    text = clean(text)
+    return parse(tokenise(text), names, "latex" if "\\" in text or "$" in text or "^{" in text else "plain")
+
+
+def read_term(source: object, reader: Reader, *, formula: bool | None) -> Expr:
+    """A statement, a value, or with ``formula=None`` either."""
+    scope = reader.scope
+    if isinstance(source, str):
+        return reader.read(
+            tree_of(source, None if scope.open else scope.declared | reader.bound.keys()), formula=formula
+        )
+    expr = _tree(source, scope)
     if expr.depth > MAX_DEPTH:
-        raise too_deep()
-    if expr.is_formula != formula:
+        raise NotationError(TOO_DEEP)
+    if formula is not None and expr.is_formula != formula:
         needed = "a comparison such as a <= b" if formula else "a number, not a statement,"
         raise NotationError(f"{needed} is needed in place of {shorten(str(expr))}")
-    if variables is None or expr.variables.issubset(variables):
+    if scope.open or (scope.closed_form and expr.variables <= scope.declared):
         return expr
-    scope = Scope(variables)
-    renamed: dict[str, Expr] = {}
-    for name in sorted(expr.variables):
-        if (variable := scope.variable(name, 0, 0)) is None:
-            raise scope.undeclared(name, 0, 0)
-        renamed[name] = var(variable)
-    return expr.substitute(renamed)
+    return _with_declared_names(expr, reader)
 
 
-def _tree(source: object) -> Expr:
+def _with_declared_names(expr: Expr, reader: Reader) -> Expr:
+    """A term that was built elsewhere, whose variables must be declared, and of their declared sorts."""
+    scope, renamed = reader.scope, {}
+    for x in (
+        node for node in expr.nodes(under_binders=True) if node.op == "var" and node.name not in reader.bound
+    ):
+        if len(found := scope.matches(x.name)) != 1:
+            several = NotationError(f"{x.name} could mean more than one declared variable", readings=found)
+            raise several if found else scope.undeclared(x.name)
+        if reader.habits.setdefault(found[0], x.name) != x.name:
+            raise NotationError(
+                f"{reader.habits[found[0]]} and {x.name} may be two variables; declare both, or use one"
+            )
+        if not scope.closed_form and (sort := scope.sort(found[0])) != x.sort:
+            if scope.guesses.reading:
+                scope.revise(found[0], x.sort)
+            raise NotationError(
+                f"{x.name} is declared as {described(sort)}, but is used as {described(x.sort)}"
+            )
+        renamed[x] = var(found[0], x.sort)
+    return expr if all(old == new for old, new in renamed.items()) else expr.replace(renamed)
+
+
+def _tree(source: object, scope: Scope) -> Expr:
     if isinstance(source, Expr):
         return source
     if is_sympy(source):
         from .symbolic import from_sympy
 
-        return from_sympy(source)
+        return from_sympy(source, closed_form=scope.closed_form)
     if _is_bool(source):
         raise NotationError(
             f"Python has already reduced this to {source}, since == compares the form of two expressions; "
@@ -93,15 +129,6 @@ def is_sympy(source: object) -> bool:
 
 def _is_bool(value: object) -> bool:
     return type(value).__name__ in ("bool", "bool_")  # NumPy's too
-
-
-def inexact(value: object) -> NotationError:
-    """The error for a float inside a claim."""
-    text = shorten(str(value))
-    text = text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
-    return NotationError(
-        f'the float {text} is not exact; give it as text, "{text}", or as sympy.Rational("{text}")'
-    )
 
 
 def read_number(value: Any, *, approximate: bool = False) -> Fraction:

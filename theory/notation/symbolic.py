@@ -5,14 +5,26 @@ from fractions import Fraction
 from typing import Any
 
 import sympy
+from sympy.core.function import AppliedUndef
 
+from ..terms.binders import over, summation, value_at
 from ..terms.functions import FUNCTIONS
-from ..terms.tree import FALSE, PI, TRUE, Expr, joined, num, var
+from ..terms.sorts import NUMBER, TRUTH, function, sequence
+from ..terms.tree import FALSE, INFINITY, PI, TRUE, Expr, call, joined, num, var
 from . import functions
-from .faults import FUNCTION_FORM, MAX_DEPTH, MAX_DIGITS, NotationError, shorten, too_deep, within_limits
+from .faults import (
+    FUNCTION_FORM,
+    MAX_DEPTH,
+    MAX_DIGITS,
+    NO_CLOSED_FORM,
+    TOO_DEEP,
+    NotationError,
+    inexact,
+    shorten,
+    within_limits,
+)
 from .names import canonical_name
-from .reading import inexact
-from .series import NO_LIMITS, series, write_out
+from .series import write_out
 
 _RELATIONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "==": "eq", "!=": "ne"}
 _CONSTANTS = {
@@ -22,6 +34,7 @@ _CONSTANTS = {
     sympy.false: FALSE,
     sympy.GoldenRatio: (1 + Expr("sqrt", num(5))) / 2,
 }
+_INFINITIES = {sympy.oo: INFINITY, -sympy.oo: -INFINITY}
 _UNITS = frozenset(map(sympy.Integer, (0, 1, -1)))  # the bases whose powers do not grow
 _CONNECTIVES = {sympy.And: "and", sympy.Or: "or", sympy.Not: "not"}
 _BUILDERS: dict[str, Callable[..., Any]] = {
@@ -31,7 +44,7 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
 }
 
 
-def from_sympy(source: Any) -> Expr:
+def from_sympy(source: Any, *, closed_form: bool) -> Expr:
     """The tree of a SymPy object as it stands: what SymPy has already simplified stays simplified."""
     trees: dict[int, tuple[Expr, Any]] = {}  # by identity, since hashing a deep object recurses
     symbols: dict[str, Any] = {}
@@ -40,13 +53,15 @@ def from_sympy(source: Any) -> Expr:
     def visit(node: Any, depth: int) -> Expr:
         nonlocal has_series
         if depth > MAX_DEPTH:
-            raise too_deep()
+            raise NotationError(TOO_DEEP)
         if id(node) not in trees:
             if isinstance(node, sympy.Symbol):
                 tree = var(canonical_name(node.name))
                 earlier = symbols.setdefault(tree.name, node)
                 if earlier != node and (node.is_Dummy or earlier.is_Dummy):
                     raise NotationError(f"a dummy symbol shares the name {tree.name} with another symbol")
+            elif closed_form and isinstance(node, sympy.Integral | sympy.Indexed | AppliedUndef):
+                raise NotationError(f"SymPy's {shorten(str(node))} {NO_CLOSED_FORM}")
             else:
                 has_series = has_series or isinstance(node, sympy.Sum | sympy.Product)
                 tree = within_limits(_convert(node, lambda arg: visit(arg, depth + 1)))
@@ -54,7 +69,7 @@ def from_sympy(source: Any) -> Expr:
         return trees[id(node)][0]
 
     tree = visit(source, 0)
-    return write_out(tree, subscripts=False) if has_series else tree
+    return within_limits(write_out(tree, str, closed_form=closed_form)) if has_series else tree
 
 
 def _convert(node: Any, visit: Callable[[Any], Expr]) -> Expr:
@@ -75,7 +90,7 @@ def _convert(node: Any, visit: Callable[[Any], Expr]) -> Expr:
         raise inexact(node)
     if not isinstance(node, sympy.Basic) or getattr(node, "is_Matrix", False):
         raise NotationError(f"a {kind.__name__} {FUNCTION_FORM}")
-    if node.is_Atom:
+    if node.is_Atom and not isinstance(node, sympy.Indexed):
         if node in _CONSTANTS:
             return _CONSTANTS[node]
         raise NotationError(f"SymPy's {node} is not a real number that can be read")
@@ -103,13 +118,21 @@ def _convert(node: Any, visit: Callable[[Any], Expr]) -> Expr:
             functions.UNDEFINED if value in (sympy.nan, sympy.zoo) else number(value) for value, _ in pairs
         ]
         return functions.cases([(value, formula(pair[1])) for value, pair in zip(values, pairs, strict=True)])
-    if isinstance(node, sympy.Sum | sympy.Product):
+    if isinstance(node, sympy.Sum | sympy.Product | sympy.Integral):
         body = number(node.function)
-        for index, *limits in node.limits:
-            if any(limit.is_infinite for limit in limits):
-                raise NotationError(NO_LIMITS)
-            body = series("sum" if kind is sympy.Sum else "prod", body, visit(index), *map(number, limits))
+        for index, *limits in list[Any](node.limits):
+            if len(limits) != 2:
+                raise NotationError("an integral needs its limits")
+            x, (lo, hi) = visit(index), (_INFINITIES.get(limit) or number(limit) for limit in limits)
+            op, where = ("product", "range") if kind is sympy.Product else ("integral", "lebesgue")
+            body = summation(x, lo, hi, body) if kind is sympy.Sum else over(op, x, call(where, lo, hi), body)
         return body
+    if isinstance(node, sympy.Indexed | AppliedUndef):
+        indexed, sort = isinstance(node, sympy.Indexed), NUMBER
+        args = [number(arg) for arg in node.args[indexed:]]
+        for _ in args:
+            sort = sequence(sort) if indexed else function(NUMBER, sort)
+        return value_at(var(canonical_name(str(node.args[0]) if indexed else kind.__name__), sort), *args)
     if isinstance(node, sympy.re | sympy.im | sympy.conjugate):  # SymPy makes |exp(x)| into exp(re(x))
         argument: Any = node.args[0]
         if not argument.xreplace({s: sympy.Dummy(real=True) for s in argument.free_symbols}).is_real:
@@ -182,6 +205,8 @@ def to_sympy(expr: Expr, symbols: Any = ()) -> Any:
     held: set[Expr] = set()
     for node in expr.nodes():
         args = [built[arg] for arg in node.args]
+        if node.sort not in (NUMBER, TRUTH) or node.op == "dimension":
+            raise NotationError(f"only a closed form is handed to SymPy, and {shorten(str(expr))} is not one")
         if node.op == "num":
             built[node] = sympy.Rational(*node.number.as_integer_ratio())
         elif node.op == "var":

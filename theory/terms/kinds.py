@@ -19,8 +19,8 @@ from dataclasses import dataclass
 
 from .binders import OMEGA, as_set, contains, everything, fresh, indicator, over, value_at
 from .domains import Domain
-from .sorts import DIMENSION, NUMBER, OUTCOME, Sort, SortError
-from .tree import Expr, call, joined, num, var
+from .sorts import DIMENSION, NUMBER, OUTCOME, TRUTH, Sort, SortError, dimensions
+from .tree import Expr, call, joined, num, printed, var
 
 _OF_FUNCTIONS = {
     **{word: word for word in ("continuous", "differentiable", "concave", "increasing", "decreasing")},
@@ -37,14 +37,14 @@ class Kind:
     adjectives: tuple[tuple[str, Expr | None], ...] = ()
     """Each word with its constant, as in ("smooth", L). In a sequence, of each term if it can be."""
     values: Domain | None = None
-    """Where its numbers lie: a function's values, a sequence's terms, a vector's coordinates."""
+    """Where its numbers lie: a function's values, a sequence's terms, coordinates, a set's members."""
     on: Domain | None = None
     """The interval on which a function is defined, or on which a measure lies."""
 
     def conditions(self, name: str) -> tuple[Expr, ...]:
         """The hypotheses on a variable of this kind."""
         subject = var(name, self.sort)
-        named = [label for label in dict.fromkeys(_dimensions(self.sort)) if label != DIMENSION]
+        named = [label for label in dict.fromkeys(dimensions(self.sort)) if label != DIMENSION]
         facts = [call("eq", var(label), Expr("dimension", name=label)) for label in named]
         facts += [self._described(subject, word, constant) for word, constant in self.adjectives]
         if self.values is not None:
@@ -54,6 +54,9 @@ class Kind:
             outside = indicator(call("not", contains(as_set(self.on), x)))
             facts.append(call("eq", over("integral", x, subject, outside), 0))
         return tuple(facts)
+
+    def __str__(self) -> str:
+        return printed(self)
 
     def _new(self, subject: Expr, sort: Sort) -> Expr:
         ends = [end for each in (self.values, self.on) if each for end in (each.lo, each.hi)]
@@ -78,6 +81,8 @@ class Kind:
             coordinate = call("inner", subject, Expr("basis", i, sort=subject.sort))
             return over("forall", i, call("range", 1, size), self._valued(coordinate, values))
         x = self._new(subject, subject.sort.parts[0])
+        if subject.sort.parts[1] == TRUTH:
+            return over("forall", x, subject, self._valued(x, values))
         return over("forall", x, self.domain_of(subject), self._valued(value_at(subject, x), values))
 
     def _described(self, subject: Expr, word: str, constant: Expr | None) -> Expr:
@@ -113,7 +118,3 @@ class Kind:
                 constants = [num(0)] if word == "convex" else [] if constant is None else [constant]
                 return call(_OF_FUNCTIONS[word], subject, self.domain_of(subject), *constants)
         raise SortError(f"a {sort} cannot be {word}")
-
-
-def _dimensions(sort: Sort) -> list[str]:
-    return [*sort.shape, *(label for part in sort.parts for label in _dimensions(part))]

@@ -61,6 +61,11 @@ def measure_on(element: Sort) -> Sort:
     return Sort("measure", parts=(element,))
 
 
+def dimensions(sort: Sort) -> list[str]:
+    """The names of the dimensions of all the vectors and matrices in a sort."""
+    return [*sort.shape, *(label for part in sort.parts for label in dimensions(part))]
+
+
 def _linear(*sorts: Sort) -> Sort | None:
     """The one sort of things that can be added."""
     return sorts[0] if len(set(sorts)) == 1 and (sorts[0] == NUMBER or sorts[0].shape) else None

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from textwrap import fill
 
-from ..tex import SPELLINGS
+from ....theory.notation.tex.symbols import SPELLINGS
 from ..typeset import Code, Line, Math, Mention, Span, visible
 from .outline import Block, Heading, Listing
 

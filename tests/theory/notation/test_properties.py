@@ -21,7 +21,8 @@ from lemmata.theory.notation import (
     to_text,
     var,
 )
-from lemmata.theory.notation.vocabulary import REFUSED, TERMINALS
+from lemmata.theory.notation.elaboration.built_in import REFUSED
+from lemmata.theory.notation.syntax.vocabulary import SYMBOLS
 from lemmata.theory.terms.functions import FUNCTIONS
 from lemmata.theory.terms.tree import COMPARISONS, PI
 
@@ -149,7 +150,7 @@ def test_sympy_round_trip_keeps_the_value():
 
 
 FRAGMENTS = [
-    *TERMINALS,
+    *SYMBOLS,
     *list(REFUSED)[::9],
     *(list("xxxnne12 (){}[]|,^_-+<") * 6),
     *r"\left \right \big \begin{cases} \end{cases} \begin{align} \end{align} \text{ \hat \label \log".split(),  # noqa: SIM905

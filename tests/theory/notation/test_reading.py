@@ -313,8 +313,8 @@ def test_nothing_is_read_in_part_or_by_a_guess(text):
         ),
     ],
 )
-def test_what_text_cannot_say_is_sent_to_the_function_form(text):
-    with pytest.raises(NotationError, match="function form"):
+def test_plain_names_admit_only_closed_forms(text):
+    with pytest.raises(NotationError, match="not a closed form"):
         read_expression(text, NAMES)
 
 

@@ -48,9 +48,9 @@ def test_formulas_both_ways():
         (x + 1, "comparison"),
         (sympy.Eq(x, sympy.I), "not a real"),
         (sympy.Lt(x, sympy.oo), "not a real"),
-        (sympy.Function("sin")(x) < 1, "function form"),
-        (sympy.Integral(x, (x, 0, y)) < 1, "function form"),
-        (sympy.Sum(k, (k, 1, x)) < 1, "function form"),
+        (sympy.Function("sin")(x) < 1, "closed form"),
+        (sympy.Integral(x, (x, 0, y)) < 1, "closed form"),
+        (sympy.Sum(k, (k, 1, x)) < 1, "closed form"),
     ],
 )
 def test_what_is_refused(source, advice):
