@@ -25,7 +25,7 @@ from .signs import ANY, POSITIVE, ZERO, Cell, Effort, Signs
 from .supremum import supremum
 from .tolerance import Tolerance
 
-BUDGET = 30_000
+BUDGET = 20_000
 """The most rules that are tried for one requirement."""
 _BEFORE_SEARCH = 300  # rules
 _SEARCH_BUDGET = 20_000  # boxes
@@ -143,11 +143,12 @@ class _Proof:
         return []
 
     def _guesses(self, formula: Node, axis: int, side: Side) -> dict[Node, bool]:
-        """Simple points of a side, the zeros of affine parts, and the ends: each with whether it is held."""
+        """Simple points, zeros of affine parts, constants and ends: each with whether the side holds it."""
         parts = self._factors(formula) + [
             x.args[0] for x in below([formula]) if x.args and not is_rational(x)
         ]
         roots = [reductions.affine_root(part, axis) for part in parts if part.mask == 1 << axis]
+        roots += [part for part in below([formula]) if not part.mask and part.number is None]
         constants, guesses = self.effort.cell(), {}
         for x in [*simplest_constants(formula.graph, side.interior), *filter(None, roots)]:
             allowed = x.number is not None and x.number.denominator == 1 if side.integer else True

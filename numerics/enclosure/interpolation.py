@@ -34,7 +34,7 @@ def interpolation_error(
     Extremum(1)
     """
     tolerance = Tolerance.read(tol, rtol)
-    knots = [*map(read_number, knots)]
+    knots = [knot if type(knot) is Fraction else read_number(knot) for knot in knots]
     widths = [right - left for left, right in pairwise(knots)]
     if not widths or min(widths) <= 0:
         raise InputError("interpolation needs two or more knots, in increasing order")

@@ -4,8 +4,6 @@ import math
 from collections import Counter, defaultdict
 from fractions import Fraction
 
-from . import exact
-from .balls import fmpz
 from .graph import Node, below
 
 _AFFINE = frozenset({"var", "add", "sub", "neg", "mul", "div"})
@@ -75,24 +73,6 @@ def with_sums_in_order(node: Node) -> Node:
         elif not multiples_of(part):
             new[part] = graph.make(part.op, *[new[arg] for arg in part.args]) if part.args else part
     return new[node]
-
-
-def by_identity(node: Node) -> Node:
-    """An equal node, by the rules of roots, logarithms and exponentials at its top."""
-    graph, first = node.graph, node.args[0] if node.args else node
-    if node.op == "pow" and first.op == "sqrt" and (k := node.args[1].number) and k % 2 == 0:
-        return first.args[0] ** (k / 2)
-    if node.op == "log" and first.number and first.number > 0 and exact.bits(first.number) <= 64:
-        top, bottom = (fmpz(n).factor() for n in first.number.as_integer_ratio())
-        powers = [*top, *[(prime, -count) for prime, count in bottom]]
-        return sum((graph.number(int(p)).apply("log") * int(k) for p, k in powers), graph.zero)
-    if node.op == "exp":
-        product = graph.one
-        for x, k in linear_terms(first).items():
-            factor = x.args[0] ** abs(k) if x.op == "log" else (x * abs(k)).apply("exp")
-            product = product * factor if k > 0 else product / factor
-        return product
-    return node
 
 
 def bottleneck(node: Node) -> Node | None:

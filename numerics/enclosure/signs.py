@@ -18,6 +18,7 @@ from . import intervals as iv
 from .balls import fraction
 from .errors import ToleranceError, TooLarge, Undefined
 from .graph import Graph, Node, below
+from .identities import simplified
 from .intervals import DOUBT, EMPTY, ROUGH, Interval
 from .polynomials import Factors, coefficients, factorised, is_rational
 from .program import constant_range, interval_rule
@@ -31,6 +32,7 @@ Signs = frozenset[int]
 ANY, ZERO, POSITIVE = frozenset({-1, 0, 1}), frozenset({0}), frozenset({1})
 _BOTH = ANY - ZERO
 _HIGHEST_ORDER = 10  # of the derivatives in one variable
+_MOST_AXES = 4  # of a Hessian
 _LONGEST_SLOPE = 400  # in nodes
 _TAIL_COST = 20  # in rules
 _CELL_BUDGET = 400
@@ -140,12 +142,17 @@ class Cell:
         if self.facts:  # these hold at some points only, so they are of no use to slopes or expansions
             return [replace(self, facts={}).signs, self._by_factors, self._by_arguments]
         rules = [self._by_factors, self._by_slopes, self._by_arguments, self._by_expansion]
-        return [self._by_analyticity, *rules] if self.almost else [*rules, self._by_convexity]
+        return (
+            [self._by_analyticity, *rules] if self.almost else [*rules, self._by_diagonal, self._by_hessian]
+        )
 
     def _by_factors(self, node: Node) -> Signs:
         scale, factors = self.effort.factorised(node)
         if len(factors) == 1 and factors[0][1] == 1:
+            limit = self.effort.limit  # conjugates grow fast, and must leave some rules for slopes
+            self.effort.limit = min(limit, self.effort.work + _CELL_BUDGET // 3)
             found = [self._of_irreducible(factors[0][0])]
+            self.effort.limit = limit
         else:
             found = [{s ** abs(k) for s in self.signs(x) if s or k > 0} for x, k in factors]
         return _products([{(scale > 0) - (scale < 0)}, _products(found) & self.facts.get(factors, ANY)])
@@ -214,7 +221,7 @@ class Cell:
                 found &= _sums(start, rise if getattr(side, f"{name}_open") else rise | ZERO)
         return found
 
-    def _by_convexity(self, node: Node) -> Signs:
+    def _by_diagonal(self, node: Node) -> Signs:
         """Taylor's theorem about the diagonal of two like sides, where the slope is 0."""
         graph = node.graph
         for i, j in itertools.permutations(node.axes, 2):
@@ -227,24 +234,42 @@ class Cell:
                     return _sums(self._on_face(node, i, other), inner.signs(bend) | ZERO)
         return ANY
 
+    def _by_hessian(self, node: Node) -> Signs:
+        """Taylor's theorem about a corner where the value and the slopes are 0, for a definite Hessian."""
+        graph, axes = node.graph, node.axes
+        if self.order or not 1 < len(axes) <= _MOST_AXES:
+            return ANY
+        slopes = [graph.derivative(node, i) for i in axes]
+        closed = Cell(tuple(side.closed for side in self.region), self.effort)
+        rows, pivots = [[graph.derivative(slope, j) for j in axes] for slope in slopes], frozenset()
+        while rows:  # Gaussian elimination
+            (pivot, *first), *rest = rows
+            pivots |= ANY if closed.range(pivot)[2] & ROUGH else of_range(closed.range(pivot))
+            rows = [[x - row[0] * y / pivot for x, y in zip(row[1:], first, strict=True)] for row in rest]
+        if len(pivots) > 1 or pivots == ZERO or closed.range(node)[2] & ROUGH:
+            return ANY
+        for corner in itertools.product(
+            *[filter(None, (self.region[i].lo, self.region[i].hi)) for i in axes]
+        ):
+            at = {graph.variables[i]: end for i, end in zip(axes, corner, strict=True)}
+            if all(self.signs(graph.replace(part, at)) == ZERO for part in (node, *slopes)):
+                return pivots | ZERO
+        return ANY
+
     def _on_face(self, node: Node, axis: int, end: Node) -> Signs:
         face = node.graph.replace(node, {node.graph.variables[axis]: end})
         plain = of_range(self.range(face))
-        return plain if len(plain) < 2 else self.signs(self._simplified(face) if face.mask else face)
+        return plain if len(plain) < 2 else self.signs(simplified(face) if face.mask else face)
 
     def _by_identities(self, constant: Node) -> Signs:
-        return self.signs(self._simplified(constant))
-
-    def _simplified(self, node: Node) -> Node:
-        """An equal node in which arguments are factorised, so that equal ones are one node more often."""
-        graph, new = node.graph, {}
-        for part in below([node]):
-            args = [new[arg] for arg in part.args]
-            if not is_rational(part):
-                pairs = map(self.effort.factorised, args)
-                args = [math.prod((x**k for x, k in xs), start=graph.number(scale)) for scale, xs in pairs]
-            new[part] = reductions.by_identity(graph.make(part.op, *args)) if args else part
-        return new[node]
+        """Also puts in angles such as that of ``atan(1)``, which are guessed and then checked."""
+        graph, angles = constant.graph, {}
+        for part in below([constant := simplified(constant)]):
+            if part.op in ("asin", "atan") and abs(value := self.range(part)[0]) < 2:
+                angle = graph.pi * Fraction(round(12 * float(value) / math.pi), 12)
+                if self.signs(angle.apply(part.op[1:]) - part.args[0]) == ZERO:
+                    angles[part] = angle
+        return self.signs(graph.replace(constant, angles))
 
     def _along(self, axis: int, side: Side, orders: int = 1) -> Cell:
         return Cell(with_side(self.region, axis, side), self.effort, order=self.order + orders)
