@@ -5,8 +5,7 @@ Each requirement is a formula. The region is cut, exactly, until :mod:`.signs` d
 
 import itertools
 from collections import deque
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -28,7 +27,9 @@ from .tolerance import Tolerance
 BUDGET = 20_000
 """The most rules that are tried for one requirement."""
 _BEFORE_SEARCH = 300  # rules
-_SEARCH_BUDGET = 20_000  # boxes
+_SEARCH_BUDGET = 20_000  # boxes, in several variables
+_MOST_SEARCHES = 4
+_COMPARISONS = ("lt", "le", "eq")
 _SIGN_ONLY = Tolerance(Fraction(1, 10**15), Fraction(1, 8))
 _BREADTH_FIRST = 100  # cells; this finds simple places, and after it a hopeless one soon ends the proof
 _AFTER_DOUBT = 500  # rules; a cell that cannot be decided often lies next to one with no value
@@ -43,6 +44,8 @@ def require_defined(node: Node, region: Region, almost: bool = False, shown: Seq
     Raises :class:`Undefined` or :class:`ToleranceError`, with the place in the coordinates ``shown``.
     """
     shown, doubtful = shown or node.graph.variables, None
+    if almost and not region[0].is_point:
+        region = (replace(region[0], lo_open=True, hi_open=True),)
     with precision(_BITS):
         for condition in conditions(node, Cell(region, Effort()).range):
             proof = _Proof(*one_period(_with_integers(condition, region), region), almost, shown)
@@ -74,7 +77,9 @@ class _Proof:
             formula, region, depth = pending.popleft() if count < _BREADTH_FIRST else pending.pop()
             if self.almost and region[0].is_point:
                 continue
-            weak = not any(part.op in ("lt", "eq") for part in below([formula]))
+            ops = [part.op for part in below([formula])]
+            self.effort.work += len(ops) // 8
+            weak = "lt" not in ops and "eq" not in ops
             cell = replace(self.effort.cell(region, self.almost), weak=weak, given_signs=self.signs)
             formula = cell.restricted(formula)
             if cell.signs(formula) == ZERO:
@@ -105,15 +110,23 @@ class _Proof:
         return guessed or halved(formula.graph, region, axes[0])
 
     def _search(self) -> None:
-        """In several variables, the search for an extremum shows a sign far sooner than these cells do."""
-        middle = self.effort.cell(tuple(Side(x, x) for x in point_of(self.formula.graph, self.region)))
-        for guard in _guards(self.formula):
-            if len(guard.axes) > 1:
-                wrong = 1 if middle.range(guard)[1] < 0 else -1
-                with suppress(InputError, ToleranceError):
-                    top = supremum([(guard * wrong, self.region)], _SIGN_ONLY, budget=_SEARCH_BUDGET).hi
-                    if top <= 0:
-                        self.signs[guard] = ANY - {wrong} if top == 0 else frozenset({-wrong})
+        """The search for an extremum often shows a sign, or a false point, far sooner than cells do."""
+        graph = self.formula.graph
+        middle = self.effort.cell(tuple(Side(x, x) for x in point_of(graph, self.region)))
+        for guard in _guards(self.formula, _COMPARISONS)[-_MOST_SEARCHES:]:
+            wrong = 1 if middle.range(guard)[1] < 0 else -1
+            budget = _SEARCH_BUDGET if len(guard.axes) > 1 else 0
+            try:
+                top = supremum([(guard * wrong, self.region)], _SIGN_ONLY, budget=budget)
+            except (InputError, ToleranceError):
+                continue
+            if top.hi <= 0:
+                self.signs[guard] = ANY - {wrong} if top.hi == 0 else frozenset({-wrong})
+            elif top.lo > 0:
+                place = [
+                    graph.number(x) if isinstance(x, Fraction) else None for x in map(top.at.get, graph.names)
+                ]
+                self._cut_at_guess(self.formula, self.region, [], place)
 
     def _axes_to_cut(self, formula: Node, cell: Cell, turn: int) -> list[int]:
         """Those of the factors that are least known, with each in turn first."""
@@ -126,10 +139,12 @@ class _Proof:
         turn = (turn // 4 if turn % 4 == 3 else turn - turn // 4) % len(axes)
         return axes[turn:] + axes[:turn]
 
-    def _cut_at_guess(self, formula: Node, region: Region, wanted: list[int]) -> list[Region]:
+    def _cut_at_guess(
+        self, formula: Node, region: Region, wanted: list[int], hint: Sequence[Node | None] = ()
+    ) -> list[Region]:
         """Cut at a simple point at which a comparison may be tight, and refuse one with no value."""
         axes, guards = formula.axes, _guards(formula)
-        guesses = [self._guesses(formula, axis, region[axis]) for axis in axes]
+        guesses = [self._guesses(formula, axis, region[axis], hint[axis] if hint else None) for axis in axes]
         for point in itertools.islice(itertools.product(*guesses), _MOST_GUESSES):
             sides = {axis: Side(x, x) for axis, x in zip(axes, point, strict=True)}
             there = self.effort.cell(tuple(sides.get(axis, side) for axis, side in enumerate(region)))
@@ -142,24 +157,22 @@ class _Proof:
                     return [with_side(region, axis, part) for part in parts]
         return []
 
-    def _guesses(self, formula: Node, axis: int, side: Side) -> dict[Node, bool]:
+    def _guesses(self, formula: Node, axis: int, side: Side, hint: Node | None) -> dict[Node, bool]:
         """Simple points, zeros of affine parts, constants and ends: each with whether the side holds it."""
-        parts = self._factors(formula) + [
-            x.args[0] for x in below([formula]) if x.args and not is_rational(x)
-        ]
-        roots = [reductions.affine_root(part, axis) for part in parts if part.mask == 1 << axis]
-        roots += [part for part in below([formula]) if not part.mask and part.number is None]
+        parts = below([formula])
+        zeros = self._factors(formula) + [x.args[0] for x in parts if x.args and not is_rational(x)]
+        points = [hint, *simplest_constants(formula.graph, side.interior)]
+        points += [reductions.affine_root(x, axis) for x in zeros[:_MOST_GUESSES] if x.mask == 1 << axis]
+        points += [x for x in parts if not x.mask and x.number is None][:_MOST_GUESSES]
         constants, guesses = self.effort.cell(), {}
-        for x in [*simplest_constants(formula.graph, side.interior), *filter(None, roots)]:
-            allowed = x.number is not None and x.number.denominator == 1 if side.integer else True
+        for x in filter(None, points):
+            if side.integer and (x.number is None or x.number.denominator > 1):
+                continue
             gaps = filter(None, [side.lo and x - side.lo, side.hi and side.hi - x])
-            if (
-                allowed
-                and constants.is_continuous(x)
-                and all(constants.signs(gap) == POSITIVE for gap in gaps)
-            ):
+            if constants.is_continuous(x) and all(constants.signs(gap) == POSITIVE for gap in gaps):
                 guesses[x] = True
-        return guesses | {x: not gone for x, gone in ((side.lo, side.lo_open), (side.hi, side.hi_open)) if x}
+        guesses |= {x: not gone for x, gone in ((side.lo, side.lo_open), (side.hi, side.hi_open)) if x}
+        return {hint: guesses[hint]} if hint and hint in guesses else guesses
 
     def _factors(self, formula: Node) -> list[Node]:
         return [factor for guard in _guards(formula) for factor, _ in self.effort.factorised(guard)[1]]
@@ -187,21 +200,26 @@ class _Proof:
             return Undefined(
                 f"the expression has no real value on a whole stretch{_place(self.shown, region)}"
             )
-        point = point_of(graph, region)
-        values = [graph.replace(x, dict(zip(graph.variables, point, strict=True))).number for x in self.shown]
+        point = tuple(Side(x, x) for x in point_of(graph, region))
+        values = [x.number for x in _coordinates(self.shown, point)]
         at = {name: x for name, x in zip(graph.names, values, strict=True) if x is not None}
-        place = _place(self.shown, tuple(Side(x, x) for x in point))
+        place = _place(self.shown, point)
         return Undefined(f"the expression has no real value{place}", at if None not in values else None)
 
 
-def _guards(formula: Node) -> list[Node]:
-    return [branches.guard(part) for part in below([formula]) if part.op in branches.CHOICES and part.mask]
+def _guards(formula: Node, ops: Container[str] = branches.CHOICES) -> list[Node]:
+    return [branches.guard(part) for part in below([formula]) if part.op in ops and part.mask]
+
+
+def _coordinates(shown: Sequence[Node], region: Region) -> list[Node]:
+    cell = Cell(region, Effort())
+    return [reductions.with_sums_in_order(cell.restricted(x)) for x in shown]
 
 
 def _place(shown: Sequence[Node], region: Region) -> str:
     """The coordinates of a cell: exact where they are constant and short, and otherwise their ranges."""
     cell, texts = Cell(region, Effort()), []
-    for axis, x in enumerate(map(cell.restricted, shown)):
+    for axis, x in enumerate(_coordinates(shown, region)):
         name = x.graph.names[axis]
         if not x.mask and all(exact.bits(part.number) < 256 for part in below([x]) if part.number):
             texts.append(f"{name} = {x.graph.write(x)}")

@@ -138,7 +138,7 @@ class Enclosure:
         for end, way in ((self.lo, -math.inf), (self.hi, math.inf)):
             x = float(Enclosure(end, end))
             texts.add(format(x if x == end else math.nextafter(x, way), "z" + kind[0]))
-        return format(float(self), spec) if len(texts) == 1 else self.decimal()
+        return format(0.0 if 0 in self else float(self), spec) if len(texts) == 1 else self.decimal()
 
     def __bool__(self) -> bool:
         return abs(self) > 0

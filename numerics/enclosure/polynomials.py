@@ -12,6 +12,7 @@ from .operations import OPERATIONS
 
 HIGHEST_DEGREE = 256
 _MOST_TERMS = 2000
+_MOST_ATOMS = 16  # of a polynomial whose coefficients are written out
 
 Factors = tuple[tuple[Node, int], ...]
 
@@ -84,7 +85,7 @@ def with_square_factors(node: Node) -> Node | None:
 
 def coefficients(node: Node) -> dict[Node, list[Node]]:
     """For each atom of a polynomial in atoms, the coefficients of its powers. Nothing for any other node."""
-    if (ratio := _as_ratio(node)) is None or not ratio[2].is_constant():
+    if (ratio := _as_ratio(node)) is None or not ratio[2].is_constant() or len(ratio[0]) > _MOST_ATOMS:
         return {}
     atoms, terms = ratio[0], list((ratio[1] / ratio[2]).terms())
     return {
@@ -99,7 +100,9 @@ def coefficients(node: Node) -> dict[Node, list[Node]]:
 
 def _written(graph: Graph, atoms: list[Node], terms: Iterable[tuple[Any, Any]]) -> Node:
     products = [
-        math.prod((x ** int(e) for x, e in zip(atoms, powers, strict=True)), start=graph.number(fraction(c)))
+        math.prod(
+            (x ** int(e) for x, e in zip(atoms, powers, strict=True) if e), start=graph.number(fraction(c))
+        )
         for powers, c in terms
     ]
     return sum(products, graph.zero)

@@ -141,10 +141,15 @@ class Cell:
             return [self._by_factors, self._by_identities, _by_precision]
         if self.facts:  # these hold at some points only, so they are of no use to slopes or expansions
             return [replace(self, facts={}).signs, self._by_factors, self._by_arguments]
-        rules = [self._by_factors, self._by_slopes, self._by_arguments, self._by_expansion]
-        return (
-            [self._by_analyticity, *rules] if self.almost else [*rules, self._by_diagonal, self._by_hessian]
-        )
+        first = self._by_analyticity if self.almost else self._by_diagonal
+        return [
+            self._by_factors,
+            first,
+            self._by_arguments,
+            self._by_slopes,
+            self._by_expansion,
+            self._by_hessian,
+        ]
 
     def _by_factors(self, node: Node) -> Signs:
         scale, factors = self.effort.factorised(node)

@@ -56,8 +56,10 @@ def _suspects(node: Node, whole: Interval) -> Iterator[tuple[Node, Interval]]:
         checkpoint()
         side, depth = pending.popleft()
         if objective.evaluate([side])[0][2] & (DOUBT | EMPTY) == DOUBT and depth < _DEEPEST:
-            for guess in simplest_constants(graph, (side[0], side[1], 0)):
-                if guess not in tried and magnitude(side) < 2**64:
+            moderate = magnitude(side) < 2**64 and side[1] - side[0] > 2**-64
+            guesses = simplest_constants(graph, (side[0], side[1], 0)) if moderate else []
+            for guess in guesses:
+                if guess not in tried:
                     tried.add(guess)
                     if constant_range(graph.replace(node, {graph.variables[0]: guess}))[2] & EMPTY:
                         yield guess, constant_range(guess)

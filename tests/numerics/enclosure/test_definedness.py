@@ -56,7 +56,7 @@ def over(text):
         ("sqrt(x^4 + y^4 - x^3*y)", "x, y: [-1, 1]", "sqrt(3)"),
         ("sqrt(x^4 + y^4 + 2 - 4*x*y)", "x, y: [0, 2]", "sqrt(18)"),
         ("sqrt(x + y - 2*sqrt(x*y))", "x, y: [0, 2]", "sqrt(2)"),
-        ("sqrt(x*log(x/y) - x + y)", "x, y: [1, 2]", "sqrt(log(4) - 1)"),
+        ("sqrt(x*log(x/y) + (1 - x)*log((1 - x)/(1 - y)))", "x, y: [0.1, 0.9]", "sqrt(0.8*log(9))"),
         ("sqrt(abs(x) + abs(y) - abs(x + y))", "x, y: [-1, 1]", "sqrt(2)"),
         ("acos(cos(x)*cos(y) + sin(x)*sin(y))", "x, y: [0, 1]", "1"),
         ("log(2.01 + x^4 + y^4 - 4*x*y)", "x, y: [-2, 2]", "log(50.01)"),
@@ -78,6 +78,8 @@ def test_an_argument_may_touch_the_edge(text, domains, truth):
         ("sqrt(x^3 - 1e-30*x^2)", "x: [0, 1]"),
         ("sqrt(x^2 - 2*x*y + y^2) + sqrt((x - 0.37)^2 + (y - 0.71)^2 - 1/2500)", "x, y: [0, 1]"),
         ("sqrt(1 - x - y - 1e-30)", "x: [0, 1]; y: [0, 1 - x]"),
+        ("sqrt(5.99 - a^2 - b^2 - c^2 - d^2 - f^2 - g^2)", "a, b, c, d, f, g: [0, 1]"),
+        ("log(y)", "x: [1, 2]; y: [0, pi*x]"),
         ("atan(1/(n^2 - 10^18))", "n: integers [0, oo)"),
     ],
 )
