@@ -1,0 +1,151 @@
+"""A checked proof in words: its main moves, named as a mathematician would name them."""
+
+from collections.abc import Iterator
+
+from ...theory.terms.tree import Expr, joined, num
+from ..kernel.checker import Trace
+from ..kernel.goals import Goal, Step
+from ..kernel.theorems import THEOREMS
+
+_MOST_LINES, _WIDTH = 10, 70
+# {0}, {1}, ... are a theorem's terms, and {f} is the function that its first term is about.
+_MOVES = {
+    "gram": "the square of the norm of {0} is not negative",
+    "cauchy_schwarz": "Cauchy-Schwarz on {0} and {1}",
+    "cauchy_schwarz_for_averages": "Cauchy-Schwarz on {0}",
+    "triangle": "the triangle inequality on {0} and {1}",
+    "triangle_for_averages": "the triangle inequality on {0}",
+    "parseval": "write the inner product of {0} and {1} in coordinates",
+    "instance": "use {0} at {1}",
+    "example": "take {1}",
+    "congruence": "put {2} for {1}",
+    "tangent": "the tangent of {f} at {1}, taken at {2}",
+    "subgradient": "a tangent of {f} at {1}",
+    "growth": "the growth of {f} from its minimiser {1}",
+    "stationary": "the gradient of {f} vanishes at {1}",
+    "descent_lemma": "the descent lemma for {f}, from {1} to {2}",
+    "lipschitz_gradient": "the smoothness of {f} at {1} and {2}",
+    "interpolation": "co-coercivity of the gradient of {f} at {2} and {3}",
+    "bounded_gradient": "the Lipschitz constant of {f} bounds its gradient",
+    "jensen": "Jensen's inequality for {f}",
+    "swap": "change the order in {0}",
+    "one_term": "keep the term at {1} of {0}",
+    "last_term": "split off the last term of {0}",
+    "split_range": "split {0} at {1}",
+    "substitution": "change the variable in {0}",
+    "telescoping": "telescope from {1} to {2}",
+    "partial_sums": "bound the partial sums of {0}",
+    "smaller_factors": "compare {0} factor by factor",
+    "upper_bound": "{0} bounds its value at {1}",
+    "least_bound": "bound each value in {0}",
+    "attained": "take a point at which {0} is attained",
+}
+_SILENT = (
+    "combination",
+    "empty",
+    "gradient_exists",
+    "term_exists",
+    "combination_exists",
+    "domination",
+    "finite_set",
+)
+_POINTWISE = {"counting": "term by term", "probability": "at each outcome", "conditional": "at each outcome"}
+
+
+def _theorem(step: Step) -> str | None:
+    name, terms = step.text, step.terms
+    if name in _SILENT or (name == "instance" and terms[0].args[1].args[1].op == "forall"):
+        return None
+    if name in ("average", "strict_average", "linearity"):
+        manner = _POINTWISE.get(terms[2].args[0].op, "at each point")
+        verb = "linearity: it holds" if name == "linearity" else "it holds"
+        return f"{short(_tidied(THEOREMS[name](*terms)[-1]))}: {verb} {manner}"
+    subject = short(terms[0].args[0]) if terms[0].args else ""
+    if name == "meaning":
+        return f"{subject} is {terms[0].op.replace('lipschitz', 'Lipschitz')}"
+    return _MOVES.get(name, name.replace("_", " ")).format(*map(short, terms), f=subject)
+
+
+def _tidied(term: Expr) -> Expr:
+    """A formula that a theorem built, without its zeros and ones."""
+    if term.op not in ("add", "mul", "ge", "gt", "eq"):
+        return term
+    args = [_tidied(arg) for arg in term.args]
+    if term.op == "mul" and num(0) in args:
+        return num(0)
+    neutral = {"add": num(0), "mul": num(1)}.get(term.op)
+    return joined(term.op, [arg for arg in args if arg != neutral], neutral)
+
+
+def _moves(trace: Trace) -> Iterator[tuple[int, Goal, Step]]:
+    """The steps, without those that only show a term to be defined, or that work on a variable for a term."""
+    hidden_below = None
+    for depth, goal, step in trace:
+        if hidden_below is not None and depth > hidden_below:
+            continue
+        hidden = not isinstance(goal, Goal) or step.rule == "generalize"
+        hidden_below = depth if hidden else None
+        if isinstance(goal, Goal) and step.rule != "evident":
+            yield depth, goal, step
+
+
+def short(tree: Expr) -> str:
+    """As much of a term as a line has room for."""
+    text = str(tree) if tree.size < 300 else "a long formula"
+    return text if len(text) <= _WIDTH else text[:_WIDTH].rpartition(" ")[0] + " ..."
+
+
+def _described(goal: Goal, step: Step) -> str | None:
+    claim, terms = short(goal.claim), [short(term) for term in step.terms[:3]]
+    match step.rule:
+        case "cases" | "either":
+            return f"cases on {terms[0]}"
+        case "contrapose":
+            return f"deny {claim}, and disprove {terms[0]}"
+        case "let":
+            return f"let {terms[0]} = {terms[1]}"
+        case "rewrite" if step.terms[0].op == "var":
+            return f"put {terms[0]} = {terms[1]}"
+        case "lemma":
+            return f"use: {step.text}"
+        case "induction":
+            return f"induction on {terms[0]}"
+        case "monotone":
+            sense = "g" if step.text.startswith("rises") else "l"
+            ends = [short(bound.args[1]) for bound in step.terms[1:] if bound.op[0] == sense]
+            end = ends[0] if ends else "-oo" if sense == "g" else "oo"
+            return f"{claim}: its margin {step.text} with {terms[0]}, so it is least at {terms[0]} = {end}"
+        case "concave":
+            return f"{claim}: its margin is concave in {terms[0]}, so it is least at an end"
+        case "cover":
+            count = step.text.count(".")
+            return f"{claim}: by ball arithmetic" + (f" on {count} boxes" if count > 1 else "")
+        case "compute":
+            return f"{claim}: in exact or ball arithmetic"
+        case "theorem":
+            return _theorem(step)
+        case "generalize":
+            return f"{short(_tidied(goal.claim))}: by algebra" if goal.claim.size < 25 else None
+        case "z3":
+            return f"{claim}: by z3, in {step.text} arithmetic"
+    return None
+
+
+def outline(trace: Trace) -> list[str]:
+    """The main steps, indented as they nest, and how much rests on z3."""
+    lines, above = [], []
+    moves = list(_moves(trace))
+    for depth, goal, step in moves:
+        above = [each for each in above if each < depth]
+        if (
+            len(lines) <= _MOST_LINES
+            and (line := _described(goal, step))
+            and line not in map(str.strip, lines)
+        ):
+            lines.append("  " * min(len(above), 5) + line)
+            above += [depth] * (step.rule != "theorem")  # a theorem's conclusion serves the same goal
+    if len(lines) > _MOST_LINES:
+        lines[-1] = f"... {len(moves)} steps in all"
+    calls = sum(step.rule == "z3" for _, _, step in trace)
+    relies = [f"relies on z3 in {calls} step{'s' * (calls > 1)}"] if calls else []
+    return (lines or ["by exact algebra and the signs of the terms"]) + relies
