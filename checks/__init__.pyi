@@ -8,10 +8,10 @@ from .frontends.outputs import save_certificate as save_certificate
 from .frontends.reports.files import write_report as write_report
 from .paper import Paper as Paper
 from .prover.decide import prove as prove
-from .questions.eventually import Threshold as Threshold
-from .questions.eventually import threshold as threshold
-from .questions.ratio import BestConstant as BestConstant
-from .questions.ratio import best_constant as best_constant
+from .prover.questions.eventually import Threshold as Threshold
+from .prover.questions.eventually import threshold as threshold
+from .prover.questions.ratio import BestConstant as BestConstant
+from .prover.questions.ratio import best_constant as best_constant
 from .registry import shipped_paper as shipped_paper
 from .relations import Relation as Relation
 from .relations import agree as agree

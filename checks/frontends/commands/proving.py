@@ -98,7 +98,7 @@ def best_constant_command(
 ) -> None:
     """Find the least C in "left <= C*right", or show that there is none."""
     from ....theory.notation import read_number
-    from ...questions.ratio import best_constant
+    from ...prover.questions.ratio import best_constant
     from .. import describe, terminal
 
     found = best_constant(inequality, over=over, given=given, tol=tol, timeout=timeout)
@@ -136,7 +136,7 @@ def threshold_command(
     as_json: bool,
 ) -> None:
     """Find from where on a claim "for m large enough" holds."""
-    from ...questions.eventually import threshold
+    from ...prover.questions.eventually import threshold
     from .. import describe, terminal
 
     found = threshold(claim, variable, over, given, timeout=timeout)

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from ...numerics.deadline import checkpoint, deadline
-from ...numerics.enclosure import enclose
-from ...theory.errors import InputError
-from ...theory.notation import Domain, Expr, Source, call, canonical_name, num
-from ...theory.printable import make_printable
-from ..kernel.problem import Problem
-from ..prover.decide import prove
-from ..prover.statements import conditions, read_point, read_problem
-from ..verdict import Status, Verdict
+from ....numerics.deadline import checkpoint, deadline
+from ....numerics.enclosure import enclose
+from ....theory.errors import InputError
+from ....theory.notation import Domain, Expr, Source, call, canonical_name, num
+from ....theory.printable import make_printable
+from ...kernel.problem import Problem
+from ...verdict import Status, Verdict
+from ..decide import prove
+from ..statements import conditions, read_point, read_problem
 from .rationals import beyond, middle, relative_middle
 
 LARGEST = 10**1000

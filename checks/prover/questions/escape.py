@@ -8,13 +8,13 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from ...numerics.deadline import checkpoint
-from ...numerics.enclosure import enclose
-from ...theory.errors import InputError
-from ...theory.notation import Domain, Expr, call, num, read_expression, var
-from ..kernel.problem import Problem
-from ..prover.decide import prove
-from ..verdict import Status
+from ....numerics.deadline import checkpoint
+from ....numerics.enclosure import enclose
+from ....theory.errors import InputError
+from ....theory.notation import Domain, Expr, call, num, read_expression, var
+from ...kernel.problem import Problem
+from ...verdict import Status
+from ..decide import prove
 
 PATHS = 400
 PROOFS = 4

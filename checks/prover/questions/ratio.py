@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from ...numerics.deadline import checkpoint, deadline
-from ...numerics.enclosure import Enclosure, Extremum, ToleranceError, Unbounded, Undefined, enclose, maximum
-from ...numerics.enclosure.exact import simplest_between
-from ...numerics.enclosure.number import binary_size
-from ...theory.errors import InputError
-from ...theory.notation import (
+from ....numerics.deadline import checkpoint, deadline
+from ....numerics.enclosure import Enclosure, Extremum, ToleranceError, Unbounded, Undefined, enclose, maximum
+from ....numerics.enclosure.exact import simplest_between
+from ....numerics.enclosure.number import binary_size
+from ....theory.errors import InputError
+from ....theory.notation import (
     Domain,
     Expr,
     Source,
@@ -26,11 +26,11 @@ from ...theory.notation import (
     read_formula,
     read_number,
 )
-from ...theory.printable import make_printable
-from ..kernel.problem import Problem
-from ..prover.decide import prove
-from ..prover.statements import read_problem
-from ..verdict import Status, Verdict
+from ....theory.printable import make_printable
+from ...kernel.problem import Problem
+from ...verdict import Status, Verdict
+from ..decide import prove
+from ..statements import read_problem
 from .escape import escape
 from .rationals import beyond, middle
 
