@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from ..verdict import Slack, Status, Verdict
 
 if TYPE_CHECKING:
-    from ..claim import Claim
-    from ..results import Verdicts
+    from ..claims.claim import Claim
+    from ..claims.results import Verdicts
 
 Facts = list[tuple[str, Sequence[str]]]
 

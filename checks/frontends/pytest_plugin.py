@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from ..claim import Claim
-    from ..paper import Paper
-    from ..workers import Outcome
+    from ..claims.claim import Claim
+    from ..claims.paper import Paper
+    from ..claims.workers import Outcome
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -30,7 +30,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> pytest.Collector | None:
     """Collect a paper under the first name that its module has for it."""
-    papers = sys.modules.get("lemmata.checks.paper")
+    papers = sys.modules.get("lemmata.checks.claims.paper")
     if papers is None or type(obj) is not papers.Paper or not isinstance(collector, pytest.Module):
         return None
     if next(key for key, value in vars(collector.obj).items() if value is obj) != name:
@@ -59,7 +59,7 @@ class ClaimItem(pytest.Item):
         self.claim, self.decided = claim, decided
 
     def runtest(self) -> None:
-        from ..engine import check_claims
+        from ..claims.engine import check_claims
         from ..verdict import Status
         from .describe import claim_facts
 

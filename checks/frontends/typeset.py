@@ -13,9 +13,9 @@ from typing import Any
 from ...theory.errors import InputError
 from ...theory.notation import Domain, Expr, to_latex, var
 from ...theory.notation.tex.tokens import Token, tokenise
-from ..claim import Claim
-from ..results import Verdicts
-from ..scope import scope_of
+from ..claims.claim import Claim
+from ..claims.results import Verdicts
+from ..claims.scope import scope_of
 from ..verdict import Verdict
 from . import describe, tex
 

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 from lemmata.checks import shipped_paper
+from lemmata.checks.claims.registry import SHIPPED
 from lemmata.checks.frontends.typeset import Code, group_of, prose, statement
-from lemmata.checks.registry import SHIPPED
 
 ROOT = Path(__file__).parents[2]
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...neighbours import importing_neighbours
+from ...claims.sibling_modules import importing_neighbours
 from . import options
 
 if TYPE_CHECKING:
-    from ...results import Verdicts
+    from ...claims.results import Verdicts
 
 WORTH_WORKERS = 40  # with fewer claims, starting the workers costs more than it saves
 SCREENFUL = 20  # claims, past which the failing results are listed again at the end
@@ -22,8 +22,8 @@ ROOMY = 100  # columns, below which a note goes under its claim
 
 def check_targets(targets: Sequence[str], seed: int, timeout: float | None, jobs: int | None) -> Verdicts:
     """Check the papers, claims and files. Unless ``jobs`` is given, a long run takes all cores."""
-    from ...engine import check, in_order_of_use
-    from ...registry import select
+    from ...claims.engine import check, in_order_of_use
+    from ...claims.registry import select
     from ..terminal import progress
 
     with redirect_stdout(sys.stderr), progress("checking") as advance:  # a user's file may print

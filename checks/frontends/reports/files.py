@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ...results import Verdicts
+from ...claims.results import Verdicts
 from ...verdict import Status
 from .. import outputs
 from . import latex, markdown

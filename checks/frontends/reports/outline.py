@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
 
-from ...claim import Claim
-from ...results import Verdicts
+from ...claims.claim import Claim
+from ...claims.results import Verdicts
 from ...verdict import Status
 from .. import describe, typeset
 from ..typeset import Facts, Line, Mention, prose

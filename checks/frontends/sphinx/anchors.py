@@ -9,7 +9,7 @@ from sphinx.builders import Builder
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_id
 
-from ...claim import Claim
+from ...claims.claim import Claim
 
 
 class Place(NamedTuple):

@@ -12,7 +12,7 @@ from sphinx.util.nodes import make_id
 from sphinx.util.typing import OptionSpec
 
 from ....theory.errors import InputError
-from ...claim import Claim
+from ...claims.claim import Claim
 from ...verdict import HOLDING
 from .. import describe, typeset
 from ..typeset import Facts, Mention, group_of, prose, title_of, visible

@@ -9,7 +9,7 @@ from docutils import nodes
 from sphinx.addnodes import pending_xref
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
-from ...claim import Claim
+from ...claims.claim import Claim
 from ..typeset import Code, Facts, Line, Math, Mention, Span, visible
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from ...claim import Claim
-from ...results import Verdicts
+from ...claims.claim import Claim
+from ...claims.results import Verdicts
 from ..typeset import group_of, title_of, visible
 from . import layout
 from .elements import raw

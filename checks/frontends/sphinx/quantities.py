@@ -12,9 +12,9 @@ from ....numerics.enclosure import Enclosure, Undefined, enclose
 from ....theory.constant import FORMS, Constant
 from ....theory.errors import InputError
 from ....theory.notation import Expr, canonical_name, read_expression, var
-from ...claim import Claim
-from ...paper import Paper
-from ...scope import scope_of
+from ...claims.claim import Claim
+from ...claims.paper import Paper
+from ...claims.scope import scope_of
 from ..typeset import latex_of
 from .run import Run
 

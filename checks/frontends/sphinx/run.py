@@ -16,10 +16,10 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
 from ....theory.errors import InputError
-from ...claim import Claim
-from ...neighbours import importing_neighbours
-from ...paper import Paper
-from ...results import Verdicts
+from ...claims.claim import Claim
+from ...claims.paper import Paper
+from ...claims.results import Verdicts
+from ...claims.sibling_modules import importing_neighbours
 from ...verdict import HOLDING, Status
 from .. import describe
 from ..commands.claims import check_targets

@@ -16,7 +16,7 @@ from ....numerics.enclosure import Enclosure
 from ....theory.errors import InputError
 from ....theory.notation import Expr, read_expression, read_formula
 from ....theory.printable import printable
-from ...results import Verdicts
+from ...claims.results import Verdicts
 from .. import describe, typeset
 from ..typeset import Line, number_span
 from . import quantities

@@ -2,8 +2,8 @@
 
 import pytest
 from lemmata.checks import Paper
+from lemmata.checks.claims.scope import scope_of
 from lemmata.checks.prover.statements import as_text, read_problem
-from lemmata.checks.scope import scope_of
 from lemmata.theory.notation import (
     Kind,
     NotationError,

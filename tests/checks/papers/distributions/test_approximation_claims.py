@@ -7,11 +7,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from lemmata.checks import check, equal
-from lemmata.checks.instances import Instances
+from lemmata.checks.claims.registry import shipped_paper
+from lemmata.checks.claims.scope import scope_of
+from lemmata.checks.instances.body import Instances
 from lemmata.checks.papers.distributions import lemma_1, lemma_2, theorem_1
 from lemmata.checks.papers.distributions.approximation_spaces import COMPOSITE, LAPLACE, RADIAL, RIDGE
-from lemmata.checks.registry import shipped_paper
-from lemmata.checks.scope import scope_of
 from lemmata.numerics.distributions import decompose, spanning_directions
 from lemmata.theory.distributions import approximation, sharper
 from lemmata.theory.notation import Expr

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lemmata.checks import Status, check, shipped_paper
-from lemmata.checks.relations import Comparison, Implication
-from lemmata.checks.scope import scope_of
+from lemmata.checks.claims.scope import scope_of
+from lemmata.checks.instances.relations import Comparison, Implication
 from lemmata.numerics.enclosure import enclose
 from lemmata.numerics.enclosure.floats import on_arrays
 from lemmata.theory.notation import Expr

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import pytest
 from lemmata.checks import agree, at_most, check, shipped_paper
+from lemmata.checks.instances.relations import Implication, Junction
 from lemmata.checks.papers.regions.quantities import semidefinite
-from lemmata.checks.relations import Implication, Junction
 from lemmata.numerics.enclosure import Enclosure
 from lemmata.numerics.regions.rigorous import gram
 

@@ -8,11 +8,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ..theory.errors import InputError
+from ...theory.errors import InputError
 
 if TYPE_CHECKING:
+    from ..instances.relations import Relation
     from .paper import Paper
-    from .relations import Relation
 
 ERRATUM_KINDS = ("false", "missing hypothesis", "misprint", "possibly the transcription's")
 _NAME = re.compile(r"[^\s/]+(/[^\s/]+)*")

@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from ..numerics.enclosure import enclose
-from ..theory.caching import cached_property
-from ..theory.errors import InputError
-from ..theory.floats import listening, refusing_rounded
-from ..theory.notation import Expr, canonical_name, read_number
-from ..theory.printable import printable
-from .prover.decide import prove
+from ...numerics.enclosure import enclose
+from ...theory.caching import cached_property
+from ...theory.errors import InputError
+from ...theory.floats import listening, refusing_rounded
+from ...theory.notation import Expr, canonical_name, read_number
+from ...theory.printable import printable
+from ..claims.scope import Scope
+from ..prover.decide import prove
+from ..verdict import Status
+from .exact_int import ExactInt
 from .relations import Relation, Rounded, approximate, at_most, equal, less_than, require_relation
 from .rounding import BodyFloats
-from .scope import Scope
-from .verdict import Status
-from .whole import Whole
 
 Values = dict[str, Any]
 
@@ -61,9 +61,11 @@ class Instances:
 
     def exact(self, values: Values) -> Relation:
         """The relation on exact values. It decides nothing if rounding took part."""
-        wholes = {name: Whole(values[name]) for name, domain in self.scope.domains.items() if domain.integer}
+        integers = {
+            name: ExactInt(values[name]) for name, domain in self.scope.domains.items() if domain.integer
+        }
         heard: list[Any] = []
-        relation = listening(heard.append, self._run)(values | wholes | self.constants(values))
+        relation = listening(heard.append, self._run)(values | ints | self.constants(values))
         why = next(filter(None, map(self._floats.fault, heard)), self._floats.rounds)
         return relation if why is None else Rounded(relation, why)
 

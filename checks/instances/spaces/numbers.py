@@ -9,8 +9,8 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from ...numerics.enclosure import enclose
-from ...theory.notation import Domain
+from ....numerics.enclosure import enclose
+from ....theory.notation import Domain
 
 INTEGER_REACH = 1000  # an unbounded integer is often the size of something that the body builds
 DECADES = 6

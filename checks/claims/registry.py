@@ -10,10 +10,10 @@ import traceback
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from ..theory.errors import InputError
+from ...theory.errors import InputError
 from .claim import Claim
-from .neighbours import add_folder, forget
 from .paper import Paper
+from .sibling_modules import add_folder, forget
 
 SHIPPED = ("distributions", "regions")
 
@@ -22,7 +22,7 @@ def shipped_paper(key: str) -> Paper:
     """One of the papers that ship with lemmata, with all of its claims."""
     if key not in SHIPPED:
         raise InputError(f"{key!r} is no paper, claim or file: the papers are {' and '.join(SHIPPED)}")
-    package = importlib.import_module(f".papers.{key}", __package__)
+    package = importlib.import_module(f"..papers.{key}", __package__)
     for module in pkgutil.iter_modules(package.__path__):
         name = f"{package.__name__}.{module.name}"
         try:

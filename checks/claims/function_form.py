@@ -6,12 +6,12 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ..theory.printable import printable
+from ...theory.printable import printable
+from ..instances.body import Instances, Values
+from ..instances.relations import Comparison, Relation, decimal
+from ..verdict import Slack, Status, Verdict
 from .claim import Claim
-from .instances import Instances, Values
-from .relations import Comparison, Relation, decimal
 from .scope import Scope
-from .verdict import Slack, Status, Verdict
 
 
 def decide_body(claim: Claim, scope: Scope, seed: int) -> Verdict:
@@ -52,7 +52,7 @@ def decide_body(claim: Claim, scope: Scope, seed: int) -> Verdict:
 
     tested = 0
     if quantified and claim.search > 0:
-        from .methods.search import search  # Hypothesis is slow to import
+        from ..instances.random_search import search  # Hypothesis is slow to import
 
         found = search(instances, claim.search, seed)
         if found.witness is not None:

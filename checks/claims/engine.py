@@ -8,12 +8,12 @@ from contextlib import closing
 from dataclasses import replace
 from typing import overload
 
-from ..numerics.deadline import deadline
-from ..theory.errors import InputError
+from ...numerics.deadline import deadline
+from ...theory.errors import InputError
+from ..verdict import Status, Verdict
 from .claim import Claim
 from .paper import Paper
 from .results import Verdicts
-from .verdict import Status, Verdict
 from .workers import Failure, Outcome, decide, decide_all
 
 Progress = Callable[[int, int], None]

@@ -19,7 +19,7 @@ from itertools import pairwise
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from ..theory.floats import is_float, is_short
+from ...theory.floats import is_float, is_short
 
 ADVICE = "write Fraction(1, 3) or text for a constant, and use sqrt, exp, log, norm or enclose from lemmata"
 

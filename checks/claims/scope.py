@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import Any
 
-from ..theory.errors import InputError
-from ..theory.notation import (
+from ...theory.errors import InputError
+from ...theory.notation import (
     Domain,
     Expr,
     Kind,
@@ -20,12 +20,12 @@ from ..theory.notation import (
     read_formula,
     read_over,
 )
-from ..theory.notation import Scope as Names
-from ..theory.notation.declarations import mentioned
-from ..theory.notation.definitions import define, read_head, sides_of
-from ..theory.notation.kinds import is_kind
+from ...theory.notation import Scope as Names
+from ...theory.notation.declarations import mentioned
+from ...theory.notation.definitions import define, read_head, sides_of
+from ...theory.notation.kinds import is_kind
+from ..instances.spaces.space import Space
 from .claim import Claim
-from .spaces.space import Space
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def _imported_from(folders: Iterable[str]) -> list[str]:
 
 @contextmanager
 def importing_neighbours() -> Iterator[None]:
-    """The files that are loaded in this block may import their neighbours until it ends."""
+    """The files that are loaded in this block may import the modules beside them until it ends."""
     try:
         yield
     finally:

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 
 from ...numerics.deadline import checkpoint
 from ...theory.printable import printable
-from ..instances import Instances, Values
-from ..relations import Comparison, Relation
-from ..scope import Scope
-from ..spaces.numbers import numbers
+from ..claims.scope import Scope
+from .body import Instances, Values
 from .exploration import Trial, explore
+from .relations import Comparison, Relation
+from .spaces.numbers import numbers
 
 SHRINKS = 150  # runs of the body that may go into simplifying a witness
 

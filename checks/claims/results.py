@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 
-from ..theory.errors import InputError
+from ...theory.errors import InputError
+from ..verdict import Status, Verdict
 from .claim import Claim
-from .verdict import Status, Verdict
 from .workers import Failure, Outcome
 
 

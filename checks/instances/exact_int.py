@@ -6,18 +6,18 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from ..theory.printable import printable
+from ...theory.printable import printable
 
 
 def _closed(operation: Callable[..., Any]) -> Callable[..., Any]:
     def closed(*operands: Any) -> Any:
         result = operation(*operands)
-        return Whole(result) if isinstance(result, int) else result
+        return ExactInt(result) if isinstance(result, int) else result
 
     return closed
 
 
-class Whole(int):
+class ExactInt(int):
     """An ``int`` that gives a ``Fraction`` in place of a float, as do its sums and products."""
 
     __add__ = __radd__ = _closed(int.__add__)
@@ -43,7 +43,7 @@ class Whole(int):
         return _power(other, self, modulus) if isinstance(other, int) else NotImplemented
 
 
-def _power(base: int, exponent: int, modulus: int | None) -> Whole | Fraction:
+def _power(base: int, exponent: int, modulus: int | None) -> ExactInt | Fraction:
     if exponent < 0 and modulus is None:
         return Fraction(int(base)) ** int(exponent)
-    return Whole(pow(int(base), int(exponent), modulus))
+    return ExactInt(pow(int(base), int(exponent), modulus))

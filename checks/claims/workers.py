@@ -9,14 +9,14 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ..numerics.deadline import OutOfTime, deadline
-from ..theory.errors import InputError
+from ...numerics.deadline import OutOfTime, deadline
+from ...theory.errors import InputError
+from ..prover.decide import prove
+from ..verdict import Status, Verdict
 from .claim import Claim
 from .function_form import decide_body
-from .prover.decide import prove
 from .registry import SHIPPED, shipped_paper
 from .scope import scope_of
-from .verdict import Status, Verdict
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def decide_all(
         yield from ((claim, _attempt(claim, seed, timeout)) for claim in claims)
         return
 
-    from ..numerics.parallel import run_all  # joblib is slow to import
+    from ...numerics.parallel import run_all  # joblib is slow to import
 
     tasks = [partial(_attempt, _portable(claim), seed, timeout) for claim in claims]
     with closing(run_all(tasks, jobs)) as finished:
@@ -72,7 +72,7 @@ def decide_all(
 def _portable(claim: Claim) -> Claim | str:
     """A shipped claim travels as its id, and any other by value."""
     key = claim.paper.key if claim.paper is not None else ""
-    package = sys.modules.get(f"{__package__}.papers.{key}")
+    package = sys.modules.get(f"lemmata.checks.papers.{key}")
     shipped = key in SHIPPED and package is not None and package.paper is claim.paper
     return claim.id if shipped and package and claim.name in package.paper else claim
 

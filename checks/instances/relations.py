@@ -9,22 +9,22 @@ from fractions import Fraction
 from numbers import Rational
 from typing import Any, Literal
 
-from ..numerics.elementary import exp as exp
-from ..numerics.elementary import log as log
-from ..numerics.elementary import norm as norm
-from ..numerics.elementary import sqrt as sqrt
-from ..numerics.enclosure import Enclosure
-from ..numerics.enclosure.number import DEFAULT_BITS
-from ..theory.caching import cached_property
-from ..theory.errors import InputError
-from ..theory.floats import is_float
-from ..theory.notation import Expr, read_expression, to_text
-from ..theory.notation.reading import is_sympy
-from ..theory.printable import make_printable
-from ..theory.scalars import read_count
-from .prover.decide import prove
+from ...numerics.elementary import exp as exp
+from ...numerics.elementary import log as log
+from ...numerics.elementary import norm as norm
+from ...numerics.elementary import sqrt as sqrt
+from ...numerics.enclosure import Enclosure
+from ...numerics.enclosure.number import DEFAULT_BITS
+from ...theory.caching import cached_property
+from ...theory.errors import InputError
+from ...theory.floats import is_float
+from ...theory.notation import Expr, read_expression, to_text
+from ...theory.notation.reading import is_sympy
+from ...theory.printable import make_printable
+from ...theory.scalars import read_count
+from ..prover.decide import prove
+from ..verdict import Status
 from .rounding import ADVICE
-from .verdict import Status
 
 Side = Any
 """An integer, a Fraction, an Enclosure, a constant expression, or a float, which never decides."""

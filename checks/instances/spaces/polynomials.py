@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-from ...numerics.enclosure.balls import fmpz_poly
-from ...numerics.polynomials import MOST_DEGREE, MOST_VARIABLES, Polynomial, read_polynomial
-from ...theory.errors import InputError
-from ...theory.scalars import read_count
+from ....numerics.enclosure.balls import fmpz_poly
+from ....numerics.polynomials import MOST_DEGREE, MOST_VARIABLES, Polynomial, read_polynomial
+from ....theory.errors import InputError
+from ....theory.scalars import read_count
 from .space import Space
 
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from ...numerics.domains import Ball, Box, Finite, Omega, read_omega
-from ...numerics.measures import Measure, read_measure
-from ...theory.errors import InputError
-from ...theory.scalars import read_count
-from ...theory.vectors import Vector, unit_vector
+from ....numerics.domains import Ball, Box, Finite, Omega, read_omega
+from ....numerics.measures import Measure, read_measure
+from ....theory.errors import InputError
+from ....theory.scalars import read_count
+from ....theory.vectors import Vector, unit_vector
 from .space import Space
 
 if TYPE_CHECKING:

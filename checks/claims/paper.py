@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..theory.errors import InputError
+from ...theory.errors import InputError
 from .claim import Claim
 
 

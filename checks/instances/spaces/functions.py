@@ -8,12 +8,12 @@ from itertools import combinations, pairwise
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from ...numerics.curves import U
-from ...numerics.enclosure import Enclosure
-from ...numerics.functions import Function, read_exponent, read_interval
-from ...theory.errors import InputError
-from ...theory.floats import refusing_rounded
-from ...theory.notation import Expr, call, num
+from ....numerics.curves import U
+from ....numerics.enclosure import Enclosure
+from ....numerics.functions import Function, read_exponent, read_interval
+from ....theory.errors import InputError
+from ....theory.floats import refusing_rounded
+from ....theory.notation import Expr, call, num
 from .space import Space
 
 if TYPE_CHECKING:

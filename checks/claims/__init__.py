@@ -1,0 +1,1 @@
+"""Papers and their claims: declaring them, finding them and checking them together."""

@@ -1,1 +1,0 @@
-"""Ways of deciding a claim, one to a file."""
