@@ -61,11 +61,10 @@ class Instances:
 
     def exact(self, values: Values) -> Relation:
         """The relation on exact values. It decides nothing if rounding took part."""
-        integers = {
-            name: ExactInt(values[name]) for name, domain in self.scope.domains.items() if domain.integer
-        }
+        domains = self.scope.domains
+        integers = {name: ExactInt(values[name]) for name in domains if domains[name].integer}
         heard: list[Any] = []
-        relation = listening(heard.append, self._run)(values | ints | self.constants(values))
+        relation = listening(heard.append, self._run)(values | integers | self.constants(values))
         why = next(filter(None, map(self._floats.fault, heard)), self._floats.rounds)
         return relation if why is None else Rounded(relation, why)
 
