@@ -8,12 +8,12 @@ from .elementary import sqrt as sqrt
 from .enclosure.errors import ToleranceError as ToleranceError
 from .enclosure.errors import Unbounded as Unbounded
 from .enclosure.errors import Undefined as Undefined
-from .enclosure.extrema import maximum as maximum
-from .enclosure.extrema import minimum as minimum
-from .enclosure.integrals import integral as integral
+from .enclosure.extrema.maxima import maximum as maximum
+from .enclosure.extrema.maxima import minimum as minimum
+from .enclosure.integrals.integral import integral as integral
 from .enclosure.number import Enclosure as Enclosure
 from .enclosure.number import Extremum as Extremum
-from .enclosure.seminorms import seminorm as seminorm
+from .enclosure.seminorms.norms import seminorm as seminorm
 from .enclosure.values import enclose as enclose
 from .functions import Function as Function
 from .functions import interpolant as interpolant

@@ -9,15 +9,16 @@ from inspect import isroutine
 from typing import Any, NamedTuple, cast
 
 import numpy as np
+from flint import arb, fmpq
 
 from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.notation import Expr, read_expression, var
 from ..theory.terms.tree import COMPARISONS
 from .enclosure import Enclosure, Evaluator, ToleranceError, ball, enclose, on_arrays, precision
-from .enclosure import intervals as iv
-from .enclosure.balls import arb, current_bits, fmpq
-from .enclosure.exact import simplest_between
+from .enclosure.arithmetic import intervals as iv
+from .enclosure.arithmetic.balls import current_bits
+from .enclosure.arithmetic.exact import simplest_between
 
 U = var("u")
 SAMPLES = 2049

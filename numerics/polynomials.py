@@ -11,13 +11,15 @@ from functools import reduce
 from operator import add, mul
 from typing import Any
 
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
+
 from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.floats import admit
 from ..theory.notation import Expr, read_expression, read_number
 from ..theory.terms.tree import num, var
 from .enclosure import enclose
-from .enclosure.balls import fmpq_mpoly, fmpq_mpoly_ctx, fraction, rational
+from .enclosure.arithmetic.balls import fraction, rational
 
 Monomial = tuple[int, ...]
 

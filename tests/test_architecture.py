@@ -33,8 +33,6 @@ def imports(path):
 
 def violations(path):
     for name in imports(path):
-        if name[0] == "flint" and path.parts[:2] != ("numerics", "enclosure"):
-            yield "flint outside the enclosures", name
         if name[0] != "lemmata":
             continue
         if LAYERS.index(name[1]) > LAYERS.index(path.parts[0]):

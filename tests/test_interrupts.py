@@ -9,8 +9,8 @@ import flint
 import pytest
 from lemmata.checks import Claim, at_most, check
 from lemmata.numerics.enclosure import Evaluator, precision
-from lemmata.numerics.enclosure.arb_integral import arb_integral
-from lemmata.numerics.enclosure.intervals import span
+from lemmata.numerics.enclosure.arithmetic.intervals import span
+from lemmata.numerics.enclosure.integrals.arb_integral import arb_integral
 from lemmata.theory.notation import read_expression
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -29,7 +29,7 @@ def test_no_interrupt_leaves_a_block_open():
     program = """
 import random, signal, flint
 from lemmata.numerics.deadline import deadline, seconds_left
-from lemmata.numerics.enclosure import balls
+from lemmata.numerics.enclosure.arithmetic import balls
 signal.signal(signal.SIGALRM, signal.default_int_handler)
 def blocks():
     while True:

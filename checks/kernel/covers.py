@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...numerics.enclosure import bounds
-from ...numerics.enclosure import intervals as iv
-from ...numerics.enclosure.balls import arb, precision
-from ...numerics.enclosure.graph import Graph
-from ...numerics.enclosure.intervals import Interval
-from ...numerics.enclosure.objective import Family
+from flint import arb
+
+from ...numerics.enclosure.arithmetic import box_bounds
+from ...numerics.enclosure.arithmetic import intervals as iv
+from ...numerics.enclosure.arithmetic.balls import precision
+from ...numerics.enclosure.arithmetic.graph import Graph
+from ...numerics.enclosure.arithmetic.intervals import Interval
+from ...numerics.enclosure.arithmetic.objective import Family
 from ...theory.terms.logic import oriented
 from ...theory.terms.tree import Expr, var
 from .budget import tally
@@ -45,7 +47,7 @@ class Boxes:
             return True
         if iv.is_negative(self.shortfall.evaluate(box)[0]):
             return True
-        bound = bounds.highest(self.shortfall, list(box))
+        bound = box_bounds.highest(self.shortfall, list(box))
         return bound < 0 or (bound <= 0 and not self.strict) or self._by_taylor(box) < 0
 
     def _by_taylor(self, box: Box) -> arb:
@@ -54,8 +56,10 @@ class Boxes:
         if len(wide) != 1 or not iv.is_bounded(box[wide[0]]):
             return iv.INF
         branch, (_, _, flags), _ = self.shortfall.on_branch(box)
-        centre = bounds.centre_of(list(box), wide)
-        return iv.INF if flags & iv.ROUGH else bounds.high_order(branch, list(box), centre, wide[0], _ORDER)
+        centre = box_bounds.centre_of(list(box), wide)
+        return (
+            iv.INF if flags & iv.ROUGH else box_bounds.high_order(branch, list(box), centre, wide[0], _ORDER)
+        )
 
     def halves(self, box: Box, axis: int) -> tuple[Box, Box]:
         """Two boxes that together hold every point of this one."""

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from ...numerics.enclosure.balls import fmpz
+from flint import fmpz
+
 from ...theory.errors import InputError
 from ...theory.terms.definedness import requirement
 from ...theory.terms.domains import Domain

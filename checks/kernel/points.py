@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ...numerics.deadline import checkpoint
-from ...numerics.enclosure import intervals as iv
-from ...numerics.enclosure.balls import precision
-from ...numerics.enclosure.graph import Graph
-from ...numerics.enclosure.program import constant_range
+from ...numerics.enclosure.arithmetic import intervals as iv
+from ...numerics.enclosure.arithmetic.balls import precision
+from ...numerics.enclosure.arithmetic.graph import Graph
+from ...numerics.enclosure.arithmetic.program import constant_range
 from ...theory.terms.definedness import requirements
 from ...theory.terms.logic import ANY, NEGATIVE, NOUGHT, POSITIVE, SIGNS, gap, lift_piecewise
 from ...theory.terms.tree import COMPARISONS, Expr

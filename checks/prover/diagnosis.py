@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ...numerics.enclosure.balls import precision
+from ...numerics.enclosure.arithmetic.balls import precision
 from ...theory.terms.logic import INEQUALITIES, conjuncts
 from ...theory.terms.tree import TRUE, Expr, var
 from ..kernel.goals import Goal

@@ -9,8 +9,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import Any
 
+from flint import arb
+
 from ...numerics.deadline import checkpoint
-from ...numerics.enclosure.balls import arb, ball, precision
+from ...numerics.enclosure.arithmetic.balls import precision
+from ...numerics.enclosure.number import ball
 from ...theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE, SIGNS, gap
 from ...theory.terms.tree import COMPARISONS, Expr, num, var
 from ..kernel.normal_form.context import Context

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ...numerics.enclosure.values import as_expression
+from ...numerics.enclosure.evaluation import as_expression
 from ...theory import notation
 from ...theory.errors import InputError
 from ...theory.floats import refusing_rounded

@@ -1,15 +1,10 @@
 """The ways in which an enclosure can fail to exist, or to be found."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ...theory.errors import InputError
-
-if TYPE_CHECKING:
-    from .number import Enclosure
 
 
 class Undefined(InputError):
@@ -29,9 +24,9 @@ class TooLarge(InputError):
 
 
 class ToleranceError(ArithmeticError):
-    """The work budget ran out. ``best`` is the narrowest enclosure found, or None if none was finite."""
+    """The work budget ran out. ``best`` is the narrowest Enclosure found, or None if none was finite."""
 
-    def __init__(self, message: str, best: Enclosure | None = None) -> None:
+    def __init__(self, message: str, best: Any = None) -> None:
         super().__init__(message)
         self.best = best
 

@@ -4,14 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, TypeVar, cast
 
+from flint import arb
+
 from ...theory.terms.tree import Expr
-from . import bounds
-from . import intervals as iv
-from .balls import arb, current_bits
-from .graph import Graph
-from .intervals import DOUBT, ROUGH, Interval
-from .objective import Family, Objective
-from .values import as_expression
+from .arithmetic import box_bounds
+from .arithmetic import intervals as iv
+from .arithmetic.balls import current_bits
+from .arithmetic.graph import Graph
+from .arithmetic.intervals import DOUBT, ROUGH, Interval
+from .arithmetic.objective import Family, Objective
+from .evaluation import as_expression
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -115,12 +117,12 @@ class Evaluator:
     @_recompiling
     def upper_bound(self, box: Sequence[Interval]) -> arb:
         """A bound on the values, by monotonicity and Taylor's theorem too. It may be infinite."""
-        return bounds.highest(self._objective(), list(box))
+        return box_bounds.highest(self._objective(), list(box))
 
     @_recompiling
     def lower_bound(self, box: Sequence[Interval]) -> arb:
         """The like of :meth:`upper_bound`."""
-        return (-bounds.highest(self._objective().family[-self._node], list(box))).lower()
+        return (-box_bounds.highest(self._objective().family[-self._node], list(box))).lower()
 
 
 def derivative(expr: Expr, name: str) -> Expr:

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...theory.terms.functions import FUNCTIONS
-from . import intervals as iv
-from .balls import precision
-from .graph import Graph, Node
-from .number import Enclosure
-from .program import Program, Rule, interval_rule
-from .values import as_expression
+from .arithmetic import intervals as iv
+from .arithmetic.balls import precision
+from .arithmetic.graph import Graph, Node
+from .arithmetic.program import Program, Rule, interval_rule
+from .evaluation import as_expression
+from .number import Enclosure, ball
 
 
 def _leaf(node: Node) -> float:
@@ -70,7 +70,7 @@ def _scalar_rule(node: Node) -> Rule:
         if any(map(math.isnan, args)):
             return math.nan
         with precision(64):
-            lo, hi, flags = interval_rule(node)(*map(iv.point, args))
+            lo, hi, flags = interval_rule(node)(*[iv.around(ball(x)) for x in args])
             return math.nan if flags & iv.DOUBT else float(lo if hi <= 0 else hi)
 
     return careful

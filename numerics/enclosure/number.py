@@ -12,16 +12,21 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from flint import arb, fmpq, fmpz
+
 from ...theory.errors import InputError
 from ...theory.floats import is_float, is_short, spacing
 from ...theory.notation.reading import read_number
 from ...theory.printable import make_printable, printable
 from ...theory.terms.tree import Expr, var
-from . import exact
-from .balls import arb, current_bits, ends, fmpq, fmpz, fraction, precision
+from .arithmetic import exact
+from .arithmetic.balls import current_bits, ends, fraction, precision, rational_ball
+from .arithmetic.graph import Graph, Node
 from .errors import Overlap, ToleranceError, Undefined
+from .evaluation import as_expression, value_ends
 
 DEFAULT_BITS = 128
+_MOST_BITS = 1 << 20  # past this, one call of Arb keeps Ctrl-C waiting
 _LONG = 1024  # ends with more bits than this are rounded outward, by far less than the width
 
 
@@ -70,9 +75,7 @@ class Enclosure:
             return Enclosure(value, value)
         if is_float(value):
             return _around_float(value, spacing(value))
-        from .values import enclose
-
-        return enclose(value, bits=bits)
+        return evaluate(as_expression(value, ()), {}, bits)
 
     @staticmethod
     def between(lo: arb, hi: arb) -> Enclosure:
@@ -205,15 +208,15 @@ class Enclosure:
 
     def sqrt(self) -> Enclosure:
         """The square root."""
-        return evaluate(Expr("sqrt", var("x")), self)
+        return _applied(Expr("sqrt", var("x")), self)
 
     def exp(self) -> Enclosure:
         """The exponential."""
-        return evaluate(Expr("exp", var("x")), self)
+        return _applied(Expr("exp", var("x")), self)
 
     def log(self) -> Enclosure:
         """The natural logarithm."""
-        return evaluate(Expr("log", var("x")), self)
+        return _applied(Expr("log", var("x")), self)
 
     def _bits(self) -> int:
         """A precision whose rounding is lost in the width."""
@@ -255,7 +258,7 @@ class Enclosure:
     __sub__, __rsub__ = _operators(lambda x, y: x._sum(-y), operator.sub)
     __mul__, __rmul__ = _operators(_product, operator.mul)
     __truediv__, __rtruediv__ = _operators(_quotient, operator.truediv)
-    __pow__, __rpow__ = _operators(lambda x, y: evaluate(var("x") ** var("y"), x, y), operator.pow)
+    __pow__, __rpow__ = _operators(lambda x, y: _applied(var("x") ** var("y"), x, y), operator.pow)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -284,11 +287,42 @@ def largest(values: Sequence[Extremum]) -> Extremum:
 _EXACT = (Enclosure, int, Fraction, numbers.Rational)
 
 
-def evaluate(formula: Expr, *values: Enclosure) -> Enclosure:
-    """A formula in x, or in x and y, to as many bits as their values are known."""
-    from .values import enclose
+def ball(value: Any) -> arb:
+    """A ball that contains a rational, or whatever else ``Enclosure.of`` takes."""
+    if isinstance(value, Fraction):
+        return rational_ball(value)
+    if isinstance(value, int | arb | fmpq | fmpz):
+        return arb(value)
+    known = Enclosure.of(value, bits=current_bits())
+    return ball(known.lo) if known.exact else ball(known.lo).union(ball(known.hi))
 
-    return enclose(formula, dict(zip("xy", values, strict=False)), max(x._bits() for x in values))
+
+def enclose_node(node: Node, inputs: Sequence[Enclosure] = (), bits: int = DEFAULT_BITS) -> Enclosure:
+    """The value of a node, given those of its variables."""
+    return Enclosure(*value_ends(node, [(x.lo, x.hi) for x in inputs], bits))
+
+
+def evaluate(expr: Expr, at: Mapping[str, Any], bits: int) -> Enclosure:
+    """The value of a term, given numbers, constant expressions or enclosures for its variables."""
+    if not (isinstance(bits, numbers.Integral) and 2 <= bits <= _MOST_BITS):
+        raise InputError(f"the precision must be from 2 to {_MOST_BITS} bits, not {printable(bits)}")
+    wide = {name: value for name, value in at.items() if isinstance(value, Enclosure) and not value.exact}
+    graph = Graph(list(wide))
+    values = {
+        name: graph.read(as_expression(value.lo if isinstance(value, Enclosure) else value, ()))
+        for name, value in at.items()
+        if name not in wide
+    }
+    try:
+        return enclose_node(graph.read(expr, values), list(wide.values()), bits)
+    except Undefined:
+        place = ", ".join(f"{name} = {printable(value)}" for name, value in at.items())
+        raise Undefined(f"{expr} has no real value" + (f" at {place}" if at else "")) from None
+
+
+def _applied(formula: Expr, *values: Enclosure) -> Enclosure:
+    """A formula in x, or in x and y, to as many bits as their values are known."""
+    return evaluate(formula, dict(zip("xy", values, strict=False)), max(x._bits() for x in values))
 
 
 def _around_float(value: Any, radius: float) -> Enclosure:

@@ -10,7 +10,9 @@ import math
 from collections.abc import Sequence
 from functools import cache
 
-from .balls import arb, arb_mat, arb_poly, precision
+from flint import arb, arb_mat, arb_poly
+
+from .arithmetic.balls import precision
 
 BITS = 160
 TERMS = 72

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeVar
 
+from flint import arb
+
 from ...theory import notation
 from ...theory.caching import cached_property
 from ...theory.errors import InputError
 from ...theory.printable import printable
-from .balls import arb, ball, precision
+from .arithmetic.balls import precision
+from .arithmetic.graph import Node
 from .errors import ToleranceError
-from .graph import Node
-from .number import DEFAULT_BITS, Enclosure, binary_size
-from .values import enclose_node
+from .number import DEFAULT_BITS, Enclosure, ball, binary_size, enclose_node
 
 DEFAULT = Fraction(1, 10**12)
 FINEST = Fraction(1, 10**1000)

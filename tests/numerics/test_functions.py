@@ -5,10 +5,11 @@ from fractions import Fraction
 import mpmath
 import pytest
 import sympy
+from flint import fmpq
 from lemmata.numerics import Function, interpolant, sup_norm
 from lemmata.numerics.curves import Curve
 from lemmata.numerics.enclosure import precision
-from lemmata.numerics.enclosure.balls import fmpq, fraction
+from lemmata.numerics.enclosure.arithmetic.balls import fraction
 from lemmata.theory.errors import InputError
 
 

@@ -6,7 +6,8 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-from ....numerics.enclosure.balls import fmpz_poly
+from flint import fmpz_poly
+
 from ....numerics.polynomials import MOST_DEGREE, MOST_VARIABLES, Polynomial, read_polynomial
 from ....theory.errors import InputError
 from ....theory.scalars import read_count

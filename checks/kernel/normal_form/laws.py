@@ -10,7 +10,8 @@ import math
 from abc import ABC, abstractmethod
 from fractions import Fraction
 
-from ....numerics.enclosure.balls import fmpz
+from flint import fmpz
+
 from ....theory.terms import tree
 from ....theory.terms.functions import FUNCTIONS, Function
 from ....theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE

@@ -12,9 +12,10 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 
+from flint import fmpq, fmpq_mpoly_ctx
+
 from ....numerics.deadline import checkpoint
 from ....numerics.enclosure import errors
-from ....numerics.enclosure.balls import fmpq, fmpq_mpoly_ctx
 from ....theory.caching import cached_property
 from ....theory.terms.rationals import Rational, bits
 from ....theory.terms.sorts import NUMBER

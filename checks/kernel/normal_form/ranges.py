@@ -11,12 +11,14 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from ....numerics.enclosure import exact
-from ....numerics.enclosure import intervals as iv
-from ....numerics.enclosure.balls import arb, fraction, precision
-from ....numerics.enclosure.intervals import Interval
-from ....numerics.enclosure.operations import OPERATIONS
-from ....numerics.enclosure.ranges import fixed_power
+from flint import arb
+
+from ....numerics.enclosure.arithmetic import exact
+from ....numerics.enclosure.arithmetic import intervals as iv
+from ....numerics.enclosure.arithmetic.balls import fraction, precision
+from ....numerics.enclosure.arithmetic.interval_functions import fixed_power
+from ....numerics.enclosure.arithmetic.intervals import Interval
+from ....numerics.enclosure.arithmetic.operations import OPERATIONS
 from ....theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE
 from ....theory.terms.rationals import Rational, bits
 from .polynomials import plain

@@ -4,10 +4,12 @@ import math
 from itertools import combinations_with_replacement
 from typing import Any
 
+from flint import fmpq_mat
+
 from ....numerics import Polynomial
 from ....numerics.distributions import decompose, spanning_directions
 from ....numerics.distributions.networks.directions import direction_count
-from ....numerics.enclosure.balls import fmpq_mat, rational
+from ....numerics.enclosure.arithmetic.balls import rational
 from ....numerics.polynomials import ring
 from ....theory.distributions import RidgeSum
 from ....theory.vectors import Vector, dot

@@ -7,7 +7,8 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ....numerics.enclosure.balls import ball, precision
+from ....numerics.enclosure.arithmetic.balls import precision
+from ....numerics.enclosure.number import ball
 from ....theory.terms.logic import INEQUALITIES, conjuncts, gap, negation
 from ....theory.terms.tree import COMPARISONS, Expr, num, var
 from ...kernel.goals import Goal, Step

@@ -5,8 +5,8 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
-from ....numerics.enclosure import intervals as iv
-from ....numerics.enclosure.balls import precision
+from ....numerics.enclosure.arithmetic import intervals as iv
+from ....numerics.enclosure.arithmetic.balls import precision
 from ....theory.terms.logic import NOUGHT
 from ....theory.terms.tree import Expr, var
 from ...kernel.covers import AXES, BITS, LEAF, Box, Boxes, middle

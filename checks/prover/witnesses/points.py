@@ -8,8 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from ....numerics.enclosure.balls import arb, ball, fraction, precision
-from ....numerics.enclosure.exact import simplest_between
+from flint import arb
+
+from ....numerics.enclosure.arithmetic.balls import fraction, precision
+from ....numerics.enclosure.arithmetic.exact import simplest_between
+from ....numerics.enclosure.number import ball
 from ....theory.errors import InputError
 from ....theory.terms.logic import gap, lift_piecewise, negation
 from ....theory.terms.rationals import rational_value

@@ -13,11 +13,11 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from flint import nmod_mat
 from numpy.typing import NDArray
 
 from ....theory.errors import InputError
 from ...deadline import checkpoint
-from ...enclosure.balls import nmod_mat
 from ...measures import Measure, read_measure
 from ..networks.dense import Network
 from .hypotheses import HypothesisSpace

@@ -11,12 +11,13 @@ from itertools import combinations_with_replacement, islice, product
 from typing import Any
 
 import numpy as np
+from flint import fmpq, fmpz_mat
 
 from ....theory.caching import cached_property
 from ....theory.errors import InputError
 from ....theory.vectors import Vector, axis_vector, unit_vector
 from ...deadline import checkpoint
-from ...enclosure.balls import fmpq, fmpz_mat, fraction
+from ...enclosure.arithmetic.balls import fraction
 from ...inputs import Floats
 from ...polynomials import Monomial, Polynomial, support
 

@@ -14,9 +14,10 @@ from dataclasses import dataclass
 from itertools import count, islice
 from typing import Any, NamedTuple
 
+from flint import fmpq
+
 from ...curves import Chord, Curve
 from ...deadline import checkpoint
-from ...enclosure.balls import fmpq
 from .cells import Cell
 from .pair_cover import RationalSpline, middle
 from .polygons import Mixture, Outline, Polygon, Vertex, crossings

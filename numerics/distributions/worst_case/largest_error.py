@@ -13,12 +13,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+from flint import fmpq, fmpq_poly
+
 from ....theory.errors import InputError
 from ....theory.notation import read_number
 from ....theory.vectors import Vector, dot
 from ...domains import Finite
 from ...enclosure import Enclosure, ToleranceError, precision
-from ...enclosure.balls import fmpq, fmpq_poly, fraction, rational
+from ...enclosure.arithmetic.balls import fraction, rational
 from ...enclosure.number import binary_size
 from ...measures import Measure
 from ..networks.explicit import ExplicitNetwork

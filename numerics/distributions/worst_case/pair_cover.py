@@ -12,9 +12,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
+from flint import fmpq, fmpq_poly
+
 from ...curves import Curve
 from ...deadline import checkpoint
-from ...enclosure.balls import fmpq, fmpq_poly, rational
+from ...enclosure.arithmetic.balls import rational
 from ..splines import Spline
 from .cells import Cell
 from .polygons import Polygon, Vertex, crossings, hull, slab

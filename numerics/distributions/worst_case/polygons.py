@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any
 
-from ...enclosure.balls import fmpq
+from flint import fmpq
 
 Vertex = tuple[Any, ...]
 Polygon = list[Vertex]

@@ -8,13 +8,15 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
+from flint import arb_poly, fmpq_mat, fmpq_poly, nmod_mat
+
 from ....theory.notation import Expr, num, var
 from ....theory.vectors import axis_vector
 from ...domains import Ball, Box, Finite, Omega, length
 from ...enclosure import Enclosure, Extremum, ball, enclose, precision
-from ...enclosure.balls import arb_poly, fmpq_mat, fmpq_poly, fraction, nmod_mat, rational
-from ...enclosure.extrema import on_region, read_problem
-from ...enclosure.supremum import supremum
+from ...enclosure.arithmetic.balls import fraction, rational
+from ...enclosure.extrema.maxima import on_region, read_problem
+from ...enclosure.extrema.supremum import supremum
 from ...enclosure.tolerance import Tolerance
 from ...functions import RELATIVE
 from ...polynomials import Monomial, Polynomial, ring, support, total

@@ -6,9 +6,11 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
+from flint import fmpq
+
 from ....theory.vectors import Vector, dot
 from ...domains import Ball, Box, Omega
-from ...enclosure.balls import fmpq, fraction, rational
+from ...enclosure.arithmetic.balls import fraction, rational
 from .polygons import Outline, Polygon, Vertex, clip, hull
 
 

@@ -8,9 +8,10 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
+from flint import arb
 
 from ....theory.regions.losses import LOGISTIC, Loss
-from ...enclosure.balls import arb, precision
+from ...enclosure.arithmetic.balls import precision
 from ...enclosure.evaluator import Evaluator
 from ...enclosure.values import enclose
 from .budget import Uncertified

@@ -8,7 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from ...enclosure import Enclosure
-from ...enclosure.balls import ball, precision
+from ...enclosure.arithmetic.balls import precision
+from ...enclosure.number import ball
 from .dual import Finite, as_matrix, dot, root
 from .means import beta, gram, green
 from .problem import Problem

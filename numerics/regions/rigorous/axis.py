@@ -8,9 +8,11 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
+from flint import acb, arb
+
 from ...deadline import checkpoint
-from ...enclosure.arb_integral import arb_integral
-from ...enclosure.balls import acb, arb, ball
+from ...enclosure.integrals.arb_integral import arb_integral
+from ...enclosure.number import ball
 from ..model.exact_regions import Side
 from .profiles import Profile, bell, plus_minus
 

@@ -11,6 +11,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from flint import arb
+
 from ....theory.caching import cached_property
 from ....theory.errors import InputError
 from ....theory.notation import num, read_number
@@ -18,7 +20,8 @@ from ....theory.regions.green import SOBOLEV_BEND
 from ....theory.regions.losses import QUADRATIC
 from ....theory.scalars import read_count
 from ...enclosure import Enclosure
-from ...enclosure.balls import arb, ball, precision
+from ...enclosure.arithmetic.balls import precision
+from ...enclosure.number import ball
 from ..model.exact_regions import Region, box
 from .average import minimise_average_risk
 from .dual import Finite, as_matrix, in_balls, root

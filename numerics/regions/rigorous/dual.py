@@ -11,12 +11,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
+from flint import arb, arb_mat
+
 from ....theory.notation import Expr, num
 from ....theory.regions.losses import HINGE, Loss
 from ...deadline import checkpoint
 from ...enclosure import Enclosure, Evaluator, enclose
-from ...enclosure import intervals as iv
-from ...enclosure.balls import arb, arb_mat, ball, current_bits, fraction
+from ...enclosure.arithmetic import intervals as iv
+from ...enclosure.arithmetic.balls import current_bits, fraction
+from ...enclosure.number import ball
 
 STEPS = 200
 HALVINGS = 60

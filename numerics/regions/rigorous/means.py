@@ -9,11 +9,14 @@ from functools import lru_cache
 from itertools import groupby, product
 from typing import Any
 
+from flint import arb
+
 from ....theory.errors import InputError
 from ....theory.notation import read_number
 from ....theory.scalars import read_count
 from ...enclosure import Enclosure
-from ...enclosure.balls import MAX_BITS, arb, ball, precision
+from ...enclosure.arithmetic.balls import MAX_BITS, precision
+from ...enclosure.number import ball
 from ..model.exact_regions import Region, common_dimension, point
 from .axis import Factor, gap, pair_mean
 from .profiles import ExactGaussian, ExactKernel, Profile

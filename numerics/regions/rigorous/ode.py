@@ -9,8 +9,10 @@ from __future__ import annotations
 from fractions import Fraction
 from itertools import pairwise
 
+from flint import acb, acb_mat, acb_poly, arb
+
 from ....theory.errors import InputError
-from ...enclosure.balls import acb, acb_mat, acb_poly, arb, ball
+from ...enclosure.number import ball
 from .piecewise import Piecewise, Term
 from .problem import Problem
 

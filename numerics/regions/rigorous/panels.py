@@ -9,8 +9,10 @@ from fractions import Fraction
 from itertools import count
 from typing import NamedTuple
 
+from flint import acb, acb_poly, arb, arb_poly
+
 from ...deadline import checkpoint
-from ...enclosure.balls import acb, acb_poly, arb, arb_poly, ball
+from ...enclosure.number import ball
 from .piecewise import Piecewise, Term
 from .profiles import plus_minus
 

@@ -12,7 +12,9 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...enclosure.balls import acb, acb_poly, arb, ball
+from flint import acb, acb_poly, arb
+
+from ...enclosure.number import ball
 from .profiles import ExactSobolev
 
 Atom = tuple[Fraction, Fraction, arb]

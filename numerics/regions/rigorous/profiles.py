@@ -9,13 +9,15 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from flint import arb, arb_poly
+
 from ....theory.notation import Expr
 from ....theory.printable import printable
 from ....theory.regions.green import GAUSSIAN_NORMALISATION, SOBOLEV_PEAK, smoothness, sobolev_polynomial
 from ....theory.scalars import read_count, read_positive_rational
 from ...deadline import checkpoint
 from ...enclosure import Enclosure, enclose
-from ...enclosure.balls import arb, arb_poly, ball
+from ...enclosure.number import ball
 
 FAR = 1e6  # decay lengths beyond which a value is too small to write out as a fraction
 

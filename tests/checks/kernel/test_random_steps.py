@@ -14,7 +14,7 @@ from lemmata.checks.kernel.lemmas import LEMMAS
 from lemmata.checks.kernel.normal_form.context import Context
 from lemmata.checks.kernel.normal_form.polynomials import GIVES_UP
 from lemmata.checks.kernel.smt import THEORIES
-from lemmata.numerics.enclosure.balls import precision
+from lemmata.numerics.enclosure.arithmetic.balls import precision
 from lemmata.theory.terms.rationals import rational_value
 from lemmata.theory.terms.tree import Expr, call, num, var
 

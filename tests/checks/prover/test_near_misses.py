@@ -15,9 +15,9 @@ from lemmata.numerics.enclosure import (
     integral,
     maximum,
     precision,
-    program,
     seminorm,
 )
+from lemmata.numerics.enclosure.arithmetic import program
 from lemmata.theory.notation import NotationError, read_formula
 
 COUNTS = {"n": "integers [1, oo)"}

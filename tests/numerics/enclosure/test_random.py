@@ -19,11 +19,11 @@ from lemmata.numerics.enclosure import (
     precision,
     seminorm,
 )
-from lemmata.numerics.enclosure import intervals as iv
-from lemmata.numerics.enclosure.extrema import on_region
-from lemmata.numerics.enclosure.graph import Graph
-from lemmata.numerics.enclosure.supremum import supremum
-from lemmata.numerics.enclosure.tails import Tail
+from lemmata.numerics.enclosure.arithmetic import intervals as iv
+from lemmata.numerics.enclosure.arithmetic.graph import Graph
+from lemmata.numerics.enclosure.asymptotics.tails import Tail
+from lemmata.numerics.enclosure.extrema.maxima import on_region
+from lemmata.numerics.enclosure.extrema.supremum import supremum
 from lemmata.numerics.enclosure.tolerance import Tolerance
 from lemmata.theory.notation import Domain, num
 
@@ -166,7 +166,7 @@ def check_supremum(oracle, rng, names=None, infinite=0.08):
 
 def check_structure(oracle, rng):
     """The same, with the methods for hard problems tried at once."""
-    with mock.patch("lemmata.numerics.enclosure.supremum._FIRST_BUDGET", 2):
+    with mock.patch("lemmata.numerics.enclosure.extrema.supremum._FIRST_BUDGET", 2):
         return check_supremum(oracle, rng, "xy", rng.choice([0, 0, 0.5]))
 
 

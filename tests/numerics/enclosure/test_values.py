@@ -18,8 +18,9 @@ from lemmata.numerics.enclosure import (
     maximum,
     precision,
 )
-from lemmata.numerics.enclosure import intervals as iv
-from lemmata.numerics.enclosure.exact import simplest_between
+from lemmata.numerics.enclosure.arithmetic import intervals as iv
+from lemmata.numerics.enclosure.arithmetic.exact import simplest_between
+from lemmata.numerics.enclosure.intervals import span
 from lemmata.theory.errors import InputError
 from lemmata.theory.notation import read_expression, read_formula
 
@@ -163,7 +164,7 @@ def test_threads_keep_their_own_precision_and_the_callers():
 )
 def test_ranges_are_tight_and_know_their_domain(text, side, lo, hi, flags):
     with precision(64):
-        found = Evaluator(text, ["x"]).range([iv.span(*side)])
+        found = Evaluator(text, ["x"]).range([span(*side)])
         assert (float(found[0]), float(found[1]), found[2] & iv.ROUGH) == (lo, hi, flags)
 
 
@@ -176,7 +177,7 @@ def test_no_series_at_a_kink_or_a_hidden_pole():
     with precision(64):
         for text in ("abs(x)", "x/x", "sqrt(x)", "0*x/(x - x)"):
             assert Evaluator(text, ["x"]).taylor([iv.point(0)], "x", 3) is None
-        assert Evaluator("abs(x)", ["x"]).taylor([iv.span(-1, 0)], "x", 3)[1] == -1
+        assert Evaluator("abs(x)", ["x"]).taylor([span(-1, 0)], "x", 3)[1] == -1
 
 
 def test_derivative():

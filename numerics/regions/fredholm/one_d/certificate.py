@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from flint import arb, arb_poly
 
 from .....theory.regions.green import GAUSSIAN_NORMALISATION, SOBOLEV_PEAK
 from ....deadline import checkpoint
-from ....enclosure.balls import arb, arb_poly
 from ....enclosure.evaluator import Evaluator
 from ....enclosure.number import Enclosure
 from ....enclosure.taylor_models import (

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from flint import arb, arb_poly
 
 from .....theory.caching import cached_property
-from ....enclosure.balls import arb, arb_poly
 from ....enclosure.taylor_models import ZERO, bell, tidy
 from ....inputs import Floats
 from ...kernels.radial import Sobolev

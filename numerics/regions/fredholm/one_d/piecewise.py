@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from flint import arb, arb_poly
 
-from ....enclosure.balls import arb, arb_poly
 from ....enclosure.taylor_models import ZERO, total
 from ....inputs import Floats, Indices
 from ...blocks import blocks

@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
+from flint import arb, arb_poly
 
 from .....theory.regions.green import sobolev_polynomial
 from ....deadline import checkpoint
-from ....enclosure.balls import arb, arb_poly, ball
+from ....enclosure.number import ball
 from ....enclosure.taylor_models import TERMS, UNIT, ZERO, bell_terms, exponential, legendre, tidy, total
 from ...kernels.radial import Gaussian, Sobolev
 from .mesh import Cell

@@ -6,10 +6,11 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
+from flint import arb, arb_poly
 from numpy.polynomial.polynomial import polyval
 
 from .....theory.errors import InputError
-from ....enclosure.balls import arb, arb_poly, precision
+from ....enclosure.arithmetic.balls import precision
 from ....enclosure.taylor_models import BITS
 from ....inputs import Floats
 from ...kernels.radial import Sobolev

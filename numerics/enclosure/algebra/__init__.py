@@ -1,0 +1,1 @@
+"""Exact rewriting of expression graphs: factors, identities, changes of variable and pieces."""

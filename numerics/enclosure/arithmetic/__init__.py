@@ -1,0 +1,1 @@
+"""Balls, intervals, and expressions compiled for them: all the arithmetic that the kernel trusts."""

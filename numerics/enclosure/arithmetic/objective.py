@@ -1,0 +1,197 @@
+"""A node compiled, at one precision, for everything that is asked of it on boxes and at points."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from flint import acb, arb, arb_series
+
+from ....theory.caching import cached_property
+from . import branches
+from . import intervals as iv
+from .balls import fraction
+from .graph import Node
+from .intervals import DOUBT, EMPTY, ROUGH, Interval
+from .program import Program, on_balls, on_complex_balls, on_intervals, on_series
+
+Box = list[Interval]
+Point = list[arb]
+Values = list[Interval]
+"""The ranges of all the parts of an objective on one box."""
+
+
+class Family(dict[Node, "Objective"]):
+    """Objectives by node, compiled on demand."""
+
+    def __missing__(self, node: Node) -> Objective:
+        objective = self[node] = Objective(node, self)
+        return objective
+
+
+class Objective:
+    """A function, with its derivatives along ``axes``."""
+
+    def __init__(self, node: Node, family: Family) -> None:
+        self.node, self.family = node, family
+        self.axes = node.axes
+        self._program = on_intervals(node, remember=len(self.axes) > 1)
+        self.choices = [part for part in self._program.slots if part.op in branches.CHOICES]
+        self.size = len(self._program.slots)
+        self._slot = self._program.outputs[0]
+        self._restrictions: dict[tuple[Node | None, ...], Objective] = {}
+        self._jet_slots: list[list[int]] = []
+
+    def evaluate(self, box: Sequence[Interval]) -> tuple[Interval, Values]:
+        """The range on a box, by plain interval arithmetic."""
+        values = self._program.run(box)
+        return values[self._slot], values
+
+    def plain(self, values: Values) -> Interval:
+        """The range that :meth:`evaluate` gave."""
+        return values[self._slot]
+
+    def ranges(self, values: Values) -> branches.Ranges:
+        """The range of each part."""
+        slots = self._program.slots
+        return lambda node: values[slots[node]]
+
+    def restricted(self, values: Values) -> Objective:
+        """The same function on that box, without the branches that it does not take there."""
+        if not self.choices or values[self._slot][2] & DOUBT:
+            return self
+        range_of = self.ranges(values)
+        key = tuple(branches.taken(choice, range_of) for choice in self.choices)
+        if key not in self._restrictions:
+            taken = {choice: branch for choice, branch in zip(self.choices, key, strict=True) if branch}
+            self._restrictions[key] = self.family[self.node.graph.replace(self.node, taken, within=True)]
+        return self._restrictions[key]
+
+    def on_branch(self, box: Sequence[Interval]) -> tuple[Objective, Interval, Values]:
+        """The function restricted to a box, and what :meth:`evaluate` gives for it there."""
+        whole, values = self.evaluate(box)
+        restricted = self.restricted(values)
+        return (self, whole, values) if restricted is self else (restricted, *restricted.evaluate(box))
+
+    def on_face(self, box: Box) -> Objective:
+        """The function with the flat sides of a box put in. It can be smooth where a cusp lies along them."""
+        graph = self.node.graph
+        flat = [
+            i
+            for i in self.axes
+            if box[i][0] == box[i][1] and (box[i][0] == 0 or 2**-64 < abs(box[i][0]) < 2**64)
+        ]
+        if not 0 < len(flat) < len(self.axes):
+            return self
+        return self.family[
+            graph.replace(self.node, {graph.variables[i]: graph.number(fraction(box[i][0])) for i in flat})
+        ]
+
+    @cached_property
+    def _first(self) -> list[Node]:
+        return [self.node.graph.derivative(self.node, axis) for axis in self.axes]
+
+    @cached_property
+    def _second(self) -> list[Node]:
+        """The lower triangle of the Hessian, by rows."""
+        derivative = self.node.graph.derivative
+        return [
+            derivative(slope, axis) for row, slope in enumerate(self._first) for axis in self.axes[: row + 1]
+        ]
+
+    @cached_property
+    def _first_slots(self) -> list[int]:
+        return self._program.extend(self._first)
+
+    @cached_property
+    def _second_slots(self) -> list[int]:
+        return self._program.extend(self._second)
+
+    def gradient(self, values: Values) -> list[Interval]:
+        """The slopes on a box where the function is continuous."""
+        slots = self._first_slots
+        self._program.resume(values, 1)
+        return [iv.UNKNOWN if values[slot][2] & EMPTY else values[slot] for slot in slots]
+
+    def slopes(self, box: Sequence[Interval]) -> list[Interval] | None:
+        """The slope along each side of a box. None unless the function is certainly continuous there."""
+        branch, (_, _, flags), values = self.on_branch(box)
+        if flags & iv.BROKEN:
+            return None
+        found = dict(zip(branch.axes, branch.gradient(values), strict=True))
+        return [(*found.get(axis, iv.NOUGHT)[:2], 0) for axis in range(len(box))]
+
+    def hessian(self, values: Values) -> list[list[Interval]] | None:
+        """The lower triangle of second derivatives, after :meth:`gradient`. None unless it is smooth."""
+        if self.choices or values[self._slot][2] & ROUGH:
+            return None
+        slots = self._second_slots
+        self._program.resume(values, 2)
+        entries = [values[slot] for slot in slots]
+        return _rows(entries) if all(not x[2] & ROUGH and iv.is_bounded(x) for x in entries) else None
+
+    @cached_property
+    def _on_balls(self) -> Program[arb]:
+        return on_balls(self.node, remember=len(self.axes) > 1)
+
+    def jet(self, point: Point, order: int) -> list[arb] | None:
+        """The value at a point, then up to this order the derivatives. None if any may not exist."""
+        program, slots = self._on_balls, self._jet_slots
+        while len(slots) < order:
+            slots.append(
+                [
+                    *(slots[0] if slots else program.outputs),
+                    *program.extend(self._second if slots else self._first),
+                ]
+            )
+        values = program.run(point)
+        for stage in range(order):
+            program.resume(values, stage + 1)
+        wanted = slots[order - 1] if order else program.outputs
+        return [values[slot] for slot in wanted] if all(map(arb.is_finite, values)) else None
+
+    def at(self, point: Point) -> Interval:
+        """The value at a point."""
+        jet = self.jet(point, 0)
+        return iv.around(jet[0]) if jet else self.evaluate([iv.around(x) for x in point])[0]
+
+    def split_jet(self, jet: list[arb]) -> tuple[list[arb], list[list[arb]]]:
+        """The gradient and the Hessian's lower triangle."""
+        return jet[1 : 1 + len(self.axes)], _rows(jet[1 + len(self.axes) :])
+
+    @cached_property
+    def _on_series(self) -> Program[arb_series]:
+        return on_series(self.node)
+
+    @cached_property
+    def on_complex_balls(self) -> Program[acb] | None:
+        """The analytic continuation of a function of one variable, where there are rules for it."""
+        return on_complex_balls(self.node)
+
+    def taylor(self, point: Point, axis: int, count: int, scale: arb = iv.ONE) -> list[arb] | None:
+        """The first coefficients in t at ``point + scale * t`` along an axis. None unless it is smooth.
+
+        The point's coordinates may be wide balls, and then so are the coefficients.
+        """
+        inputs = [arb_series([x, scale] if i == axis else [x], prec=count) for i, x in enumerate(point)]
+        try:
+            values = self._on_series.run(inputs)
+        except (ValueError, ZeroDivisionError):
+            return None
+        result = values[self._on_series.outputs[0]]
+        if isinstance(result, arb):
+            result = arb_series([result], prec=count)
+        if result.prec < count or not all(
+            x.is_finite() if isinstance(x, arb) else x[0].is_finite() for x in values
+        ):
+            return None
+        coefficients = result.coeffs()[:count]
+        coefficients += [iv.ZERO] * (count - len(coefficients))
+        return coefficients if all(map(arb.is_finite, coefficients)) else None
+
+
+def _rows(entries: list) -> list[list]:
+    rows: list[list] = []
+    while entries:
+        rows.append(entries[: len(rows) + 1])
+        entries = entries[len(rows) :]
+    return rows

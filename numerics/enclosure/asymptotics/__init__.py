@@ -1,0 +1,1 @@
+"""Functions near infinity, and near a singular end of a domain."""

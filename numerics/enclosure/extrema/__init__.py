@@ -1,0 +1,1 @@
+"""Suprema and infima on boxes."""

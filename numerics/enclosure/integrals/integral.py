@@ -1,0 +1,133 @@
+"""The integral of an expression in one variable."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from flint import arb
+
+from ....theory.errors import InputError
+from ...deadline import checkpoint
+from ..algebra.pieces import pieces
+from ..algebra.polynomials import Polynomials
+from ..arithmetic import intervals as iv
+from ..arithmetic.balls import current_bits, fraction, rational
+from ..arithmetic.graph import Graph, Node, below
+from ..arithmetic.intervals import ROUGH
+from ..arithmetic.objective import Family
+from ..arithmetic.program import constant_range
+from ..asymptotics.tails import near_end
+from ..errors import ToleranceError
+from ..extrema.maxima import read_problem
+from ..number import Enclosure
+from ..regularity.definedness import require_defined
+from ..regularity.singularities import between_singularities
+from ..tolerance import MOST_BITS, NeedsPrecision, Tolerance, rising_precision
+from ..variable_boxes import Side, cut_point, read_side
+from .oscillation import by_parts
+from .quadrature import Cell, End, EndCell, cell, end_cell
+
+BUDGET = 60_000
+"""The most cells that one integral splits."""
+
+
+def integral(source: Any, over: Mapping[Any, Any], tol: Any = None, *, rtol: Any = None) -> Enclosure:
+    """Enclose an integral to a width of ``tol`` (1e-12), or ``rtol`` times the value.
+
+    The integrand may be undefined at isolated points, where the integral is improper. Raises
+    :class:`Unbounded` if it diverges, and :class:`ToleranceError` when the budget of work runs out.
+
+    >>> integral("abs(x - 1/3)", over={"x": "[0, 1]"})
+    Enclosure(5/18)
+    >>> integral("log(x)^2*exp(-x)", over={"x": "(0, oo)"}).decimal(10)
+    '1.978111991'
+    """
+    tolerance = Tolerance.read(tol, rtol)
+    expr, domains = read_problem(source, over)
+    if len(domains) != 1 or any(domain.integer for domain in domains.values()):
+        raise InputError('an integral is taken over one real variable, like {"x": "[0, 1]"}')
+    graph = Graph(list(domains))
+    exact, parts = Fraction(0), []
+    for formula, side in pieces(graph.read(expr), 0, read_side(graph, *domains.popitem())):
+        if (value := _exactly(formula, side)) is not None:
+            exact += value
+        else:
+            require_defined(formula, (side,), almost=True)
+            parts += [(formula, part) for part in between_singularities(formula, side)]
+    if not parts:
+        return Enclosure.of(exact)
+    return tolerance.demand(_Adaptive(parts, exact, tolerance).run(), "the integral")
+
+
+def _exactly(node: Node, side: Side) -> Fraction | None:
+    if side.is_point or node is node.graph.zero:
+        return Fraction(0)
+    polynomial = Polynomials(node.graph.variables[0])[node]
+    lo, hi = (None if end is None else end.number for end in (side.lo, side.hi))
+    if polynomial is None or lo is None or hi is None:
+        return None
+    return fraction(polynomial.integral()(rational(hi)) - polynomial.integral()(rational(lo)))
+
+
+class _Adaptive:
+    """Splits the cells with the largest errors, round after round."""
+
+    def __init__(self, parts: list[tuple[Node, Side]], exact: Fraction, tolerance: Tolerance) -> None:
+        self.parts, self.exact, self.tolerance = parts, exact, tolerance
+        self.work = 0
+        self.best: arb | None = None
+
+    def run(self) -> Enclosure:
+        rising_precision(self.tolerance.bits, self._refine)
+        if self.best is None:
+            raise ToleranceError("no finite bound on the integral was found, and it may not exist")
+        return Enclosure.of(self.best)
+
+    def _refine(self) -> None:
+        family = Family()
+        cells = [first for node, side in self.parts for first in _first_cells(family, node, side)]
+        while True:
+            total = sum((part.value for part in cells), iv.as_ball(iv.point(self.exact)))
+            if total.is_finite() and (self.best is None or total.rad() < self.best.rad()):
+                self.best = total
+            allowed = self.tolerance.slack(total.abs_lower()) / 2
+            hopeless = self.tolerance.absolute and total.abs_lower() > allowed * arb(2) ** (2 * MOST_BITS)
+            if total.rad() <= allowed or self.work > BUDGET or hopeless:
+                return
+            errors = [part.value.rad() if part.value.is_finite() else iv.INF for part in cells]
+            if total.is_finite() and not 2 * sum(errors) > total.rad():
+                raise NeedsPrecision
+            threshold = min(max((allowed / (2 * len(cells))).mid(), (max(errors) / 256).mid()), max(errors))
+            self.work += 1 + len(cells) // 64
+            finer = []
+            for part, error in zip(cells, errors, strict=True):
+                if error >= threshold and self.work <= BUDGET:
+                    checkpoint()
+                    self.work += part.cost * (1 + part.objective.size // 32)
+                    finer += part.halves()
+                else:
+                    finer.append(part)
+            cells = finer
+
+
+def _first_cells(family: Family, node: Node, side: Side) -> Iterator[Cell | EndCell]:
+    """The cells on each side of a middle point."""
+    objective, inner = family[node], side.hulls()[1]
+    middle = cut_point(inner)
+    if not inner[0] < middle < inner[1]:
+        raise NeedsPrecision
+    for end, upper in ((side.lo, False), (side.hi, True)):
+        if end and not objective.evaluate([constant_range(end)])[0][2] & ROUGH:
+            place = iv.as_ball(constant_range(end))
+            yield cell(objective, *((middle, place) if upper else (place, middle)))
+        else:
+            yield end_cell(objective, middle, End(end, upper, _by_parts_at(node, side, upper)))
+
+
+def _by_parts_at(node: Node, side: Side, upper: bool) -> tuple[Node, Node, Node] | None:
+    if not any(part.op in ("sin", "cos") for part in below([node])):
+        return None
+    far = near_end(node.graph, side, upper)
+    if any(monomial.exps for monomial, _ in far.expand(node)[:1]):
+        return None  # the waves die out fast enough as they are
+    return by_parts(node, lambda angle: far.growth(far.expand(angle)) != 0, current_bits() // 8)

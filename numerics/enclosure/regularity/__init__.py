@@ -1,0 +1,1 @@
+"""Where a function is defined, continuous or smooth, and which signs it takes."""

@@ -1,0 +1,1 @@
+"""Sup norms, Lipschitz and Hoelder seminorms, and errors of interpolation."""
