@@ -1,5 +1,6 @@
 """Derivatives of normal forms, from the table of functions."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from ...theory.terms.domains import Domain
@@ -9,7 +10,7 @@ from .budget import tally
 from .normal_form.context import Context
 from .normal_form.polynomials import ONE, Atom, Poly, total
 
-_CONTINUOUS = ARITHMETIC | {"var", "abs", "max", "min", "gamma", "factorial"}
+_CONTINUOUS = ARITHMETIC | {"var", "abs", "max", "min", "gamma", "factorial", "inner", "norm"}
 _CONTINUOUS |= {name for name, record in FUNCTIONS.items() if record.derivative is not None}
 
 
@@ -48,13 +49,13 @@ def smoothness(poly: Poly, name: str) -> list[Expr]:
     return list(dict.fromkeys(needs))
 
 
-def is_continuous(term: Expr, name: str) -> bool:
-    """Whether the term is plainly continuous in a variable, on the set where it is defined.
+def is_continuous(term: Expr, name: str, functions: Container[Expr] = ()) -> bool:
+    """Whether the term is plainly continuous in a variable where it is defined, given that some functions are.
 
     A power is not if its exponent moves: 0^x jumps at 0.
     """
     return all(
         node.op in _CONTINUOUS and not (node.op == "pow" and name in node.args[1].variables)
         for node in term.nodes()
-        if name in node.variables
+        if name in node.variables and not (node.op == "apply" and node.args[0] in functions)
     )

@@ -10,11 +10,21 @@ import inspect
 from collections.abc import Callable
 
 from ....theory.terms.tree import Expr
-from . import averages, extrema, functions, linear_algebra, logic, probability, ranges
+from . import averages, classical, extrema, functions, integrals, linear_algebra, logic, probability, ranges
 
 THEOREMS: dict[str, Callable[..., list[Expr]]] = {
     name: theorem
-    for module in (logic, averages, ranges, extrema, functions, probability, linear_algebra)
+    for module in (
+        logic,
+        averages,
+        ranges,
+        integrals,
+        classical,
+        extrema,
+        functions,
+        probability,
+        linear_algebra,
+    )
     for name, theorem in vars(module).items()
     if inspect.isfunction(theorem) and theorem.__module__ == module.__name__ and not name.startswith("_")
 }

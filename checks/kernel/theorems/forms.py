@@ -25,6 +25,14 @@ def throughout(node: Expr, x: Expr, formula: Expr) -> Expr:
     return over("forall", x, region(node), formula)
 
 
+def limits(node: Expr) -> tuple[Expr, ...]:
+    """The two ends of a sum, a product or an integral on the line."""
+    require(node.op in ("integral", "product"), "it takes a sum, a product or an integral")
+    where = node.args[0] if node.args[0].op == "lebesgue" else region(node)
+    require(where.op in ("range", "lebesgue"), "it has no limits")
+    return where.args
+
+
 def in_order(*ends: Expr) -> list[Expr]:
     """That each end is at most the next. Only the first may be -oo, and only the last oo."""
     ends = ends[ends[0] == -INFINITY : len(ends) - (ends[-1] == INFINITY)]

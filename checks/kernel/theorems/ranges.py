@@ -1,6 +1,7 @@
 """The limits of sums, products and integrals."""
 
 from ....theory.terms.binders import (
+    bind,
     is_finite_range,
     is_infinite,
     over,
@@ -13,20 +14,13 @@ from ....theory.terms.functions import is_whole
 from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import INFINITY, Expr, call, num
 from ..goals import require
-from .forms import has_value, in_order, opened, throughout, with_body
-
-
-def _ends(node: Expr) -> tuple[Expr, ...]:
-    require(node.op in ("integral", "product"), "it takes a sum, a product or an integral")
-    limits = node.args[0] if node.args[0].op == "lebesgue" else region(node)
-    require(limits.op in ("range", "lebesgue"), "it has no limits")
-    return limits.args
+from .forms import has_value, in_order, limits, opened, throughout, with_body
 
 
 def _between(node: Expr, lo: Expr, hi: Expr) -> Expr:
     op = node.args[0].op
-    limits = call("lebesgue" if op == "lebesgue" else "range", lo, hi)
-    return Expr(node.op, call(op, limits) if op == "counting" else limits, node.args[1])
+    where = call("lebesgue" if op == "lebesgue" else "range", lo, hi)
+    return Expr(node.op, call(op, where) if op == "counting" else where, node.args[1])
 
 
 def _join(node: Expr, first: Expr, second: Expr) -> Expr:
@@ -35,7 +29,7 @@ def _join(node: Expr, first: Expr, second: Expr) -> Expr:
 
 def empty(node: Expr) -> list[Expr]:
     """An empty sum is 0, and an empty product 1. An integral from a point to itself is 0."""
-    lo, hi = _ends(node)
+    lo, hi = limits(node)
     require(not is_infinite(lo) and not is_infinite(hi), "it is infinite")
     nothing = num(int(node.op == "product")) if node.sort == NUMBER else Expr("zero", sort=node.sort)
     return [call("eq" if node.args[0].op == "lebesgue" else "gt", lo, hi), call("eq", node, nothing)]
@@ -43,7 +37,7 @@ def empty(node: Expr) -> list[Expr]:
 
 def last_term(node: Expr) -> list[Expr]:
     """A finite sum or product is its last term, and the rest."""
-    lo, hi = _ends(node)
+    lo, hi = limits(node)
     require(is_finite_range(region(node)), "it has no last term")
     rest = _between(node, lo, hi - 1)
     return [call("le", lo, hi), call("eq", node, _join(node, rest, value_at(node.args[1], hi)))]
@@ -51,7 +45,7 @@ def last_term(node: Expr) -> list[Expr]:
 
 def split_range(node: Expr, cut: Expr) -> list[Expr]:
     """An integral falls into two at a point. So does a sum, or a finite product, before an index."""
-    lo, hi = _ends(node)
+    lo, hi = limits(node)
     if node.args[0].op == "lebesgue":
         return [*in_order(lo, cut, hi), call("eq", node, _between(node, lo, cut) + _between(node, cut, hi))]
     require(node.op == "integral" or is_finite_range(region(node)), "the product is infinite")
@@ -61,7 +55,7 @@ def split_range(node: Expr, cut: Expr) -> list[Expr]:
 
 def substitution(node: Expr, scale: Expr, offset: Expr) -> list[Expr]:
     """The variable becomes scale * x + offset. For an index, the scale is 1 or -1."""
-    lo, hi = _ends(node)
+    lo, hi = limits(node)
     x, _ = opened(node, "integral product", scale, offset)
     backwards, continuous = scale == num(-1), node.args[0].op == "lebesgue"
     require(continuous or backwards or scale == num(1), "an index can only be shifted or reversed")
@@ -79,6 +73,39 @@ def substitution(node: Expr, scale: Expr, offset: Expr) -> list[Expr]:
     return [*([] if continuous else [is_whole(offset)]), call("eq", node, new)]
 
 
+def orientation(node: Expr) -> list[Expr]:
+    """An integral changes its sign with its direction."""
+    lo, hi = limits(node)
+    require(node.args[0].op == "lebesgue", "it takes an integral")
+    return [call("eq", node, -_between(node, hi, lo))]
+
+
+def triangular_swap(outer: Expr, lag: Expr) -> list[Expr]:
+    """A finite sum over t of a sum over s up to t - lag, in the other order."""
+    t, inner = opened(outer, "integral", lag)
+    s, body = opened(inner, "integral", outer, t, lag)
+    require(is_finite_range(region(outer)) and is_finite_range(region(inner)), "it takes finite sums")
+    (lo, hi), (first, last) = limits(outer), limits(inner)
+    require(t.name not in first.variables, "the inner start moves")
+    premises = [is_whole(lag), has_value(first), is_whole(first), call("le", lo, first + lag)]
+    swapped = summation(s, first, hi - lag, summation(t, s + lag, hi, body))
+    return [*premises, throughout(outer, t, call("eq", last, t - lag)), call("eq", outer, swapped)]
+
+
+def sum_against_integral(total: Expr, integral: Expr, sign: Expr) -> list[Expr]:
+    """An integral is at least a sum, both times sign, if each term is so bounded on its own unit interval."""
+    k, term = opened(total, "integral", integral, sign)
+    t, body = opened(integral, "integral", total, sign, k)
+    require((total.args[0].op, integral.args[0].op) == ("counting", "lebesgue"), "it takes one of each")
+    (lo, hi), (a, b) = limits(total), limits(integral)
+    require(not is_infinite(lo) and not is_infinite(a), "they must have a start")
+    lengths = [] if hi == b == INFINITY else [call("le", a, b), call("eq", b - a, hi - lo + 1)]
+    require(not lengths or not (is_infinite(hi) or is_infinite(b)), "only one is infinite")
+    unit = bind(t, call("and", call("gt", t, k + (a - lo)), call("lt", t, k + (a - lo + 1))))
+    each = over("forall", t, unit, call("le", sign * term, sign * body))
+    return [*lengths, throughout(total, k, each), call("le", sign * total, sign * integral)]
+
+
 def telescoping(f: Expr, lo: Expr, hi: Expr) -> list[Expr]:
     """The sum of f(k + 1) - f(k) from lo to hi is f(hi + 1) - f(lo)."""
     k = parameter_of(f, lo.variables | hi.variables)
@@ -92,7 +119,7 @@ def telescoping(f: Expr, lo: Expr, hi: Expr) -> list[Expr]:
 def partial_sums(series: Expr, sign: Expr, bound: Expr, start: Expr) -> list[Expr]:
     """A bound on a multiple of the partial sums, from some index on, holds for the series too."""
     n, _ = opened(series, "integral", sign, bound, start)
-    lo, hi = _ends(series)
+    lo, hi = limits(series)
     require(series.args[0].op == "counting" and hi == INFINITY and not is_infinite(lo), "it takes a series")
     later = over(
         "forall", n, call("range", start, INFINITY), call("le", sign * _between(series, lo, n), bound)
@@ -104,7 +131,7 @@ def bounded_series(statement: Expr, bound: Expr) -> list[Expr]:
     """A series converges if the partial sums of the sizes of its terms are bounded."""
     require(statement.op == "finite", "it takes the statement that a series converges")
     k, body = opened(series := statement.args[0], "integral", bound)
-    lo, hi = _ends(series)
+    lo, hi = limits(series)
     require(series.args[0].op == "counting" and hi == INFINITY and not is_infinite(lo), "it takes a series")
     sizes = _between(with_body(series, k, abs(body)), lo, k)
     return [throughout(series, k, call("le", sizes, bound)), statement]

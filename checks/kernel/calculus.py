@@ -1,0 +1,83 @@
+"""The rules that give an integral or a series its value by a primitive F, or show that it has none.
+
+Each takes the statement that the term exists, and F as a function.
+"""
+
+from ...theory.terms.binders import contains, fresh, is_infinite, region, value_at
+from ...theory.terms.functions import is_whole
+from ...theory.terms.tree import INFINITY, Expr, call
+from .goals import Goal, Premises, Step, require
+from .segments import Segment, SideConditions
+from .theorems.forms import limits, throughout
+
+
+def _read(goal: Goal, step: Step, count: int) -> tuple[SideConditions, Expr, Expr, Expr]:
+    """That the parts of the term are defined; the term; a new variable; and F at it."""
+    require(len(step.terms) == count and step.terms[0].op == "finite", "it takes a statement and a primitive")
+    require(
+        (node := step.terms[0].args[0]).op == "integral" and limits(node), "it takes a sum or an integral"
+    )
+    x = fresh("x", goal.variables.union(*(term.variables for term in step.terms)))
+    return [*goal.defining(step.terms[0])], node, x, value_at(step.terms[1], x)
+
+
+def _between(goal: Goal, x: Expr, term: Expr, lo: Expr, hi: Expr, brackets: str) -> Segment:
+    """A term on an interval, whose brackets say which ends count."""
+    require(lo != INFINITY and hi != -INFINITY, "it runs backwards")
+    ends = ("ge" if "[" in brackets else "gt", lo), ("le" if "]" in brackets else "lt", hi)
+    bounds = [call(op, x, end) for op, end in ends if not is_infinite(end)]
+    return Segment.of(Goal(goal.context.assume(*bounds), call("ge", term, 0)), Step("", (x, *bounds)))
+
+
+def _in_order(goal: Goal, lo: Expr, hi: Expr) -> SideConditions:
+    return [] if is_infinite(lo) or is_infinite(hi) else [goal.towards(call("lt", lo, hi))]
+
+
+def antiderivative(goal: Goal, step: Step) -> Premises:
+    """The integral of F' is the change in F. Between two finite, closed ends it may run either way."""
+    side, node, x, primitive = _read(goal, step, 2)
+    require(node.args[0].op == "lebesgue", "it takes an integral")
+    a, b = limits(node)
+    either_way = step.text == "[]" and not is_infinite(a) and not is_infinite(b)
+    segment = _between(goal, x, primitive, a, b, step.text)
+    ways = [segment, _between(goal, x, primitive, b, a, "[]")] if either_way else [segment]
+    for way in (way for way in ways if not way.inside.absurd):
+        smooth, slope = way.slope(1)
+        side += [*smooth, Goal(way.inside, call("eq", value_at(node.args[1], x), slope))]
+    start, end = (segment.at_end(lower)[1] for lower in (True, False))
+    side += [*goal.defining(end - start), *([] if either_way else _in_order(goal, a, b))]
+    return side, [goal.given(call("eq", node, end - start))]
+
+
+def telescoping_series(goal: Goal, step: Step) -> Premises:
+    """The sum of F(k + 1) - F(k) from lo on is the limit of F, less F(lo)."""
+    side, node, x, primitive = _read(goal, step, 2)
+    lo, hi = limits(node)
+    require(node.args[0].op == "counting" and hi == INFINITY, "it takes a series")
+    segment = _between(goal, x, primitive, lo, hi, "[)")
+    value = segment.at_end(lower=False)[1] - primitive.replace({x: lo})
+    each = call("eq", value_at(node.args[1], x), primitive.replace({x: x + 1}) - primitive)
+    side += [*segment.slope(0)[0], *goal.defining(value)]
+    return side, [goal.towards(throughout(node, x, each)), goal.given(call("eq", node, value))]
+
+
+def divergence(goal: Goal, step: Step) -> Premises:
+    """There is no value if c times the body is at least F' from lo to hi, where F gains without bound.
+
+    The step names c, lo and hi, and the end at which F is infinite. A series has its k-th term from k to k +
+    1.
+    """
+    side, node, x, primitive = _read(goal, step, 5)
+    (c, lo, hi), lower = step.terms[2:], step.text == "lower"
+    segment = _between(goal, x, primitive, lo, hi, "()")
+    vanishing = _between(goal, x, call("exp", primitive if lower else -primitive), lo, hi, "()")
+    smooth, slope = segment.slope(1)
+    inside, k = segment.inside, x
+    if node.args[0].op == "counting":
+        k = fresh("k", inside.variables.union(*(term.variables for term in step.terms)))
+        inside = inside.assume(is_whole(k), call("le", k, x), call("lt", x, k + 1))
+    limit = call("eq", vanishing.at_end(lower)[1], 0)
+    side += [each for term in (c, lo, hi, limit) if not is_infinite(term) for each in goal.defining(term)]
+    side += [*smooth, *_in_order(goal, lo, hi), goal.towards(limit), Goal(inside, contains(region(node), k))]
+    above = Goal(inside, call("le", slope, c * value_at(node.args[1], k)))
+    return side, [above, goal.given(call("not", step.terms[0]))]
