@@ -77,6 +77,9 @@ class Verdict:
     unsupported: tuple[str, ...] = ()
     """The ids of the claims that it uses, directly or not, that do not hold."""
 
+    constant: Any = None
+    """The constant with which a claim's one O(.) is proved: a number, or text if it depends on variables."""
+
     def __post_init__(self) -> None:
         make_printable(self, "witness", "example")
 

@@ -85,7 +85,10 @@ def _agrees(data: Mapping[str, Any], read: Certificate) -> bool:
         return True
     try:
         claim, point = data["claim"], data["point"]
-        problem = read_problem(claim["statement"], claim["over"], claim["given"], claim["definitions"])
+        problem = read_problem(
+            *(claim[key] for key in ("statement", "over", "given", "definitions")),
+            constant_depends_on=claim.get("constant_depends_on", ()),
+        )
         return as_text(problem, None if point is None else read_point(problem, point)) == text
     except (InputError, KeyError, TypeError):
         return False

@@ -48,6 +48,8 @@ class Claim:
     """A domain or a :class:`Space` for each variable that the paper does not declare, or that is narrowed."""
     given: Any = ()
     """Hypotheses in closed form, or a function without arguments that gives them."""
+    constant_depends_on: Sequence[str] = ()
+    """The variables on which the constant of an ``O(.)`` in the statement may depend."""
     text: str = ""
     """The claim in words, with mathematics between dollar signs."""
     ref: str = ""
@@ -81,7 +83,7 @@ class Claim:
         if self.statement is not None and self.examples:
             raise InputError(f"{self.id} is in closed form, so it is proved or refuted and takes no examples")
         self.uses, self.faults, self.rests_on = map(_several, (self.uses, self.faults, self.rests_on))
-        self.examples = _several(self.examples)
+        self.examples, self.constant_depends_on = map(_several, (self.examples, self.constant_depends_on))
 
     def __call__(self, body: Callable[..., Relation]) -> Claim:
         if self.body is not None:
@@ -152,6 +154,7 @@ class Claim:
                 repair,
                 over=self.over,
                 given=self.given,
+                constant_depends_on=self.constant_depends_on,
                 ref=self.ref,
                 paper=self.paper,
             )

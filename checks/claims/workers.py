@@ -41,6 +41,7 @@ def decide(claim: Claim, seed: int, timeout: float | None) -> Verdict:
             scope.domains | scope.kinds,
             scope.given,
             definitions=scope.definitions,
+            constant_depends_on=claim.constant_depends_on,
             witness=witness,
             seed=seed,
             timeout=timeout,

@@ -11,6 +11,7 @@ from ...theory.terms.logic import negation
 from ...theory.terms.sorts import NUMBER
 from ...theory.terms.tree import COMPARISONS, FALSE, var
 from .goals import Definedness, Goal, Rejected, Step, definedness, require
+from .growth import has_order, plain_claim
 from .normal_form.context import Context
 from .points import is_true, undefined_part
 from .problem import Point, Problem
@@ -92,6 +93,8 @@ def check(certificate: Certificate) -> Trace:
         certificate.steps,
         certificate.point,
     )
+    if has_order(problem):
+        problem, status, steps = plain_claim(problem, status, steps)
     require(point is None or status_at(problem, point) == status, f"the claim is not {status} at its point")
     if status not in (PROVED, VACUOUS):
         require(point is not None and not steps, "a witness is a point, with no steps")

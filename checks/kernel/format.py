@@ -66,6 +66,7 @@ def to_data(certificate: Certificate) -> dict[str, Any]:
             "over": [declared(name, where) for name, where in problem.over.items()],
             "given": [*map(place, problem.given)],
             "definitions": [[name, place(value)] for name, value in problem.definitions.items()],
+            **({"constant_depends_on": [*names]} if (names := problem.constant_depends_on) else {}),
             "point": None if point is None else [[name, place(value)] for name, value in point.items()],
         },
         "proof": [[step.rule, [*map(place, step.terms)], step.text] for step in certificate.steps],
@@ -144,8 +145,10 @@ def from_data(data: Mapping[str, Any]) -> Certificate:
         for name, row in named("over", 6).items()
     }
     given = tuple(_term_at(place, terms) for place in typed(problem.get("given"), list, "given", MAX_NAMES))
+    names = typed(problem.get("constant_depends_on", []), list, "constant_depends_on", MAX_NAMES)
+    parameters = tuple(typed(name, str, "a name") for name in names)
     try:
-        read = Problem(_term_at(problem.get("claim"), terms), over, given, values("definitions"))
+        read = Problem(_term_at(problem.get("claim"), terms), over, given, values("definitions"), parameters)
     except (ArithmeticError, LookupError) as error:
         raise InputError(f"the certificate is malformed: {error}") from None
     return Certificate(

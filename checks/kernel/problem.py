@@ -28,9 +28,15 @@ class Problem:
     given: tuple[Expr, ...] = ()
     definitions: Mapping[str, Expr] = field(default_factory=dict)
     """Each in terms of the variables and of earlier ones, so that none can assert anything."""
+    constant_depends_on: tuple[str, ...] = ()
+    """The variables on which the constant of an order of growth may depend."""
 
     def __post_init__(self) -> None:
         known = set(self.over)
+        if unknown := set(self.constant_depends_on) - known:
+            raise InputError(
+                f"the constant cannot depend on {min(unknown)}, which is not a declared variable"
+            )
         for name, value in self.definitions.items():
             if name in known or value.is_formula or value.loose:
                 raise InputError(f"{name} is declared twice" if name in known else f"{name} is not a number")

@@ -15,6 +15,7 @@ from ...theory.terms.tree import Expr, num
 from ..kernel.budget import Exhausted
 from ..kernel.checker import Certificate, obligations, status_at
 from ..kernel.goals import Goal, Step
+from ..kernel.growth import has_order
 from ..kernel.normal_form.polynomials import GIVES_UP
 from ..kernel.problem import Point, Problem
 from ..verdict import Status, Verdict
@@ -40,15 +41,16 @@ def prove(
     given: Iterable[Source] | Source = (),
     *,
     definitions: Mapping[str, Source] | None = None,
+    constant_depends_on: Iterable[Any] = (),
     witness: Mapping[str, Any] | None = None,
     seed: int = 0,
     timeout: float | None = None,
 ) -> Verdict:
     """Decide a claim for all values of the variables in ``over`` that meet the hypotheses in ``given``.
 
-    ``definitions`` are named constants, each in terms of the variables and of earlier ones. A ``witness``
-    is tried first. The budget counts work, so the verdict depends only on ``seed``, unless ``timeout``
-    seconds pass.
+    ``definitions`` are named constants, each in terms of the variables and of earlier ones. The constant
+    of an ``O(.)`` may depend on the variables in ``constant_depends_on``. A ``witness`` is tried first. The
+    budget counts work, so the verdict depends only on ``seed``, unless ``timeout`` seconds pass.
 
     >>> prove("log(1 + x) <= x", over={"x": "(-1, oo)"}).status
     <Status.PROVED: 'proved'>
@@ -56,7 +58,7 @@ def prove(
     {'n': 2}
     """
     with deadline(timeout):
-        problem = read_problem(claim, over, given, definitions)
+        problem = read_problem(claim, over, given, definitions, constant_depends_on=constant_depends_on)
         declared = None if witness is None else read_point(problem, witness)
         verdict = decide(problem, declared, seed)
         parts = problem.claim.args if problem.claim.op == "and" else ()
@@ -92,6 +94,10 @@ def _link(problem: Problem, index: int, whole: Verdict, seed: int) -> Verdict:
 
 def decide(problem: Problem, declared: Point | None = None, seed: int = 0, share: float = 1) -> Verdict:
     """The verdict on a problem, within a share of the usual budget. ``declared`` is tried first."""
+    if has_order(problem):
+        from .growth.decide import decide_growth
+
+        return decide_growth(problem, seed, share)
     if not is_scalar(problem):
         from .reduction.decide import decide_structured  # the scalar claims do without its import
 

@@ -38,7 +38,7 @@ def _binomial(n: arb, k: arb) -> arb:
     return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
 
 
-_ON_BALLS: dict[str, Callable[..., Any]] = {
+ON_BALLS: dict[str, Callable[..., Any]] = {
     **{"add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv},
     **{"neg": operator.neg, "abs": abs, "pow": _power, "binomial": _binomial},
     "factorial": lambda x: (x + 1).gamma(),
@@ -79,7 +79,7 @@ class Cloud:
                 _NAN if test is None else then if test else otherwise for test, then, otherwise in options
             ]
         else:
-            rule, args = _ON_BALLS.get(term.op) or getattr(arb, term.op), list(map(self._values, term.args))
+            rule, args = ON_BALLS.get(term.op) or getattr(arb, term.op), list(map(self._values, term.args))
             column = (
                 list(map(rule, *args)) if len(args) <= 2 else reduce(lambda a, b: list(map(rule, a, b)), args)
             )

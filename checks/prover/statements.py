@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ...numerics.enclosure.evaluation import as_expression
@@ -14,6 +15,7 @@ from ...theory.notation.declarations import mentioned
 from ...theory.notation.definitions import define, read_head, sides_of
 from ...theory.terms.sorts import NUMBER
 from ...theory.terms.tree import Expr
+from ..kernel.growth import has_order
 from ..kernel.problem import Point, Problem
 
 
@@ -23,6 +25,7 @@ def read_problem(
     given: Iterable[Source] | Source = (),
     definitions: Mapping[str, Source] | None = None,
     *,
+    constant_depends_on: Iterable[Any] = (),
     as_format_1: bool = False,
 ) -> Problem:
     """Read what a user gave. ``as_format_1`` takes the readings of release 0.1 where they are now refused."""
@@ -62,7 +65,10 @@ def read_problem(
         name for where in ranges.values() for name in mentioned(where) if scope.sort(name) != NUMBER
     ]:
         raise InputError(f"a domain mentions {misused[0]}, which is not a number")
-    return Problem(goal, ranges | scope.over(), tuple(hypotheses), defined)
+    names = [constant_depends_on] if isinstance(constant_depends_on, str) else constant_depends_on
+    parameters = tuple(dict.fromkeys(map(notation.canonical_name, names)))
+    problem = Problem(goal, ranges | scope.over(), tuple(hypotheses), defined, parameters)
+    return problem if has_order(problem) else replace(problem, constant_depends_on=())
 
 
 @refusing_rounded
@@ -96,6 +102,7 @@ def conditions(problem: Problem) -> tuple[str, ...]:
         ),
         *(show(problem, hypothesis) for hypothesis in problem.given),
         *(" = ".join(_definition(problem, name)) for name in used),
+        *(f"the constant may depend on {name}" for name in problem.constant_depends_on),
     )
 
 
@@ -107,4 +114,6 @@ def as_text(problem: Problem, point: Point | None) -> dict[str, Any]:
         "given": [show(problem, hypothesis) for hypothesis in problem.given],
         "definitions": dict(_definition(problem, name) for name in problem.definitions),
     }
+    if problem.constant_depends_on:
+        claim["constant_depends_on"] = [*problem.constant_depends_on]
     return {"claim": claim, "point": point and {name: notation.to_text(x) for name, x in point.items()}}

@@ -12,9 +12,11 @@ from ...theory.terms.logic import conjuncts
 from ...theory.terms.tree import COMPARISONS, Expr
 from ..kernel.checker import Certificate, check
 from ..kernel.format import to_data
+from ..kernel.growth import has_order, whatever_the_constant
 from ..kernel.points import is_true, undefined_part
 from ..kernel.problem import Point, Problem
 from ..verdict import Status, Verdict
+from .growth.wording import on_the_path, with_the_constants
 from .outline import outline, short
 from .statements import as_text, conditions, show
 
@@ -27,6 +29,13 @@ def grant(certificate: Certificate) -> Verdict:
     said = status, show(problem, problem.claim), conditions(problem)
     terms = to_data(certificate)
     data = {key: terms[key] for key in ("format", "version", "status")} | as_text(problem, point) | terms
+    if certificate.steps and certificate.steps[0].rule == "path":
+        evidence, path = on_the_path(problem, certificate.steps[0])
+        return Verdict(*said, (*evidence, *outline(trace)), witness=path, certificate=data)
+    if certificate.steps and certificate.steps[0].rule == "constants":
+        evidence, constant = with_the_constants(problem, certificate.steps[0])
+        return Verdict(*said, (evidence, *outline(trace)), example=exact, certificate=data, constant=constant)
+    problem = whatever_the_constant(problem) if has_order(problem) else problem
     if status in (Status.PROVED, Status.VACUOUS) or point is None:
         lines = ["the hypotheses contradict each other"] if status is Status.VACUOUS else []
         lines += outline(trace)

@@ -32,6 +32,12 @@ def _print(verdict: Verdict, as_json: bool) -> None:
 @click.argument("claim")
 @options.over
 @options.given
+@click.option(
+    "--constant-depends-on",
+    multiple=True,
+    metavar="VARIABLE",
+    help="Let the constant of an O(.) depend on this. May be repeated.",
+)
 @options.timeout
 @options.seed
 @options.as_json
@@ -41,6 +47,7 @@ def prove_command(
     claim: str,
     over: dict[str, str],
     given: tuple[str, ...],
+    constant_depends_on: tuple[str, ...],
     timeout: float | None,
     seed: int,
     as_json: bool,
@@ -57,7 +64,7 @@ def prove_command(
     outputs.require_writable({"certificate": certificate}, force=force)
     if claim == "-":
         claim = sys.stdin.buffer.read().decode(errors="replace")
-    verdict = prove(claim, over, given, seed=seed, timeout=timeout)
+    verdict = prove(claim, over, given, constant_depends_on=constant_depends_on, seed=seed, timeout=timeout)
     if certificate is not None and verdict.certificate is None:
         click.echo("no certificate is written for an undecided claim", err=True)
     elif certificate is not None:

@@ -1,0 +1,94 @@
+"""The verdict on a claim with an order of growth."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from ....numerics.deadline import OutOfTime, checkpoint
+from ....theory.terms.tree import TRUE, Expr, num
+from ...kernel.checker import PROVED, REFUTED, Certificate
+from ...kernel.format import from_data
+from ...kernel.goals import Step
+from ...kernel.growth import ORDERS, links, on_path, whatever_the_constant, with_constants
+from ...kernel.normal_form.polynomials import GIVES_UP
+from ...kernel.problem import Problem
+from ...verdict import Status, Verdict
+from ..decide import decide
+from ..statements import conditions, show
+from ..verdicts import grant
+from .constants import guesses
+from .estimates import Estimates
+from .paths import Ratio, paths, rates, tidied
+
+_ESTIMATES = 400_000  # nodes, in the search for a path and again in that for a constant
+_PATHS, _RATES = 3, 2
+_SHARE = 0.25  # of the usual budget, for each plain claim
+
+
+def decide_growth(problem: Problem, seed: int, share: float) -> Verdict:
+    search = _Search(problem, seed, share)
+    try:
+        for certificate in search.certificates():
+            with suppress(*GIVES_UP):  # the kernel has the last word
+                return grant(certificate)
+        reason, evidence = "budget", tuple(search.doubts[:1] or ["neither a constant nor a path was found"])
+    except OutOfTime:
+        reason, evidence = "timeout", ("the timeout passed",)
+    return Verdict(Status.UNDECIDED, show(problem, problem.claim), conditions(problem), evidence, reason)
+
+
+class _Search:
+    def __init__(self, problem: Problem, seed: int, share: float) -> None:
+        self.problem, self.seed, self.share = problem, seed, share
+        self.orders = [link for link in links(problem.claim) if link.op in ORDERS]
+        self.doubts: list[str] = []
+
+    def certificates(self) -> Iterator[Certificate]:
+        for link in self.orders:
+            yield from self._by_a_path(link)
+        necessary = whatever_the_constant(self.problem)
+        if necessary.claim != TRUE and (found := self._plain(necessary, 0.3)) and found.status != PROVED:
+            yield replace(found, problem=self.problem)
+        yield from self._by_constants()
+
+    def _plain(self, problem: Problem, share: float = 1) -> Certificate | None:
+        verdict = decide(problem, None, self.seed, self.share * _SHARE * share)
+        checkpoint()
+        return None if verdict.certificate is None else from_data(verdict.certificate)
+
+    def _by_a_path(self, link: Expr) -> Iterator[Certificate]:
+        ratio = Ratio.of(self.problem, link, Estimates(_ESTIMATES))
+        escapes = [*itertools.islice(filter(ratio.is_unbounded, paths(ratio)), _PATHS)]
+        ratio.estimates.work = _ESTIMATES
+        attempts = [
+            (place + 1.5 * rank, path, *rate)
+            for rank, path in enumerate(escapes)
+            for place, rate in enumerate(itertools.islice(rates(ratio, path), _RATES))
+        ]
+        for _, path, growth, start in sorted(attempts, key=lambda each: each[0])[:4]:
+            values = [tidied(value, ratio.t, bool(self.problem.integers)) for value in path.values()]
+            step = Step("path", (link, ratio.t, num(start), growth, *values))
+            if (found := self._plain(on_path(self.problem, *step.terms))) and found.status == PROVED:
+                yield Certificate(self.problem, REFUTED, (step, *found.steps))
+            where = ", ".join(f"{name} = {value}" for name, value in zip(path, values, strict=True))
+            self.doubts.append(
+                f"no constant seems to do as {ratio.t} grows, with {where}, but that is not proved"
+            )
+
+    def _by_constants(self) -> Iterator[Certificate]:
+        if self.doubts:
+            return
+        ratios = [Ratio.of(self.problem, link, Estimates(_ESTIMATES)) for link in self.orders]
+        for guess in zip(*(guesses(ratio, self.seed) for ratio in ratios), strict=False):
+            thresholds = [n for _, n in guess if n is not None]
+            step = Step(
+                "constants", (*(c for c, _ in guess), *([num(max(thresholds))] if thresholds else []))
+            )
+            plain = with_constants(self.problem, step.terms)
+            if (found := self._plain(plain)) is None:
+                self.doubts.append(f"it would do to prove {show(plain, plain.claim)}")
+            elif found.status == PROVED:
+                yield replace(found, problem=self.problem, steps=(step, *found.steps))
