@@ -8,7 +8,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ....numerics.enclosure.balls import arb
+from ....numerics.enclosure.arithmetic.balls import arb
 from ....theory.terms.domains import Domain
 from ....theory.terms.tree import Expr, call, joined, num, var
 from ...kernel.growth import large_variables

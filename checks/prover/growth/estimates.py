@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache, reduce
 
 from ....numerics.deadline import checkpoint
-from ....numerics.enclosure.balls import arb, ball, precision
+from ....numerics.enclosure.arithmetic.balls import arb, ball, precision
 from ....theory.terms.binders import is_infinite
 from ....theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE, SIGNS
 from ....theory.terms.tree import COMPARISONS, Expr

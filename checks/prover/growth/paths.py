@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ....numerics.enclosure.balls import arb
+from ....numerics.enclosure.arithmetic.balls import arb
 from ....theory.terms.binders import fresh, reduced
 from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
