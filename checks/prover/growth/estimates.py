@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache, reduce
 
 from ....numerics.deadline import checkpoint
-from ....numerics.enclosure.arithmetic.balls import arb, ball, precision
+from ....numerics.enclosure.arithmetic.balls import arb, precision, precision
 from ....theory.terms.binders import is_infinite
 from ....theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE, SIGNS
 from ....theory.terms.tree import COMPARISONS, Expr
@@ -89,7 +89,7 @@ class Estimates:
 
 @cache
 def _number(term: Expr) -> arb:
-    return ball(term.number)
+    return precision(term.number)
 
 
 def _bound(op: str, where: str, f: Function, lo: arb, hi: arb) -> arb:
