@@ -8,7 +8,8 @@ from contextlib import suppress
 from functools import cache, reduce
 
 from ....numerics.deadline import checkpoint
-from ....numerics.enclosure.arithmetic.balls import arb, precision, precision
+from ....numerics.enclosure.arithmetic.balls import arb, precision
+from ....numerics.enclosure.number import ball
 from ....theory.terms.binders import is_infinite
 from ....theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE, SIGNS
 from ....theory.terms.tree import COMPARISONS, Expr
@@ -89,7 +90,7 @@ class Estimates:
 
 @cache
 def _number(term: Expr) -> arb:
-    return precision(term.number)
+    return ball(term.number)
 
 
 def _bound(op: str, where: str, f: Function, lo: arb, hi: arb) -> arb:
