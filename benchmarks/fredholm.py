@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial, reduce
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 from lemmata.numerics.regions import Boxes, Gaussian, GaussianMixture, Sobolev, solve_average_risk, solve_risk
-from lemmata.numerics.regions.solvers.cubature import functional_risk
 from scipy.integrate import solve_bvp
 from scipy.linalg import solve
 
@@ -162,5 +162,5 @@ def rows() -> Iterator[Row]:
         yield Row(
             "R at the minimiser of R_m, d = 2",
             f"{count} boxes, {count} points",
-            seconds(partial(functional_risk, solution)),
+            seconds(lambda solution=solution: replace(solution).functional_risk),
         )

@@ -51,15 +51,15 @@ def _pair(d: int, weight: object = 1) -> tuple[rg.Region, rg.Region]:
 
 def _line(n: int, loss: str = "quadratic") -> rg.Problem:
     regions = [rg.box(j, j + Fraction(3, 2) * (j % 3 > 0)) for j in range(n)]
-    return rg.Problem(regions, [(-1) ** j for j in range(n)], rg.ExactSobolev(2, _sigma()), "0.1", loss)
+    return rg.Problem(regions, [(-1) ** j for j in range(n)], rg.Sobolev(2, _sigma()), "0.1", loss)
 
 
 def rows() -> Iterator[Row]:
     for d in (2, 20):
         a, b = _pair(d)
         for name, kernel, peer in (
-            ("Gaussian", lambda: rg.ExactGaussian(_sigma()), _gaussian_peer),
-            ("Sobolev", lambda d=d: rg.ExactSobolev(d // 2 + 1, _sigma()), _sobolev_peer),
+            ("Gaussian", lambda: rg.Gaussian(_sigma()), _gaussian_peer),
+            ("Sobolev", lambda d=d: rg.Sobolev(d // 2 + 1, _sigma()), _sobolev_peer),
         ):
             mine = seconds(lambda kernel=kernel, a=a, b=b: rg.kernel_mean(kernel(), a, b))
             theirs = _in_mpmath(lambda peer=peer, d=d: peer(d))
@@ -72,23 +72,23 @@ def rows() -> Iterator[Row]:
                 accuracy="64 bits, enclosed",
             )
     for k in (2, 20):
-        mine = seconds(lambda k=k: rg.green(rg.ExactSobolev(k), _sigma(), 2))
+        mine = seconds(lambda k=k: rg.green(rg.Sobolev(k), _sigma(), 2))
         theirs = _in_mpmath(lambda k=k: mpmath.besselk(k - 1, float(_sigma())))
         yield Row("rigorous green", f"k = {k}", mine, "mpmath", theirs, accuracy="64 bits, enclosed")
     for d in (1, 2):
-        a, b = _pair(d, [rg.Bump(1, [0] * d, 1)])
-        mine = seconds(lambda a=a, b=b: rg.kernel_mean(rg.ExactSobolev(2, _sigma()), a, b))
+        a, b = _pair(d, rg.GaussianMixture([[0] * d]))
+        mine = seconds(lambda a=a, b=b: rg.kernel_mean(rg.Sobolev(2, _sigma()), a, b))
         yield Row("rigorous weighted Sobolev kernel_mean", f"d = {d}", mine, accuracy="64 bits, enclosed")
     for n in (4, 40):
         for job, run in {
-            "gram": lambda n: rg.gram(rg.ExactSobolev(2, _sigma()), _line(n).regions),
+            "gram": lambda n: rg.gram(rg.Sobolev(2, _sigma()), _line(n).regions),
             "minimise_average_risk, hinge": lambda n: rg.minimise_average_risk(_line(n, "hinge")),
             "minimise_average_risk, logistic": lambda n: rg.minimise_average_risk(_line(n, "logistic")),
             "minimise_risk, quadratic, with R": lambda n: rg.minimise_risk(_line(n)).risk,
             "minimise_risk, logistic, 4 cells": lambda n: rg.minimise_risk(_line(n, "logistic"), 4),
             "average_curve with its sup norm": lambda n: rg.average_curve(_line(n)).sup_norm,
             "least_epsilon": lambda n: rg.least_epsilon(
-                rg.ExactSobolev(1, _sigma()), [rg.box(j, j + 2) for j in range(n)]
+                rg.Sobolev(1, _sigma()), [rg.box(j, j + 2) for j in range(n)]
             ),
         }.items():
             yield Row(

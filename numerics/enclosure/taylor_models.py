@@ -1,25 +1,36 @@
-"""Functions on [-1, 1] as polynomials with ball coefficients.
+"""Taylor models (Berz and Makino): functions on [-1, 1] as polynomials with ball coefficients.
 
 The contract: at each s, the function's value lies in the polynomial's ball. Sums, products and
-substitutions keep it. A remainder is a radius of the constant term.
+substitutions keep it. A remainder is a radius of the constant term. Call everything inside ``precision``.
 """
 
 from __future__ import annotations
 
-import math
+import heapq
 from collections.abc import Sequence
 from functools import cache
+from itertools import count as counter
+from typing import Any, NamedTuple
 
-from flint import arb, arb_mat, arb_poly
-
+from flint import arb
+from flint import arb_mat
+from flint import arb_poly
+from flint import fmpq_poly
 from .arithmetic.balls import precision
 
 BITS = 160
 TERMS = 72
 """The length at which series are cut."""
 
-ZERO, UNIT = arb(0), arb(0, 1)
-"""``UNIT * r`` is the ball of radius r."""
+SPLITS, TOLERANCE = 400, 2**-24
+"""The work and the relative accuracy of the search for a maximum."""
+
+ZERO, ONE = arb(0), arb(1)
+
+
+def plus_minus(bound: arb) -> arb:
+    """The ball around zero that reaches this far."""
+    return arb(0, bound.abs_upper())
 
 
 def total(terms: Sequence[arb]) -> arb:
@@ -33,29 +44,26 @@ def tidy(model: arb_poly) -> arb_poly:
     rest, negligible = ZERO, total(terms) * 1e-28
     while len(terms) > 1 and terms[-1].abs_upper() < negligible:
         rest += terms.pop().abs_upper()
-    return arb_poly([term.mid() for term in terms]) + UNIT * sum(map(arb.rad, terms), rest)
+    return arb_poly([term.mid() for term in terms]) + plus_minus(sum(map(arb.rad, terms), rest))
 
 
 def truncated(model: arb_poly) -> arb_poly:
     if model.length() <= TERMS:
         return model
-    return model.truncate(TERMS) + UNIT * total(model.right_shift(TERMS).coeffs())
+    return model.truncate(TERMS) + plus_minus(total(model.right_shift(TERMS).coeffs()))
 
 
 def mean(model: arb_poly) -> arb:
     terms = model.coeffs()
     middle = sum((terms[n].mid() / (n + 1) for n in range(0, len(terms), 2)), ZERO)
-    return middle + UNIT * sum(map(arb.rad, terms), ZERO)
+    return middle + plus_minus(sum(map(arb.rad, terms), ZERO))
 
 
 @cache
 def legendre_polynomial(n: int) -> arb_poly:
     """With exact coefficients."""
-    terms = [0] * (n + 1)
-    for j in range(n // 2 + 1):
-        terms[n - 2 * j] = (-1) ** j * math.comb(n, j) * math.comb(2 * n - 2 * j, n)
     with precision(BITS):
-        return arb_poly(terms) * arb(0.5**n)
+        return arb_poly(fmpq_poly.legendre_p(n))
 
 
 @cache
@@ -91,12 +99,22 @@ def span(model: arb_poly) -> tuple[arb, arb]:
     return (first - total(rest)).lower(), (first + total(rest)).upper()
 
 
-def exponential(rate: arb, count: int) -> arb_poly:
-    """The first terms of exp(rate s)."""
-    terms = [arb(1)]
+def exponential(rate: Any, count: int) -> list[Any]:
+    """The first terms of exp(rate s), for a real or complex rate."""
+    terms = [type(rate)(1)]
     for n in range(1, count):
         terms.append(terms[-1] * rate / n)
-    return arb_poly(terms)
+    return terms
+
+
+def exponential_remainder(size: arb, count: int) -> arb:
+    """A bound on the rest of that series, for a rate of this absolute value."""
+    return size.abs_upper() ** count * size.exp() / arb.fac_ui(count)
+
+
+def mirrored(model: arb_poly) -> arb_poly:
+    """The function of -s."""
+    return arb_poly([-term if n % 2 else term for n, term in enumerate(model.coeffs())])
 
 
 def bell_terms(centre: arb, radius: arb) -> list[arb]:
@@ -113,5 +131,46 @@ def bell(centre: arb, radius: arb) -> arb_poly:
     top = (-nearest * nearest / 2).exp()
     rest = (3 * abs(centre) * radius + (9 * radius * radius - centre * centre) / 2).exp() * 2 / 3**TERMS
     if rest < top:
-        return arb_poly(bell_terms(centre, radius)) + UNIT * rest
+        return arb_poly(bell_terms(centre, radius)) + plus_minus(rest)
     return arb_poly([top.union(ZERO)])
+
+
+class Panel(NamedTuple):
+    """A part of a model, |s - centre| <= radius, where the function is polynomial(s) + error."""
+
+    polynomial: arb_poly
+    error: arb
+    centre: arb = ZERO
+    radius: arb = ONE
+
+    def values(self) -> arb:
+        """A ball that holds them all, by a centred form of the second order."""
+        slope = self.polynomial.derivative()
+        bend = slope.derivative()(self.centre + plus_minus(self.radius))
+        swing = (abs(slope(self.centre)) + abs(bend) * self.radius / 2) * self.radius
+        return self.polynomial(self.centre) + plus_minus(swing) + self.error
+
+    def mean(self) -> arb:
+        primitive, centre, radius = self.polynomial.integral(), self.centre, self.radius
+        return (primitive(centre + radius) - primitive(centre - radius)) / (2 * radius) + self.error
+
+    def split(self, parts: int) -> list[Panel]:
+        radius = self.radius / parts
+        centres = (self.centre + (2 * n + 1 - parts) * radius for n in range(parts))
+        return [Panel(self.polynomial, self.error, centre, radius) for centre in centres]
+
+
+def greatest(tiles: list[Panel]) -> arb:
+    """The maximum. Bisect the panel that reaches highest, until that is near a value attained."""
+    heap: list[tuple[arb, int, Panel]] = []
+    order, attained, highest = counter(), arb.neg_inf(), arb.neg_inf()
+    for _ in range(SPLITS):
+        for panel in tiles:
+            heapq.heappush(heap, (-panel.values().upper(), next(order), panel))
+            # Both are exact, so the built-in order is sound.
+            attained = max(attained, (panel.polynomial(panel.centre) + panel.error).lower())
+        highest, _, panel = heapq.heappop(heap)
+        if -highest - attained <= TOLERANCE * abs(highest) + 4 * panel.error.rad():
+            break
+        tiles = panel.split(2)
+    return attained.union(-highest)

@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, reduce
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache, reduce
 
 import numpy as np
+from numpy.polynomial.legendre import leggauss, legvander
 
 from ..inputs import Floats
-from .model.factors import legendre_rule
 
 
-def _polynomials(t: Floats, count: int) -> Iterator[Floats]:
-    s = 2 * t - 1
-    before, current = np.zeros_like(s), np.ones_like(s)
-    for n in range(count):
-        yield current
-        following = s * current  # Bonnet's recurrence, without a further array
-        before = following - before
-        before *= n / (n + 1)
-        following += before
-        before, current = current, following
+@cache
+def legendre_rule(count: int) -> tuple[Floats, Floats]:
+    """Gauss-Legendre nodes and weights on [0, 1]."""
+    nodes, weights = leggauss(count)
+    return (nodes + 1) / 2, weights / 2
 
 
 def heights(count: int) -> Floats:
@@ -30,7 +25,7 @@ def heights(count: int) -> Floats:
 
 def basis(t: Floats, count: int) -> Floats:
     """The first ``count`` polynomials at t, along a new last axis."""
-    return np.moveaxis(np.array(list(_polynomials(t, count))), 0, -1) * heights(count)
+    return legvander(2 * t - 1, count - 1) * heights(count)
 
 
 @lru_cache(maxsize=512)
@@ -53,7 +48,7 @@ def moments(
     width = (end - start)[..., None]
     t = start[..., None] + width * unit
     weighted = function(t) * (width * weights)
-    return np.stack([np.vecdot(weighted, p) for p in _polynomials(t, count)], axis=-1) * heights(count)
+    return np.einsum("...i,...in->...n", weighted, legvander(2 * t - 1, count - 1)) * heights(count)
 
 
 def along(matrices: Iterable[Floats], tensor: Floats) -> Floats:

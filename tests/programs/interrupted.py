@@ -47,7 +47,9 @@ JOBS = [
     lambda k: integral(f"2*sin(x)^2/({k}+x^2)", {"x": "[0, 30]"}),
     lambda k: maximum(f"sin(x) + cos({k}*x)", {"x": "[0, 7]"}),
     lambda k: seminorm(f"abs(sin({k}*x))", {"x": "[0, 2]"}),
-    lambda k: rg.kernel_mean(rg.ExactGaussian(1), rg.box(0, 1, [rg.Bump(1, 0, k)]), rg.box(-1, 2), bits=30),
+    lambda k: rg.kernel_mean(
+        rg.Gaussian(1), rg.box(0, 1, rg.GaussianMixture([[0]], k)), rg.box(-1, 2), bits=30
+    ),
     lambda k: best_constant(f"x <= C*({k} + x^2)", over={"x": "[0, 3]"}).unbounded,
     by_search,
     nested_blocks,

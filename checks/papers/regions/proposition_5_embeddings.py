@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ....numerics.enclosure import Enclosure, enclose
-from ....numerics.regions.rigorous import ExactSobolev, Problem, expansion, green, minimise_risk, point
+from ....numerics.regions.rigorous import Problem, Sobolev, expansion, green, minimise_risk, point
 from ....theory.regions.bounds import C1, C2
 from ....theory.terms.tree import PI
 from ... import Relation, agree, all_of, at_most, log
@@ -54,7 +54,7 @@ def gradient_embedding(problem: Problem, f: Combination) -> Relation:
     return at_most(curve.sup_slope, embedding(C2, problem.sobolev) * curve.norm)
 
 
-def _squared_quotient(kernel: ExactSobolev, d: int, h: Fraction) -> Enclosure:
+def _squared_quotient(kernel: Sobolev, d: int, h: Fraction) -> Enclosure:
     """The square of |f(h) - f(0)| / (h ||Pf||) for f = g(., h) - g(., 0), which some slope of f reaches."""
     h = Fraction(h)
     bits = 64 + 2 * (1 / h).__ceil__().bit_length()
@@ -71,7 +71,7 @@ def _squared_quotient(kernel: ExactSobolev, d: int, h: Fraction) -> Enclosure:
     search=SEARCH,
 )
 def sharp_c2(d: int, extra: int, sigma: Fraction, h: Fraction) -> Relation:
-    kernel = ExactSobolev(d // 2 + extra, sigma)
+    kernel = Sobolev(d // 2 + extra, sigma)
     ratio = _squared_quotient(kernel, d, h) / embedding(C2, kernel, d) ** 2
     return all_of(at_most(1 - sigma * h, ratio), at_most(ratio, 1))
 
@@ -86,7 +86,7 @@ def sharp_c2(d: int, extra: int, sigma: Fraction, h: Fraction) -> Relation:
     search=SEARCH,
 )
 def unbounded_quotient(n: int) -> Relation:
-    return at_most(log(10**n) / enclose(4 * PI), _squared_quotient(ExactSobolev(2), 2, Fraction(1, 10**n)))
+    return at_most(log(10**n) / enclose(4 * PI), _squared_quotient(Sobolev(2), 2, Fraction(1, 10**n)))
 
 
 paper.claim(

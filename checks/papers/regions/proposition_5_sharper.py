@@ -1,7 +1,7 @@
 """Sharper forms of Proposition 5, not in the paper. They need only k > d/2 and measures of mass 1."""
 
 from ....numerics.enclosure import Enclosure
-from ....numerics.regions.rigorous import ExactSobolev, Problem, Region, box, green
+from ....numerics.regions.rigorous import Problem, Region, Sobolev, box, green
 from ....theory.regions import bounds
 from ... import Relation, all_of, at_most
 from . import paper
@@ -114,7 +114,7 @@ def sharper_smooth_gap(problem: Problem, f: Combination) -> Relation:
 )
 def sharper_spread(X: Region, extra: int) -> Relation:
     d = X.dimension
-    kernel = ExactSobolev(d // 2 + extra)
+    kernel = Sobolev(d // 2 + extra)
     limits = [green(kernel, 0, d) - green(kernel, diameter(X).lo, d)]
     if extra > 1:
         limits.append(embedding(bounds.C2, kernel, d) ** 2 * X.squared_diameter / 12)

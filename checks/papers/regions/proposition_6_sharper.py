@@ -1,7 +1,7 @@
 """Sharper forms of Proposition 6, not in the paper. They need only k > d/2 and measures of mass 1."""
 
 from ....numerics.enclosure import Enclosure
-from ....numerics.regions.rigorous import ExactSobolev, Problem, box
+from ....numerics.regions.rigorous import Problem, Sobolev, box
 from ....theory.regions import bounds
 from ... import Relation, at_most
 from . import paper
@@ -57,7 +57,7 @@ def sharper_quadratic(problem: Problem) -> Relation:
     ref=REF,
     over={"problem": line_problems(["logistic"])},
     examples=each(
-        [SMOOTH_CASES[0], Problem([box(0, 3), box(2, 4)], [1, -1], ExactSobolev(1), "1/20", "logistic")]
+        [SMOOTH_CASES[0], Problem([box(0, 3), box(2, 4)], [1, -1], Sobolev(1), "1/20", "logistic")]
     ),
     search=SEARCH,
 )

@@ -12,9 +12,9 @@ from typing import Any
 from ....numerics.enclosure import Enclosure, enclose
 from ....numerics.regions.rigorous import (
     Curve,
-    ExactSobolev,
     Problem,
     Region,
+    Sobolev,
     average_curve,
     green,
     kernel_mean,
@@ -48,9 +48,9 @@ def _tree(constant: Constant, form: Form, known: frozenset[str]) -> Expr:
 
 
 @cache
-def embedding(constant: Constant, kernel: ExactSobolev, d: int = 1) -> Enclosure:
+def embedding(constant: Constant, kernel: Sobolev, d: int = 1) -> Enclosure:
     """The sharp C1 or C2."""
-    return value_of(constant, d=d, k=kernel.k, sigma=kernel.sigma)
+    return value_of(constant, d=d, k=kernel.k, sigma=kernel.exact_sigma)
 
 
 def of_loss(formula: Expr | None, y: Fraction, f: Any = 0) -> Enclosure:
@@ -80,7 +80,7 @@ def diameter(region: Region) -> Enclosure:
     return Enclosure.of(region.squared_diameter).sqrt()
 
 
-def spread(kernel: ExactSobolev, region: Region) -> Enclosure:
+def spread(kernel: Sobolev, region: Region) -> Enclosure:
     """g(0) - K(X, X): the largest variance on X of a function of norm 1 is at most this."""
     return abs(green(kernel, 0, region.dimension) - kernel_mean(kernel, region, region))
 
@@ -92,7 +92,7 @@ def variance_bound(problem: Problem) -> Enclosure:
         term, size = spread(kernel, region), region.volume
         if len(region.pieces) == 1:
             term = value_of(
-                bounds.LAMBDA_TERM, spread=term, side=size, volume=size, k=kernel.k, sigma=kernel.sigma
+                bounds.LAMBDA_TERM, spread=term, side=size, volume=size, k=kernel.k, sigma=kernel.exact_sigma
             )
         terms.append(term)
     return total(terms)
@@ -181,5 +181,5 @@ def with_loss_constants(problem: Problem) -> Bounds:
         *(abs(of_loss(loss.slope, y)) / (2 * of_loss(loss.value, y)) for y in map(Fraction, (1, -1)))
     )
     C1 = embedding(bounds.C1, kernel)
-    slope = embedding(bounds.C2, kernel) if kernel.k > 1 else kernel.sigma * C1
+    slope = embedding(bounds.C2, kernel) if kernel.k > 1 else kernel.exact_sigma * C1
     return Bounds(problem, "printed", (C1.max(ratio * C1 * C1), ratio * C1 * slope))

@@ -3,10 +3,10 @@
 from fractions import Fraction
 
 from ....numerics.regions.rigorous import (
-    ExactGaussian,
-    ExactSobolev,
+    Gaussian,
     Problem,
     Region,
+    Sobolev,
     beta,
     box,
     gram,
@@ -42,7 +42,7 @@ indicator = paper.claim(
 def flat_boxes(X: Region, h: Fraction) -> Relation:
     h, sides = Fraction(h), [side.ends for side in X.pieces[0]]
     thick = box([lo for lo, _ in sides], [hi + h * (lo == hi) for lo, hi in sides])
-    before, after = (kernel_mean(ExactGaussian(), region, point([0] * X.dimension)) for region in (X, thick))
+    before, after = (kernel_mean(Gaussian(), region, point([0] * X.dimension)) for region in (X, thick))
     return at_most(abs(after - before), X.dimension * h / 2)
 
 
@@ -67,7 +67,7 @@ indicator.erratum(
     search=SEARCH,
 )
 def unbounded_boxes(k: int, sigma: Fraction, h: Fraction, x: Fraction) -> Relation:
-    return at_most(beta(ExactSobolev(k, sigma), box(0, h), x), 1 / (h * sigma ** (2 * k)))
+    return at_most(beta(Sobolev(k, sigma), box(0, h), x), 1 / (h * sigma ** (2 * k)))
 
 
 @paper.claim(
@@ -90,7 +90,7 @@ def energy(problem: Problem, f: Combination) -> Relation:
     "12 digits.",
     ref="(2)",
     over={"problem": line_problems(SMOOTH, least_weight=0, points=True), "f": FUNCTIONS},
-    examples=each([Problem([point(0, 2), point(1, 2)], [1, -1], ExactSobolev(2), "1/3", "logistic")], f=WAVE),
+    examples=each([Problem([point(0, 2), point(1, 2)], [1, -1], Sobolev(2), "1/3", "logistic")], f=WAVE),
     search=SEARCH,
 )
 def equation_2(problem: Problem, f: Combination) -> Relation:

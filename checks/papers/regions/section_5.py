@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from ....numerics.enclosure import Enclosure
 from ....numerics.regions.rigorous import (
-    ExactSobolev,
     Problem,
+    Sobolev,
     averaged_kernel_norm,
     box,
     expansion,
@@ -135,7 +135,7 @@ def larger_lambda(problem: Problem, c: Fraction) -> Relation:
 _BALANCED = Problem(
     [box("-0.50005", "-0.5"), box("-0.005", "0.005"), box("1.759", "1.75905")],
     [1, 1, 1],
-    ExactSobolev(2),
+    Sobolev(2),
     100,
 )
 

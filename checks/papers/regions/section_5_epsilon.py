@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ....numerics.enclosure import Enclosure
-from ....numerics.regions.rigorous import ExactSobolev, box, least_epsilon
+from ....numerics.regions.rigorous import Sobolev, box, least_epsilon
 from ....theory.regions.bounds import C2
 from ... import Relation, all_of, at_most
 from . import paper
@@ -14,7 +14,7 @@ SIDES = {"h": "[1/100, 16]", "c": "[1/100, 1)"}
 
 def _epsilon(d: int, h: Fraction) -> Enclosure:
     """For the cube of side h, with the least k and sigma = 1."""
-    return least_epsilon(ExactSobolev(d // 2 + 1), [box([0] * d, [h] * d)], bits=48)
+    return least_epsilon(Sobolev(d // 2 + 1), [box([0] * d, [h] * d)], bits=48)
 
 
 @paper.claim(
@@ -28,7 +28,7 @@ def _epsilon(d: int, h: Fraction) -> Enclosure:
     search=6,
 )
 def rate(d: int, h: Fraction) -> Relation:
-    leading = d * embedding(C2, ExactSobolev(2 * (d // 2 + 1)), d) ** 2 * h ** (2 - d) / 12
+    leading = d * embedding(C2, Sobolev(2 * (d // 2 + 1)), d) ** 2 * h ** (2 - d) / 12
     return all_of(at_most((1 - d * h) * leading, _epsilon(d, h)), at_most(_epsilon(d, h), leading))
 
 

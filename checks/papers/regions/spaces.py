@@ -9,13 +9,12 @@ from functools import cache
 from typing import Any
 
 from ....numerics.regions.rigorous import (
-    Bump,
     Curve,
-    ExactGaussian,
-    ExactKernel,
-    ExactSobolev,
+    Gaussian,
+    GaussianMixture,
     Problem,
     Region,
+    Sobolev,
     box,
     expansion,
 )
@@ -109,7 +108,7 @@ def line_problems(
             for n in range(draw(st.integers(1, 3)))
         ]
         labels = [draw(st.sampled_from([1, -1])) for _ in regions]
-        kernel = ExactSobolev(draw(st.integers(least_k, 3)), draw(_one_of(_SIGMAS)))
+        kernel = Sobolev(draw(st.integers(least_k, 3)), draw(_one_of(_SIGMAS)))
         return Problem(regions, labels, kernel, draw(_one_of(_LAMBDAS)), draw(st.sampled_from(losses)))
 
     def admits(problem: Any) -> bool:
@@ -128,7 +127,7 @@ def line_problems(
 def _admissible(problem: Any, losses: Sequence[str]) -> bool:
     return (
         isinstance(problem, Problem)
-        and isinstance(problem.kernel, ExactSobolev)
+        and isinstance(problem.kernel, Sobolev)
         and problem.loss.name in losses
         and set(problem.labels) <= {-1, 1}
         and len({region.weight for region in problem.regions}) == 1
@@ -139,7 +138,7 @@ def _admissible(problem: Any, losses: Sequence[str]) -> bool:
 class Scene:
     """A kernel and some regions of one dimension."""
 
-    kernel: ExactKernel
+    kernel: Gaussian | Sobolev
     regions: tuple[Region, ...]
 
     def __repr__(self) -> str:
@@ -151,9 +150,9 @@ def _draw_scene(draw: Any, *, gaussian: bool) -> Scene:
     d, sigma = draw(st.integers(1, 3)), draw(_one_of(_SIGMAS))
     weight: Any = draw(_one_of(_WEIGHTS))
     if d == 1 and draw(st.booleans()):
-        weight = [Bump(weight, draw(_coordinates()), draw(_one_of(_SIGMAS)))]
+        weight = GaussianMixture([[draw(_coordinates())]], draw(_one_of(_SIGMAS)), weight)
     sobolev = not gaussian or draw(st.booleans())
-    kernel = ExactSobolev(d // 2 + draw(st.integers(1, 2)), sigma) if sobolev else ExactGaussian(sigma)
+    kernel = Sobolev(d // 2 + draw(st.integers(1, 2)), sigma) if sobolev else Gaussian(sigma)
     count = 2 if d > 1 and sobolev else draw(st.integers(2, 3))
     return Scene(kernel, tuple(_draw_region(draw, d, weight, unions=d == 1) for _ in range(count)))
 

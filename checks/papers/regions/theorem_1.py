@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from ....numerics.enclosure import derivative, enclose
-from ....numerics.regions.rigorous import ExactSobolev, Problem, beta, box, expansion, minimise_risk, point
+from ....numerics.regions.rigorous import Problem, Sobolev, beta, box, expansion, minimise_risk, point
 from ....theory.regions.green import elementary_green, r, sigma
 from ... import Relation, agree, at_most
 from . import paper
@@ -122,7 +122,7 @@ def equation_7_radial(n: int, k: int, scale: Fraction, radius: Fraction) -> Rela
 def equation_7_mass(d: int, k: int, scale: Fraction) -> Relation:
     scale = Fraction(scale)
     cube = box([-60 / scale] * d, [60 / scale] * d)
-    return agree(beta(ExactSobolev(k, scale), cube, [0] * d, bits=48) * cube.volume * scale ** (2 * k), 1)
+    return agree(beta(Sobolev(k, scale), cube, [0] * d, bits=48) * cube.volume * scale ** (2 * k), 1)
 
 
 @paper.claim(
@@ -133,7 +133,7 @@ def equation_7_mass(d: int, k: int, scale: Fraction) -> Relation:
     over={"problem": line_problems(SMOOTH, least_weight=0, points=True), "x": "[-4, 4]"},
     examples=each(
         [
-            Problem([point(0, 2), point(1, 2), point(3, 2)], [1, -1, 1], ExactSobolev(2), "1/9", loss)
+            Problem([point(0, 2), point(1, 2), point(3, 2)], [1, -1, 1], Sobolev(2), "1/9", loss)
             for loss in SMOOTH
         ],
         x="1/2",

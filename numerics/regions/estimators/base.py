@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -23,36 +24,26 @@ from .reports import FAR, RuleReport, RuleWarning, draw
 from .rules import ENCODE, Columns, Rule, position, read_rules
 from .wrappers import require_same_meaning
 
-Rules = Sequence[Sequence[Any]] | Mapping[str, Any] | None
-Ranges = Mapping[Any, Any] | None
+RULE_WEIGHT = 3.0
+"""By Laplace's rule of succession, three examples make a rule right four times in five."""
 
 _validate: Any = validate_data  # its signature is inferred from defaults that are text
 
 
+@dataclass(eq=False, repr=False)
 class RegionEstimator(BaseEstimator, ABC):
     """An estimator that learns from labelled points and labelled rules, together or alone."""
 
-    def __init__(
-        self,
-        rules: Rules,
-        loss: LossSource,
-        kernel: Kernel | None,
-        lam: float | None,
-        rule_weight: float,
-        steps: float,
-        ranges: Ranges,
-        feature_names: Sequence[str] | None,
-        max_rank: int,
-    ) -> None:
-        self.rules = rules
-        self.loss = loss
-        self.kernel = kernel
-        self.lam = lam
-        self.rule_weight = rule_weight
-        self.steps = steps
-        self.ranges = ranges
-        self.feature_names = feature_names
-        self.max_rank = max_rank
+    rules: Sequence[Sequence[Any]] | Mapping[str, Any] | None = None
+    _: KW_ONLY
+    loss: LossSource
+    kernel: Kernel | None = None
+    lam: float | None
+    rule_weight: float = RULE_WEIGHT
+    steps: float = 0.5
+    ranges: Mapping[Any, Any] | None = None
+    feature_names: Sequence[str] | None = None
+    max_rank: int = 1000
 
     def fit(self, X: Any = None, y: ArrayLike | None = None, sample_weight: ArrayLike | None = None) -> Self:
         """Learn from the rules and the labelled points.

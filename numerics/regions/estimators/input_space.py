@@ -24,7 +24,7 @@ MOST_CELLS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class InputSpace:
     """Each array has an entry for each column."""
 
     centre: Floats
@@ -94,7 +94,7 @@ def fit_space(
     rules: Sequence[Rule],
     ranges: Mapping[str | int, Floats] | None,
     columns: Columns,
-) -> Space:
+) -> InputSpace:
     """A column's scale comes from its given range, or else the data, or else the rules' thresholds."""
     lo, hi = (np.vstack([x[:0], *(getattr(rule, end) for rule in rules)]) for end in ("lo", "hi"))
     ends = np.vstack([lo, hi])
@@ -131,7 +131,7 @@ def fit_space(
         np.minimum(seen[0], centre + np.minimum(least, -spread)) - spread,
         np.maximum(seen[1], centre + np.maximum(most, spread)) + spread,
     ]
-    return Space(centre, spread, named, binary, seen, np.array(limits), broad)
+    return InputSpace(centre, spread, named, binary, seen, np.array(limits), broad)
 
 
 def _usual(column: Floats, weights: Floats) -> np.ndarray:
@@ -161,7 +161,7 @@ class Cells:
     """Of its rule's weight. Each alternative of a rule has the whole weight, as if it were a rule itself."""
 
 
-def cut_cells(rules: Sequence[Rule], space: Space) -> Cells:
+def cut_cells(rules: Sequence[Rule], space: InputSpace) -> Cells:
     """Slice each box along each column that it bounds, so that it holds throughout, not just on average."""
     boxes = [(i, *box) for i, rule in enumerate(rules) for box in zip(*space.alternatives(rule), strict=True)]
     lo, hi = (np.reshape([box[end] for box in boxes], (-1, len(space.centre))) for end in (1, 2))

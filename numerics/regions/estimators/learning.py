@@ -20,7 +20,7 @@ from ..model.boxes import Boxes
 from ..model.losses import ConvexLoss
 from ..solvers.grams import DenseGram
 from ..solvers.newton import minimise
-from .input_space import Space, coverage, cut_cells
+from .input_space import InputSpace, coverage, cut_cells
 from .lowrank import factorise, minimise_weights
 from .rules import Rule
 
@@ -34,7 +34,7 @@ MOST_EXACT = 600
 class Examples:
     """Labelled points and rules. Targets have a column for each function to be learnt."""
 
-    space: Space
+    space: InputSpace
     x: Floats
     y: Floats
     weights: Floats
@@ -73,7 +73,7 @@ def _linear_features(rules: Sequence[Rule], steps: float, x: Floats) -> Floats:
 class Model:
     """Functions of the form (11), plus a constant and the steps."""
 
-    space: Space
+    space: InputSpace
     kernel: Kernel
     regions: Boxes
     alpha: Floats

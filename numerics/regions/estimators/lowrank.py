@@ -1,4 +1,4 @@
-"""Problems whose Gram matrix is too large to hold: features from a pivoted Cholesky factorisation."""
+"""Gram matrices too large to hold: features from a randomly pivoted Cholesky factorisation."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from functools import partial
 
 import numpy as np
 from scipy.linalg import solve_triangular
-from scipy.linalg.lapack import dpstrf  # pyright: ignore[reportAttributeAccessIssue]
 
 from ....theory.regions.losses import QUADRATIC
 from ...deadline import checkpoint
@@ -17,8 +16,9 @@ from ..blocks import blocks
 from ..kernels.radial import Kernel
 from ..model.boxes import Boxes
 from ..model.losses import ConvexLoss
-from ..solvers.grams import positive_solver
+from ..solvers.grams import pivoted_cholesky, positive_solver
 from ..solvers.newton import line_search, too_small
+from ..solvers.smoothing import Smoothed
 
 ROUNDED = 0.02
 """A loss with kinks is replaced by its Moreau envelope of this width."""
@@ -64,8 +64,8 @@ def factorise(
             rank, boxes = len(landmarks), not point[trial[0]]
             block = of_boxes[:, trial] if boxes else kernel.gram(regions.lo[trial])
             block = factor * block - rows[:rank, trial].T @ rows[:rank, trial]
-            root, order, count, _ = dpstrf(block, tol=tol * peak / (100 if boxes else 10), lower=True)
-            pivots = order[: min(count, limit - rank)] - 1
+            root, pivots = pivoted_cholesky(block, tol * peak / (100 if boxes else 10))
+            pivots = pivots[: limit - rank]
             chosen, new = trial[pivots], rows[rank : rank + len(pivots)]
             if boxes:
                 new[:] = of_boxes[pivots]
@@ -75,7 +75,7 @@ def factorise(
                 taken += max(len(chosen), 1)
             new *= factor
             new -= rows[:rank, chosen].T @ rows[:rank]
-            new[:] = np.linalg.inv(np.tril(root[: len(new), : len(new)])).astype(new.dtype) @ new
+            new[:] = np.linalg.inv(root[pivots, : len(new)]).astype(new.dtype) @ new
             residual = np.maximum(residual - np.einsum("ij,ij->j", new, new), 0)
             landmarks = np.r_[landmarks, chosen]
         wanted = tol if len(landmarks) > 100 else tol / 10  # a few features cost next to nothing
@@ -92,8 +92,8 @@ def minimise_weights(features: np.ndarray, y: Floats, lam: float, loss: ConvexLo
     weights, cap = np.zeros(len(features)), EASY_COST * lam
     while loss.formula != QUADRATIC and STAGE * cap < costs.max():
         weights = _descend(features, y, lam, loss, np.minimum(costs, cap), weights, 1e-2)
-        slope, bend = _rounded(loss, y, _values(features, weights))
-        if (np.abs(slope) <= 1e-6 * bend)[costs > cap].all():  # a higher cost could move none of them
+        slope, curvature = Smoothed(loss, ROUNDED).derivatives(y, _values(features, weights))
+        if (np.abs(slope) <= 1e-6 * curvature)[costs > cap].all():  # a higher cost could move none of them
             costs = np.minimum(costs, cap)
         cap *= STAGE
     return _descend(features, y, lam, loss, costs, weights, 1e-6)
@@ -103,16 +103,11 @@ def _values(features: np.ndarray, weights: Floats) -> Floats:
     return (weights.astype(features.dtype) @ features).astype(np.float64)
 
 
-def _rounded(loss: ConvexLoss, y: Floats, f: Floats) -> tuple[Floats, Floats]:
-    """The slope and the curvature."""
-    return (loss.slope(y, f), loss.curvature(y, f)) if loss.smooth else loss.envelope(y, f, ROUNDED)
-
-
 def _descend(
     features: np.ndarray, y: Floats, lam: float, loss: ConvexLoss, costs: Floats, weights: Floats, tol: float
 ) -> Floats:
-    rough = features.dtype == np.float32
-    slope = partial(loss.slope, y) if loss.smooth else lambda f: loss.envelope(y, f, ROUNDED)[0]
+    single, smoothed = features.dtype == np.float32, Smoothed(loss, ROUNDED)
+    slope = partial(smoothed.slope, y)
 
     def along(weights: Floats, step: Floats, values: Floats, change: Floats, t: float) -> float:
         return float(lam * step @ (weights + t * step) + change @ (costs * slope(values + t * change)))
@@ -123,16 +118,16 @@ def _descend(
         slopes = slope(values)
         gradient = lam * weights + features @ (costs * slopes).astype(features.dtype)
         if solve is None or turn % 10 == 0 or (turn in (2, 5) and loss.formula != QUADRATIC):
-            rows = (2 + turn // 5) * len(features) if rough else len(y)
-            solve = _preconditioner(features, costs * _rounded(loss, y, values)[1], lam, rows)
-        pull = solve(gradient.astype(features.dtype)).astype(np.float64)
-        decrement = gradient @ pull
+            rows = (2 + turn // 5) * len(features) if single else len(y)
+            solve = _preconditioner(features, costs * smoothed.derivatives(y, values)[1], lam, rows)
+        preconditioned = solve(gradient.astype(features.dtype)).astype(np.float64)
+        decrement = gradient @ preconditioned
         if decrement <= tol * (lam * weights @ weights + costs @ slopes**2):
             return weights
-        step = -pull
+        step = -preconditioned
         if last is not None:  # Polak and Ribiere's direction, if it descends
-            bent = step + max(pull @ (gradient - last[0]) / last[1], 0) * last[2]
-            step = bent if bent @ gradient < -0.1 * decrement else step
+            conjugate = step + max(preconditioned @ (gradient - last[0]) / last[1], 0) * last[2]
+            step = conjugate if conjugate @ gradient < -0.1 * decrement else step
         # The line search looks no farther than four steps.
         change = 4 * _values(features, step)
         start = float(4 * lam * step @ weights + change @ (costs * slopes))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -17,16 +17,14 @@ from ....theory.regions.losses import LOGISTIC
 from ...inputs import Floats, read_floats, read_positive
 from ..kernels.radial import Kernel
 from ..model.losses import LossSource, convex_loss
-from .base import Ranges, RegionEstimator, Rules
+from .base import RULE_WEIGHT, RegionEstimator
 from .evidence import choose_kernel, choose_noise, narrowed
 from .learning import LOGIT_VARIANCE, Examples, Model, learn
 from .reports import RuleWarning
 from .rules import Rule
 
-RULE_WEIGHT = 3.0
-"""By Laplace's rule of succession, three examples make a rule right four times in five."""
 
-
+@dataclass(eq=False, repr=False)
 class RegionClassifier(ClassifierMixin, RegionEstimator):
     """A kernel classifier that learns from rules such as ``("bmi >= 30 and glucose >= 126", 1)``.
 
@@ -46,20 +44,9 @@ class RegionClassifier(ClassifierMixin, RegionEstimator):
     ['low', 'high']
     """
 
-    def __init__(
-        self,
-        rules: Rules = None,
-        *,
-        loss: LossSource = "logistic",
-        kernel: Kernel | None = None,
-        lam: float = 1.0,
-        rule_weight: float = RULE_WEIGHT,
-        steps: float = 0.5,
-        ranges: Ranges = None,
-        feature_names: Sequence[str] | None = None,
-        max_rank: int = 1000,
-    ) -> None:
-        super().__init__(rules, loss, kernel, lam, rule_weight, steps, ranges, feature_names, max_rank)
+    _: KW_ONLY
+    loss: LossSource = "logistic"
+    lam: float | None = 1.0
 
     def decision_function(self, X: Any) -> Floats:
         """f: positive for ``classes_[1]`` if there are two classes, and else a column for each class."""
@@ -140,33 +127,21 @@ def _winner(values: Floats) -> np.ndarray:
     return (values[:, 0] > 0).astype(np.intp) if values.shape[1] == 1 else values.argmax(axis=1)
 
 
+@dataclass(eq=False, repr=False)
 class RegionRegressor(RegressorMixin, RegionEstimator):
     """A kernel regressor that learns from rules such as ``("dose <= 0", 0.0)``: there y is about that value.
 
     The parameters are those of :class:`RegionClassifier`. The loss sees standardised labels, and
-    ``lam=None`` estimates lambda from the noise in the points.
+    ``lam=None`` estimates lambda from the noise in the points, as ``lam_``.
 
     >>> model = RegionRegressor([("x0 < 0", 10.0), ("x0 >= 0", 20.0)]).fit()
     >>> model.predict([[-1], [1]]).round().tolist()
     [10.0, 20.0]
     """
 
-    lam_: float
-
-    def __init__(
-        self,
-        rules: Rules = None,
-        *,
-        loss: LossSource = "quadratic",
-        kernel: Kernel | None = None,
-        lam: float | None = None,
-        rule_weight: float = RULE_WEIGHT,
-        steps: float = 0.5,
-        ranges: Ranges = None,
-        feature_names: Sequence[str] | None = None,
-        max_rank: int = 1000,
-    ) -> None:
-        super().__init__(rules, loss, kernel, lam, rule_weight, steps, ranges, feature_names, max_rank)
+    _: KW_ONLY
+    loss: LossSource = "quadratic"
+    lam: float | None = None
 
     def predict(self, X: Any) -> Floats:
         values = self._values(X)
@@ -190,9 +165,11 @@ class RegionRegressor(RegressorMixin, RegionEstimator):
             )
         loss.check(np.r_[examples.y[:, 0], examples.rule_targets[:, 0]])
 
-        def fit(some: Examples, kernel: Kernel) -> Model:
-            lam = choose_noise(some, kernel) if self.lam is None else self.lam
-            self.lam_ = lam = read_positive(lam, "lambda (lam)")
+        def choose_lam(some: Examples, kernel: Kernel) -> float:
+            return read_positive(choose_noise(some, kernel) if self.lam is None else self.lam, "lambda (lam)")
+
+        def fit(some: Examples, kernel: Kernel, lam: float | None = None) -> Model:
+            lam = lam or choose_lam(some, kernel)
             # However exact the points are, a rule of the default weight is good to a tenth of y's spread.
             return learn(
                 some,
@@ -206,7 +183,8 @@ class RegionRegressor(RegressorMixin, RegionEstimator):
             )
 
         self.kernel_ = self.kernel or narrowed(examples, choose_kernel(examples, classes=False), fit)
-        return fit(examples, self.kernel_)
+        self.lam_ = choose_lam(examples, self.kernel_)
+        return fit(examples, self.kernel_, self.lam_)
 
     def _misfit(self, values: Floats, target: Floats, weights: Floats | None) -> float:
         return self._spread * float(np.sqrt(np.average((values[:, 0] - target[0]) ** 2, weights=weights)))

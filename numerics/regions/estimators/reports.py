@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.stats import qmc, truncnorm
+from scipy.stats import qmc
 
 from ...inputs import Floats
 from ..model.boxes import Boxes
-from .input_space import Space
+from .input_space import InputSpace
 from .rules import Rule
 
 FAR = 4.0
@@ -37,7 +37,7 @@ class RuleReport:
     """Whether the rule lies far outside the data."""
 
 
-def draw(rule: Rule, space: Space) -> Floats:
+def draw(rule: Rule, space: InputSpace) -> Floats:
     """Evenly spread inputs that meet the rule, with the inputs' density."""
     lo, hi = space.alternatives(rule)
     flat = (lo == hi).sum(axis=1)
@@ -45,7 +45,4 @@ def draw(rule: Rule, space: Space) -> Floats:
     atoms = Boxes(lo, hi, space.density, normalise=True).union().atoms
     levels = qmc.Halton(lo.shape[1] + 1, rng=0).random(512)
     chosen = np.searchsorted(np.cumsum(atoms.mass)[:-1], levels[:, 0])
-    side = atoms.factors[chosen]
-    width = np.sqrt(0.5) / side.rate
-    z = truncnorm.ppf(levels[:, 1:], (side.lo - side.centre) / width, (side.hi - side.centre) / width)
-    return np.fmin(np.fmax(side.centre + width * z, side.lo), side.hi)  # a flat side's z is NaN
+    return atoms.factors[chosen].quantiles(levels[:, 1:])

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
@@ -12,8 +11,6 @@ from numpy.typing import ArrayLike
 from ....theory.errors import InputError
 from ...enclosure.errors import Overlap, ToleranceError
 from ...enclosure.number import Enclosure
-from ...inputs import Floats, read_rows
-from ..model.boxes import Regions, read_regions
 from ..solvers.solution import Solution
 
 
@@ -97,13 +94,6 @@ class RiskSolution(Solution):
     """Contains ||Pf*||."""
     unknowns: int
     """The size of the discrete problem."""
-    _function: Callable[[Floats], Floats] = field(repr=False)
-    _means: Floats = field(repr=False)
-    _norm_squared: float = field(repr=False)
-    _risk: float = field(repr=False)
-
-    def __call__(self, points: ArrayLike) -> Floats:
-        return self._function(read_rows(points, "points", self.problem.regions.dimension))
 
     @property
     def rigorous(self) -> bool:
@@ -118,26 +108,9 @@ class RiskSolution(Solution):
         value, radius = Fraction(values[0]), Fraction(self.error_bound)
         return (Enclosure if self.rigorous else Estimate)(value - radius, value + radius)
 
-    def means(self, regions: Regions | None = None) -> Floats:
-        if regions is None:
-            return self._means.copy()
-        from ..solvers.cubature import integrate
-
-        own = self.problem.regions
-        return integrate(self, read_regions(regions, own.dimension), lambda _, f: f)
-
-    @property
-    def norm_squared(self) -> float:
-        return self._norm_squared
-
-    @property
-    def risk(self) -> float:
-        """R(f), which ``minimum`` compares with the least possible."""
-        return self._risk
-
     @property
     def functional_risk(self) -> float:  # pyright: ignore[reportIncompatibleVariableOverride]
-        return self._risk
+        return self.risk
 
 
 class RiskToleranceError(ToleranceError):

@@ -15,20 +15,21 @@ from ..kernels.radial import Gaussian, Kernel, Sobolev
 from ..model.boxes import Regions
 from ..model.losses import LossSource
 from ..solvers.solution import Problem, read_problem
+from .multi_d import refine as multi_d
+from .one_d import refine as one_d
 from .result import RiskSolution, RiskToleranceError
-from .smoothing import label_scale
 
 LARGEST_ORDER = 100
 DEFAULT_TOLERANCES = {
     "smooth": (1e-9, 1e-5, 1e-4),
-    "bent": (1e-9, 1e-3, 1e-2),
+    "differentiable": (1e-9, 1e-3, 1e-2),
     "kinked": (1e-4, 5e-2, 1e-1),
 }
 """For d = 1, 2, 3, relative to the size of f."""
 EASY_GAIN = 50
 LOOSEST = 0.25
 USELESS = 100
-"""Even without ``tol``, a solution is not returned if its bound is so many times the labels' size."""
+"""Even without ``tol``, a solution is not returned if its bound is so many times the labels' scale."""
 MOST_ROUNDS = 60
 
 
@@ -68,39 +69,35 @@ def solve_risk(
     if best.error_bound > goal:
         message = f"the error bound reached {best.error_bound:.3g}, not {goal:.3g}: {reason}"
         message += f". min R is in {best.minimum}"
-        if tol is not None or best.error_bound > USELESS * max(label_scale(problem), goal):
+        if tol is not None or best.error_bound > USELESS * max(problem.label_scale, goal):
             raise RiskToleranceError(f"{message}. The best solution is this error's .solution", best)
         warnings.warn(message, RuntimeWarning, stacklevel=2)
     return best
 
 
-def _ceiling(problem: Problem) -> float:
+def _sup_bound(problem: Problem) -> float:
     """A bound on |f*|, from lam ||Pf*||^2 <= the integral of -V'(y, 0) f*."""
-    pull = problem.regions.mass @ np.abs(problem.loss.slope(problem.y, 0 * problem.y))
-    return float(problem.kernel.peak(problem.regions.dimension) * pull / problem.lam)
+    steepness = problem.regions.mass @ np.abs(problem.loss.slope(problem.y, 0 * problem.y))
+    return float(problem.kernel.peak(problem.regions.dimension) * steepness / problem.lam)
 
 
 def default_tolerance(problem: Problem) -> float:
     """The table's entry, times the size of f that the labels and lambda lead one to expect."""
     formula, d = problem.loss.formula, problem.regions.dimension
-    kind = "bent" if formula is SQUARED_HINGE else "smooth" if problem.loss.smooth else "kinked"
-    entry, ceiling = DEFAULT_TOLERANCES[kind][d - 1], _ceiling(problem) or 1.0
-    size = ceiling if formula is LINEAR else min(label_scale(problem), ceiling)
+    kind = "differentiable" if formula is SQUARED_HINGE else "smooth" if problem.loss.smooth else "kinked"
+    entry, sup = DEFAULT_TOLERANCES[kind][d - 1], _sup_bound(problem) or 1.0
+    size = sup if formula is LINEAR else min(problem.label_scale, sup)
     if d > 1 or kind == "kinked":  # these bounds grow as lambda falls, and no refinement is cheap
-        entry = min(entry * max(ceiling / (EASY_GAIN * size), 1) ** 0.5, LOOSEST)
+        entry = min(entry * max(sup / (EASY_GAIN * size), 1) ** 0.5, LOOSEST)
     return entry * size
 
 
 def _best(problem: Problem, tol: float) -> tuple[RiskSolution | None, str]:
     """The first solution that meets ``tol``; or the best, and why there was no better."""
     d = problem.regions.dimension
-    if d == 1:
-        from .one_d.refine import solutions
-    else:
-        from .multi_d.refine import solutions
-
-    ceiling, mass = _ceiling(problem) or 1.0, float(problem.regions.mass.sum()) or 1.0
-    negligible = max(1e-3 * mass * min(tol / ceiling, 1) / (1 + ceiling) ** 0.5, 1e-300)
+    solutions = one_d.solutions if d == 1 else multi_d.solutions
+    sup, mass = _sup_bound(problem) or 1.0, float(problem.regions.mass.sum()) or 1.0
+    negligible = max(1e-3 * mass * min(tol / sup, 1) / (1 + sup) ** 0.5, 1e-300)
     best, marked, idle = None, np.inf, 0
     try:
         for solution in islice(solutions(problem, tol, negligible), MOST_ROUNDS):
@@ -108,7 +105,7 @@ def _best(problem: Problem, tol: float) -> tuple[RiskSolution | None, str]:
             best = solution if best is None or bound < best.error_bound else best
             marked, idle = (bound, 0) if bound < 0.8 * marked else (marked, idle + 1)
             # A large bound may stand still until the mesh resolves the kernel. A small one has met rounding.
-            if bound <= tol or (idle > 1 and marked < 10.0 ** (idle - 7) * label_scale(problem)):
+            if bound <= tol or (idle > 1 and marked < 10.0 ** (idle - 7) * problem.label_scale):
                 break
     except ArithmeticError as error:
         return best, str(error)

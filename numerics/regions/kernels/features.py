@@ -9,7 +9,8 @@ from functools import cache
 import numpy as np
 
 from ...inputs import Floats
-from ..model.factors import Factors, mean_at
+from ..model.factors import Factors
+from .axis_means import mean_at
 
 TERMS = 27
 """Chebyshev polynomials that resolve the Gaussian on a short range."""

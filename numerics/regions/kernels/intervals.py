@@ -9,7 +9,7 @@ from __future__ import annotations
 from math import factorial
 
 import numpy as np
-from scipy.special import gammainc
+import scipy
 
 from ....theory.regions.green import sobolev_polynomial
 from ...inputs import Floats
@@ -45,7 +45,9 @@ def line_means(a: Factors, b: Factors, k: int, sigma: float) -> Floats:
 def _averages(size: Floats, count: int) -> Floats:
     """The mean of each P_j over [0, size]."""
     size = np.maximum(size, 1e-20)
-    return np.array([-np.expm1(-size), *(gammainc(j + 1, size) for j in range(1, count))]) / size
+    return (
+        np.array([-np.expm1(-size), *(scipy.special.gammainc(j + 1, size) for j in range(1, count))]) / size
+    )
 
 
 def _weighted_averages(size: Floats, averages: Floats) -> Floats:

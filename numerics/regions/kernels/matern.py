@@ -6,7 +6,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import k0e, k1e
+import scipy
 
 from ...inputs import Floats
 
@@ -23,7 +23,11 @@ def matern(nu: float, z: Floats) -> Floats:
     if nu % 1:
         order, value, step = 0.5, half, half * z
     else:
-        order, value, step = 1.0, half * z * k1e(z), half * z * z / 2 * (k0e(z) if nu > 1 else 0)
+        order, value, step = (
+            1.0,
+            half * z * scipy.special.k1e(z),
+            half * z * z / 2 * (scipy.special.k0e(z) if nu > 1 else 0),
+        )
     while order < nu:
         order += 1
         value, step = value + step, value * (z * z / (4 * order * (order - 1)))

@@ -11,7 +11,8 @@ import numpy as np
 from ...deadline import checkpoint
 from ...inputs import Floats, Indices
 from ..blocks import CHUNK, blocks
-from ..model.factors import UNDERFLOW, Factors, pair_mean
+from ..model.factors import UNDERFLOW, Factors
+from .axis_means import pair_mean
 from .features import Features, Trapezoid, axis_features
 
 

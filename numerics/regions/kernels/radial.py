@@ -5,19 +5,23 @@ from __future__ import annotations
 import math
 import sys
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
 
 from ....theory.errors import InputError
+from ....theory.floats import is_short
+from ....theory.printable import printable
 from ....theory.regions.green import GAUSSIAN_NORMALISATION, SOBOLEV_PEAK, smoothness
-from ....theory.scalars import read_count
+from ....theory.scalars import read_count, read_positive_rational
 from ....theory.terms.tree import Expr
 from ...deadline import checkpoint
+from ...enclosure import Enclosure, enclose
 from ...inputs import Floats, read_floats, read_positive, read_rows
 from ..blocks import CHUNK, blocks
 from ..model.boxes import Atoms, Boxes, Regions, read_regions
@@ -35,8 +39,19 @@ LEAST_EXPONENT = -707.0
 class Kernel(ABC):
     """A radial kernel g, and its means over regions."""
 
+    sigma: Any
+    _rational: Fraction | None
     _tile: ClassVar[int] = TILE
     """The most rows and columns that are filled at once, where that needs no array of their size."""
+
+    @property
+    def exact_sigma(self) -> Fraction:
+        """Sigma for ball arithmetic. Text or a Fraction stays exact; a float is its shortest decimal."""
+        return self._rational or read_positive_rational(self.sigma, "sigma")
+
+    def exact(self) -> Self:
+        """The kernel with that sigma, whose results can be cached without hiding a rounded float."""
+        return self if self._rational else replace(self, sigma=self.exact_sigma)  # pyright: ignore[reportArgumentType]
 
     @abstractmethod
     def peak(self, d: int) -> float:
@@ -156,9 +171,7 @@ def _read_side(side: Regions, dimension: int | None) -> Boxes | Floats:
 def _squared_distances(x: Floats, y: Floats) -> Floats:
     if len(x) * y.size < CHUNK:  # spares small inputs a slow import
         return ((x[:, None] - y) ** 2).sum(axis=2)
-    from scipy.spatial.distance import cdist
-
-    return np.asarray(cdist(x, y, "sqeuclidean"), dtype=np.float64)
+    return np.asarray(scipy.spatial.distance.cdist(x, y, "sqeuclidean"), dtype=np.float64)
 
 
 def _runs(side: Factors, size: int) -> list[slice | np.ndarray]:
@@ -189,15 +202,27 @@ def _mirror(out: Floats) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _constant(formula: Expr, **values: float) -> float:
-    from ...enclosure import enclose
+def _enclosed(formula: Expr, bits: int, **values: int | Fraction) -> Enclosure:
+    return enclose(formula, at=values, bits=bits)
 
-    value = enclose(formula, at={name: Fraction(value) for name, value in values.items()}, bits=96).mid
+
+@lru_cache(maxsize=1024)
+def _rounded_peak(kernel: Gaussian | Sobolev, d: int) -> float:
+    value = kernel.enclose_peak(d, Fraction(kernel.sigma), 96).mid
     if not sys.float_info.min < value < sys.float_info.max:
         raise InputError(
-            f"g(0) is beyond the range of floats for {values}: rescale so that sigma is nearer 1"
+            f"g(0) of {kernel!r} is beyond the range of floats: rescale so that sigma is nearer 1"
         )
     return float(value)
+
+
+def _read_sigma(given: Any) -> dict[str, Any]:
+    """Sigma as a float, and as the fraction that was meant, unless it came as a rounded float."""
+    if isinstance(given, str | Fraction):
+        rational = read_positive_rational(given, "sigma")
+        return {"sigma": read_positive(rational, "sigma"), "_rational": rational}
+    sigma = read_positive(given, "sigma")
+    return {"sigma": sigma, "_rational": Fraction(str(sigma)) if is_short(sigma) else None}
 
 
 @dataclass(frozen=True)
@@ -210,15 +235,25 @@ class Gaussian(Kernel):
     0.606531
     """
 
-    sigma: float = 1.0
+    sigma: Any = 1.0
     normalise: bool = False
+    _rational: Fraction | None = field(init=False, repr=False)
     _tile = 2048
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "sigma", read_positive(self.sigma, "sigma"))
+        vars(self).update(_read_sigma(self.sigma))
+
+    def __str__(self) -> str:
+        return f"{'normalised ' * self.normalise}Gaussian(sigma = {printable(self._rational or self.sigma)})"
 
     def peak(self, d: int) -> float:
-        return _constant(GAUSSIAN_NORMALISATION, d=d, sigma=self.sigma) if self.normalise else 1.0
+        return _rounded_peak(self, d) if self.normalise else 1.0
+
+    def enclose_peak(self, d: int, sigma: Fraction, bits: int) -> Enclosure:
+        """g(0), for sigma read as this fraction."""
+        return (
+            _enclosed(GAUSSIAN_NORMALISATION, bits, d=d, sigma=sigma) if self.normalise else Enclosure.of(1)
+        )
 
     def profile(self, squares: Floats, d: int) -> Floats:
         exponent = squares * (-0.5 / self.sigma**2)
@@ -257,15 +292,22 @@ class Sobolev(Kernel):
     """
 
     k: int
-    sigma: float = 1.0
+    sigma: Any = 1.0
+    _rational: Fraction | None = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "k", read_count(self.k, "k", LARGEST_ORDER))
-        object.__setattr__(self, "sigma", read_positive(self.sigma, "sigma"))
+        vars(self).update(_read_sigma(self.sigma), k=read_count(self.k, "k", LARGEST_ORDER))
+
+    def __str__(self) -> str:
+        return f"Sobolev(k = {self.k}, sigma = {printable(self._rational or self.sigma)})"
 
     def peak(self, d: int) -> float:
+        return _rounded_peak(self, d)
+
+    def enclose_peak(self, d: int, sigma: Fraction, bits: int) -> Enclosure:
+        """g(0), for sigma read as this fraction."""
         smoothness(d, self.k)
-        return _constant(SOBOLEV_PEAK, d=d, k=self.k, sigma=self.sigma)
+        return _enclosed(SOBOLEV_PEAK, bits, d=d, k=self.k, sigma=sigma)
 
     def profile(self, squares: Floats, d: int) -> Floats:
         return matern(float(smoothness(d, self.k)), self.sigma * np.sqrt(squares))

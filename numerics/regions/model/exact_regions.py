@@ -7,16 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ....theory.caching import cached_property
 from ....theory.errors import InputError
 from ....theory.notation import read_number
 from ....theory.printable import printable
 from ....theory.scalars import read_positive_rational
-
-if TYPE_CHECKING:
-    from .boxes import Boxes
+from .weights import Bump, GaussianMixture
 
 
 class Side(NamedTuple):
@@ -67,31 +65,6 @@ def overlap(first: Piece, second: Piece) -> Piece | None:
     return sides if len(sides) == len(first) else None
 
 
-@dataclass(frozen=True, init=False, repr=False)
-class Bump:
-    """A term of a weight: ``height * exp(-|x - centre|^2 / (2 width^2))``, with one width or one an axis."""
-
-    height: Fraction
-    centre: tuple[Fraction, ...]
-    widths: tuple[Fraction, ...]
-
-    def __init__(self, height: Any, centre: Any, width: Any) -> None:
-        centre, widths = (
-            read_point(centre),
-            tuple(read_positive_rational(each, "a width") for each in _listed(width)),
-        )
-        if len(widths) not in (1, len(centre)):
-            raise InputError(
-                f"mismatched dimensions: {len(widths)} widths for a centre with d = {len(centre)}"
-            )
-        widths *= len(centre) // len(widths)
-        vars(self).update(height=read_positive_rational(height, "a height"), centre=centre, widths=widths)
-
-    def __repr__(self) -> str:
-        centre, widths = (", ".join(map(str, printable(numbers))) for numbers in (self.centre, self.widths))
-        return f"{printable(self.height)} bump(at {centre}; width {widths})"
-
-
 Weight = Fraction | tuple[Bump, ...]
 
 
@@ -117,7 +90,7 @@ class Region:
                 if side.lo > side.hi:
                     raise InputError(f"a box has lo > hi: {side}")
             elif not bumps:
-                raise InputError(f"the infinite side {side} needs an integrable weight: a list of Bumps")
+                raise InputError(f"the infinite side {side} needs an integrable weight: a GaussianMixture")
         if len({sum(side.flat for side in piece) for piece in self.pieces}) > 1:
             raise InputError("the boxes of a union must be flat in equally many axes")
         if any(overlap(*pair) for pair in combinations(self.pieces, 2)):
@@ -164,38 +137,20 @@ class Region:
 
 
 def box(lo: Any, hi: Any, weight: Any = 1) -> Region:
-    """The box with these corners. ``weight`` is a number, or :class:`Bump` terms, which allow None ends."""
+    """The box with these corners. ``weight`` is a number, or a Gaussian mixture, which allows None ends."""
     lo, hi = _listed(lo), _listed(hi)
     if len(lo) != len(hi) or not lo:
         raise InputError(f"mismatched dimensions: lo has {len(lo)} coordinates and hi has {len(hi)}")
     piece = tuple(Side(_end(a, -math.inf), _end(b, math.inf)) for a, b in zip(lo, hi, strict=True))
-    bumps = tuple(_listed(weight))
-    mixture = bumps and all(isinstance(bump, Bump) for bump in bumps)
-    return Region((piece,), bumps if mixture else read_positive_rational(weight, "a weight"))
+    weight = weight.exact() if isinstance(weight, GaussianMixture) else weight
+    return Region(
+        (piece,), weight if isinstance(weight, tuple) else read_positive_rational(weight, "a weight")
+    )
 
 
 def point(x: Any, weight: Any = 1) -> Region:
     """The region that is one point."""
     return box(x, x, weight)
-
-
-def exact_regions(boxes: Boxes) -> tuple[Region, ...]:
-    """The same regions, with each float read as its shortest decimal."""
-    weight: Any = boxes.weight
-    if isinstance(weight, float):
-        weight = 1 if boxes.normalise else weight
-    elif boxes.normalise:
-        raise InputError("normalised regions have no rational weight: divide by their mass() instead")
-    else:
-        weight = list(map(Bump, weight.heights, weight.centres, weight.widths))
-    groups: list[list[Region]] = [[] for _ in range(len(boxes))]
-    for lo, hi, owner in zip(boxes.lo, boxes.hi, boxes.owner, strict=True):
-        groups[owner].append(box(lo, hi, weight))
-    return tuple(Region(tuple(part.pieces[0] for part in group), group[0].weight) for group in groups)
-
-
-def read_point(x: Any) -> tuple[Fraction, ...]:
-    return tuple(map(read_number, _listed(x)))
 
 
 def common_dimension(regions: Sequence[Region]) -> int:

@@ -8,9 +8,10 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import expit
 
+from ....theory.caching import cached_property
 from ....theory.errors import InputError
 from ....theory.regions.losses import HINGE, LOGISTIC, LOSSES, Loss, read_loss
 from ....theory.terms.tree import Expr, num
@@ -35,7 +36,7 @@ class ConvexLoss:
     def name(self) -> str:
         return self.formula.name
 
-    @property
+    @cached_property
     def smooth(self) -> bool:
         """Whether the slope is sure to be continuous, with a finite curvature."""
         return self.formula.max_curvature is not None or not any(
@@ -58,13 +59,6 @@ class ConvexLoss:
     def curvature(self, y: ArrayLike, f: ArrayLike) -> Floats:
         formula = self.formula.curvature or _derivative(_derivative(self.formula.value))
         return np.fmax(_compiled(formula)(y, f), 0)
-
-    def conjugate(self, y: ArrayLike, s: ArrayLike) -> Floats:
-        """The supremum over f of s f - V(y, f), for a named loss. It may be infinite."""
-        if self.formula.conjugate is None:
-            raise InputError(f"the conjugate is known for {', '.join(LOSSES)}, but not for {self.name}")
-        finite = _compiled(self.formula.feasible, "s")(y, s) == 1
-        return np.where(finite, _compiled(self.formula.conjugate, "s")(y, s), np.inf)
 
     def envelope(self, y: Floats, f: Floats, rho: Floats | float) -> tuple[Floats, Floats]:
         """The slope and curvature of Moreau's envelope, min over p of V(y, p) + (f - p)^2 / (2 rho)."""
@@ -136,7 +130,7 @@ class _Logistic(ConvexLoss):
         return np.logaddexp(0, -np.multiply(y, f))
 
     def slope(self, y: ArrayLike, f: ArrayLike) -> Floats:
-        return -np.multiply(y, expit(-np.multiply(y, f)))
+        return -np.multiply(y, scipy.special.expit(-np.multiply(y, f)))
 
     def curvature(self, y: ArrayLike, f: ArrayLike) -> Floats:
         tail = np.exp(-np.abs(np.multiply(y, f)))
@@ -203,8 +197,8 @@ def _is_whole(exponent: Expr) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _compiled(formula: Expr, name: str = "f") -> Callable[[ArrayLike, ArrayLike], Floats]:
-    return on_arrays(formula, ["y", name])
+def _compiled(formula: Expr) -> Callable[[ArrayLike, ArrayLike], Floats]:
+    return on_arrays(formula, ["y", "f"])
 
 
 @lru_cache(maxsize=256)

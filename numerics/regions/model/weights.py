@@ -3,12 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ....theory.errors import InputError
-from ...inputs import SMALLEST, Floats, frozen, read_floats, read_positive, read_rows
+from ...inputs import SMALLEST, Floats, exactly, frozen, read_floats, read_positive, read_rows
+
+
+class Bump(NamedTuple):
+    """A component of a mixture, in fractions."""
+
+    height: Fraction
+    centre: tuple[Fraction, ...]
+    widths: tuple[Fraction, ...]
+
+    def __repr__(self) -> str:
+        centre, widths = (", ".join(map(str, numbers)) for numbers in (self.centre, self.widths))
+        return f"{self.height} bump(at {centre}; width {widths})"
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -54,6 +68,11 @@ class GaussianMixture:
         for centre, width, height in zip(self.centres, self.widths, self.heights, strict=True):
             total += height * np.exp(-0.5 * (((x - centre) / width) ** 2).sum(axis=1))
         return total
+
+    def exact(self) -> tuple[Bump, ...]:
+        """Its components for ball arithmetic, with each float read as its shortest decimal."""
+        centres, widths = (map(tuple, exactly(array)) for array in (self.centres, self.widths))
+        return tuple(map(Bump, exactly(self.heights), centres, widths))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, GaussianMixture) and all(

@@ -8,12 +8,12 @@ from functools import lru_cache
 from typing import Any
 
 from ...enclosure import Enclosure
-from ...enclosure.arithmetic.balls import precision
 from ...enclosure.number import ball
-from .dual import Finite, as_matrix, dot, root
+from ...enclosure.arithmetic.balls import precision
+from ...enclosure.taylor_models import plus_minus
+from .dual import BallProblem, as_matrix, dot, root
 from .means import beta, gram, green
 from .problem import Problem
-from .profiles import plus_minus
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,14 @@ class AverageMinimiser:
 def minimise_average_risk(problem: Problem) -> AverageMinimiser:
     """Both R_m and its dual grow by lambda/2 times the squared distance, so their gap bounds that.
 
-    >>> from lemmata.numerics.regions.rigorous import ExactSobolev, point
-    >>> float(minimise_average_risk(Problem([point(0, weight=2)], [1], ExactSobolev(k=1), lam=1))(0))
+    >>> from lemmata.numerics.regions.rigorous import Sobolev, point
+    >>> float(minimise_average_risk(Problem([point(0, weight=2)], [1], Sobolev(k=1), lam=1))(0))
     0.3333333333333333
     """
     entries = gram(problem.kernel, problem.regions, bits=problem.bits // 2)
     with precision(problem.bits):
         matrix = as_matrix(entries)
-        finite = Finite(matrix, problem.labels, [Fraction(1)] * len(entries), problem.lam, problem.loss)
+        finite = BallProblem(matrix, problem.labels, [Fraction(1)] * len(entries), problem.lam, problem.loss)
         alpha = finite.solve()
         balls = list(map(ball, alpha))
         upper, lower, means = finite.primal(balls), finite.dual(alpha), finite.means(balls)

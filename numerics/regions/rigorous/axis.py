@@ -12,9 +12,12 @@ from flint import acb, arb
 
 from ...deadline import checkpoint
 from ...enclosure.integrals.arb_integral import arb_integral
+from flint import acb
+from flint import arb
 from ...enclosure.number import ball
+from ...enclosure.taylor_models import plus_minus
 from ..model.exact_regions import Side
-from .profiles import Profile, bell, plus_minus
+from .profiles import Profile, bell
 
 Mean = Callable[[Profile], arb]
 

@@ -20,17 +20,19 @@ from ....theory.regions.green import SOBOLEV_BEND
 from ....theory.regions.losses import QUADRATIC
 from ....theory.scalars import read_count
 from ...enclosure import Enclosure
-from ...enclosure.arithmetic.balls import precision
+from flint import arb
 from ...enclosure.number import ball
+from ...enclosure.arithmetic.balls import precision
+from ...enclosure.taylor_models import Panel, plus_minus
 from ..model.exact_regions import Region, box
 from .average import minimise_average_risk
-from .dual import Finite, as_matrix, in_balls, root
+from .dual import BallProblem, as_matrix, in_balls, root
 from .means import gram
 from .ode import solve_ode
-from .panels import Panel, extremes, panels, supremum
+from .panels import extremes, panels, supremum
 from .piecewise import Piecewise, inner_product, potential
 from .problem import Problem
-from .profiles import plus_minus
+from .profiles import peak
 
 CELLS = 32
 """Into how many cells an interval is cut, to integrate a loss that is no polynomial."""
@@ -79,7 +81,7 @@ class Curve:
     def l2_norm(self) -> Enclosure:
         kernel = self.problem.sobolev
         with precision(self.problem.bits):
-            error = plus_minus(ball(self.radius / kernel.sigma**kernel.k))
+            error = plus_minus(ball(self.radius / kernel.exact_sigma**kernel.k))
             return abs(Enclosure.of(root(self._square.integral()) + error))
 
     @cached_property
@@ -124,8 +126,8 @@ class Curve:
                 if lo == hi:
                     total += ball(mass) * value(self.centre(lo) + self._error)
                     continue
-                for panel in panels(self.centre, lo, hi):
-                    share = 2 * panel.radius / ball(hi - lo)
+                for length, panel in panels(self.centre, lo, hi):
+                    share = ball(length / (hi - lo))
                     cells = panel._replace(error=panel.error + self._error).split(
                         2 + int(float(share) * CELLS)
                     )
@@ -171,7 +173,7 @@ class Curve:
 
     @property
     def _embedding(self) -> arb:
-        return self.problem.kernel.peak(1, self.problem.bits).sqrt()
+        return peak(self.problem.kernel, 1, self.problem.bits).sqrt()
 
     def _product_error(self, other: Curve) -> arb:
         reach = (
@@ -188,7 +190,7 @@ class Curve:
             return arb(0)
         if kernel.k == 1:
             raise InputError("for k = 1 the norm does not bound the slope, so only an exact curve has one")
-        bend = ball(SOBOLEV_BEND.substitute({"d": 1, "k": kernel.k, "sigma": kernel.sigma}))
+        bend = ball(SOBOLEV_BEND.substitute({"d": 1, "k": kernel.k, "sigma": kernel.exact_sigma}))
         return plus_minus(ball(self.radius) * bend.sqrt())
 
 
@@ -223,8 +225,8 @@ def minimise_risk(problem: Problem, cells: int = 8) -> Curve:
     vanishes where V is linear on the range of each interval, as the hinge is on one side of its margin.
     Either way a dense system is solved in balls, so the time grows like the cube of the number of regions.
 
-    >>> from lemmata.numerics.regions.rigorous import ExactSobolev
-    >>> f = minimise_risk(Problem([box(0, 1)], [1], ExactSobolev(k=1), lam=1))
+    >>> from lemmata.numerics.regions.rigorous import Sobolev
+    >>> f = minimise_risk(Problem([box(0, 1)], [1], Sobolev(k=1), lam=1))
     >>> f(0).decimal(20), f.risk.decimal(20)
     ('0.23133549703077474356', '0.36566774851538737178')
     """
@@ -234,7 +236,7 @@ def minimise_risk(problem: Problem, cells: int = 8) -> Curve:
     regions, labels, costs = zip(*_cells(problem, read_count(cells, "cells")), strict=True)
     entries = gram(problem.kernel, regions, bits=problem.bits // 2)
     with precision(problem.bits):
-        finite = Finite(as_matrix(entries), labels, costs, problem.lam, problem.loss)
+        finite = BallProblem(as_matrix(entries), labels, costs, problem.lam, problem.loss)
         alpha = finite.solve()
         near = expansion(problem, zip(alpha, regions, strict=True))
         radius = root((ball(near.risk) - finite.dual(alpha)) / ball(problem.lam))

@@ -42,7 +42,7 @@ def _compiled(formula: Expr, label: Fraction) -> Evaluator:
 
 
 @dataclass(frozen=True)
-class Finite:
+class BallProblem:
     """The problem in the coefficients."""
 
     gram: arb_mat
@@ -88,9 +88,11 @@ class Finite:
         for _ in range(STEPS):
             checkpoint()
             means = [each.mid() for each in self.means(alpha)]
-            forces, bends = self._each(self.loss.slope, means), self._each(self.loss.curvature, means)
-            jacobian = [[bends[i] * self.gram[i, j] + lam * (i == j) for j in range(n)] for i in range(n)]
-            step = _solved(jacobian, [lam * a + force for a, force in zip(alpha, forces, strict=True)])
+            slopes, curvatures = self._each(self.loss.slope, means), self._each(self.loss.curvature, means)
+            jacobian = [
+                [curvatures[i] * self.gram[i, j] + lam * (i == j) for j in range(n)] for i in range(n)
+            ]
+            step = _solved(jacobian, [lam * a + force for a, force in zip(alpha, slopes, strict=True)])
             before, trial = self.primal(alpha), alpha
             for halvings in range(HALVINGS):
                 trial = [(a - change / 2**halvings).mid() for a, change in zip(alpha, step, strict=True)]
@@ -102,10 +104,10 @@ class Finite:
         return [-lam * a / ball(cost) for a, cost in zip(alpha, self.costs, strict=True)]
 
     def _active_set(self) -> list[arb]:
-        """The hinge's dual: the least u'Qu / 2 - c'u on the unit cube. A faint ridge makes Q regular."""
-        n, faint = len(self.labels), arb(2) ** -(current_bits() // 2)
+        """The hinge's dual: the least u'Qu / 2 - c'u on the unit cube. A tiny ridge makes Q regular."""
+        n, tiny = len(self.labels), arb(2) ** -(current_bits() // 2)
         signed = [ball(cost * y) for cost, y in zip(self.costs, self.labels, strict=True)]
-        ridge = [[1 + faint * (i == j) for j in range(n)] for i in range(n)]
+        ridge = [[1 + tiny * (i == j) for j in range(n)] for i in range(n)]
         q = arb_mat(
             [[signed[i] * signed[j] * self.gram[i, j] * ridge[i][j] for j in range(n)] for i in range(n)]
         )
@@ -114,10 +116,10 @@ class Finite:
         for _ in range(STEPS * n):
             checkpoint()
             descent = [(b - a).mid() for a, b in zip((q * _column(u)).entries(), c, strict=True)]
-            pull = {i: descent[i] * (1 - 2 * u[i]) / c[i] for i in range(n) if i not in free}
-            if all(abs(descent[i]) < faint * c[i] for i in free):
-                worst = max(pull, key=lambda i: pull[i].mid(), default=None)
-                if worst is None or not pull[worst] > faint:
+            violation = {i: descent[i] * (1 - 2 * u[i]) / c[i] for i in range(n) if i not in free}
+            if all(abs(descent[i]) < tiny * c[i] for i in free):
+                worst = max(violation, key=lambda i: violation[i].mid(), default=None)
+                if worst is None or not violation[worst] > tiny:
                     break
                 free.append(worst)
             step = _solved([[q[i, j] for j in free] for i in free], [descent[i] for i in free])

@@ -13,29 +13,29 @@ from itertools import product
 from ....theory.errors import InputError
 from ....theory.regions.green import smoothness
 from ...enclosure import Enclosure
+from ..kernels.radial import Sobolev
 from ..model.exact_regions import Region, common_dimension, overlap, volume
 from .means import BITS, green, kernel_mean
-from .profiles import ExactSobolev
 
 
-def least_epsilon(kernel: ExactSobolev, regions: Sequence[Region], *, bits: int = BITS) -> Enclosure:
+def least_epsilon(kernel: Sobolev, regions: Sequence[Region], *, bits: int = BITS) -> Enclosure:
     """The integral of |k - k_m|^2. It is a difference, and accurate to ``bits`` in its terms."""
-    twice, total = ExactSobolev(2 * kernel.k, kernel.sigma), Enclosure.of(0)
+    twice, total = Sobolev(2 * kernel.k, kernel.exact_sigma), Enclosure.of(0)
     for a, b, shared, scale in _meetings(kernel, regions):
         ab, sa, sb = (kernel_mean(twice, *pair, bits=bits) for pair in ((a, b), (shared, a), (shared, b)))
         total += scale * (green(twice, 0, a.dimension, bits=bits) - sa - sb + ab)
     return total
 
 
-def averaged_kernel_norm(kernel: ExactSobolev, regions: Sequence[Region], *, bits: int = BITS) -> Enclosure:
+def averaged_kernel_norm(kernel: Sobolev, regions: Sequence[Region], *, bits: int = BITS) -> Enclosure:
     """The square root of the integral of |k_m|^2."""
-    twice = ExactSobolev(2 * kernel.k, kernel.sigma)
+    twice = Sobolev(2 * kernel.k, kernel.exact_sigma)
     terms = (scale * kernel_mean(twice, a, b, bits=bits) for a, b, _, scale in _meetings(kernel, regions))
     return sum(terms, Enclosure.of(0)).sqrt()
 
 
 def _meetings(
-    kernel: ExactSobolev, regions: Sequence[Region]
+    kernel: Sobolev, regions: Sequence[Region]
 ) -> Iterator[tuple[Region, Region, Region, Fraction]]:
     """Two regions, a box in both, and the integral over it of the product of their densities."""
     smoothness(common_dimension(regions), kernel.k)

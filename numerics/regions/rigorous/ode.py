@@ -30,7 +30,7 @@ def solve_ode(problem: Problem) -> Piecewise:
         basis, length = _homogeneous(problem, c / lam), ball(right - left)
         # A growing term is scaled to be 1 at the right end, which keeps the system well conditioned.
         bases.append(basis[:k] + [Term(rate, p * (-rate * length).exp()) for rate, p in basis[k:]])
-        levels.append(b / (c + lam * problem.sobolev.sigma ** (2 * k)))
+        levels.append(b / (c + lam * problem.sobolev.exact_sigma ** (2 * k)))
     bases.append(outer[:k])
     levels.append(Fraction(0))
 
@@ -39,19 +39,19 @@ def solve_ode(problem: Problem) -> Piecewise:
     for index, x in enumerate(breaks):
         here = [(mass, y) for lo, hi, mass, y in atoms if lo == x == hi]
         # The last derivative jumps by (-1)^k times the sum of w (y - f(x)) / lambda.
-        pull = (-1) ** k * sum(mass for mass, _ in here) / lam
-        push = (-1) ** k * sum(mass * y for mass, y in here) / lam
+        jump_factor = (-1) ** k * sum(mass for mass, _ in here) / lam
+        jump_constant = (-1) ** k * sum(mass * y for mass, y in here) / lam
         row, column = 2 * k * index, max(2 * k * index - k, 0)
         for basis, t, sign in ((bases[index], x - breaks[max(index - 1, 0)], -1), (bases[index + 1], 0, 1)):
             for term in basis:
                 values = _derivatives(term, ball(t), 2 * k)
                 if sign == 1:
-                    values[-1] += ball(pull) * values[0]
+                    values[-1] += ball(jump_factor) * values[0]
                 for order, value in enumerate(values):
                     matrix[row + order, column] = sign * value
                 column += 1
         known[row, 0] = ball(levels[index] - levels[index + 1])
-        known[row + 2 * k - 1, 0] = ball(push - pull * levels[index + 1])
+        known[row + 2 * k - 1, 0] = ball(jump_constant - jump_factor * levels[index + 1])
     try:
         coefficients = iter(matrix.solve(known, algorithm="precond").entries())
     except ZeroDivisionError:
@@ -66,7 +66,7 @@ def solve_ode(problem: Problem) -> Piecewise:
 
 def _homogeneous(problem: Problem, ratio: Fraction) -> list[Term]:
     """The k decaying and then the k growing solutions of (sigma^2 - D^2)^k f + ratio f = 0."""
-    k, sigma = problem.sobolev.k, acb(ball(problem.sobolev.sigma))
+    k, sigma = problem.sobolev.k, acb(ball(problem.sobolev.exact_sigma))
     if not ratio:
         return [Term(rate, acb_poly([0, sigma]) ** n) for rate in (-sigma, sigma) for n in range(k)]
     roots = [ball(ratio).root(k) * acb(ball(Fraction(2 * n + 1, k))).exp_pi_i() for n in range(k)]

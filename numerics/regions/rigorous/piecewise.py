@@ -12,10 +12,14 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from flint import acb, acb_poly, arb
-
+from flint import acb
+from flint import acb_poly
+from flint import arb
+from flint import arb_poly
 from ...enclosure.number import ball
-from .profiles import ExactSobolev
+from ..kernels.radial import Sobolev
+from .profiles import peak
+from .sweep import Source, sweeps
 
 Atom = tuple[Fraction, Fraction, arb]
 """The two ends of an interval or a point, and the mass that is spread evenly on it."""
@@ -137,44 +141,34 @@ class Piecewise:
             yield [term.moved(ball(by)) for term in terms] if by else terms
 
 
-def potential(kernel: ExactSobolev, atoms: Sequence[Atom], bits: int) -> Piecewise:
+def potential(kernel: Sobolev, atoms: Sequence[Atom], bits: int) -> Piecewise:
     """The Green's function convolved with a signed measure."""
-    peak, sigma = kernel.peak(1, bits), acb(ball(kernel.sigma))
-    value, tail, _ = (acb_poly(each) * peak for each in kernel.polynomials())
     breaks = tuple(sorted({end for lo, hi, _ in atoms for end in (lo, hi)}))
-    place = {x: index for index, x in enumerate(breaks)}
-    points, jumps = [arb(0)] * len(breaks), [arb(0)] * len(breaks)
-    levels = [arb(0)] * (len(breaks) + 1)
+    place, sigma = {x: 2 * index for index, x in enumerate(breaks)}, ball(kernel.exact_sigma)
+    lengths = [arb(0)] * (2 * len(breaks) - 1)  # the cells are the breaks and the intervals between, in turn
+    masses, lengths[1::2] = lengths.copy(), [ball(b - a) for a, b in pairwise(breaks)]
     for lo, hi, mass in atoms:
         if lo == hi:
-            points[place[lo]] += mass
-            continue
-        density = mass / ball(hi - lo)
-        jumps[place[lo]] += density
-        jumps[place[hi]] -= density
-        for index in range(place[lo] + 1, place[hi] + 1):
-            levels[index] += density
+            masses[place[lo]] += mass
+        for cell in range(place[lo] + 1, place[hi], 2):
+            masses[cell] += mass * lengths[cell] / ball(hi - lo)
+    sources = [Source(arb(0), sigma * x / 2, arb_poly([m])) for x, m in zip(lengths, masses, strict=True)]
+    left, right = sweeps(kernel.k, peak(kernel, 1, bits), sources)
 
-    # One sweep gathers what decays from the sources on the left, and one from those on the right.
-    mirror, gaps = acb_poly([0, -1]), [ball(b - a) for a, b in pairwise(breaks)]
-    pieces = tuple(
-        [] if level.is_zero() else [Term(acb(0), acb_poly([2 * tail(0) * level]))] for level in levels
-    )
-    falling, rising = Term(-sigma, acb_poly([])), Term(sigma, acb_poly([]))
-    for index in range(len(breaks)):
-        falling = falling.moved(gaps[index - 1]) if index else falling
-        falling = Term(-sigma, falling.polynomial + value * points[index] - tail * jumps[index])
-        pieces[index + 1].append(falling)
-    for index in reversed(range(len(breaks))):
-        rising = Term(sigma, rising.polynomial + (value * points[index] + tail * jumps[index])(mirror))
-        rising = rising.moved(-gaps[index - 1]) if index else rising
-        pieces[index].append(rising)
-    return Piecewise(breaks, pieces)
+    def term(decay: arb_poly, rate: arb) -> Term:
+        return Term(acb(rate), acb_poly(decay(arb_poly([0, -rate]))))
+
+    pieces = [[term(right[0].leaving, sigma)]]
+    for a, b, length in zip(left[1::2], right[1::2], lengths[1::2], strict=True):
+        pieces.append([term(a.entering, -sigma), term(b.entering, sigma).moved(-length)])
+        if a.steady.length():
+            pieces[-1].append(Term(acb(0), acb_poly(a.steady + b.steady)))
+    return Piecewise(breaks, (*pieces, [term(left[-1].leaving, -sigma)]))
 
 
-def inner_product(kernel: ExactSobolev, f: Piecewise, h: Piecewise) -> arb:
+def inner_product(kernel: Sobolev, f: Piecewise, h: Piecewise) -> arb:
     """(Pf, Ph), with P = (D + sigma)^k, whose P*P is L."""
-    same, sigma = f is h, ball(kernel.sigma)
+    same, sigma = f is h, ball(kernel.exact_sigma)
     for _ in range(kernel.k):
         f = f.derivative(sigma)
         h = f if same else h.derivative(sigma)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 
 from numpy.typing import ArrayLike
 
-from ...inputs import Floats, read_rows
+from ...inputs import Floats
 from ..kernels.radial import Kernel
-from ..model.boxes import Regions, read_regions
+from ..model.boxes import Boxes, Regions
 from ..model.losses import LossSource
 from .grams import EPSILON, DenseGram
 from .newton import minimise, too_small
@@ -20,26 +21,9 @@ class AverageRiskSolution(Solution):
     """f = sum of alpha[j] beta(regions[j], .), as in equation (11)."""
 
     alpha: Floats
-    _means: Floats = field(repr=False)
 
-    def __call__(self, points: ArrayLike) -> Floats:
-        regions = self.problem.regions
-        return self.problem.kernel.expand(regions, self.alpha, read_rows(points, "points", regions.dimension))
-
-    def means(self, regions: Regions | None = None) -> Floats:
-        if regions is None:
-            return self._means.copy()
-        own = self.problem.regions
-        return self.problem.kernel.expand(own, self.alpha, read_regions(regions, own.dimension))
-
-    @property
-    def norm_squared(self) -> float:
-        return max(float(self.alpha @ self._means), 0.0)
-
-    @property
-    def risk(self) -> float:
-        """The minimum of R_m."""
-        return self.average_risk
+    def _means_over(self, regions: Boxes) -> Floats:
+        return self.problem.kernel.expand(self.problem.regions, self.alpha, regions)
 
 
 def solve_average_risk(
@@ -62,4 +46,7 @@ def solve_average_risk(
     means = gram @ alpha
     if not EPSILON * (gram @ abs(alpha)).max() <= 1e-5 * max(abs(means).max(), abs(problem.y).max()):
         raise too_small(problem.lam)
-    return AverageRiskSolution(problem, alpha, means)
+    norm_squared = max(float(alpha @ means), 0.0)
+    risk = float(problem.loss.value(problem.y, means).sum() + problem.lam / 2 * norm_squared)
+    function = partial(kernel.expand, problem.regions, alpha)
+    return AverageRiskSolution(problem, risk, norm_squared, function, means, alpha)

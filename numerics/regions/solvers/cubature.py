@@ -1,4 +1,7 @@
-"""Integrals of any solution over regions, and so the functional risk R of equation (1)."""
+"""Integrals over regions, such as the functional risk R of equation (1).
+
+SciPy's ``cubature`` takes one box at a time, and is several times slower on a loss with kinks.
+"""
 
 from __future__ import annotations
 
@@ -7,16 +10,16 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
+import scipy
 from numpy.polynomial.chebyshev import chebpts2, chebvander
 
 from ...deadline import checkpoint
 from ...inputs import Floats, Indices
 from ..model.boxes import Boxes
 from ..model.factors import Factors
-from .solution import Solution
 
 Integrand = Callable[[Indices, Floats], Floats]
-"""Given the region of each point, and f there."""
+"""Given the region of each point, and the points."""
 
 NODES = {1: 17, 2: 13, 3: 9}
 """In each axis, by the number of axes in which a box is not flat."""
@@ -27,15 +30,11 @@ DEPTH = 36.0
 """A weight's bell is cut off where it has fallen by exp(-DEPTH)."""
 
 
-def functional_risk(solution: Solution) -> float:
-    """R(f), by cubature."""
-    problem = solution.problem
-    data = integrate(solution, problem.regions, lambda owner, f: problem.loss.value(problem.y[owner], f))
-    return float(data.sum() + problem.lam / 2 * solution.norm_squared)
+def integrate(integrand: Integrand, regions: Boxes, features: Boxes) -> Floats:
+    """Over each region's measure: adaptively up to three dimensions, and on Sobol's points beyond.
 
-
-def integrate(solution: Solution, regions: Boxes, integrand: Integrand) -> Floats:
-    """Over each region's measure: adaptively up to three dimensions, and on Sobol's points beyond."""
+    The integrand changes fastest at the faces of the ``features``.
+    """
     atoms = regions.atoms
     totals = np.zeros(len(regions))
     dimensions = (atoms.factors.lo < atoms.factors.hi).sum(axis=1)
@@ -45,13 +44,13 @@ def integrate(solution: Solution, regions: Boxes, integrand: Integrand) -> Float
 
         def values(atom: Indices, x: Floats, owner: Indices = owner) -> Floats:
             """At the points x[i, ...] of the atoms atom[i]."""
-            f = solution(x.reshape(-1, x.shape[-1]))
-            return integrand(np.repeat(owner[atom], len(f) // len(atom)), f).reshape(x.shape[:-1])
+            points = x.reshape(-1, x.shape[-1])
+            return integrand(np.repeat(owner[atom], len(points) // len(atom)), points).reshape(x.shape[:-1])
 
         if dimension == 0:
             means = values(np.arange(len(mass)), factors.lo)
         elif dimension in NODES:
-            means = _adaptive(values, factors, mass, dimension, solution.problem.regions)
+            means = _adaptive(values, factors, mass, dimension, features)
         else:
             means = _sampled(values, factors)
         totals += np.bincount(owner, mass * means, len(regions))
@@ -70,13 +69,11 @@ def _rule(count: int) -> tuple[Floats, Floats, Floats]:
 
 
 def _first_boxes(factors: Factors, features: Boxes, most: int) -> tuple[Indices, Floats, Floats]:
-    """Each atom, cut where f changes fastest: at the labelled regions' faces, if they are few enough."""
-    with np.errstate(divide="ignore"):
-        reach = np.sqrt(factors.gap**2 + DEPTH / factors.rate**2)
-    los, his = (np.clip(factors.centre + side * reach, factors.lo, factors.hi) for side in (-1, 1))
+    """Each atom, cut at the features' faces, if they are few enough."""
+    kept = factors.truncated(DEPTH)
     faces = [np.unique(ends) for ends in np.vstack([features.lo, features.hi]).T]
     boxes = []
-    for lo, hi in zip(los, his, strict=True):
+    for lo, hi in zip(kept.lo, kept.hi, strict=True):
         cuts = [np.r_[a, face[(a < face) & (face < b)], b] for a, b, face in zip(lo, hi, faces, strict=True)]
         if math.prod(len(cut) - 1 for cut in cuts) > most:
             cuts = [cut[[0, -1]] for cut in cuts]
@@ -112,9 +109,8 @@ def _adaptive(
         tops = [np.abs(np.moveaxis(tensor, 1 + axis, -1) @ highest.T) for axis in range(dimension)]
         for _ in range(dimension):
             tensor = tensor @ weights
-        return tensor, np.column_stack([top.reshape(len(atom), -1).mean(axis=1) for top in tops]) * mass[
-            atom, None
-        ]
+        errors = np.column_stack([top.reshape(len(atom), -1).mean(axis=1) for top in tops])
+        return tensor, errors * mass[atom, None]
 
     left = MOST_VALUES // len(grid) + 4 * len(mass)
     atom, lo, hi = _first_boxes(factors, features, left // (2 * len(mass)))
@@ -137,18 +133,10 @@ def _adaptive(
 
 
 def _sampled(values: Callable[[Indices, Floats], Floats], factors: Factors) -> Floats:
-    from scipy.stats import qmc, truncnorm
-
     count, d = factors.lo.shape
-    unit = qmc.Sobol(d, rng=0).random_base2(max(int(math.log2(MOST_VALUES / count)), 10))
+    unit = scipy.stats.qmc.Sobol(d, rng=0).random_base2(max(int(math.log2(MOST_VALUES / count)), 10))
     means = np.empty(count)
     for i in range(count):
         checkpoint()
-        atom = factors[i]
-        x = atom.lo + (atom.hi - atom.lo) * unit
-        if (bell := atom.rate * (atom.hi - atom.lo) > 1e-7).any():
-            centre, scale = atom.centre[bell], math.sqrt(0.5) / atom.rate[bell]
-            ends = (atom.lo[bell] - centre) / scale, (atom.hi[bell] - centre) / scale
-            x[:, bell] = truncnorm.ppf(unit[:, bell], *ends, loc=centre, scale=scale)
-        means[i] = values(np.array([i]), x[None]).mean()
+        means[i] = values(np.array([i]), factors[i].quantiles(unit)[None]).mean()
     return means

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
+import scipy
 
-from ...inputs import Floats
+from ...inputs import Floats, Indices
 from ..blocks import CHUNK, blocks
 
 EPSILON = float(np.finfo(float).eps)
@@ -101,11 +102,16 @@ def positive_solver(matrix: np.ndarray, shift: float) -> Solver:
     diagonal += np.maximum(shift, 16 * len(matrix) * np.finfo(matrix.dtype).eps * diagonal)
     if len(matrix) < 64:  # spares small inputs a slow import
         return lambda right: np.linalg.solve(matrix, right)
-    from scipy.linalg import get_blas_funcs, get_lapack_funcs
-
-    cholesky: Any = get_lapack_funcs("potrf", [matrix])
-    triangular: Any = get_blas_funcs("trsv", [matrix])
+    cholesky: Any = scipy.linalg.get_lapack_funcs("potrf", [matrix])
+    triangular: Any = scipy.linalg.get_blas_funcs("trsv", [matrix])
     factor, failed = cholesky(matrix.T, lower=True, clean=False, overwrite_a=True)
     if failed:
         raise np.linalg.LinAlgError("a Gram matrix is not positive semidefinite")
     return lambda right: triangular(factor, triangular(factor, right, lower=True), lower=True, trans=1)
+
+
+def pivoted_cholesky(matrix: Floats, tol: float = -1) -> tuple[Floats, Indices]:
+    """A root R with R R' = matrix but for a diagonal below ``tol``, and the rows that make R triangular."""
+    factorise: Any = scipy.linalg.get_lapack_funcs("pstrf", [matrix])
+    factor, order, rank, _ = factorise(matrix, tol=tol, lower=True)
+    return np.tril(factor)[np.argsort(order), :rank], order[:rank] - 1

@@ -8,12 +8,12 @@ find the rest exactly, each from one small linear system.
 from __future__ import annotations
 
 import numpy as np
-from scipy.linalg.blas import daxpy  # pyright: ignore[reportAttributeAccessIssue]
+import scipy
 
 from ...deadline import checkpoint
 from ...inputs import Floats
 from .grams import EPSILON, DenseGram, positive_solver, rounding
-from .interior_point import shares, thin_factor
+from .interior_point import solve_box_qp, thin_factor
 
 SWEEPS = 12
 
@@ -22,7 +22,7 @@ def near_minimiser(gram: DenseGram, y: Floats, bound: Floats) -> tuple[Floats, b
     """Feasible coefficients, and whether they meet the conditions of a minimum, up to rounding."""
     lo, hi = np.minimum(bound, 0), np.maximum(bound, 0)
     if (factor := thin_factor(gram)) is not None and bound.any():
-        alpha = bound * shares(factor * bound, bound / y)
+        alpha = bound * solve_box_qp(factor * bound, bound / y)
         residual = 1 / y - gram.times(alpha)
     else:
         alpha = np.where(gram.diagonal > 0, 0, bound)
@@ -33,7 +33,7 @@ def near_minimiser(gram: DenseGram, y: Floats, bound: Floats) -> tuple[Floats, b
     return (alpha, False) if exact is None else (exact, True)
 
 
-def _reach(gram: DenseGram, alpha: Floats, residual: Floats) -> Floats:
+def _unconstrained(gram: DenseGram, alpha: Floats, residual: Floats) -> Floats:
     """Where each coefficient would go if it alone moved, and had no bounds."""
     return alpha + residual / np.maximum(gram.diagonal, 1e-200)
 
@@ -43,9 +43,9 @@ def _sweep(
 ) -> None:
     """In place, minimise over each coefficient that can move, in a random order."""
     checkpoint()
-    moving = random.permutation(np.flatnonzero(_reach(gram, alpha, residual).clip(lo, hi) != alpha))
+    moving = random.permutation(np.flatnonzero(_unconstrained(gram, alpha, residual).clip(lo, hi) != alpha))
     items = (array[moving].tolist() for array in (alpha, lo, hi, gram.diagonal))
-    matrix, n, at = gram.matrix, len(alpha), residual.item
+    matrix, n, at, daxpy = gram.matrix, len(alpha), residual.item, scipy.linalg.get_blas_funcs("axpy")
     for i, old, least, most, peak in zip(moving.tolist(), *items, strict=True):
         new = old + at(i) / peak
         new = least if new < least else most if new > most else new

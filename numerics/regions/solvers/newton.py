@@ -7,83 +7,114 @@ multiplier: the augmented Lagrangian method, which converges to the minimiser of
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from itertools import islice
 
 import numpy as np
 
 from ....theory.errors import InputError
 from ...deadline import checkpoint
 from ...inputs import Floats
-from ..model.losses import Hinge
+from ..model.losses import ConvexLoss, Hinge
 from .grams import EPSILON, DenseGram, Gram, rounding
-
-Derivatives = Callable[[Floats], tuple[Floats, Floats]]
-"""The slope and curvature of each item's loss, given the means."""
+from .hinge import near_minimiser
+from .smoothing import Smoothed
 
 PATIENCE = 20
 """How many whole steps may gain less than the rounding of the risk, and yet show no sign of converging."""
 
 
-class Differentiated(Protocol):
-    """What the method needs of a loss. Only one that is not ``smooth`` is asked for its envelope."""
-
-    @property
-    def smooth(self) -> bool: ...
-
-    def slope(self, y: Floats, f: Floats) -> Floats: ...
-
-    def curvature(self, y: Floats, f: Floats) -> Floats: ...
-
-    def envelope(self, y: Floats, f: Floats, rho: Floats) -> tuple[Floats, Floats]: ...
-
-
 def minimise(
-    gram: Gram,
-    y: Floats,
-    lam: float,
-    loss: Differentiated,
-    costs: Floats | float = 1.0,
-    *,
-    tol: float = 1e-13,
-    start: Floats | None = None,
+    gram: Gram, y: Floats, lam: float, loss: ConvexLoss, costs: Floats | float = 1.0, *, tol: float = 1e-13
 ) -> Floats:
     """The coefficients alpha, to a relative accuracy of about ``tol`` in K alpha, or to rounding."""
-    alpha = np.zeros(len(y)) if start is None else start
+    problem, alpha = FiniteProblem(gram, y, lam, costs), np.zeros(len(y))
     if loss.smooth:
-        return _newton(gram, lam, costs, lambda m: (loss.slope(y, m), loss.curvature(y, m)), alpha, tol)
-    size = float(np.abs(y).max()) or 1.0
-    steepest = float(np.abs([loss.slope(y, y * 0 + f) for f in (-size, size)]).max()) or 1.0
-    steepest = min(steepest, 1e3 * float(np.abs(loss.slope(y, y * 0)).max()) or np.inf)
-    rho = np.full(len(y), 0.3 * size / steepest)
-    # The envelope's curvature 1 / rho must neither drown lam in rounding, nor its zone the means' rounding.
-    least = np.maximum(1e-11 * costs * gram.diagonal / lam, 1e-9 * rho).clip(max=rho)
-    multiplier, floor = np.zeros(len(y)), EPSILON * size  # an envelope resolves f no finer
-    if start is None and isinstance(loss, Hinge) and isinstance(gram, DenseGram):
-        from .hinge import near_minimiser  # which imports scipy.linalg
-
+        return problem.newton(Smoothed(loss), alpha, tol)
+    if isinstance(loss, Hinge) and isinstance(gram, DenseGram):
         alpha, exact = near_minimiser(gram, y, costs * y / lam)
         if exact:
             return alpha
-        multiplier = -lam * alpha / costs
-    idle, moved = 0, np.inf
-    for _ in range(200):
-
-        def envelope(m: Floats, rho: Floats = rho, shift: Floats = rho * multiplier) -> tuple[Floats, Floats]:
-            return loss.envelope(y, m + shift, rho)
-
-        before, alpha = alpha, _newton(gram, lam, costs, envelope, alpha, tol, floor)
-        means = gram.times(alpha)
-        slope = envelope(means)[0]
-        if (rho * np.abs(slope - multiplier) <= 4 * (_resolution(gram, alpha, means, tol) + floor)).all():
+    size = float(np.abs(y).max()) or 1.0
+    steepest = float(np.abs([loss.slope(y, y * 0 + f) for f in (-size, size)]).max()) or 1.0
+    steepest = min(steepest, 1e3 * float(np.abs(loss.slope(y, y * 0)).max()) or np.inf)
+    width, floor = 0.3 * size / steepest, EPSILON * size  # an envelope resolves f no finer
+    stages = problem.augmented_lagrangian(
+        loss, alpha, width, problem.least_widths(width, 1e-9), lambda _: tol, floor
+    )
+    idle, moved, before = 0, np.inf, alpha
+    for alpha, means, infeasibility in islice(stages, 200):
+        if (np.abs(infeasibility) <= 4 * (_resolution(gram, alpha, means, tol) + floor)).all():
             return alpha
         last, moved = moved, abs((alpha - before) @ gram.times(alpha - before))
-        idle += last / 2 < moved <= _blur(gram, alpha)
+        idle, before = idle + (last / 2 < moved <= _norm_rounding(gram, alpha)), alpha
         if idle > PATIENCE:
             return alpha
-        multiplier, rho = slope, np.maximum(rho / 8, least)
     raise too_small(lam)
+
+
+@dataclass(frozen=True, eq=False)
+class FiniteProblem:
+    """All of the problem but its loss, which the methods change as they go."""
+
+    gram: Gram
+    y: Floats
+    lam: float
+    costs: Floats | float
+
+    def least_widths(self, width: float, share: float) -> Floats:
+        """That share of a smoothing width, unless the curvature 1 / width would drown lam in rounding."""
+        return np.maximum(1e-11 * self.costs * self.gram.diagonal / self.lam, share * width).clip(max=width)
+
+    def augmented_lagrangian(
+        self,
+        loss: ConvexLoss,
+        alpha: Floats,
+        width: Floats | float,
+        least: Floats,
+        tol: Callable[[Floats], float],
+        floor: float = 0.0,
+    ) -> Iterator[tuple[Floats, Floats, Floats]]:
+        """Kinks are rounded ever less, and each stage's slopes shift the next. ``tol`` is given the widths.
+
+        A stage gives alpha, K alpha, and the step from that to where the loss has the slopes of alpha.
+        """
+        multiplier = np.divide(-self.lam * alpha, self.costs, out=0 * alpha, where=np.greater(self.costs, 0))
+        while True:
+            width = np.maximum(width, least)
+            smoothed = Smoothed(loss, width, width * multiplier)
+            alpha = self.newton(smoothed, alpha, tol(width), floor)
+            means = self.gram.times(alpha)
+            slope = smoothed.slope(self.y, means)
+            yield alpha, means, width * (multiplier - slope)
+            multiplier, width = slope, width / 8
+
+    def newton(self, loss: Smoothed, alpha: Floats, tol: float = 1e-13, floor: float = 0.0) -> Floats:
+        """From a start, until a step changes K alpha by less than the share ``tol``, plus ``floor``."""
+        gram, y, lam, costs = self.gram, self.y, self.lam, self.costs
+
+        def along(alpha: Floats, step: Floats, means: Floats, change: Floats, t: float) -> float:
+            return float(change @ (lam * (alpha + t * step) + costs * loss.slope(y, means + t * change)))
+
+        means, idle, last = gram.times(alpha), 0, np.inf
+        for _ in range(500 + len(alpha)):
+            checkpoint()
+            slope, curvature = loss.derivatives(y, means)
+            residual = lam * alpha + costs * slope
+            step = -gram.solve(lam, costs * curvature, residual)
+            change = gram.times(step)
+            if (np.abs(change) <= _resolution(gram, np.abs(alpha) + np.abs(step), means, tol) + floor).all():
+                return alpha + step
+            start = float(change @ residual)
+            if start >= 0 or idle > PATIENCE:  # only rounding keeps Newton's steps from descending
+                return alpha
+            length = line_search(partial(along, alpha, step, means, change), start)
+            idle += length == 1 and last / 2 < -start <= lam * _norm_rounding(gram, alpha)
+            alpha, last = alpha + length * step, -start
+            means = gram.times(alpha)
+        raise too_small(lam)
 
 
 def _resolution(gram: Gram, alpha: Floats, means: Floats, tol: float) -> Floats:
@@ -91,40 +122,9 @@ def _resolution(gram: Gram, alpha: Floats, means: Floats, tol: float) -> Floats:
     return tol * np.abs(means).max() + rounding(gram, alpha)
 
 
-def _blur(gram: Gram, alpha: Floats) -> float:
+def _norm_rounding(gram: Gram, alpha: Floats) -> float:
     """The rounding in alpha' K alpha. Widely spread costs can keep steps within it from ever settling."""
     return float(np.abs(alpha) @ rounding(gram, alpha))
-
-
-def _newton(
-    gram: Gram,
-    lam: float,
-    costs: Floats | float,
-    derivatives: Derivatives,
-    alpha: Floats,
-    tol: float,
-    floor: float = 0.0,
-) -> Floats:
-    def along(alpha: Floats, step: Floats, means: Floats, change: Floats, t: float) -> float:
-        return float(change @ (lam * (alpha + t * step) + costs * derivatives(means + t * change)[0]))
-
-    means, idle, last = gram.times(alpha), 0, np.inf
-    for _ in range(500 + len(alpha)):
-        checkpoint()
-        slope, curvature = derivatives(means)
-        residual = lam * alpha + costs * slope
-        step = -gram.solve(lam, costs * curvature, residual)
-        change = gram.times(step)
-        if (np.abs(change) <= _resolution(gram, np.abs(alpha) + np.abs(step), means, tol) + floor).all():
-            return alpha + step
-        start = float(change @ residual)
-        if start >= 0 or idle > PATIENCE:  # only rounding keeps Newton's steps from descending
-            return alpha
-        length = line_search(partial(along, alpha, step, means, change), start)
-        idle += length == 1 and last / 2 < -start <= lam * _blur(gram, alpha)
-        alpha, last = alpha + length * step, -start
-        means = gram.times(alpha)
-    raise too_small(lam)
 
 
 def line_search(slope: Callable[[float], float], start: float) -> float:

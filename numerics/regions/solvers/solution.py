@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ....theory.caching import cached_property
 from ....theory.errors import InputError
-from ...inputs import Floats, frozen, read_floats, read_positive
+from ...inputs import Floats, frozen, read_floats, read_positive, read_rows
 from ..kernels.radial import Kernel
 from ..model.boxes import Boxes, Regions, read_regions
 from ..model.losses import ConvexLoss, LossSource, convex_loss
+from .cubature import integrate
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,20 @@ class Problem:
     kernel: Kernel
     lam: float
     loss: ConvexLoss
+
+    @property
+    def label_scale(self) -> float:
+        """The size of f at which the loss curves."""
+        size = float(np.abs(self.y).max()) or 1.0
+        return 1 / size if self.loss.formula.margin else size
+
+    @property
+    def smoothing_width(self) -> float:
+        """One that rounds the loss's kinks, if it has any, over a quarter of the range of f that matters."""
+        if self.loss.smooth:
+            return 0.0
+        slopes = self.loss.slope(self.y[:, None], np.array([-1, 1]) * self.label_scale)
+        return self.label_scale / 4 / (float(np.abs(slopes).max()) or 1)
 
 
 def read_problem(regions: Regions, y: ArrayLike, kernel: Kernel, lam: float, loss: LossSource) -> Problem:
@@ -45,28 +61,29 @@ def read_problem(regions: Regions, y: ArrayLike, kernel: Kernel, lam: float, los
 
 
 @dataclass(frozen=True, eq=False)
-class Solution(ABC):
+class Solution:
     """A function f that a solver found. Both risks can be evaluated at it."""
 
     problem: Problem
+    risk: float
+    """The risk that the solver minimised, at f."""
+    norm_squared: float
+    """||Pf||^2."""
+    _function: Callable[[Floats], Floats] = field(repr=False)
+    _means: Floats = field(repr=False)
 
-    @abstractmethod
     def __call__(self, points: ArrayLike) -> Floats:
         """f at each row of an (n, d) array."""
+        return self._function(read_rows(points, "points", self.problem.regions.dimension))
 
-    @abstractmethod
     def means(self, regions: Regions | None = None) -> Floats:
         """m(f) of equation (10) over each region: the problem's, unless others are given."""
+        if regions is None:
+            return self._means.copy()
+        return self._means_over(read_regions(regions, self.problem.regions.dimension))
 
-    @property
-    @abstractmethod
-    def norm_squared(self) -> float:
-        """||Pf||^2."""
-
-    @property
-    @abstractmethod
-    def risk(self) -> float:
-        """The risk that the solver minimised."""
+    def _means_over(self, regions: Boxes) -> Floats:
+        return integrate(lambda _, x: self._function(x), regions, self.problem.regions)
 
     @cached_property
     def average_risk(self) -> float:
@@ -77,6 +94,6 @@ class Solution(ABC):
     @cached_property
     def functional_risk(self) -> float:
         """R(f) of equation (1)."""
-        from .cubature import functional_risk
-
-        return functional_risk(self)
+        loss, y, regions = self.problem.loss, self.problem.y, self.problem.regions
+        losses = integrate(lambda owner, x: loss.value(y[owner], self._function(x)), regions, regions)
+        return float(losses.sum() + self.problem.lam / 2 * self.norm_squared)

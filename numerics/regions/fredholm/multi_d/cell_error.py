@@ -10,12 +10,12 @@ import numpy as np
 from ....deadline import checkpoint
 from ....inputs import Floats
 from ...legendre import along, at_nodes, from_nodes, supremum
+from ...solvers.smoothing import Smoothed
 from ...solvers.solution import Problem
 from ..loss import derivative_bounds
-from ..smoothing import Smoothed
 from .cells import Cell, Shape, rule_weights
 from .galerkin import Galerkin, corner
-from .truncation_bounds import Tails
+from .truncation_bounds import TruncationBounds
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Sampled:
     density: Floats
     v: Floats
     slope: Floats
-    pull: Floats
+    weighted_slope: Floats
     """The Legendre coefficients of the density times the slope."""
     gap: float
     data: float
@@ -71,13 +71,13 @@ def _slack(problem: Problem, cell: Cell, at: Sampled, missed: float, limit: floa
 
 
 @dataclass(frozen=True, eq=False)
-class Linearised:
+class TailResidual:
     """A residual in two parts: one that is orthogonal to some of a cell's polynomials, and the rest."""
 
     size: float
     """The norm of the first."""
     missed: Floats
-    """The root of ``Tails.total`` for those polynomials."""
+    """The root of ``TruncationBounds.total`` for those polynomials."""
     rest: float
     """A bound on ||P(g * the second)||."""
 
@@ -86,9 +86,9 @@ class Linearised:
         return self.size * math.sqrt(self.missed**2 @ weights) + self.rest
 
 
-def _linearised(
+def _tail_residual(
     problem: Problem, galerkin: Galerkin, cell: Cell, at: Sampled, missed: float, limit: float
-) -> Linearised | None:
+) -> TailResidual | None:
     """The residual w V'(f) - w V'(v), which gains from f - v being orthogonal to polynomials.
 
     To first order the difference is phi (f - v), where phi = w V''(v). A part of phi of degree q leaves that
@@ -103,24 +103,24 @@ def _linearised(
     for share in (0, 0.15, 0.3, 0.5):
         low = tuple(int(share * n) + 1 for n in cell.shape)
         rest = tuple(n + 1 - q for n, q in zip(cell.shape, low, strict=True))
-        tail = np.sqrt(Tails.of(cell.width, rest, galerkin.lengths).total)
+        tail = np.sqrt(TruncationBounds.of(cell.width, rest, galerkin.lengths).total)
         size = missed * supremum(phi[corner(low)])
-        splits.append(Linearised(size, tail, missed * root * _tail(phi, low) + remainder))
+        splits.append(TailResidual(size, tail, missed * root * _tail(phi, low) + remainder))
     return min(splits, key=lambda split: split.alone(galerkin.weights))
 
 
 @dataclass(frozen=True, eq=False)
-class Account:
+class CellError:
     """What one cell adds to the residual, the slack and R."""
 
     low: Floats
     """The residual's coefficients within the cell's degrees."""
-    doubt: Floats
+    quadrature_error: Floats
     """How far a second quadrature rule moves them."""
     tail: float
     """The norm of the residual's higher part."""
-    direct: Linearised
-    """A further part of the residual."""
+    from_tail: TailResidual
+    """The residual that f less its projection causes, unless that counts as slack."""
     slack: float
     gap: float
     """The slack that comes from rounding the kinks."""
@@ -132,7 +132,7 @@ class Account:
     """The axes in which ``tail`` lies."""
 
 
-def account(
+def cell_error(
     problem: Problem,
     galerkin: Galerkin,
     cell: Cell,
@@ -141,33 +141,33 @@ def account(
     loss: Smoothed,
     missed: float,
     limit: float,
-) -> Account:
+) -> CellError:
     """``missed`` bounds ||f - its projection|| on the cell, and ``limit`` bounds |f|."""
     checkpoint()
     at, other = (Sampled.of(cell, problem.y[cell.owner], projection, loss, n) for n in (2, 1.5))
     limit, low = max(limit, supremum(projection)), corner(cell.shape)
     # The difference between f and its projection counts either as slack or as residual, whichever costs less.
-    slack, direct = (
+    slack, from_tail = (
         _slack(problem, cell, at, missed, limit),
-        _linearised(problem, galerkin, cell, at, missed, limit),
+        _tail_residual(problem, galerkin, cell, at, missed, limit),
     )
-    if direct is not None and direct.alone(galerkin.weights) ** 2 < problem.lam * slack:
-        unpaid = 0.0
+    if from_tail is not None and from_tail.alone(galerkin.weights) ** 2 < problem.lam * slack:
+        kept_slack = 0.0
     else:
-        unpaid, direct = slack, Linearised(0.0, 0 * galerkin.lengths, 0.0)
-    tail, gap = _tail(at.pull, cell.shape), at.gap + 2 * abs(at.gap - other.gap)
+        kept_slack, from_tail = slack, TailResidual(0.0, 0 * galerkin.lengths, 0.0)
+    tail, gap = _tail(at.weighted_slope, cell.shape), at.gap + 2 * abs(at.gap - other.gap)
     beyond = np.array(
-        [np.linalg.norm(np.moveaxis(at.pull, axis, 0)[n:]) for axis, n in enumerate(cell.shape)]
+        [np.linalg.norm(np.moveaxis(at.weighted_slope, axis, 0)[n:]) for axis, n in enumerate(cell.shape)]
     )
-    return Account(
-        low=problem.lam * density + at.pull[low],
-        doubt=at.pull[low] - other.pull[low],
+    return CellError(
+        low=problem.lam * density + at.weighted_slope[low],
+        quadrature_error=at.weighted_slope[low] - other.weighted_slope[low],
         tail=tail,
-        direct=direct,
-        slack=unpaid,
+        from_tail=from_tail,
+        slack=kept_slack,
         gap=gap,
         data=at.data,
         spread=tail * missed + slack + gap + 2 * abs(at.data - other.data),
         mean=float((at.weights * at.density * at.v).sum()),
-        unresolved=(beyond >= beyond.max() / 3) & (beyond > 1e-13 * np.linalg.norm(at.pull)),
+        unresolved=(beyond >= beyond.max() / 3) & (beyond > 1e-13 * np.linalg.norm(at.weighted_slope)),
     )

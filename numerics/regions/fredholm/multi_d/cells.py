@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ....inputs import Floats, Indices
-from ...legendre import along, basis, outer
-from ...model.factors import legendre_rule
+from ...legendre import along, basis, legendre_rule, outer
 from ...solvers.solution import Problem
 
 Shape = tuple[int, ...]
@@ -147,8 +146,8 @@ def first_layout(problem: Problem, negligible: float) -> Layout:
         if factor.rate.any():
             # Past a fall of exp(-depth), a log-concave density has at most 2 exp(-depth) of its mass.
             depth = max(math.log(max(mass, negligible)) - math.log(negligible), 4.0)
-            reach = np.sqrt(factor.gap**2 + depth / factor.rate**2)
-            lo, hi = np.clip(factor.centre - reach, lo, hi), np.clip(factor.centre + reach, lo, hi)
+            kept = factor.truncated(depth)
+            lo, hi = kept.lo, kept.hi
             cut = (lo > factor.lo) | (hi < factor.hi)
             lost[owner] += 2 * mass * math.exp(-depth) * cut.sum()
             peak *= np.prod((hi - lo)[cut] / (factor.hi - factor.lo)[cut]) / np.prod(factor.fill)

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....inputs import Floats
+from ...solvers.smoothing import Smoothed
 from ...solvers.solution import Problem
 from ..budget import Uncertified
 from ..loss import derivative_bounds
 from ..result import Estimate, RiskSolution, distance, excess
-from ..smoothing import Smoothed
-from .cell_error import Linearised, account
+from .cell_error import TailResidual, cell_error
 from .cells import Layout, joined
 from .galerkin import Galerkin
 from .potential import Potential
-from .truncation_bounds import Tails, coupling, missed_norms, part_sizes
+from .truncation_bounds import TruncationBounds, coupling, density_norms, truncation_errors
 
 NOISE = 2e-14
 """The allowance for rounding and for the kernel's quadrature, relative to g(0) times the densities' size."""
@@ -44,13 +44,13 @@ def _allowances(
     loss, y = problem.loss, problem.y
     steepest = np.abs(loss.slope(y[:, None], np.array([-limit, limit]))).max(axis=1)
     lost = layout.lost > 0
-    stray = float(layout.lost[lost] @ steepest[lost])
-    stray_loss = stray * limit + float(layout.lost[lost] @ np.abs(loss.value(y[lost], 0.0)))
+    cut_variation = float(layout.lost[lost] @ steepest[lost])
+    cut_loss = cut_variation * limit + float(layout.lost[lost] @ np.abs(loss.value(y[lost], 0.0)))
     second = max(derivative_bounds(loss.formula, float(label), limit)[0] for label in (y.min(), y.max()))
     mass = layout.masses.sum() + sum(cell.peak for cell in layout.cells)
     if math.isfinite(second):
-        return stray, stray_loss, mass * second * noise**2, mass * second * noise
-    return stray, stray_loss, 2 * mass * steepest.max() * noise, 0.0
+        return cut_variation, cut_loss, mass * second * noise**2, mass * second * noise
+    return cut_variation, cut_loss, 2 * mass * steepest.max() * noise, 0.0
 
 
 def certify(
@@ -60,38 +60,40 @@ def certify(
     layout, lam, peak, root = galerkin.layout, problem.lam, galerkin.peak, math.sqrt(galerkin.peak)
     *projections, values = images = galerkin.times(parts)
     cells, lengths, weights = layout.cells, galerkin.lengths, galerkin.weights
-    size = float(part_sizes(parts).sum())
+    size = float(density_norms(parts).sum())
     noise = (NOISE + 7 * galerkin.accuracy) * peak * size
     norm_squared = max(float(joined(parts) @ joined(images)), 0.0)
     least_norm, norm = (math.sqrt(max(norm_squared + side * noise * size, 0)) for side in (-1, 1))
-    beyond = [Tails.of(cell.width, cell.shape, lengths) for cell in cells]
+    beyond = [TruncationBounds.of(cell.width, cell.shape, lengths) for cell in cells]
     roots = np.sqrt([tail.total for tail in beyond])
     between = coupling(cells, roots, lengths, weights)
-    missable = np.sqrt(between.diagonal())
-    norms = np.minimum(missable * norm, missed_norms(layout, parts, roots, lengths, weights))
+    worst_truncation = np.sqrt(between.diagonal())
+    norms = np.minimum(worst_truncation * norm, truncation_errors(layout, parts, roots, lengths, weights))
     rows = zip(cells, parts, projections, norms, strict=False)
-    accounts = [
-        account(problem, galerkin, cell, part, v, on_cells, missed, root * norm)
+    errors = [
+        cell_error(problem, galerkin, cell, part, v, on_cells, missed, root * norm)
         for cell, part, v, missed in rows
     ]
-    tails, slacks = np.reshape([[a.tail, a.slack] for a in accounts], (-1, 2)).T
-    direct = _direct(galerkin, [a.direct for a in accounts])
-    stray, stray_loss, blur, jitter = _allowances(problem, layout, noise, root * norm)
+    tails, slacks = np.reshape([[e.tail, e.slack] for e in errors], (-1, 2)).T
+    from_tail = _combined_tails(galerkin, [e.from_tail for e in errors])
+    cut_variation, cut_loss, rounding_slack, rounding_variation = _allowances(
+        problem, layout, noise, root * norm
+    )
 
     y = problem.y[layout.owners]
     slopes = on_points.slope(y, values)
-    low = galerkin.norm([*(a.low for a in accounts), lam * parts[-1] + layout.masses * slopes])
-    low += 2 * galerkin.norm([*(a.doubt for a in accounts), 0 * slopes])
+    low = galerkin.norm([*(e.low for e in errors), lam * parts[-1] + layout.masses * slopes])
+    low += 2 * galerkin.norm([*(e.quadrature_error for e in errors), 0 * slopes])
     high = math.sqrt(tails @ between @ tails)
-    residual = float(low + high + direct.sum() + root * (stray + NOISE * lam * size))
-    smoothing = float(layout.masses @ on_points.gap(y, values, slopes)) + sum(a.gap for a in accounts)
-    slack = float(smoothing + slacks.sum() + blur)
+    residual = float(low + high + from_tail.sum() + root * (cut_variation + NOISE * lam * size))
+    smoothing = float(layout.masses @ on_points.gap(y, values, slopes)) + sum(e.gap for e in errors)
+    slack = float(smoothing + slacks.sum() + rounding_slack)
     away = distance(residual, slack, lam)
 
-    data = float(layout.masses @ problem.loss.value(y, values)) + sum(a.data for a in accounts)
+    data = float(layout.masses @ problem.loss.value(y, values)) + sum(e.data for e in errors)
     risk = data + lam / 2 * norm_squared
     spread = float(
-        sum(a.spread for a in accounts) + stray_loss + 2 * lam * noise * size + blur + NOISE * abs(data)
+        sum(e.spread for e in errors) + cut_loss + 2 * lam * noise * size + rounding_slack + NOISE * abs(data)
     )
     if not math.isfinite(away + risk + spread):
         raise Uncertified("the solution or its risk is beyond the range of floats")
@@ -99,7 +101,7 @@ def certify(
     np.add.at(
         means,
         [*(cell.owner for cell in layout.cells), *layout.owners],
-        [*(a.mean for a in accounts), *layout.masses * values],
+        [*(e.mean for e in errors), *layout.masses * values],
     )
     solution = RiskSolution(
         problem,
@@ -109,26 +111,30 @@ def certify(
         unknowns=layout.size,
         _function=Potential(problem.kernel, layout, parts),
         _means=means,
-        _norm_squared=norm_squared,
-        _risk=risk,
+        norm_squared=norm_squared,
+        risk=risk,
     )
 
     # Refining cannot remove the part of the low residual that is rounding, about a fiftieth of its allowance.
-    aliased = np.array([np.linalg.norm(a.low) + np.linalg.norm(a.doubt) for a in accounts], dtype=np.float64)
+    aliased = np.array(
+        [np.linalg.norm(e.low) + np.linalg.norm(e.quadrature_error) for e in errors], dtype=np.float64
+    )
     by_cell = (
-        _shared(max(low - root * jitter * NOISE / (NOISE + 7 * galerkin.accuracy) / 50, 0), aliased)
-        + _shared(high, tails * missable)
-        + direct
+        _shared(
+            max(low - root * rounding_variation * NOISE / (NOISE + 7 * galerkin.accuracy) / 50, 0), aliased
+        )
+        + _shared(high, tails * worst_truncation)
+        + from_tail
     )
     by_cell = root * (by_cell / lam + _shared(math.sqrt(slacks.sum() / lam), slacks))
     rough_axes = [
-        (cell.width > 0) & (a.unresolved | (by_axis >= by_axis.max() / 8))
-        for cell, a, by_axis in zip(cells, accounts, (t.by_axis @ weights for t in beyond), strict=True)
+        (cell.width > 0) & (e.unresolved | (by_axis >= by_axis.max() / 8))
+        for cell, e, by_axis in zip(cells, errors, (t.by_axis @ weights for t in beyond), strict=True)
     ]
     return Certificate(solution, by_cell, rough_axes, root * math.sqrt(smoothing / lam), slopes)
 
 
-def _direct(galerkin: Galerkin, residuals: list[Linearised]) -> Floats:
+def _combined_tails(galerkin: Galerkin, residuals: list[TailResidual]) -> Floats:
     """Shares of a bound on ||P(g * their sum)||. Cells that lie apart add nearly as squares."""
     sizes, rests = np.reshape([[r.size, r.rest] for r in residuals], (-1, 2)).T
     missed = np.array([r.missed for r in residuals])

@@ -19,7 +19,7 @@ from ...legendre import along, at_nodes
 from ..budget import Uncertified
 from .cells import Cell, Layout, Shape, joined
 from .tables import pair_table, point_table
-from .truncation_bounds import masses, separation
+from .truncation_bounds import separation, side_bounds
 
 NEGLIGIBLE = 1e-15
 """The share of g(0) that is lost in rounding."""
@@ -107,7 +107,7 @@ def _block(
     a: Cell, b: Cell, lengths: Floats, weights: Floats, tabulate: Tabulate, negligible: float
 ) -> Block | None:
     """Short Gaussians, and high degrees on either side in each axis, are left out: each a negligible norm."""
-    sizes = np.sqrt(masses(a.width, lengths).prod(axis=0) * masses(b.width, lengths).prod(axis=0))
+    sizes = np.sqrt(side_bounds(a.width, lengths).prod(axis=0) * side_bounds(b.width, lengths).prod(axis=0))
     sizes = np.minimum(sizes, separation(a, b.lo[None], b.hi[None], lengths)[0])
     count = significant(weights * sizes, negligible)
     if not count:
@@ -129,7 +129,7 @@ def _block(
 
 def _at_points(cell: Cell, points: Floats, lengths: Floats, weights: Floats) -> Floats:
     """g * (each polynomial of the cell) at each point: (points, polynomials)."""
-    count = significant(weights * masses(cell.width, lengths).prod(axis=0), NEGLIGIBLE * weights.sum())
+    count = significant(weights * side_bounds(cell.width, lengths).prod(axis=0), NEGLIGIBLE * weights.sum())
     values = np.zeros((len(points), cell.size))
     for some in blocks(len(points) if count else 0, 16):
         checkpoint()

@@ -6,16 +6,15 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.linalg import block_diag
-from scipy.linalg.lapack import dpstrf  # pyright: ignore[reportAttributeAccessIssue]
+import scipy
 
 from ....inputs import Floats
 from ...legendre import along, at_nodes
-from ...solvers.grams import EPSILON, positive_solver
+from ...solvers.grams import EPSILON, pivoted_cholesky, positive_solver
 from ..budget import Budget
 from .cells import Cell, Shape, joined
 from .galerkin import Galerkin, to_modes, to_nodes
-from .truncation_bounds import Tails
+from .truncation_bounds import TruncationBounds
 
 MOST_COARSE = 1200
 MOST_STEPS = 400
@@ -26,7 +25,7 @@ NEAR = 1000
 
 
 class NodalGram:
-    """The Galerkin matrix between masses at the Gauss nodes, as ``newton.minimise`` takes it."""
+    """The Galerkin matrix between masses at the Gauss nodes, as Newton's method takes it."""
 
     def __init__(
         self,
@@ -44,8 +43,7 @@ class NodalGram:
         self.galerkin, self.layout, self.enough, self.budget = galerkin, galerkin.layout, enough, budget
         self.diagonal = np.full(self.layout.size, galerkin.peak)
         self._shapes = _coarse_shapes(galerkin, np.array(stiffness) / lam)
-        factor, order, rank, _ = dpstrf(galerkin.coarse(self._shapes), lower=True)
-        self._root = np.tril(factor)[np.argsort(order), :rank]
+        self._root = pivoted_cholesky(galerkin.coarse(self._shapes))[0]
         """Its product with its transpose is the coarse matrix, which may be singular."""
 
     def times(self, alpha: Floats) -> Floats:
@@ -86,7 +84,7 @@ class NodalGram:
     def _preconditioner(self, lam: float, root: Floats) -> Callable[[Floats], Floats]:
         """Woodbury's formula for the system in which the coarse matrix stands for the whole."""
         *parts, rest = self.layout.split(root**2)
-        curvature = block_diag(*map(_weighted_products, parts, self._shapes), np.diag(rest))
+        curvature = scipy.linalg.block_diag(*map(_weighted_products, parts, self._shapes), np.diag(rest))
         solve = positive_solver(self._root.T @ curvature @ self._root, lam)
         self.budget.spend(3 * len(self._root) * self._root.size)
         ends = np.cumsum(list(map(math.prod, self._shapes)), dtype=np.intp)
@@ -112,7 +110,7 @@ def _coarse_shapes(galerkin: Galerkin, stiffness: Floats) -> list[Shape]:
 
     def tails(cell: Cell) -> tuple[Floats, Floats]:
         counts = np.unique(np.geomspace(1, max(cell.shape), 12).round().astype(int))
-        of = [Tails.of(cell.width, (n,) * len(cell.shape), galerkin.lengths) for n in counts]
+        of = [TruncationBounds.of(cell.width, (n,) * len(cell.shape), galerkin.lengths) for n in counts]
         return counts, np.array([tail.by_axis @ galerkin.weights for tail in of]).T
 
     cells, threshold = galerkin.layout.cells, 1.0

@@ -17,7 +17,7 @@ from ...model.boxes import Boxes
 from .cells import Cell, Layout, Shape
 from .galerkin import NEGLIGIBLE, corner, gaussians, significant
 from .tables import point_table
-from .truncation_bounds import masses
+from .truncation_bounds import side_bounds
 
 NODES = 20
 """Of each panel. No panel is wider than its distance from a face, so the error is near 5.8^-NODES."""
@@ -46,7 +46,7 @@ def _of_cell(kernel: Kernel, cell: Cell, density: Floats, points: Floats) -> Flo
     """Points are grouped by their distance, since the farther need fewer Gaussians and panels."""
     corners = np.array([cell.lo, cell.hi, points.min(axis=0), points.max(axis=0)])
     lengths, weights = gaussians(kernel, corners, corners)
-    sizes = weights * masses(cell.width, lengths).prod(axis=0)
+    sizes = weights * side_bounds(cell.width, lengths).prod(axis=0)
     away = np.linalg.norm(np.maximum(np.maximum(cell.lo - points, points - cell.hi), 0), axis=1)
     values = np.zeros(len(points))
     shell = np.floor(np.log2(np.maximum(away / cell.width.max(), 2.0**-4)))

@@ -12,11 +12,11 @@ from .....theory.errors import InputError
 from .....theory.regions.losses import QUADRATIC
 from ....inputs import Floats
 from ...kernels.radial import Sobolev
-from ...solvers.newton import minimise
+from ...solvers.newton import FiniteProblem
+from ...solvers.smoothing import Smoothed
 from ...solvers.solution import Problem
 from ..budget import Budget, Uncertified
 from ..result import RiskSolution
-from ..smoothing import Smoothed, first_zone
 from .cells import Cell, Layout, first_layout, joined, rule_weights
 from .certificate import Certificate, certify
 from .galerkin import NEGLIGIBLE, Galerkin, to_modes
@@ -31,7 +31,7 @@ WORK = 8e11
 OVERHEAD = {2: 20, 3: 5}
 """By dimension, the products with the matrix that take as long as building it and certifying a solution."""
 POINT_SHARPNESS = 1e-3
-"""A point has no tail to resolve, so its kinks are rounded over this share of the cells' zone."""
+"""A point has no tail to resolve, so its kinks are rounded over this share of the cells' width."""
 
 
 def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskSolution]:
@@ -40,7 +40,7 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
     if len(layout.points) > MOST_POINTS or not _fits(layout):
         raise InputError(f"solve_risk takes at most {MOST_CELLS} boxes and {MOST_POINTS} points in d > 1")
     alpha, multipliers, budget = np.zeros(layout.size), np.zeros(len(layout.points)), Budget(WORK)
-    delta = 0.0 if loss.smooth else first_zone(problem)
+    width = problem.smoothing_width
     # A loss with kinks feels an error in f under a square root.
     share = negligible / (problem.regions.mass.sum() or 1) * (0.1 if loss.smooth else min(tol, 1) / 10)
     accuracy = min(max(share, NEGLIGIBLE), 1e-10)
@@ -48,22 +48,24 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
     # Only under the quadratic loss is one Newton step the last, and so worth an exact solve.
     previous, forcing = math.inf, EXACT if loss.formula is QUADRATIC else 1e-2
     while True:
-        cells, sharp = layout.cells, POINT_SHARPNESS * delta
-        on_cells, on_points = Smoothed(loss, delta), Smoothed(loss, sharp, sharp * multipliers)
+        cells, sharp = layout.cells, POINT_SHARPNESS * width
+        on_cells, on_points = Smoothed(loss, width), Smoothed(loss, sharp, sharp * multipliers)
         on_all = Smoothed(
             loss,
-            layout.spread([delta] * len(cells), sharp + 0 * multipliers),
+            layout.spread([width] * len(cells), sharp + 0 * multipliers),
             layout.spread([0] * len(cells), sharp * multipliers),
         )
         y = layout.spread([problem.y[cell.owner] for cell in cells], problem.y[layout.owners])
         costs = joined(
             [*(cell.density(cell.shape) * rule_weights(cell.shape) for cell in cells), layout.masses]
         )
-        bend = 1 / delta if delta else float(loss.curvature(problem.y, 0 * problem.y).max()) or 1.0
+        curvature = 1 / width if width else float(loss.curvature(problem.y, 0 * problem.y).max()) or 1.0
         enough = 0.02 * tol * problem.lam / galerkin.peak
-        gram = NodalGram(galerkin, problem.lam, [bend * cell.peak for cell in cells], enough, forcing, budget)
+        gram = NodalGram(
+            galerkin, problem.lam, [curvature * cell.peak for cell in cells], enough, forcing, budget
+        )
         before = budget.left
-        alpha = minimise(gram, y, problem.lam, on_all, costs, start=alpha)
+        alpha = FiniteProblem(gram, y, problem.lam, costs).newton(on_all, alpha)
         parts = to_modes(layout, alpha)
         certificate = certify(problem, galerkin, parts, on_cells, on_points)
         yield certificate.solution
@@ -73,11 +75,11 @@ def solutions(problem: Problem, tol: float, negligible: float) -> Iterator[RiskS
         # While the cells do not yet resolve the kernel the bound stands still, and small steps are wasted.
         bound = certificate.solution.error_bound
         aim, previous = (tol if bound < 0.8 * previous else tol / 20), bound
-        # The zone shrinks ahead of the cells' error, so that the finest cells are seldom solved twice.
+        # The smoothing shrinks ahead of the cells' error, so that the finest cells are seldom solved twice.
         refine = coarse > max(certificate.smoothing / 2, tol / 3)
         excess = certificate.smoothing / max(coarse / 4 if refine else coarse / 2, tol / 2)
         if sharpen := excess > 1:
-            delta /= min(max(excess, 1.5), 4)
+            width /= min(max(excess, 1.5), 4)
         if refine:
             children = _affordable(problem, layout, certificate, aim, budget.left / (before - budget.left))
             alpha = joined([*(cell.inherited(cells[i], parts[i]) for i, cell in children), parts[-1]])

@@ -10,8 +10,7 @@ import math
 import numpy as np
 
 from ....inputs import Floats
-from ...legendre import correlation, from_nodes, moments
-from ...model.factors import legendre_rule
+from ...legendre import correlation, from_nodes, legendre_rule, moments
 
 REACH = 6.1
 """exp(-z^2) is below the rounding of 1 beyond this z."""

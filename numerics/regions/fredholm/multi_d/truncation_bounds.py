@@ -15,8 +15,7 @@ from scipy.special import gammaln
 
 from ....deadline import checkpoint
 from ....inputs import Floats
-from ...legendre import along, basis
-from ...model.factors import legendre_rule
+from ...legendre import along, basis, legendre_rule
 from .cells import Cell, Layout, Shape
 
 ORDERS = np.arange(1.0, 97)
@@ -24,14 +23,14 @@ THINNEST = 1e-4
 """Beside the longest side, a cell that is thinner counts as flat: its L2 norm would swamp the others'."""
 
 
-def masses(width: Floats, lengths: Floats) -> Floats:
+def side_bounds(width: Floats, lengths: Floats) -> Floats:
     """For each axis and length, a bound on ||h||^2 along a side: the lesser of g(0) and the symbol's peak."""
     spread = math.sqrt(math.pi) * lengths
     return spread / np.maximum(width[..., None], spread)
 
 
 @dataclass(frozen=True, eq=False)
-class Tails:
+class TruncationBounds:
     """Bounds on ||h - its projection||^2, for each length."""
 
     by_axis: Floats
@@ -39,11 +38,11 @@ class Tails:
     total: Floats
 
     @staticmethod
-    def of(width: Floats, shape: Shape, lengths: Floats) -> Tails:
+    def of(width: Floats, shape: Shape, lengths: Floats) -> TruncationBounds:
         """From Legendre's equation: on [-1, 1], the part of h of degree p or more has a squared norm of at
         most (p - m)! / (p + m)! times the mean of (1 - s^2)^m times the square of its derivative of order m.
         """
-        mass, by_axis = masses(width, lengths), np.zeros((len(width), len(lengths)))
+        mass, by_axis = side_bounds(width, lengths), np.zeros((len(width), len(lengths)))
         axes = np.flatnonzero(width)
         m = ORDERS[: max(shape)]
         # Logarithms of the m-th derivative's square at unit length: in L2 of the line, and at any one point.
@@ -60,7 +59,7 @@ class Tails:
             by_axis[axis] = np.minimum(np.exp(least.clip(max=0)), mass[axis]) * others
         # The axes share one budget, since the sum of the powers xi_i^2m is at most |xi|^2m.
         shared = (np.max(factors, axis=0) + symbol + spreads.sum(axis=0)).min(axis=1)
-        return Tails(
+        return TruncationBounds(
             by_axis, np.min([by_axis.sum(axis=0), mass.prod(axis=0), np.exp(shared.clip(max=0))], axis=0)
         )
 
@@ -75,7 +74,7 @@ def coupling(cells: list[Cell], missed: Floats, lengths: Floats, weights: Floats
     """Bounds on the kernel's operator between the densities that are orthogonal to each cell's polynomials.
 
     Each block is at most the geometric mean of two diagonal ones, and the kernel's largest value. ``missed``
-    has the root of each cell's ``Tails.total``.
+    has the root of each cell's ``TruncationBounds.total``.
     """
     lo, hi = np.array([cell.lo for cell in cells]), np.array([cell.hi for cell in cells])
     rows = [
@@ -85,7 +84,7 @@ def coupling(cells: list[Cell], missed: Floats, lengths: Floats, weights: Floats
     return np.array(rows, dtype=np.float64).reshape(len(cells), len(cells))
 
 
-def missed_norms(
+def truncation_errors(
     layout: Layout, parts: list[Floats], missed: Floats, lengths: Floats, weights: Floats
 ) -> Floats:
     """For each cell, a bound on ||f - its projection||, where f = g * (the densities ``parts``).
@@ -94,8 +93,8 @@ def missed_norms(
     sum of the densities' own norms. For those with a volume it is also at most the root of the symbol's peak
     times the L2 norm of their sum, in which opposite labels cancel and distant cells add as squares.
     """
-    cells, lo, hi, sizes = layout.cells, layout.lo, layout.hi, part_sizes(parts)
-    whole = np.sqrt(masses(hi - lo, lengths).prod(axis=1))
+    cells, lo, hi, sizes = layout.cells, layout.lo, layout.hi, density_norms(parts)
+    whole = np.sqrt(side_bounds(hi - lo, lengths).prod(axis=1))
     solid = np.flatnonzero((hi - lo > THINNEST * (hi - lo).max()).all(axis=1))
     products = _products([cells[i] for i in solid], [parts[i] for i in solid])
     symbol = (math.sqrt(math.pi) * lengths) ** (lo.shape[1] / 2)
@@ -112,7 +111,7 @@ def missed_norms(
     return norms
 
 
-def part_sizes(parts: list[Floats]) -> Floats:
+def density_norms(parts: list[Floats]) -> Floats:
     """The norm of each cell's density, and then each point's absolute mass."""
     return np.array([*map(np.linalg.norm, parts[:-1]), *np.abs(parts[-1])], dtype=np.float64)
 

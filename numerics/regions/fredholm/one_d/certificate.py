@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from flint import arb, arb_poly
 
-from .....theory.regions.green import GAUSSIAN_NORMALISATION, SOBOLEV_PEAK
 from ....deadline import checkpoint
-from ....enclosure.evaluator import Evaluator
+from flint import arb
+from flint import arb_poly
+from ....enclosure.number import ball
+from ....enclosure.arithmetic.balls import current_bits
 from ....enclosure.number import Enclosure
 from ....enclosure.taylor_models import (
-    UNIT,
     ZERO,
     legendre,
     legendre_polynomial,
     mean,
+    plus_minus,
     span,
     total,
     truncated,
@@ -35,12 +38,9 @@ from .mesh import Cell
 from .piecewise import Piecewise, evaluation_error
 from .system import COUNT
 
-_SOBOLEV_PEAK = Evaluator(SOBOLEV_PEAK, ["d", "k", "sigma"])
-_GAUSSIAN_PEAK = Evaluator(GAUSSIAN_NORMALISATION, ["d", "sigma"])
-
 
 @dataclass(frozen=True)
-class Along:
+class LossModels:
     """Models of V(f) and of u on a cell, where V(t) >= V(f) + u (t - f) - slack for all t."""
 
     value: arb_poly
@@ -60,7 +60,7 @@ class Certificate:
     """What only a finer mesh would remove."""
 
 
-def _expanded(loss: BallLoss, f: arb_poly, lo: arb, hi: arb) -> Along | None:
+def _expanded(loss: BallLoss, f: arb_poly, lo: arb, hi: arb) -> LossModels | None:
     """By Taylor's theorem about the middle of the range of f."""
     centre = ((lo + hi) / 2).mid()
     radius = (hi - centre).max(centre - lo).upper()
@@ -70,41 +70,41 @@ def _expanded(loss: BallLoss, f: arb_poly, lo: arb, hi: arb) -> Along | None:
     if last is None or terms is None:
         return None
     terms = arb_poly(terms).coeffs() or [ZERO]
-    rest = UNIT * last * radius**order
+    rest = plus_minus(last * radius**order)
     value, slope = arb_poly([terms[0] + rest * radius]), arb_poly([rest * (order + 1)])
     power, offset = arb_poly([1]), f - centre
     for n, term in enumerate(terms[1:], 1):
         slope += power * (n * term)
         power = truncated(power * offset)
         value += power * term
-    return Along(value, slope)
+    return LossModels(value, slope)
 
 
-def _enclosed(loss: BallLoss, f: arb_poly, lo: arb, hi: arb) -> Along:
+def _enclosed(loss: BallLoss, f: arb_poly, lo: arb, hi: arb) -> LossModels:
     """By the range of the slope, which needs no second derivative."""
     slopes, left = loss.slopes(lo, hi), loss.tangent(lo, -1)
-    return Along((f - left.at) * slopes + left.value, arb_poly([slopes]))
+    return LossModels((f - left.at) * slopes + left.value, arb_poly([slopes]))
 
 
-def _supported(loss: BallLoss, f: arb_poly, lo: arb, hi: arb, line: Tangent) -> Along:
+def _supported(loss: BallLoss, f: arb_poly, lo: arb, hi: arb, line: Tangent) -> LossModels:
     """By a line below the loss. Its gap is convex, and so is largest at an end of the range."""
     left, right = (end.value - line(end.at) for end in (loss.tangent(lo, -1), loss.tangent(hi, 1)))
     gap = left.max(right).upper().max(ZERO)
-    return Along((f - line.at) * line.slope + line.value + gap.union(ZERO), arb_poly([line.slope]), gap)
+    return LossModels((f - line.at) * line.slope + line.value + gap.union(ZERO), arb_poly([line.slope]), gap)
 
 
-def _along(
+def _loss_models(
     iterate: Iterate, single: bool, loss: BallLoss, f: arb_poly, ends: tuple[arb, arb], samples: slice
-) -> Along:
+) -> LossModels:
     system = iterate.system
     smooth = system.problem.loss.smooth
     if smooth or not single:
-        along = _expanded(loss, f, *ends)
-        if along is not None and along.slope[0].rad() < 1e-6:
-            return along
+        models = _expanded(loss, f, *ends)
+        if models is not None and models.slope[0].rad() < 1e-6:
+            return models
         if smooth:
             rough = _enclosed(loss, f, *ends)
-            return along if along is not None and along.slope[0].rad() < rough.slope[0].rad() else rough
+            return models if models is not None and models.slope[0].rad() < rough.slope[0].rad() else rough
     mass = system.cost[samples].sum() or 1.0
     near = system.cost[samples] @ iterate.values[samples] / mass
     line = loss.support(float(near), float(-system.problem.lam * iterate.alpha[samples].sum() / mass))
@@ -119,15 +119,6 @@ def _density(cell: Cell, layers: list[Floats]) -> arb_poly:
             if term:
                 density += legendre_polynomial(n) * term
     return density
-
-
-def _peak(kernel: Any) -> arb:
-    if isinstance(kernel, Sobolev):
-        peak = _SOBOLEV_PEAK.at([arb(1), arb(kernel.k), arb(kernel.sigma)])
-    else:
-        peak = _GAUSSIAN_PEAK.at([arb(1), arb(kernel.sigma)]) if kernel.normalise else arb(1)
-    assert peak is not None
-    return peak
 
 
 def _damping(kernel: Any, peak: arb, cell: Cell) -> arb:
@@ -152,7 +143,7 @@ def certify(iterate: Iterate, layers: list[Floats], lost: list[tuple[float, arb]
     system = iterate.system
     problem, cells = system.problem, system.cells
     kernel: Any = problem.kernel
-    lam, peak = arb(problem.lam), _peak(kernel)
+    lam, peak = arb(problem.lam), ball(kernel.enclose_peak(1, Fraction(kernel.sigma), current_bits()))
     densities = list(map(_density, cells, np.stack(layers, axis=1) * heights(COUNT)))
     potential: Any = potentials.sobolev if isinstance(kernel, Sobolev) else potentials.gaussian
     fs, between = potential(kernel, peak, cells, densities)
@@ -165,15 +156,17 @@ def certify(iterate: Iterate, layers: list[Floats], lost: list[tuple[float, arb]
     )
     for i, (cell, density, f) in enumerate(zip(cells, densities, fs, strict=True)):
         checkpoint()
-        ends, pull, value, gap = span(f), arb_poly(), arb_poly(), ZERO
-        for (y, factor), samples in zip(cell.load.by_label.items(), system.samples[i], strict=True):
-            along = _along(iterate, system.single[i], BallLoss(problem.loss.formula, y), f, ends, samples)
-            pull, value, gap = (
-                pull + along.slope * factor,
-                value + along.value * factor,
-                gap + along.slack * factor,
+        ends, slope, value, gap = span(f), arb_poly(), arb_poly(), ZERO
+        for (y, factor), samples in zip(cell.measures.by_label.items(), system.samples[i], strict=True):
+            models = _loss_models(
+                iterate, system.single[i], BallLoss(problem.loss.formula, y), f, ends, samples
             )
-        residual = legendre(density * lam + truncated(pull * cell.weight))
+            slope, value, gap = (
+                slope + models.slope * factor,
+                value + models.value * factor,
+                gap + models.slack * factor,
+            )
+        residual = legendre(density * lam + truncated(slope * cell.weight))
         high = total([term.mid() for term in residual[COUNT:]]) * _damping(kernel, peak, cell)
         size = total(residual[:COUNT]) + sum(map(arb.rad, residual[COUNT:]), high)
         gap = (gap * mean(cell.weight)).abs_upper()
@@ -181,7 +174,7 @@ def certify(iterate: Iterate, layers: list[Floats], lost: list[tuple[float, arb]
         norm_squared += mean(density * f)
         data += mean(value * cell.weight)
         weighted = mean(f * cell.weight)
-        for owner, factor in cell.load.factors.items():
+        for owner, factor in cell.measures.factors.items():
             means[owner] += float(weighted * factor)
         solvable = 1 if system.single[i] else COUNT
         residuals[i, :solvable] = list(map(float, residual[:solvable]))
@@ -190,15 +183,15 @@ def certify(iterate: Iterate, layers: list[Floats], lost: list[tuple[float, arb]
     norm = norm_squared.nonnegative_part().sqrt()
     limit = (peak.sqrt() * norm).upper()
     for y, mass in lost:
-        along = _enclosed(BallLoss(problem.loss.formula, y), arb_poly([UNIT * limit]), -limit, limit)
-        variation += (mass * along.slope[0]).abs_upper()
-        data += mass * along.value[0]
+        models = _enclosed(BallLoss(problem.loss.formula, y), arb_poly([plus_minus(limit)]), -limit, limit)
+        variation += (mass * models.slope[0]).abs_upper()
+        data += mass * models.value[0]
 
     # A measure of total variation v has ||P(g * it)|| <= sqrt(g(0)) v.
     residual_norm = (peak.sqrt() * variation).upper()
     away = distance(residual_norm, slack.upper(), lam).upper()
-    own = [potentials.Stretch(cell.lo, cell.hi, f) for cell, f in zip(cells, fs, strict=True)]
-    roundings = [float(evaluation_error(stretch).upper()) for stretch in own + between]
+    own = [potentials.Piece(cell.lo, cell.hi, f) for cell, f in zip(cells, fs, strict=True)]
+    roundings = [float(evaluation_error(piece).upper()) for piece in own + between]
     bound = float((peak.sqrt() * away + math.nextafter(max(roundings), math.inf)).upper())
     risk = data + lam / 2 * norm_squared
     if not (math.isfinite(bound) and risk.is_finite()):
@@ -212,8 +205,8 @@ def certify(iterate: Iterate, layers: list[Floats], lost: list[tuple[float, arb]
         unknowns=int(system.starts[-1]),
         _function=Piecewise.of([s for s in own + between if s.lo < s.hi], kernel.sigma),
         _means=means,
-        _norm_squared=max(float(norm_squared), 0.0),
-        _risk=float(risk),
+        norm_squared=max(float(norm_squared), 0.0),
+        risk=float(risk),
     )
     gain, low = float(peak / lam), np.abs(residuals).sum(axis=1)
     gaps = sizes[1] / math.sqrt(sizes[1].sum() or 1) * math.sqrt(gain)

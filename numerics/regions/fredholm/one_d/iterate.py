@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .....theory.errors import InputError
 from .....theory.regions.losses import LINEAR, QUADRATIC
 from ....inputs import Floats
-from ...legendre import basis, from_nodes
-from ...model.factors import legendre_rule
+from ...legendre import basis, from_nodes, legendre_rule
 from ...solvers.grams import EPSILON
-from ...solvers.newton import minimise
-from ..smoothing import Smoothed, first_zone, label_scale
+from ...solvers.newton import FiniteProblem
+from ...solvers.smoothing import Smoothed
 from .system import COUNT, System
 
 
@@ -53,47 +53,34 @@ class Iterate:
 
 def solve(system: System, start: Floats | None, sharpness: float) -> Iterate:
     """``sharpness`` is the relative width to which a kink of the loss may stay rounded."""
-    problem, gram, y, cost = system.problem, system.gram, system.y, system.cost
-    lam, loss = problem.lam, problem.loss
-    zone = 0.0 if loss.smooth else first_zone(problem)
-    alpha = _approach(system, Smoothed(loss, zone)) if start is None else start
+    problem, loss = system.problem, system.problem.loss
+    finite = FiniteProblem(system.gram, system.y, problem.lam, system.cost)
+    first = problem.smoothing_width
+    alpha = _continuation(system, finite, Smoothed(loss, first)) if start is None else start
     if loss.smooth:
         # What rounding hides from floats, the balls' residual corrects later.
-        hidden = 4 * EPSILON * gram.diagonal.max() * cost.sum() / lam
-        alpha = minimise(gram, y, lam, loss, cost, start=alpha, tol=min(max(hidden, 1e-11), 1e-3))
-        return Iterate(system, alpha, gram.times(alpha))
-    # Kinks are rounded ever less, and each stage's slopes shift the next: the augmented Lagrangian method.
-    # The curvature 1 / delta must not drown lambda in rounding.
-    least = np.maximum(1e-11 * cost * gram.diagonal / lam, max(sharpness, 1e-10) * zone).clip(max=zone)
-    delta = np.full(len(y), zone if start is None else min(zone, max(sharpness, 1e-10) ** 0.5 * zone)).clip(
-        min=least
+        hidden = 4 * EPSILON * system.gram.diagonal.max() * system.cost.sum() / problem.lam
+        alpha = finite.newton(Smoothed(loss), alpha, min(max(hidden, 1e-11), 1e-3))
+        return Iterate(system, alpha, system.gram.times(alpha))
+    share = max(sharpness, 1e-10)
+    width, least = first if start is None else first * min(share**0.5, 1), finite.least_widths(first, share)
+    stages = finite.augmented_lagrangian(
+        loss, alpha, width, least, lambda widths: 1e-4 * widths.min() / first
     )
-    slope = np.divide(-lam * alpha, cost, out=np.zeros(len(y)), where=cost > 0)
-    iterate = None
-    for _ in range(3 + math.ceil(math.log((delta / least).max(), 8))):
-        smoothed = Smoothed(loss, delta, delta * slope)
-        try:
-            alpha = minimise(gram, y, lam, smoothed, cost, start=alpha, tol=1e-4 * delta.min() / zone)
-        except InputError:  # rounding has stalled Newton's method
-            if iterate is None:
-                raise
-            break
-        values = gram.times(alpha)
-        slope = smoothed.slope(y, values)
-        iterate, delta = Iterate(system, alpha, smoothed.touch(values, slope)), np.maximum(delta / 8, least)
-    assert iterate is not None
-    return iterate
+    alpha, means, step = next(stages)
+    with suppress(InputError):  # once rounding stalls Newton's method, the last stage serves
+        for _ in range(2 + math.ceil(math.log(max(width / least.min(), 1), 8))):
+            alpha, means, step = next(stages)
+    return Iterate(system, alpha, means + step)
 
 
-def _approach(system: System, loss: Smoothed) -> Floats:
+def _continuation(system: System, finite: FiniteProblem, loss: Smoothed) -> Floats:
     """A start for a small lambda, from larger ones. From 0, Newton's method would creep."""
     problem, alpha = system.problem, np.zeros(len(system.y))
     if problem.loss.formula in (QUADRATIC, LINEAR):
         return alpha
-    pull = system.cost @ np.abs(loss.slope(system.y, alpha))
-    gain = pull * system.gram.diagonal.max() / (problem.lam * label_scale(problem))
+    steepness = system.cost @ np.abs(loss.slope(system.y, alpha))
+    gain = steepness * system.gram.diagonal.max() / (problem.lam * problem.label_scale)
     for power in range(int(math.log10(max(gain, 1))) - 2, 0, -1):
-        alpha = minimise(
-            system.gram, system.y, problem.lam * 10**power, loss, system.cost, start=alpha, tol=1e-3
-        )
+        alpha = replace(finite, lam=problem.lam * 10**power).newton(loss, alpha, 1e-3)
     return alpha

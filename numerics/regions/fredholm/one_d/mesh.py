@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
@@ -14,13 +15,15 @@ from .....theory.caching import cached_property
 from ....enclosure.taylor_models import ZERO, bell, tidy
 from ....inputs import Floats
 from ...kernels.radial import Sobolev
+from ...model.exact_regions import Side
 from ...model.weights import GaussianMixture, Weight
+from ...rigorous.axis import Factor
 from ...solvers.solution import Problem
 
 
 @dataclass(frozen=True, eq=False)
-class Load:
-    """The regions present on a stretch of the line. Each one's measure is a factor times w(x) dx."""
+class Measures:
+    """The regions present on a part of the line. Each one's measure is a factor times w(x) dx."""
 
     weight: Weight
     factors: dict[int, arb]
@@ -35,7 +38,7 @@ class Cell:
 
     lo: float
     hi: float
-    load: Load
+    measures: Measures
 
     @property
     def middle(self) -> arb:
@@ -48,7 +51,7 @@ class Cell:
     @cached_property
     def weight(self) -> arb_poly:
         """w(x) dx, as a density for the cell's uniform probability."""
-        weight, length = self.load.weight, 2 * self.radius if self.lo < self.hi else arb(1)
+        weight, length = self.measures.weight, 2 * self.radius if self.lo < self.hi else arb(1)
         if not isinstance(weight, GaussianMixture):
             return arb_poly([length * weight])
         bells = (
@@ -59,7 +62,7 @@ class Cell:
 
     def cut(self, at: list[float]) -> list[Cell]:
         ends = sorted({self.lo, self.hi, *(x for x in at if self.lo < x < self.hi)})
-        return [Cell(lo, hi, self.load) for lo, hi in pairwise(ends)] if len(ends) > 2 else [self]
+        return [Cell(lo, hi, self.measures) for lo, hi in pairwise(ends)] if len(ends) > 2 else [self]
 
 
 def _components(weight: GaussianMixture) -> list[list[float]]:
@@ -70,19 +73,8 @@ def _integral(weight: Weight, lo: float, hi: float) -> arb:
     """Of w over an interval, or its value at a point."""
     if not isinstance(weight, GaussianMixture):
         return (arb(hi) - lo if lo < hi else arb(1)) * weight
-    result = ZERO
-    for centre, width, height in _components(weight):
-        scale = arb(2).sqrt() * width * (-1 if lo < centre and hi - centre < centre - lo else 1)
-        if lo == hi:
-            z = (arb(lo) - centre) / scale
-            result += height * (-z * z).exp()
-            continue
-        a, b = (
-            arb(0 if x * float(scale) > 0 else 2) if math.isinf(x) else ((arb(x) - centre) / scale).erfc()
-            for x in (lo, hi)
-        )
-        result += height * arb.pi().sqrt() / 2 * scale * (a - b)
-    return result
+    side = Side(*(None if math.isinf(end) else Fraction(end) for end in (lo, hi)))
+    return sum((Factor(side, Fraction(c), Fraction(w)).mass() * h for c, w, h in _components(weight)), ZERO)
 
 
 def _factors(problem: Problem) -> list[arb]:
@@ -106,18 +98,14 @@ def _support(problem: Problem, negligible: float) -> tuple[Floats, Floats, list[
     atoms = regions.atoms
     factor = atoms.factors[(atoms.factors.lo < atoms.factors.hi)[:, 0], 0]
     depth = max(math.log(max(atoms.mass.sum() / negligible, 1)), 9)
-    reach = np.sqrt(factor.gap**2 + depth / factor.rate**2)
-    lo, hi = (
-        np.clip(factor.centre - reach, factor.lo, factor.hi),
-        np.clip(factor.centre + reach, factor.lo, factor.hi),
-    )
-    first, last = (np.ceil((end - factor.centre) * factor.rate / 1.5) for end in (lo, hi))
+    factor = factor.truncated(depth)
+    first, last = (np.ceil((end - factor.centre) * factor.rate / 1.5) for end in (factor.lo, factor.hi))
     cuts = [
         c + 1.5 / rate * j
         for c, rate, a, b in zip(factor.centre, factor.rate, first, last, strict=True)
         for j in np.arange(a, b).tolist()
     ]
-    return lo, hi, cuts
+    return factor.lo, factor.hi, cuts
 
 
 def first_mesh(problem: Problem, negligible: float, most: int) -> tuple[list[Cell], list[tuple[float, arb]]]:
@@ -136,7 +124,7 @@ def first_mesh(problem: Problem, negligible: float, most: int) -> tuple[list[Cel
         by_label: dict[float, arb] = defaultdict(arb)
         for owner in owners:
             by_label[y[owner]] += factors[owner]
-        cell = Cell(a, b, Load(regions.weight, {owner: factors[owner] for owner in owners}, by_label))
+        cell = Cell(a, b, Measures(regions.weight, {owner: factors[owner] for owner in owners}, by_label))
         if a == b:
             cells.append(cell)
         elif ((starts <= a) & (b <= ends)).any():
@@ -150,9 +138,9 @@ def _first_cuts(problem: Problem, cell: Cell, most: int) -> list[float]:
     """Even cells for the Gaussian. For the Sobolev kernel, cells that double away from the ends."""
     kernel, length = problem.kernel, cell.hi - cell.lo
     if not isinstance(kernel, Sobolev):
-        count = min(math.ceil(length / (2 * kernel.sigma)), most + 1)  # pyright: ignore[reportAttributeAccessIssue]
+        count = min(math.ceil(length / (2 * kernel.sigma)), most + 1)
         return np.linspace(cell.lo, cell.hi, count + 1).tolist()
-    mass = sum(cell.load.by_label.values(), ZERO) * _integral(cell.load.weight, cell.lo, cell.hi)
+    mass = sum(cell.measures.by_label.values(), ZERO) * _integral(cell.measures.weight, cell.lo, cell.hi)
     rate = max(kernel.sigma, (float(mass) / length / problem.lam) ** (0.5 / kernel.k))
     cuts, step = [], 3.5 / rate
     while 2.5 * step < length and len(cuts) < 24:

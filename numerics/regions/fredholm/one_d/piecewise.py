@@ -10,28 +10,28 @@ from flint import arb, arb_poly
 from ....enclosure.taylor_models import ZERO, total
 from ....inputs import Floats, Indices
 from ...blocks import blocks
-from .potentials import Stretch, wave_sizes
+from .potentials import Piece, decay_maxima
 
 ROUNDOFF = 1.01 * 2.0**-53
 FARTHEST = 700.0
-"""A wave is held at its value here, where it is far below its own rounding."""
+"""A decay is held at its value here, where it is far below its own rounding."""
 
 
-def evaluation_error(stretch: Stretch) -> arb:
-    """A bound on the distance from what ``Piecewise`` computes to the function that the stretch encloses.
+def evaluation_error(piece: Piece) -> arb:
+    """A bound on the distance from what ``Piecewise`` computes to the function that the piece encloses.
 
     Horner's rule rounds the term of degree n at most 2 n + 1 times, and its coefficient and the final sum
-    thrice more. s is within 4 roundings. In a wave, z is within 2, and exp is allowed 4 ulp.
+    thrice more. s is within 4 roundings. In a decay, z is within 2, and exp is allowed 4 ulp.
     """
-    terms = stretch.model.coeffs()
+    terms = piece.model.coeffs()
     error = (
         sum(map(arb.rad, terms), ZERO)
         + total([term * (6 * n + 4) for n, term in enumerate(terms)]) * ROUNDOFF
     )
-    for wave in (stretch.from_lo, stretch.from_hi):
-        error += total([size * (6 * i + 18) for i, size in enumerate(wave_sizes(wave))]) * ROUNDOFF
+    for decay in (piece.from_lo, piece.from_hi):
+        error += total([size * (6 * i + 18) for i, size in enumerate(decay_maxima(decay))]) * ROUNDOFF
         # A coefficient that underflows is off by less than 1e-320.
-        error += total(wave_sizes(arb_poly([term.rad() + 1e-320 for term in wave.coeffs()])))
+        error += total(decay_maxima(arb_poly([term.rad() + 1e-320 for term in decay.coeffs()])))
     return error + 1e-300
 
 
@@ -41,16 +41,16 @@ class Piecewise:
     hi: Floats
     sigma: float
     models: Floats
-    """Like the waves, a column of coefficients for each stretch."""
+    """Like the decays, a column of coefficients for each piece."""
     from_lo: Floats
     from_hi: Floats
 
     @staticmethod
-    def of(stretches: list[Stretch], sigma: float) -> Piecewise:
-        """From stretches that cover the line."""
-        stretches = sorted(stretches, key=lambda stretch: stretch.lo)
-        lo, hi = np.array([[stretch.lo, stretch.hi] for stretch in stretches]).T
-        columns = zip(*((s.model, s.from_lo, s.from_hi) for s in stretches), strict=True)
+    def of(pieces: list[Piece], sigma: float) -> Piecewise:
+        """From pieces that cover the line."""
+        pieces = sorted(pieces, key=lambda piece: piece.lo)
+        lo, hi = np.array([[piece.lo, piece.hi] for piece in pieces]).T
+        columns = zip(*((s.model, s.from_lo, s.from_hi) for s in pieces), strict=True)
         return Piecewise(lo.copy(), hi.copy(), sigma, *map(_coefficients, columns))
 
     def __call__(self, points: Floats) -> Floats:
@@ -62,10 +62,10 @@ class Piecewise:
             after, before = x - lo, hi - x
             s = np.divide(after - before, hi - lo, out=np.zeros(len(x)), where=np.isfinite(hi - lo))
             values[some] = _horner(self.models, index, s)
-            for wave, away in ((self.from_lo, after), (self.from_hi, before)):
-                if len(wave):
+            for decay, away in ((self.from_lo, after), (self.from_hi, before)):
+                if len(decay):
                     z = np.minimum(self.sigma * away, FARTHEST)
-                    values[some] += _horner(wave, index, z) * np.exp(-z)
+                    values[some] += _horner(decay, index, z) * np.exp(-z)
         return values
 
 

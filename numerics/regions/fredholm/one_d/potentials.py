@@ -10,20 +10,32 @@ from itertools import pairwise
 import numpy as np
 from flint import arb, arb_poly
 
-from .....theory.regions.green import sobolev_polynomial
 from ....deadline import checkpoint
-from ....enclosure.number import ball
-from ....enclosure.taylor_models import TERMS, UNIT, ZERO, bell_terms, exponential, legendre, tidy, total
+from flint import arb
+from flint import arb_poly
+from ....enclosure.taylor_models import (
+    TERMS,
+    ZERO,
+    bell_terms,
+    exponential,
+    exponential_remainder,
+    legendre,
+    mirrored,
+    plus_minus,
+    tidy,
+    total,
+)
 from ...kernels.radial import Gaussian, Sobolev
+from ...rigorous.sweep import Source, sweeps
 from .mesh import Cell
 
 WIDE = 16
-"""On a cell with a larger sigma radius, the waves from its ends are bounded rather than expanded."""
+"""On a cell with a larger sigma radius, the decays from its ends are bounded rather than expanded."""
 GAUSSIAN_REACH = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Stretch:
+class Piece:
     """f on [lo, hi]: a model, plus exp(-z) times a polynomial in z = sigma (distance) from either end."""
 
     lo: float
@@ -33,13 +45,9 @@ class Stretch:
     from_hi: arb_poly = field(default_factory=arb_poly)
 
 
-def wave_sizes(wave: arb_poly) -> list[arb]:
+def decay_maxima(decay: arb_poly) -> list[arb]:
     """The maximum over z >= 0 of each term's |c| z^i exp(-z)."""
-    return [term.abs_upper() * (i / arb.const_e()) ** i for i, term in enumerate(wave.coeffs())]
-
-
-def _mirrored(model: arb_poly) -> arb_poly:
-    return arb_poly([-term if n % 2 else term for n, term in enumerate(model.coeffs())])
+    return [term.abs_upper() * (i / arb.const_e()) ** i for i, term in enumerate(decay.coeffs())]
 
 
 def _gaps(cells: list[Cell]) -> list[tuple[float, float]]:
@@ -49,78 +57,46 @@ def _gaps(cells: list[Cell]) -> list[tuple[float, float]]:
 
 def sobolev(
     kernel: Sobolev, peak: arb, cells: list[Cell], densities: list[arb_poly]
-) -> tuple[list[arb_poly], list[Stretch]]:
-    """f on each cell, and on the stretches between them: what comes from the left, plus its mirror image."""
-    # The n-th is the polynomial of the kernel's n-fold integral out to infinity.
-    integrals = [arb_poly([peak * ball(c) for c in sobolev_polynomial(1, kernel.k)])]
-    for _ in range(max(density.length() for density in densities)):
-        terms = integrals[-1].coeffs()
-        for i in reversed(range(kernel.k - 1)):
-            terms[i] += (i + 1) * terms[i + 1]
-        integrals.append(arb_poly(terms))
-    ends = [(cell.lo, cell.hi) for cell in cells]
-    left, forward = _sweep(kernel.sigma, integrals, ends, densities)
-    mirror = [(-hi, -lo) for lo, hi in reversed(ends)]
-    right, backward = _sweep(kernel.sigma, integrals, mirror, [_mirrored(d) for d in reversed(densities)])
-    models = [tidy(a + _mirrored(b)) for a, b in zip(left, reversed(right), strict=True)]
-    sides = zip(_gaps(cells), [arb_poly(), *forward], [*reversed(backward), arb_poly()], strict=True)
-    return models, [_between(kernel.sigma, lo, hi, a, b) for (lo, hi), a, b in sides if lo < hi]
+) -> tuple[list[arb_poly], list[Piece]]:
+    """f on each cell, and on the pieces between them."""
+    sigma, gaps = kernel.sigma, _gaps(cells)
+    sources = [
+        Source((arb(hi) - lo) * sigma if lo > -math.inf else ZERO, cell.radius * sigma, density)
+        for (lo, hi), cell, density in zip(gaps, cells, densities, strict=False)
+    ]
+    left, right = sweeps(kernel.k, peak, sources)
+    models = [
+        _joined(a.entering, b.entering, radius, density.length(), a.steady + mirrored(b.steady))
+        for (_, radius, density), a, b in zip(sources, left, right, strict=True)
+    ]
+    from_lo, from_hi = [arb_poly(), *(a.leaving for a in left)], [*(b.leaving for b in right), arb_poly()]
+    sides = zip(gaps, from_lo, from_hi, strict=True)
+    return models, [_between(sigma, lo, hi, a, b) for (lo, hi), a, b in sides if lo < hi]
 
 
-def _between(sigma: float, lo: float, hi: float, from_lo: arb_poly, from_hi: arb_poly) -> Stretch:
-    """Across a short gap the two waves may nearly cancel, so they are added in balls."""
+def _between(sigma: float, lo: float, hi: float, from_lo: arb_poly, from_hi: arb_poly) -> Piece:
+    """Across a short gap the two decays may nearly cancel, so they are added in balls."""
     if sigma * (hi - lo) > 2:
-        return Stretch(lo, hi, arb_poly(), from_lo, from_hi)
-    radius = (arb(hi) - lo) * sigma / 2
-    return Stretch(lo, hi, tidy(_wave_model(from_lo, radius, 8) + _mirrored(_wave_model(from_hi, radius, 8))))
+        return Piece(lo, hi, arb_poly(), from_lo, from_hi)
+    return Piece(lo, hi, _joined(from_lo, from_hi, (arb(hi) - lo) * sigma / 2, 8, arb_poly()))
 
 
-def _sweep(
-    sigma: float, integrals: list[arb_poly], ends: list[tuple[float, float]], densities: list[arb_poly]
-) -> tuple[list[arb_poly], list[arb_poly]]:
-    """The potential of the mass to the left of x on each cell, and the wave that leaves each cell.
-
-    Integration by parts ends, since the densities are polynomials. It leaves a polynomial, and a wave
-    exp(-z) (polynomial in z) from each end of the cell.
-    """
-
-    def moved(wave: arb_poly, z: arb) -> arb_poly:
-        return wave if z.is_zero() else wave(arb_poly([z, 1])) * (-z).exp()
-
-    wave, position, models, leaving = arb_poly(), ends[0][0], [], []
-    start, end = arb(-1), arb(1)
-    for (lo, hi), density in zip(ends, densities, strict=True):
-        checkpoint()
-        wave, position = moved(wave, (arb(lo) - position) * sigma), hi
-        if lo == hi:  # a point's own term is shared between the two sweeps
-            models.append(arb_poly([wave[0] + density[0] * integrals[0][0] / 2]))
-            wave += integrals[0] * density[0]
-        else:
-            radius = (arb(hi) - lo) * sigma / 2
-            term, step, steady, outgoing = density * (0.5 / radius), -1 / radius, arb_poly(), arb_poly()
-            for integral in integrals[1 : density.length() + 1]:
-                steady += term * integral[0]
-                wave -= integral * term(start)
-                outgoing += integral * term(end)
-                term = term.derivative() * step
-            models.append(steady + _wave_model(wave, radius, density.length()))
-            wave = moved(wave, 2 * radius) + outgoing
-        leaving.append(wave)
-    return models, leaving
-
-
-def _wave_model(wave: arb_poly, radius: arb, degree: int) -> arb_poly:
+def _joined(from_lo: arb_poly, from_hi: arb_poly, radius: arb, degree: int, steady: arb_poly) -> arb_poly:
+    """A model of a polynomial plus the decays from the two ends of a cell."""
+    if radius.is_zero():
+        return tidy(steady + from_lo[0] + from_hi[0])
     if not radius < WIDE:
-        return arb_poly([UNIT * total(wave_sizes(wave))])
-    count = degree + 20 + int(4 * float(radius))
-    decay = exponential(-radius, count) * (-radius).exp() + UNIT * radius**count / arb.fac_ui(count)
-    return wave(arb_poly([radius, radius])) * decay
+        return tidy(steady + plus_minus(total(decay_maxima(from_lo) + decay_maxima(from_hi))))
+    count, z = degree + 20 + int(4 * float(radius)), arb_poly([radius, radius])
+    rest = plus_minus(exponential_remainder(radius, count))
+    falling = (arb_poly(exponential(-radius, count)) + rest) * (-radius).exp()
+    return tidy(steady + from_lo(z) * falling + mirrored(from_hi(z) * falling))
 
 
 def gaussian(
     kernel: Gaussian, peak: arb, cells: list[Cell], densities: list[arb_poly]
-) -> tuple[list[arb_poly], list[Stretch]]:
-    """f on each cell and between them, by Taylor series between clusters of radius at most about sigma."""
+) -> tuple[list[arb_poly], list[Piece]]:
+    """f on each cell and between them, by a fast Gauss transform on clusters of radius about sigma."""
     sigma = kernel.sigma
     near, far = _margins(cells, sigma)
     spans = [(cell.lo, cell.hi) for cell in cells]
@@ -131,12 +107,12 @@ def gaussian(
     for source in sources:
         series = arb_poly()
         for i, (offset, radius) in source.members.items():
-            scales = exponential(-radius, TERMS).coeffs()
+            scales = exponential(-radius, TERMS)
             own = arb_poly([a * b for a, b in zip(_correlate(powers, densities[i]), scales, strict=False)])
-            series += (own * exponential(-offset, TERMS)).truncate(TERMS)
+            series += (own * arb_poly(exponential(-offset, TERMS))).truncate(TERMS)
         moments.append(series)
         masses.append(sum((total(legendre(densities[i])) for i in source.members), ZERO))
-    beyond = UNIT * peak * sum(masses, ZERO) * arb(-(GAUSSIAN_REACH**2) / 2).exp()
+    beyond = plus_minus(peak * sum(masses, ZERO) * arb(-(GAUSSIAN_REACH**2) / 2).exp())
     starts, ends = [source.lo for source in sources], [source.hi for source in sources]
 
     def within_reach(lo: float, hi: float) -> range:
@@ -154,19 +130,15 @@ def gaussian(
             terms = list(map(arb.__add__, terms, _correlate(arb_poly(list(derivatives)), moments[j])))
             rest += masses[j] * (target.radius + sources[j].radius) ** TERMS
         # A derivative of even order n is largest at 0, where it is (n - 1)!! <= sqrt(n!).
-        series = (
-            arb_poly(list(map(arb.__truediv__, terms, factorials))) + UNIT * rest / arb.fac_ui(TERMS).sqrt()
-        )
-        return series * peak + beyond
+        series = arb_poly(list(map(arb.__truediv__, terms, factorials)))
+        return (series + plus_minus(rest / arb.fac_ui(TERMS).sqrt())) * peak + beyond
 
     def models(clusters: list[_Cluster]) -> list[arb_poly]:
         pairs = zip(clusters, map(expand, clusters), strict=True)
         return [tidy(series(arb_poly(list(place)))) for c, series in pairs for place in c.members.values()]
 
-    stretches = [
-        Stretch(*span, model) for span, model in zip(near, models(_clusters(near, sigma)), strict=True)
-    ]
-    return models(sources), stretches + [Stretch(lo, hi, arb_poly([beyond])) for lo, hi in far]
+    pieces = [Piece(*span, model) for span, model in zip(near, models(_clusters(near, sigma)), strict=True)]
+    return models(sources), pieces + [Piece(lo, hi, arb_poly([beyond])) for lo, hi in far]
 
 
 def _correlate(a: arb_poly, b: arb_poly) -> list[arb]:

@@ -118,7 +118,7 @@ def _cuts(problem: Problem, cell: Cell, f: arb_poly) -> list[float]:
     middle = [cell.lo + (cell.hi - cell.lo) / 2]
     kernel = problem.kernel
     if isinstance(kernel, Sobolev) and cell.hi - cell.lo > (step := 1.9 * WIDE / kernel.sigma):
-        # The waves in a wide cell count in full, and most where it is barely wide: leave no such part.
+        # The decays in a wide cell count in full, and most where it is barely wide: leave no such part.
         count = math.ceil((cell.hi - cell.lo) / step)
         if count <= 24:
             return np.linspace(cell.lo, cell.hi, count + 1).tolist()
@@ -128,7 +128,7 @@ def _cuts(problem: Problem, cell: Cell, f: arb_poly) -> list[float]:
     x = np.linspace(cell.lo, cell.hi, PROBES)
     with precision(BITS):
         values = polyval(np.linspace(-1, 1, PROBES), [*map(float, f.coeffs()), 0.0])
-    y = np.array(list(cell.load.by_label))[:, None]
+    y = np.array(list(cell.measures.by_label))[:, None]
     for derivative in (problem.loss.slope, problem.loss.curvature):
         steps = np.abs(np.diff(derivative(y, values) + 0 * y * values))
         jumps = np.flatnonzero((steps > 0.4 * steps.sum(axis=1, keepdims=True)).any(axis=0))

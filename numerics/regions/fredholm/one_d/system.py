@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import scipy
 from scipy.special import gammaln, xlogy
 
 from .....theory.regions.green import sobolev_polynomial
@@ -14,10 +15,9 @@ from ....deadline import checkpoint
 from ....inputs import Floats, Indices
 from ...blocks import blocks
 from ...kernels.radial import Gaussian, Sobolev
-from ...legendre import at_nodes, correlation, from_nodes, moments
-from ...model.factors import legendre_rule
+from ...legendre import at_nodes, correlation, from_nodes, legendre_rule, moments
 from ...model.weights import GaussianMixture
-from ...solvers.newton import DenseGram
+from ...solvers.grams import DenseGram
 from ...solvers.solution import Problem
 from ..budget import Budget
 from .mesh import Cell
@@ -38,11 +38,8 @@ class SparseGram:
         return self.matrix @ alpha
 
     def solve(self, lam: float, curvature: Floats, right: Floats) -> Floats:
-        from scipy.sparse import diags_array, eye_array
-        from scipy.sparse.linalg import spsolve
-
-        system = diags_array(curvature) @ self.matrix + lam * eye_array(len(right))
-        return np.asarray(spsolve(system.tocsc(), right, permc_spec="NATURAL"))
+        system = scipy.sparse.diags_array(curvature) @ self.matrix + lam * scipy.sparse.eye_array(len(right))
+        return np.asarray(scipy.sparse.linalg.spsolve(system.tocsc(), right, permc_spec="NATURAL"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,12 +61,14 @@ class SharedGram:
         return self.inner.times(self.gather(alpha))[self.row]
 
     def solve(self, lam: float, curvature: Floats, right: Floats) -> Floats:
-        bend, push = self.gather(curvature), self.gather(right)
-        size = len(bend)
-        dense = np.count_nonzero(bend) ** 3 / 6 + 80 * size**2
+        total_curvature, total_right = self.gather(curvature), self.gather(right)
+        size = len(total_curvature)
+        dense = np.count_nonzero(total_curvature) ** 3 / 6 + 80 * size**2
         self.budget.spend(5e6 + (dense if isinstance(self.inner, DenseGram) else 2e6 * size))
-        share = np.divide(curvature, bend[self.row], out=np.zeros(len(right)), where=curvature > 0)
-        return (right - share * push[self.row]) / lam + share * self.inner.solve(lam, bend, push)[self.row]
+        share = np.divide(curvature, total_curvature[self.row], out=np.zeros(len(right)), where=curvature > 0)
+        return (right - share * total_right[self.row]) / lam + share * self.inner.solve(
+            lam, total_curvature, total_right
+        )[self.row]
 
 
 class System:
@@ -96,12 +95,14 @@ class System:
             for lump, one in zip(lumps, self.single, strict=True)
         ]
         """For each cell, the Legendre coefficients of the density of a unit mass in each of its rows."""
-        samples = [(i, y, factor) for i, cell in enumerate(cells) for y, factor in cell.load.by_label.items()]
+        samples = [
+            (i, y, factor) for i, cell in enumerate(cells) for y, factor in cell.measures.by_label.items()
+        ]
         costs = [self.costs(i, factor) for i, _, factor in samples]
         self.cost, sizes = np.concatenate(costs), list(map(len, costs))
         self.y = np.repeat([y for _, y, _ in samples], sizes)
         runs = iter(map(slice, np.cumsum([0, *sizes]).tolist(), np.cumsum(sizes).tolist()))
-        self.samples = [[next(runs) for _ in cell.load.by_label] for cell in cells]
+        self.samples = [[next(runs) for _ in cell.measures.by_label] for cell in cells]
         """Those of each cell's each label."""
         row = np.concatenate([np.arange(self.starts[i], self.starts[i + 1]) for i, _, _ in samples])
         kernel: Any = problem.kernel
@@ -196,6 +197,4 @@ def _gaussian(system: System, kernel: Gaussian) -> DenseGram | SparseGram:
     padded = (np.pad(strip, ((0, 0), sides)) for sides, strip in strips)
     if sum(strip.size for _, strip in strips) > size * size / 6:
         return DenseGram(np.vstack(list(padded)))
-    from scipy.sparse import csr_array, vstack
-
-    return SparseGram(vstack([csr_array(strip) for strip in padded], format="csr"))
+    return SparseGram(scipy.sparse.vstack([*map(scipy.sparse.csr_array, padded)], format="csr"))

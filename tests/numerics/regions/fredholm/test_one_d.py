@@ -30,7 +30,7 @@ def exact(boxes, y, kernel, lam):
     """The solution of the quadratic loss's ODE, at the inputs' binary values."""
     sides = zip(boxes.lo[:, 0].tolist(), boxes.hi[:, 0].tolist(), strict=True)
     regions = [rigorous.box([Fraction(lo)], [Fraction(hi)]) for lo, hi in sides]
-    sobolev = rigorous.ExactSobolev(kernel.k, Fraction(kernel.sigma))
+    sobolev = rigorous.Sobolev(kernel.k, Fraction(kernel.sigma))
     return rigorous.minimise_risk(
         rigorous.Problem(regions, list(map(Fraction, y)), sobolev, Fraction(lam), "quadratic")
     )
@@ -111,10 +111,12 @@ def test_extreme_scales(boxes, kernel, lam):
 
 def test_a_union_is_one_region():
     union = Boxes([0, 0.5, 3], [1, 2, 4], weight=2.5).union() + Boxes.points([1, 5], weight=2.5).union()
+    regions = [
+        rigorous.box(0, 2, 2.5) | rigorous.box(3, 4, 2.5),
+        rigorous.point(1, 2.5) | rigorous.point(5, 2.5),
+    ]
     truth = rigorous.minimise_risk(
-        rigorous.Problem(
-            rigorous.exact_regions(union), [1, -1], rigorous.ExactSobolev(2, 1), "1/8", "quadratic"
-        )
+        rigorous.Problem(regions, [1, -1], rigorous.Sobolev(2, 1), "1/8", "quadratic")
     )
     s = solve_risk(union, [1, -1], Sobolev(2), 0.125)
     checked_error(s, truth, [0.0, 1.0, 2.5, 5.0])

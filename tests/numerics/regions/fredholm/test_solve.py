@@ -24,7 +24,7 @@ from lemmata.numerics.regions.fredholm.solve import DEFAULT_TOLERANCES
 from lemmata.numerics.regions.model.losses import convex_loss
 from lemmata.theory.errors import InputError
 
-KINDS = {"quadratic": "smooth", "logistic": "smooth", "squared_hinge": "bent", "hinge": "kinked"}
+KINDS = {"quadratic": "smooth", "logistic": "smooth", "squared_hinge": "differentiable", "hinge": "kinked"}
 
 
 def four(d):

@@ -9,7 +9,11 @@ from lemmata.numerics.regions import Boxes, Gaussian, Sobolev
 from lemmata.numerics.regions.fredholm.multi_d.cells import first_layout
 from lemmata.numerics.regions.fredholm.multi_d.galerkin import Galerkin, corner, to_modes
 from lemmata.numerics.regions.fredholm.multi_d.tables import pair_table
-from lemmata.numerics.regions.fredholm.multi_d.truncation_bounds import Tails, coupling, missed_norms
+from lemmata.numerics.regions.fredholm.multi_d.truncation_bounds import (
+    TruncationBounds,
+    coupling,
+    truncation_errors,
+)
 from lemmata.numerics.regions.solvers.solution import read_problem
 
 
@@ -23,7 +27,9 @@ def test_tails_bound_the_missed_block_within_a_modest_factor(width, shape):
     missed = np.logical_or.outer(
         *(np.arange(table.shape[1]) >= p for table, p in zip(tables, shape, strict=True))
     ).ravel()
-    for bound, first, second in zip(Tails.of(np.array(width), shape, lengths).total, *tables, strict=True):
+    for bound, first, second in zip(
+        TruncationBounds.of(np.array(width), shape, lengths).total, *tables, strict=True
+    ):
         largest = np.linalg.eigvalsh(np.kron(first, second)[np.ix_(missed, missed)])[-1]
         assert largest - 1e-15 <= bound <= 100 * largest + 1e-13
 
@@ -57,14 +63,16 @@ def test_what_a_cell_misses_of_a_potential(kernel):
 
 
 def roots(galerkin):
-    return np.sqrt([Tails.of(c.width, c.shape, galerkin.lengths).total for c in galerkin.layout.cells])
+    return np.sqrt(
+        [TruncationBounds.of(c.width, c.shape, galerkin.lengths).total for c in galerkin.layout.cells]
+    )
 
 
 def assert_missed_within_bounds(galerkin, fine, parts):
     layout, padded = galerkin.layout, fine.layout.split(np.zeros(fine.layout.size))
     for whole, part in zip(padded, parts, strict=True):
         whole[corner(part.shape)] = part
-    bounds = missed_norms(layout, parts, roots(galerkin), galerkin.lengths, galerkin.weights)
+    bounds = truncation_errors(layout, parts, roots(galerkin), galerkin.lengths, galerkin.weights)
     for cell, image, bound in zip(layout.cells, fine.times(padded), bounds, strict=False):
         image[corner(cell.shape)] = 0
         assert np.linalg.norm(image) <= bound + 1e-13 * galerkin.peak

@@ -16,11 +16,13 @@ def test_floats_follow_the_formulas_and_fenchels_equality(name):
             getattr(loss, part)(Y, F), on_arrays(getattr(LOSSES[name], part), ["y", "f"])(Y, F), atol=1e-14
         )
     slope = loss.slope(Y, F)
-    assert_allclose(loss.value(Y, F) + loss.conjugate(Y, slope), slope * F, atol=1e-12)
+    assert_allclose(
+        loss.value(Y, F) + on_arrays(LOSSES[name].conjugate, ["y", "s"])(Y, slope), slope * F, atol=1e-12
+    )
 
 
 def test_the_conjugate_is_infinite_outside_the_slopes():
-    assert convex_loss("hinge").conjugate(1, [0.5, -0.5, -2]).tolist() == [np.inf, -0.5, np.inf]
+    assert on_arrays(LOSSES["hinge"].feasible, ["y", "s"])(1, [0.5, -0.5, -2]).tolist() == [0, 1, 0]
 
 
 def test_a_wide_margin_does_not_overflow():

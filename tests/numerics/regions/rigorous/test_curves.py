@@ -17,11 +17,11 @@ IN_FLOATS = {
 
 
 def problem(loss="quadratic", k=2, lam="1/10", regions=REGIONS):
-    return rg.Problem(regions, [1, -1, 1, -1], rg.ExactSobolev(k, "3/2"), lam, loss)
+    return rg.Problem(regions, [1, -1, 1, -1], rg.Sobolev(k, "3/2"), lam, loss)
 
 
 def test_one_point_by_hand():
-    f = rg.minimise_risk(rg.Problem([rg.point(0)], [1], rg.ExactSobolev(1), 1))  # exp(-|x|) / 3
+    f = rg.minimise_risk(rg.Problem([rg.point(0)], [1], rg.Sobolev(1), 1))  # exp(-|x|) / 3
     third = Fraction(1, 3)
     assert all(third in each for each in (f(0), f.sup_norm, f.sup_slope, f.l2_norm, f.risk, -f.slope(0)))
     assert third in f.slope(0, from_left=True)
@@ -76,7 +76,7 @@ def test_a_singular_gram_matrix(loss, lam):
 
 @pytest.mark.parametrize("length, lam", [("1e-9", 1), (5000, "1e-8"), (1, "1e12")])
 def test_the_ode_at_extreme_scales(length, lam):
-    given = rg.Problem([rg.box(0, length), rg.point(0)], [1, -1], rg.ExactSobolev(3), lam)
+    given = rg.Problem([rg.box(0, length), rg.point(0)], [1, -1], rg.Sobolev(3), lam)
     f = rg.minimise_risk(given)
     stationary = sum(y * (y - f.mean(X)) / 2 for X, y in given.items)
     assert f.risk.overlaps(stationary)

@@ -18,7 +18,7 @@ def cases(*groups):
 
 
 def kernel_of(case):
-    return rg.ExactSobolev(case["k"], case["sigma"]) if "k" in case else rg.ExactGaussian(case["sigma"])
+    return rg.Sobolev(case["k"], case["sigma"]) if "k" in case else rg.Gaussian(case["sigma"])
 
 
 def problem_of(case, bits):
@@ -44,7 +44,8 @@ def test_green(case):
 
 @cases("gaussian_box", "sobolev_box", "weighted_box")
 def test_kernel_mean(case):
-    weight = [rg.Bump(each["eta"], each["centre"], each["width"]) for each in case.get("w", [])] or 1
+    terms = [(each["centre"], each["width"], each["eta"]) for each in case.get("w", [])]
+    weight = rg.GaussianMixture(*zip(*terms, strict=True)) if terms else 1
     a, b = (rg.box(**case[name], weight=weight) for name in "AB")
     assert_encloses(rg.kernel_mean(kernel_of(case), a, b), case["value"], 19)
 

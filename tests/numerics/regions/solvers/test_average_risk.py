@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from lemmata.numerics.enclosure import on_arrays
 from lemmata.numerics.regions import Boxes, Gaussian, GaussianMixture, Sobolev, solve_average_risk
 from lemmata.numerics.regions.model.losses import convex_loss
 from lemmata.numerics.regions.solvers.grams import DenseGram
@@ -45,9 +46,8 @@ def test_the_duality_gap_closes_on_singular_matrices(loss, n, lam):
         loss, (-1e9, 1e9)
     )
     slopes = y * np.clip(-lam * solution.alpha * y, lo, hi)
-    dual = -solution.problem.loss.conjugate(y, slopes).sum() - slopes @ Gaussian().gram(boxes) @ slopes / (
-        2 * lam
-    )
+    conjugate = on_arrays(solution.problem.loss.formula.conjugate, ["y", "s"])
+    dual = -conjugate(y, slopes).sum() - slopes @ Gaussian().gram(boxes) @ slopes / (2 * lam)
     assert solution.risk == pytest.approx(dual, rel=1e-9)
 
 

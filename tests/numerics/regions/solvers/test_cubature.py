@@ -2,8 +2,16 @@
 
 import numpy as np
 import pytest
-from lemmata.numerics.regions import Boxes, Gaussian, GaussianMixture, Sobolev, solve_average_risk, solve_risk
-from lemmata.numerics.regions.solvers.cubature import functional_risk, integrate
+from lemmata.numerics.regions import (
+    Boxes,
+    Gaussian,
+    GaussianMixture,
+    Sobolev,
+    Solution,
+    solve_average_risk,
+    solve_risk,
+)
+from lemmata.numerics.regions.solvers.cubature import integrate
 from scipy.integrate import quad
 
 
@@ -28,12 +36,12 @@ def test_means_under_a_weight(d, accuracy):
     flat = np.arange(d) > 0
     boxes = Boxes([[0] * d, flat * -1.0, [1] * d], [[np.inf] + [1] * (d - 1), flat * 1.0, [1] * d], weight)
     s = solve_average_risk(boxes, [1, -1, 1], Gaussian(1.5), 0.1)
-    assert integrate(s, boxes, lambda _, f: f) == pytest.approx(s.means(), abs=accuracy)
+    assert integrate(lambda _, x: s(x), boxes, boxes) == pytest.approx(s.means(), abs=accuracy)
 
 
 @pytest.mark.parametrize("d", [1, 2])
 def test_it_agrees_with_the_solver_of_the_functional_risk(d):
     boxes = Boxes([[0] * d, [0.5] * d], [[1] * d, [2] * d])
     s = solve_risk(boxes, [1, -1], Sobolev(3), 0.001, "logistic", tol=1e-7)
-    assert functional_risk(s) == pytest.approx(s.functional_risk, abs=1e-9)
+    assert Solution.functional_risk.func(s) == pytest.approx(s.functional_risk, abs=1e-9)
     assert s.means(boxes[1:]) == pytest.approx(s.means()[1:], abs=1e-9)
