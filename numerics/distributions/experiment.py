@@ -19,7 +19,8 @@ from ..inputs import Floats
 from ..measures import Bags, Measure, read_bags
 from ..parallel import run_all
 from .learning.sampling import two_stage_sample
-from .networks.functionals import Functional, composite_functional
+from .networks.constructions import composite_functional
+from .networks.explicit import Functional
 from .training.regressor import DistributionRegressor
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ CAVEAT = "An illustration, not a test of Theorem 5: no simulation can draw the n
 ATOMS = 16
 REFERENCE = 2000  # distributions that stand for the law; as many others train the comparison h
 MOST_POINTS = 10**8
+_TERMS = {"I1": "$|I_1|$", "I2": "$|I_2|$", "I3": "$|I_3|$", "I4": "$|I_4|$", "R": r"$R(\mathcal{H})$"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +78,6 @@ class Experiment:
 
     def plot(self) -> Figure:
         """The excess risk against m, and the terms against m and against n."""
-        from .plots import plot_experiment
-
         return plot_experiment(self)
 
 
@@ -204,3 +204,39 @@ def _run(
     return Decomposition.of(
         risks(estimator, excess), risks(h, h_excess), Risks(law.noise**2, np.mean(sample.y**2), None)
     )
+
+
+def plot_experiment(experiment: Experiment) -> Figure:
+    """The excess risk with its slope, and the mean sizes of Proposition 1's terms against m and against n."""
+    from matplotlib.figure import Figure  # slow to import, and no worker needs it
+
+    from .plots import log_axes
+
+    m, n, risk = np.array(experiment.m), experiment.n, experiment.excess_risk
+    figure = Figure(figsize=(13, 4.6), layout="constrained")
+    rates, by_m, by_n = figure.subplots(1, 3)
+    for size, means, errors in zip(n, risk.T, experiment.standard_error.T, strict=True):
+        rates.errorbar(m, means, errors, marker="o", markersize=4, capsize=3, label=f"$n = {size}$")
+    fitted = rf"fitted slope ${experiment.slope:.2f} \pm {experiment.slope_error:.2f}$"
+    theory = rf"$-2\beta/(2\beta+1) = {experiment.theoretical_slope:.2f}$"
+    for slope, style, label in ((experiment.slope, "-", fitted), (experiment.theoretical_slope, ":", theory)):
+        line = np.exp(np.log(risk[:, -1]).mean() + slope * (np.log(m) - np.log(m).mean()))
+        rates.plot(m, line, style, color="black", linewidth=1, label=label)
+    log_axes(rates, "bags $m$", experiment.m, "excess risk, with its standard error")
+    rates.set_title("Learning rate")
+    rates.legend(fontsize="small")
+    for axes, sizes, cut in ((by_m, experiment.m, np.s_[:, -1]), (by_n, n, np.s_[-1])):
+        axes.plot(sizes, risk[cut], "o-", color="black", label="excess risk")
+        axes.plot(
+            sizes, experiment.terms.bound.mean(axis=2)[cut], "--", color="0.4", label="sum of the terms"
+        )
+        for k, (name, label) in enumerate(_TERMS.items(), 3):
+            values = np.abs(getattr(experiment.terms, name)).mean(axis=2)[cut]
+            axes.plot(sizes, values, ".-", color=f"C{k + (k == 7) * 2}", linewidth=1, label=label)
+    log_axes(by_m, "bags $m$", experiment.m, "mean size")
+    log_axes(by_n, "points in a bag $n$", n, "")
+    by_m.set_title(f"Proposition 1 at $n = {n[-1]}$")
+    by_n.set_title(f"Proposition 1 at $m = {m[-1]}$")
+    by_n.legend(fontsize="small", loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    figure.supxlabel(CAVEAT, fontsize="medium")
+    return figure

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,11 +18,6 @@ from ..functions import Function, narrowest
 from .learning.constants import LearningConstants
 from .networks.explicit import ExplicitNetwork
 from .splines import Spline
-
-if TYPE_CHECKING:
-    from .experiment import Experiment
-
-_TERMS = {"I1": "$|I_1|$", "I2": "$|I_2|$", "I3": "$|I_3|$", "I4": "$|I_4|$", "R": r"$R(\mathcal{H})$"}
 
 
 def plot_spline(g: Any = "sin(4*u) + abs(u - 1/3)", N: int = 4, *, B: Any = 1, beta: Any = 1) -> Figure:
@@ -72,7 +67,7 @@ def plot_worst_case(
         axes.plot(sizes, [float(net.value(bound)) for net in networks], ":", color=f"C{k}", label=label)
     axes.plot(sizes, np.where(lo > 0, lo, np.nan), "o-", color="C0", label="true worst case")
     axes.vlines(sizes, lo, np.where(lo > 0, hi, np.nan), color="C0")
-    _log_axes(axes, "$N$", sizes, "supremum of the error over all measures")
+    log_axes(axes, "$N$", sizes, "supremum of the error over all measures")
     axes.legend()
     return figure
 
@@ -105,41 +100,8 @@ def plot_risk_bounds(constants: LearningConstants) -> Figure:
     return figure
 
 
-def plot_experiment(experiment: Experiment) -> Figure:
-    """The excess risk with its slope, and the mean sizes of Proposition 1's terms against m and against n."""
-    from .experiment import CAVEAT
-
-    m, n, risk = np.array(experiment.m), experiment.n, experiment.excess_risk
-    figure = Figure(figsize=(13, 4.6), layout="constrained")
-    rates, by_m, by_n = figure.subplots(1, 3)
-    for size, means, errors in zip(n, risk.T, experiment.standard_error.T, strict=True):
-        rates.errorbar(m, means, errors, marker="o", markersize=4, capsize=3, label=f"$n = {size}$")
-    fitted = rf"fitted slope ${experiment.slope:.2f} \pm {experiment.slope_error:.2f}$"
-    theory = rf"$-2\beta/(2\beta+1) = {experiment.theoretical_slope:.2f}$"
-    for slope, style, label in ((experiment.slope, "-", fitted), (experiment.theoretical_slope, ":", theory)):
-        line = np.exp(np.log(risk[:, -1]).mean() + slope * (np.log(m) - np.log(m).mean()))
-        rates.plot(m, line, style, color="black", linewidth=1, label=label)
-    _log_axes(rates, "bags $m$", experiment.m, "excess risk, with its standard error")
-    rates.set_title("Learning rate")
-    rates.legend(fontsize="small")
-    for axes, sizes, cut in ((by_m, experiment.m, np.s_[:, -1]), (by_n, n, np.s_[-1])):
-        axes.plot(sizes, risk[cut], "o-", color="black", label="excess risk")
-        axes.plot(
-            sizes, experiment.terms.bound.mean(axis=2)[cut], "--", color="0.4", label="sum of the terms"
-        )
-        for k, (name, label) in enumerate(_TERMS.items(), 3):
-            values = np.abs(getattr(experiment.terms, name)).mean(axis=2)[cut]
-            axes.plot(sizes, values, ".-", color=f"C{k + (k == 7) * 2}", linewidth=1, label=label)
-    _log_axes(by_m, "bags $m$", experiment.m, "mean size")
-    _log_axes(by_n, "points in a bag $n$", n, "")
-    by_m.set_title(f"Proposition 1 at $n = {n[-1]}$")
-    by_n.set_title(f"Proposition 1 at $m = {m[-1]}$")
-    by_n.legend(fontsize="small", loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
-    figure.supxlabel(CAVEAT, fontsize="medium")
-    return figure
-
-
-def _log_axes(axes: Axes, xlabel: str, ticks: Sequence[int], ylabel: str) -> None:
+def log_axes(axes: Axes, xlabel: str, ticks: Sequence[int], ylabel: str) -> None:
+    """Make both axes logarithmic, with a tick at each of some sizes."""
     axes.set(xscale="log", yscale="log", xlabel=xlabel, ylabel=ylabel)
     axes.set_xticks(ticks, map(str, ticks))
     axes.set_xticks([], minor=True)

@@ -12,10 +12,8 @@ from functools import cache
 from itertools import count as counter
 from typing import Any, NamedTuple
 
-from flint import arb
-from flint import arb_mat
-from flint import arb_poly
-from flint import fmpq_poly
+from flint import arb, arb_mat, arb_poly, fmpq_poly
+
 from .arithmetic.balls import precision
 
 BITS = 160

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from ....numerics import Enclosure, Function, interpolant, sup_norm
-from ....numerics.distributions.networks.functionals import evaluate
+from ....numerics.distributions.networks.explicit import evaluate
 from ....numerics.distributions.splines import Spline
 from ....theory.constant import Constant
 from ....theory.distributions import L_N, L_t, Phi, mesh, sharp_spline_bound, spline_bound

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ....numerics.distributions.networks.functionals import composite_functional, evaluate
+from ....numerics.distributions.networks.constructions import composite_functional
+from ....numerics.distributions.networks.explicit import evaluate
 from ....numerics.enclosure import Enclosure
 from ....theory.distributions.approximation import B_Q
 from ....theory.distributions.hypotheses import R, construction_norms, limits

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from ....numerics import Enclosure, Function, interpolant, sup_norm
 from ....numerics.distributions import ExplicitNetwork
-from ....numerics.distributions.networks.functionals import evaluate
+from ....numerics.distributions.networks.explicit import evaluate
 from ....theory.distributions import approximation, counts, sharper
 from ....theory.distributions.inputs import N, g_lipschitz, q
 from ... import Relation, at_most

@@ -4,7 +4,8 @@ from fractions import Fraction
 from typing import Any
 
 from ....numerics.distributions.learning.constants import Choice, Constants, learning_constants
-from ....numerics.distributions.networks.functionals import composite_functional, evaluate
+from ....numerics.distributions.networks.constructions import composite_functional
+from ....numerics.distributions.networks.explicit import evaluate
 from ....numerics.distributions.worst_case.polynomial_maxima import LOOSE, largest
 from ....numerics.enclosure import maximum, minimum
 from ....numerics.measures import Measure

@@ -23,8 +23,8 @@ from ....theory.scalars import read_count
 from ...deadline import checkpoint
 from ...enclosure import Enclosure, enclose
 from ...enclosure.errors import ToleranceError, TooLarge, Undefined
+from ..networks.constructions import composite_functional
 from ..networks.directions import direction_count
-from ..networks.functionals import composite_functional
 from .decomposition import read_label_bound
 
 CONSTANTS = (B_Q, B_G, R, R_hat, T1, T2, C1, A1, A2, A3, A4, A5, A6, A7)

@@ -65,7 +65,7 @@ def class_rank(space: HypothesisSpace, *, neuron: bool = False, seed: int = 0) -
     reach = _GRID * math.ceil(math.sqrt(space.d))  # the points lie in the unit ball
     points = rng.integers(-_GRID, _GRID + 1, (count, atoms, space.d))
     shares = rng.integers(1, 10, (count, atoms)) ** 3
-    member = _busy_member(space, points / reach, shares / shares.sum(axis=1, keepdims=True), rng)
+    member = _generic_member(space, points / reach, shares / shares.sum(axis=1, keepdims=True), rng)
     if member not in HypothesisSpace(space.d, space.q, space.N, space.R * Fraction(9, 10), space.tied):
         raise ArithmeticError("the network that was drawn is not an interior point of the space")
     measures = [
@@ -92,7 +92,9 @@ def _over(numerators: Array, denominator: int) -> Array:
     return numerators.astype(object) * Fraction(1, denominator)
 
 
-def _busy_member(space: HypothesisSpace, points: Array, weights: Array, rng: np.random.Generator) -> Network:
+def _generic_member(
+    space: HypothesisSpace, points: Array, weights: Array, rng: np.random.Generator
+) -> Network:
     """A rational member well inside the space, each of whose neurons switches somewhere on these measures."""
     scale = min(space.R, Fraction(1))
     drawn = space.network(rng.integers(1, _GRID, space.size) * rng.choice([-1, 1], space.size))

@@ -60,7 +60,7 @@ def _transpose(flat: Floats, d: int, x: Floats, n: int) -> None:
 def _admit(flat: Floats, d: int, fence: Fence, linear: Floats, offset: float, place: Floats, n: int) -> int:
     """Take the affine part at each point, and count the faults: a NaN, or a place outside the fence."""
     centre, radius, lo, hi = fence
-    strays = 0
+    faults = 0
     for i in range(n):
         square, total = 0.0, offset
         for j in range(d):
@@ -68,12 +68,12 @@ def _admit(flat: Floats, d: int, fence: Fence, linear: Floats, offset: float, pl
             square += (t - centre[j]) * (t - centre[j])
             total += linear[j] * t
         place[i] = total
-        strays += not square <= radius * radius
+        faults += not square <= radius * radius
     for i in range(n if np.isfinite(lo[0]) else 0):
         for j in range(d):
             t = flat[np.uint64(i * d + j)]
-            strays += (t < lo[j]) | (t > hi[j])
-    return strays
+            faults += (t < lo[j]) | (t > hi[j])
+    return faults
 
 
 @compiled
@@ -102,14 +102,14 @@ def inner_means(
         n = min(BLOCK, count - first)
         flat = points[first : first + n].reshape(n * d)
         if d == 1:  # a stride that is known when compiling is read by shuffles
-            strays = _admit(flat, 1, fence, linear, offset, place, n)
+            faults = _admit(flat, 1, fence, linear, offset, place, n)
         elif d == 2:
-            strays = _admit(flat, 2, fence, linear, offset, place, n)
+            faults = _admit(flat, 2, fence, linear, offset, place, n)
         elif d == 3:
-            strays = _admit(flat, 3, fence, linear, offset, place, n)
+            faults = _admit(flat, 3, fence, linear, offset, place, n)
         else:
-            strays = _admit(flat, d, fence, linear, offset, place, n)
-        if strays:
+            faults = _admit(flat, d, fence, linear, offset, place, n)
+        if faults:
             return False
 
         if len(directions):

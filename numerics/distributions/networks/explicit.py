@@ -1,10 +1,13 @@
-"""The networks that the proofs of Theorems 1-2 and Corollaries 1-2 construct."""
+"""The functionals of Theorems 1-2 and Corollaries 1-2, and the networks that their proofs construct."""
 
 from __future__ import annotations
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,22 +17,105 @@ from ....theory.constant import Constant
 from ....theory.distributions import approximation, counts, sharper
 from ....theory.distributions.ridges import RidgeSum
 from ....theory.errors import InputError
+from ....theory.notation import Expr, canonical_name, read_expression
 from ....theory.scalars import read_count
 from ....theory.vectors import Vector, dot
 from ...curves import Curve, U
-from ...enclosure import Enclosure
+from ...domains import Omega
+from ...enclosure import Enclosure, enclose
+from ...functions import Function
 from ...inputs import Floats
-from ...measures import Bags
+from ...measures import Bags, Measure, read_bags, read_measure
+from ...polynomials import Polynomial
 from ..splines import Spline
+from ..worst_case.largest_error import WorstCase, worst_case
 from .dense import Layers, MeasureNetwork
 from .forward import Tables
-from .functionals import Functional, evaluate
-
-if TYPE_CHECKING:
-    from ..worst_case.largest_error import WorstCase
 
 MOST_ENTRIES = 2**28
 """In the dense layers together, and in the tables together: 2 GB of floats."""
+
+
+def evaluate(constant: Constant, values: Mapping[str, Any]) -> Enclosure:
+    """A constant of the theory, from exact values or enclosures of what it is built from."""
+    at = {canonical_name(name): value for name, value in values.items()}
+    return enclose(_tree(constant, frozenset(values)), at, bits=160)
+
+
+@cache
+def _tree(constant: Constant, known: frozenset[str]) -> Expr:
+    return read_expression(constant.expand(keep=known), None)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Functional:
+    """The map from mu to f(integral of g(Q(x)) dmu) on the probability measures on Omega."""
+
+    Q: Polynomial
+    """For a ridge functional, xi . x."""
+    ridges: RidgeSum | None
+    """Lemma 1's form of Q, or None for a ridge functional."""
+    g: Function
+    f: Function
+    omega: Omega
+    constants: Mapping[str, Enclosure]
+    """The inputs and constants of ``lemmata.theory.distributions``, by the names of their symbols."""
+    assumptions: tuple[str, ...]
+    """Each seminorm that was supplied rather than computed."""
+    notes: tuple[str, ...]
+    """Each constant that could not be pinned down, and so gave way to an upper bound."""
+
+    @property
+    def xi(self) -> Vector:
+        """The gradient of Q at 0, which for a ridge functional is its feature vector."""
+        linear = {power.index(1): c for power, c in self.Q.form(1).terms}
+        return tuple(linear.get(axis, Fraction(0)) for axis in range(self.Q.dimension))
+
+    @property
+    def bits(self) -> int:
+        """A precision that keeps thirty digits through a cusp of f."""
+        return min(64 + math.ceil(100 / self.f.beta), 8192)
+
+    def network(self, N: int) -> ExplicitNetwork:
+        """The paper's network for it, with 2N + 3 knots."""
+        return ExplicitNetwork(self, N)
+
+    def read(self, measure: Any) -> Measure:
+        """One measure or bag on Omega, in Fractions."""
+        measure = read_measure(measure, self.Q.dimension)
+        self.omega.require_measure(measure)
+        return measure.exact()
+
+    def enclose_inner(self, measure: Any) -> Enclosure:
+        """The integral L_G, rigorously."""
+        measure = self.read(measure)
+        lo, hi = self.g.ends[0].lo, self.g.ends[1].hi  # a float atom may be outside Omega by its rounding
+        values = (w * self.g.curve.enclose(min(max(self.Q(x), lo), hi), self.bits) for x, w in measure if w)
+        return sum(values, Enclosure.of(0))
+
+    def enclose(self, measure: Any) -> Enclosure:
+        """Its value on one measure or bag, rigorously."""
+        return self.f.curve.enclose(self.enclose_inner(measure), self.bits)
+
+    def __call__(self, bags: Any) -> Any:
+        """Its value in floats on each of a list of bags or measures, or on one measure."""
+        if isinstance(bags, Measure):
+            return float(self([bags])[0])
+        read = read_bags(bags, self.Q.dimension)
+        self.omega.require(read)
+        return self.f.curve.floats(read.integrate(self.G(read.points))) if len(read) else np.empty(0)
+
+    def G(self, points: Floats) -> Floats:
+        """g(Q(x)) at each row, in floats."""
+        reach = float(self.g.ends[1])
+        return self.g.curve.floats(self.Q.floats(points).clip(-reach, reach))
+
+    def __repr__(self) -> str:
+        exponent = "" if self.f.beta == 1 else f", beta = {self.f.beta}"
+        inner = f"xi = ({', '.join(map(str, self.xi))})" if self.ridges is None else f"Q = {self.Q}"
+        return (
+            f"{inner}, g = {self.g.curve.expr!r}, f = {self.f.curve.expr!r}{exponent}, Omega = {self.omega}"
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -151,8 +237,6 @@ class ExplicitNetwork(MeasureNetwork):
         The enclosure is no wider than ``tol``, unless Omega is infinite and the directions in use span more
         than a plane: then it is valid, and wider.
         """
-        from ..worst_case.largest_error import worst_case
-
         return worst_case(self, tol)
 
     @cached_property

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,8 +47,7 @@ class Tables:
         return look_up(self.outer, means * self.outer_scale, self.N)
 
     def __call__(self, bags: Bags, omega: Omega) -> Floats:
-        large = len(bags.points) * (1 + len(self.ridges)) >= WORTH_COMPILING
-        if large or f"{__package__}.compiled" in sys.modules:
+        if len(bags.points) * (1 + len(self.ridges)) >= WORTH_COMPILING:
             return self.outside(self.compiled_means(bags, omega))
         omega.require(bags)
         return self.outside(bags.integrate(self.pointwise(bags.points)))

@@ -70,13 +70,13 @@ class _Risk:
         features = np.c_[u, np.ones(len(u))]
         h = np.maximum(features @ outer.T, 0)
         errors = h @ c - self.y
-        pull = 2 * self.shares * errors
-        back = pull[:, None] * (h > 0) * c
+        by_output = 2 * self.shares * errors
+        back = by_output[:, None] * (h > 0) * c
         slopes = [*(each.sum(axis=0) for each in pullback(back @ outer[:, :-1])), back.T @ features]
         slopes[0][:, :-1] /= self.radius
         for slope in slopes:
             slope[:, -1] *= -1
-        return float(self.shares @ errors**2), np.bincount(self.ties, _flat([*slopes, pull @ h])).astype(
+        return float(self.shares @ errors**2), np.bincount(self.ties, _flat([*slopes, by_output @ h])).astype(
             float
         )
 

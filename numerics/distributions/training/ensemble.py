@@ -41,7 +41,7 @@ class Member:
     """A network on the unit ball, in the labels' units, and its evidence."""
 
     network: Network | TiedNetwork
-    surprise: float
+    neg_log_evidence: float
 
 
 class Trainer:
@@ -67,19 +67,19 @@ class Trainer:
             from .splines import spline_models  # only the tied class pays for numba's import
 
             models = spline_models(
-                self.tiles, shape.widths, rng, self.labels, self.scaling, plain=even, near=bool(shape.R)
+                self.tiles, shape.widths, rng, self.labels, self.scaling, quadratic=even, near=bool(shape.R)
             )
         else:
             models = [DenseModel(self.tiles, shape.widths, rng, anchored=even)]
         steps, share = self.steps if self.spread else 1, 1 / len(models)
         fits = [minimise(model, self.labels, steps, lambda: advance(share)) for model in models]
-        model, fit = min(zip(models, fits, strict=True), key=lambda pair: pair[1].surprise)
+        model, fit = min(zip(models, fits, strict=True), key=lambda pair: pair[1].neg_log_evidence)
         net = model.network(fit.parameters, self.shift, self.spread)
         net = type(net)([net.F[0] * radius, *net.F[1:]], net.b, net.c, net.level)
         if shape.R:
             net = constrained(net, shape.R, shape.N, self.tiles, radius, self.y, self.labels.weights)
         advance(self.steps - share * sum(each.steps for each in fits))
-        return Member(net, fit.surprise)
+        return Member(net, fit.neg_log_evidence)
 
 
 def _summaries(tiles: Tiles) -> Floats:
@@ -90,8 +90,8 @@ def _summaries(tiles: Tiles) -> Floats:
 
 def shares(members: Sequence[Member]) -> Floats:
     """The members' weights. The evidence itself would give nearly all to one, which averages nothing."""
-    surprises = np.array([member.surprise for member in members])
-    weights = np.exp(-TEMPER * (surprises - surprises.min()))
+    scores = np.array([member.neg_log_evidence for member in members])
+    weights = np.exp(-TEMPER * (scores - scores.min()))
     return weights / weights.sum()
 
 

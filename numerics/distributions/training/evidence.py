@@ -72,8 +72,8 @@ class Fit:
 
     parameters: list[Floats]
     steps: int
-    surprise: float
-    """Minus twice the log evidence per bag. It behaves like the log of the squared error on new bags."""
+    neg_log_evidence: float
+    """Times two, per bag. It behaves like the log of the squared error on new bags."""
 
 
 class _Ridge:
@@ -98,8 +98,8 @@ class _Ridge:
         factor = self._factor(1 + damping) if damping else self._undamped
         if not self.wide:
             return lapack.dpotrs(factor, residual @ self.A - z, lower=True)[0]
-        pull = z / (1 + damping)
-        return lapack.dpotrs(factor, residual + self.A @ pull, lower=True)[0] @ self.A - pull
+        shrunk = z / (1 + damping)
+        return lapack.dpotrs(factor, residual + self.A @ shrunk, lower=True)[0] @ self.A - shrunk
 
     def determined(self) -> Floats:
         """The share of each parameter that the data settle, rather than the prior."""
@@ -149,7 +149,7 @@ def minimise(model: Model, labels: Labels, steps: int, tick: Callable[[], object
         )
     theta, variances, noise, damping = prior.start, prior.guesses, FIRST_NOISE, 1.0
     output, jacobian = model(prior.split(theta))
-    surprises: list[float] = []
+    history: list[float] = []
     step, settled = 0, max(SETTLED, NEGLIGIBLE / m)
     for step in range(steps):
         checkpoint()
@@ -171,14 +171,14 @@ def minimise(model: Model, labels: Labels, steps: int, tick: Callable[[], object
                 break
             damping = min(4 * damping + 1, 1e12)
         if step % 2 == 0 or step == steps - 1:
-            surprises.append(float(np.log(noise) + (cost + ridge.log_determinant()) / m))
-            if step == steps - 1 or (len(surprises) > 3 and np.ptp(surprises[-3:]) < settled):
+            history.append(float(np.log(noise) + (cost + ridge.log_determinant()) / m))
+            if step == steps - 1 or (len(history) > 3 and np.ptp(history[-3:]) < settled):
                 break
             determined = ridge.determined()
             variances = prior.revised(variances, theta, determined)
             unexplained = labels.weights @ (y - output) ** 2 / max(m - determined.sum(), 1e-3)
             noise = max(unexplained, noise / FASTEST, LEAST_NOISE)
-    return Fit(prior.split(theta), step + 1, surprises[-1])
+    return Fit(prior.split(theta), step + 1, history[-1])
 
 
 def side_by_side(blocks: Sequence[Floats]) -> Floats:

@@ -46,10 +46,10 @@ class DenseModel:
         self.centre = u.mean(axis=0)
         self.factor = inverse_deviation(u.var(axis=0).sum())
 
-        bends = widths[-1] - RESERVED
-        rows = rng.standard_normal((bends, free[-1]))
-        biases = ((u - self.centre)[rng.integers(m, size=bends)] * rows).sum(axis=1) * self.factor
-        outer = np.column_stack([rows, np.zeros((bends, self.passed)), -biases])
+        kinks = widths[-1] - RESERVED
+        rows = rng.standard_normal((kinks, free[-1]))
+        biases = ((u - self.centre)[rng.integers(m, size=kinks)] * rows).sum(axis=1) * self.factor
+        outer = np.column_stack([rows, np.zeros((kinks, self.passed)), -biases])
         kinds = np.repeat([0, 1, 2], [free[-1], self.passed, 1])
         spread = 0.1 if anchored else 1.0
         self.blocks = [
@@ -57,7 +57,7 @@ class DenseModel:
             Block(inner[0], anchored * inner[0], spread / d, np.arange(d + 1)),
             *(Block(matrix, anchored * matrix, spread / matrix.shape[1]) for matrix in inner[1:]),
             Block(outer, anchored * outer, 0.3, kinds),
-            Block(np.zeros(bends), 0, 0.3 / bends),
+            Block(np.zeros(kinks), 0, 0.3 / kinks),
             Block(np.zeros(len(kinds)), 0, 0.3, kinds),
         ]
 
@@ -155,7 +155,7 @@ def integrate(tiles: Tiles, matrices: list[Floats]) -> tuple[Floats, Pullback]:
 def _inner_start(
     points: Floats, widths: Sequence[int], rng: np.random.Generator, aligned: bool
 ) -> list[Floats]:
-    """Neurons that each bend among the points, which are rows (x, 1)."""
+    """Neurons that each have their kink among the points, which are rows (x, 1)."""
     matrices = []
     for width in widths:
         count = points.shape[1] - 1
@@ -164,8 +164,8 @@ def _inner_start(
             rows *= np.resize(rng.permutation(count), width)[:, None] == np.arange(count)
         rows /= np.linalg.norm(rows, axis=1, keepdims=True)
         z = points[:, :-1] @ rows.T
-        # The pull towards the mean keeps a bend off the values of a discrete column.
-        bends = 0.9 * z[rng.integers(len(z), size=width), np.arange(width)] + 0.1 * z.mean(axis=0)
-        matrices.append(np.column_stack([rows, -bends]))
-        points = np.column_stack([np.maximum(z - bends, 0), points[:, -1]])
+        # Shrinking towards the mean keeps a kink off the values of a discrete column.
+        kinks = 0.9 * z[rng.integers(len(z), size=width), np.arange(width)] + 0.1 * z.mean(axis=0)
+        matrices.append(np.column_stack([rows, -kinks]))
+        points = np.column_stack([np.maximum(z - kinks, 0), points[:, -1]])
     return matrices

@@ -106,7 +106,7 @@ class DistributionRegressor(RegressorMixin, BaseEstimator):
                 trainer, members = trainers[0], []
                 if len(trainers) > 1:
                     pilots = [(each, [each.member(seed, 0, advance)]) for each in trainers]
-                    trainer, members = min(pilots, key=lambda pilot: pilot[1][0].surprise)
+                    trainer, members = min(pilots, key=lambda pilot: pilot[1][0].neg_log_evidence)
                 jobs = (delayed(trainer.member)(seed, k, advance) for k in range(len(members), count))
                 members += cast(list[Member], Parallel(self.n_jobs, require="sharedmem")(jobs))
         self.scaling_ = trainer.scaling
@@ -162,8 +162,8 @@ class DistributionRegressor(RegressorMixin, BaseEstimator):
         elif self.tied or self.N is not None or R is not None:
             widths = (W, W) if depth == 2 else (math.comb(d - 1 + q, q) * W, W, W)
         else:
-            bends = 16 + min(d, 48)
-            widths = (max(bends, d + 1) + 2 * d, 7 + RESERVED) if depth == 2 else (bends, 12, 7 + RESERVED)
+            kinks = 16 + min(d, 48)
+            widths = (max(kinks, d + 1) + 2 * d, 7 + RESERVED) if depth == 2 else (kinks, 12, 7 + RESERVED)
         if max(widths) > MOST_WIDTH:
             raise InputError(f"a layer of {max(widths):,} neurons is beyond the limit of {MOST_WIDTH:,}")
         return Shape(widths, bool(self.tied), N, R)

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 
 from ...inputs import Floats
 from ..networks.compiled import compiled
+from ..splines import REACH, Mesh, relu_sum
 from .evidence import Block, Labels, Linearised, inverse_deviation, side_by_side
-from .mesh import REACH, Mesh
 from .scaling import Scaling
-from .starts import additive_pilot, bent_pilot, spread_directions
-from .tied import TiedNetwork, relu_sum
+from .starts import additive_pilot, single_index_pilot, spread_directions
+from .tied import TiedNetwork
 from .tiles import Singles, Tiles
 
 TRIED = 8  # random directions among which type (1, 2) chooses its start, besides the axes
@@ -78,12 +78,12 @@ def spline_models(
     labels: Labels,
     box: Scaling,
     *,
-    plain: bool,
+    quadratic: bool,
     near: bool,
 ) -> list[SplineModel]:
     """The start that suits an f with a trend and, unless it is much the same, the one that suits any f.
 
-    A ``plain`` start has quadratic ridges, which leaves the bends of the labels for g and f to explain.
+    A ``quadratic`` start has parabolas for ridges, which leaves the labels' curvature to g and f.
     ``near`` keeps the network's parameters small: its f fades to 0 well below the training bags' range.
     """
     mesh, deep = Mesh(widths[-1]), len(widths) == 3
@@ -92,16 +92,16 @@ def spline_models(
     directions = spread_directions(d, count, rng)
     directions *= inverse_deviation((points @ directions.T).var(axis=0))[:, None]
     quadratics = np.linalg.solve(mesh.basis, np.vander(mesh.knots, 3, increasing=True))
-    span = quadratics if plain else np.eye(W)
+    span = quadratics if quadratic else np.eye(W)
     features = _slopes(tiles, mesh, directions, np.zeros((count, W)), mesh.identity)[1]
     choices = [slice(None)] if deep else [slice(k, k + 1) for k in range(count)]
     pilots = [additive_pilot(features[:, some] @ span, labels) for some in choices]
     # A little chance in the choice lets the members of an ensemble start apart.
-    best = np.argmin([pilot.surprise for pilot in pilots] + 0.05 * rng.standard_normal(len(pilots)))
-    k, bent = bent_pilot([features[:, some] @ quadratics for some in choices], labels, rng)
-    starts = [(choices[best], pilots[best].ridges @ span.T), (choices[k], bent.ridges @ quadratics.T)]
+    best = np.argmin([pilot.neg_log_evidence for pilot in pilots] + 0.05 * rng.standard_normal(len(pilots)))
+    k, indexed = single_index_pilot([features[:, some] @ quadratics for some in choices], labels, rng)
+    starts = [(choices[best], pilots[best].ridges @ span.T), (choices[k], indexed.ridges @ quadratics.T)]
     first, second = (
-        SplineModel(tiles, mesh, directions[some], ridges, points, labels, box, deep, plain, near)
+        SplineModel(tiles, mesh, directions[some], ridges, points, labels, box, deep, quadratic, near)
         for some, ridges in starts
     )
     return [first] if abs(np.mean(first.index * second.index)) > ALIKE else [first, second]
@@ -131,7 +131,7 @@ class SplineModel:
         labels: Labels,
         box: Scaling,
         deep: bool,
-        plain: bool,
+        quadratic: bool,
         near: bool,
     ) -> None:
         self.mesh, self.box, self.deep, self.near = mesh, box, deep, near
@@ -142,8 +142,8 @@ class SplineModel:
         u = self._slopes(directions, ridges, mesh.identity)[2] @ mesh.identity
         self.factor = inverse_deviation(u.var())
         self.index = u * self.factor
-        # A plain start holds its inner splines back, so that f is the first to bend.
-        freedom = 1e-4 if plain else 0.1
+        # A quadratic start holds its inner splines back, so that f is the first to curve.
+        freedom = 1e-4 if quadratic else 0.1
         self.blocks = [
             Block(directions, directions, 0.1 / tiles.dimension),
             # Decay towards 0 would shrink the ridges and stretch f without end, and so escape the prior.

@@ -1,7 +1,8 @@
 """Where the tied class starts: small models on fixed integrals, which need no sweep of the points.
 
 Linear regression finds the ridges when f has a trend over the bags. When f is nearly even it finds noise,
-and a fit from there stalls. So f(w . integrals) is fitted too, from directions in which the labels curve.
+and a fit from there stalls. So the single-index model f(w . integrals) is fitted too, from directions in
+which the labels curve.
 """
 
 from __future__ import annotations
@@ -12,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...inputs import Floats
+from ..splines import Mesh
 from .evidence import Block, Labels, Linearised, inverse_deviation, minimise, side_by_side
-from .mesh import Mesh
 
 STEPS = 9
 GUESSES = 24  # random directions w
@@ -26,7 +27,7 @@ class Pilot(NamedTuple):
     """The coefficients of some ridges, and the evidence for them."""
 
     ridges: Floats
-    surprise: float
+    neg_log_evidence: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,7 @@ class _Additive:
         return self.rows @ parameters[0].ravel(), lambda: side_by_side([self.rows])
 
 
-class _Bent:
+class _SingleIndex:
     """A spline of an additive model, which starts as the best one of the direction w."""
 
     def __init__(self, inner: _Additive, w: Floats, labels: Labels) -> None:
@@ -89,23 +90,23 @@ def additive_pilot(features: Floats, labels: Labels) -> Pilot:
     return _fitted(_Additive(features), labels)
 
 
-def bent_pilot(choices: list[Floats], labels: Labels, rng: np.random.Generator) -> tuple[int, Pilot]:
+def single_index_pilot(choices: list[Floats], labels: Labels, rng: np.random.Generator) -> tuple[int, Pilot]:
     """Which of some arrays of features fits best under a spline f, and its ridges."""
     guesses = [
-        (k, _Bent(inner, w, labels))
+        (k, _SingleIndex(inner, w, labels))
         for k, inner in enumerate(map(_Additive, choices))
         for w in _directions(inner.rows, labels, rng, GUESSES // len(choices))
     ]
-    kept: list[tuple[int, _Bent]] = []
+    kept: list[tuple[int, _SingleIndex]] = []
     for k, model in sorted(guesses, key=lambda guess: guess[1].error):
         if len(kept) < REFINED and all(abs(np.mean(model.index * old.index)) < APART for _, old in kept):
             kept.append((k, model))
-    return min(((k, _fitted(model, labels)) for k, model in kept), key=lambda pair: pair[1].surprise)
+    return min(((k, _fitted(model, labels)) for k, model in kept), key=lambda pair: pair[1].neg_log_evidence)
 
 
-def _fitted(model: _Additive | _Bent, labels: Labels) -> Pilot:
+def _fitted(model: _Additive | _SingleIndex, labels: Labels) -> Pilot:
     fit = minimise(model, labels, STEPS)
-    return Pilot(fit.parameters[0], fit.surprise)
+    return Pilot(fit.parameters[0], fit.neg_log_evidence)
 
 
 def _directions(rows: Floats, labels: Labels, rng: np.random.Generator, random: int) -> Floats:

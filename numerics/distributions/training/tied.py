@@ -12,6 +12,7 @@ from ...enclosure import Enclosure
 from ...inputs import Floats, exactly
 from ...measures import Bags
 from ..networks.dense import Layers, MeasureNetwork
+from ..splines import relu_sum
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,11 +58,3 @@ class TiedNetwork(MeasureNetwork):
 
     def __repr__(self) -> str:
         return f"<Tied network of type {self.type} on dimension {self.dimension}, widths {self.widths}>"
-
-
-def relu_sum(u: Floats, knots: Floats, weights: Floats) -> Floats:
-    """The sum of ``weights[i] * relu(u - knots[i])``, by one look-up for each u."""
-    order = knots.argsort()
-    cells = knots[order].searchsorted(u)
-    slopes, intercepts = (np.r_[0, terms[order].cumsum()] for terms in (weights, weights * knots))
-    return slopes[cells] * u - intercepts[cells]

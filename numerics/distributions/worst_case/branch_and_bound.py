@@ -1,8 +1,8 @@
 """The largest |L_t f(S) - f(T)| over a convex set K that is known only from outside and from inside.
 
-K is cut into strips of T. On a strip f is a line give or take a little, so the largest value on the outer
-hull is at a vertex or a knot, and is found exactly. A strip is halved while f's play is what keeps it
-open; after that, the cells that hold the outer hull away from the inner one are split.
+K is cut into strips of T. On a strip f is within a band around its chord, so the largest value on the outer
+hull is at a vertex or a knot, and is found exactly. A strip is halved while f's distance from its chord
+keeps it open; after that, the cells that hold the outer hull away from the inner one are split.
 """
 
 from __future__ import annotations
@@ -18,9 +18,10 @@ from flint import fmpq
 
 from ...curves import Chord, Curve
 from ...deadline import checkpoint
+from ..splines import RationalSpline
 from .cells import Cell
-from .pair_cover import RationalSpline, middle
 from .polygons import Mixture, Outline, Polygon, Vertex, crossings
+from .projections import middle
 
 WATCHED = 4  # strips in each round on which the inner hull is tried too
 SEEDING_ROUND = 12
@@ -38,7 +39,7 @@ class Cover:
     pair: Callable[[Any], Vertex]
     """From the point that a vertex carries to a grid point of K, with the point that gives it."""
     scale: int
-    blur: Callable[[], fmpq]
+    spline_error: Callable[[], fmpq]
     """How far the true S may be from the cells, beyond one unit of the grid."""
     seeds: Callable[[], Iterable[Vertex]] = tuple
     """Points that a search in floats suggests. They settle ties, which splitting takes one by one."""
@@ -56,7 +57,7 @@ class Peak(NamedTuple):
     """That of f."""
 
 
-class Search:
+class BranchAndBound:
     """A branch and bound that closes in on the maximum from both sides."""
 
     def __init__(self, cover: Cover, f: Curve, spline: RationalSpline, reach: fmpq, cuts: list[fmpq]) -> None:
@@ -66,7 +67,7 @@ class Search:
         self.best = self.settled = fmpq(-1)
         """The largest value seen on the inner hull, and the largest bound of a closed strip."""
         self.mixture: Mixture = []
-        """Points of the shadow, with weights that give ``best``."""
+        """Points of the projection, with weights that give ``best``."""
         self.work = 0
         self._inside: Polygon = []
         self._pairs: dict[Vertex, Vertex] = {}
@@ -81,7 +82,9 @@ class Search:
 
     @property
     def _padding(self) -> fmpq:
-        return self.spline.distance + self.spline.lipschitz * (self.cover.blur() + fmpq(1, self.cover.scale))
+        return self.spline.distance + self.spline.lipschitz * (
+            self.cover.spline_error() + fmpq(1, self.cover.scale)
+        )
 
     def run(self, tol: fmpq, budget: int) -> None:
         """Close every strip to within the tolerance, or stop when nothing helps or the budget is spent."""

@@ -20,7 +20,7 @@ class Cell:
     part: Any = None
     """What a leaf stands for, in the terms of whoever splits it."""
     cover: Polygon = field(default_factory=list)
-    """Each vertex is (T, S, a point of the shadow whose pair is near it, the leaf that it comes from)."""
+    """Each vertex is (T, S, a point of the projection whose pair is near it, the leaf that it comes from)."""
     children: list[Cell] | None = None
     parent: Cell | None = None
     stale: bool = False

@@ -23,14 +23,14 @@ from ...enclosure import Enclosure, ToleranceError, precision
 from ...enclosure.arithmetic.balls import fraction, rational
 from ...enclosure.number import binary_size
 from ...measures import Measure
-from ..networks.explicit import ExplicitNetwork
-from .branch_and_bound import Cover, Search
+from ..splines import RationalSpline
+from .branch_and_bound import BranchAndBound, Cover
 from .cells import Cell
-from .float_search import promising_points
-from .pair_cover import Picture, RationalSpline, Ridge, cuts_of
+from .float_search import Approximation, promising_points
+from .pair_cover import PairCover, Ridge, cuts_of
 from .polygons import Vertex, hull
 from .polynomial_maxima import LOOSE, largest
-from .projections import Shadow, plane_of, shadow_of
+from .projections import Projection, plane_of, project
 
 BUDGET = 400_000
 MOST_N = 2**14
@@ -45,7 +45,7 @@ class WorstCase:
     measure: Measure
 
 
-def worst_case(net: ExplicitNetwork, tol: Any) -> WorstCase:
+def worst_case(net: Approximation, tol: Any) -> WorstCase:
     """See :meth:`ExplicitNetwork.worst_case`."""
     tol = read_number(tol, approximate=True)
     if tol < LEAST_TOLERANCE:
@@ -76,7 +76,7 @@ def worst_case(net: ExplicitNetwork, tol: Any) -> WorstCase:
 class _Problem:
     """The search for one network, on each kind of cover."""
 
-    def __init__(self, net: ExplicitNetwork, tol: Fraction) -> None:
+    def __init__(self, net: Approximation, tol: Fraction) -> None:
         self.net, self.tol, self.target = net, tol, net.target
         constants = net.constants
         steep = (1 + constants["f_seminorm"].hi) * (1 + constants["B_G"].hi) * net.N / tol
@@ -85,9 +85,9 @@ class _Problem:
         self.bits = min(math.ceil(digits / self.target.f.beta), 8192)
         self.scale = 2**self.bits
 
-    def _searched(self, cover: Cover, budget: int = BUDGET) -> Search:
+    def _searched(self, cover: Cover, budget: int = BUDGET) -> BranchAndBound:
         f, reach = self.target.f.curve, self.net.constants["B_g"].hi
-        search = Search(
+        search = BranchAndBound(
             cover, f, RationalSpline(self.net.outer), rational(reach), cuts_of(f, reach, self.bits)
         )
         search.run(rational(self.tol / 2), budget + 200 * self.net.N)
@@ -113,15 +113,15 @@ class _Problem:
         return self._solved(cover, points.__getitem__)
 
     def _cover(
-        self, shadow: Shadow, forms: tuple[Any, Any], ridges: list[Ridge], constant: Fraction
+        self, projection: Projection, forms: tuple[Any, Any], ridges: list[Ridge], constant: Fraction
     ) -> Cover:
         constants, g, spline = self.net.constants, self.target.g.curve, RationalSpline(self.net.inner)
         reach = constants["B_xi" if self.target.ridges is None else "B_hat_Q"].hi
         cuts = cuts_of(g, reach, self.bits)
-        picture = Picture(
-            shadow, rational(constant), *forms, ridges, g, spline, rational(reach), cuts, self.scale
+        pairs = PairCover(
+            projection, rational(constant), *forms, ridges, g, spline, rational(reach), cuts, self.scale
         )
-        return Cover(picture.cells(), picture.split, picture.pair, self.scale, lambda: spline.distance)
+        return Cover(pairs.cells(), pairs.split, pairs.pair, self.scale, lambda: spline.distance)
 
     def _ridges(self, forms: Sequence[Any]) -> list[Ridge]:
         polys = (fmpq_poly([0, *map(rational, row)]) for _, row in self.net.curved)
@@ -131,28 +131,30 @@ class _Problem:
         """The same among all measures, where the directions span a line or a plane."""
         forms = [(rational(s), rational(t)) for s, t in coordinates]
         linear = forms[-1] if any(self.net.linear) else (fmpq(0), fmpq(0))
-        shadow = shadow_of(self.target.omega, basis, self.bits)
-        cover = self._cover(shadow, (linear, linear), self._ridges(forms), self.target.Q.constant)
+        projection = project(self.target.omega, basis, self.bits)
+        cover = self._cover(projection, (linear, linear), self._ridges(forms), self.target.Q.constant)
 
         def seeds() -> Iterator[Vertex]:
             for x in promising_points(self.net) if len(basis) == 2 else ():
                 yield tuple(rational(dot(xi, x)) for xi in basis)
 
-        return self._solved(replace(cover, seeds=seeds), shadow.lift)
+        return self._solved(replace(cover, seeds=seeds), projection.lift)
 
     def relaxed(self) -> Fraction:
         """An upper bound in any dimension, which lets the error of Q's network vary freely of Q."""
         Q, omega, N = self.target.Q, self.target.omega, self.net.N
         values = -largest(-Q, omega, LOOSE / 10).hi, largest(Q, omega, LOOSE / 10).hi
-        sags = [ridge.sag(fmpq(-1), fmpq(1)) for ridge in self._ridges([None] * len(self.net.curved))]
-        errors = [sum(sag[side] for sag in sags) / N**2 for side in (0, 1)]
-        rectangle = Shadow(hull((rational(q), error) for q in values for error in errors))
+        chord_errors = [
+            ridge.chord_error(fmpq(-1), fmpq(1)) for ridge in self._ridges([None] * len(self.net.curved))
+        ]
+        errors = [sum(bounds[side] for bounds in chord_errors) / N**2 for side in (0, 1)]
+        rectangle = Projection(hull((rational(q), error) for q in values for error in errors))
         one, zero = fmpq(1), fmpq(0)
         cover = self._cover(rectangle, ((one, zero), (one, one)), [], Fraction(0))
         return fraction(self._searched(cover, BUDGET // 10).upper)
 
 
-def _shortened(measure: Measure, net: ExplicitNetwork) -> Iterator[Measure]:
+def _shortened(measure: Measure, net: Approximation) -> Iterator[Measure]:
     """Measures near this one, in shorter fractions."""
     for digits in (2, 4, 8, 12):
         weights = [weight.limit_denominator(10**digits) for _, weight in measure]

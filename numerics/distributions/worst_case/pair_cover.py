@@ -17,47 +17,14 @@ from flint import fmpq, fmpq_poly
 from ...curves import Curve
 from ...deadline import checkpoint
 from ...enclosure.arithmetic.balls import rational
-from ..splines import Spline
+from ..splines import RationalSpline
 from .cells import Cell
 from .polygons import Polygon, Vertex, crossings, hull, slab
-from .projections import Shadow, binary_depth, rounded
+from .projections import Projection, middle
 
 Pair = tuple[fmpq, fmpq]
 ZERO = fmpq(0)
 NOISE = 2**28  # in units of the grid: a band no thicker is rounding, or a sliver around a kink
-
-
-class RationalSpline:
-    """A spline with rational knots and values, and a bound on its distance from the true one."""
-
-    def __init__(self, spline: Spline) -> None:
-        self.spline = spline
-        self.step = rational(spline.B.mid / spline.N)
-        self._values: dict[int, fmpq] = {}
-        self._size = self._blur = Fraction(0)
-
-    def _node(self, k: int) -> fmpq:
-        if k not in self._values:
-            node = self.spline.node(k)
-            self._values[k], self._blur = rational(node.mid), max(self._blur, node.width)
-            self._size = max(self._size, *(abs(self.spline.node(j)).hi for j in (k - 1, k, k + 1)))
-        return self._values[k]
-
-    def __call__(self, u: fmpq) -> fmpq:
-        place = u / self.step
-        k = int(place.floor())
-        low = self._node(k)
-        return low + (place - k) * (self._node(k + 1) - low)
-
-    @property
-    def lipschitz(self) -> fmpq:
-        """A bound on the true slope, within a cell of every place asked for so far."""
-        return rational(2 * self._size * self.spline.N / self.spline.B.lo)
-
-    @property
-    def distance(self) -> fmpq:
-        """A bound on the error at every place asked for so far."""
-        return rational(self._blur) + 2 * self.lipschitz * rational(self.spline.B.width)
 
 
 def cuts_of(curve: Curve, reach: Fraction, bits: int) -> list[fmpq]:
@@ -66,14 +33,9 @@ def cuts_of(curve: Curve, reach: Fraction, bits: int) -> list[fmpq]:
     return sorted({rational(u + side * sliver) for u in curve.kinks(-reach, reach, bits) for side in (-1, 1)})
 
 
-def middle(lo: fmpq, hi: fmpq) -> fmpq:
-    """A short fraction near the middle of an interval."""
-    return rounded((lo + hi) / 2, binary_depth(hi - lo) + 3)
-
-
 @dataclass(frozen=True)
 class Ridge:
-    """A polynomial in one linear form of the shadow's coordinates, and its spline on the mesh of 1/N."""
+    """A polynomial in one linear form of the projection's coordinates, and its spline on the mesh of 1/N."""
 
     form: Pair
     poly: fmpq_poly
@@ -84,10 +46,10 @@ class Ridge:
         low = self.poly(fmpq(k, self.N))
         return low + (t * self.N - k) * (self.poly(fmpq(k + 1, self.N)) - low)
 
-    def sag(self, lo: fmpq, hi: fmpq) -> Pair:
+    def chord_error(self, lo: fmpq, hi: fmpq) -> Pair:
         """Bounds on (chord - polynomial) / length^2, for any chord within an interval."""
-        bend = self.poly.derivative().derivative()
-        first, *rest = bend(fmpq_poly([(lo + hi) / 2, (hi - lo) / 2])).coeffs() or [ZERO]
+        curvature = self.poly.derivative().derivative()
+        first, *rest = curvature(fmpq_poly([(lo + hi) / 2, (hi - lo) / 2])).coeffs() or [ZERO]
         spread = sum(map(abs, rest), ZERO)
         return min(first - spread, ZERO) / 8, max(first + spread, ZERO) / 8
 
@@ -99,23 +61,23 @@ def along(form: Pair, polygon: Polygon) -> list[fmpq]:
 
 @dataclass(frozen=True)
 class Patch:
-    """The points of a polygon of the shadow at which Q lies in a window."""
+    """The points of a polygon of the projection at which Q lies in a window."""
 
     polygon: Polygon
     window: Pair
     features: Polygon
     """Vertices (q, p, y1, y2) around their pairs (q, p)."""
-    play: fmpq
-    """How far those may overshoot."""
+    overshoot: fmpq
+    """How far those may lie beyond the true pairs."""
     cut: fmpq | None = None
-    """Where to halve the window, if g's bend loosens the cover more than that play does."""
+    """Where to halve the window, if g's curvature loosens the cover more than that overshoot does."""
 
 
 @dataclass(frozen=True)
-class Picture:
-    """The map from the shadow to (q, p) = (Q, its network), and on to (T, S) = (g(q), L_t g(p))."""
+class PairCover:
+    """The map from the projection to (q, p) = (Q, its network), and on to (T, S) = (g(q), L_t g(p))."""
 
-    shadow: Shadow
+    projection: Projection
     constant: fmpq
     true_form: Pair
     network_form: Pair
@@ -131,7 +93,7 @@ class Picture:
 
     def cells(self) -> list[Cell]:
         """A first cover. Where Q is linear, it has a cell between each two knots of g's spline."""
-        polygon, window = self.shadow.polygon, (-self.reach, self.reach)
+        polygon, window = self.projection.polygon, (-self.reach, self.reach)
         for ridge in self.ridges:
             polygon = slab(polygon, ridge.form, -1, 1)
         if self.ridges:
@@ -173,8 +135,8 @@ class Picture:
         )
 
     def pair(self, y: Vertex) -> Vertex:
-        """The grid point nearest to the pair of a point of the shadow near y, and that point."""
-        y = self.shadow.admit(y)
+        """The grid point nearest to the pair of a point of the projection near y, and that point."""
+        y = self.projection.admit(y)
         q, p = (self.constant + along(form, [y])[0] for form in (self.true_form, self.network_form))
         for ridge in self.ridges:
             (t,) = along(ridge.form, [y])
@@ -182,14 +144,18 @@ class Picture:
         return int((self.g.near(q) * self.scale).floor()), int((self.spline(p) * self.scale).floor()), y
 
     def _covered(self, polygons: list[Polygon], window: Pair) -> list[Cell]:
-        patches = [self._patch(trimmed, window) for each in polygons if (trimmed := self.shadow.trim(each))]
+        patches = [
+            self._patch(trimmed, window) for each in polygons if (trimmed := self.projection.trim(each))
+        ]
         return [self._cell(patch) for patch in patches if patch.features]
 
     def _patch(self, polygon: Polygon, window: Pair) -> Patch:
         qs, ps = (
             [self.constant + t for t in along(form, polygon)] for form in (self.true_form, self.network_form)
         )
-        alone, shared, meshed, gap = ([ZERO, ZERO] for _ in range(4))  # play in q, in both, in p; p - q
+        alone, shared, meshed, gap = (
+            [ZERO, ZERO] for _ in range(4)
+        )  # the overshoot in q, in both, in p; p - q
         for ridge in self.ridges:
             ts, N = along(ridge.form, polygon), ridge.N
             lo, hi = min(ts), max(ts)
@@ -201,19 +167,19 @@ class Picture:
             line = [ridge.chord(t, first) for t in ts] if within else chord
             qs = [q + value for q, value in zip(qs, chord, strict=True)]
             ps = [p + value for p, value in zip(ps, line, strict=True)]
-            here = ridge.sag(lo, hi)
-            for side, sag in enumerate(ridge.sag(fmpq(first, N), fmpq(last, N))):
+            here = ridge.chord_error(lo, hi)
+            for side, error in enumerate(ridge.chord_error(fmpq(first, N), fmpq(last, N))):
                 (alone if within else shared)[1 - side] -= here[side] * (hi - lo) ** 2
-                meshed[side] += ZERO if within else sag / N**2
-                gap[side] += sag / N**2
+                meshed[side] += ZERO if within else error / N**2
+                gap[side] += error / N**2
         features = [(q, p, *y) for q, p, y in zip(qs, ps, polygon, strict=True)]
-        for play, (dq, dp) in ((alone, (1, 0)), (shared, (1, 1)), (meshed, (0, 1))):
-            if any(play):
-                features = hull((q + dq * e, p + dp * e, *y) for q, p, *y in features for e in play)
+        for overshoot, (dq, dp) in ((alone, (1, 0)), (shared, (1, 1)), (meshed, (0, 1))):
+            if any(overshoot):
+                features = hull((q + dq * e, p + dp * e, *y) for q, p, *y in features for e in overshoot)
         if self.ridges:
             features = slab(features, (-1, 1), *gap)
-        play = sum((hi - lo for lo, hi in (alone, shared, meshed)), ZERO)
-        return Patch(polygon, window, slab(features, (1, 0), *window), play)
+        overshoot = sum((hi - lo for lo, hi in (alone, shared, meshed)), ZERO)
+        return Patch(polygon, window, slab(features, (1, 0), *window), overshoot)
 
     def _cell(self, patch: Patch) -> Cell:
         """The cover of a patch: outward in T, and to within a unit of the grid in S."""
@@ -230,7 +196,7 @@ class Picture:
                 points.append((int(((T - chord.below) * self.scale).floor()), S, tuple(y), cell))
                 points.append((int(((T + chord.above) * self.scale).ceil()), S, tuple(y), cell))
         thickest, a, b = max(bands, key=lambda band: band[0].thickness)
-        tolerable = max(abs(chord.slope) for chord, *_ in bands) * patch.play + fmpq(NOISE, self.scale)
-        bent = patch.play and a < b and thickest.thickness > tolerable
-        cell.part, cell.cover = replace(patch, cut=middle(a, b) if bent else None), hull(points)
+        tolerable = max(abs(chord.slope) for chord, *_ in bands) * patch.overshoot + fmpq(NOISE, self.scale)
+        curved = patch.overshoot and a < b and thickest.thickness > tolerable
+        cell.part, cell.cover = replace(patch, cut=middle(a, b) if curved else None), hull(points)
         return cell

@@ -25,11 +25,16 @@ def rounded(value: fmpq, depth: int) -> fmpq:
     return (value / unit + fmpq(1, 2)).floor() * unit
 
 
+def middle(lo: fmpq, hi: fmpq) -> fmpq:
+    """A short fraction near the middle of an interval."""
+    return rounded((lo + hi) / 2, binary_depth(hi - lo) + 3)
+
+
 def _root_above(value: fmpq, depth: int) -> fmpq:
     return fmpq(math.isqrt(int((value * 4**depth).ceil())) + 1, 2**depth)
 
 
-class Shadow:
+class Projection:
     """A convex set in the plane, which is exactly its polygon unless a subclass says otherwise."""
 
     def __init__(self, polygon: Polygon) -> None:
@@ -49,7 +54,7 @@ class Shadow:
         raise NotImplementedError
 
 
-class Segment(Shadow):
+class Segment(Projection):
     """A ball or a box along one direction."""
 
     def __init__(self, omega: Omega, xi: Vector) -> None:
@@ -68,7 +73,7 @@ class Segment(Shadow):
         return tuple(a + share * (b - a) for a, b in zip(*self.ends, strict=True))
 
 
-class Zonogon(Shadow):
+class Zonogon(Projection):
     """A box along two directions."""
 
     def __init__(self, box: Box, basis: Sequence[Vector]) -> None:
@@ -84,7 +89,7 @@ class Zonogon(Shadow):
         return tuple(dot(weights, column) for column in zip(*corners, strict=True))
 
 
-class Ellipse(Shadow):
+class Ellipse(Projection):
     """A ball along two directions."""
 
     def __init__(self, ball: Ball, basis: Sequence[Vector], bits: int) -> None:
@@ -146,7 +151,7 @@ def plane_of(directions: Sequence[Vector]) -> tuple[list[Vector], list[tuple[Fra
     return [first, directions[k]], [(s - t * along[k], t) for s, t in zip(along, seconds, strict=True)]
 
 
-def shadow_of(omega: Omega, basis: Sequence[Vector], bits: int) -> Shadow:
+def project(omega: Omega, basis: Sequence[Vector], bits: int) -> Projection:
     """A ball or a box along one direction, or two independent ones."""
     if len(basis) == 1:
         return Segment(omega, basis[0])

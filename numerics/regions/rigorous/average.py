@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from ...enclosure import Enclosure
-from ...enclosure.number import ball
 from ...enclosure.arithmetic.balls import precision
+from ...enclosure.number import ball
 from ...enclosure.taylor_models import plus_minus
 from .dual import BallProblem, as_matrix, dot, root
 from .means import beta, gram, green

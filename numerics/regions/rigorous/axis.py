@@ -12,8 +12,6 @@ from flint import acb, arb
 
 from ...deadline import checkpoint
 from ...enclosure.integrals.arb_integral import arb_integral
-from flint import acb
-from flint import arb
 from ...enclosure.number import ball
 from ...enclosure.taylor_models import plus_minus
 from ..model.exact_regions import Side

@@ -20,9 +20,8 @@ from ....theory.regions.green import SOBOLEV_BEND
 from ....theory.regions.losses import QUADRATIC
 from ....theory.scalars import read_count
 from ...enclosure import Enclosure
-from flint import arb
+from ...enclosure.arithmetic.balls import current_bits, precision
 from ...enclosure.number import ball
-from ...enclosure.arithmetic.balls import precision
 from ...enclosure.taylor_models import Panel, plus_minus
 from ..model.exact_regions import Region, box
 from .average import minimise_average_risk
@@ -173,7 +172,7 @@ class Curve:
 
     @property
     def _embedding(self) -> arb:
-        return peak(self.problem.kernel, 1, self.problem.bits).sqrt()
+        return peak(self.problem.kernel, 1, current_bits()).sqrt()
 
     def _product_error(self, other: Curve) -> arb:
         reach = (

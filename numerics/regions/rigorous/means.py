@@ -15,10 +15,8 @@ from ....theory.errors import InputError
 from ....theory.notation import read_number
 from ....theory.scalars import read_count
 from ...enclosure import Enclosure
-from ...enclosure.arithmetic.balls import MAX_BITS
-from flint import arb
+from ...enclosure.arithmetic.balls import MAX_BITS, precision
 from ...enclosure.number import ball
-from ...enclosure.arithmetic.balls import precision
 from ..kernels.radial import Gaussian, Sobolev
 from ..model.exact_regions import Region, common_dimension, point
 from .axis import Factor, gap, pair_mean
@@ -37,6 +35,7 @@ def green(kernel: Gaussian | Sobolev, r: Any, d: int, *, bits: int = BITS) -> En
     """
     if (distance := read_number(r)) < 0:
         raise InputError(f"a distance cannot be negative, as {r} is")
+    kernel = kernel.exact()
     return _accurately(lambda work: peak(kernel, d, work) * shape(kernel, ball(distance), d), bits)
 
 
@@ -103,7 +102,7 @@ def _atom_mean(kernel: Gaussian | Sobolev, a: list[Factor], b: list[Factor], wor
         return math.prod((value for axis, n in counted for value in [axis(profile)] * n), start=arb(1))
 
     if d == 1 or isinstance(kernel, Gaussian):
-        return mean(line_profile(kernel))
+        return mean(line_profile(kernel, work))
     return sobolev_mean(kernel, mean, d, float(distance().lower()) * (1 - 2**-40), _mass(a + b), work // 2)
 
 

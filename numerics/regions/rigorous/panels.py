@@ -6,12 +6,9 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from flint import acb, acb_poly, arb, arb_poly
+from flint import acb_poly, arb, arb_poly
 
 from ...deadline import checkpoint
-from flint import acb_poly
-from flint import arb
-from flint import arb_poly
 from ...enclosure.number import ball
 from ...enclosure.taylor_models import Panel, exponential, exponential_remainder, greatest, plus_minus
 from .piecewise import Piecewise, Term

@@ -12,10 +12,8 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from flint import acb
-from flint import acb_poly
-from flint import arb
-from flint import arb_poly
+from flint import acb, acb_poly, arb, arb_poly
+
 from ...enclosure.number import ball
 from ..kernels.radial import Sobolev
 from .profiles import peak

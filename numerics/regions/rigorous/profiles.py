@@ -1,4 +1,4 @@
-"""The two Green's functions in balls. Everything here runs inside the caller's ``precision`` block."""
+"""The two Green's functions in balls. Call them inside ``precision``, on a kernel that is ``exact()``."""
 
 from __future__ import annotations
 
@@ -7,13 +7,12 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from flint import arb, arb_poly
+
 from ....theory.regions.green import smoothness, sobolev_polynomial
 from ...deadline import checkpoint
-from flint import arb
-from flint import arb_poly
-from ...enclosure.number import ball
 from ...enclosure.arithmetic.balls import current_bits
-from ...enclosure.arithmetic.balls import precision
+from ...enclosure.number import ball
 from ...enclosure.taylor_models import plus_minus
 from ..kernels.radial import Gaussian, Sobolev
 
@@ -23,37 +22,44 @@ Profile = Callable[[int, Any], Any]
 """A radial function on the line and its repeated integrals to infinity: (how many, distance) -> ball."""
 
 
+@lru_cache(256)
 def peak(kernel: Gaussian | Sobolev, d: int, bits: int) -> arb:
-    """g(0)."""
+    """g(0), inside a block of these bits."""
     return ball(kernel.enclose_peak(d, kernel.exact_sigma, bits))
 
 
 def shape(kernel: Gaussian | Sobolev, r: arb, d: int) -> arb:
     """g(r) / g(0), for an r that is exactly zero or certainly positive."""
     if isinstance(kernel, Gaussian):
-        return line_profile(kernel)(0, r)
+        return line_profile(kernel, current_bits())(0, r)
     nu, z = ball(smoothness(d, kernel.k)), ball(kernel.exact_sigma) * r
     return arb(1) if r.is_zero() else 2 * (z / 2) ** nu * z.bessel_k(nu) / nu.gamma()
 
 
-def line_profile(kernel: Gaussian | Sobolev) -> Profile:
-    """Of g / g(0) on the line."""
+@lru_cache(256)
+def line_profile(kernel: Gaussian | Sobolev, bits: int) -> Profile:
+    """Of g / g(0) on the line, inside a block of these bits."""
     if isinstance(kernel, Gaussian):
         return bell(ball(1 / (2 * kernel.exact_sigma**2)).sqrt())
-    sigma, tails = ball(kernel.exact_sigma), sobolev_tails(kernel.k, 2, current_bits())
-    return lambda n, r: tails[n](z := sigma * r) * (-z).exp() / sigma**n
+    sigma = ball(kernel.exact_sigma)
+    tails = [
+        tail(arb_poly([0, sigma])) * sigma**-n for n, tail in enumerate(sobolev_tails(kernel.k, 2, bits))
+    ]
+    return lambda n, r: tails[n](r) * (-sigma * r).exp()
 
 
 @lru_cache(256)
 def sobolev_tails(k: int, count: int, bits: int) -> list[arb_poly]:
-    """On the line, the p for which g / g(0), integrated n times out to infinity in z, is p[n](z) exp(-z)."""
-    with precision(bits):
-        tails = [arb_poly(list(map(ball, sobolev_polynomial(1, k))))]
-        for _ in range(count):  # q exp(-z) is the tail of p exp(-z) if q - q' = p
-            terms = tails[-1].coeffs()
-            for i in reversed(range(k - 1)):
-                terms[i] += (i + 1) * terms[i + 1]
-            tails.append(arb_poly(terms))
+    """On the line, the p for which g / g(0), integrated n times out to infinity in z, is p[n](z) exp(-z).
+
+    ``bits`` is the precision of the caller's block.
+    """
+    tails = [arb_poly(list(map(ball, sobolev_polynomial(1, k))))]
+    for _ in range(count):  # q exp(-z) is the tail of p exp(-z) if q - q' = p
+        terms = tails[-1].coeffs()
+        for i in reversed(range(k - 1)):
+            terms[i] += (i + 1) * terms[i + 1]
+        tails.append(arb_poly(terms))
     return tails
 
 

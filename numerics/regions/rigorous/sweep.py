@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from flint import arb, arb_poly
+
 from ...deadline import checkpoint
-from flint import arb
-from flint import arb_poly
 from ...enclosure.arithmetic.balls import current_bits
 from ...enclosure.taylor_models import ONE, mirrored
 from .profiles import sobolev_tails

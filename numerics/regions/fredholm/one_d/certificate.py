@@ -11,11 +11,8 @@ import numpy as np
 from flint import arb, arb_poly
 
 from ....deadline import checkpoint
-from flint import arb
-from flint import arb_poly
-from ....enclosure.number import ball
 from ....enclosure.arithmetic.balls import current_bits
-from ....enclosure.number import Enclosure
+from ....enclosure.number import Enclosure, ball
 from ....enclosure.taylor_models import (
     ZERO,
     legendre,

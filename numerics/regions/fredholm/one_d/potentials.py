@@ -11,8 +11,6 @@ import numpy as np
 from flint import arb, arb_poly
 
 from ....deadline import checkpoint
-from flint import arb
-from flint import arb_poly
 from ....enclosure.taylor_models import (
     TERMS,
     ZERO,

@@ -53,7 +53,7 @@ def test_the_jacobian_and_the_network_agree_with_the_model(kind):
     tiles, widths = Tiles.of(bags, scaling), (27, 9, 9)[-kind["type"][1] :]
     labels = Labels((Y - Y.mean()) / Y.std(), np.ones(len(Y)))
     if kind["tied"]:
-        model = spline_models(tiles, widths, rng, labels, scaling, plain=False, near=False)[-1]
+        model = spline_models(tiles, widths, rng, labels, scaling, quadratic=False, near=False)[-1]
     else:
         model = DenseModel(tiles, widths, rng, anchored=True)
     at = [block.start + 0.1 * rng.standard_normal(block.start.shape) for block in model.blocks]
