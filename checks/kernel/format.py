@@ -17,6 +17,7 @@ from ...theory.terms.sorts import NUMBER, Sort, SortError, sort_of
 from ...theory.terms.tree import DECLARED, Expr, num
 from .checker import STATUSES, Certificate
 from .goals import Step
+from .growth import ORDERS
 from .problem import Problem
 
 FORMAT, VERSION = "lemmata-certificate", 2
@@ -236,7 +237,7 @@ def _check_shape(node: Expr) -> None:
         }.get(op, True)
     else:
         fits = all(arg.op != "parameter" for arg in args)
-        if not node.loose and op != "oo":
+        if not node.loose and op not in ("oo", *ORDERS):
             requirement(node)
     if not fits:
         raise SortError(f"{op} is ill formed")

@@ -37,6 +37,13 @@ def large_variables(problem: Problem, link: Expr) -> list[str]:
     ]
 
 
+def signed(link: Expr) -> list[Expr]:
+    """An order of growth, and what it says of each sign if it bounds an absolute value."""
+    left, right = link.args
+    sides = (left.args[0], -left.args[0]) if left.op == "abs" else ()
+    return [*(Expr(link.op, side, right) for side in sides), link]
+
+
 def plain_claim(problem: Problem, status: str, steps: Sequence[Step]) -> tuple[Problem, str, Sequence[Step]]:
     """Another problem, and the status that the remaining steps must show of it."""
     if steps and steps[0].rule == "constants":
@@ -95,7 +102,8 @@ def on_path(problem: Problem, *terms: Expr) -> Problem:
     require(len(terms) == 4 + len(problem.over), "a path gives a value to each variable")
     link, t, start, growth, *values = terms
     path = dict(zip(problem.over, values, strict=True))
-    require(link.op in ORDERS and link in links(problem.claim), "it names no order of growth in the claim")
+    stated = (each for written in links(problem.claim) if written.op in ORDERS for each in signed(written))
+    require(link in stated, "it names no order of growth in the claim")
     require(t.name not in problem.over, "the name of the parameter is not new")
     require(t == var(t.name) and start.op == "num", "a path has a parameter, which starts at a number")
     require(tends_to_infinity(growth, t), "the growth may be bounded")

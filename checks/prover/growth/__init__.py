@@ -1,1 +1,1 @@
-r"""Deciding O(.) and ``\lesssim``: estimates suggest a constant or a path, and the other searches do the rest."""
+r"""Deciding O(.) and ``\lesssim``: estimates suggest a constant or a path, and other searches prove it."""

@@ -12,7 +12,7 @@ from ....theory.terms.tree import TRUE, Expr, num
 from ...kernel.checker import PROVED, REFUTED, Certificate
 from ...kernel.format import from_data
 from ...kernel.goals import Step
-from ...kernel.growth import ORDERS, links, on_path, whatever_the_constant, with_constants
+from ...kernel.growth import ORDERS, links, on_path, signed, whatever_the_constant, with_constants
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Problem
 from ...verdict import Status, Verdict
@@ -63,6 +63,8 @@ class _Search:
         ratio = Ratio.of(self.problem, link, Estimates(_ESTIMATES))
         escapes = [*itertools.islice(filter(ratio.is_unbounded, paths(ratio)), _PATHS)]
         ratio.estimates.work = _ESTIMATES
+        ratios = (Ratio.of(self.problem, each, ratio.estimates) for each in signed(link) if escapes)
+        ratio = next((each for each in ratios if each.is_unbounded(escapes[0])), ratio)
         attempts = [
             (place + 1.5 * rank, path, *rate)
             for rank, path in enumerate(escapes)
@@ -70,7 +72,7 @@ class _Search:
         ]
         for _, path, growth, start in sorted(attempts, key=lambda each: each[0])[:4]:
             values = [tidied(value, ratio.t, bool(self.problem.integers)) for value in path.values()]
-            step = Step("path", (link, ratio.t, num(start), growth, *values))
+            step = Step("path", (ratio.link, ratio.t, num(start), growth, *values))
             if (found := self._plain(on_path(self.problem, *step.terms))) and found.status == PROVED:
                 yield Certificate(self.problem, REFUTED, (step, *found.steps))
             where = ", ".join(f"{name} = {value}" for name, value in zip(path, values, strict=True))

@@ -150,6 +150,9 @@ def _to_the_edge(ratio: Ratio, name: str, domain: Domain) -> Iterator[Move]:
     """Values at which a hypothesis is tight, or nearly so."""
     plain = [each for each in ratio.hypotheses.args if not has_structure(each)]
     context = Context(ratio.problem.integers).assume(*plain)
+    large = [x for x, where in ratio.problem.over.items() if isinstance(where, Domain) and where.hi is None]
+    far = context.assume(*(call("ge", var(x), 3) for x in large))
+    context = context if far.absurd else far
     for fact in plain:
         if name in fact.variables and fact not in domain.conditions(name):
             for bound in bounds_from(context, fact, name):
@@ -204,7 +207,7 @@ def rates(ratio: Ratio, path: Point) -> Iterator[tuple[Expr, int]]:
     power = Fraction(slope + 0.01).limit_denominator(12) if slope < 1 else Fraction(1)
     shapes = [t] if power >= 1 else [call("sqrt", t) if power * 2 == 1 else t**power] if power > 0 else []
     large = [var(name) for name in large_variables(ratio.problem, ratio.link)]
-    for shape in (*shapes, log, call("sqrt", log), call("log", log)):
+    for shape in (*shapes, log, call("sqrt", log), call("log", log), call("sqrt", call("log", log))):
         room = {}
         for x, value in logs.items():
             size = ratio.estimates.value(shape, {t.name: arb(x)})
