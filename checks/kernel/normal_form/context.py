@@ -41,6 +41,7 @@ class Context(Normaliser):
         super().__init__()
         self.integers = integers
         self.facts: tuple[Expr, ...] = ()
+        self._facts: frozenset[Expr] = frozenset()
         self.absurd = False
         """Whether it is evident that there is no such point."""
         self._defined: set[Expr] = set()
@@ -58,7 +59,7 @@ class Context(Normaliser):
     def assume(self, *formulas: Expr) -> Context:
         """The context with further facts."""
         if formulas not in self._extensions:
-            new = [fact for formula in formulas for fact in conjuncts(formula) if fact not in self.facts]
+            new = [fact for formula in formulas for fact in conjuncts(formula) if fact not in self._facts]
             self._extensions[formulas] = self._extended([*dict.fromkeys(new)], self.integers) if new else self
         return self._extensions[formulas]
 
@@ -78,6 +79,7 @@ class Context(Normaliser):
         child = Context(integers | whole)
         child.symmetric = self.symmetric | {self._symmetric_by(fact) for fact in new} - {TRUE}
         child.facts, child.absurd = (*self.facts, *new), self.absurd
+        child._facts = self._facts.union(new)
         child.settled, child._known = dict(self._inherited_forms), dict(self._known)
         child._defined, child._true, child._nonzero = set(self._defined), set(self._true), set(self._nonzero)
         pinned = child._pinned()
@@ -341,8 +343,8 @@ class Context(Normaliser):
                     return decisive
                 result = None if value is None else result
             return result
-        if formula in self.facts or negation(formula) in self.facts:
-            return formula in self.facts
+        if formula in self._facts or negation(formula) in self._facts:
+            return formula in self._facts
         if formula.op in ("finite", "defined") and formula.args[0] in self._defined:
             return True
         if formula.op == "finite" and formula.args[0].op in (*BINDERS, "apply"):  # only its own step can fail

@@ -1,7 +1,8 @@
 """A supremum is an upper bound, and the least one. So for an infimum, a maximum and a minimum."""
 
-from ....theory.terms.binders import EXTREMA, contains, is_finite_range, over, value_at
+from ....theory.terms.binders import EXTREMA, bind, contains, is_finite_range, over, value_at
 from ....theory.terms.tree import Expr, call
+from ..derivatives import is_continuous
 from ..goals import require
 from .forms import opened, throughout
 
@@ -41,3 +42,13 @@ def extremum_exists(statement: Expr, point: Expr, bound: Expr) -> list[Expr]:
     if extremum.op in ("maximum", "minimum"):
         premises.append(call("eq", value_at(extremum.args[1], point), bound))
     return [*premises, statement]
+
+
+def extreme_value(statement: Expr, lo: Expr, hi: Expr) -> list[Expr]:
+    """A continuous formula has both extremes on a set that is the closed interval from lo to hi."""
+    require(statement.op == "finite", "it takes the statement that an extremum exists")
+    x, body = opened(extremum := statement.args[0], _OPS, lo, hi)
+    require(is_continuous(body, x.name), "the formula may not be continuous")
+    between = call("and", call("ge", x, lo), call("le", x, hi))
+    filled = over("forall", x, bind(x, between), contains(extremum.args[0], x))
+    return [call("le", lo, hi), throughout(extremum, x, between), filled, statement]

@@ -64,6 +64,12 @@ def _at(statement: Expr, ops: str, *points: Expr) -> list[Expr]:
     return [statement, *(contains(statement.args[1], x) for x in points)]
 
 
+def less_convex(statement: Expr, modulus: Expr) -> list[Expr]:
+    """A convex function has every smaller modulus too."""
+    premises, (f, where, known) = _at(statement, "convex"), statement.args
+    return [*premises, call("le", modulus, known), call("convex", f, where, modulus)]
+
+
 def gradient_exists(statement: Expr, x: Expr) -> list[Expr]:
     """A differentiable or smooth function has a gradient."""
     return [*_at(statement, "differentiable smooth", x), call("finite", _gradient(statement.args[0], x))]

@@ -38,7 +38,8 @@ def theorem(name: str, *terms: Expr) -> Step:
 
 
 def conclusion_of(step: Step) -> Expr:
-    return THEOREMS[step.text](*step.terms)[-1]
+    """What a theorem, or a step that proves a formula, adds to the facts."""
+    return THEOREMS[step.text](*step.terms)[-1] if step.rule == "theorem" else step.terms[0]
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,11 @@ class Derivation:
 
     def theorem(self, name: str, *terms: Expr) -> Derivation:
         return self.apply(theorem(name, *terms))
+
+    def rewrite(self, name: str, *terms: Expr) -> Derivation:
+        """Put the right side of a theorem's equation for its left."""
+        step = theorem(name, *terms)
+        return self.apply(step).apply(Step("rewrite", conclusion_of(step).args))
 
     def have(self, formula: Expr) -> Derivation:
         return self if self.knows(formula) else self.apply(Step("have", (formula,)))

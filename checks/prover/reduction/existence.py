@@ -3,19 +3,32 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from ....theory.terms.binders import BINDERS, EXTREMA, region, value_at
+from ....theory.terms.binders import (
+    BINDERS,
+    EXTREMA,
+    contains,
+    fresh,
+    is_finite_range,
+    parameter_of,
+    region,
+    value_at,
+)
 from ....theory.terms.sorts import NUMBER
-from ....theory.terms.tree import Expr, call, num
-from ...kernel.normal_form.polynomials import ONE, ZERO
-from ..solving import collect
+from ....theory.terms.tree import COMPARISONS, Expr, call, joined, num
+from ...kernel.derivatives import is_continuous
+from ...kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO
+from ...kernel.theorems.forms import with_body
+from ..solving import collect, roots
 from .derivation import Candidate, applying
 from .elimination import solve
+from .optima import ends, optima, plain_points
 from .scene import Scene
-from .shapes import form_with_cases, key_of, structured_nodes, written
+from .shapes import form_with_cases, key_of, margin_of, outermost, structured_nodes, written
 from .sources.extrema import points_for
-from .sources.instances import instances_of, values_for
+from .sources.instances import instances, instances_of, values_for
 
 
 def known_terms(scene: Scene) -> list[Expr]:
@@ -43,8 +56,11 @@ def mentioned(scene: Scene, term: Expr) -> Iterator[Candidate]:
             )
 
 
-def reasons(scene: Scene, statement: Expr) -> Iterator[Candidate]:
-    """Ways in which the term of a statement ``finite(term)`` may be shown to exist."""
+def reasons(scene: Scene, statement: Expr, around: Sequence[Expr]) -> Iterator[Candidate]:
+    """Ways in which the term of a statement ``finite(term)`` may be shown to exist.
+
+    ``around`` are the formulas in which it was written.
+    """
     term, context = statement.args[0], scene.context
     if term.op == "apply":
         for fact in scene.facts("differentiable", "smooth"):
@@ -65,7 +81,7 @@ def reasons(scene: Scene, statement: Expr) -> Iterator[Candidate]:
     if term.op == "integral":
         yield from _of_integral(scene, statement, sources)
     elif term.op in EXTREMA:
-        yield from _of_extremum(scene, statement)
+        yield from _of_extremum(scene, statement, around)
 
 
 def _of_integral(scene: Scene, statement: Expr, sources: list[Candidate]) -> Iterator[Candidate]:
@@ -104,9 +120,14 @@ def _of_integral(scene: Scene, statement: Expr, sources: list[Candidate]) -> Ite
             written(weights[0]),
             {node: written(c) for node, c in zip(bodies, weights[1:], strict=True) if c != ZERO},
         )
+    body = value_at(term.args[1], x)
+    if body.op == "integral" and is_finite_range(region(body)) and x.name not in body.args[0].variables:
+        k = parameter_of(body.args[1], scene.taken | {x.name})
+        outside = with_body(body, k, with_body(term, x, value_at(body.args[1], k)))
+        yield applying("swap", outside).giving(statement)
     is_probability = term.args[0].op in ("probability", "conditional")
-    if is_probability:
-        yield using("domination", num(1), {})
+    if is_probability and term.sort == NUMBER:
+        yield from (using("domination", bound, {}) for bound in _sizes(scene, x, body))
     large = [
         node
         for node, body in bodies.items()
@@ -114,6 +135,39 @@ def _of_integral(scene: Scene, statement: Expr, sources: list[Candidate]) -> Ite
     ]
     if large:
         yield using("domination", num(int(is_probability)), dict.fromkeys(large[:4], num(4)))
+        fixed = outermost(
+            Expr("and", *(call("eq", b, b) for b in (body, *map(bodies.get, large[:4])))),
+            lambda node: node.sort == NUMBER and x.name not in node.variables,
+        )
+        room = joined("add", [num(4), *(4 * c**2 for c in dict.fromkeys(fixed) if c.variables)])
+        if room.variables and is_probability:
+            yield using("domination", room, dict.fromkeys(large[:4], num(4)))
+
+
+def _sizes(scene: Scene, x: Expr, body: Expr) -> Iterator[Expr]:
+    """Constants that may bound a random variable: 1, and its sizes at the ends of its unknown's range."""
+    yield num(1)
+    inner = Scene(scene.context, [body], scene.state, [instances], scene)
+    inner.grow()
+    moving = [
+        node
+        for node in structured_nodes(body)
+        if node.op == "apply" and node.args[1] == x and node.sort == NUMBER
+    ]
+    limits = [
+        [
+            other
+            for each in inner.comparisons
+            for side, other in (each.formula.args, each.formula.args[::-1])
+            if side == y and x.name not in other.variables
+        ]
+        for y in moving
+    ]
+    if 0 < len(moving) < 3 and all(len(each) > 1 for each in limits):
+        corners = itertools.product(*(each[:2] for each in limits))
+        yield joined(
+            "add", [num(1), *(abs(body.replace(dict(zip(moving, at, strict=True)))) for at in corners)]
+        )
 
 
 def _is_size(body: Expr) -> bool:
@@ -122,16 +176,39 @@ def _is_size(body: Expr) -> bool:
     )
 
 
-def _of_extremum(scene: Scene, statement: Expr) -> Iterator[Candidate]:
-    """Some side of a fact bounds it."""
-    term = statement.args[0]
-    sides = [
-        side
-        for fact in scene.context.facts
-        if fact.op in ("le", "ge", "lt", "gt", "defined")
-        for side in (fact.args[0].args if fact.op == "defined" else fact.args)
-    ]
-    bounds = [side for side in dict.fromkeys(sides) if side.sort == NUMBER and term not in set(side.nodes())]
-    points = points_for(scene, term, region(term))
-    for point, bound in itertools.islice(itertools.product(points, bounds), 6):
-        yield applying("extremum_exists", statement, point, bound)
+def _of_extremum(scene: Scene, statement: Expr, around: Sequence[Expr]) -> Iterator[Candidate]:
+    """It is its value at a likely point; or the formula that it is in, or a fact, suggests a bound."""
+    term, context = statement.args[0], scene.context
+    where, x = region(term), scene.new_variable(term.args[1])
+    body = value_at(term.args[1], x)
+    limits = ends(context, x, contains(where, x)) if x.sort == NUMBER else []
+    if len(limits) == 2 and is_continuous(body, x.name):
+        yield from (applying("extreme_value", statement, *pair) for pair in (limits, limits[::-1]))
+    for point in itertools.islice(optima(context, x, where, body), 4):
+        if scene.is_possible(contains(where, point)):
+            yield applying("extremum_exists", statement, point, value_at(term.args[1], point))
+    bounds = [bound for formula in (*around, *context.facts) for bound in _bounds_on(scene, term, formula)]
+    points = [*plain_points(context, x, where), *points_for(scene, term, where)]
+    point = max(
+        points,
+        key=lambda point: {True: 2, None: 1, False: 0}[context.truth(contains(where, point))],
+        default=None,
+    )
+    if point is not None:
+        for bound in itertools.islice(dict.fromkeys([*bounds, num(0)]), 5):
+            yield applying("extremum_exists", statement, point, bound)
+
+
+def _bounds_on(scene: Scene, term: Expr, formula: Expr) -> Iterator[Expr]:
+    """What the comparisons in a formula come to once they are solved for a term, or else their sides."""
+    u = fresh("u", scene.taken | formula.variables)
+    for comparison in formula.nodes():
+        if comparison.op in COMPARISONS and comparison.args[0].sort == NUMBER:
+            if (named := comparison.replace({term: u})) == comparison:
+                yield from (
+                    side for side in comparison.args if side.variables and side.variables <= term.variables
+                )
+                continue
+            with suppress(*GIVES_UP):
+                found = roots(scene.context, margin_of(scene.context, named), u.name)
+                yield from (root.expr for root, _ in itertools.islice(found, 1))

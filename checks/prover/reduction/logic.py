@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ....theory.terms.binders import EXTREMA, is_finite_range
+from ....theory.terms.binders import EXTREMA, is_finite_range, region
 from ....theory.terms.logic import INEQUALITIES, conjuncts, lift_piecewise, negation
-from ....theory.terms.sorts import NUMBER
-from ....theory.terms.tree import COMPARISONS, call
-from ...kernel.goals import Step
+from ....theory.terms.sorts import DIMENSION, NUMBER
+from ....theory.terms.tree import COMPARISONS, Expr, call
+from ...kernel.goals import Goal, Step
 from .columns import margin
+from .declarations import ranges_of
 from .derivation import Derivation, Proof
 from .shapes import has_structure, is_unknown, structured_nodes, written
 
@@ -113,6 +114,43 @@ def maximisers(derivation: Derivation) -> Proof | None:
     return None
 
 
+def extremes(derivation: Derivation) -> Proof | None:
+    """An equation for a supremum is two bounds."""
+    claim = derivation.goal.claim
+    if claim.op == "eq" and any(node.op in EXTREMA for node in structured_nodes(claim)):
+        return derivation.branch(Step("split"))
+    return None
+
+
+def short_ranges(derivation: Derivation) -> Proof | None:
+    """Write out each sum or product of a few terms."""
+    context = derivation.context
+    for node in reversed(structured_nodes(derivation.goal.claim)):
+        if node.op in ("integral", "product") and is_finite_range(where := region(node)):
+            length = context.form(where.args[1] - where.args[0] + 1).constant
+            if length is not None and length < 5:
+                return derivation.rewrite("last_term" if length > 0 else "empty", node).finish()
+    return None
+
+
+def declared_ranges(derivation: Derivation) -> Proof | None:
+    """Take up what the declarations say of the unknown values in the claim, such as their signs."""
+    claim, count = derivation.goal.claim, len(derivation.context.facts)
+    if claim.op in COMPARISONS:
+        for candidate in ranges_of(derivation.context, claim):
+            derivation.derive(candidate)
+    return derivation.finish() if len(derivation.context.facts) > count else None
+
+
+def vanishing(goal: Goal, divisor: Expr) -> Step | None:
+    """Cases on whether a term is 0, if that is open and the term speaks of this goal."""
+    while divisor.op == "sqrt" or (divisor.op == "pow" and divisor.args[1].op == "num"):
+        divisor = divisor.args[0]
+    case = call("eq", divisor, 0)
+    is_open = divisor.variables <= goal.variables | {DIMENSION} and goal.context.truth(case) is None
+    return Step("cases", (case,)) if is_open else None
+
+
 def indicators(derivation: Derivation) -> Proof | None:
     """Cases on the condition of a piecewise in the claim."""
     claim = derivation.goal.claim
@@ -141,4 +179,15 @@ def kinks(derivation: Derivation) -> Proof | None:
 
 
 Tactic = Callable[[Derivation], Proof | None]
-LOSSLESS: tuple[Tactic, ...] = (quantifiers, connectives, existing, parameters, cancelled, sizes, maximisers)
+LOSSLESS: tuple[Tactic, ...] = (
+    quantifiers,
+    connectives,
+    existing,
+    parameters,
+    cancelled,
+    sizes,
+    extremes,
+    short_ranges,
+    maximisers,
+    declared_ranges,
+)

@@ -23,6 +23,7 @@ from ...kernel.normal_form.polynomials import GIVES_UP, ZERO, Atom, Poly
 from ...kernel.normal_form.structure import Linear
 from ...kernel.theorems.forms import mass
 from ..attempt import SearchState
+from .declarations import ranges_of
 from .derivation import Candidate
 from .shapes import (
     distinct,
@@ -202,6 +203,10 @@ class Average:
         self.integrals: list[Expr] = []
         self.mass = outer.context.form(mass(first)[1])
         context = outer.context.assume(contains(region(first), self.x))
+        bodies = (
+            self.body(node) for node in outer.terms if node.op == "integral" and node.args[0] == self.measure
+        )
+        context = context.assume(*(each.formula for body in bodies for each in ranges_of(context, body)))
         self.scene = Scene(context, [self.x], outer.state, outer.sources, outer)
         for node in [
             node for node, when in outer.terms.items() if not when and node.op in ("apply", *EXTREMA)

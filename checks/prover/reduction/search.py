@@ -20,8 +20,8 @@ from .derivation import Attempt, Derivation, Proof
 from .linear import by_combination
 from .scene import Scene, Source
 from .shapes import has_structure, structured_nodes
-from .sources import adjectives, averages, elementary, events, extrema, instances, norms, sums
-from .tactics import alike, convexity, induction, pointwise, suprema, vectors
+from .sources import adjectives, averages, elementary, events, extrema, instances, jensen, norms, sums
+from .tactics import alike, convexity, induction, means, pointwise, suprema, vectors
 
 SOURCES: tuple[Source, ...] = (
     *(instances.instances, adjectives.adjectives, instances.congruences, extrema.upper_bounds),
@@ -30,17 +30,40 @@ SOURCES: tuple[Source, ...] = (
         averages.swaps,
         averages.telescopes,
         averages.signs,
+        averages.averaged_facts,
+        jensen.jensen,
         averages.cauchy_schwarz,
         averages.triangles,
         events.events,
         sums.single_terms,
     ),
-    *(norms.products, norms.triangles, norms.squares, norms.squared_facts, elementary.elementary),
+    *(
+        norms.products,
+        norms.triangles,
+        norms.squares,
+        norms.squared_facts,
+        norms.equations,
+        elementary.elementary,
+    ),
 )
 # Each may turn a true goal into a false one.
 TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
-    *(suprema.least_bounds, convexity.subgradients, pointwise.exchanges, pointwise.pointwise, alike.factors),
-    *(vectors.coordinates, induction.induction, alike.differences, vectors.squaring, alike.alternatives),
+    *(
+        suprema.least_bounds,
+        convexity.subgradients,
+        pointwise.exchanges,
+        pointwise.pointwise,
+        means.means,
+        alike.factors,
+    ),
+    *(
+        vectors.coordinates,
+        induction.induction,
+        alike.isolated,
+        alike.differences,
+        vectors.squaring,
+        alike.alternatives,
+    ),
 )
 _DEEPEST = 24  # goals within goals
 
@@ -53,15 +76,16 @@ class Reduction:
         self._proofs: dict[object, Proof] = {}
         self._failures: dict[object, tuple[int, int]] = {}
         self._path: list[object] = []
+        self._written: list[Expr] = []  # the terms whose definedness is being shown
+        self._divisors: list[Expr] = []  # those that a step needed, and that may be 0
 
     def prove(self, goal: Goal | Definedness, depth: int) -> Proof | None:
         if isinstance(goal, Definedness):
-            proofs = [Step("defined", goal.unmet)]
-            for each in goal.goals(goal.unmet):
-                if (proof := self.prove(each, depth)) is None:
-                    return None
-                proofs += proof
-            return proofs
+            self._written.append(goal.tree)
+            try:
+                return self._defined(goal, depth)
+            finally:
+                self._written.pop()
         if goal.context.absurd or goal.context.truth(goal.claim):
             return [EVIDENT]
         key, strength = (goal.context.facts, goal.context.integers, goal.claim), (self.state.effort, depth)
@@ -84,6 +108,16 @@ class Reduction:
         else:
             self._proofs[key] = proof
         return proof
+
+    def _defined(self, goal: Definedness, depth: int) -> Proof | None:
+        proofs = [Step("defined", goal.unmet)]
+        for each in goal.goals(goal.unmet):
+            is_divisor = each.claim.op == "ne" and bool(self._path)
+            if (proof := self.prove(each, 0 if is_divisor else depth)) is None:
+                self._divisors += each.claim.args[:is_divisor]
+                return None
+            proofs += proof
+        return proofs
 
     def forget_failures(self) -> None:
         """They may only have run out of work."""
@@ -143,6 +177,17 @@ class Reduction:
             proof = self.within(max(room, 60), lambda: method(Derivation(self, goal, depth)))
             return proof and start.steps + proof
 
+        divisors = len(self._divisors)
+
+        def degenerate() -> Proof | None:
+            """Take apart the case in which a step that was tried divides by 0."""
+            wanted, self._divisors[divisors:] = dict.fromkeys(self._divisors[divisors:]), []
+            cases = [case for x in wanted if (case := logic.vanishing(goal, x))]
+            proofs = (
+                attempt(0.6, lambda derivation, case=case: derivation.branch(case)) for case in cases[:2]
+            )
+            return next(filter(None, proofs), None)
+
         if claim.op == "defined":
             return start.branch(Step("parts"))
         if not has_structure(claim):
@@ -155,11 +200,13 @@ class Reduction:
             _mention_neighbours(scene, claim)
         scene.grow()
         if claim.op == "finite":
-            for reason in existence.reasons(scene, claim):
+            for reason in existence.reasons(scene, claim, self._written[-1:]):
                 if proof := attempt(
                     0.5, lambda derivation, reason=reason: derivation.derive(reason).finish(0)
                 ):
                     return proof
+            if proof := degenerate():
+                return proof
         if claim.op in ("eq", "ne") and claim.args[0].sort.shape:
             return attempt(1, _vectors)
         lower, has_cases = max(depth - 1, 0), lift_piecewise(claim) != claim
@@ -185,6 +232,8 @@ class Reduction:
         for nested, method in itertools.product(range(depth), methods):
             if proof := attempt(0.5, method, nested):
                 return proof
+        if proof := degenerate():
+            return proof
         if claim.op == "eq" and claim.args[0].sort == NUMBER:
             return attempt(1, lambda derivation: derivation.branch(Step("split")))
         return None

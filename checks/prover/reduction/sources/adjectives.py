@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from .....theory.terms.binders import contains, everything, value_at
 from .....theory.terms.sorts import ADJECTIVES, NUMBER
-from .....theory.terms.tree import Expr, call
+from .....theory.terms.tree import Expr, call, num
 from ....kernel.normal_form.polynomials import Poly, canonical
 from ....kernel.theorems.functions import stationary
 from ..derivation import Candidate
@@ -68,7 +68,12 @@ def _of_pair(scene: Scene, fact: Candidate, x: Expr, y: Expr, *, first: bool) ->
         case "convex" | "concave" if others_of(scene, f, "smooth", "differentiable") or x in points_of(
             scene, f, gradients=True
         ):
-            yield fact.then("tangent", statement, x, y)
+            yield (tangent := fact.then("tangent", statement, x, y))
+            if statement.op == "convex" and scene.context.truth(call("gt", mu := statement.args[2], 0)):
+                slope = value_at(call("gradient", f), x)  # the Polyak-Lojasiewicz inequality
+                square = (call("norm", slope) if x.sort.shape else slope) ** 2
+                tangent = tangent.then("gram", slope + mu * (y - x)) if x.sort.shape else tangent
+                yield tangent.giving(call("le", value_at(f, x) - value_at(f, y), square / (2 * mu)), 1)
         case "smooth":
             yield fact.then("descent_lemma", statement, x, y)
             if first:
@@ -77,13 +82,18 @@ def _of_pair(scene: Scene, fact: Candidate, x: Expr, y: Expr, *, first: bool) ->
                 if statement.args[1] == everything(x.sort):
                     both = Candidate(statement, fact.steps + convex.steps)
                     yield both.then("interpolation", statement, convex.formula, x, y, cost=1)
+                    if convex.formula.args[2] != num(0):
+                        plain = both.then("less_convex", convex.formula, num(0))
+                        yield plain.then("interpolation", statement, plain.formula, x, y, cost=1)
 
 
 def _chords(scene: Scene, fact: Candidate, points: list[Expr]) -> Iterator[Candidate]:
     """A point that lies between two others."""
     context = scene.context
     for x, y in itertools.combinations(points, 2):
-        for between in (point for point in points if point not in (x, y) and point.args):
+        for between in (
+            point for point in points if point not in (x, y) and (point.args or x.sort == NUMBER)
+        ):
             if not scene.is_new("chord", fact.formula, x, y, between):
                 continue
             if x.sort == NUMBER:

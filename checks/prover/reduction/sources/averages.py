@@ -13,7 +13,9 @@ from .....theory.terms.tree import Expr, call, num
 from ....kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO, Poly, canonical
 from ....kernel.theorems.forms import with_body
 from ...solving import collect
+from ..columns import margin
 from ..derivation import Candidate, applying
+from ..elimination import solve
 from ..scene import Average, Scene
 from ..shapes import as_poly, form_with_cases, has_structure, is_unknown, structured_nodes, written
 
@@ -26,7 +28,6 @@ def signs(scene: Scene) -> Iterator[Candidate]:
             if integral.sort != NUMBER or not scene.is_new("sign", integral):
                 continue
             body = average.body(integral)
-            is_indicator = body.op == "piecewise" and body.args[1:] == (num(1), num(0))
             known = average.signs(integral)
             if known == POSITIVE and scene.context.signs(average.mass) == POSITIVE:
                 yield applying("strict_average", num(0), num(1), integral, cost=2).giving(
@@ -34,11 +35,55 @@ def signs(scene: Scene) -> Iterator[Candidate]:
                 )
             elif not known & NEGATIVE:
                 yield applying("average", num(0), num(1), integral, cost=2).giving(call("ge", integral, 0))
-            if is_indicator or informed.truth(call("le", body, 1)):
+            if _is_indicator(body) or informed.truth(call("le", body, 1)):
                 yield applying("average", num(1), num(-1), integral, cost=2)
     for node in scene.nodes("product"):
         if is_finite_range(node.args[0]) and scene.is_new("sign", node):
             yield applying("smaller_factors", node, node, cost=2).giving(call("ge", node, 0))
+
+
+def averaged_facts(scene: Scene) -> Iterator[Candidate]:
+    """The linear relations between the integrals, and the facts at a point that bear on those alone.
+
+    The linear program finds these by itself. They are for the scalar prover.
+    """
+    for average in scene.averages():
+        context = average.scene.context
+        bodies: dict[Expr, dict] = {}
+
+        def averaged(poly: Poly, name: str, *first: Expr) -> Candidate | None:
+            rows = collect(poly, average.moves)  # noqa: B023
+            weights = (
+                solve(context, rows, [{(): ONE}, *bodies.values()])
+                if rows.keys() <= {(), *itertools.chain(*bodies.values())}
+                else None
+            )  # noqa: B023
+            if weights is None or not (first or any(c != ZERO for c in weights[1:])):
+                return None
+            terms = [
+                x
+                for c, each in zip(weights[1:], bodies, strict=True)
+                if c != ZERO
+                for x in (written(c), each)
+            ]  # noqa: B023
+            return applying(name, written(weights[0]), *terms, *first, cost=1.4)
+
+        for integral in [each for each in average.integrals if each.sort == NUMBER][:8]:
+            body = form_with_cases(context, average.body(integral))
+            if relation := averaged(body, "linearity", num(-1), integral):
+                yield relation
+            else:
+                bodies[integral] = collect(body, average.moves)
+        for each in average.scene.comparisons[:12]:
+            if (
+                each.cost < 1.3
+                and each.formula.op != "ne"
+                and scene.is_new("averaged", each.formula, len(bodies))
+            ):
+                if fact := averaged(
+                    margin(context, each.formula), "linearity" if each.formula.op == "eq" else "average"
+                ):
+                    yield fact
 
 
 def cauchy_schwarz(scene: Scene) -> Iterator[Candidate]:
@@ -46,10 +91,14 @@ def cauchy_schwarz(scene: Scene) -> Iterator[Candidate]:
     for average in scene.averages():
         context, name = average.informed, average.x.name
         integrals = [each for each in average.integrals if scene.terms.get(each, 0) < 2][:6]
+        rooted = (body for each in integrals if (body := average.body(each)).op == "sqrt")
+        radicands = [with_body(integrals[0], average.x, body.args[0]) for body in rooted]
+        integrals += [each for each in radicands if each not in integrals]
         bodies = {
             each: form_with_cases(context, average.body(each)) for each in integrals if each.sort == NUMBER
         }
         squares = {each: body * body for each, body in bodies.items()}
+        marks = [body for body in bodies.values() if body.atom and _is_indicator(written(body))]
         squares |= {
             each: context.form(call("norm", average.body(each)) ** 2)
             for each in integrals
@@ -59,7 +108,10 @@ def cauchy_schwarz(scene: Scene) -> Iterator[Candidate]:
         positive = {
             each: body
             for each, body in bodies.items()
-            if not context.signs(body) & NEGATIVE or _is_square(average.body(each))
+            if not context.signs(body) & NEGATIVE
+            or _is_square(average.body(each))
+            or body in marks
+            or each in radicands
         }
         for mixed, square in squares.items():
             for a, b in itertools.combinations([*positive, unit], 2):
@@ -68,6 +120,8 @@ def cauchy_schwarz(scene: Scene) -> Iterator[Candidate]:
                 with suppress(*GIVES_UP):
                     scene.state.spend(0.2)
                     factor = canonical(square * context.power(positive[a] * positive.get(b, ONE), -1))
+                    for mark in (mark for mark in marks if mark.atom in factor.atoms):
+                        factor = canonical(factor * context.power(mark, -1))  # it is its own square
                     if name not in factor.expr.variables and factor != ZERO:
                         yield applying("cauchy_schwarz_for_averages", mixed, a, b, written(factor), cost=2)
                         yield (
@@ -85,6 +139,10 @@ def triangles(scene: Scene) -> Iterator[Candidate]:
             if integral.sort.shape and normed and scene.is_new("triangle", integral):
                 sizes = with_body(integral, average.x, call("norm", average.body(integral)))
                 yield applying("triangle_for_averages", integral, sizes, cost=2)
+
+
+def _is_indicator(body: Expr) -> bool:
+    return body.op == "piecewise" and body.args[1:] == (num(1), num(0))
 
 
 def _is_square(body: Expr) -> bool:

@@ -26,11 +26,16 @@ def elementary(scene: Scene) -> Iterator[Candidate]:
         if not scene.is_new("elementary", node):
             continue
         if node.op == "exp":
-            yield Candidate(call("ge", node, 1 + u), cost=3)
+            yield Candidate(call("ge", node, 1 + u), cost=2.9)
+            if scene.context.truth(call("le", u, 0)):
+                yield Candidate(call("le", node, 1 + u + u**2 / 2), cost=2.9)
             if scene.is_possible(call("le", u, 1)):
                 yield Candidate(call("le", node, 1 + u + u**2), cost=5)
         elif node.op == "log":
-            yield Candidate(call("le", node, u - 1), cost=3)
+            yield from (
+                Candidate(call("le", node, u - 1), cost=2.9),
+                Candidate(call("ge", node, 1 - 1 / u), cost=2.9),
+            )
         else:
             parts = (u, -u) if node.op == "abs" else node.args
             yield from (

@@ -6,6 +6,7 @@ from .....theory.terms.binders import EXTREMA, contains, parameter_of, value_at
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, var
 from ..derivation import Candidate, applying
+from ..optima import optima
 from ..scene import Scene
 from ..shapes import distinct
 from .instances import values_for
@@ -22,6 +23,8 @@ def points_for(scene: Scene, binder: Expr, where: Expr) -> list[Expr]:
             for name in sorted(named - binder.variables)
             if scene.context.truth(contains(where, var(name)))
         ]
+    if binder.op in EXTREMA:
+        values += optima(scene.context, x, where, value_at(binder.args[1], x))
     return [value for value in distinct(scene.context, values) if scene.is_possible(contains(where, value))][
         :6
     ]

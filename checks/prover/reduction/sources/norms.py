@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from .....theory.terms.tree import Expr, call, joined
 from ....kernel.normal_form.polynomials import ZERO
+from ....kernel.normal_form.structure import Linear
 from ..columns import margin
 from ..derivation import Candidate, applying
 from ..elimination import represented
@@ -48,6 +49,21 @@ def squared_facts(scene: Scene) -> Iterator[Candidate]:
                     each.formula,
                     cost=0.6,
                 )
+
+
+def equations(scene: Scene) -> Iterator[Candidate]:
+    """The inner product of an equation of vectors with each vector that its sides meet in one."""
+    for fact in scene.facts("eq"):
+        left, right = fact.formula.args
+        if left.sort.name != "vector":
+            continue
+        letters = {word[-1][0].expr for word in Linear(scene.context).combination(left - right)}
+        pairs = [atom.expr.args for atom in sorted(scene.atoms) if atom.expr.op == "inner"]
+        partners = [u for pair in pairs for u, v in (pair, pair[::-1]) if v in letters]
+        for u in list(dict.fromkeys(partners))[:8]:
+            if scene.is_new("paired", fact.formula, u):
+                paired = call("eq", call("inner", u, left), call("inner", u, right))
+                yield fact.then("combination", paired, u, fact.formula, cost=0.4)
 
 
 def _unsquared(scene: Scene) -> list[Expr]:

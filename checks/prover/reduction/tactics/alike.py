@@ -12,11 +12,13 @@ from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call
 from ....kernel.goals import Step
 from ....kernel.normal_form.polynomials import Poly
-from ...solving import atoms_in
+from ...solving import atoms_in, roots
 from ..columns import margin, rows_of
-from ..derivation import Attempt, Derivation, Proof, conclusion_of, theorem
+from ..derivation import Attempt, Derivation, Proof
 from ..scene import Scene
 from ..shapes import (
+    as_poly,
+    as_variables,
     has_structure,
     is_unknown,
     structured_nodes,
@@ -58,6 +60,27 @@ def differences(scene: Scene, claim: Expr) -> Iterator[Attempt]:
             yield lambda derivation, formula=formula: derivation.have(formula).finish(0)
 
 
+def isolated(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """Solve the claim for an integral or a product that stands inside a function."""
+    if claim.op not in INEQUALITIES:
+        return
+    context, target = scene.context, margin(scene.context, claim)
+    for node in (
+        node for node in structured_nodes(claim) if node.op in ("integral", "product") and node.sort == NUMBER
+    ):
+        atoms = context.form(node).atoms
+        if all(
+            len(row) < 2 and (row == ((atoms[0], 1),) or atoms[0] not in atoms_in(as_poly(row)))
+            for row in rows_of(target)
+        ):
+            continue
+        poly, (name,) = as_variables(context, scene.taken, target, atoms)
+        for root, sense in itertools.islice(roots(context, poly, name.name), 1):
+            for op in {1: ["ge"], -1: ["le"]}.get(sense, ["le", "ge"]):
+                formula = call(op[0] + claim.op[1], node, written(root))
+                yield lambda derivation, formula=formula: derivation.have(formula).finish(0)
+
+
 def factors(scene: Scene, claim: Expr) -> Iterator[Attempt]:
     """Compare two products factor by factor, or write a product as the exponential of a sum."""
     products = [node for node in structured_nodes(claim) if node.op == "product"]
@@ -73,8 +96,7 @@ def factors(scene: Scene, claim: Expr) -> Iterator[Attempt]:
 
 def _as_sums(products: list[Expr], derivation: Derivation) -> Proof:
     for node in products:
-        derivation.apply(step := theorem("product_as_sum", node))
-        derivation.apply(Step("rewrite", conclusion_of(step).args))
+        derivation.rewrite("product_as_sum", node)
     return derivation.finish()
 
 

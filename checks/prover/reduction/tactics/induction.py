@@ -5,14 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from .....theory.terms.logic import conjuncts
-from .....theory.terms.tree import Expr, call, var
+from .....theory.terms.binders import is_finite_range, region, value_at
+from .....theory.terms.logic import INEQUALITIES, conjuncts
+from .....theory.terms.sorts import NUMBER
+from .....theory.terms.tree import Expr, call, num, var
 from ....kernel.goals import Goal, Step
+from ....kernel.normal_form.polynomials import ONE
 from ...solving import bounds_from
 from ..derivation import Attempt, Derivation, Proof
 from ..scene import Scene
 from ..shapes import (
     has_structure,
+    is_holder,
+    outermost,
     structured_nodes,
 )
 from ..sources.sums import limits_of
@@ -26,6 +31,7 @@ def induction(scene: Scene, claim: Expr) -> Iterator[Attempt]:
     recurrent = any(map(_is_recurrence, scene.context.facts))
     names = dict.fromkeys(name for term in ends + indices * recurrent for name in sorted(term.variables))
     for name in (name for name in names if name in scene.context.integers):
+        n = var(name)
         bounds = [
             b
             for fact in scene.context.facts
@@ -36,7 +42,47 @@ def induction(scene: Scene, claim: Expr) -> Iterator[Attempt]:
         if starts and not any(
             fact.op == "or" and name in fact.variables and has_structure(fact) for fact in scene.context.facts
         ):
-            yield partial(_inducting, var(name), scene.context.form(starts[-1]).expr)
+            inducting = partial(_inducting, n, scene.context.form(starts[-1]).expr)
+            if (stronger := _strengthened(scene, claim, n)) is not None:
+                yield partial(_through, stronger, inducting)
+            yield inducting
+
+
+def _ending_at(claim: Expr, n: Expr) -> list[Expr]:
+    """The finite sums and products whose upper limit, and nothing else, depends on n."""
+    nodes = (node for node in structured_nodes(claim) if node.op in ("integral", "product"))
+    ranges = ((node, region(node)) for node in nodes if is_finite_range(region(node)))
+    return [
+        node
+        for node, where in ranges
+        if n.name in where.args[1].variables - where.args[0].variables - node.args[1].variables
+    ]
+
+
+def _strengthened(scene: Scene, claim: Expr, n: Expr) -> Expr | None:
+    """The claim with what a sum's last term says of the next index kept, as a telescoping sum would."""
+    if claim.op not in INEQUALITIES:
+        return None
+    context = scene.context
+    for node in (node for node in _ending_at(claim, n) if node.op == "integral" and node.sort == NUMBER):
+        hi = region(node).args[1]
+        last = value_at(node.args[1], hi)
+        later = [
+            holder
+            for holder in outermost(last, is_holder)
+            if any(
+                x.op == "apply" and x.args[1].sort == NUMBER and context.form(x.args[1] - hi) == ONE
+                for x in holder.nodes()
+            )
+        ]
+        if later and set(later).isdisjoint(structured_nodes(claim)):
+            return claim.replace({node: node - last + last.replace(dict.fromkeys(later, num(0)))})
+    return None
+
+
+def _through(stronger: Expr, attempt: Attempt, derivation: Derivation) -> Proof:
+    by = lambda goal: attempt(Derivation(derivation.prover, goal, derivation.depth))  # noqa: E731
+    return derivation.apply(Step("have", (stronger,)), by=by).finish(0)
 
 
 def _is_recurrence(fact: Expr) -> bool:
@@ -48,6 +94,8 @@ def _is_recurrence(fact: Expr) -> bool:
 
 def _inducting(n: Expr, start: Expr, derivation: Derivation) -> Proof:
     claim = derivation.goal.claim
+    tops = {derivation.context.form(region(node).args[1]) for node in _ending_at(claim, n)}
+    tops -= {top - 1 for top in tops}
     derivation.apply(
         Step(
             "keep",
@@ -67,4 +115,9 @@ def _inducting(n: Expr, start: Expr, derivation: Derivation) -> Proof:
         return first.apply(Step("keep", kept)).apply(Step("rewrite", (n, start))).finish()
 
     derivation.apply(Step("cases", (call("le", n, start),)), by=base)
-    return derivation.have(claim.substitute({n.name: n - 1})).finish()
+    derivation.have(claim.substitute({n.name: n - 1}))
+    for _ in range(2):  # a last term may hold such a sum too
+        for node in _ending_at(derivation.goal.claim, n):
+            if derivation.context.form(region(node).args[1]) in tops:
+                derivation.rewrite("last_term", node)
+    return derivation.finish()

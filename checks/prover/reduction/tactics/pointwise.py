@@ -75,22 +75,24 @@ def _reductions(scene: Scene, target: Poly) -> Iterator[tuple[list[tuple[Poly, C
                 yield [(weight, candidate)], canonical(target - weight * known)
 
 
-def _tangents(scene: Scene, average: Average, target: Poly, relation: str) -> Iterator[Step]:
+def slopes_of(scene: Scene, average: Average, target: Poly) -> list[tuple[Poly, Expr, Expr]]:
+    """The derivative of a form in each product of a coefficient and an integral, with those two."""
     context = scene.context
-    atoms = unknowns_in(target)
-    pairs = list(average.functionals(map(Poly.power, atoms)))
-    if not pairs:
-        return
-    values = [context.form(pairing(*pair)) for pair in pairs]
-    moving = list(dict.fromkeys(value.atoms[0] for value in values))
-    poly, names = as_variables(scene.context, scene.taken, target, moving)
+    pairs = list(average.functionals(map(Poly.power, unknowns_in(target))))
+    atoms = [context.form(pairing(*pair)).atoms[0] for pair in pairs]
+    moving = list(dict.fromkeys(atoms))
+    poly, names = as_variables(context, scene.taken, target, moving)
     back = {name: atom.expr for name, atom in zip(names, moving, strict=True)}
     partials = {back[x]: context.form(derivative(context, poly, x.name).expr.replace(back)) for x in names}
-    slopes = [partials[value.atoms[0].expr] for value in values]
-    rest = canonical(target - total(slope * value for slope, value in zip(slopes, values, strict=True)))
-    terms = [
-        term for slope, (c, each) in zip(slopes, pairs, strict=True) for term in (written(slope) * c, each)
-    ]
+    return [(partials[atom.expr], *pair) for atom, pair in zip(atoms, pairs, strict=True)]
+
+
+def _tangents(scene: Scene, average: Average, target: Poly, relation: str) -> Iterator[Step]:
+    context = scene.context
+    if not (slopes := slopes_of(scene, average, target)):
+        return
+    rest = canonical(target - total(slope * context.form(pairing(c, each)) for slope, c, each in slopes))
+    terms = [term for slope, c, each in slopes for term in (written(slope) * c, each)]
     name = "linearity" if relation == "eq" else "strict_average" if relation in ("lt", "gt") else "average"
     if rest == ZERO or (relation != "eq" and not context.signs(rest) & NEGATIVE and average.mass != ONE):
         yield theorem(name, num(0), *terms)
@@ -112,9 +114,8 @@ def exchanges(scene: Scene, claim: Expr) -> Iterator[Attempt]:
     for whole in (node for node in integrals if node.args[0].op == "counting"):
         body = whole.args[1].args[1]
         if body.op == "integral" and any(other.args[0] == body.args[0] for other in integrals):
-            yield partial(_exchanged, theorem("swap", whole))
+            yield partial(_exchanged, whole)
 
 
-def _exchanged(step: Step, derivation: Derivation) -> Proof:
-    derivation.apply(step).apply(Step("rewrite", conclusion_of(step).args))
-    return derivation.finish(derivation.depth + 1)
+def _exchanged(whole: Expr, derivation: Derivation) -> Proof:
+    return derivation.rewrite("swap", whole).finish(derivation.depth + 1)

@@ -1,0 +1,153 @@
+"""Bounding a curved integrand by a straight one, whose average is known: a tangent, or a chord."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from .....theory.terms.binders import fresh
+from .....theory.terms.logic import INEQUALITIES, POSITIVE
+from .....theory.terms.sorts import NUMBER
+from .....theory.terms.tree import Expr, joined, num
+from ....kernel.derivatives import derivative
+from ....kernel.goals import Step
+from ....kernel.normal_form.polynomials import GIVES_UP, Poly
+from ....kernel.theorems.forms import with_body
+from ..columns import margin
+from ..derivation import Attempt, Derivation, Proof, theorem
+from ..scene import Average, Scene
+from ..shapes import form_with_cases, unknowns_in
+from .pointwise import slopes_of
+
+
+def means(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """The usual proofs of Jensen's inequality for a given function, and of Hoeffding's lemma."""
+    if claim.op not in INEQUALITIES:
+        return
+    for average in scene.averages():
+        if scene.context.signs(average.mass) != POSITIVE:
+            continue
+        slopes = {
+            each: slope.expr
+            for slope, c, each in slopes_of(scene, average, margin(scene.context, claim))
+            if c == num(1)
+        }
+        curved = {each: slope for each, slope in slopes.items() if not _is_plain(average, each)}
+        groups = [curved, *({each: slope} for each, slope in curved.items() if len(curved) > 1)]
+        for group in filter(None, groups):
+            for line in (_tangent, _chord, _inner_tangent):
+                with suppress(*GIVES_UP):
+                    if step := line(scene, average, group):
+                        yield partial(_averaging, step)
+
+
+def _averaging(step: Step, derivation: Derivation) -> Proof:
+    return derivation.apply(step).finish(0)
+
+
+def _is_plain(average: Average, integral: Expr) -> bool:
+    """Whether its body is one unknown, with no function around it."""
+    atom = form_with_cases(average.scene.context, average.body(integral)).atom
+    return atom is not None and atom.op == "term"
+
+
+def _integrand(average: Average, group: dict[Expr, Expr]) -> Expr:
+    return joined("add", [slope * average.body(each) for each, slope in group.items()])
+
+
+def _unknowns(average: Average, integrand: Expr) -> dict[Expr, Expr]:
+    """Each unknown that the integrand depends on, with its integral. Empty unless all those are written."""
+    context = average.scene.context
+    bodies = {
+        context.form(average.body(each)): each
+        for each in average.integrals
+        if each.sort == NUMBER and not any(n.op == "piecewise" for n in average.body(each).nodes())
+    }
+    moving = [atom for atom in unknowns_in(context.form(integrand)) if average.moves(atom)]
+    found = {atom.expr: bodies.get(Poly.power(atom)) for atom in moving}
+    return {y: each for y, each in found.items() if each is not None} if all(found.values()) else {}
+
+
+def _mean(scene: Scene, average: Average, integral: Expr) -> Expr:
+    """The value that a fact gives or allows it, or else the integral itself, over the mass."""
+    wanted = scene.context.form(integral)
+    for each in scene.comparisons:
+        for side, other in (each.formula.args, each.formula.args[::-1]):
+            if (
+                each.cost < 1.5
+                and side.op == "integral"
+                and scene.context.form(side) == wanted
+                and not unknowns_in(scene.context.form(other))
+                and (each.formula.op == "eq" or other != num(0))
+            ):
+                return other / average.mass.expr
+    return integral / average.mass.expr
+
+
+def _above(group: dict[Expr, Expr], height: Expr, lines: list[tuple[Expr, Expr, Expr]]) -> Step:
+    """The average of: the integrand is at least a height, plus slope * (y - point) for each y's integral."""
+    constant = joined("add", [-height, *(slope * point for slope, point, _ in lines)])
+    terms = [term for each, slope in group.items() for term in (slope, each)]
+    return theorem(
+        "average", constant, *terms, *(term for slope, _, each in lines for term in (-slope, each))
+    )
+
+
+def _tangent_at(
+    scene: Scene, average: Average, group: dict[Expr, Expr], points: dict[Expr, tuple[Expr, Expr]]
+) -> Step | None:
+    """``points`` has the place and the integral of each part that the integrand is a function of."""
+    context = average.scene.context
+    names = [fresh(f"u{i}", average.scene.taken) for i in range(len(points))]
+    poly = context.form(_integrand(average, group).replace(dict(zip(points, names, strict=True))))
+    if average.x.name in poly.expr.variables:
+        return None
+    at = {name: point for name, (point, _) in zip(names, points.values(), strict=True)}
+    lines = [
+        (derivative(context, poly, name.name).expr.replace(at), point, integral)
+        for name, (point, integral) in zip(names, points.values(), strict=True)
+    ]
+    return _above(group, poly.expr.replace(at), lines)
+
+
+def _tangent(scene: Scene, average: Average, group: dict[Expr, Expr]) -> Step | None:
+    """At the means of the unknowns."""
+    unknowns = _unknowns(average, _integrand(average, group))
+    points = {y: (_mean(scene, average, each), each) for y, each in unknowns.items()}
+    return _tangent_at(scene, average, group, points) if points else None
+
+
+def _inner_tangent(scene: Scene, average: Average, group: dict[Expr, Expr]) -> Step | None:
+    """At the mean of the argument of exp or log, whose integral need not be written."""
+    inner = {
+        node.args[0]
+        for node in _integrand(average, group).nodes()
+        if node.op in ("exp", "log") and average.x.name in node.variables
+    }
+    if len(inner) != 1 or len(group) > 1 or _unknowns(average, _integrand(average, group)):
+        return None
+    integral = with_body(average.integrals[0], average.x, u := inner.pop())
+    return _tangent_at(scene, average, group, {u: (integral / average.mass.expr, integral)})
+
+
+def _chord(scene: Scene, average: Average, group: dict[Expr, Expr]) -> Step | None:
+    """Across the interval in which its one unknown lies."""
+    context, integrand = average.scene.context, _integrand(average, group)
+    if len(unknowns := _unknowns(average, integrand)) != 1:
+        return None
+    ((y, integral),) = unknowns.items()
+    limits: dict[int, Expr] = {}
+    for each in average.scene.comparisons:
+        if each.cost < 1.5 and each.formula.op in INEQUALITIES:
+            known = margin(context, each.formula)
+            for sign in (1, -1):
+                if average.x.name not in (limit := context.form(y) - known * sign).expr.variables:
+                    limits.setdefault(sign, limit.expr)
+    if len(limits) < 2:
+        return None
+    a, b = limits[1], limits[-1]
+    at_a, at_b = (context.form(integrand).expr.replace({y: end}) for end in (a, b))
+    if average.x.name in at_a.variables:
+        return None
+    return _above(group, at_a, [((at_b - at_a) / (b - a), a, integral)])
