@@ -134,6 +134,8 @@ def _kind(text: str, variables: Collection[str], *, in_sequence: bool = False) -
         allowed |= _JOINTLY if in_sequence and noun != "function" else set()
     elif noun == "function" and sort.parts[1] != NUMBER:
         allowed = {"continuous", "bounded", "Lipschitz"} if sort.parts[1].shape else set()
+    if noun == "function" and kind.on and kind.on.integer:  # the integers are not a convex set
+        allowed &= _MONOTONE | {"bounded", "Lipschitz"}
     for word in adjectives.keys() - allowed:
         hint = "; give its constant, as in L-smooth" * (word in ("lipschitz", "smooth", "strongly"))
         hint = hint or "; state that as a hypothesis"

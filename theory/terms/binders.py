@@ -101,6 +101,8 @@ def parameter_of(function: Expr, taken: frozenset[str] = frozenset()) -> Expr:
 
 def contains(where: Expr, x: Expr) -> Expr:
     """The formula that says that x is in a set."""
+    if x.op in ("lambda", "gradient", "lebesgue", "counting"):
+        raise SortError("a formula may not be a function with all its values, or a sigma-finite measure")
     if where.op != "range":
         return value_at(where, x)
     lo, hi = (None if is_infinite(end) else end for end in where.args)

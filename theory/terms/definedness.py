@@ -71,7 +71,9 @@ def _of_power(base: Expr, exponent: Expr) -> Expr | None:
 
 def _of_matrix_power(base: Expr, exponent: Expr) -> Expr | None:
     if (k := rational_value(exponent)) is None:
-        return call("and", is_whole(exponent), call("ge", exponent, 0))
+        whole = call("or", call("ge", exponent, 0), call("ne", call("det", base), 0))
+        root = call("and", call("gt", exponent, 0), call("semidefinite", base))
+        return call("or", call("and", is_whole(exponent), whole), root, call("definite", base))
     if k.denominator > 1:
         return call("semidefinite" if k > 0 else "definite", base)
     return call("ne", call("det", base), 0) if k < 0 else None
@@ -104,10 +106,10 @@ def requirements(
             return
         inner = guards
         for index, arg in enumerate(node.args):
-            if arg.op == "lambda":
-                yield from body(node, index, guards)
-            elif not (node.op in ("range", "lebesgue") and is_infinite(arg)):
+            if arg.op != "lambda" and not (node.op in ("range", "lebesgue") and is_infinite(arg)):
                 yield from visit(arg, inner)
+            if arg.op == "lambda" or node.op in (BINDERS if index == 1 else () if index else ADJECTIVES):
+                yield from body(node, index, guards)  # a sequence or a gradient may lack values too
             if node.op in ("and", "or"):
                 inner = (*inner, arg if node.op == "and" else negation(arg))
             elif node.op == "piecewise":

@@ -79,7 +79,7 @@ def lift_piecewise(formula: Expr) -> Expr:
                 Expr("and", test, formula.replace({node: then})),
                 Expr("and", negation(test), formula.replace({node: otherwise})),
             )
-        pending += [arg for arg in node.args if arg not in seen and arg.op not in ("lambda", "defined")]
+        pending += [arg for arg in node.args if arg not in seen and arg.op != "lambda" and not arg.is_formula]
         seen.update(node.args)
     return formula
 

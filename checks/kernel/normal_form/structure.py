@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from functools import lru_cache, reduce
 from typing import Any
 
-from ....theory.terms.binders import bind, fresh, is_infinite, value_at
+from ....theory.terms.binders import BINDERS, bind, fresh, is_infinite, value_at
 from ....theory.terms.logic import INEQUALITIES, at_least_zero, gap, lift_piecewise, oriented
 from ....theory.terms.rationals import rational_value
 from ....theory.terms.sorts import NUMBER, Sort
@@ -194,10 +194,16 @@ def _with_normal_parts(empty_context: type, term: Expr) -> Expr:
             return canonical(context.form(part)).expr
         if part.sort.shape:
             return as_term(Linear(context).combination(part), part.sort)
-        return part.with_args([normal(arg) for arg in part.args])
+        return with_parts(part)
+
+    def with_parts(part: Expr) -> Expr:
+        """A normal form may have a value where the term has none, so what asks about that keeps its term."""
+        if part.op == "finite" and part.args[0].op in (*BINDERS, "apply"):
+            return call("finite", with_parts(part.args[0]))
+        return part if part.op in ("finite", "defined") else part.with_args([*map(normal, part.args)])
 
     with Budget().charged():  # no search is charged for it, since this cache is shared
         try:
-            return term.with_args([normal(arg) for arg in term.args])
+            return with_parts(term)
         except FormTooLarge:
             return term

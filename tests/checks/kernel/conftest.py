@@ -29,30 +29,7 @@ from lemmata.theory.terms.domains import Domain
 from lemmata.theory.terms.tree import Expr
 
 NAMES, INTEGERS = "abknstxy", frozenset("kn")
-GRID = [
-    *map(
-        Fraction,
-        [
-            "0",
-            "1",
-            "-1",
-            "1/2",
-            "-1/2",
-            "2",
-            "-2",
-            "3/2",
-            "-3/2",
-            "1/3",
-            "3",
-            "-3",
-            "4",
-            "5",
-            "9/10",
-            "1/10",
-            "100",
-        ],
-    )
-]
+GRID = [*map(Fraction, "0 1 -1 1/2 -1/2 2 -2 3/2 -3/2 1/3 3 -3 4 5 9/10 1/10 100".split())]  # noqa: SIM905
 NOT_EVIDENT = "the goal is not evident"
 
 
@@ -85,7 +62,7 @@ def step_of(text):
 
 def completed(problem, proof, status="proved"):
     """The steps are fitted to the goals that the kernel gives, so that a premise it forgets is not missed."""
-    written, steps = [*map(step_of, parts(proof, "|"))], []
+    written, steps = [*(map(step_of, parts(proof, "|")) if isinstance(proof, str) else proof)], []
     pending = obligations(problem, vacuous=status == "vacuous")
     while pending:
         goal = pending.pop(0)
@@ -176,6 +153,7 @@ def kernel(oracle):
         problem=problem_of,
         step=step_of,
         completed=completed,
+        waiving=waiving,
         refuses=partial(refuses, oracle),
         judged=partial(judged, oracle),
         fails_at=partial(fails_at, oracle),

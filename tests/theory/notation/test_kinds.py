@@ -119,6 +119,7 @@ def test_kinds_are_read_and_printed(kind, text):
             "twice differentiable function",
             "Gaussian random variable",
             "sequence on [0, 1]",
+            "convex function on integers [0, 5]",
             "event in [0, 1]",
         ),
     ],

@@ -1,0 +1,324 @@
+"""Each theorem on every choice of some concrete terms, as the oracle in conftest.py judges them.
+
+The theorem must keep its promise on all of them. And each premise must be all that stands in the way of some
+false or undefined conclusion, so that none can be dropped or weakened unnoticed.
+"""
+
+import itertools
+from fractions import Fraction
+from functools import cache
+
+import numpy as np
+import pytest
+from lemmata.checks.kernel.theorems import THEOREMS
+from lemmata.theory.terms.binders import (
+    OMEGA,
+    bind,
+    everything,
+    expectation,
+    indicator,
+    over,
+    summation,
+    value_at,
+)
+from lemmata.theory.terms.sorts import NUMBER, OUTCOME, function, matrix, vector
+from lemmata.theory.terms.tree import INFINITY as OO
+from lemmata.theory.terms.tree import call, lift, num, var
+
+
+def named(op):
+    return lambda *args: call(op, *args)
+
+
+lt, le, eq, ne, ge, gt, both, either = map(named, ("lt", "le", "eq", "ne", "ge", "gt", "and", "or"))
+finite, exp = named("finite"), named("exp")
+HALF = num(Fraction(1, 2))
+FUNCTIONS = {
+    "square": lambda x: x * x,
+    "cap": lambda x: -x * x,
+    "line": lambda x: x,
+    "kink": abs,
+    "bent": lambda x: max(x, 0) ** 2,
+    "cube": lambda x: x**3,
+    "ramp": lambda x: max(-1, min(x, 1)),
+    "spike": lambda x: x * x if abs(x) > 0.75 else 4 * x * x - 1.6875,
+    "steps": lambda x: x if x < 0.25 else x - 5,
+}
+NAMES = FUNCTIONS | {
+    "x": 2.0,
+    "k": 2.0,
+    "y": -1.0,
+    "t": 3.0,
+    "g": 5.0,
+    "i": 2.0,
+    "X": (0.0, 1.0, 3.0).__getitem__,
+}
+NAMES |= {"u": np.array([1.0, 2.0]), "v": np.array([-3.0, 1.0]), "A": np.array([[1.0, 2.0], [0.0, -1.0]])}
+x, y, t, k, g, i = map(var, "xytkgi")  # both free and bound, as a test for capture
+u, v, A = var("u", vector()), var("v", vector()), var("A", matrix())
+X = value_at(var("X", function(OUTCOME, NUMBER)), OMEGA)
+square, cap, line, kink, bent, cube, ramp, spike, steps = (
+    var(name, function(NUMBER, NUMBER)) for name in FUNCTIONS
+)
+REALS, UNIT, OPEN = everything(NUMBER), bind(x, both(ge(x, 0), le(x, 1))), bind(x, both(gt(x, 0), lt(x, 1)))
+EMPTY, APART = bind(x, lt(x, x)), bind(x, either(eq(x, -1), eq(x, 1)))
+FEW, POSITIVE = bind(x, both(ge(x, 1), le(x, 3))), bind(x, gt(x, 0))
+HALVES, SIGNS = HALF**k, num(-1) ** k
+
+
+def total(lo, hi, body):
+    return summation(k, lo, hi, lift(body))
+
+
+def product(lo, hi, body):
+    return over("product", k, call("range", lo, hi), lift(body))
+
+
+def integral(a, b, body):
+    return over("integral", k, call("lebesgue", a, b), lift(body))
+
+
+def on(op, where, body):
+    return over(op, k, call("counting", where) if op == "integral" else where, lift(body))
+
+
+def average(measure, body):
+    return over("integral", k, measure, lift(body))
+
+
+def counting(lo, hi):
+    return call("counting", call("range", lo, hi))
+
+
+def rows(*choices):
+    """Every way to take one of each. A choice is a list, and anything else is the only one."""
+    return [*itertools.product(*(each if isinstance(each, list) else [each] for each in choices))]
+
+
+def adjectives(op, functions, sets, constants=None):
+    return [call(op, *row) for row in rows(functions, sets, *([constants] if constants else []))]
+
+
+MEASURES = [counting(1, 3), counting(3, 0), counting(1, 0), counting(1, OO), call("counting", FEW)]
+MEASURES += [call("lebesgue", *ends) for ends in ((0, 2), (2, 0), (1, 1), (0, OO), (OO, 0), (0, -OO))]
+DECAY = exp(-k * k)
+AVERAGES = [
+    *(row for m in MEASURES for row in rows([0, 1, -1], [1, -1], [average(m, k), average(m, DECAY)])),
+    *((0, 1, average(m, DECAY), -1, average(n, DECAY)) for m in MEASURES[:4] for n in MEASURES[:4]),
+    *((c, 1, average(m, -c)) for m in MEASURES for c in (1, 0)),
+    *rows([-1, 0, -2], [1, -1], expectation(X)),
+    *rows([-5, -6], u, total(1, 1, k * u)),
+    (0, 1, product(1, 2, k)),
+    (0, 1, total(1, 3, k), -1, product(1, 3, k)),
+    (-k, 1, total(1, 3, k)),
+]
+EXISTENCE = [
+    *rows([finite(total(1, OO, each)) for each in (1, -1, HALVES, 2 * HALVES, HALVES + 1, SIGNS)], [0, 1],
+        [1, 2],
+          [total(1, OO, HALVES), total(1, 3, 1)]),
+    (call("not", finite(total(1, OO, HALVES))), 0, 1, total(1, OO, HALVES)),
+    (finite(total(1, OO, u)), 0, 1, total(1, OO, HALVES)),
+]  # fmt: skip
+EXTREMA = [
+    on(op, where, body)
+    for op, where, body in rows(
+        ["sup", "inf", "maximum", "minimum"], [UNIT, OPEN, EMPTY, POSITIVE, call("range", 1, 3)], [k]
+    )
+]
+RANGES = [
+    build(lo, hi, k + 2)
+    for build in (total, product, integral)
+    for lo, hi in ((1, 3), (1, 1), (1, 0), (3, 0))
+]
+RANGES += [total(1, OO, HALVES), total(-OO, 0, 2**k), integral(0, OO, DECAY), product(1, OO, 1 + HALVES)]
+RANGES += [
+    integral(OO, 0, DECAY),
+    total(1, 3, 1 / k),
+    integral(0, 2, k / k),
+    on("sup", call("range", 1, 0), k),
+]
+RANGES += [on("integral", FEW, k), total(1, 0, u), on("sup", call("range", 1, 3), k)]
+SHIFT = indicator(eq(k, i)) - indicator(eq(k, i + 1))
+SHAPES = [
+    *adjectives("bounded", [ramp, line, cap], [REALS, UNIT]),
+    *(each for op in ("increasing", "decreasing") for each in adjectives(op, [ramp, cap], [REALS, UNIT])),
+    *adjectives("lipschitz", [ramp, square], [UNIT], [1, 2]),
+    *adjectives("convex", [square, cap], [UNIT, APART], [0, 2, 3]),
+    *adjectives("concave", [square, cap, line], [UNIT, APART]),
+    call("differentiable", kink, REALS),
+]
+SMOOTH = [*adjectives("smooth", [square, cap], [REALS], [1, 2]), call("smooth", cube, UNIT, 6)]
+SMOOTH += [call("smooth", steps, APART, 0), call("smooth", spike, bind(x, gt(abs(x), 1)), 2)]
+SMOOTH += [call("lipschitz", kink, REALS, 1), call("smooth", bind(x, call("sqrt", x) ** 2), UNIT, 0)]
+POINTS = [-1, 0, 1, x]
+
+# fmt: off
+TERMS = {
+    "instance": rows([on("forall", UNIT, le(k, 1)), on("forall", REALS, le(k, 1)),
+        on("exists", UNIT, lt(k, 1)),
+                      on("forall", call("range", 1, 2), eq((k - 1) * (k - 2), 0))], [0, 1, 3 * HALF, 3]),
+    "example": rows([on("exists", UNIT, gt(k, 1)), on("exists", UNIT, ge(k, 1)),
+        on("forall", UNIT, gt(k, 0))],
+                    [1, 2]),
+    "term_exists": rows([total(1, 3, 1 / k), integral(0, 2, k / k), integral(2, 0, (k - 2) / (k - 2)),
+                         call("increasing", ramp, REALS)], [0, 1, 2]),
+    "congruence": rows([x + 1, total(1, 2, k * x)], x, [2, 3]),
+    "combination": [
+        *rows([op(x, c) for op in (gt, ge, eq, le) for c in (2, 3)], [1, 0, -1, HALF],
+              [ge(x, 2), gt(x, 1), eq(x, 2), gt(x, 3), eq(x, 3), le(x, 3), gt(x, 2)]),
+        *rows(gt(x, 2), [0, 1], [ge(x, 2), gt(3, 2)], [0, 1], [ge(x, 2), gt(3, 2)]),
+        (ge(x, 3), 1, ge(x, 2), -1, gt(3, 2)),
+        *rows([eq(call("inner", u, u), 5), gt(call("inner", u, v), 0)], u, [eq(u, u), eq(v, u), gt(x, 0)]),
+        (ge(call("trace", A), 0), A, eq(A, A)),
+    ],
+
+    "average": AVERAGES,
+    "strict_average": AVERAGES,
+    "linearity": AVERAGES,
+    "combination_exists": EXISTENCE,
+    "domination": EXISTENCE,
+    "finite_set": rows([
+        *(finite(on(op, where, k)) for op in ("integral", "product", "sup", "minimum")
+          for where in (FEW, EMPTY, call("range", 1, OO), call("range", 1, 1))),
+        finite(integral(0, OO, 1)), call("not", finite(total(1, 2, k)))]),
+    "null_set": rows([total(1, 3, indicator(eq(k, 2))), total(1, 3, indicator(eq(k, 5))),
+                      total(1, 3, call("piecewise", eq(k, 2), 0, 0)), total(1, 3, k - 2)],
+                     [total(1, 3, k), total(1, 5, k), product(1, 3, k)]),
+    "one_term": rows([total(1, 3, k), total(-3, 1, k), total(0, 1, k), integral(0, HALF, 1),
+        product(1, 0, 2)],
+                     [1, 7, HALF / 2]),
+    "swap": rows([
+        summation(i, 1, 2, total(1, OO, i * HALVES)), summation(i, 1, 2, total(1, i, k)),
+        summation(i, 1, 0, total(1, HALF, k)), summation(i, 1, OO, total(1, 2, SIGNS)),
+        summation(i, 1, OO, total(1, 2, k * HALF**i)), summation(i, 1, OO, total(1, OO, SHIFT)),
+        summation(i, 1, OO, total(1, OO, indicator(both(eq(i, 1), lt(k, 3))))),
+        over("integral", i, call("lebesgue", 0, 0), integral(0, OO, 1)),
+        over("integral", i, call("lebesgue", 0, 0), integral(0, 1 / num(0), 1)),
+        over("integral", i, call("counting", POSITIVE), total(1, OO, SHIFT)),
+        over("integral", i, call("lebesgue", 0, 1), on("integral", FEW, i * k)),
+        over("integral", i, call("lebesgue", 0, 1), product(1, 2, i * k))]),
+    "cauchy_schwarz_for_averages": [
+        *((average(m, c), average(m, a), average(m, b), factor)
+          for m in (counting(1, 2), call("lebesgue", 2, 0), call("lebesgue", 0, 2))
+          for c, a, b in ((k, k, k), (k, 1, k * k), (0, -1, -1), (0, 0, -1), (0, -1, 0), (k * u, 5, k * k),
+                          (0, k - 1, 2 - k), (1, 3 - 2 * k, 3 - 2 * k))
+          for factor in (1, -1, HALF)),
+        (total(1, 3, 1), total(1, 1, 1), total(1, 3, 1), 1),
+        (total(1, 3, 1), total(1, 3, 1), total(1, 1, 1), 1),
+    ],
+    "triangle_for_averages": rows([total(1, 2, k * u), integral(2, 0, u), integral(0, 2, u), total(1, 2, A)],
+                                  [total(1, 2, 3 * k), total(1, 2, 1), integral(2, 0, 3), integral(0, 2, 1),
+                                   total(1, 1, 3 * k)]),
+    "jensen": [
+        *((shape, average(m, w), average(m, w * k), average(m, w * value_at(shape.args[0], k)), bind(k, k))
+          for shape in (call("convex", square, REALS, 0), call("convex", cap, REALS, 0),
+                        call("convex", cap, REALS, -2), call("concave", cap, REALS),
+                        call("convex", square, UNIT, 0),
+                        call("increasing", ramp, REALS), call("convex", line, REALS, 0))
+          for m, w in ((counting(0, 2), 1), (counting(0, 1), 0), (counting(0, 1), 3 * k - 1),
+                       (counting(0, 3), 1), (call("lebesgue", 2, 0), 1),
+                       (call("lebesgue", 0, 2), 3 * k - 2))),
+        *rows(call("convex", square, REALS, 0), total(0, 1, 1),
+            [total(0, 1, k), total(0, 1, 4), total(0, 5, k)],
+              [total(0, 1, k * k), total(0, 1, 0), total(0, 0, k * k)], [bind(k, k), bind(k, k * k / k)]),
+    ],
+
+    "empty": rows(RANGES),
+    "last_term": rows(RANGES),
+    "split_range": rows(RANGES, [-1, 0, 1, 3 * HALF, 4, 5]),
+    "substitution": rows(RANGES, [1, -1, 2, 0, -2], [k, HALF]),
+    "orientation": rows(RANGES),
+    "triangular_swap": rows([summation(i, lo, 4, total(first, last, i * k + 1))
+                             for lo, first, last in rows([1, 3], [1, i], [i, i - 1, i - HALF])]
+                            + [summation(i, 1, 0, total(first, i, 1)) for first in (HALF, 1 / num(0))]
+                            + [summation(i, 1, 0, total(1, i - HALF, 1))], [0, 1, HALF]),
+    "sum_against_integral": rows([total(1, 2, k), total(1, 0, k), total(3, 0, k), total(1, OO, HALVES)],
+                                 [integral(1, 3, k), integral(0, 2, k), integral(1, 2, k), integral(3, 1, k),
+                                  integral(1, OO, 0), total(1, 3, k)], [1, -1]),
+    "telescoping": rows([bind(k, k * k), bind(k, 1 / k), bind(i, i * k)], [1, 0, -1, HALF, 5],
+        [-1, 3, 3 * HALF]),
+    "partial_sums": rows([total(1, OO, HALVES), total(1, 3, 1), integral(0, OO, DECAY)], [1, -1],
+                         [1, HALF, -HALF, HALVES], [1, HALF]),
+    "bounded_series": rows([finite(total(1, OO, each)) for each in (HALVES, SIGNS, -1)]
+                           + [finite(total(-OO, 1, 1)), call("not", finite(total(1, OO, HALVES)))], [1, k]),
+    "smaller_factors": rows([product(1, 2, k), product(1, 2, -3), product(1, 2, k - 2), product(1, 2, 0)],
+                            [product(1, 2, k), product(1, 2, 1), product(1, 1, k), total(1, 2, k)]),
+    "product_as_sum": rows([product(1, 3, k), product(0, 2, k), product(1, 2, -k), total(1, 3, k)]),
+
+    "upper_bound": rows([*EXTREMA, on("product", call("range", 1, 2), -k)], [-1, HALF, 2, 4]),
+    "least_bound": rows([*EXTREMA, product(1, 3, k)], [0, HALF, 1, k, 3]),
+    "attained": rows([*EXTREMA, product(1, 3, k)]),
+    "extremum_exists": rows([*map(finite, EXTREMA), call("not", finite(EXTREMA[0]))], [0, HALF, 1], [0, 1]),
+
+    "meaning": rows(SHAPES),
+    "by_definition": rows(SHAPES),
+    "gradient_exists": rows([*adjectives("differentiable", [kink, square], [REALS, POSITIVE]),
+                             call("increasing", ramp, REALS)], [0, 1]),
+    "tangent": rows([*adjectives("convex", [square], [REALS], [2, 3]), call("convex", kink, REALS, 0),
+                     call("convex", cube, UNIT, 0), call("concave", cap, REALS),
+                     call("concave", square, REALS),
+                     call("increasing", cube, REALS)], [-1, 0, 1], [-3, 0, 1]),
+    "subgradient": rows([*adjectives("convex", [square, kink], [REALS], [0, 2]),
+        call("convex", cube, UNIT, 0),
+                         call("smooth", cap, REALS, 2)], [0, y, g - 4]),
+    "growth": rows([*adjectives("convex", [square], [REALS, FEW], [2, 3]), call("convex", line, UNIT, 0),
+                    call("convex", square, bind(x, eq(x, 3)), 50), call("smooth", square, REALS, 3)],
+                   [0, 1], [y, 1, 3]),
+    "stationary": rows([*adjectives("differentiable", [square, kink, line], [REALS, UNIT]),
+                        call("bounded", ramp, REALS)], [0, 1, y]),
+    "lipschitz_gradient": rows(SMOOTH, POINTS, POINTS),
+    "descent_lemma": rows(SMOOTH, POINTS, POINTS),
+    "interpolation": [
+        *((call("smooth", f, REALS, L), call("convex", f, REALS, mu), 1, -1)
+          for f, L, mu in rows([square, bent, cap], [1, 2, 3], [-2, 0, 1, 2, 4])),
+        (call("smooth", bent, REALS, 2), call("convex", square, REALS, 2), 1, -1),
+        (call("smooth", cube, UNIT, 6), call("convex", cube, UNIT, 0), 1, -3),
+        (call("lipschitz", kink, REALS, 1), call("convex", kink, REALS, 0), 1, 0),
+        (call("smooth", cap, REALS, 2), call("smooth", cap, REALS, 2), 1, -1),
+    ],
+    "bounded_gradient": rows([*adjectives("lipschitz", [kink], [REALS], [1, HALF]),
+                              call("lipschitz", square, UNIT, 2), call("smooth", square, REALS, 2)], [0, x]),
+
+    "gram": rows([u, 0 * u, A]),
+    "cauchy_schwarz": rows([u, -u, v], [u, v / 8]),
+    "triangle": [*rows([u, -u, v], [u, v]), (A, A), (A, -A)],
+    "parseval": rows([u, i * u], [u, v]),
+}
+# fmt: on
+
+# The places of the premises that no choice above needs.
+SPARE = {
+    "combination_exists": {1},  # the same premise is tested at place 0
+    "domination": {1},
+    "descent_lemma": {1, 2},  # the ends are on the segment
+    "interpolation": {2, 3},  # the inequality holds for mu < 0 too, and no function has mu > L
+}
+
+
+def judged_instances(judge, name):
+    for row in TERMS[name]:
+        terms = [*map(lift, row)]
+        try:
+            formulas = THEOREMS[name](*terms)
+        except (ArithmeticError, TypeError, ValueError, IndexError):
+            continue
+        if all(term.op == "lambda" or judge(term) is not None for term in terms):
+            yield terms, [*map(judge, formulas)]
+
+
+@pytest.mark.parametrize("name", TERMS)
+def test_a_theorem_holds_and_needs_each_premise(judge, name):
+    places, needed, applied = set(), set(), False
+    for terms, truths in judged_instances(cache(lambda term: judge(term, NAMES)), name):
+        *premises, conclusion = truths
+        failing = [place for place, truth in enumerate(premises) if not truth]
+        if failing:
+            assert premises[failing[0]] is not None, terms
+        else:
+            assert conclusion, terms
+            applied = True
+        places |= set(range(len(premises)))
+        if failing and not conclusion and all(premises[place] is None for place in failing[1:]):
+            needed.add(failing[0])
+    assert applied
+    assert places - needed == SPARE.get(name, set())
