@@ -61,6 +61,36 @@ def telescoping_series(goal: Goal, step: Step) -> Premises:
     return side, [goal.towards(throughout(node, x, each)), goal.given(call("eq", node, value))]
 
 
+def weighted_limit(goal: Goal, node: Expr, x: Expr, term: Expr, power: Expr, *, lower: bool) -> Expr:
+    """The limit at one end of a term times a power of the distance to that end, or to 0 if it is infinite."""
+    lo, hi = limits(node)
+    end = lo if lower else hi
+    distance = (-x if lower else x) if is_infinite(end) else x - end if lower else end - x
+    return _between(goal, x, term * distance**power, lo, hi, "()").at_end(lower)[1]
+
+
+def convergence(goal: Goal, step: Step) -> Premises:
+    """There is a value if the body is no larger than a continuous F, which a power bounds at each end.
+
+    The step names the two powers. One at an infinite end is above 1, and one at a finite end below. The
+    start of a series asks nothing.
+    """
+    side, node, x, size = _read(goal, step, 4)
+    (lo, hi), is_series = limits(node), node.args[0].op == "counting"
+    require(not is_series or hi == INFINITY, "it takes a series or an integral")
+    segment = _between(goal, x, size, lo, hi, "()")
+    side += [*segment.slope(0)[0], *_in_order(goal, lo, hi)]
+    for end, power, lower in ((lo, step.terms[2], True), (hi, step.terms[3], False)):
+        if is_infinite(end) or not is_series:
+            side += [*goal.defining(power), goal.towards(call("gt" if is_infinite(end) else "lt", power, 1))]
+            side += goal.defining(weighted_limit(goal, node, x, size, power, lower=lower))
+    inside = segment.inside.assume(*[is_whole(x)] * is_series)
+    return side, [
+        Goal(inside, call("le", abs(value_at(node.args[1], x)), abs(size))),
+        goal.given(step.terms[0]),
+    ]
+
+
 def divergence(goal: Goal, step: Step) -> Premises:
     """There is no value if c times the body is at least F' from lo to hi, where F gains without bound.
 

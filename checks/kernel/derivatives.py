@@ -50,7 +50,7 @@ def smoothness(poly: Poly, name: str) -> list[Expr]:
 
 
 def is_continuous(term: Expr, name: str, functions: Container[Expr] = ()) -> bool:
-    """Whether the term is plainly continuous in a variable where it is defined, given that some functions are.
+    """Whether the term is plainly continuous in a variable where it is defined, if some functions are.
 
     A power is not if its exponent moves: 0^x jumps at 0.
     """

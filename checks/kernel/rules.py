@@ -6,7 +6,7 @@ from ...theory.terms.binders import contains, value_at
 from ...theory.terms.logic import conjuncts, lift_piecewise, negation
 from ...theory.terms.sorts import NUMBER, TRUTH, Sort
 from ...theory.terms.tree import Expr, call
-from .calculus import antiderivative, divergence, telescoping_series
+from .calculus import antiderivative, convergence, divergence, telescoping_series
 from .covers import is_cover
 from .generalization import generalized
 from .goals import Definedness, Goal, Premises, Rejected, Step, definedness, require
@@ -214,6 +214,6 @@ RULES: dict[str, Callable[[Goal, Step], Premises]] = {
         *(_evident, _have, _cases, _split, _either, _contrapose, _keep, _let, _rewrite),
         *(_lemma, _induction, monotone, concave, _compute, _cover, _z3),
         *(_fix, _choose, _note, _parts, _theorem, _generalize),
-        *(antiderivative, telescoping_series, divergence),
+        *(antiderivative, telescoping_series, convergence, divergence),
     )
 }

@@ -80,6 +80,8 @@ class SearchState(Budget):
         self.rng, self.effort = random.Random(seed), 0
         self.leads: list[tuple[Chart, Cloud]] = []
         """Points at which some goal seemed to fail. They may refute the claim itself."""
+        self.notes: dict[object, Any] = {}
+        """What was worked out for one goal, and may serve another."""
         self._charts: dict[object, tuple[Chart, Cloud]] = {}
 
     def survey(self, goal: Goal, facts: tuple[Expr, ...], more: Iterable[str] = ()) -> tuple[Chart, Cloud]:

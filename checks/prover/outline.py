@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...theory.terms.binders import parameter_of, value_at
 from ...theory.terms.tree import Expr, joined, num
 from ..kernel.checker import Trace
 from ..kernel.goals import Goal, Step
@@ -35,6 +36,20 @@ _MOVES = {
     "substitution": "change the variable in {0}",
     "telescoping": "telescope from {1} to {2}",
     "partial_sums": "bound the partial sums of {0}",
+    "first_term": "split off the first term of {0}",
+    "adjoining": "split {f} at {1}",
+    "orientation": "reverse the limits of {0}",
+    "triangular_swap": "change the order in {0}",
+    "sum_against_integral": "compare {0} with {1}",
+    "fundamental_theorem": "the fundamental theorem of calculus for {0}",
+    "gamma_integral": "the Gamma integral",
+    "beta_integral": "the Beta integral",
+    "geometric_series": "the geometric series with ratio {0}",
+    "exponential_series": "the series of exp({0})",
+    "hyperbolic_series": "the series of cosh({0})",
+    "logarithmic_series": "the series of the logarithm",
+    "basel_series": "the sum of 1/k^2 is pi^2/6",
+    "binomial_theorem": "the binomial theorem for {1} and {2}",
     "smaller_factors": "compare {0} factor by factor",
     "upper_bound": "{0} bounds its value at {1}",
     "least_bound": "bound each value in {0}",
@@ -48,6 +63,8 @@ _SILENT = (
     "combination_exists",
     "domination",
     "finite_set",
+    "continuous_bound",
+    "integral_test",
 )
 _POINTWISE = {"counting": "term by term", "probability": "at each outcome", "conditional": "at each outcome"}
 
@@ -60,7 +77,7 @@ def _theorem(step: Step) -> str | None:
         manner = _POINTWISE.get(terms[2].args[0].op, "at each point")
         verb = "linearity: it holds" if name == "linearity" else "it holds"
         return f"{short(_tidied(THEOREMS[name](*terms)[-1]))}: {verb} {manner}"
-    subject = short(terms[0].args[0]) if terms[0].args else ""
+    subject = short(terms[0].args[0]) if terms and terms[0].args else ""
     if name == "meaning":
         return f"{subject} is {terms[0].op.replace('lipschitz', 'Lipschitz')}"
     return _MOVES.get(name, name.replace("_", " ")).format(*map(short, terms), f=subject)
@@ -122,6 +139,14 @@ def _described(goal: Goal, step: Step) -> str | None:
             return f"{claim}: by ball arithmetic" + (f" on {count} boxes" if count > 1 else "")
         case "compute":
             return f"{claim}: in exact or ball arithmetic"
+        case "antiderivative" | "telescoping_series" | "divergence":
+            verb = {"a": "has the antiderivative", "t": "telescopes, with", "d": "diverges like"}[
+                step.rule[0]
+            ]
+            primitive = step.terms[1]
+            return (
+                f"{short(step.terms[0].args[0])} {verb} {short(value_at(primitive, parameter_of(primitive)))}"
+            )
         case "theorem":
             return _theorem(step)
         case "generalize":

@@ -262,7 +262,7 @@ def factored(poly: Poly) -> Factored:
 def _factored(poly: Poly, avoided: str | None) -> Factored:
     factors: dict[Poly, Rational] = {}
     for turn in range(8):  # multiplying out one base can uncover another
-        poly = _without_squares(poly, avoided) if turn and avoided else poly
+        poly = without_squares(poly, avoided) if turn and avoided else poly
         exponents: dict[Atom, list[Rational]] = {atom: [] for atom in poly.atoms}
         for atom, exponent in (pair for monomial in poly.terms for pair in monomial):
             exponents[atom].append(exponent)
@@ -316,7 +316,7 @@ def _terms_of(
         yield tuple((a, plain(Fraction(int(d), s))) for a, d, s in powers if d), Fraction(int(c.p), int(c.q))
 
 
-def _without_squares(poly: Poly, op: str) -> Poly:
+def without_squares(poly: Poly, op: str) -> Poly:
     """Remove the squares of sines, or of cosines, by sin^2 + cos^2 = 1."""
     for atom in (atom for atom in poly.atoms if atom.op == op):
         other = ONE - Poly.power(Atom.of("cos" if op == "sin" else "sin", *atom.args), 2)

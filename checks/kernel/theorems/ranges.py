@@ -43,6 +43,13 @@ def last_term(node: Expr) -> list[Expr]:
     return [call("le", lo, hi), call("eq", node, _join(node, rest, value_at(node.args[1], hi)))]
 
 
+def first_term(node: Expr) -> list[Expr]:
+    """A sum is its first term, and the rest."""
+    lo, hi = limits(node)
+    require(node.args[0].op == "counting" and not is_infinite(lo), "it has no first term")
+    return [*in_order(lo, hi), call("eq", node, value_at(node.args[1], lo) + _between(node, lo + 1, hi))]
+
+
 def split_range(node: Expr, cut: Expr) -> list[Expr]:
     """An integral falls into two at a point. So does a sum, or a finite product, before an index."""
     lo, hi = limits(node)
@@ -51,6 +58,13 @@ def split_range(node: Expr, cut: Expr) -> list[Expr]:
     require(node.op == "integral" or is_finite_range(region(node)), "the product is infinite")
     parts = _join(node, _between(node, lo, cut - 1), _between(node, cut, hi))
     return [is_whole(cut), *in_order(lo, cut, hi if hi == INFINITY else hi + 1), call("eq", node, parts)]
+
+
+def adjoining(statement: Expr, cut: Expr) -> list[Expr]:
+    """If both parts of such a split have values, so has the whole."""
+    require(statement.op == "finite", "it takes the statement that a term exists")
+    *premises, equation = split_range(statement.args[0], cut)
+    return [*premises, has_value(equation.args[1]), equation]
 
 
 def substitution(node: Expr, scale: Expr, offset: Expr) -> list[Expr]:
@@ -104,6 +118,16 @@ def sum_against_integral(total: Expr, integral: Expr, sign: Expr) -> list[Expr]:
     unit = bind(t, call("and", call("gt", t, k + (a - lo)), call("lt", t, k + (a - lo + 1))))
     each = over("forall", t, unit, call("le", sign * term, sign * body))
     return [*lengths, throughout(total, k, each), call("le", sign * total, sign * integral)]
+
+
+def integral_test(statement: Expr, integral: Expr) -> list[Expr]:
+    """A series converges if the size of each term after the first is so bounded by an integral."""
+    require(statement.op == "finite", "it takes the statement that a series converges")
+    k, body = opened(series := statement.args[0], "integral", integral)
+    lo, hi = limits(series)
+    require(hi == INFINITY and not is_infinite(lo), "it takes a series")
+    sizes = _between(with_body(series, k, abs(body)), lo + 1, hi)
+    return [*sum_against_integral(sizes, integral, num(1))[:-1], statement]
 
 
 def telescoping(f: Expr, lo: Expr, hi: Expr) -> list[Expr]:

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from ....theory.terms.binders import parameter_of
 from ....theory.terms.logic import conjuncts
-from ....theory.terms.tree import Expr
+from ....theory.terms.tree import TRUE, Expr
 from ...kernel.goals import Definedness, Goal, Step
 from ...kernel.normal_form.context import Context
 from ...kernel.rules import premises
@@ -61,7 +61,7 @@ class Candidate:
 
 
 def applying(name: str, *terms: Expr, cost: float = 1) -> Candidate:
-    return Candidate(terms[0], cost=0).then(name, *terms, cost=cost)
+    return Candidate(TRUE, cost=0).then(name, *terms, cost=cost)
 
 
 class Derivation:
@@ -109,7 +109,8 @@ class Derivation:
 
     def derive(self, candidate: Candidate) -> Derivation:
         for step in candidate.steps:
-            if not self.knows(candidate.formula) and not self.knows(conclusion_of(step)):
+            is_done = step.rule == "theorem" and self.knows(conclusion_of(step))
+            if not is_done and not self.knows(candidate.formula):
                 self.apply(step)
         return self.have(candidate.formula)
 

@@ -22,6 +22,8 @@ from ...kernel.derivatives import is_continuous
 from ...kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO
 from ...kernel.theorems.forms import with_body
 from ..solving import collect, roots
+from .calculus.convergence import convergence
+from .calculus.integrand import Integrand, is_explicit
 from .derivation import Candidate, applying
 from .elimination import solve
 from .optima import ends, optima, plain_points
@@ -29,6 +31,8 @@ from .scene import Scene
 from .shapes import form_with_cases, key_of, margin_of, outermost, structured_nodes, written
 from .sources.extrema import points_for
 from .sources.instances import instances, instances_of, values_for
+
+_CONTINUOUS = ("continuous", "differentiable", "lipschitz", "smooth")
 
 
 def known_terms(scene: Scene) -> list[Expr]:
@@ -62,6 +66,15 @@ def reasons(scene: Scene, statement: Expr, around: Sequence[Expr]) -> Iterator[C
     ``around`` are the formulas in which it was written.
     """
     term, context = statement.args[0], scene.context
+    if is_explicit(term):
+        yield from convergence(Integrand(scene.state, context, term))
+    elif term.op == "integral" and term.args[0].op == "lebesgue":
+        adjectives = [
+            fact
+            for fact in context.facts
+            if fact.op in _CONTINUOUS and fact.args[0].variables <= term.variables
+        ]
+        yield applying("continuous_bound", statement, term.args[1], *adjectives)
     if term.op == "apply":
         for fact in scene.facts("differentiable", "smooth"):
             if key_of(context, call("gradient", fact.formula.args[0])) == key_of(context, term.args[0]):

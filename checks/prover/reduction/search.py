@@ -20,8 +20,19 @@ from .derivation import Attempt, Derivation, Proof
 from .linear import by_combination
 from .scene import Scene, Source
 from .shapes import has_structure, structured_nodes
-from .sources import adjectives, averages, elementary, events, extrema, instances, jensen, norms, sums
-from .tactics import alike, convexity, induction, means, pointwise, suprema, vectors
+from .sources import (
+    adjectives,
+    averages,
+    calculus,
+    elementary,
+    events,
+    extrema,
+    instances,
+    jensen,
+    norms,
+    sums,
+)
+from .tactics import alike, convexity, evaluation, induction, means, pointwise, suprema, vectors
 
 SOURCES: tuple[Source, ...] = (
     *(instances.instances, adjectives.adjectives, instances.congruences, extrema.upper_bounds),
@@ -36,6 +47,8 @@ SOURCES: tuple[Source, ...] = (
         averages.triangles,
         events.events,
         sums.single_terms,
+        calculus.estimates,
+        calculus.sums_against_integrals,
     ),
     *(
         norms.products,
@@ -195,6 +208,8 @@ class Reduction:
                 return proof
             if proof := attempt(1, logic.parameters):
                 return proof
+        elif claim.op in COMPARISONS and (proof := attempt(0.7, evaluation.evaluate)):
+            return proof
         scene = Scene(goal.context, [claim], self.state, SOURCES)
         if not has_structure(claim):
             _mention_neighbours(scene, claim)

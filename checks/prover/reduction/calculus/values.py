@@ -1,0 +1,135 @@
+"""The closed form of a sum or an integral."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from .....theory.terms.binders import bind, is_infinite
+from .....theory.terms.logic import NEGATIVE, POSITIVE, gap
+from .....theory.terms.tree import COMPARISONS, INFINITY, Expr, call, num
+from ....kernel.goals import Step
+from ....kernel.normal_form.polynomials import GIVES_UP, ZERO
+from ...solving import roots
+from ..derivation import Candidate, applying
+from ..shapes import outermost
+from .classical import classical_value
+from .estimates import after, by_linearity, by_rule, chained, estimate_of, existence, seems_at_most
+from .integrand import Integrand, is_explicit, remembered
+from .primitives import antiderivative, antidifference
+
+_KINKS = ("abs", "max", "min", "piecewise")
+
+
+@remembered
+def value_of(f: Integrand) -> Candidate | None:
+    """An equation that gives it a value, and whose steps show that it has one."""
+    f.state.spend(0.5)
+    for method in (_without_kinks, _inner_first, _by_primitive, classical_value, _by_symmetry):
+        with suppress(*GIVES_UP):
+            if value := method(f):
+                return value
+    return None
+
+
+def _as(f: Integrand, body: Expr) -> Candidate | None:
+    """The value of an equal body."""
+    value = value_of(f.with_body(body))
+    return value and by_linearity(f, [(num(1), value)])
+
+
+def _inner_first(f: Integrand) -> Candidate | None:
+    nodes = [node for node in outermost(f.body, is_explicit) if f.x.name in node.variables]
+    values = {node: value_of(Integrand(f.state, f.inside, node)) for node in nodes}
+    known = {node: estimate_of(value) for node, value in values.items() if value}
+    return _as(f, f.body.replace(known)) if known and len(known) == len(values) else None
+
+
+def _without_kinks(f: Integrand) -> Candidate | None:
+    """Take the branch of abs, max, min or an indicator, after a cut where it changes."""
+    kink = next((node for node in f.moving_nodes() if node.op in _KINKS), None)
+    if kink is None:
+        return None
+    test, branches = _branches(kink)
+    signs = f.seen(test)
+    if not (signs & NEGATIVE and signs & POSITIVE):
+        return _as(f, f.body.replace({kink: branches[bool(signs & NEGATIVE)]}))
+    for root, _ in roots(f.inside, f.inside.form(test), f.x.name):
+        for cut in _cuts(f, kink, root.expr):
+            if value := _in_two(f, cut):
+                return value
+    return None
+
+
+def _branches(kink: Expr) -> tuple[Expr, tuple[Expr, Expr]]:
+    """A term, and the kink's value where that is positive and where it is negative."""
+    first, *others = kink.args
+    if kink.op == "abs":
+        return first, (first, -first)
+    if kink.op != "piecewise":
+        rest = others[0] if len(others) == 1 else Expr(kink.op, *others)
+        return first - rest if kink.op == "max" else rest - first, (first, rest)
+    if first.op not in COMPARISONS - {"eq", "ne"}:
+        raise ArithmeticError("the condition is not one inequality")
+    return gap(first) if first.op[0] == "g" else -gap(first), (others[0], others[1])
+
+
+def _cuts(f: Integrand, kink: Expr, root: Expr) -> Iterator[Expr]:
+    """A root, or the first index after it, if it seems to lie between the limits."""
+    cuts = [root] if not f.is_sum else [call("floor", root) + 1, call("ceil", root)]
+    for cut in cuts[:: -1 if kink.op == "piecewise" and kink.args[0].op in ("lt", "ge") else 1]:
+        ends = (f.lo, cut), (cut, f.hi + 1 if f.is_sum and f.hi != INFINITY else f.hi)
+        lengths = [b - a for a, b in ends if not is_infinite(a) and not is_infinite(b)]
+        if all(f.context.form(each) != ZERO and not f.seen(each) & NEGATIVE for each in lengths):
+            yield f.context.form(cut).expr
+
+
+def _in_two(f: Integrand, cut: Expr) -> Candidate | None:
+    split = applying("adjoining", existence(f.node), cut)
+    left, right = (value_of(f.of(part)) for part in estimate_of(split).args)
+    if left is None or right is None:
+        return None
+    return chained("eq", f.node, estimate_of(left) + estimate_of(right), (1, left), (1, right), (1, split))
+
+
+def _by_symmetry(f: Integrand) -> Candidate | None:
+    """An integral from -oo, by way of its mirror image."""
+    if f.is_sum or f.lo != -INFINITY:
+        return None
+    if f.hi == INFINITY:
+        return _in_two(f, num(0))
+    mirrored = f.with_body(f.at(-f.x)).between(f.context.form(-f.hi).expr, INFINITY)
+    if (value := value_of(mirrored)) is None:
+        return None
+    back = applying("substitution", mirrored.node, num(-1), num(0))
+    return chained("eq", f.node, estimate_of(value), (1, value), (-1, back))
+
+
+def _by_primitive(f: Integrand) -> Candidate | None:
+    if f.form == ZERO:
+        return by_linearity(f, [])
+    if (found := (antidifference if f.is_sum else antiderivative)(f)) is None:
+        return None
+    primitive = f.written(found)
+    if not f.is_sum:
+        return by_antiderivative(f, primitive)
+    if not f.is_bounded:
+        return by_rule(f, Step("telescoping_series", (existence(f.node), bind(f.x, primitive))))
+    return by_linearity(f, [(num(1), applying("telescoping", bind(f.x, primitive), f.lo, f.hi))])
+
+
+def by_antiderivative(f: Integrand, primitive: Expr) -> Candidate:
+    """An end at which the primitive may have no value is reached as a limit, if there is one."""
+    terms = existence(f.node), bind(f.x, primitive)
+    ends = zip((f.lo, f.hi), ("[(", "])"), strict=True)
+    brackets = "".join(
+        pair[is_infinite(end) or bool(f.context.unmet(f.at(end, primitive)))] for end, pair in ends
+    )
+    try:
+        value = by_rule(f, Step("antiderivative", terms, brackets))
+    except ArithmeticError:
+        value = by_rule(f, Step("antiderivative", terms, "[]"))
+        if any(f.context.truth(needed) is False for *_, needed in f.context.unmet(estimate_of(value))):
+            raise
+    in_order = f.is_bounded and not f.context.truth(call("le", f.lo, f.hi)) and seems_at_most(f, f.lo, f.hi)
+    return after([Step("have", (call("le", f.lo, f.hi),))] * in_order, value)
