@@ -50,6 +50,8 @@ class Claim:
     """Hypotheses in closed form, or a function without arguments that gives them."""
     constant_depends_on: Sequence[str] = ()
     """The variables on which the constant of an ``O(.)`` in the statement may depend."""
+    form: str = "printed"
+    """The form in which it takes its paper's constants. One that ``over`` names is a variable instead."""
     text: str = ""
     """The claim in words, with mathematics between dollar signs."""
     ref: str = ""
@@ -137,7 +139,8 @@ class Claim:
     ) -> Claim:
         """Declare that this claim fails as printed, and return its repair.
 
-        A ``repair`` that is a statement becomes the claim ``<id>/repaired``, with the same hypotheses. A
+        A ``repair`` that is a statement, or a mapping with the fields that change, becomes the claim
+        ``<id>/repaired``. It has the same hypotheses otherwise, and takes the constants as repaired. A
         ``witness`` is re-checked first on every run. ``effect`` says what changes downstream.
         """
         if kind not in ERRATUM_KINDS:
@@ -147,17 +150,12 @@ class Claim:
         if self.fault is not None:
             raise InputError(f"{self.id} is an erratum already: make each fault a claim of its own")
         if repair is self or repair is None:
-            raise InputError(f"the repair of {self.id} must be another claim, or a statement")
-        if not isinstance(repair, Claim):
-            repair = Claim(
-                f"{self.name}/repaired",
-                repair,
-                over=self.over,
-                given=self.given,
-                constant_depends_on=self.constant_depends_on,
-                ref=self.ref,
-                paper=self.paper,
+            raise InputError(
+                f"the repair of {self.id} must be another claim, a statement, or a mapping of changes"
             )
+        if not isinstance(repair, Claim):
+            changes = repair if isinstance(repair, Mapping) else {"statement": repair}
+            repair = self._repaired(changes)
             if self.paper is not None:
                 self.paper.add(repair)
         self.fault = Erratum(kind, repair, witness, why, effect)
@@ -169,6 +167,14 @@ class Claim:
         return dataclasses.replace(
             self, **{"name": f"{self.name}/variant", "uses": (), "faults": (), "over": over, **changes}
         )
+
+    def _repaired(self, changes: Mapping[str, Any]) -> Claim:
+        """A variant that keeps only what the claim says, and none of what is said for it."""
+        form = "repaired" if self.form == "printed" else self.form
+        fields = {"name": f"{self.name}/repaired", "form": form, "text": "", "rests_on": ()}
+        if "statement" in changes or "body" in changes:
+            fields |= {"statement": None, "body": None, "argued": "", "reports": None, "examples": ()}
+        return self.variant(**{**fields, **changes})
 
     def _resolve(self, other: Claim | str) -> Claim:
         if isinstance(other, Claim):

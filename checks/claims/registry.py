@@ -23,8 +23,7 @@ def shipped_paper(key: str) -> Paper:
     if key not in SHIPPED:
         raise InputError(f"{key!r} is no paper, claim or file: the papers are {' and '.join(SHIPPED)}")
     package = importlib.import_module(f"..papers.{key}", __package__)
-    for module in pkgutil.iter_modules(package.__path__):
-        name = f"{package.__name__}.{module.name}"
+    for _, name, _ in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
         try:
             importlib.import_module(name)
         except BaseException:

@@ -6,8 +6,9 @@ import inspect
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from ...theory.constant import Constant, forced, require_form
 from ...theory.errors import InputError
 from ...theory.notation import (
     Domain,
@@ -24,8 +25,12 @@ from ...theory.notation import Scope as Names
 from ...theory.notation.declarations import mentioned
 from ...theory.notation.definitions import define, read_head, sides_of
 from ...theory.notation.kinds import is_kind
+from ...theory.terms.binders import reduced
 from ..instances.spaces.space import Space
 from .claim import Claim
+
+if TYPE_CHECKING:
+    from .paper import Paper
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,10 @@ class Scope:
         names = [*self.domains, *self.kinds, *self.definitions]
         return [sides_of(name, value, names) for name, value in self.definitions.items()]
 
+    def written_out(self, term: Expr) -> Expr:
+        """A term with the formulas of the constants in place of their names."""
+        return _written_out(term, self.definitions)
+
     @property
     def hypotheses(self) -> tuple[str, ...]:
         """The domains, the side conditions and the definitions, as text."""
@@ -64,9 +73,9 @@ def scope_of(claim: Claim) -> Scope:
     """Read a claim's statement or signature, and keep only the declarations that it needs."""
     sources: list[Any] = []
     names = _names(claim, sources)
-    given = _forced(claim.given)
+    given = forced(claim.given)
     written = list(given) if isinstance(given, list | tuple) else [given]
-    written += [_forced(claim.statement)] if claim.body is None else []
+    written += [forced(claim.statement)] if claim.body is None else []
     parameters = {} if claim.body is None else _parameters(claim, names)
 
     def read() -> tuple[list[Expr], set[str]]:
@@ -107,8 +116,22 @@ def scope_of(claim: Claim) -> Scope:
             raise InputError(f"{name} uses {min(later)} before it is defined")
     for source in (*written, *sources):
         check_assumptions(source, domains)
-    ordered = read_domains({name: _written_out(domain, definitions) for name, domain in domains.items()})
-    return Scope(statement, parameters, ordered, spaces, tuple(formulas), definitions, kinds)
+    for name, domain in domains.items():
+        lo, hi = (end and _written_out(end, definitions) for end in (domain.lo, domain.hi))
+        domains[name] = replace(domain, lo=lo, hi=hi)
+    return Scope(statement, parameters, read_domains(domains), spaces, tuple(formulas), definitions, kinds)
+
+
+def read_constant(paper: Paper, key: str, form: str) -> Expr:
+    """One form of a paper's constant. Its parameters are free, and parts that have any are written out."""
+    constant = paper.constants[key]
+    names = _names(Claim("constant", "true", form=form, paper=paper), [])
+    name = read_head(constant.head, constant.given(form), [*paper.over, *paper.constants]).name
+    term = names.settle(lambda: names.value(name))
+    for part in reversed(names.definitions):
+        if part in term.variables and names.value(part).op == "lambda":
+            term = reduced(term.substitute({part: names.value(part)}))
+    return sides_of(name, term, paper.over)[1]
 
 
 def _names(claim: Claim, sources: list[Any]) -> Names:
@@ -118,12 +141,13 @@ def _names(claim: Claim, sources: list[Any]) -> Names:
     declared = {
         canonical_name(name): where for name, where in (paper.over if paper is not None else {}).items()
     } | own
-    formulas = {key: each.formula for key, each in (paper.constants if paper is not None else {}).items()}
-    known = [*declared, *(read_head(key, None, ()).name for key in formulas)]
+    named = paper.constants if paper is not None else {}
+    require_form(claim.form, named.values())
+    known = [*declared, *named]
     constants = [
-        (head, formula)
-        for key, formula in formulas.items()
-        if (head := read_head(key, formula, known)).name not in own
+        (head, constant)
+        for constant in named.values()
+        if (head := read_head(constant.head, constant.given(claim.form), known)).name not in own
     ]
     known = [*declared, *(head.name for head, _ in constants)]
     kinds = {name: where for name, where in declared.items() if is_kind(where)}
@@ -139,26 +163,19 @@ def _names(claim: Claim, sources: list[Any]) -> Names:
         | dict.fromkeys(head.name for head, _ in constants)
     )
 
-    def fetched(formula: Any) -> Any:
-        sources.append(_forced(formula))
+    def fetched(constant: Constant) -> Any:
+        sources.append(constant.source(claim.form))
         return sources[-1]
 
-    for head, formula in constants:
-        define(names, head, partial(fetched, formula))
+    for head, constant in constants:
+        define(names, head, partial(fetched, constant))
     return names
 
 
-def _written_out(domain: Domain, definitions: dict[str, Expr]) -> Domain:
-    """The domain with the formulas of the paper's constants in its ends."""
-    lo, hi = domain.lo, domain.hi
+def _written_out(term: Expr, definitions: dict[str, Expr]) -> Expr:
     for name, formula in reversed(definitions.items()):
-        lo, hi = (end and end.substitute({name: formula}) for end in (lo, hi))
-    return replace(domain, lo=lo, hi=hi)
-
-
-def _forced(source: Any) -> Any:
-    """What a deferred declaration gives. SymPy's objects are callable too, and are not deferred."""
-    return source() if callable(source) and not hasattr(source, "free_symbols") else source
+        term = term.substitute({name: formula})
+    return term
 
 
 def _variables(trees: Iterable[Expr | None]) -> set[str]:

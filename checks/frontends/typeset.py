@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -141,7 +142,7 @@ def joined(lines: Iterable[Line], separator: str = ", ") -> list[Line]:
 
 def claim_facts(claim: Claim, verdicts: Verdicts, symbols: Symbols | None = None) -> Facts:
     """All that is said about a claim, in the order and under the labels of ``lemmata show``."""
-    symbols = symbols or {}
+    symbols = {**_symbols_of_constants(claim), **(symbols or {})}
     outcome, erratum = verdicts.outcomes[claim], claim.declared_erratum
 
     def mentions(others: Sequence[Claim]) -> list[Line]:
@@ -167,6 +168,13 @@ def claim_facts(claim: Claim, verdicts: Verdicts, symbols: Symbols | None = None
         (label, marked.get(label) or [prose(line) for line in lines])
         for label, lines in describe.claim_facts(claim, verdicts)
     ]
+
+
+def _symbols_of_constants(claim: Claim) -> Symbols:
+    """The LaTeX of its paper's constants, but for those that it would not tell apart."""
+    constants = claim.paper.constants if claim.paper is not None else {}
+    uses = Counter(constant.latex for constant in constants.values())
+    return {name: each.latex for name, each in constants.items() if each.latex and uses[each.latex] == 1}
 
 
 def erratum_facts(claim: Claim, verdicts: Verdicts, symbols: Symbols | None = None) -> Facts:

@@ -85,8 +85,7 @@ class Instances:
         return require_relation(self.body(**arguments))
 
     def _at(self, tree: Expr, values: Values) -> Expr:
-        for name, definition in reversed(self.scope.definitions.items()):
-            tree = tree.substitute({name: definition})
+        tree = self.scope.written_out(tree)
         return tree.substitute({name: Fraction(values[name]) for name in tree.variables})
 
 

@@ -2,7 +2,6 @@
 
 # ruff: noqa: F401
 
-from collections.abc import Iterator
 from types import ModuleType
 
 from lemmata.checks import shipped_paper
@@ -15,6 +14,7 @@ from lemmata.numerics.distributions import (
 )
 from lemmata.numerics.regions import Boxes, Sobolev, plot_boundaries, plot_minimisers, solve_risk
 from lemmata.theory import Constant, distributions, regions
+from lemmata.theory.constant import constants_in
 from lemmata.theory.distributions import (
     approximation,
     concentration,
@@ -40,12 +40,7 @@ line_inputs = {"d": 1, "k": 2, "sigma": 1, "lambda": 10, "R0": 1}
 
 def defined_in(*modules: ModuleType, after: tuple[ModuleType, ...] = ()) -> list[Constant]:
     """The constants of some modules, without those of the modules that a page has shown already."""
-
-    def of(some: tuple[ModuleType, ...]) -> Iterator[Constant]:
-        return (value for module in some for value in vars(module).values() if isinstance(value, Constant))
-
-    shown = set(of(after))
-    return [constant for constant in of(modules) if constant not in shown]
+    return [constant for constant in constants_in(*modules) if constant not in constants_in(*after)]
 
 
 def constant_names(package: ModuleType) -> str:

@@ -2,12 +2,9 @@
 
 from typing import Any
 
-import sympy
-
 from ..constant import Constant
 from .approximation import B_G, B_Q
-from .counts import n_q, width
-from .inputs import N, d, f_sup, gamma_l1
+from .counts import W, n_q
 
 define = Constant.define
 
@@ -16,18 +13,9 @@ R = define(
     "R",
     "Lemma 4",
     "a radius at which the hypothesis space holds Theorem 2's network",
-    sympy.Max(
-        2 * sympy.sqrt(d),
-        20 * gamma_l1,
-        3 * B_Q.symbol,
-        20 * B_G.symbol / B_Q.symbol,
-        2 * B_G.symbol,
-        4 * f_sup / B_G.symbol,
-        evaluate=False,
-    ),
+    "max(2*sqrt(d), 20*gamma_l1, 3*B_Q, 20*B_G/B_Q, 2*B_G, 4*f_sup/B_G)",
     built_from=[B_Q, B_G],
 )
-_R, _W, _n_q = R.symbol, width.printed, n_q.symbol
 
 
 def limits(R: Any, N: Any) -> tuple[Any, Any, Any]:
@@ -39,22 +27,19 @@ def limits(R: Any, N: Any) -> tuple[Any, Any, Any]:
     return R * N**2, R, R * N
 
 
-def construction_norms() -> tuple[tuple[Any, ...], tuple[Any, ...], tuple[Any, ...]]:
-    """Lemma 4's bounds on Theorem 2's network: its three matrices, its three biases, and c."""
-    inner, outer = B_Q.symbol, B_G.symbol
-    return (
-        (sympy.sqrt(d), 4 * gamma_l1 * N * _W, 4 * outer / inner * N * _W),
-        (sympy.Integer(2), 3 * inner, 2 * outer),
-        (4 * f_sup / outer * N,),
-    )
-
+CONSTRUCTION_NORMS = (
+    ("sqrt(d)", f"4*gamma_l1*N*{W}", f"4*B_G/B_Q*N*{W}"),
+    ("2", "3*B_Q", "2*B_G"),
+    ("4*f_sup/B_G*N",),
+)
+"""Lemma 4's bounds on Theorem 2's network: its three matrices, its three biases, and c."""
 
 member_lipschitz = define(
     "member_lipschitz",
     r"L_{\mathcal H}",
     "(4.19)",
     "a Lipschitz constant of every member, in the Wasserstein metric",
-    _W * _R**4 * N**7,
+    f"{W}*R^4*N^7",
     built_from=[R],
 )
 member_bound = define(
@@ -62,19 +47,15 @@ member_bound = define(
     r"B_{\mathcal H}",
     "(4.20)",
     "a bound on every member",
-    _W * (2 * _R**4 + _R**3 + _R**2) * N**7,
+    f"{W}*(2*R^4 + R^3 + R^2)*N^7",
     built_from=[R],
 )
 
-LAYER_BOUNDS_FOR_ANY_R = (2 * _R * N**2, (2 * _R**2 + _R) * N**4, (2 * _R**3 + _R**2 + _R) * N**6)
+LAYER_BOUNDS_FOR_ANY_R = ("2*R*N^2", "(2*R^2 + R)*N^4", "(2*R^3 + R^2 + R)*N^6")
 """Bounds on the three hidden layers, in the proof of Theorem 3."""
-LAYER_BOUNDS = (2 * _R * N**2, 3 * _R**2 * N**4, 4 * _R**3 * N**6)
+LAYER_BOUNDS = ("2*R*N^2", "3*R^2*N^4", "4*R^3*N^6")
 """The same for R >= 1, in the proof of Lemma 5."""
-LAYER_SENSITIVITIES = (
-    d + 1,
-    (10 * _n_q + d + 2) * _R * N**3,
-    (10 * _n_q + d + 18) * _R**2 * N**5,
-)
+LAYER_SENSITIVITIES = ("d + 1", "(10*n_q + d + 2)*R*N^3", "(10*n_q + d + 18)*R^2*N^5")
 """How far each hidden layer moves, per unit by which every parameter may move."""
 
 sensitivity = define(
@@ -82,7 +63,7 @@ sensitivity = define(
     r"\tilde\epsilon / \epsilon",
     "(4.21)",
     "how far a member moves, per unit by which every parameter may move",
-    5 * (10 * _n_q + d + 22) * _R**3 * N**7,
+    "5*(10*n_q + d + 22)*R^3*N^7",
     built_from=[n_q, R],
 )
 outer_lipschitz = define(
@@ -90,6 +71,6 @@ outer_lipschitz = define(
     r"L_{\mathrm{outer}}",
     "Section 4.5",
     "how far a member moves, per unit by which its integrated layer moves",
-    5 * _R**2 * N**4,
+    "5*R^2*N^4",
     built_from=[R],
 )

@@ -2,15 +2,10 @@
 
 from typing import Any, NamedTuple
 
-import sympy
-
-from ..constant import Form
-from .covering import T1, T2, R_hat, log_covering
+from ..notation import Expr, read_expression
+from .covering import T1, T2, R_hat, covering_bound
+from .forms import define_by_form
 from .hypotheses import R
-from .inputs import N
-from .learning_inputs import M, define_by_form, epsilon, h_risk, h_sup, m, n
-
-_R = R.symbol
 
 
 class Risks(NamedTuple):
@@ -50,25 +45,22 @@ class Decomposition(NamedTuple):
         return self.I1 + self.I2 + abs(self.I3) + abs(self.I4) + self.R
 
 
-FIRST_STAGE_RADIUS = epsilon / (16 * M)
-SECOND_STAGE_RADIUS = epsilon / (80 * M * _R**2 * N**4)
-I1_EXPONENT = -3 * m * epsilon / (2048 * M**2)  # (4.23)
-I2_EXPONENT = -m * epsilon**2 / (2 * (3 * M + h_sup) ** 2 * (h_risk + 2 * epsilon / 3))  # (4.24)
-I3_EXPONENT = -n * epsilon**2 / (115200 * M**2 * _R**8 * N**16)  # (4.27)
-I4_EXPONENT = -n * epsilon**2 / (28800 * (h_sup + M) ** 2 * _R**8 * N**16)  # (4.28)
-I4_EXPONENT_WITHOUT_COVER = -n * epsilon**2 / (450 * (h_sup + M) ** 2 * _R**8 * N**16)
-SECOND_STAGE_EXPONENT = -n * epsilon**2 / (115200 * sympy.Max(h_sup**2, M**2, evaluate=False) * _R**8 * N**16)
-ORACLE_THRESHOLD = 2 * h_risk + 8 * epsilon
+FIRST_STAGE_RADIUS = read_expression("epsilon/(16*M)")
+SECOND_STAGE_RADIUS = read_expression("epsilon/(80*M*R^2*N^4)")
+I1_EXPONENT = read_expression("-3*m*epsilon/(2048*M^2)")  # (4.23)
+I2_EXPONENT = read_expression("-m*epsilon^2/(2*(3*M + h_sup)^2*(h_risk + 2*epsilon/3))")  # (4.24)
+I3_EXPONENT = read_expression("-n*epsilon^2/(115200*M^2*R^8*N^16)")  # (4.27)
+I4_EXPONENT = read_expression("-n*epsilon^2/(28800*(h_sup + M)^2*R^8*N^16)")  # (4.28)
+I4_EXPONENT_WITHOUT_COVER = read_expression("-n*epsilon^2/(450*(h_sup + M)^2*R^8*N^16)")
+SECOND_STAGE_EXPONENT = read_expression("-n*epsilon^2/(115200*max(h_sup^2, M^2)*R^8*N^16)")
+ORACLE_THRESHOLD = read_expression("2*h_risk + 8*epsilon")
 """Theorem 4 bounds the probability that the excess risk exceeds this."""
 
 
-def oracle_exponents(form: Form) -> tuple[Any, Any, Any]:
+def oracle_exponents(form: str) -> tuple[Expr, Expr, Expr]:
     """The logarithms of the three terms of Theorem 4."""
-    return (
-        log_covering(form, FIRST_STAGE_RADIUS) + I1_EXPONENT,
-        I2_EXPONENT,
-        sympy.log(4 * m) + log_covering(form, SECOND_STAGE_RADIUS) + SECOND_STAGE_EXPONENT,
-    )
+    first, second = (covering_bound.term(form, epsilon=r) for r in (FIRST_STAGE_RADIUS, SECOND_STAGE_RADIUS))
+    return first + I1_EXPONENT, I2_EXPONENT, read_expression("log(4*m)") + second + SECOND_STAGE_EXPONENT
 
 
 oracle_bound = define_by_form(
@@ -76,6 +68,6 @@ oracle_bound = define_by_form(
     r"P_{\mathrm{oracle}}",
     "Theorem 4",
     "a bound on the probability that the excess risk exceeds twice that of h by more than 8 epsilon",
-    lambda form: sum(sympy.exp(exponent, evaluate=False) for exponent in oracle_exponents(form)),
+    lambda form: " + ".join(f"exp({exponent})" for exponent in oracle_exponents(form)),
     [R, R_hat, T1, T2],
 )

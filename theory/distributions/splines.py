@@ -35,6 +35,13 @@ def L_N(zeta: Sequence[Any]) -> list[Any]:
     return [padded[i] - 2 * padded[i + 1] + padded[i + 2] for i in range(len(zeta) + 2)]
 
 
+def relu_sum(g: Callable[[Any], Any], N: int, B: Any, u: Any, maximum: Callable[[Any, int], Any]) -> Any:
+    """Equation (4.1) term by term, in the arithmetic whose maximum this is."""
+    knots = [B * t for t in mesh(N)]
+    weights = L_N([g(t) for t in knots[1:-1]])
+    return sum(N * w / B * maximum(u - t, 0) for w, t in zip(weights, knots, strict=True))
+
+
 def L_t(g: Callable[[Any], Any], N: int, B: Any = 1, u: Any = None) -> Any:
     """Equation (4.1): the spline of g on [-B, B], as a SymPy sum of ReLUs in ``u``.
 
@@ -44,7 +51,4 @@ def L_t(g: Callable[[Any], Any], N: int, B: Any = 1, u: Any = None) -> Any:
     import sympy
 
     u = sympy.Symbol("u") if u is None else u
-    B = sympy.sympify(B, strict=True)
-    knots = [B * sympy.Rational(t) for t in mesh(N)]
-    weights = L_N([g(t) for t in knots[1:-1]])
-    return sympy.Add(*(N * w / B * sympy.Max(u - t, 0) for w, t in zip(weights, knots, strict=True)))
+    return relu_sum(g, N, sympy.sympify(B, strict=True), u, sympy.Max)

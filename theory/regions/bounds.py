@@ -9,52 +9,45 @@ from __future__ import annotations
 
 from typing import Any
 
-import sympy
-
 from ..constant import Constant
 from ..errors import InputError
-from ..notation import Expr, call, to_sympy, var
+from ..terms.tree import Expr, call, var
 from .green import GRADIENT_ENERGY, SOBOLEV_BEND, SOBOLEV_PEAK
 from .losses import Loss, read_loss
 
-lam, R0, diam, slope, K = sympy.symbols("lambda R0 diam slope K")
-epsilon, k_m, slopes_at_0, spread, side, volume = sympy.symbols("epsilon k_m slopes_at_0 spread side volume")
-Lambda, M, T, norm, gap = sympy.symbols("Lambda M T norm gap")
 define = Constant.define
 
-C1 = define("C1", "C_1", "(18)", "the least C with sup |f| <= C ||Pf||", sympy.sqrt(to_sympy(SOBOLEV_PEAK)))
+C1 = define("C1", "C_1", "(18)", "the least C with sup |f| <= C ||Pf||", call("sqrt", SOBOLEV_PEAK))
 C2 = define(
     "C2",
     "C_2",
     "(19)",
     "the least C with sup |grad f| <= C ||Pf||, which is finite only for k > d/2 + 1",
-    sympy.sqrt(to_sympy(SOBOLEV_BEND)),
+    call("sqrt", SOBOLEV_BEND),
 )
 NORM_BOUND = define(
     "B",
     "B",
     "before (18)",
     "a bound on ||Pf|| at either minimiser",
-    2 * R0 / lam,
-    repaired=sympy.sqrt(2 * R0 / lam),
+    "2*R0/lambda",
+    repaired="sqrt(2*R0/lambda)",
 )
 VALUE_BOUND = define(
     "rho",
     r"\rho",
     "(18)",
     "a bound on |f|: L_kappa is taken on [-rho, rho]",
-    C1.symbol * NORM_BOUND.symbol,
+    "C1*B",
     built_from=[C1, NORM_BOUND],
 )
-GRADIENT_BOUND = define(
-    "G", "G", "(19)", "a bound on |grad f|", C2.symbol * NORM_BOUND.symbol, built_from=[C2, NORM_BOUND]
-)
+GRADIENT_BOUND = define("G", "G", "(19)", "a bound on |grad f|", "C2*B", built_from=[C2, NORM_BOUND])
 K_TERM = define(
     "K_kappa",
     r"K_\kappa(\lambda)",
     "(17)",
     "one region's term of K(lambda), whose sum bounds |R - R_m| at either minimiser",
-    diam * slope * GRADIENT_BOUND.symbol,
+    "diam*slope*G",
     built_from=[GRADIENT_BOUND],
 )
 DISTANCE_BOUND = define(
@@ -62,14 +55,14 @@ DISTANCE_BOUND = define(
     r"\Delta",
     "(23)",
     "a bound on the distance of the minimisers in ||P.||",
-    sympy.sqrt(4 * K / lam),
+    "sqrt(4*K/lambda)",
 )
 RELATIVE_ERROR_BOUND = define(
     "relative_error",
     r"\eta",
     "(29)",
     "a bound on their relative distance in L2, where the L2 norm k_m of the averaged kernel is below lambda",
-    sympy.sqrt(epsilon) / lam / (1 - k_m / lam),
+    "sqrt(epsilon)/lambda/(1 - k_m/lambda)",
 )
 
 
@@ -82,7 +75,7 @@ SHARP_NORM_BOUND = _sharper(
     "B^*",
     "(18)",
     "a bound on ||Pf|| at either minimiser, where slopes_at_0 is the sum of |V'(y, 0)|",
-    sympy.Min(sympy.sqrt(R0 / lam), C1.symbol * slopes_at_0 / lam),
+    "min(sqrt(R0/lambda), C1*slopes_at_0/lambda)",
     C1,
 )
 SHARP_K_TERM = _sharper(
@@ -90,7 +83,7 @@ SHARP_K_TERM = _sharper(
     r"K^*_\kappa(\lambda)",
     "(17)",
     "a region's term of a bound on R - R_m for every k > d/2, where spread is g(0) - K(X, X)",
-    SHARP_NORM_BOUND.symbol * slope * sympy.sqrt(spread),
+    "B_sharp*slope*sqrt(spread)",
     SHARP_NORM_BOUND,
 )
 LAMBDA_TERM = _sharper(
@@ -98,28 +91,28 @@ LAMBDA_TERM = _sharper(
     r"\Lambda_\kappa",
     "(20)",
     "a full box's term of Lambda: the variance of f on it is at most this times ||Pf||^2",
-    sympy.Min(spread, (side / sympy.pi) ** 2 * to_sympy(GRADIENT_ENERGY) / volume),
+    f"min(spread, (side/pi)^2*({GRADIENT_ENERGY})/volume)",
 )
 SMOOTH_GAP_BOUND = _sharper(
     "smooth_gap",
     "J^*",
     "(17)",
     "a bound on R - R_m at any f, where V' is M-Lipschitz",
-    M * Lambda * norm**2 / 2,
+    "M*Lambda*norm^2/2",
 )
 SHARP_DISTANCE_BOUND = _sharper(
     "distance_sharp",
     r"\Delta^*",
     "(23)",
     "a bound on the distance of the minimisers in ||P.||, from the gap R - R_m at that of R_m",
-    sympy.sqrt(gap / lam),
+    "sqrt(gap/lambda)",
 )
 SMOOTH_DISTANCE_BOUND = _sharper(
     "distance_smooth",
     r"\Delta^{**}",
     "(23) and (29)",
     "the same from the norm of the minimiser of R_m, where V' and V'' are M- and T-Lipschitz",
-    Lambda * (M * norm + C1.symbol * T * norm**2 / 2) / lam,
+    "Lambda*(M*norm + C1*T*norm^2/2)/lambda",
     C1,
 )
 

@@ -1,4 +1,4 @@
-"""Differential operators with constant coefficients: P, its formal adjoint, and L = P*P.
+"""Differential operators with constant coefficients in SymPy: P, its formal adjoint, and L = P*P.
 
 An operator is a SymPy polynomial in the symbols D1, ..., Dd, which stand for the partial derivatives, so
 that composing is multiplying. P is a tuple of operators.
@@ -7,30 +7,28 @@ that composing is multiplying. P is a tuple of operators.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import combinations_with_replacement
-from math import factorial, prod
 from typing import Any
 
 import sympy
 
-from .green import smoothness
+from ..notation import Expr, to_sympy
+from . import operator_terms
 
 SIGMA = sympy.Symbol("sigma")
 
 
 def partials(d: int) -> tuple[Any, ...]:
     """The symbols D1, ..., Dd."""
-    return sympy.symbols(f"D1:{d + 1}")
+    return tuple(map(to_sympy, operator_terms.partials(d)))
 
 
-def laplacian(d: int) -> Any:
-    return sum(D**2 for D in partials(d))
+def _at_scale(operator: Expr, sigma: Any) -> Any:
+    return to_sympy(operator).subs(SIGMA, sigma)
 
 
 def sobolev_L(d: int, k: int, sigma: Any = SIGMA) -> Any:
     """(sigma^2 - Laplacian)^k."""
-    smoothness(d, k)
-    return (sigma**2 - laplacian(d)) ** k
+    return _at_scale(operator_terms.sobolev_L(d, k), sigma)
 
 
 def sobolev_P(d: int, k: int, sigma: Any = SIGMA) -> tuple[Any, ...]:
@@ -39,18 +37,12 @@ def sobolev_P(d: int, k: int, sigma: Any = SIGMA) -> tuple[Any, ...]:
     >>> sobolev_P(1, 2)
     (sigma**2, sqrt(2)*D1*sigma, D1**2)
     """
-    smoothness(d, k)
-    factors = (sigma, *partials(d))
-    return tuple(
-        sympy.sqrt(factorial(k) // prod(factorial(chosen.count(n)) for n in set(chosen)))
-        * prod(factors[n] for n in chosen)
-        for chosen in combinations_with_replacement(range(d + 1), k)
-    )
+    return tuple(_at_scale(each, sigma) for each in operator_terms.sobolev_P(d, k))
 
 
 def gaussian_L(d: int, terms: int, sigma: Any = SIGMA) -> Any:
     """The first terms of the series of Section 6, whose sum is exp(-sigma^2 Laplacian / 2)."""
-    return sum((-(sigma**2) * laplacian(d) / 2) ** n / factorial(n) for n in range(terms))
+    return _at_scale(operator_terms.gaussian_series(operator_terms.laplacian(d), terms), sigma)
 
 
 def adjoint(operator: Any, d: int) -> Any:

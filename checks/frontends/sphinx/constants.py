@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
 from types import ModuleType
-from typing import Any, ClassVar
+from typing import ClassVar, TypeVar
 
 import sympy
 from docutils import nodes
@@ -13,16 +14,18 @@ from docutils.parsers.rst import directives
 from sphinx.pycode import ModuleAnalyzer
 from sphinx.util.typing import OptionSpec
 
-from ....theory.constant import FORMS
+from ....theory.constant import Constant
 from ....theory.errors import InputError
-from ....theory.notation import read_expression
+from ....theory.notation import Expr, read_expression, var
 from .. import typeset
-from ..typeset import Facts, Line, formula, number_span, prose
+from ..typeset import Facts, Line, Symbols, number_span, prose
 from . import quantities
 from .claims import Derived
 from .elements import card, inline, listing, table
-from .quantities import Instance, Quantity
+from .quantities import Instance
 from .run import Run
+
+T = TypeVar("T")
 
 
 class ConstantDirective(Derived):
@@ -34,41 +37,43 @@ class ConstantDirective(Derived):
     def derive(self, run: Run) -> Iterator[nodes.Node]:
         found = quantities.find(run, self.arguments[0])
         at = quantities.read_instance(run, self.options["at"]) if "at" in self.options else None
-        for quantity in found:
+        for constant in found:
             # One instance serves a list of constants, and may lack the inputs of some.
-            valued = at is not None and (len(found) == 1 or not quantity.inputs(at))
-            heading: Line = [formula(quantity.latex, quantity.name)]
-            heading += [": ", *prose(quantity.meaning)] if quantity.meaning else []
-            facts = [*_formulas(quantity, run), *(_values(quantity, at) if at and valued else [])]
-            if parts := typeset.joined([formula(part.latex, part.name)] for part in quantity.parts):
-                facts.append(("built from", parts))
-            if quantity.ref:
-                facts.append(("in the paper", [prose(quantity.ref)]))
-            repaired = quantity.forms["printed"] != quantity.forms["repaired"]
+            valued = at is not None and (len(found) == 1 or quantities.has_value(constant, at))
+            symbols = {
+                **run.symbols,
+                **{c.name: c.latex for c in (*constant.built_from, constant) if c.latex},
+            }
+            heading: Line = [typeset.expression(var(constant.name), symbols)]
+            heading += [": ", *prose(constant.meaning)] if constant.meaning else []
+            facts = [*_formulas(constant, symbols), *(_values(constant, at) if at and valued else [])]
+            if parts := [[typeset.expression(var(part.name), symbols)] for part in constant.built_from]:
+                facts.append(("built from", typeset.joined(parts)))
+            if constant.ref:
+                facts.append(("in the paper", [prose(constant.ref)]))
+            repaired = constant.term("printed") != constant.term("repaired")
             yield card(inline(heading), listing(facts), "repaired" if repaired else "constant")
 
 
-def _distinct(by_form: dict[str, Any]) -> list[str]:
+def _distinct(by_form: Mapping[str, T]) -> dict[str, T]:
     """The forms that differ from the one before."""
-    return [FORMS[0], *(form for before, form in pairwise(FORMS) if by_form[form] != by_form[before])]
+    return dict(next(run) for _, run in groupby(by_form.items(), key=itemgetter(1)))
 
 
-def _formulas(quantity: Quantity, run: Run) -> Facts:
-    symbols = {**run.symbols, **{part.name: part.latex for part in quantity.parts}}
-    forms = _distinct(quantity.forms)
-
-    def line(form: str) -> Line:
-        tree = quantity.forms[form]
-        latex = f"{quantity.latex} = {typeset.latex_of(tree, symbols)}"
-        return [formula(latex, f"{quantity.name} = {tree!r}", display=True)]
-
-    return [(form if len(forms) > 1 else "formula", [line(form)]) for form in forms]
+def _formulas(constant: Constant, symbols: Symbols) -> Facts:
+    terms = _distinct(constant.terms)
+    facts: Facts = []
+    for form, term in terms.items():
+        equation = typeset.expression(Expr("eq", var(constant.name), term), symbols, display=True)
+        facts.append((form if len(terms) > 1 else "formula", [[equation]]))
+    return facts
 
 
-def _values(quantity: Quantity, at: Instance) -> Facts:
-    values: dict[str, str] = {form: quantity.shown(form, at) for form in FORMS}
-    forms = _distinct(values)
-    lines: list[Line] = [[number_span(values[form]), f" ({form})" * (len(forms) > 1)] for form in forms]
+def _values(constant: Constant, at: Instance) -> Facts:
+    values = _distinct({form: quantities.shown(constant, form, at) for form in constant.forms})
+    lines: list[Line] = [
+        [number_span(text), f" ({form})" * (len(values) > 1)] for form, text in values.items()
+    ]
     return [("value", typeset.joined(lines, "; "))]
 
 

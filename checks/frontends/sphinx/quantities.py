@@ -1,62 +1,34 @@
-"""A constant of either kind, a user's or a shipped paper's, as trees, and its value on an instance."""
+"""The constants and instances that a page names, and their values as text."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from types import ModuleType
 from typing import Any
 
 from ....numerics.enclosure import Enclosure, Undefined, enclose
-from ....theory.constant import FORMS, Constant
+from ....theory.constant import Constant, constants_in
 from ....theory.errors import InputError
-from ....theory.notation import Expr, canonical_name, read_expression, var
-from ...claims.claim import Claim
-from ...claims.paper import Paper
-from ...claims.scope import scope_of
-from ..typeset import latex_of
+from ....theory.notation import canonical_name, read_expression, var
 from .run import Run
 
 DIGITS = 7
 Instance = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
-class Quantity:
-    """A named formula in each of its forms."""
+def has_value(constant: Constant, at: Instance) -> bool:
+    """Whether the instance gives all that the constant needs in each form."""
+    needed = {name for form in constant.forms for name in constant.written_out(form, keep=at).variables}
+    return constant.name in at or needed <= at.keys()
 
-    name: str
-    latex: str
-    ref: str
-    meaning: str
-    forms: dict[str, Expr]
-    parts: tuple[Quantity, ...]
 
-    def inputs(self, at: Instance) -> set[str]:
-        """The variables that its value needs, and that the instance does not give."""
-        if self.name in at:
-            return set()
-        own = {name for tree in self.forms.values() for name in tree.variables}
-        own -= {*at, *(part.name for part in self.parts)}
-        return own.union(*(part.inputs(at) for part in self.parts))
-
-    def value(self, form: str, at: Instance) -> Enclosure:
-        """Its enclosure, with each of its parts in the same form."""
-        if self.name in at:
-            return enclose(var(self.name), {self.name: at[self.name]})
-        if missing := self.inputs(at):
-            raise InputError(f"the value of {self.name} needs {', '.join(sorted(missing))}")
-        tree = self.forms[form]
-        known = {**at, **{p.name: p.value(form, at) for p in self.parts if p.name in tree.variables}}
-        return enclose(tree, {name: known[name] for name in tree.variables})
-
-    def shown(self, form: str, at: Instance) -> str:
-        """Its value as text."""
-        try:
-            return number(self.value(form, at))
-        except Undefined:
-            return "not real"
+def shown(constant: Constant, form: str, at: Instance) -> str:
+    """Its value as text."""
+    try:
+        return number(enclose(var(constant.name), at) if constant.name in at else constant.enclose(at, form))
+    except Undefined:
+        return "not real"
 
 
 def number(value: Enclosure) -> str:
@@ -65,37 +37,20 @@ def number(value: Enclosure) -> str:
     return str(value.lo) if whole else value.decimal(DIGITS)
 
 
-def find(run: Run, source: str) -> list[Quantity]:
+def find(run: Run, source: str) -> list[Constant]:
     """A paper's constant ``key/name``, or a Python expression's: one, several, or a module's."""
     if named := re.fullmatch(r"([^\s/]+)/(\S+)", source):
-        return [_of_paper(run.paper(named[1]), canonical_name(named[2]), run)]
+        known, name = run.paper(named[1]).constants, canonical_name(named[2])
+        if name not in known:
+            raise InputError(f"{named[1]} has no constant {name!r}; it has {', '.join(known) or 'none'}")
+        return [known[name]]
     found = run.evaluate(source)
     if isinstance(found, ModuleType):
-        found = [value for value in vars(found).values() if isinstance(value, Constant)]
+        found = constants_in(found)
     constants = list(found) if isinstance(found, list | tuple) else [found]
     if not constants or not all(isinstance(each, Constant) for each in constants):
         raise InputError(f"{source} is neither a paper's constant, as in mine/A, nor a Constant")
-    read: dict[Constant, Quantity] = {}
-    for constant in (part for each in constants for part in (*each.ancestors(), each)):
-        if constant not in read:
-            forms = {form: read_expression(constant.form(form), None) for form in FORMS}
-            parts = tuple(read[part] for part in constant.built_from)
-            about = (constant.latex, constant.ref, constant.meaning)
-            read[constant] = Quantity(canonical_name(constant.name), *about, {**forms}, parts)
-    return [read[constant] for constant in dict.fromkeys(constants)]
-
-
-def _of_paper(paper: Paper, name: str, run: Run) -> Quantity:
-    refs = {canonical_name(each.name): each.ref for each in paper.constants.values()}
-    if name not in refs:
-        raise InputError(f"{paper.key} has no constant {name!r}; it has {', '.join(refs) or 'none'}")
-    read: dict[str, Quantity] = {}
-    mention = Claim("constant", Expr("eq", var(name), var(name)), paper=paper)
-    for each, tree in scope_of(mention).definitions.items():
-        parts = tuple(part for part in read.values() if part.name in tree.variables)
-        latex = latex_of(var(each), run.symbols)
-        read[each] = Quantity(each, latex, refs[each], "", dict.fromkeys(FORMS, tree), parts)
-    return read[name]
+    return list(dict.fromkeys(constants))
 
 
 def read_instance(run: Run, source: str) -> Instance:

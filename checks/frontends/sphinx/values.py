@@ -25,7 +25,7 @@ from .elements import badge, inline
 from .run import Run, deriving
 
 Inserted = tuple[list[nodes.Node], list[nodes.system_message]]
-_AT = re.compile(r"(?:(printed|repaired|dense)\s+)?(\S+)\s+at\s+(.+)", re.DOTALL)
+_AT = re.compile(r"(?:(\w+)\s+)?(\S+)\s+at\s+(.+)", re.DOTALL)
 
 
 def _line(value: Any, run: Run) -> Line:
@@ -51,8 +51,8 @@ class ValueRole(SphinxRole):
         with deriving(self) as run:
             if (match := _AT.fullmatch(self.text)) is None:
                 return inline(_line(run.evaluate(self.text), run)), []
-            quantity = quantities.find(run, match[2])[0]
-            shown = quantity.shown(match[1] or "repaired", quantities.read_instance(run, match[3]))
+            constant, at = quantities.find(run, match[2])[0], quantities.read_instance(run, match[3])
+            shown = quantities.shown(constant, match[1] or "repaired", at)
             return inline([number_span(shown)]), []
         return [nodes.literal("", self.text)], []
 

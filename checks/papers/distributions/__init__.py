@@ -1,5 +1,7 @@
-"""The claims of the paper on distribution regression, a file to each numbered result."""
+"""The claims of the paper on distribution regression, a file or folder to each numbered result."""
 
+from ....theory.constant import constants_in
+from ....theory.distributions import approximation, counts, covering, hypotheses, oracle, rates, sharper
 from ... import Paper
 
 paper = Paper(
@@ -7,6 +9,13 @@ paper = Paper(
     title="Learning Theory of Distribution Regression with Neural Networks",
     authors="Shi, Yu and Zhou",
     version="arXiv 2307.03487v1, in a machine transcription",
+    over={
+        **dict.fromkeys(["d", "q", "N", "m", "n"], "integers [1, oo)"),
+        "beta": "(0, 1]",
+        **dict.fromkeys(["M", "epsilon", "B_xi"], "(0, oo)"),
+        **dict.fromkeys(["B_g", "g_lipschitz", "f_seminorm", "f_sup", "B_hat_Q", "gamma_l1"], "[0, oo)"),
+        **dict.fromkeys(["h_sup", "h_risk"], "[0, oo)"),
+    },
     outline=[
         "theorem-1",
         "corollary-1",
@@ -21,3 +30,5 @@ paper = Paper(
         *(f"lemma-{number}" for number in range(2, 10)),
     ],
 )
+for constant in constants_in(counts, approximation, sharper, hypotheses, covering, oracle, rates):
+    paper.constant(constant)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from ....numerics import Enclosure, Function, Measure
@@ -79,6 +79,9 @@ class Family:
     description: str
     build: Callable[..., ExplicitNetwork]
     draw_arguments: Callable[[Any], dict[str, Any]]
+    examples: Sequence[Mapping[str, Any]]
+    extremal: Mapping[str, Any] = field(default_factory=dict)
+    """A network and a measure that attain the sharper bounds."""
 
     def read(self, example: Any) -> ExplicitNetwork:
         if isinstance(example, ExplicitNetwork):
@@ -90,12 +93,12 @@ class Family:
 
         return st.composite(lambda draw: self.read(self.draw_arguments(draw)))()
 
-    def on_networks(self, *examples: Mapping[str, Any]) -> dict[str, Any]:
+    def on_networks(self, *further: Mapping[str, Any]) -> dict[str, Any]:
         """The fields of a claim about every ``net``."""
         space = Space(self.description, self.strategy, self.read, Sampled)
-        return {"over": {"net": space}, "examples": [{"net": each} for each in examples], "search": SEARCH}
+        return self._fields("net", space, further)
 
-    def on_trials(self, *examples: Mapping[str, Any]) -> dict[str, Any]:
+    def on_trials(self, *further: Mapping[str, Any]) -> dict[str, Any]:
         """The fields of a claim about every ``trial``: a network and a measure."""
 
         def trials(net: ExplicitNetwork) -> Any:
@@ -110,11 +113,31 @@ class Family:
         space = Space(
             f"{self.description}, each on any measure", lambda: self.strategy().flatmap(trials), read
         )
-        return {
-            "over": {"trial": space},
-            "examples": [{"trial": each} for each in examples],
-            "search": SEARCH,
-        }
+        return self._fields("trial", space, further)
+
+    def _fields(self, name: str, space: Space, further: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        examples = [{name: each} for each in (*self.examples, *further)]
+        return {"over": {name: space}, "examples": examples, "search": SEARCH}
+
+
+@cache
+def _on_any_interval() -> Any:
+    from hypothesis import strategies as st
+
+    return st.one_of([Hoelder((-B, B)).strategy() for B in (1, 3, Fraction(1, 4))])
+
+
+def _read_with_interval(example: Any) -> Function:
+    if isinstance(example, Function):
+        return example
+    source, B, exponent = example
+    return Hoelder((-Fraction(B), B), exponent).read(source)
+
+
+ON_ANY_INTERVAL = Space(
+    "the Hoelder functions on any [-B, B]", _on_any_interval, _read_with_interval, lambda g: g.rough
+)
+"""Lemma 2's functions. An example is a formula, B and the exponent."""
 
 
 def _place(draw: Any) -> tuple[int, str]:
@@ -171,7 +194,70 @@ def _radial(draw: Any) -> dict[str, Any]:
     return {"d": d, "omega": omega} | _functions(draw, 1)
 
 
-RIDGE = Family("the networks of Theorem 1", ridge_network, _ridge)
-COMPOSITE = Family("the networks of Theorem 2", composite_network, _composite)
-LAPLACE = Family("the networks of Corollary 1", laplace_network, _laplace)
-RADIAL = Family("the networks of Corollary 2", radial_network, _radial)
+RIDGE = Family(
+    "the networks of Theorem 1",
+    ridge_network,
+    _ridge,
+    examples=[
+        {"xi": (1,), "g": "u^3 - u", "f": "abs(u + 1/5)", "N": 2, "mu": ON_LINE},
+        {
+            "xi": (1, 1),
+            "g": "exp(-u)",
+            "f": "sqrt(abs(u - 1))",
+            "beta": "1/2",
+            "N": 3,
+            "omega": DISC,
+            "mu": ON_DISC,
+        },
+        {"xi": (1,), "g": "sin(3*u)", "f": "u^2", "N": 4, "mu": ON_LINE},
+        {"xi": (2, -1), "g": "abs(u - 1/3)", "f": "cos(u)", "N": 8, "omega": BOX, "mu": ON_BOX},
+    ],
+    extremal={"xi": (1,), "g": "2 + abs(abs(u) - 1/2)", "f": "abs(u - 2)", "N": 1, "mu": ["1/2"]},
+)
+COMPOSITE = Family(
+    "the networks of Theorem 2",
+    composite_network,
+    _composite,
+    examples=[
+        {"Q": "4*x^3 - 3*x + 1/2", "g": "abs(u)", "f": "u^2", "N": 2, "mu": ON_LINE},
+        {
+            "Q": "x1*x2 + x1/2 + 1/4",
+            "g": "sin(u)",
+            "f": "sqrt(abs(u - 1/4))",
+            "beta": "1/2",
+            "N": 3,
+            "omega": FIVE,
+            "mu": ON_DISC,
+        },
+        {"Q": "x1^2 + x2^2", "g": "u", "f": "u^2", "N": 4, "mu": ON_DISC},
+        {"Q": "x1^2 - x1*x2", "g": "cos(u)", "f": "abs(u - 9/10)", "N": 4, "omega": BOX, "mu": ON_BOX},
+    ],
+    # Each offset puts a spline's argument where the two errors that meet there add up to Phi.
+    extremal={
+        "Q": "x^2 + 17/4",
+        "g": "5457/148 + abs(u - 9/2)",
+        "f": "abs(u - 5457/148)",
+        "N": 1,
+        "mu": ["1/2"],
+    },
+)
+LAPLACE = Family(
+    "the networks of Corollary 1",
+    laplace_network,
+    _laplace,
+    examples=[
+        {"xi": ("3/5", "4/5"), "N": 4},
+        {"xi": (1, 1, 1), "N": 2},
+        {"xi": (-2, 1), "N": 16, "omega": BOX},
+    ],
+)
+RADIAL = Family(
+    "the networks of Corollary 2",
+    radial_network,
+    _radial,
+    examples=[
+        {"d": 1, "g": "exp(-u)", "f": "abs(u - 1/2)^(1/3)", "beta": "1/3", "N": 3, "mu": ON_LINE},
+        {"d": 2, "g": "u", "f": "u^2", "N": 4, "mu": ON_DISC},
+        {"d": 2, "g": "abs(u - 1/2)", "f": "sin(u)", "N": 6, "omega": BOX, "mu": ON_BOX},
+    ],
+)

@@ -1,19 +1,16 @@
 """The steps that the proofs of Theorems 1 and 2 share, declared once for each."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from ....numerics import Enclosure
 from ....numerics.distributions import ExplicitNetwork
 from ....theory.constant import Constant
-from ....theory.distributions.inputs import beta, f_seminorm
-from ... import Claim, Relation, agree, all_of, at_most, equal
+from ... import Relation, agree, all_of, at_most, equal
 from . import paper
 from .approximation_spaces import Family, Trial, worst_error
-from .steps import ascending, identical, step
+from .closed_forms import free
 
 
 def counted(net: ExplicitNetwork) -> int:
@@ -50,23 +47,25 @@ def dense_layers_agree(trial: Trial) -> Relation:
     return all_of(*(agree(found, value, digits=20) for found, value in pairs))
 
 
-def needs_positive(name: str, symbol: str, ref: str, when: str) -> Claim:
-    """The construction divides by a constant that the statement lets be 0. Gives the erratum."""
-    statement = f"(N/{symbol})*({symbol}/N) == 1"
-    text = f"The weights' factor $N/{_latex(symbol)}$ exists, and undoes the mesh width"
-    printed = step(name, statement, {symbol: "[0, oo)"}, text=f"{text}.", ref=ref)
-    printed.erratum(
+def needs_positive(name: str, symbol: str, ref: str, when: str) -> None:
+    """Declare that the construction divides by a constant that the statement lets be 0."""
+    latex = symbol.replace("xi", r"\xi")
+    text = f"The weights' factor $N/{latex}$ exists, and undoes the mesh width"
+    paper.claim(
+        name, f"(N/{symbol})*({symbol}/N) == 1", over={symbol: "[0, oo)"}, text=f"{text}.", ref=ref
+    ).erratum(
         "missing hypothesis",
-        repair=step(f"{name}/repaired", statement, text=f"{text}, if ${_latex(symbol)} > 0$.", ref=ref),
+        repair={"over": free(symbol), "text": f"{text}, if ${latex} > 0$."},
         witness={"N": 1, symbol: 0},
-        why=f"${_latex(symbol)} = 0$ when {when}, and the statement does not exclude that.",
+        why=f"${latex} = 0$ when {when}, and the statement does not exclude that.",
         effect="None of substance: the functional is then constant, and needs no approximation.",
     )
-    return printed
 
 
-def _latex(symbol: str) -> str:
-    return symbol.replace("xi", r"\xi")
+def shared_steps(theorem: str) -> list[str]:
+    """The ids of the steps that ``Proof.steps`` declares."""
+    names = ["layers", "inner-error", "inner-range", "outer-error", "sum", "c-bound", "count-built"]
+    return [f"{theorem}/{name}" for name in names]
 
 
 @dataclass(frozen=True)
@@ -75,9 +74,6 @@ class Proof:
 
     theorem: str
     family: Family
-    examples: Sequence[Mapping[str, Any]]
-    extremal: Mapping[str, Any]
-    """A network and a measure that attain the sharper bounds."""
     B_G: Constant
     inner_bound: Constant
     sharper_inner_bound: Constant
@@ -87,17 +83,16 @@ class Proof:
     layers_ref: str
     sum_ref: str
 
-    def steps(self) -> list[Claim]:
-        """Declare the shared steps, and give those that the theorem uses."""
-        trials, name = self.family.on_trials(*self.examples), self.theorem
-        networks = self.family.on_networks(*self.examples)
+    def steps(self) -> None:
+        """Declare the shared steps."""
+        name, trials, networks = self.theorem, self.family.on_trials(), self.family.on_networks()
 
         @paper.claim(
             f"{name}/layers",
             text="The dense matrices of the proof give the hidden layers that it states, and the same output "
             "as the spline look-ups: to 20 digits, in exact or ball arithmetic.",
             ref=self.layers_ref,
-            **self.family.on_trials(*self.examples[:2]) | {"search": 2},
+            **trials | {"examples": trials["examples"][:2], "search": 2},
         )
         def layers(trial: Trial) -> Relation:
             return dense_layers_agree(trial)
@@ -112,11 +107,11 @@ class Proof:
         def inner(trial: Trial) -> Relation:
             return at_most(inner_error(trial), trial.net.value(self.inner_bound))
 
-        inner_range = step(
+        inner_range = paper.claim(
             f"{name}/inner-range",
-            lambda: ascending("abs(T) + abs(e)", self.B_G.printed),
-            {"T": "[-B_g, B_g]", "e": "reals"},
-            given=lambda: [ascending("abs(e)", self.inner_bound.printed)],
+            f"abs(T) + abs(e) <= {self.B_G.name}",
+            over={**free("B_Q"), "T": "[-B_g, B_g]", "e": "reals"},
+            given=f"abs(e) <= {self.inner_bound.name}",
             text=r"Hence $|\widetilde S| \le B_G$, so the spline of $f$ is used on its own interval only.",
             ref=self.B_G.ref,
         )
@@ -131,12 +126,10 @@ class Proof:
         def outer(trial: Trial) -> Relation:
             return at_most(outer_error(trial), trial.net.value(self.outer_bound))
 
-        total = step(
+        paper.claim(
             f"{name}/sum",
-            lambda: identical(
-                self.outer_bound.printed + f_seminorm * self.inner_bound.printed**beta,
-                self.error_bound.printed,
-            ),
+            f"{self.outer_bound.name} + f_seminorm*{self.inner_bound.name}^beta == {self.error_bound.name}",
+            over=free("B_Q", self.B_G.name),
             text=r"The outer error, plus $|f|_\beta$ times the inner error's power $\beta$, is the bound.",
             ref=self.sum_ref,
         )
@@ -160,8 +153,6 @@ class Proof:
         def count(net: ExplicitNetwork) -> Relation:
             return equal(counted(net), net.free_parameters)
 
-        return [layers, inner, inner_range, outer, total, coefficients, count]
-
     def sharper(self, inner_text: str, attained_text: str) -> None:
         """Declare the sharper bounds, and that the extremal instance attains them."""
 
@@ -170,7 +161,7 @@ class Proof:
             text=f"The inner error is at most {inner_text}.",
             ref=self.sharper_inner_bound.ref,
             uses=["lemma-2/sharp"],
-            **self.family.on_trials(*self.examples, self.extremal),
+            **self.family.on_trials(self.family.extremal),
         )
         def inner(trial: Trial) -> Relation:
             return at_most(inner_error(trial), trial.net.value(self.sharper_inner_bound))
@@ -181,7 +172,7 @@ class Proof:
             r"$|f|_\beta \Phi(B_G/N, e)^\beta$.",
             ref=f"sharpens {self.error_bound.ref}",
             uses=[inner, "lemma-2/mean-distance"],
-            **self.family.on_networks(*self.examples),
+            **self.family.on_networks(),
         )
         def sharper(net: ExplicitNetwork) -> Relation:
             return at_most(worst_error(net), net.sharper_error_bound)
@@ -192,5 +183,5 @@ class Proof:
             ref=f"sharpens {self.error_bound.ref}",
         )
         def attained() -> Relation:
-            net = self.family.read(self.extremal)
-            return equal(net.error(self.extremal["mu"]), net.sharper_error_bound)
+            net = self.family.read(self.family.extremal)
+            return equal(net.error(self.family.extremal["mu"]), net.sharper_error_bound)

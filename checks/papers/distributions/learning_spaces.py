@@ -15,9 +15,10 @@ from ....numerics.distributions.learning.tail_probabilities import FiniteClass
 from ....numerics.distributions.networks.dense import Network
 from ....numerics.enclosure import Enclosure, enclose
 from ....theory.caching import cached_property
+from ....theory.constant import Constant
 from ....theory.distributions.hypotheses import limits
 from ....theory.errors import InputError
-from ....theory.notation import read_number
+from ....theory.notation import Source, read_number
 from ... import Measures, Space
 
 
@@ -41,11 +42,17 @@ class Member:
         F = [np.array([[row] + [0] * (sizes[j] - 1)] * sizes[j + 1]) for j in range(3)]
         return Network(F, [[-bias] * size for size in sizes[1:]], [weight] * sizes[-1], level=2)
 
-    def bound(self, formula: Any) -> Enclosure:
-        """The value of a formula in the d, n_q, N and R of its space."""
+    def bound(self, formula: Constant | Source) -> Enclosure:
+        """The value of a printed constant or a formula in the d, q, n_q, N and R of its space."""
         space = self.space
-        directions = space.widths[0] // space.widths[1]
-        return enclose(formula, {"d": space.d, "n_q": directions, "N": space.N, "R": space.R})
+        at = {
+            "d": space.d,
+            "q": space.q,
+            "n_q": space.widths[0] // space.widths[1],
+            "N": space.N,
+            "R": space.R,
+        }
+        return formula.enclose(at, "printed") if isinstance(formula, Constant) else enclose(formula, at)
 
     def __str__(self) -> str:
         space, which = self.space, "the largest member" if self.seed is None else f"member {self.seed}"
@@ -111,6 +118,7 @@ def _read_problem(outcomes: Any) -> FiniteMetaDistribution:
 
 
 PROBLEMS = Space("the meta-distributions with finitely many outcomes", _problems, _read_problem)
+NOISY = [([-1, "1/2", 1], 1), ([-1, "1/2", 1], "-1/2"), ([0, "3/4"], "1/4")]
 
 
 def finite_classes(most: int, least_value: int = -8) -> Space:
@@ -147,3 +155,4 @@ INSTANCES = {
     "f": _formulas("the Hoelder functions", "{}*u - {}", "{}*u^2 + {}", "{}*abs(u + {})"),
 }
 """The ingredients of the functional (2.14)."""
+MEAN = {"Q": "x1", "g": "u", "f": "u"}

@@ -17,6 +17,22 @@ from ... import Polynomials, Relation, all_of, at_most, equal
 from . import paper
 
 
+@paper.claim(
+    "lemma-1",
+    text=r"There are $n_q = \binom{d-1+q}{q}$ unit directions whose powers of degrees 1 to $q$, with a "
+    "constant, span the polynomials of degree $q$. Each instance settles every $Q$ for its $d$ and $q$, by "
+    "exact ranks.",
+    ref="Lemma 1",
+    over=dict.fromkeys("dq", "integers [1, oo)"),
+    examples=[{"d": d, "q": q} for d in range(1, 5) for q in range(1, 5)],
+    search=0,
+)
+def lemma_1(d: int, q: int) -> Relation:
+    directions = spanning_directions(d, q)
+    ranks = [spans(directions, l) for l in range(1, q + 1)]
+    return all_of(equal(len(directions), direction_count(d, q)), are_units(directions), *ranks)
+
+
 def spans(directions: tuple[Vector, ...], degree: int) -> Relation:
     """The powers of the directions span every form of this degree: their exact rank is its dimension."""
     monomials = list(combinations_with_replacement(range(len(directions[0])), degree))
@@ -37,22 +53,6 @@ def represents(ridges: RidgeSum, Q: Polynomial) -> Relation:
         form: Any = sum(rational(a) * t for a, t in zip(xi, x, strict=True))
         rest -= sum(rational(c) * form**l for l, c in enumerate(row, 1))
     return equal(len(rest), 0)
-
-
-@paper.claim(
-    "lemma-1",
-    text=r"There are $n_q = \binom{d-1+q}{q}$ unit directions whose powers of degrees 1 to $q$, with a "
-    "constant, span the polynomials of degree $q$. Each instance settles every $Q$ for its $d$ and $q$, by "
-    "exact ranks.",
-    ref="Lemma 1",
-    over=dict.fromkeys("dq", "integers [1, oo)"),
-    examples=[{"d": d, "q": q} for d in range(1, 5) for q in range(1, 5)],
-    search=0,
-)
-def lemma_1(d: int, q: int) -> Relation:
-    directions = spanning_directions(d, q)
-    ranks = [spans(directions, l) for l in range(1, q + 1)]
-    return all_of(equal(len(directions), direction_count(d, q)), are_units(directions), *ranks)
 
 
 @paper.claim(

@@ -2,7 +2,7 @@
 
 from . import paper
 
-lemma_3 = paper.claim(
+paper.claim(
     "lemma-3",
     text="A sequence of functions from a separable space to a metric space that is equibounded and "
     "equicontinuous at each point has a subsequence that converges to a continuous function, uniformly on "

@@ -9,6 +9,16 @@ from ... import Relation, all_of, assuming, at_most, exp, less_than
 from . import paper
 from .learning_spaces import finite_classes
 
+paper.claim(
+    "lemma-6",
+    text=r"In a class with $|G - EG| \le B$ and $EG^2 \le c\,EG$, the chance that some sample mean falls "
+    r"short of $EG$ by $4\alpha\sqrt{\epsilon(EG + \epsilon)}$ is at most the covering number at "
+    r"$\alpha\epsilon$ times $\exp(-\alpha^2 m\epsilon/(2c + 2B/3))$.",
+    ref="Lemma 6",
+    argued="Bernstein's inequality at the centres of a cover",
+    uses=["lemma-6/exact-tails"],
+)
+
 
 @paper.claim(
     "lemma-6/exact-tails",
@@ -47,14 +57,3 @@ def exact_tails(G: FiniteClass, m: int, epsilon: Fraction, alpha: Fraction) -> R
     exponent = ratio_exponent(m, epsilon, alpha, c, G.deviation)
     bound = G.covering_number(alpha * epsilon) * exp(exponent)
     return at_most(G.probability(m, falls_short), bound, trivial=1)
-
-
-lemma_6 = paper.claim(
-    "lemma-6",
-    text=r"In a class with $|G - EG| \le B$ and $EG^2 \le c\,EG$, the chance that some sample mean falls "
-    r"short of $EG$ by $4\alpha\sqrt{\epsilon(EG + \epsilon)}$ is at most the covering number at "
-    r"$\alpha\epsilon$ times $\exp(-\alpha^2 m\epsilon/(2c + 2B/3))$.",
-    ref="Lemma 6",
-    argued="Bernstein's inequality at the centres of a cover",
-    uses=[exact_tails],
-)

@@ -8,6 +8,15 @@ from ... import Relation, all_of, assuming, at_most, exp, less_than
 from . import paper
 from .learning_spaces import finite_classes
 
+paper.claim(
+    "lemma-7",
+    text=r"A mean of $m$ independent copies of $\xi$, with $|\xi - E\xi| \le M_\xi$, exceeds "
+    r"$E\xi + \epsilon$ with probability at most $\exp(-m\epsilon^2/(2(\sigma^2 + M_\xi\epsilon/3)))$.",
+    ref="Lemma 7",
+    argued="Bernstein's inequality",
+    uses=["lemma-7/exact-tails"],
+)
+
 
 @paper.claim(
     "lemma-7/exact-tails",
@@ -28,13 +37,3 @@ def exact_tails(xi: FiniteClass, m: int, epsilon: Fraction) -> Relation:
     exponent = bernstein_exponent(m, epsilon, xi.moments(2)[0] - mean**2, xi.deviation)
     chance = xi.probability(m, lambda observed: observed[0] - mean > epsilon)
     return at_most(chance, exp(exponent), trivial=1)
-
-
-lemma_7 = paper.claim(
-    "lemma-7",
-    text=r"A mean of $m$ independent copies of $\xi$, with $|\xi - E\xi| \le M_\xi$, exceeds "
-    r"$E\xi + \epsilon$ with probability at most $\exp(-m\epsilon^2/(2(\sigma^2 + M_\xi\epsilon/3)))$.",
-    ref="Lemma 7",
-    argued="Bernstein's inequality",
-    uses=[exact_tails],
-)

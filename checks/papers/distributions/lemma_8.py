@@ -5,17 +5,25 @@ from fractions import Fraction
 
 from ....numerics.distributions.learning.tail_probabilities import FiniteClass
 from ....theory.distributions.concentration import hoeffding_exponent, uniform_exponent
-from ....theory.distributions.learning_inputs import M, epsilon, n
+from ....theory.notation import var
 from ... import Relation, all_of, assuming, at_most, exp, less_than
 from . import paper
 from .learning_spaces import finite_classes
-from .steps import identical, step
 
-exponent = step(
+paper.claim(
+    "lemma-8",
+    text=r"In a class with $|f - Ef| \le M$, the chance that some mean of $n$ points is off by more than "
+    r"$\epsilon$ is at most twice the covering number at $\epsilon/4$ times $\exp(-n\epsilon^2/(8M^2))$.",
+    ref="Lemma 8",
+    argued="Hoeffding's inequality at the centres of a cover",
+    uses=["lemma-8/exponent", "lemma-8/exact-tails"],
+)
+
+
+M, epsilon, n = map(var, ("M", "epsilon", "n"))
+paper.claim(
     "lemma-8/exponent",
-    lambda: identical(
-        hoeffding_exponent(n, epsilon - 2 * epsilon / 4, 2 * M), uniform_exponent(n, epsilon, M)
-    ),
+    f"{hoeffding_exponent(n, epsilon - 2 * epsilon / 4, 2 * M)} == {uniform_exponent(n, epsilon, M)}",
     text=r"A cover at $\epsilon/4$ leaves the deviation $\epsilon/2$ at its centres, where Hoeffding's "
     "inequality has the lemma's exponent.",
     ref="Lemma 8",
@@ -45,13 +53,3 @@ def exact_tails(H: FiniteClass, n: int, epsilon: Fraction) -> Relation:
 
     bound = 2 * H.covering_number(epsilon / 4) * exp(uniform_exponent(n, epsilon, H.deviation))
     return at_most(H.probability(n, strays), bound, trivial=1)
-
-
-lemma_8 = paper.claim(
-    "lemma-8",
-    text=r"In a class with $|f - Ef| \le M$, the chance that some mean of $n$ points is off by more than "
-    r"$\epsilon$ is at most twice the covering number at $\epsilon/4$ times $\exp(-n\epsilon^2/(8M^2))$.",
-    ref="Lemma 8",
-    argued="Hoeffding's inequality at the centres of a cover",
-    uses=[exponent, exact_tails],
-)

@@ -4,43 +4,49 @@ from typing import Any
 
 from ....numerics.distributions.learning.hypotheses import HypothesisSpace
 from ....theory.distributions.covering import NEURON_COUNTS, NEURON_T1, NEURON_T2, T1, T1_INTENDED, T2
-from ....theory.distributions.hypotheses import LAYER_BOUNDS, LAYER_SENSITIVITIES, R, sensitivity
-from ....theory.distributions.inputs import N
+from ....theory.distributions.hypotheses import LAYER_BOUNDS, LAYER_SENSITIVITIES, sensitivity
+from ....theory.notation import read_expression
 from ... import Relation
-from . import lemma_5_steps as steps
 from . import paper
-from .lemma_5 import LOST_DIGIT, REDUCTION, SMALL_CLASSES, SMALLEST, rank_within
-from .steps import ascending, layer_by_layer, step, together
+from .closed_forms import layer_by_layer
+from .lemma_5 import LOST_DIGIT, REDUCTION, SMALL_CLASSES, SMALLEST, rank_within, steps
+
+paper.claim(
+    "lemma-9",
+    text="The class (4.26) obeys the covering bound of Lemma 5, with the same constants.",
+    ref="Lemma 9",
+    reports="lemma-9/dimension",
+    uses=["lemma-9/perturbations"],
+)
+
 
 LIPSCHITZ_POWER = 3
 """The power of N in the bound on how far a neuron moves."""
-_SENSITIVITY: Any = sensitivity.printed / N ** (steps.LIPSCHITZ_POWER - LIPSCHITZ_POWER)
 
-perturbations = step(
+perturbations = paper.claim(
     "lemma-9/perturbations",
-    lambda: together(layer_by_layer(LAYER_BOUNDS[:2]), steps.moved_layers(2)),
+    f"{layer_by_layer(LAYER_BOUNDS[:2])} and {steps.moved_layers(2)}",
+    over=steps.SIZES,
     text=r"A neuron is at most $3R^2N^4$, and moves by at most $(10n_q + d + 2)RN^3\epsilon$ with its "
     "parameters.",
     ref="Appendix",
 )
-same_scale = step(
+same_scale = paper.claim(
     "lemma-9/scale",
-    lambda: together(
-        ascending(LAYER_SENSITIVITIES[1], _SENSITIVITY),
-        ascending(LAYER_BOUNDS[1].xreplace({N: 1}), R.symbol * _SENSITIVITY.xreplace({N: 1})),
-    ),
+    f"{LAYER_SENSITIVITIES[1]} <= sensitivity/N^{steps.LIPSCHITZ_POWER - LIPSCHITZ_POWER}"
+    f" and {read_expression(LAYER_BOUNDS[1]).substitute({'N': 1})} <= R*({sensitivity.term(N=1)})",
+    over=steps.SIZES,
     text=r"The repaired $\widehat R$ serves a neuron with $N^3$ for $N^7$, and one ball serves large radii "
     "at $N = 1$.",
     ref="(.31)",
 )
-parameters = step(
+parameters = paper.claim(
     "lemma-9/parameters",
-    lambda: together(
-        steps.counted(NEURON_COUNTS["repaired"], LIPSCHITZ_POWER, T1.repaired * N, T2.repaired * N),
-        steps.counted(NEURON_COUNTS["dense"], LIPSCHITZ_POWER, NEURON_T1 * N, NEURON_T2 * N),
-        ascending(NEURON_T1 * N, T1.dense * N**2),
-        ascending(NEURON_T2 * N, T2.dense * N**2),
-    ),
+    f"{steps.counted(NEURON_COUNTS['repaired'], LIPSCHITZ_POWER, 'T1*N', 'T2*N')}"
+    f" and {steps.counted(NEURON_COUNTS['dense'], LIPSCHITZ_POWER, f'({NEURON_T1})*N', f'({NEURON_T2})*N')}"
+    f" and ({NEURON_T1})*N <= ({T1.term('dense')})*N^2 and ({NEURON_T2})*N <= ({T2.term('dense')})*N^2",
+    over=steps.SIZES,
+    form="repaired",
     text="The exponents of a tied neuron's net are within Lemma 5's repaired constants. Those of a dense "
     "neuron are of order $N$ too, and within the constants of the dense class.",
     ref="(.31)",
@@ -79,31 +85,19 @@ dimension.erratum(
 )
 
 
-def _printed_count(first: Any) -> Any:
-    return steps.counted(NEURON_COUNTS["printed"], LIPSCHITZ_POWER, first * N, T2.printed * N)
-
-
-step(
+paper.claim(
     "lemma-9/count",
-    lambda: _printed_count(T1.printed),
+    steps.counted(NEURON_COUNTS["printed"], LIPSCHITZ_POWER, "T1*N", "T2*N"),
+    over=steps.SIZES,
     text="The two exponents that (.31) counts are at most $T_1 N$ and $T_2 N$.",
     ref="(.31)",
 ).erratum(
     "possibly the transcription's",
-    repair=step(
-        "lemma-9/count/repaired",
-        lambda: _printed_count(T1_INTENDED),
-        text="With $T_1$ ending in 25, the two exponents of (.31) are at most $T_1 N$ and $T_2 N$.",
-        ref="(.31)",
-    ),
+    repair={
+        "statement": steps.counted(NEURON_COUNTS["printed"], LIPSCHITZ_POWER, f"({T1_INTENDED})*N", "T2*N"),
+        "form": "printed",
+        "text": "With $T_1$ ending in 25, the two exponents of (.31) are at most $T_1 N$ and $T_2 N$.",
+    },
     witness={"d": 1, "q": 1, "n_q": 1, "N": 1},
     why=LOST_DIGIT,
-)
-
-lemma_9 = paper.claim(
-    "lemma-9",
-    text="The class (4.26) obeys the covering bound of Lemma 5, with the same constants.",
-    ref="Lemma 9",
-    reports=dimension,
-    uses=[perturbations],
 )

@@ -2,66 +2,13 @@
 
 from fractions import Fraction
 
-import sympy
-
 from ....numerics.distributions.learning.decomposition import error_decomposition, risks
 from ....numerics.distributions.learning.sampling import FiniteMetaDistribution, two_stage_sample
 from ....theory.distributions.oracle import Decomposition, Risks
+from ....theory.notation import var
 from ... import Relation, at_most
 from . import paper
-from .learning_spaces import PROBLEMS, Member, members
-from .steps import ascending, step
-
-# E, D and S are the risks under the law, on D and on D-hat, of the truncated estimator f, of h, and of f_rho.
-NAMES = [[f"{risk}_{functional}" for risk in "EDS"] for functional in "fhr"]
-RISKS = {name: "[0, oo)" for names in NAMES for name in names}
-MINIMISES = "S_f <= S_h"
-NOISY = [([-1, "1/2", 1], 1), ([-1, "1/2", 1], "-1/2"), ([0, "3/4"], "1/4")]
-
-truncation = step(
-    "proposition-1/truncation",
-    "(max(-M, min(M, a)) - y)^2 <= (a - y)^2",
-    {"a": "reals", "y": "[-M, M]"},
-    text="Truncation raises no loss, so the truncated minimiser still has no larger an empirical error than "
-    "$h$.",
-    ref="Section 4.5",
-)
-signs = step(
-    "proposition-1/signs",
-    "E_f - E_r <= E_f - D_f + D_f - S_f + S_h - D_h + D_h - E_h - E_h - E_r",
-    RISKS,
-    given=MINIMISES,
-    text=r"The first display, with $\mathcal E(h)$ subtracted twice.",
-    ref="Proposition 1",
-)
-telescoping = signs.erratum(
-    "possibly the transcription's",
-    repair=step(
-        "proposition-1/signs/repaired",
-        "E_f - E_r <= E_f - D_f + D_f - S_f + S_h - D_h + D_h - E_h + E_h - E_r",
-        RISKS,
-        given=MINIMISES,
-        text=r"The first display, with $\mathcal E(h)$ subtracted and added.",
-        ref="Proposition 1",
-    ),
-    witness=dict.fromkeys(RISKS, 1),
-    why="One sign is wrong, most likely in the transcription only: the terms that follow have it right.",
-    effect="None.",
-)
-
-
-def _terms() -> Decomposition:
-    return Decomposition.of(*(Risks(*sympy.symbols(names)) for names in NAMES))
-
-
-five_terms = step(
-    "proposition-1/five-terms",
-    lambda: ascending(_terms().excess_risk, _terms().bound),
-    RISKS,
-    given=MINIMISES,
-    text=r"Whatever the risks are, the excess risk is at most $I_1 + I_2 + |I_3| + |I_4| + R(\mathcal H)$.",
-    ref="Proposition 1",
-)
+from .learning_spaces import NOISY, PROBLEMS, Member, members
 
 
 @paper.claim(
@@ -82,11 +29,52 @@ five_terms = step(
         for seed in range(3)
     ],
     search=10,
-    uses=[truncation, telescoping, five_terms],
-    faults=[signs],
+    uses=["proposition-1/truncation", "proposition-1/signs/repaired", "proposition-1/five-terms"],
+    faults=["proposition-1/signs"],
 )
 def proposition_1(rho: FiniteMetaDistribution, f: Member, h: Member, m: int, n: int) -> Relation:
     sample = two_stage_sample(rho, m, n)
     better, worse = sorted((f.network, h.network), key=lambda net: risks(net, rho, sample).second_stage.lo)
     terms = error_decomposition(rho, sample, better, worse, M=max(Fraction(1), *map(abs, rho.labels)))
     return at_most(terms.excess_risk, terms.bound)
+
+
+# E, D and S are the risks under the law, on D and on D-hat, of the truncated estimator f, of h, and of f_rho.
+NAMES = [[f"{risk}_{functional}" for risk in "EDS"] for functional in "fhr"]
+RISKS = {name: "[0, oo)" for names in NAMES for name in names}
+MINIMISES = "S_f <= S_h"
+
+paper.claim(
+    "proposition-1/truncation",
+    "(max(-M, min(M, a)) - y)^2 <= (a - y)^2",
+    over={"a": "reals", "y": "[-M, M]"},
+    text="Truncation raises no loss, so the truncated minimiser still has no larger an empirical error than "
+    "$h$.",
+    ref="Section 4.5",
+)
+paper.claim(
+    "proposition-1/signs",
+    "E_f - E_r <= E_f - D_f + D_f - S_f + S_h - D_h + D_h - E_h - E_h - E_r",
+    over=RISKS,
+    given=MINIMISES,
+    text=r"The first display, with $\mathcal E(h)$ subtracted twice.",
+    ref="Proposition 1",
+).erratum(
+    "possibly the transcription's",
+    repair={
+        "statement": "E_f - E_r <= E_f - D_f + D_f - S_f + S_h - D_h + D_h - E_h + E_h - E_r",
+        "text": r"The first display, with $\mathcal E(h)$ subtracted and added.",
+    },
+    witness=dict.fromkeys(RISKS, 1),
+    why="One sign is wrong, most likely in the transcription only: the terms that follow have it right.",
+    effect="None.",
+)
+_TERMS = Decomposition.of(*(Risks(*map(var, names)) for names in NAMES))
+paper.claim(
+    "proposition-1/five-terms",
+    f"{_TERMS.excess_risk} <= {_TERMS.bound}",
+    over=RISKS,
+    given=MINIMISES,
+    text=r"Whatever the risks are, the excess risk is at most $I_1 + I_2 + |I_3| + |I_4| + R(\mathcal H)$.",
+    ref="Proposition 1",
+)

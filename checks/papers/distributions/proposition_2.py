@@ -12,7 +12,16 @@ from ....theory.notation import Expr, read_expression
 from ... import Relation, at_most
 from . import paper
 from .learning_spaces import INSTANCES, ON_THE_LINE
-from .steps import step
+
+paper.claim(
+    "proposition-2",
+    text=r"For every $p \ge 1$, the functional $f \circ L_G^Q$ is continuous in the metric $W_p$.",
+    ref="Proposition 2",
+    argued="Kantorovich-Rubinstein duality for the Lipschitz function g(Q(x)), and the continuity of f",
+    uses=["proposition-2/gradient/repaired", "proposition-2/orders"],
+    faults=["proposition-2/gradient"],
+)
+
 
 LINE = {"Q": INSTANCES["Q"], "g": INSTANCES["g"], "mu": ON_THE_LINE, "nu": ON_THE_LINE}
 CUBIC = {"Q": "3*x1 - x1^3", "g": "u", "mu": [1], "nu": [-1]}
@@ -71,20 +80,11 @@ gradient.erratum(
     effect="None: the functional is continuous all the same.",
 )
 
-orders = step(
+paper.claim(
     "proposition-2/orders",
     "1 + p*(z - 1) <= z^p",
-    {"z": "[0, oo)", "p": "[1, oo)"},
+    over={"z": "[0, oo)", "p": "[1, oo)"},
     text=r"A power $p \ge 1$ lies above its tangent at 1. Averaged over a transport plan, with $z$ the "
     r"distance over its mean, this gives $W_1 \le W_p$.",
     ref="Appendix",
-)
-
-proposition_2 = paper.claim(
-    "proposition-2",
-    text=r"For every $p \ge 1$, the functional $f \circ L_G^Q$ is continuous in the metric $W_p$.",
-    ref="Proposition 2",
-    argued="Kantorovich-Rubinstein duality for the Lipschitz function g(Q(x)), and the continuity of f",
-    uses=[on_the_hull, orders],
-    faults=[gradient],
 )

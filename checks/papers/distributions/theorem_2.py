@@ -4,39 +4,35 @@ from fractions import Fraction
 
 from ....numerics import Enclosure, Function, interpolant, sup_norm
 from ....numerics.distributions import ExplicitNetwork
-from ....numerics.distributions.networks.explicit import evaluate
 from ....theory.distributions import approximation, counts, sharper
-from ....theory.distributions.inputs import N, g_lipschitz, q
 from ... import Relation, at_most
 from . import paper
-from .approximation_spaces import BOX, COMPOSITE, FIVE, ON_BOX, ON_DISC, ON_LINE, Trial, worst_error
-from .approximation_steps import Proof, needs_positive
-from .steps import ascending, identical, put, step
+from .approximation_spaces import COMPOSITE, Trial, worst_error
+from .approximation_steps import Proof, needs_positive, shared_steps
+from .closed_forms import free
 
-B_Q, B_G = approximation.B_Q, approximation.B_G
+FAULTS = ["theorem-2/positive-b-q", "theorem-2/positive-b-g"]
 
-EXAMPLES = [
-    {"Q": "4*x^3 - 3*x + 1/2", "g": "abs(u)", "f": "u^2", "N": 2, "mu": ON_LINE},
-    {
-        "Q": "x1*x2 + x1/2 + 1/4",
-        "g": "sin(u)",
-        "f": "sqrt(abs(u - 1/4))",
-        "beta": "1/2",
-        "N": 3,
-        "omega": FIVE,
-        "mu": ON_DISC,
-    },
-    {"Q": "x1^2 + x2^2", "g": "u", "f": "u^2", "N": 4, "mu": ON_DISC},
-    {"Q": "x1^2 - x1*x2", "g": "cos(u)", "f": "abs(u - 9/10)", "N": 4, "omega": BOX, "mu": ON_BOX},
-]
-# Each offset puts a spline's argument where the two errors that meet there add up to Phi.
-EXTREMAL = {
-    "Q": "x^2 + 17/4",
-    "g": "5457/148 + abs(u - 9/2)",
-    "f": "abs(u - 5457/148)",
-    "N": 1,
-    "mu": ["1/2"],
-}
+
+@paper.claim(
+    "theorem-2",
+    text=r"For $B_Q, B_G > 0$, a network of type (2, 3) and widths $n_q(2N + 3)$, $2N + 3$, $2N + 3$ is "
+    r"within $(2B_G^\beta + (3B_Q |g|_1)^\beta) |f|_\beta / N^\beta$ of $f(\int g(Q(x))\,d\mu)$ for "
+    r"every $\mu$. Each listed instance encloses the supremum over all probability measures.",
+    ref="Theorem 2, (2.16)",
+    uses=[
+        *(f"theorem-2/{step}" for step in ("polynomial", "polynomial-range", "inner-sum")),
+        *shared_steps("theorem-2"),
+        "theorem-2/count",
+        *(f"{fault}/repaired" for fault in FAULTS),
+    ],
+    faults=FAULTS,
+    **COMPOSITE.on_networks() | {"search": 25},
+)
+def theorem_2(net: ExplicitNetwork) -> Relation:
+    return at_most(worst_error(net), net.error_bound)
+
+
 POWERS = {
     "over": {"l": "integers [1, 12]", "N": "integers [1, 40]"},
     "examples": [{"l": l, "N": N} for l, N in ((2, 4), (3, 1), (3, 8), (4, 3), (9, 2), (12, 20))],
@@ -63,7 +59,7 @@ def polynomial_error(trial: Trial) -> Fraction:
     **POWERS,
 )
 def power(l: int, N: int) -> Relation:
-    return at_most(power_error(l, N), evaluate(approximation.power_bound, {"l": l, "N": N}))
+    return at_most(power_error(l, N), approximation.power_bound.enclose({"l": l, "N": N}))
 
 
 @paper.claim(
@@ -71,39 +67,31 @@ def power(l: int, N: int) -> Relation:
     text=r"The network $\widetilde Q$ is within $2q \|\gamma\|_1 / N$ of $Q$ on $\Omega$.",
     ref="(4.9)",
     uses=["lemma-1", power],
-    **COMPOSITE.on_trials(*EXAMPLES),
+    **COMPOSITE.on_trials(),
 )
 def polynomial(trial: Trial) -> Relation:
     return at_most(polynomial_error(trial), trial.net.value(approximation.polynomial_bound))
 
 
-polynomial_range = step(
+paper.claim(
     "theorem-2/polynomial-range",
-    lambda: ascending("abs(P) + abs(e)", B_Q.printed),
-    {"P": "[-B_hat_Q, B_hat_Q]", "e": "reals"},
-    given=lambda: [ascending("abs(e)", approximation.polynomial_bound.printed)],
+    "abs(P) + abs(e) <= B_Q",
+    over={"P": "[-B_hat_Q, B_hat_Q]", "e": "reals"},
+    given="abs(e) <= polynomial_bound",
     text=r"Hence $|\widetilde Q| \le B_Q$, so the spline of $g$ is used on its own interval only.",
     ref="(2.12)",
 )
-inner_sum = step(
+paper.claim(
     "theorem-2/inner-sum",
-    lambda: put(
-        ascending(
-            put(approximation.spline_bound.printed, B="B_Q", alpha=1, g_seminorm="g_lipschitz")
-            + put(g_lipschitz * approximation.polynomial_bound.printed),
-            approximation.composite_inner_bound.printed,
-        ),
-        B_Q=B_Q.printed,
-    ),
+    f"{approximation.spline_bound.term(B='B_Q', alpha=1, g_seminorm='g_lipschitz')}"
+    " + g_lipschitz*polynomial_bound <= composite_inner_bound",
     text=r"The errors of the spline of $g$ and of $\widetilde Q$ together are at most $3B_Q |g|_1 / N$.",
     ref="(4.11)",
 )
 proof = Proof(
     "theorem-2",
     COMPOSITE,
-    EXAMPLES,
-    EXTREMAL,
-    B_G,
+    approximation.B_G,
     approximation.composite_inner_bound,
     sharper.sharper_composite_inner_bound,
     approximation.composite_outer_bound,
@@ -112,41 +100,16 @@ proof = Proof(
     layers_ref="(4.10), (4.12)",
     sum_ref="(4.14)",
 )
-faults = [
-    needs_positive("theorem-2/positive-b-q", "B_Q", "(4.10)", "$Q = 0$"),
-    needs_positive("theorem-2/positive-b-g", "B_G", "(2.16)", "$g = 0$"),
-]
-steps = proof.steps()
-count = step(
+needs_positive("theorem-2/positive-b-q", "B_Q", "(4.10)", "$Q = 0$")
+needs_positive("theorem-2/positive-b-g", "B_G", "(2.16)", "$g = 0$")
+proof.steps()
+paper.claim(
     "theorem-2/count",
-    lambda: put(
-        identical(sum(counts.composite_layer_counts(counts.n_q.symbol, q)), counts.free_parameters.printed),
-        W=counts.width.printed,
-    ),
+    f"{counts.composite_layer_counts('n_q', 'q')} == free_parameters",
+    over=free("n_q"),
     text="The layers' free parameters add up to $(2q + 10)N + (d + q) n_q + 3q + 15$.",
     ref="(4.15)",
 )
-
-
-@paper.claim(
-    "theorem-2",
-    text=r"For $B_Q, B_G > 0$, a network of type (2, 3) and widths $n_q(2N + 3)$, $2N + 3$, $2N + 3$ is "
-    r"within $(2B_G^\beta + (3B_Q |g|_1)^\beta) |f|_\beta / N^\beta$ of $f(\int g(Q(x))\,d\mu)$ for "
-    r"every $\mu$. Each listed instance encloses the supremum over all probability measures.",
-    ref="Theorem 2, (2.16)",
-    uses=[
-        polynomial,
-        polynomial_range,
-        inner_sum,
-        *steps,
-        count,
-        *(f"{fault.name}/repaired" for fault in faults),
-    ],
-    faults=faults,
-    **COMPOSITE.on_networks(*EXAMPLES) | {"search": 25},
-)
-def theorem_2(net: ExplicitNetwork) -> Relation:
-    return at_most(worst_error(net), net.error_bound)
 
 
 @paper.claim(
@@ -156,7 +119,7 @@ def theorem_2(net: ExplicitNetwork) -> Relation:
     **POWERS,
 )
 def sharper_power(l: int, N: int) -> Relation:
-    return at_most(power_error(l, N), evaluate(sharper.sharper_power_bound, {"l": l, "N": N}))
+    return at_most(power_error(l, N), sharper.sharper_power_bound.enclose({"l": l, "N": N}))
 
 
 @paper.claim(
@@ -165,7 +128,7 @@ def sharper_power(l: int, N: int) -> Relation:
     r"$\sum |\gamma_{k\ell}| \ell(\ell - 1) / 8N^2$ and $q \|\gamma\|_1 / 2N$.",
     ref=sharper.sharper_polynomial_bound.ref,
     uses=[sharper_power, "lemma-2/sharp"],
-    **COMPOSITE.on_trials(*EXAMPLES, EXTREMAL),
+    **COMPOSITE.on_trials(COMPOSITE.extremal),
 )
 def sharper_polynomial(trial: Trial) -> Relation:
     return at_most(polynomial_error(trial), trial.net.value(sharper.sharper_polynomial_bound))
@@ -177,13 +140,12 @@ proof.sharper(
     "mass at 1/2",
 )
 
-step(
+_INNER = f"g_lipschitz*{sharper.mean_distance('B_Q/N', 'B_Q/(4*N)')}"
+paper.claim(
     "theorem-2/sharper-simplified",
-    lambda: ascending(
-        sharper.Phi(B_G.symbol / N, g_lipschitz * sharper.Phi(B_Q.symbol / N, B_Q.symbol / (4 * N))),
-        "0.516*B_G/N",
-    ),
-    given=lambda: [identical("B_G", B_G.printed)],
+    f"{sharper.mean_distance('B_G/N', _INNER)} <= 0.516*B_G/N",
+    over=free("B_Q", "B_G"),
+    given=f"B_G == {approximation.B_G.term()}",
     text=r"As $e_Q \le B_Q / 4N$, the error is at most $|f|_\beta (0.516 B_G / N)^\beta$.",
     ref="sharpens (2.16)",
 )

@@ -2,45 +2,49 @@
 
 from ....numerics.measures import Measure
 from ....numerics.transport import wasserstein
-from ....theory.distributions.counts import width
-from ....theory.distributions.hypotheses import (
-    LAYER_BOUNDS_FOR_ANY_R,
-    R,
-    limits,
-    member_bound,
-    member_lipschitz,
-)
-from ....theory.distributions.inputs import N
+from ....theory.distributions.counts import W
+from ....theory.distributions.hypotheses import LAYER_BOUNDS_FOR_ANY_R, member_bound, member_lipschitz
 from ... import Relation, at_most, less_than
 from . import paper
+from .closed_forms import ROW, WEIGHT, layer_by_layer
 from .learning_spaces import ON_THE_DISC, ON_THE_LINE, Member, members
-from .lemma_3 import lemma_3
-from .steps import ascending, identical, layer_by_layer, step, together
+
+paper.claim(
+    "theorem-3",
+    text=r"The hypothesis space (2.21) is a compact subset of the continuous functionals on $P(\Omega)$.",
+    ref="Theorem 3",
+    argued="Lemma 3 on the compact space of measures, with Kantorovich-Rubinstein duality for (4.19)",
+    uses=[
+        "lemma-3",
+        "theorem-3/equicontinuity",
+        "theorem-3/equiboundedness",
+        "theorem-3/closedness/repaired",
+    ],
+    faults=["theorem-3/closedness"],
+)
+
 
 ANY_R = {"R": "(0, oo)"}
-ROW, _, WEIGHT = limits(R.symbol, N)
 
-relu = step(
+relu = paper.claim(
     "theorem-3/relu",
     "abs(max(a, 0) - max(b, 0)) <= abs(a - b) and max(a, 0) <= abs(a)",
-    dict.fromkeys("ab", "reals"),
+    over=dict.fromkeys("ab", "reals"),
     text="ReLU moves no two numbers apart, and makes none larger.",
     ref="(4.18)",
 )
-layers = step(
+layers = paper.claim(
     "theorem-3/layer-bounds",
-    lambda: layer_by_layer(LAYER_BOUNDS_FOR_ANY_R),
-    ANY_R,
+    layer_by_layer(LAYER_BOUNDS_FOR_ANY_R),
+    over=ANY_R,
     text="For every positive $R$, the bound on each hidden layer follows from the one before.",
     ref="Section 4.3",
 )
-constants = step(
+constants = paper.claim(
     "theorem-3/constants",
-    lambda: together(
-        identical(width.printed * WEIGHT * ROW**3, member_lipschitz.printed),
-        ascending(width.printed * WEIGHT * LAYER_BOUNDS_FOR_ANY_R[2], member_bound.printed),
-    ),
-    ANY_R,
+    f"{W}*{WEIGHT}*({ROW})^3 == member_lipschitz"
+    f" and {W}*{WEIGHT}*{LAYER_BOUNDS_FOR_ANY_R[2]} <= member_bound",
+    over=ANY_R,
     text="The limits of (2.21) multiply to the Lipschitz constant and to the bound that the proof states.",
     ref="(4.19), (4.20)",
 )
@@ -61,7 +65,7 @@ constants = step(
 )
 def equicontinuity(f: Member, mu: Measure, nu: Measure) -> Relation:
     change = abs(f.network.enclose(mu) - f.network.enclose(nu))
-    return at_most(change, f.bound(member_lipschitz.printed) * wasserstein(mu, nu))
+    return at_most(change, f.bound(member_lipschitz) * wasserstein(mu, nu))
 
 
 @paper.claim(
@@ -77,7 +81,7 @@ def equicontinuity(f: Member, mu: Measure, nu: Measure) -> Relation:
     uses=[layers, constants],
 )
 def equiboundedness(f: Member, mu: Measure) -> Relation:
-    return at_most(abs(f.network.enclose(mu)), f.bound(member_bound.printed))
+    return at_most(abs(f.network.enclose(mu)), f.bound(member_bound))
 
 
 @paper.claim(
@@ -91,10 +95,10 @@ def equiboundedness(f: Member, mu: Measure) -> Relation:
     search=0,
 )
 def closedness(f: Member, mu: Measure) -> Relation:
-    return less_than(abs(f.network.enclose(mu)), f.bound(member_bound.printed))
+    return less_than(abs(f.network.enclose(mu)), f.bound(member_bound))
 
 
-closed = closedness.erratum(
+closedness.erratum(
     "missing hypothesis",
     repair=paper.claim(
         "theorem-3/closedness/repaired",
@@ -108,13 +112,4 @@ closed = closedness.erratum(
     why="Lemma 3 gives a subsequence that converges to some continuous functional. The proof does not show "
     "that this limit is again a network of the class, so it establishes relative compactness only.",
     effect="None: the theorem is true as stated.",
-)
-
-theorem_3 = paper.claim(
-    "theorem-3",
-    text=r"The hypothesis space (2.21) is a compact subset of the continuous functionals on $P(\Omega)$.",
-    ref="Theorem 3",
-    argued="Lemma 3 on the compact space of measures, with Kantorovich-Rubinstein duality for (4.19)",
-    uses=[lemma_3, equicontinuity, equiboundedness, closed],
-    faults=[closedness],
 )

@@ -1,5 +1,7 @@
-"""The claims of the paper on learning from regions, a file to each numbered result."""
+"""The claims of the paper on learning from regions, a file or folder to each numbered result."""
 
+from ....theory.constant import constants_in
+from ....theory.regions import bounds
 from ... import Paper
 
 paper = Paper(
@@ -7,6 +9,11 @@ paper = Paper(
     title="A theoretical framework for supervised learning from regions",
     authors="Gnecco, Gori, Melacci and Sanguineti",
     version="the preprint, in a machine transcription",
+    over={
+        **dict.fromkeys(["norm", "R0", "K", "k_m"], "[0, oo)"),
+        **dict.fromkeys(["lambda", "epsilon", "diam"], "(0, oo)"),
+    },
+    search=12,  # most bodies solve a problem in balls
     outline=[
         "section-2",
         "assumption-1",
@@ -29,3 +36,5 @@ paper = Paper(
         "appendix-b",
     ],
 )
+for constant in constants_in(bounds):
+    paper.constant(constant)

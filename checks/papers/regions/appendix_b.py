@@ -25,14 +25,11 @@ paper.claim(
     ref="Appendix B",
 ).erratum(
     "missing hypothesis",
-    repair=paper.claim(
-        "appendix-b/squared-norm/repaired",
-        _modulus("({}^2 + {}^2)", "=="),
-        over=PLANE,
-        text="It holds, with equality, for the norm of an inner product: here in the plane that the two "
+    repair={
+        "statement": _modulus("({}^2 + {}^2)", "=="),
+        "text": "It holds, with equality, for the norm of an inner product: here in the plane that the two "
         "vectors span.",
-        ref="Appendix B",
-    ),
+    },
     witness={"h1": 1, "h2": 1, "g1": 1, "g2": -1, "t": "1/2"},
     why="The square of the maximum norm is constant along a face of the unit ball.",
     effect=r"None: $\|Pf\|$ comes from an inner product.",

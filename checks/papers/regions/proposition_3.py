@@ -4,7 +4,6 @@ from ....numerics.regions.rigorous import Problem, average_curve
 from ... import Relation, agree
 from . import paper
 from .cases import HINGE_CASES, WAVE, each, lone_point, mixed
-from .quantities import SEARCH
 from .remark_2 import STRADDLING, off_margin
 from .spaces import FUNCTIONS, Combination, line_problems
 
@@ -16,29 +15,22 @@ def risks_agree(problem: Problem) -> Relation:
 
 
 repaired = paper.claim(
-    "proposition-3/repaired",
-    body=risks_agree,
-    text=r"For the hinge loss, if each region is connected, $w \hat 1$ has mass 1, and $y f^\circ \ne 1$ on "
-    r"the regions, then $R(f^\circ) = R_m(f^\circ)$, to 12 digits.",
-    ref="Proposition 3",
-    over={"problem": CONNECTED},
-    examples=each(HINGE_CASES),
-    search=SEARCH,
-    uses=["remark-2/connected", "proposition-3/equation-16/repaired"],
-)
-
-paper.claim(
     "proposition-3",
     body=risks_agree,
     text=r"For the hinge loss, if $w \ge 1$ and $y f^\circ \ne 1$ on the regions, then "
     r"$R(f^\circ) = R_m(f^\circ)$.",
     ref="Proposition 3",
     over={"problem": line_problems(["hinge"], least_weight=1)},
-    search=SEARCH,
     uses=["proposition-3/equation-16", "remark-2/dichotomy"],
 ).erratum(
     "false",
-    repair=repaired,
+    repair={
+        "text": r"For the hinge loss, if each region is connected, $w \hat 1$ has mass 1, and "
+        r"$y f^\circ \ne 1$ on the regions, then $R(f^\circ) = R_m(f^\circ)$, to 12 digits.",
+        "over": {"problem": CONNECTED},
+        "examples": each(HINGE_CASES),
+        "uses": ["remark-2/connected", "proposition-3/equation-16/repaired"],
+    },
     witness={"problem": lone_point(2, 2, "hinge")},
     why="The proof moves the constant 1 through an integral whose measure need not have mass 1. For one "
     r"point with $w = \lambda = 2$, $R(f^\circ) = 3/2$ and $R_m(f^\circ) = 1/2$.",
@@ -52,7 +44,6 @@ paper.claim(
     r"$R(f^\circ) = R_m(f^\circ)$.",
     ref="Proposition 3",
     over={"problem": line_problems(["hinge"])},
-    search=SEARCH,
 ).erratum(
     "missing hypothesis",
     repair=repaired,
@@ -72,14 +63,12 @@ paper.claim(
     ref="(16)",
 ).erratum(
     "false",
-    repair=paper.claim(
-        "proposition-3/equation-16/repaired",
-        "p*max(0, 1 - s) + (1 - p)*max(0, 1 - t) == max(0, 1 - (p*s + (1 - p)*t))",
-        over={"p": "[0, 1]", "s": "reals", "t": "reals"},
-        given=["(s - 1)*(t - 1) > 0"],
-        text="The hinge commutes with averages of mass 1 of values on one side of the margin.",
-        ref="(16)",
-    ),
+    repair={
+        "statement": "p*max(0, 1 - s) + (1 - p)*max(0, 1 - t) == max(0, 1 - (p*s + (1 - p)*t))",
+        "over": {"p": "[0, 1]", "s": "reals", "t": "reals"},
+        "given": ["(s - 1)*(t - 1) > 0"],
+        "text": "The hinge commutes with averages of mass 1 of values on one side of the margin.",
+    },
     witness={"w": 2, "t": "1/2"},
     why="The left side has $w - wt$ where the right has $1 - wt$.",
     effect="Proposition 3 fails for $w > 1$.",
@@ -93,7 +82,6 @@ paper.claim(
     ref="sharpens Proposition 3",
     over={"problem": CONNECTED},
     examples=each(HINGE_CASES),
-    search=SEARCH,
 )
 def same_minimiser(problem: Problem) -> Relation:
     return off_margin(problem, lambda f: agree((f - average_curve(problem)).norm, 0, scale=f.norm))
@@ -106,7 +94,6 @@ def same_minimiser(problem: Problem) -> Relation:
     ref="after Proposition 3",
     over={"problem": line_problems(["linear"], least_weight=0), "f": FUNCTIONS},
     examples=each([mixed(2, 1, "linear", w=3)], f=WAVE),
-    search=SEARCH,
 )
 def linear_loss(problem: Problem, f: Combination) -> Relation:
     curve = f.on(problem)

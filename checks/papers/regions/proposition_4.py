@@ -6,23 +6,7 @@ from ....theory.regions.losses import HINGE, QUADRATIC, Loss
 from ... import Relation, at_most, less_than
 from . import paper
 from .cases import SMOOTH_CASES, each, lone_point, mixed
-from .quantities import SEARCH
 from .spaces import FUNCTIONS, NONNEGATIVE, Combination, line_problems
-
-
-def _convex(loss: Loss) -> Expr:
-    p, s, t = map(var, "pst")
-    between, at_s, at_t = (loss.value.substitute({"y": 1, "f": f}) for f in (p * s + (1 - p) * t, s, t))
-    return call("le", between, p * at_s + (1 - p) * at_t)
-
-
-jensen = paper.claim(
-    "proposition-4/jensen",
-    lambda: call("and", _convex(QUADRATIC), _convex(HINGE)),
-    over={"p": "[0, 1]", "s": "reals", "t": "reals"},
-    text="Jensen's inequality for two values, under the quadratic loss and under the hinge.",
-    ref="proof of Proposition 4",
-)
 
 
 @paper.claim(
@@ -31,12 +15,26 @@ jensen = paper.claim(
     ref="Proposition 4",
     over={"problem": line_problems(NONNEGATIVE), "f": FUNCTIONS},
     examples=each([*SMOOTH_CASES, mixed(1, 1, "hinge")], f=Combination((9, point(-1)), (-5, point(1)))),
-    search=SEARCH,
-    uses=[jensen],
+    uses=["proposition-4/jensen"],
 )
 def proposition_4(problem: Problem, f: Combination) -> Relation:
     curve = f.on(problem)
     return at_most(curve.average_risk, curve.risk)
+
+
+def _convex(loss: Loss) -> Expr:
+    p, s, t = map(var, "pst")
+    between, at_s, at_t = (loss.value.substitute({"y": 1, "f": f}) for f in (p * s + (1 - p) * t, s, t))
+    return call("le", between, p * at_s + (1 - p) * at_t)
+
+
+paper.claim(
+    "proposition-4/jensen",
+    call("and", _convex(QUADRATIC), _convex(HINGE)),
+    over={"p": "[0, 1]", "s": "reals", "t": "reals"},
+    text="Jensen's inequality for two values, under the quadratic loss and under the hinge.",
+    ref="proof of Proposition 4",
+)
 
 
 @paper.claim(

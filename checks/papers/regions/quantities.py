@@ -22,35 +22,22 @@ from ....numerics.regions.rigorous import (
     minimise_risk,
 )
 from ....theory.caching import cached_property
-from ....theory.constant import Constant, Form
-from ....theory.notation import Expr, read_expression
+from ....theory.constant import Constant
+from ....theory.notation import Expr
 from ....theory.regions import bounds
 from ... import Relation, all_of, at_most
 
 CELLS = 4
-SEARCH = 12
-"""Examples in a search whose body solves a problem in balls."""
 
 
 def total(terms: Any) -> Enclosure:
     return sum(terms, Enclosure.of(0))
 
 
-def value_of(constant: Constant, form: Form = "repaired", /, **values: Any) -> Enclosure:
-    """A formula of the theory at exact or enclosed values. ``lam`` stands for lambda."""
-    values = {"lambda" if name == "lam" else name: value for name, value in values.items()}
-    return enclose(_tree(constant, form, frozenset(values)), at=values)
-
-
-@cache
-def _tree(constant: Constant, form: Form, known: frozenset[str]) -> Expr:
-    return read_expression(constant.expand(form, keep=known), None)
-
-
 @cache
 def embedding(constant: Constant, kernel: Sobolev, d: int = 1) -> Enclosure:
     """The sharp C1 or C2."""
-    return value_of(constant, d=d, k=kernel.k, sigma=kernel.exact_sigma)
+    return constant.enclose({"d": d, "k": kernel.k, "sigma": kernel.exact_sigma})
 
 
 def of_loss(formula: Expr | None, y: Fraction, f: Any = 0) -> Enclosure:
@@ -91,8 +78,8 @@ def variance_bound(problem: Problem) -> Enclosure:
     for region, _ in extended(problem):
         term, size = spread(kernel, region), region.volume
         if len(region.pieces) == 1:
-            term = value_of(
-                bounds.LAMBDA_TERM, spread=term, side=size, volume=size, k=kernel.k, sigma=kernel.exact_sigma
+            term = bounds.LAMBDA_TERM.enclose(
+                {"spread": term, "side": size, "volume": size, "k": kernel.k, "sigma": kernel.exact_sigma}
             )
         terms.append(term)
     return total(terms)
@@ -119,7 +106,7 @@ class Bounds:
     """The right sides of (17) to (26) on a problem, with the sharp C1 and C2 unless others are given."""
 
     problem: Problem
-    form: Form
+    form: str
     constants: tuple[Enclosure, Enclosure] | None = None
 
     @cached_property
@@ -136,15 +123,15 @@ class Bounds:
 
     @cached_property
     def norm(self) -> Enclosure:
-        return value_of(bounds.NORM_BOUND, self.form, R0=self.R0, lam=self.problem.lam)
+        return bounds.NORM_BOUND.enclose({"R0": self.R0, "lambda": self.problem.lam}, self.form)
 
     @cached_property
     def value(self) -> Enclosure:
-        return value_of(bounds.VALUE_BOUND, C1=self.C1, B=self.norm)
+        return bounds.VALUE_BOUND.enclose({"C1": self.C1, "B": self.norm})
 
     @cached_property
     def gradient(self) -> Enclosure:
-        return value_of(bounds.GRADIENT_BOUND, C2=self.C2, B=self.norm)
+        return bounds.GRADIENT_BOUND.enclose({"C2": self.C2, "B": self.norm})
 
     def L(self, y: Fraction, rho: Enclosure | None = None) -> Enclosure:
         """L_kappa, on the range that (18) gives unless another is named."""
@@ -153,7 +140,7 @@ class Bounds:
         )
 
     def term(self, region: Region, y: Fraction) -> Enclosure:
-        return value_of(bounds.K_TERM, diam=diameter(region), slope=self.L(y), G=self.gradient)
+        return bounds.K_TERM.enclose({"diam": diameter(region), "slope": self.L(y), "G": self.gradient})
 
     @cached_property
     def K(self) -> Enclosure:
@@ -161,7 +148,7 @@ class Bounds:
 
     @property
     def distance(self) -> Enclosure:
-        return value_of(bounds.DISTANCE_BOUND, K=self.K, lam=self.problem.lam)
+        return bounds.DISTANCE_BOUND.enclose({"K": self.K, "lambda": self.problem.lam})
 
     @property
     def shown(self) -> dict[str, Enclosure]:

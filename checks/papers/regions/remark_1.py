@@ -7,13 +7,8 @@ from ....numerics.regions.rigorous import Problem, beta, expansion, minimise_ris
 from ... import Relation, agree
 from . import paper
 from .cases import ROUGH_CASES, each, mixed
-from .quantities import CELLS, SEARCH, total
+from .quantities import CELLS, total
 from .spaces import line_problems
-
-
-def right_side(problem: Problem, x: Fraction) -> Enclosure:
-    """r(x), which (27) and (28) share."""
-    return total(y * beta(problem.kernel, X, x) for X, y in problem.items) / problem.lam
 
 
 @paper.claim(
@@ -23,10 +18,14 @@ def right_side(problem: Problem, x: Fraction) -> Enclosure:
     ref="Remark 1, (27)",
     over={"problem": line_problems(least_weight=0), "x": "[-4, 4]"},
     examples=each([*ROUGH_CASES, mixed(2, 1, w=3)], x="3/4"),
-    search=SEARCH,
 )
 def remark_1(problem: Problem, x: Fraction) -> Relation:
     f, g = minimise_risk(problem, CELLS), expansion(problem, [(1, point(x))])
     return agree(
         f(x) + total(g.mean(X, times=f) for X in problem.regions) / problem.lam, right_side(problem, x)
     )
+
+
+def right_side(problem: Problem, x: Fraction) -> Enclosure:
+    """r(x), which (27) and (28) share."""
+    return total(y * beta(problem.kernel, X, x) for X, y in problem.items) / problem.lam

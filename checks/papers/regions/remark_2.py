@@ -8,8 +8,17 @@ from ....numerics.regions.rigorous import Curve, Problem, box, expansion, minimi
 from ... import Relation, agree, all_of, any_of, assuming, equal, less_than
 from . import paper
 from .cases import HINGE_CASES, disconnected, each
-from .quantities import SEARCH
 from .spaces import line_problems
+
+paper.claim(
+    "remark-2",
+    text=r"Theorem 1 extends to the hinge loss if $y f^\circ \ne 1$ on the regions, which is the same as "
+    "each region lying on one side of the margin.",
+    ref="Remark 2",
+    uses=["remark-2/representer"],
+    reports="remark-2/dichotomy",
+)
+
 
 STRADDLING = disconnected("4/9", "hinge")
 
@@ -34,7 +43,6 @@ def off_margin(problem: Problem, conclusion: Callable[[Curve], Relation]) -> Rel
     ref="Remark 2",
     over={"problem": line_problems(["hinge"], least_weight=0)},
     examples=each([*HINGE_CASES, STRADDLING]),
-    search=SEARCH,
 )
 def representer(problem: Problem) -> Relation:
     terms = [
@@ -56,16 +64,14 @@ def one_side(problem: Problem) -> Relation:
     return off_margin(problem, lambda _: all_of(*sides))
 
 
-dichotomy = paper.claim(
+paper.claim(
     "remark-2/dichotomy",
     body=one_side,
     text=r"If $y f^\circ \ne 1$ throughout a region, then $y f^\circ > 1$ on all of it or $y f^\circ < 1$ "
     "on all of it.",
     ref="Remark 2",
     over={"problem": line_problems(["hinge"], least_weight=0)},
-    search=SEARCH,
-)
-connected = dichotomy.erratum(
+).erratum(
     "missing hypothesis",
     repair=paper.claim(
         "remark-2/connected",
@@ -75,20 +81,10 @@ connected = dichotomy.erratum(
         ref="Remark 2",
         over={"problem": line_problems(["hinge"], least_weight=0, connected=True)},
         examples=each(HINGE_CASES),
-        search=SEARCH,
     ),
     witness={"problem": STRADDLING},
     why="The intermediate value theorem needs a connected region, and the paper's regions are arbitrary "
     r"sets. In the witness $f^\circ$ is near 1.02 on one part of a region and near 0.28 on the other.",
     effect="The extension of Theorem 1 to the hinge loss stands. Proposition 3 needs connected regions; "
     "boxes are.",
-)
-
-paper.claim(
-    "remark-2",
-    text=r"Theorem 1 extends to the hinge loss if $y f^\circ \ne 1$ on the regions, which is the same as "
-    "each region lying on one side of the margin.",
-    ref="Remark 2",
-    uses=[representer],
-    reports=dichotomy,
 )

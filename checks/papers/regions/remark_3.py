@@ -6,7 +6,7 @@ from ....numerics.regions.rigorous import Problem, average_curve, beta, green, m
 from ... import Relation, agree
 from . import paper
 from .cases import ROUGH_CASES, SPACE_CASES, each, lone_point
-from .quantities import SEARCH, total
+from .quantities import total
 from .remark_1 import right_side
 from .spaces import line_problems
 
@@ -20,7 +20,6 @@ OVER = {"problem": line_problems(least_weight=0), "x": "[-4, 4]"}
     ref="Remark 3, (28)",
     over=OVER,
     examples=each([*ROUGH_CASES, SPACE_CASES[2]], x="3/4"),
-    search=SEARCH,
 )
 def remark_3(problem: Problem, x: Fraction) -> Relation:
     f = average_curve(problem)
@@ -43,19 +42,14 @@ paper.claim(
     text=r"In (11), a labelled point contributes $\alpha_\kappa g(x_\kappa, x)$.",
     ref="after Remark 3",
     over=OVER,
-    search=SEARCH,
 ).erratum(
     "misprint",
-    repair=paper.claim(
-        "remark-3/points-and-regions/repaired",
-        body=lambda problem, x: _separated(problem, x, weighted=True),
-        text=r"In (11), a labelled point contributes $\alpha_\kappa w(x_\kappa) g(x_\kappa, x)$, to 12 "
+    repair={
+        "body": lambda problem, x: _separated(problem, x, weighted=True),
+        "text": r"In (11), a labelled point contributes $\alpha_\kappa w(x_\kappa) g(x_\kappa, x)$, to 12 "
         "digits.",
-        ref="after Remark 3",
-        over=OVER,
-        examples=each([lone_point(2, 1), SPACE_CASES[2]], x=0),
-        search=SEARCH,
-    ),
+        "examples": each([lone_point(2, 1), SPACE_CASES[2]], x=0),
+    },
     witness={"problem": lone_point(2, 1), "x": 0},
     why=r"For a point, $\beta$ carries the factor $w(x_\kappa)$, which the display drops. With $w = 2$ it "
     "gives 1/6 for 1/3.",

@@ -3,21 +3,29 @@
 from fractions import Fraction
 
 from ....numerics.regions.rigorous import Curve, Problem
-from ....theory.notation import Expr, call, read_expression, var
+from ....theory.notation import var
 from ....theory.regions import bounds
 from ....theory.regions.losses import QUADRATIC
 from ... import Relation, all_of, at_most
 from . import paper
 from .cases import SMOOTH_CASES, each
-from .proposition_5_steps import missing_root
-from .quantities import SEARCH, Bounds, diameter, total
+from .proposition_5.steps import missing_root
+from .quantities import Bounds, diameter, total
 from .spaces import SMOOTH, line_problems
 
+_L = bounds.L_kappa(QUADRATIC).substitute({"rho": bounds.VALUE_BOUND.written_out("printed", keep=["C1"])})
 
-def _quadratic() -> Expr:
-    rho = read_expression(bounds.VALUE_BOUND.expand("printed", keep=["C1"]), None)
-    L = bounds.L_kappa(QUADRATIC).substitute({"rho": rho})
-    return call("and", call("eq", L, abs(var("y")) + rho), call("le", L.substitute({"lambda": var("mu")}), L))
+
+paper.claim(
+    "remark-4",
+    f"{_L} == abs(y) + rho and {_L.substitute({'lambda': var('mu')})} <= {_L}",
+    over={"y": "reals", "C1": "(0, oo)", "mu": "[lambda, oo)"},
+    text=r"For the quadratic loss $L_\kappa(\lambda) = |y_\kappa| + 2 C_1 R(0) / \lambda$, which does not "
+    r"increase with $\lambda$. The remark's last display is (17) with this value, and shares its fault.",
+    ref="Remark 4",
+    uses=["remark-4/nonincreasing"],
+    faults=["remark-4/display"],
+)
 
 
 @paper.claim(
@@ -27,7 +35,6 @@ def _quadratic() -> Expr:
     ref="Remark 4",
     over={"problem": line_problems(SMOOTH), "c": "(1, 100]"},
     examples=each(SMOOTH_CASES[:3], c="3/2"),
-    search=SEARCH,
 )
 def nonincreasing(problem: Problem, c: Fraction) -> Relation:
     larger, y = (
@@ -51,15 +58,4 @@ missing_root(
     r"For the quadratic loss $|R(f^\circ) - R_m(f^\circ)| \le \sum \operatorname{diam}(X_\kappa) "
     r"(|y_\kappa| + C_1 B) C_2 B$",
     _display,
-)
-
-paper.claim(
-    "remark-4",
-    _quadratic,
-    over={"y": "reals", "C1": "(0, oo)", "R0": "[0, oo)", "lambda": "(0, oo)", "mu": "[lambda, oo)"},
-    text=r"For the quadratic loss $L_\kappa(\lambda) = |y_\kappa| + 2 C_1 R(0) / \lambda$, which does not "
-    r"increase with $\lambda$. The remark's last display is (17) with this value, and shares its fault.",
-    ref="Remark 4",
-    uses=[nonincreasing],
-    faults=["remark-4/display"],
 )

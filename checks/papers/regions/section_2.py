@@ -16,7 +16,7 @@ from ....numerics.regions.rigorous import (
 from ... import Relation, agree, at_most
 from . import paper
 from .cases import WAVE, each, mixed
-from .quantities import SEARCH, of_loss, total
+from .quantities import of_loss, total
 from .spaces import BOXES, FUNCTIONS, SMOOTH, Combination, line_problems
 
 indicator = paper.claim(
@@ -37,7 +37,6 @@ indicator = paper.claim(
     ref="(1)",
     over={"X": BOXES, "h": "(0, 1]"},
     examples=[{"X": box([0, 1], [1, 1]), "h": "1e-9"}, {"X": box([1, 0, 1], [1, 2, 1]), "h": "1/10"}],
-    search=SEARCH,
 )
 def flat_boxes(X: Region, h: Fraction) -> Relation:
     h, sides = Fraction(h), [side.ends for side in X.pieces[0]]
@@ -64,7 +63,6 @@ indicator.erratum(
     ref="(1)",
     over={"k": "integers [1, 4]", "sigma": "[1/4, 4]", "h": "(0, 20]", "x": "[-4, 4]"},
     examples=[{"k": 1, "sigma": 1, "h": 20, "x": 4}, {"k": 3, "sigma": "1/2", "h": 10, "x": -1}],
-    search=SEARCH,
 )
 def unbounded_boxes(k: int, sigma: Fraction, h: Fraction, x: Fraction) -> Relation:
     return at_most(beta(Sobolev(k, sigma), box(0, h), x), 1 / (h * sigma ** (2 * k)))
@@ -77,7 +75,6 @@ def unbounded_boxes(k: int, sigma: Fraction, h: Fraction, x: Fraction) -> Relati
     ref="after (1)",
     over={"problem": line_problems(), "f": FUNCTIONS},
     examples=each([mixed(1, 1), mixed(3, 1, sigma="1/2")], f=WAVE),
-    search=SEARCH,
 )
 def energy(problem: Problem, f: Combination) -> Relation:
     curve = f.on(problem)
@@ -91,7 +88,6 @@ def energy(problem: Problem, f: Combination) -> Relation:
     ref="(2)",
     over={"problem": line_problems(SMOOTH, least_weight=0, points=True), "f": FUNCTIONS},
     examples=each([Problem([point(0, 2), point(1, 2)], [1, -1], Sobolev(2), "1/3", "logistic")], f=WAVE),
-    search=SEARCH,
 )
 def equation_2(problem: Problem, f: Combination) -> Relation:
     kernel, (c, regions) = problem.kernel, zip(*f.terms, strict=True)

@@ -1,13 +1,12 @@
 """Section 6: the Gaussian as the Green's function of an operator of infinite order."""
 
 from fractions import Fraction
-from functools import cache
 from math import factorial
 
 from ....numerics.enclosure import Enclosure, enclose, integral
-from ....theory.notation import Expr, call, read_expression, to_sympy, var
+from ....theory.notation import call, var
 from ....theory.regions.green import GAUSSIAN, GAUSSIAN_NORMALISATION, r
-from ....theory.regions.operators import fourier_symbol, gaussian_L
+from ....theory.regions.operator_terms import gaussian_series
 from ... import Relation, agree
 from . import paper
 
@@ -15,14 +14,11 @@ OVER = {"d": "integers [1, 8]", "sigma": "[1/4, 2]", "xi": "[0, 1]"}
 TERMS = 24
 SERIES_REST = Enclosure(Fraction(0), Fraction(2 * 2**TERMS, factorial(TERMS)))
 """Of the series of exp(x) for x = (sigma xi)^2 / 2 <= 2, whose terms by then more than halve."""
+SYMBOL = gaussian_series(-(var("xi") ** 2), TERMS)
+"""What the series multiplies exp(i xi x) by."""
 REACH = 10
 GAUSSIAN_REST = Enclosure(Fraction(-1, 10**22), Fraction(1, 10**22))
 """The integral beyond REACH standard deviations is at most sigma exp(-REACH^2 / 2) / REACH."""
-
-
-@cache
-def _symbol() -> Expr:
-    return read_expression(fourier_symbol(gaussian_L(1, TERMS), [to_sympy(var("xi"))]), None)
 
 
 def _transform_of_Lg(d: int, sigma: Fraction, xi: Fraction) -> Enclosure:
@@ -32,7 +28,7 @@ def _transform_of_Lg(d: int, sigma: Fraction, xi: Fraction) -> Enclosure:
     along, across = (
         2 * (integral(bell * call("cos", each * r), span, tol=1e-15) + GAUSSIAN_REST) for each in (xi, 0)
     )
-    return (enclose(_symbol(), {"sigma": sigma, "xi": xi}) + SERIES_REST) * along * across ** (d - 1)
+    return (enclose(SYMBOL, {"sigma": sigma, "xi": xi}) + SERIES_REST) * along * across ** (d - 1)
 
 
 @paper.claim(

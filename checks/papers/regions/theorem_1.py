@@ -9,12 +9,31 @@ from ... import Relation, agree, at_most
 from . import paper
 from .assumption_1 import equivalence
 from .cases import ROUGH_CASES, WAVE, each, mixed
-from .quantities import CELLS, SEARCH, of_loss, total
+from .quantities import CELLS, of_loss, total
 from .spaces import FUNCTIONS, SMOOTH, Combination, line_problems
+
+paper.claim(
+    "theorem-1",
+    text=r"Under Assumption 1, $R$ has exactly one minimiser $f^\circ$ in $W^{k,2}$, and it solves the "
+    "integral equation (3).",
+    ref="Theorem 1",
+    uses=[
+        "theorem-1/existence",
+        "theorem-1/equation-5",
+        "theorem-1/equation-7",
+        "theorem-1/equation-7-radial",
+        "theorem-1/equation-7-mass",
+        "theorem-1/equation-3",
+        "remark-1",
+    ],
+    faults=["theorem-1/uniform-convexity", "appendix-b/minimum"],
+    argued="the Euler-Lagrange equation of a convex functional, solved with the Green's function",
+)
+
 
 WEIGHTED = line_problems(least_weight=0)
 
-uniform_convexity = paper.claim(
+paper.claim(
     "theorem-1/uniform-convexity",
     "(u/(1 + u))^a > 0",
     over={"d": "integers [1, oo)", "k": "integers [1, oo)", "a": "integers [0, k]", "u": "[0, oo)"},
@@ -27,34 +46,7 @@ uniform_convexity = paper.claim(
         "Plancherel's theorem: this operator meets Assumption 1 if 2k > d > 4a, and its norm is equivalent "
         "to the Sobolev norm only if the ratio of the symbols has no zero"
     ],
-)
-
-
-@paper.claim(
-    "theorem-1/growth",
-    text=r"The solution $f^\circ$ of (4) is the one minimiser: "
-    r"$R(f) \ge R(f^\circ) + \frac\lambda2 \|P(f - f^\circ)\|^2$.",
-    ref="proof of Theorem 1",
-    over={"problem": WEIGHTED, "f": FUNCTIONS},
-    examples=each([*ROUGH_CASES, mixed(2, 1, w=3)], f=WAVE),
-    search=SEARCH,
-)
-def growth(problem: Problem, f: Combination) -> Relation:
-    best, other = minimise_risk(problem, CELLS), f.on(problem)
-    distance = (other - best).norm
-    return at_most(problem.lam * distance * distance / 2, other.risk - best.risk)
-
-
-existence = paper.claim(
-    "theorem-1/existence",
-    text=r"$R$ has one minimiser in the reproducing kernel Hilbert space of $g$, and it lies in $W^{k,2}$.",
-    ref="proof of Theorem 1",
-    uses=[growth, "appendix-b/closed-set"],
-    argued="R is continuous and uniformly convex in the complete space of g, which contains the Sobolev "
-    "space; its minimiser is g convolved with a finite measure, and so lies in the Sobolev space as g does",
-)
-
-uniform_convexity.erratum(
+).erratum(
     "missing hypothesis",
     repair=equivalence,
     witness={"d": 5, "k": 3, "a": 1, "u": 0},
@@ -67,13 +59,36 @@ uniform_convexity.erratum(
 
 
 @paper.claim(
+    "theorem-1/growth",
+    text=r"The solution $f^\circ$ of (4) is the one minimiser: "
+    r"$R(f) \ge R(f^\circ) + \frac\lambda2 \|P(f - f^\circ)\|^2$.",
+    ref="proof of Theorem 1",
+    over={"problem": WEIGHTED, "f": FUNCTIONS},
+    examples=each([*ROUGH_CASES, mixed(2, 1, w=3)], f=WAVE),
+)
+def growth(problem: Problem, f: Combination) -> Relation:
+    best, other = minimise_risk(problem, CELLS), f.on(problem)
+    distance = (other - best).norm
+    return at_most(problem.lam * distance * distance / 2, other.risk - best.risk)
+
+
+paper.claim(
+    "theorem-1/existence",
+    text=r"$R$ has one minimiser in the reproducing kernel Hilbert space of $g$, and it lies in $W^{k,2}$.",
+    ref="proof of Theorem 1",
+    uses=[growth, "appendix-b/closed-set"],
+    argued="R is continuous and uniformly convex in the complete space of g, which contains the Sobolev "
+    "space; its minimiser is g convolved with a finite measure, and so lies in the Sobolev space as g does",
+)
+
+
+@paper.claim(
     "theorem-1/equation-5",
     text=r"At the solution of (4), the derivative of $R$ vanishes in every direction $\varphi$, to 12 "
     "digits.",
     ref="(4) to (6)",
     over={"problem": WEIGHTED, "phi": FUNCTIONS},
     examples=each([*ROUGH_CASES, mixed(2, 1, w=3)], phi=WAVE),
-    search=SEARCH,
 )
 def equation_5(problem: Problem, phi: Combination) -> Relation:
     f, direction = minimise_risk(problem, CELLS), phi.on(problem)
@@ -87,7 +102,6 @@ def equation_5(problem: Problem, phi: Combination) -> Relation:
     ref="(7)",
     over={"problem": line_problems(), "phi": FUNCTIONS, "x": "[-4, 4]"},
     examples=each([mixed(1, 1), mixed(2, 1, sigma=3), mixed(5, 1, sigma="1/2")], phi=WAVE, x="1/3"),
-    search=SEARCH,
 )
 def equation_7(problem: Problem, phi: Combination, x: Fraction) -> Relation:
     test = phi.on(problem)
@@ -101,7 +115,6 @@ def equation_7(problem: Problem, phi: Combination, x: Fraction) -> Relation:
     ref="(7)",
     over={"n": "integers [0, 3]", "k": "integers [n + 1, n + 3]", "scale": "[1/4, 4]", "radius": "(0, 5]"},
     examples=[{"n": 1, "k": 2, "scale": 1, "radius": "1/2"}, {"n": 2, "k": 4, "scale": "1/2", "radius": 3}],
-    search=SEARCH,
 )
 def equation_7_radial(n: int, k: int, scale: Fraction, radius: Fraction) -> Relation:
     g, at = elementary_green(2 * n + 1, k + 1), {"sigma": scale, "r": radius}
@@ -138,7 +151,6 @@ def equation_7_mass(d: int, k: int, scale: Fraction) -> Relation:
         ],
         x="1/2",
     ),
-    search=SEARCH,
 )
 def equation_3(problem: Problem, x: Fraction) -> Relation:
     f = minimise_risk(problem, CELLS)
@@ -148,14 +160,3 @@ def equation_3(problem: Problem, x: Fraction) -> Relation:
         for z, _, _ in X.intervals()
     )
     return agree(f(x), -total(forces) / problem.lam)
-
-
-paper.claim(
-    "theorem-1",
-    text=r"Under Assumption 1, $R$ has exactly one minimiser $f^\circ$ in $W^{k,2}$, and it solves the "
-    "integral equation (3).",
-    ref="Theorem 1",
-    uses=[existence, equation_5, equation_7, equation_7_radial, equation_7_mass, equation_3, "remark-1"],
-    faults=[uniform_convexity, "appendix-b/minimum"],
-    argued="the Euler-Lagrange equation of a convex functional, solved with the Green's function",
-)

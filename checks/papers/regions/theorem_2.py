@@ -6,8 +6,19 @@ from ....numerics.regions.rigorous import Problem, average_curve, minimise_avera
 from ... import Relation, agree, all_of, at_most
 from . import paper
 from .cases import SMOOTH_CASES, SPACE_CASES, WAVE, each
-from .quantities import SEARCH, of_loss
+from .quantities import of_loss
 from .spaces import FUNCTIONS, PROBLEMS_IN_SPACE, SMOOTH, Combination, line_problems
+
+paper.claim(
+    "theorem-2",
+    text=r"Under Assumption 1, $R_m$ has exactly one minimiser in $W^{k,2}$, and it is "
+    r"$\sum_\kappa \alpha_\kappa \beta(X_\kappa, \cdot)$.",
+    ref="Theorem 2",
+    uses=["theorem-1/existence", "theorem-2/coefficients", "theorem-2/in-space", "theorem-2/growth"],
+    faults=["theorem-1/uniform-convexity"],
+    argued="each mean is the inner product with a function beta, so projecting onto their span keeps the "
+    "losses and does not raise the norm",
+)
 
 
 @paper.claim(
@@ -17,7 +28,6 @@ from .spaces import FUNCTIONS, PROBLEMS_IN_SPACE, SMOOTH, Combination, line_prob
     ref="(11)",
     over={"problem": line_problems(SMOOTH, least_weight=0)},
     examples=each([*SMOOTH_CASES, SPACE_CASES[2]]),
-    search=SEARCH,
 )
 def coefficients(problem: Problem) -> Relation:
     f, alpha = average_curve(problem), minimise_average_risk(problem).alpha
@@ -51,21 +61,8 @@ def in_space(problem: Problem) -> Relation:
     ref="proof of Theorem 2",
     over={"problem": line_problems(SMOOTH, least_weight=0), "f": FUNCTIONS},
     examples=each(SMOOTH_CASES, f=WAVE),
-    search=SEARCH,
 )
 def growth(problem: Problem, f: Combination) -> Relation:
     best, other = average_curve(problem), f.on(problem)
     distance = (other - best).norm
     return at_most(problem.lam * distance * distance / 2, other.average_risk - best.average_risk)
-
-
-paper.claim(
-    "theorem-2",
-    text=r"Under Assumption 1, $R_m$ has exactly one minimiser in $W^{k,2}$, and it is "
-    r"$\sum_\kappa \alpha_\kappa \beta(X_\kappa, \cdot)$.",
-    ref="Theorem 2",
-    uses=["theorem-1/existence", coefficients, in_space, growth],
-    faults=["theorem-1/uniform-convexity"],
-    argued="each mean is the inner product with a function beta, so projecting onto their span keeps the "
-    "losses and does not raise the norm",
-)

@@ -4,7 +4,7 @@ from ....numerics.regions.rigorous import Problem, average_curve, gram, minimise
 from ... import Relation, agree
 from . import paper
 from .cases import SMOOTH_CASES, SPACE_CASES, each
-from .quantities import SEARCH, of_loss, total
+from .quantities import of_loss, total
 from .spaces import SMOOTH, line_problems
 
 
@@ -15,7 +15,6 @@ from .spaces import SMOOTH, line_problems
     ref="Theorem 3",
     over={"problem": line_problems(SMOOTH, least_weight=0)},
     examples=each([*SMOOTH_CASES, SPACE_CASES[2]]),
-    search=SEARCH,
     uses=["theorem-2", "theorem-3/equation-13"],
 )
 def theorem_3(problem: Problem) -> Relation:

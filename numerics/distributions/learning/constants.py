@@ -6,22 +6,20 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 from ....theory.caching import cached_property
-from ....theory.constant import FORMS, Constant, Form
+from ....theory.constant import FORMS, Constant
 from ....theory.distributions import rates
 from ....theory.distributions.approximation import B_G, B_Q
 from ....theory.distributions.covering import T1, T2, R_hat
 from ....theory.distributions.hypotheses import R
 from ....theory.distributions.rates import A1, A2, A3, A4, A5, A6, A7, C1
 from ....theory.errors import InputError
-from ....theory.notation import Expr, read_expression
 from ....theory.printable import make_printable
 from ....theory.scalars import read_count
 from ...deadline import checkpoint
-from ...enclosure import Enclosure, enclose
+from ...enclosure import Enclosure
 from ...enclosure.errors import ToleranceError, TooLarge, Undefined
 from ..networks.constructions import composite_functional
 from ..networks.directions import direction_count
@@ -54,8 +52,8 @@ class Choice:
 class Constants(Mapping[str, Enclosure | None]):
     """One form's constants by name: each an enclosure, or None where it has no real value."""
 
-    def __init__(self, inputs: Mapping[str, Any], form: Form) -> None:
-        self.form: Form = form
+    def __init__(self, inputs: Mapping[str, Any], form: str) -> None:
+        self.form = form
         self._values: dict[str, Any] = dict(inputs)
         for constant in CONSTANTS:
             if constant.name not in self._values:
@@ -110,11 +108,10 @@ class Constants(Mapping[str, Enclosure | None]):
 
     def value(self, formula: Any, m: int = 1) -> Enclosure:
         """Enclose a :class:`Constant` in this form, or a formula, that is written in the constants and m."""
-        tree = _tree(formula.form(self.form) if isinstance(formula, Constant) else formula)
-        values = {name: m if name == "m" else self._values[name] for name in tree.variables}
-        if missing := sorted(name for name, value in values.items() if value is None):
-            raise Undefined(f"{missing[0]} has no real value")
-        return enclose(tree, values, BITS)
+        known = {name: value for name, value in self._values.items() if value is not None} | {"m": m}
+        if not isinstance(formula, Constant):
+            formula = Constant("the formula", "", "", "", formula, built_from=CONSTANTS)
+        return formula.enclose(known, self.form, bits=BITS)
 
     def _value_or_none(self, constant: Constant) -> Enclosure | None:
         try:
@@ -162,11 +159,6 @@ def learning_constants(
     inputs = {**known, "M": bound, "n_q": blocks}
     printed, repaired, dense = (Constants(inputs, form) for form in FORMS)
     return LearningConstants(printed, repaired, dense, functional.notes)
-
-
-@cache
-def _tree(formula: Any) -> Expr:
-    return read_expression(formula, None)
 
 
 def _first(holds: Callable[[int], bool], start: int) -> int:

@@ -20,7 +20,7 @@ from ...functions import Function, read_exponent
 from ...polynomials import MOST_VARIABLES, Polynomial, read_polynomial
 from ..worst_case.polynomial_maxima import largest_size
 from .directions import decompose, direction_count, read_directions
-from .explicit import ExplicitNetwork, Functional, evaluate
+from .explicit import BITS, ExplicitNetwork, Functional
 
 TIGHT = Fraction(1, 10**27)  # a mesh cannot be built on a constant that is known to fewer digits
 
@@ -133,7 +133,7 @@ def composite_functional(
             "B_hat_Q": largest_size(Q, domain),
         }
     )
-    B = builder.scale("B_Q", evaluate(approximation.B_Q, builder.constants), "Q")
+    B = builder.scale("B_Q", approximation.B_Q.enclose(builder.constants, bits=BITS), "Q")
     inner, outer = builder.functions(B, approximation.B_G, (g, g_seminorm), (f, f_seminorm), beta)
     return builder.functional(Q, ridges, inner, outer, domain)
 
@@ -171,7 +171,7 @@ class _Builder:
         self.constants["beta"] = Enclosure.of(exponent)
         inner = self._function("g", *g, B, Fraction(1))
         self.constants |= {"g_lipschitz": inner.seminorm, "B_g": inner.sup}
-        self.constants[bound.name] = B_G = self.scale("B_G", evaluate(bound, self.constants), "g")
+        self.constants[bound.name] = B_G = self.scale("B_G", bound.enclose(self.constants, bits=BITS), "g")
         outer = self._function("f", *f, B_G, exponent)
         self.constants |= {"f_seminorm": outer.seminorm, "f_sup": outer.sup}
         return inner, outer

@@ -16,7 +16,6 @@ from typing import Any
 
 import numpy as np
 
-from ....theory.distributions import counts
 from ....theory.distributions.ridges import RidgeSum
 from ....theory.errors import InputError
 from ....theory.vectors import Vector, axis_vector, dot
@@ -30,7 +29,7 @@ SMALL = 130  # up to this many monomials, every one in a part's variables is use
 
 def direction_count(d: int, q: int) -> int:
     """The paper's n_q."""
-    return int(counts.n_q(d=d, q=q))
+    return math.comb(d - 1 + q, q)
 
 
 @lru_cache(64)

@@ -6,7 +6,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -17,12 +16,11 @@ from ....theory.constant import Constant
 from ....theory.distributions import approximation, counts, sharper
 from ....theory.distributions.ridges import RidgeSum
 from ....theory.errors import InputError
-from ....theory.notation import Expr, canonical_name, read_expression
 from ....theory.scalars import read_count
 from ....theory.vectors import Vector, dot
 from ...curves import Curve, U
 from ...domains import Omega
-from ...enclosure import Enclosure, enclose
+from ...enclosure import Enclosure
 from ...functions import Function
 from ...inputs import Floats
 from ...measures import Bags, Measure, read_bags, read_measure
@@ -34,17 +32,7 @@ from .forward import Tables
 
 MOST_ENTRIES = 2**28
 """In the dense layers together, and in the tables together: 2 GB of floats."""
-
-
-def evaluate(constant: Constant, values: Mapping[str, Any]) -> Enclosure:
-    """A constant of the theory, from exact values or enclosures of what it is built from."""
-    at = {canonical_name(name): value for name, value in values.items()}
-    return enclose(_tree(constant, frozenset(values)), at, bits=160)
-
-
-@cache
-def _tree(constant: Constant, known: frozenset[str]) -> Expr:
-    return read_expression(constant.expand(keep=known), None)
+BITS = 160
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -152,7 +140,7 @@ class ExplicitNetwork(MeasureNetwork):
 
     def value(self, constant: Constant) -> Enclosure:
         """A constant or bound of ``lemmata.theory.distributions``, for this network."""
-        return evaluate(constant, self.constants)
+        return constant.enclose(self.constants, bits=BITS)
 
     def _either(self, ridge: Constant, composite: Constant) -> Enclosure:
         return self.value(ridge if self.target.ridges is None else composite)

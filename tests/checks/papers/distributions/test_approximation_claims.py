@@ -51,7 +51,7 @@ def tightened(claim):
 BODIES = {
     "lemma-1": lambda d, q: lemma_1.spans(spanning_directions(d, q)[: -1 if d > 1 else None], q),
     "lemma-1/decomposition": lambda Q: lemma_1.represents(decompose(Q), -Q),
-    "lemma-2/interpolant": lambda g, N, u: equal(lemma_2.relu_sum(g, N, u), g(min(max(u, -2), 2))),
+    "lemma-2/interpolant": lambda g, N, u: equal(lemma_2.spline_at(g, N, u), g(min(max(u, -2), 2))),
 }
 
 

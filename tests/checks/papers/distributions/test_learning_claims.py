@@ -142,7 +142,7 @@ def test_each_step_holds_on_random_points(claim, seed):
     values = draw(scope.domains, np.random.default_rng(seed), 4000)
 
     def side(tree):
-        return on_arrays(tree, list(values))(*values.values()) + np.zeros(4000)
+        return on_arrays(scope.written_out(tree), list(values))(*values.values()) + np.zeros(4000)
 
     met = np.logical_and.reduce([np.ones(4000), *(side(hypothesis) == 1 for hypothesis in scope.given)])
     assert met.sum() >= 10
@@ -152,7 +152,7 @@ def test_each_step_holds_on_random_points(claim, seed):
             excess = np.nan_to_num((left - right) / (abs(left) + abs(right)), nan=-1)
         worst = np.where(met, abs(excess) if link.op == "eq" else excess, -2).argmax()
         at = {name: Fraction(column[worst]) for name, column in values.items()}
-        low, high = (enclose(tree, at) for tree in link.args)
+        low, high = (enclose(scope.written_out(tree), at) for tree in link.args)
         assert low.overlaps(high) if link.op == "eq" else low.lo <= high.hi
 
 

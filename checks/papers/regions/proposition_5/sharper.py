@@ -1,13 +1,12 @@
 """Sharper forms of Proposition 5, not in the paper. They need only k > d/2 and measures of mass 1."""
 
-from ....numerics.enclosure import Enclosure
-from ....numerics.regions.rigorous import Problem, Region, Sobolev, box, green
-from ....theory.regions import bounds
-from ... import Relation, all_of, at_most
-from . import paper
-from .cases import ROUGH_CASES, SMOOTH_CASES, STRETCHED, WAVE, each, interval
-from .quantities import (
-    SEARCH,
+from .....numerics.enclosure import Enclosure
+from .....numerics.regions.rigorous import Problem, Region, Sobolev, box, green
+from .....theory.regions import bounds
+from .... import Relation, all_of, at_most
+from .. import paper
+from ..cases import ROUGH_CASES, SMOOTH_CASES, STRETCHED, WAVE, each, interval
+from ..quantities import (
     Bounds,
     diameter,
     embedding,
@@ -16,10 +15,9 @@ from .quantities import (
     of_loss,
     spread,
     total,
-    value_of,
     variance_bound,
 )
-from .spaces import BOXES, FUNCTIONS, SMOOTH, Combination, line_problems
+from ..spaces import BOXES, FUNCTIONS, SMOOTH, Combination, line_problems
 
 REF = "sharpens Proposition 5"
 PROBLEMS = line_problems(SMOOTH)
@@ -31,7 +29,9 @@ def _norm_bound(problem: Problem) -> Enclosure:
         Bounds(problem, "repaired"),
         total(abs(of_loss(problem.loss.slope, y)) for y in problem.labels),
     )
-    return value_of(bounds.SHARP_NORM_BOUND, R0=given.R0, lam=problem.lam, C1=given.C1, slopes_at_0=slopes)
+    return bounds.SHARP_NORM_BOUND.enclose(
+        {"R0": given.R0, "lambda": problem.lam, "C1": given.C1, "slopes_at_0": slopes}
+    )
 
 
 @paper.claim(
@@ -42,7 +42,6 @@ def _norm_bound(problem: Problem) -> Enclosure:
     ref=REF,
     over={"problem": PROBLEMS},
     examples=each(CASES),
-    search=SEARCH,
 )
 def sharper_norm(problem: Problem) -> Relation:
     return all_of(*(at_most(f.norm, _norm_bound(problem)) for f in minimisers(problem)))
@@ -55,7 +54,6 @@ def sharper_norm(problem: Problem) -> Relation:
     ref=REF,
     over={"problem": line_problems()},
     examples=each(ROUGH_CASES),
-    search=SEARCH,
 )
 def sharper_order(problem: Problem) -> Relation:
     f, f_m = minimisers(problem)
@@ -71,14 +69,13 @@ def sharper_order(problem: Problem) -> Relation:
     ref=REF,
     over={"problem": PROBLEMS},
     examples=each(CASES),
-    search=SEARCH,
     uses=[sharper_norm],
 )
 def sharper_gap(problem: Problem) -> Relation:
     given, B = Bounds(problem, "repaired"), _norm_bound(problem)
     bound = total(
-        value_of(
-            bounds.SHARP_K_TERM, B_sharp=B, slope=given.L(y, given.C1 * B), spread=spread(problem.sobolev, X)
+        bounds.SHARP_K_TERM.enclose(
+            {"B_sharp": B, "slope": given.L(y, given.C1 * B), "spread": spread(problem.sobolev, X)}
         )
         for X, y in extended(problem)
     )
@@ -93,12 +90,12 @@ def sharper_gap(problem: Problem) -> Relation:
     ref=REF,
     over={"problem": PROBLEMS, "f": FUNCTIONS},
     examples=each([*CASES[:-1], interval("1/8", k=2)], f=WAVE),
-    search=SEARCH,
 )
 def sharper_smooth_gap(problem: Problem, f: Combination) -> Relation:
     curve, M = f.on(problem), of_loss(problem.loss.max_curvature, problem.labels[0])
     return at_most(
-        curve.gap, value_of(bounds.SMOOTH_GAP_BOUND, M=M, Lambda=variance_bound(problem), norm=curve.norm)
+        curve.gap,
+        bounds.SMOOTH_GAP_BOUND.enclose({"M": M, "Lambda": variance_bound(problem), "norm": curve.norm}),
     )
 
 

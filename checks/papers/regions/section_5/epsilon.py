@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
-from ....numerics.enclosure import Enclosure
-from ....numerics.regions.rigorous import Sobolev, box, least_epsilon
-from ....theory.regions.bounds import C2
-from ... import Relation, all_of, at_most
-from . import paper
-from .quantities import embedding
+from .....numerics.enclosure import Enclosure
+from .....numerics.regions.rigorous import Sobolev, box, least_epsilon
+from .....theory.regions.bounds import C2
+from .... import Relation, all_of, at_most
+from .. import paper
+from ..quantities import embedding
 
 SIDES = {"h": "[1/100, 16]", "c": "[1/100, 1)"}
 

@@ -2,18 +2,23 @@
 
 from typing import Any
 
-from ....numerics.distributions.learning.hypotheses import HypothesisSpace
-from ....numerics.distributions.learning.ranks import class_rank
-from ....theory.constant import Form
-from ....theory.distributions.counts import free_parameters
-from ....theory.distributions.covering import R_HAT_IN_PROOF, T1, T1_INTENDED, T2, R_hat, covering_bound
-from ....theory.distributions.inputs import N
-from ....theory.notation import Expr
-from ... import Claim, Relation, at_most
-from . import lemma_5_steps as steps
-from . import paper
-from .learning_spaces import Member
-from .steps import ascending, identical, put, step, together
+from .....numerics.distributions.learning.hypotheses import HypothesisSpace
+from .....numerics.distributions.learning.ranks import class_rank
+from .....theory.distributions.covering import R_HAT_IN_PROOF, T1, T1_INTENDED
+from .... import Claim, Relation, at_most
+from .. import paper
+from ..learning_spaces import Member
+from . import steps
+
+paper.claim(
+    "lemma-5",
+    text=r"The logarithm of the covering number of (2.21) is at most $T_1 N \log(\widehat R/\epsilon) + "
+    r"T_2 N \log N$, with the constants of the proof.",
+    ref="Lemma 5",
+    reports="lemma-5/dimension",
+    uses=[steps.moves, "lemma-5/exponents"],
+)
+
 
 SMALL_CLASSES = {**dict.fromkeys(["d", "q", "N"], "integers [1, oo)"), "R": "[1, oo)"}
 SMALLEST = {"d": 1, "q": 1, "N": 1, "R": 1}
@@ -25,12 +30,13 @@ REDUCTION = (
 
 def rank_within(space: HypothesisSpace, weight: Any, *, neuron: bool = False) -> Relation:
     """What a covering bound with this T1 says of the class's dimension."""
-    rank, value = class_rank(space, neuron=neuron), Member(space).bound(put(weight, q=space.q))
-    printed = Member(space).bound(put(T1.printed, q=space.q))
-    return at_most(rank, value * space.N, values={"rank": rank, "T1": value, "printed T1": printed})
+    rank, value = class_rank(space, neuron=neuron), Member(space).bound(weight)
+    return at_most(
+        rank, value * space.N, values={"rank": rank, "T1": value, "printed T1": Member(space).bound(T1)}
+    )
 
 
-def _repair(form: Form, text: str) -> Claim:
+def _repair(form: str, text: str) -> Claim:
     return paper.claim(
         f"lemma-5/{form}",
         text=text,
@@ -46,7 +52,7 @@ repaired = _repair(
     r"most $T_1 N \log^+(\widehat R/\epsilon) + T_2 N \log N$, with $\widehat R = 15R^4(10n_q + d + 22)$, "
     "$T_1 = (d + 5)n_q + 25$ and $T_2 = 9(d + 5)n_q + 190$.",
 )
-dense = _repair(
+_repair(
     "dense",
     r"For the class as (2.21) displays it, the repaired bound holds with $N^2$ for the factor $N$, "
     "$T_1 = 5n_q d + 30n_q + 40$ and $T_2 = 9T_1$.",
@@ -112,7 +118,7 @@ paper.claim(
     search=0,
 )
 def tied_dimension(d: int, q: int, N: int, R: Any) -> Relation:
-    return rank_within(HypothesisSpace(d, q, N, R, tied=True), T1.printed)
+    return rank_within(HypothesisSpace(d, q, N, R, tied=True), T1)
 
 
 LOST_DIGIT = (
@@ -121,31 +127,29 @@ LOST_DIGIT = (
 )
 tied_dimension.erratum("possibly the transcription's", repair=repaired, witness=SMALLEST, why=LOST_DIGIT)
 
-count = step(
+paper.claim(
     "lemma-5/count",
-    lambda: ascending(free_parameters.printed, T1.printed * N),
+    "free_parameters <= T1*N",
+    over=steps.SIZES,
     text="The number of parameters in (4.22) is at most $T_1 N$.",
     ref="(4.22)",
-)
-count.erratum(
+).erratum(
     "possibly the transcription's",
-    repair=step(
-        "lemma-5/count/repaired",
-        lambda: together(
-            ascending(free_parameters.printed, T1_INTENDED * N), identical(9 * T1_INTENDED - 35, T2.printed)
-        ),
-        text="With $T_1$ ending in 25 the count holds, and the printed $T_2$ is $9T_1 - 35$.",
-        ref="(4.22)",
-    ),
+    repair={
+        "statement": f"free_parameters <= ({T1_INTENDED})*N and 9*({T1_INTENDED}) - 35 == T2",
+        "form": "printed",
+        "text": "With $T_1$ ending in 25 the count holds, and the printed $T_2$ is $9T_1 - 35$.",
+    },
     witness={"d": 1, "q": 1, "n_q": 1, "N": 1},
     why=LOST_DIGIT,
     effect="Only the constants change.",
 )
 
-for place, value in {"statement": R_hat.printed, "proof": R_HAT_IN_PROOF}.items():
-    step(
+for place, value in {"statement": "R_hat", "proof": R_HAT_IN_PROOF}.items():
+    paper.claim(
         f"lemma-5/scale-in-{place}",
-        lambda value=value: steps.scale_suffices(value),
+        steps.scale_suffices(value),
+        over=steps.SIZES,
         text=rf"The $\widehat R$ of the {place} covers the last step of (4.22).",
         ref="(4.22)",
     ).erratum(
@@ -158,21 +162,18 @@ for place, value in {"statement": R_hat.printed, "proof": R_HAT_IN_PROOF}.items(
         effect="Only the constants change.",
     )
 
-
-def bound_is_not_negative(form: Form) -> Expr:
-    """A covering number is at least 1."""
-    return ascending(0, covering_bound.expand(form, keep=["R", "n_q"]))
-
-
-positive_part = step(
+positive_part = paper.claim(
     "lemma-5/large-radius/repaired",
-    lambda: bound_is_not_negative("repaired"),
+    "0 <= covering_bound",
+    over=steps.SIZES,
+    form="repaired",
     text=r"With $\log^+$ the bound is never negative.",
     ref="Lemma 5",
 )
-step(
+paper.claim(
     "lemma-5/large-radius",
-    lambda: bound_is_not_negative("printed"),
+    "0 <= covering_bound",
+    over=steps.SIZES,
     text=r"For every $\epsilon > 0$ the bound allows at least one ball. Lemma 9 has the same bound.",
     ref="Lemmas 5 and 9",
 ).erratum(
@@ -182,10 +183,10 @@ step(
     why=r"Beyond $\epsilon = \widehat R$ the first logarithm is negative.",
     effect=r"Theorem 4 takes $\log^+$ in its first and third terms.",
 )
-step(
+paper.claim(
     "lemma-5/ceiling",
     "ceil(2*x) <= 3*x",
-    {"x": "(0, oo)"},
+    over={"x": "(0, oo)"},
     text=r"The ceilings in (4.22) are at most $3x$, where $x$ is a limit of (2.21) over $\epsilon$.",
     ref="(4.22)",
 ).erratum(
@@ -196,10 +197,10 @@ step(
     effect="Large radii take an argument of their own.",
 )
 
-step(
+paper.claim(
     "lemma-5/net",
     "abs(gamma*v - gamma_net*v_net) <= epsilon",
-    dict.fromkeys(["gamma", "v", "gamma_net", "v_net"], "[-R*N^2, R*N^2]"),
+    over=steps.SIZES | dict.fromkeys(["gamma", "v", "gamma_net", "v_net"], "[-R*N^2, R*N^2]"),
     given=[
         "abs(gamma - gamma_net) <= epsilon and abs(v - v_net) <= epsilon",
         "abs(gamma*v) <= R*N^2 and abs(gamma_net*v_net) <= R*N^2",
@@ -214,13 +215,4 @@ step(
     why="An entry is a product of counted parameters, which moves by more than either factor. Nor need a "
     "point of the net obey the limit on a row's norm.",
     effect="The repaired $T_1$ counts the whole common row of $F^{(2)}$.",
-)
-
-lemma_5 = paper.claim(
-    "lemma-5",
-    text=r"The logarithm of the covering number of (2.21) is at most $T_1 N \log(\widehat R/\epsilon) + "
-    r"T_2 N \log N$, with the constants of the proof.",
-    ref="Lemma 5",
-    reports=dimension,
-    uses=[steps.moves, steps.printed_exponents],
 )

@@ -5,19 +5,27 @@ Its right side exceeds 1 at every sample size that can be simulated, so no claim
 
 from fractions import Fraction
 
-from ....numerics.distributions.learning.decomposition import error_decomposition
-from ....numerics.distributions.learning.sampling import FiniteMetaDistribution, two_stage_sample
-from ....numerics.measures import Measure
-from ....theory.distributions.hypotheses import LAYER_BOUNDS, outer_lipschitz
-from ... import Relation, all_of, at_most, equal
-from . import lemma_5, lemma_9, paper
-from . import theorem_4_steps as steps
-from .learning_spaces import ON_THE_DISC, PROBLEMS, Member, members
-from .lemma_6 import lemma_6
-from .lemma_7 import lemma_7
-from .lemma_8 import lemma_8
-from .proposition_1 import NOISY, proposition_1
-from .theorem_3 import theorem_3
+from .....numerics.distributions.learning.decomposition import error_decomposition
+from .....numerics.distributions.learning.sampling import FiniteMetaDistribution, two_stage_sample
+from .....numerics.measures import Measure
+from .....theory.distributions.hypotheses import LAYER_BOUNDS, outer_lipschitz
+from .... import Relation, all_of, at_most, equal
+from .. import paper
+from ..learning_spaces import NOISY, ON_THE_DISC, PROBLEMS, Member, members
+from . import steps
+
+ARGUMENT = "a union bound over the four terms of Proposition 1, with the covering numbers of Lemmas 5 and 9"
+SOUND = ["theorem-3", "proposition-1", *(f"theorem-4/I{term}" for term in (1, 2, 3, 4)), *steps.COMBINATION]
+
+
+theorem_4 = paper.claim(
+    "theorem-4",
+    text=r"The excess risk of the truncated minimiser exceeds $2\|h - f_\rho\|_\rho^2 + 8\epsilon$ with "
+    "probability at most a sum of three exponentials, with the constants of Lemmas 5 and 9.",
+    ref="Theorem 4",
+    argued=ARGUMENT,
+    uses=[*SOUND, "theorem-4/assembly", "lemma-5", "lemma-9"],
+)
 
 
 @paper.claim(
@@ -55,35 +63,35 @@ def second_layer(f: Member, mu: Measure, nu: Measure) -> Relation:
     change = abs(f.network.enclose(mu) - f.network.enclose(nu))
     return all_of(
         at_most(max(first), f.bound(LAYER_BOUNDS[1])),
-        at_most(change, f.bound(outer_lipschitz.printed) * max(abs(first - second))),
+        at_most(change, f.bound(outer_lipschitz) * max(abs(first - second))),
     )
 
 
-first_term = paper.claim(
+paper.claim(
     "theorem-4/I1",
     text=r"$I_1$ exceeds half of the excess risk by more than $\epsilon$ with probability at most the "
     r"covering number at $\epsilon/(16M)$ times $\exp(-3m\epsilon/(2048M^2))$.",
     ref="(4.23)",
     argued="Lemma 6 on the class of excess losses",
-    uses=[lemma_6, excess_risk, *steps.FIRST_TERM],
+    uses=["lemma-6", excess_risk, *steps.FIRST_TERM],
 )
-second_term = paper.claim(
+paper.claim(
     "theorem-4/I2",
     text=r"$I_2$ exceeds $\epsilon$ with probability at most the theorem's second term.",
     ref="(4.24)",
     argued="Lemma 7 on the excess loss of h",
-    uses=[lemma_7, excess_risk, *steps.SECOND_TERM],
+    uses=["lemma-7", excess_risk, *steps.SECOND_TERM],
 )
-third_term = paper.claim(
+paper.claim(
     "theorem-4/I3",
     text=r"$|I_3|$ exceeds $\epsilon$ with probability at most $2m$ times the neurons' covering number at "
     r"$\epsilon/(80MR^2N^4)$ times $\exp(-n\epsilon^2/(115200M^2R^8N^{16}))$.",
     ref="(4.27)",
     argued="Lemma 8 on the class (4.26), which holds every neuron of the second layer since all rows obey "
     "the same limit, and a union bound over the m bags",
-    uses=[lemma_8, second_layer, "theorem-4/loss-lipschitz", *steps.THIRD_TERM],
+    uses=["lemma-8", second_layer, "theorem-4/loss-lipschitz", *steps.THIRD_TERM],
 )
-fourth_term = paper.claim(
+paper.claim(
     "theorem-4/I4",
     text=r"$|I_4|$ obeys the bound (4.27), with $28800(\|h\|_\infty + M)^2$ for $115200M^2$.",
     ref="(4.28)",
@@ -93,34 +101,23 @@ fourth_term = paper.claim(
     faults=[steps.fourth_radius],
 )
 
-ARGUMENT = "a union bound over the four terms of Proposition 1, with the covering numbers of Lemmas 5 and 9"
-SOUND = [theorem_3, proposition_1, first_term, second_term, third_term, fourth_term, *steps.COMBINATION]
-
 repaired = paper.claim(
     "theorem-4/repaired",
     text=r"For $R \ge 1$, the inequality holds for the minimiser over the tied class and any $h$ in it, "
     r"with the repaired $\widehat R$, $T_1$ and $T_2$, and $\log^+$ in the two logarithms of $\epsilon$.",
     ref="Theorem 4",
     argued=ARGUMENT,
-    uses=[*SOUND, lemma_5.repaired, lemma_9.repaired],
+    uses=[*SOUND, "lemma-5/repaired", "lemma-9/repaired"],
     faults=[steps.fourth_radius],
 )
-dense = paper.claim(
+paper.claim(
     "theorem-4/dense",
     text="The inequality holds for the class as (2.21) displays it, with the dense $T_1$ and $T_2$ and "
     "$N^2$ for their factor $N$.",
     ref="Theorem 4",
     argued=ARGUMENT,
-    uses=[*SOUND, lemma_5.dense, lemma_9.repaired],
+    uses=[*SOUND, "lemma-5/dense", "lemma-9/repaired"],
     faults=[steps.fourth_radius],
-)
-theorem_4 = paper.claim(
-    "theorem-4",
-    text=r"The excess risk of the truncated minimiser exceeds $2\|h - f_\rho\|_\rho^2 + 8\epsilon$ with "
-    "probability at most a sum of three exponentials, with the constants of Lemmas 5 and 9.",
-    ref="Theorem 4",
-    argued=ARGUMENT,
-    uses=[*SOUND, steps.assembly, lemma_5.lemma_5, lemma_9.lemma_9],
 )
 theorem_4.erratum(
     "missing hypothesis",

@@ -2,17 +2,12 @@
 
 from typing import Any
 
-import sympy
-
-from ....theory.distributions import rates
-from ....theory.distributions.covering import T1, T2, R_hat
-from ....theory.distributions.inputs import N
-from ....theory.distributions.learning_inputs import h_sup, m
-from ....theory.distributions.oracle import FIRST_STAGE_RADIUS, SECOND_STAGE_RADIUS
-from ....theory.distributions.rates import A1, A2, C1
-from ... import Claim
-from . import theorem_5_steps as steps
-from .steps import ascending, increasing, put, step, together
+from .....theory.distributions import rates
+from .....theory.distributions.covering import T1, T2
+from .... import Claim
+from .. import paper
+from ..closed_forms import free
+from . import steps
 
 TIED = steps.STEPS["repaired"]
 UNIT = {"M": 1, "C1": 1, "beta": 1}
@@ -20,7 +15,8 @@ UNIT = {"M": 1, "C1": 1, "beta": 1}
 
 def _for_small_N(name: str, repair: Claim, text: str, **witness: Any) -> None:
     """The same step without the hypothesis N >= 3, which the paper does not make."""
-    step(f"theorem-5/{name}", repair.statement, given=repair.given, text=text, ref=repair.ref).erratum(
+    over = dict.fromkeys("Nm", "integers [1, oo)")
+    paper.add(repair.variant(name=f"theorem-5/{name}", over=over, form="printed", text=text)).erratum(
         "missing hypothesis",
         repair=repair,
         witness=UNIT | witness,
@@ -50,11 +46,11 @@ _for_small_N(
     epsilon="7/20",
 )
 
-for _name, _weight, _radius in (("first", A1, FIRST_STAGE_RADIUS), ("second", A2, SECOND_STAGE_RADIUS)):
-    step(
+for _name, _weight, _radius in zip(("first", "second"), (rates.A1, rates.A2), steps.RADII, strict=True):
+    paper.claim(
         f"theorem-5/{_name}-logarithm",
-        lambda weight=_weight, radius=_radius: steps.absorbs("printed", radius, weight.printed),
-        steps.FROM_THREE,
+        steps.absorbs("printed", _radius, _weight.name),
+        over=steps.FREE | steps.FROM_THREE,
         text=rf"The printed ${_weight.latex}$ absorbs its covering bound, at least for $N \ge 3$.",
         ref=steps.REF,
     ).erratum(
@@ -65,11 +61,11 @@ for _name, _weight, _radius in (("first", A1, FIRST_STAGE_RADIUS), ("second", A2
         effect=rf"${_weight.latex}$ takes $\log^+$.",
     )
 
-step(
+paper.claim(
     "theorem-5/log-step",
-    lambda: ascending(sympy.log(N), rates.log_factor("printed") * sympy.log(m)),
-    steps.FROM_THREE,
-    given=lambda: steps.small_network("printed"),
+    f"log(N) <= {rates.log_factor('printed')}*log(m)",
+    over=free("A4") | steps.FROM_THREE,
+    given=steps.small_network("printed"),
     text=r"$\log N$ is at most $(\log A_4 + 1/(2\beta+1)) \log m$.",
     ref=steps.REF,
 ).erratum(
@@ -79,9 +75,10 @@ step(
     why=r"The step multiplies $\log A_4$ by $\log m$, which lowers it when $A_4 < 1$.",
     effect="This is what makes $A_7$ negative.",
 )
-step(
+paper.claim(
     "theorem-5/last-step",
-    lambda: ascending(rates.tail_integral("printed"), rates.tail_integral("printed") * sympy.log(m)),
+    f"{rates.tail_integral('printed')} <= ({rates.tail_integral('printed')})*log(m)",
+    over=steps.FREE,
     text=r"The integral of the tail is at most its own multiple by $\log m$.",
     ref=steps.REF,
 ).erratum(
@@ -92,39 +89,36 @@ step(
     effect=r"The repair asks for $m \ge 3$.",
 )
 
-positive_constants = step(
+positive_constants = paper.claim(
     "theorem-5/positive-C1/repaired",
-    lambda: together(
-        increasing(0, C1.printed),
-        ascending(1, R_hat.expand(keep=["R", "n_q"])),
-        *(ascending(1, T.form(form)) for T in (T1, T2) for form in ("repaired", "dense")),
-    ),
-    {"f_seminorm": "(0, oo)"},
+    f"0 < C1 and 1 <= R_hat and 1 <= T1 and 1 <= {T1.term('dense')} and 1 <= T2 and 1 <= {T2.term('dense')}",
+    over={**free("n_q", "R", "B_Q", "B_G"), "f_seminorm": "(0, oo)"},
+    form="repaired",
     text=r"Unless $f$ is constant, $C_1$ is positive. So are the repaired $\widehat R$, $T_1$ and $T_2$.",
     ref=steps.REF,
 )
 
-diameter = step(
+diameter = paper.claim(
     "theorem-5/diameter",
     "distance^beta <= 2*B_G^beta",
-    {"distance": "[0, 2*B_G]"},
+    over={**free("B_G"), "distance": "[0, 2*B_G]"},
     text=r"A distance within $[-B_G, B_G]$, to the power $\beta$, is at most $2B_G^\beta$.",
     ref=steps.REF,
 )
-bounded_network = step(
+bounded_network = paper.claim(
     "theorem-5/bounded-target/repaired",
-    lambda: ascending("abs(f_T + change)", put(steps.LARGEST_H[h_sup], C1=C1.printed)),
-    {"f_T": "[-M, M]", "change": "reals"},
+    f"abs(f_T + change) <= {steps.LARGEST_H['h_sup']}",
+    over={**free("B_Q", "B_G"), "f_T": "[-M, M]", "change": "reals"},
     given="abs(change) <= 2*B_G^beta*f_seminorm",
     uses=[diameter],
     text=r"If $|f| \le M$ at one point of $[-B_G, B_G]$, then $|f| \le C_1 + M$ on all of it. As $h^*$ takes "
     r"only convex combinations of these values, $\|h^*\|_\infty \le C_1 + M$ needs no further hypothesis.",
     ref=steps.REF,
 )
-step(
+paper.claim(
     "theorem-5/bounded-target",
     "abs(f_S) <= M",
-    {"T": "[-B_G, B_G]", "S": "[-B_G, B_G]", "f_T": "[-M, M]", "f_S": "reals"},
+    over={**free("B_G"), "T": "[-B_G, B_G]", "S": "[-B_G, B_G]", "f_T": "[-M, M]", "f_S": "reals"},
     given="abs(f_S - f_T) <= f_seminorm*abs(S - T)^beta",
     text="Where $f$ is a regression function's value at $T$, and so at most $M$, it is at most $M$ at any "
     r"other $S$ too: the proof bounds $f \circ L_G^Q$ by $M$ on all of $P(\Omega)$.",

@@ -1,13 +1,13 @@
 """Sharper forms of Proposition 6, not in the paper. They need only k > d/2 and measures of mass 1."""
 
-from ....numerics.enclosure import Enclosure
-from ....numerics.regions.rigorous import Problem, Sobolev, box
-from ....theory.regions import bounds
-from ... import Relation, at_most
-from . import paper
-from .cases import ROUGH_CASES, SMOOTH_CASES, STRETCHED, each, interval
-from .quantities import SEARCH, difference, embedding, minimisers, of_loss, value_of, variance_bound
-from .spaces import NONNEGATIVE, line_problems
+from .....numerics.enclosure import Enclosure
+from .....numerics.regions.rigorous import Problem, Sobolev, box
+from .....theory.regions import bounds
+from .... import Relation, at_most
+from .. import paper
+from ..cases import ROUGH_CASES, SMOOTH_CASES, STRETCHED, each, interval
+from ..quantities import difference, embedding, minimisers, of_loss, variance_bound
+from ..spaces import NONNEGATIVE, line_problems
 
 REF = "sharpens Proposition 6"
 
@@ -20,17 +20,20 @@ REF = "sharpens Proposition 6"
     ref=REF,
     over={"problem": line_problems(NONNEGATIVE)},
     examples=each([*ROUGH_CASES, STRETCHED, SMOOTH_CASES[0]]),
-    search=SEARCH,
 )
 def sharper_distance(problem: Problem) -> Relation:
     gap = abs(minimisers(problem)[1].gap)
-    return at_most(difference(problem).norm, value_of(bounds.SHARP_DISTANCE_BOUND, gap=gap, lam=problem.lam))
+    return at_most(
+        difference(problem).norm, bounds.SHARP_DISTANCE_BOUND.enclose({"gap": gap, "lambda": problem.lam})
+    )
 
 
 def _smooth_bound(problem: Problem, norm: Enclosure) -> Enclosure:
     M, T = (of_loss(each, problem.labels[0]) for each in (problem.loss.max_curvature, problem.loss.max_third))
     C1, Lambda = embedding(bounds.C1, problem.sobolev), variance_bound(problem)
-    return value_of(bounds.SMOOTH_DISTANCE_BOUND, M=M, T=T, C1=C1, Lambda=Lambda, norm=norm, lam=problem.lam)
+    return bounds.SMOOTH_DISTANCE_BOUND.enclose(
+        {"M": M, "T": T, "C1": C1, "Lambda": Lambda, "norm": norm, "lambda": problem.lam}
+    )
 
 
 @paper.claim(
@@ -42,7 +45,6 @@ def _smooth_bound(problem: Problem, norm: Enclosure) -> Enclosure:
     ref=REF,
     over={"problem": line_problems()},
     examples=each([*ROUGH_CASES, STRETCHED, interval("1/64")]),
-    search=SEARCH,
 )
 def sharper_quadratic(problem: Problem) -> Relation:
     f, f_m = minimisers(problem)
@@ -59,7 +61,6 @@ def sharper_quadratic(problem: Problem) -> Relation:
     examples=each(
         [SMOOTH_CASES[0], Problem([box(0, 3), box(2, 4)], [1, -1], Sobolev(1), "1/20", "logistic")]
     ),
-    search=SEARCH,
 )
 def sharper_smooth(problem: Problem) -> Relation:
     return at_most(difference(problem).norm, _smooth_bound(problem, minimisers(problem)[1].norm))

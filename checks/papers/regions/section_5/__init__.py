@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from ....numerics.enclosure import Enclosure
-from ....numerics.regions.rigorous import (
+from .....numerics.enclosure import Enclosure
+from .....numerics.regions.rigorous import (
     Problem,
     Sobolev,
     averaged_kernel_norm,
@@ -12,18 +12,17 @@ from ....numerics.regions.rigorous import (
     expansion,
     least_epsilon,
 )
-from ....theory.notation import Expr, call, read_expression, var
-from ....theory.regions.bounds import RELATIVE_ERROR_BOUND
-from ... import Relation, all_of, assuming, at_most, less_than
-from . import paper
-from .cases import WAVE, each, interval, overlapping
-from .proposition_6_sharper import sharper_quadratic
-from .quantities import SEARCH, difference, minimisers, value_of
-from .spaces import FUNCTIONS, Combination, line_problems
+from .....theory.regions.bounds import RELATIVE_ERROR_BOUND
+from .... import Relation, all_of, assuming, at_most, less_than
+from .. import paper
+from ..cases import WAVE, each, interval, overlapping
+from ..proposition_6.sharper import sharper_quadratic
+from ..quantities import difference, minimisers
+from ..spaces import FUNCTIONS, Combination, line_problems
 
 SOLID = line_problems(points=False)
 """With a labelled point, the kernels of (27) and (28) are not square-integrable."""
-INPUTS = {"epsilon": "(0, oo)", "k_m": "[0, oo)", "lambda": "(k_m, oo)"}
+CONTRACTING = {"lambda": "(k_m, oo)"}
 
 paper.claim(
     "section-5/equation-27",
@@ -40,7 +39,6 @@ paper.claim("section-5/equation-28", text=r"$f_m^\circ$ solves (28).", ref="(28)
     ref="before (29)",
     over={"problem": SOLID, "f": FUNCTIONS},
     examples=each([interval(4), overlapping(2, 1)], f=WAVE),
-    search=SEARCH,
 )
 def hilbert_schmidt(problem: Problem, f: Combination) -> Relation:
     curve = f.on(problem)
@@ -48,14 +46,10 @@ def hilbert_schmidt(problem: Problem, f: Combination) -> Relation:
     return at_most(image.l2_norm, averaged_kernel_norm(problem.sobolev, problem.regions) * curve.l2_norm)
 
 
-def _bound() -> Expr:
-    return read_expression(RELATIVE_ERROR_BOUND.printed, None)
-
-
 rearrangement = paper.claim(
     "section-5/rearrangement",
-    lambda: call("le", var("error") / var("norm"), _bound()),
-    over={**INPUTS, "error": "[0, oo)", "norm": "(0, oo)"},
+    "error/norm <= relative_error",
+    over={**CONTRACTING, "error": "[0, oo)", "norm": "(0, oo)"},
     given=["error <= (sqrt(epsilon)*norm + k_m*error)/lambda"],
     text="The inequality before (29), solved for the error, gives (29).",
     ref="(29)",
@@ -76,13 +70,13 @@ def contracting(problem: Problem, conclusion: Callable[[Enclosure], Relation]) -
     ref="(29)",
     over={"problem": SOLID},
     examples=each([interval(4), interval("1/4", 10), overlapping(2, 1)]),
-    search=2 * SEARCH,
+    search=2 * paper.search,
     uses=["section-5/equation-27", "section-5/equation-28", hilbert_schmidt, rearrangement],
 )
 def equation_29(problem: Problem) -> Relation:
     def conclusion(k_m: Enclosure) -> Relation:
         epsilon = abs(least_epsilon(problem.sobolev, problem.regions))
-        bound = value_of(RELATIVE_ERROR_BOUND, epsilon=epsilon, k_m=k_m, lam=problem.lam)
+        bound = RELATIVE_ERROR_BOUND.enclose({"epsilon": epsilon, "k_m": k_m, "lambda": problem.lam})
         return at_most(difference(problem).l2_norm, bound * minimisers(problem)[0].l2_norm)
 
     return contracting(problem, conclusion)
@@ -102,7 +96,6 @@ def _no_worse(before: Problem, after: Problem) -> Relation:
     r"to $[0, ch]$, with $k = \sigma = \lambda = 1$.",
     ref="after (29)",
     over={"h": "[1, 32]", "c": "[1/4, 1)"},
-    search=SEARCH,
 )
 def smaller_regions(h: Fraction, c: Fraction) -> Relation:
     before, after = interval(h), interval(c * h)
@@ -125,7 +118,6 @@ smaller_regions.erratum(
     text=r"Within the condition of (29), the relative error falls when $\lambda$ is multiplied by $c > 1$.",
     ref="after (29)",
     over={"problem": SOLID, "c": "(1, 100]"},
-    search=SEARCH,
 )
 def larger_lambda(problem: Problem, c: Fraction) -> Relation:
     after = Problem(problem.regions, problem.labels, problem.kernel, c * problem.lam)
@@ -143,8 +135,8 @@ larger_lambda.erratum(
     "false",
     repair=paper.claim(
         "section-5/larger-lambda/repaired",
-        lambda: call("le", _bound().substitute({"lambda": var("mu")}), _bound()),
-        over={**INPUTS, "mu": "[lambda, oo)"},
+        f"{RELATIVE_ERROR_BOUND.term(**{'lambda': 'mu'})} <= relative_error",
+        over={**CONTRACTING, "mu": "[lambda, oo)"},
         text=r"Within its condition, the bound (29) falls as $\lambda$ grows.",
         ref="after (29)",
     ),

@@ -4,33 +4,33 @@ Throughout, y is a label, r the regression function's value, u and v truncated v
 the member with which the theorem compares.
 """
 
+from fractions import Fraction
 from typing import Any
 
-import sympy
-
-from ....theory.distributions import concentration, oracle
-from ....theory.distributions.counts import width
-from ....theory.distributions.hypotheses import LAYER_BOUNDS, R, limits, outer_lipschitz
-from ....theory.distributions.inputs import N
-from ....theory.distributions.learning_inputs import M, epsilon, h_risk, h_sup, m, n
-from ....theory.notation import Expr
-from ... import Claim
-from .steps import ascending, identical, step, together
+from .....theory.distributions import concentration, oracle
+from .....theory.distributions.counts import W
+from .....theory.distributions.hypotheses import LAYER_BOUNDS
+from .....theory.notation import Expr, num, read_expression, var
+from .... import Claim
+from .. import paper
+from ..closed_forms import ROW, WEIGHT, free
 
 VALUES = {**dict.fromkeys("yruv", "[-M, M]"), **dict.fromkeys("hk", "[-h_sup, h_sup]")}
 G = "((u - y)^2 - (r - y)^2)"
 XI = "((h - y)^2 - (r - y)^2)"
-OUTER = outer_lipschitz.printed
-QUARTER = sympy.Rational(1, 4)
+NEURON = read_expression(LAYER_BOUNDS[1])
+QUARTER = num(Fraction(1, 4))
+M, OUTER, epsilon, h_sup, m, n = map(var, ("M", "outer_lipschitz", "epsilon", "h_sup", "m", "n"))
 
 
-def _step(name: str, statement: Any, text: str, ref: str = "Section 4.5", **fields: Any) -> Claim:
-    return step(f"theorem-4/{name}", statement, VALUES | fields.pop("over", {}), text=text, ref=ref, **fields)
+def _step(name: str, statement: str, text: str, ref: str = "Section 4.5", **fields: Any) -> Claim:
+    over = free("R", "R_hat", "T1", "T2") | VALUES | fields.pop("over", {})
+    return paper.claim(f"theorem-4/{name}", statement, over=over, text=text, ref=ref, **fields)
 
 
-def neuron_exponent(deviation: Any) -> Any:
+def neuron_exponent(deviation: Expr) -> Expr:
     """Lemma 8's exponent for the neurons of the second layer."""
-    return concentration.uniform_exponent(n, deviation, 2 * LAYER_BOUNDS[1])
+    return concentration.uniform_exponent(n, deviation, 2 * NEURON)
 
 
 FIRST_TERM = (
@@ -69,12 +69,8 @@ FIRST_TERM = (
     ),
     _step(
         "first-exponent",
-        lambda: together(
-            identical(
-                concentration.ratio_exponent(m, epsilon, QUARTER, 16 * M**2, 16 * M**2), oracle.I1_EXPONENT
-            ),
-            identical(QUARTER * epsilon / (4 * M), oracle.FIRST_STAGE_RADIUS),
-        ),
+        f"{concentration.ratio_exponent(m, epsilon, QUARTER, 16 * M**2, 16 * M**2)} == {oracle.I1_EXPONENT}"
+        f" and {QUARTER * epsilon / (4 * M)} == {oracle.FIRST_STAGE_RADIUS}",
         r"Lemma 6 with $B = c = 16M^2$ and $\alpha = 1/4$ gives the factor 3/2048 and the radius "
         r"$\epsilon/(16M)$.",
         "(4.23)",
@@ -115,41 +111,31 @@ SECOND_TERM = (
     ),
     _step(
         "second-exponent",
-        lambda: ascending(
-            concentration.bernstein_exponent(m, epsilon, sympy.Symbol("variance"), 2 * (3 * M + h_sup) ** 2),
-            oracle.I2_EXPONENT,
-        ),
+        f"{concentration.bernstein_exponent(m, epsilon, var('variance'), 2 * (3 * M + h_sup) ** 2)}"
+        f" <= {oracle.I2_EXPONENT}",
         "Lemma 7 with the bounds on the excess loss of $h$ gives the second exponent.",
         "(4.24)",
         over={"variance": "[0, oo)"},
-        given=lambda: ascending("variance", (3 * M + h_sup) ** 2 * h_risk),
+        given="variance <= (3*M + h_sup)^2*h_risk",
     ),
 )
 
-
-def _outer_layers() -> Expr:
-    row, _, weight = limits(R.symbol, N)
-    return ascending(width.printed * weight * row, OUTER)
-
-
 outer_layers = _step(
     "outer-layers",
-    _outer_layers,
+    f"{W}*{WEIGHT}*{ROW} <= outer_lipschitz",
     "The last hidden layer and the output magnify a deviation by at most $5R^2N^4$.",
 )
 THIRD_TERM = (
     outer_layers,
     _step(
         "neuron-exponent",
-        lambda: identical(neuron_exponent(epsilon), "-n*epsilon^2 / (288*R^4*N^8)"),
+        f"{neuron_exponent(epsilon)} == -n*epsilon^2/(288*R^4*N^8)",
         "Lemma 8 for neurons within $6R^2N^4$ of their means gives the denominator 288.",
     ),
     _step(
         "third-exponent",
-        lambda: together(
-            identical(neuron_exponent(epsilon / (4 * M * OUTER)), oracle.I3_EXPONENT),
-            identical(QUARTER * epsilon / (4 * M * OUTER), oracle.SECOND_STAGE_RADIUS),
-        ),
+        f"{neuron_exponent(epsilon / (4 * M * OUTER))} == {oracle.I3_EXPONENT}"
+        f" and {QUARTER * epsilon / (4 * M * OUTER)} == {oracle.SECOND_STAGE_RADIUS}",
         r"Dividing $\epsilon$ by $20MR^2N^4$ gives the denominator 115200 and the radius with 80.",
         "(4.27)",
     ),
@@ -159,20 +145,15 @@ H_DEVIATION = epsilon / (2 * (h_sup + M) * OUTER)
 """The deviation of the second layer that moves the empirical error of h by epsilon."""
 without_cover = _step(
     "fourth-radius/repaired",
-    lambda: together(
-        identical(
-            concentration.hoeffding_exponent(n, H_DEVIATION, LAYER_BOUNDS[1]),
-            oracle.I4_EXPONENT_WITHOUT_COVER,
-        ),
-        ascending(oracle.I4_EXPONENT_WITHOUT_COVER, oracle.I4_EXPONENT),
-    ),
+    f"{concentration.hoeffding_exponent(n, H_DEVIATION, NEURON)} == {oracle.I4_EXPONENT_WITHOUT_COVER}"
+    f" <= {oracle.I4_EXPONENT}",
     "As $h$ is fixed, Hoeffding's bound needs no cover. It has the denominator 450, and implies (4.28).",
     "(4.28)",
     rests_on="Hoeffding's lemma, and Jensen's inequality over a fixed convex combination of deviations",
 )
 fourth_radius = _step(
     "fourth-radius",
-    lambda: ascending(oracle.SECOND_STAGE_RADIUS, QUARTER * H_DEVIATION),
+    f"{oracle.SECOND_STAGE_RADIUS} <= {QUARTER * H_DEVIATION}",
     "The argument for $I_3$, repeated for $I_4$, allows the covering radius that (4.28) prints.",
     "(4.28)",
 )
@@ -195,57 +176,40 @@ FOURTH_TERM = (
     ),
     _step(
         "fourth-exponent",
-        lambda: identical(neuron_exponent(H_DEVIATION), oracle.I4_EXPONENT),
+        f"{neuron_exponent(H_DEVIATION)} == {oracle.I4_EXPONENT}",
         "The argument for $I_3$, repeated for $I_4$, gives the denominator 28800.",
         "(4.28)",
     ),
 )
 
-
-def _combination() -> Expr:
-    bound = oracle.Decomposition(*sympy.symbols("risk I1 I2 I3 I4 h_risk")).bound
-    return ascending("risk", bound)
-
-
+_TERMS = oracle.Decomposition(*map(var, ("risk", "I1", "I2", "I3", "I4", "h_risk")))
 COMBINATION = (
     _step(
         "combination",
-        lambda: ascending("risk", oracle.ORACLE_THRESHOLD),
+        f"risk <= {oracle.ORACLE_THRESHOLD}",
         "Outside the four rare events, Proposition 1 bounds the excess risk by "
         r"$2R(\mathcal H) + 8\epsilon$.",
         over={"risk": "[0, oo)", **dict.fromkeys(["I1", "I2", "I3", "I4"], "reals")},
-        given=lambda: [
-            _combination(),
+        given=[
+            f"risk <= {_TERMS.bound}",
             "I1 <= risk/2 + epsilon",
             *(f"{term} <= epsilon" for term in ("I2", "abs(I3)", "abs(I4)")),
         ],
     ),
     _step(
         "larger-exponent",
-        lambda: together(
-            *(
-                ascending(exponent, oracle.SECOND_STAGE_EXPONENT)
-                for exponent in (oracle.I3_EXPONENT, oracle.I4_EXPONENT)
-            )
-        ),
+        f"{oracle.I3_EXPONENT} <= {oracle.SECOND_STAGE_EXPONENT}"
+        f" and {oracle.I4_EXPONENT} <= {oracle.SECOND_STAGE_EXPONENT}",
         r"The exponent with $\max\{\|h\|_\infty^2, M^2\}$ is above those of (4.27) and (4.28).",
     ),
 )
 
-
-assembly = _step(
+_FIRST, _, _THIRD = oracle.oracle_exponents("printed")
+_step(
     "assembly",
-    lambda: together(
-        identical(
-            oracle.oracle_exponents("printed")[0],
-            "T1*N*log(16*M*R_hat/epsilon) + T2*N*log(N) - 3*m*epsilon/(2048*M^2)",
-        ),
-        identical(
-            oracle.oracle_exponents("printed")[2],
-            "log(4*m) + T1*N*log(80*M*R_hat*R^2*N^4/epsilon) + T2*N*log(N)"
-            " - n*epsilon^2/(115200*max(h_sup^2, M^2)*R^8*N^16)",
-        ),
-    ),
+    f"{_FIRST} == T1*N*log(16*M*R_hat/epsilon) + T2*N*log(N) - 3*m*epsilon/(2048*M^2)"
+    f" and {_THIRD} == log(4*m) + T1*N*log(80*M*R_hat*R^2*N^4/epsilon) + T2*N*log(N)"
+    " - n*epsilon^2/(115200*max(h_sup^2, M^2)*R^8*N^16)",
     "The covering bounds at the two radii give the first and third terms that the theorem displays.",
     "Theorem 4",
 )

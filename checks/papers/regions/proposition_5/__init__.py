@@ -1,14 +1,23 @@
 """Proposition 5: how far the two risks differ at their minimisers, on each reading of its constants."""
 
-import sympy
+from .....numerics.regions.rigorous import Problem
+from .....theory.notation import var
+from .....theory.regions import bounds
+from .... import Relation, all_of, assuming, at_most
+from .. import paper
+from ..cases import QUADRATIC_CASES, ROUGH_CASES, SMOOTH_CASES, STRETCHED, each, interval
+from ..quantities import Bounds, minimisers, with_loss_constants
+from ..spaces import SMOOTH, line_problems
 
-from ....numerics.regions.rigorous import Problem
-from ....theory.regions import bounds
-from ... import Relation, all_of, assuming, at_most
-from . import paper
-from .cases import QUADRATIC_CASES, ROUGH_CASES, SMOOTH_CASES, STRETCHED, each, interval
-from .quantities import SEARCH, Bounds, minimisers, with_loss_constants
-from .spaces import SMOOTH, line_problems
+paper.claim(
+    "proposition-5",
+    text=r"If $k \ge (d+1)/2$ and each $w \hat 1$ has mass 1, there are $C_1, C_2$ with "
+    r"$|R - R_m| \le K(\lambda)$ at both minimisers. The statement does not say what the constants may "
+    "depend on; this is the reading of its proof.",
+    ref="Proposition 5",
+    reports="proposition-5/embedding-constants",
+)
+
 
 EMBEDDED = line_problems(SMOOTH, least_k=2)
 """Where the sharp C2 is finite."""
@@ -23,17 +32,15 @@ def equation_17(given: Bounds) -> Relation:
     return all_of(*(at_most(abs(f.gap), given.K, values=given.shown) for f in minimisers(given.problem)))
 
 
-embedding_constants = paper.claim(
+paper.claim(
     "proposition-5/embedding-constants",
     body=lambda problem: equation_17(Bounds(problem, "printed")),
     text="(17) holds with the constants that its proof uses: those of the Sobolev embeddings in (18) and "
     "(19), taken sharp.",
     ref="(17)",
     over={"problem": EMBEDDED},
-    search=SEARCH,
     uses=["proposition-5/equation-22"],
-)
-repaired = embedding_constants.erratum(
+).erratum(
     "false",
     repair=paper.claim(
         "proposition-5/repaired",
@@ -43,7 +50,6 @@ repaired = embedding_constants.erratum(
         ref="(17)",
         over={"problem": EMBEDDED},
         examples=each([*SMOOTH_CASES, STRETCHED]),
-        search=SEARCH,
         uses=["proposition-5/equation-22/repaired"],
     ),
     witness={"problem": STRETCHED},
@@ -51,15 +57,6 @@ repaired = embedding_constants.erratum(
     "risks as they are and sends the printed bound to 0, so no fixed multiple of the sharp constants helps.",
     effect=r"The bound decays like $\lambda^{-1/2}$, not $\lambda^{-1}$. The printed rate survives with "
     "constants that depend on the loss. Remark 4 and Proposition 6 inherit the fault.",
-)
-
-paper.claim(
-    "proposition-5",
-    text=r"If $k \ge (d+1)/2$ and each $w \hat 1$ has mass 1, there are $C_1, C_2$ with "
-    r"$|R - R_m| \le K(\lambda)$ at both minimisers. The statement does not say what the constants may "
-    "depend on; this is the reading of its proof.",
-    ref="Proposition 5",
-    reports=embedding_constants,
 )
 
 
@@ -71,7 +68,6 @@ paper.claim(
     ref="(17)",
     over={"problem": EMBEDDED},
     examples=each([*SMOOTH_CASES, STRETCHED]),
-    search=SEARCH,
 )
 def loss_constants(problem: Problem) -> Relation:
     return equation_17(with_loss_constants(problem))
@@ -86,22 +82,16 @@ paper.claim(
     ref="(17)",
     over={"problem": line_problems()},
     examples=each([ROUGH_CASES[0], interval(4)]),
-    search=SEARCH,
 )
 
 
-def _scaled_term() -> object:
-    e, n = sympy.symbols("e n")
-    C1, C2, lam = bounds.C1.symbol, bounds.C2.symbol, bounds.lam
-    known = {"C1": C1, "C2": C2, "R0": n * e**2 / 2}
-    term = bounds.K_TERM("printed", slope=e + bounds.VALUE_BOUND("printed", **known), **known)
-    return sympy.Le(term, e**3 * bounds.diam * C2 * n * (1 + C1 * n / lam) / lam)
-
-
+_e, _n = var("e"), var("n")
+_RHO = bounds.VALUE_BOUND.written_out("printed", keep=["C1"])
+_TERM = bounds.K_TERM.written_out("printed", keep=["C1", "C2"]).substitute({"slope": _e + _RHO})
 scaling = paper.claim(
     "proposition-5/scaling",
-    _scaled_term,
-    over={"e": "(0, 1]", **dict.fromkeys(("n", "C1", "C2", "lambda", "diam"), "(0, oo)")},
+    f"{_TERM.substitute({'R0': _n * _e**2 / 2})} <= e^3*diam*C2*n*(1 + C1*n/lambda)/lambda",
+    over={"e": "(0, 1]", **dict.fromkeys(("n", "C1", "C2"), "(0, oo)")},
     text=r"For $n$ regions and the loss $(f - e y)^2 / 2$, each printed term of $K(\lambda)$ is $O(e^3)$, "
     "whatever $C_1$ and $C_2$ are.",
     ref="(17)",
@@ -113,7 +103,6 @@ paper.claim(
     text="(17) holds as printed with some constants that depend on the operator alone.",
     ref="(17)",
     over={"problem": line_problems()},
-    search=SEARCH,
     uses=[scaling],
     rests_on=[BY_SCALING],
 ).erratum(
@@ -141,7 +130,6 @@ paper.claim(
     ref="(17)",
     over={"problem": EMBEDDED},
     examples=each(QUADRATIC_CASES),
-    search=SEARCH,
     uses=["proposition-5/sharper-norm"],
 )
 def small_lambda(problem: Problem) -> Relation:

@@ -1,15 +1,22 @@
 """Proposition 6: how far the two minimisers differ, on each reading of its constants."""
 
-from ....numerics.regions.rigorous import Curve, Problem
-from ....theory.notation import call, read_expression, var
-from ....theory.regions.bounds import DISTANCE_BOUND
-from ... import Relation, all_of, at_most
-from . import paper
-from .cases import ROUGH_CASES, SMOOTH_CASES, STRETCHED, each, interval
-from .proposition_5 import BY_SCALING, EMBEDDED, scaling
-from .proposition_5_steps import missing_root
-from .quantities import SEARCH, Bounds, difference, minimisers, with_loss_constants
-from .spaces import line_problems
+from .....numerics.regions.rigorous import Curve, Problem
+from .... import Relation, all_of, at_most
+from .. import paper
+from ..cases import ROUGH_CASES, SMOOTH_CASES, STRETCHED, each, interval
+from ..proposition_5 import BY_SCALING, EMBEDDED, scaling
+from ..proposition_5.steps import missing_root
+from ..quantities import Bounds, difference, minimisers, with_loss_constants
+from ..spaces import line_problems
+
+paper.claim(
+    "proposition-6",
+    text=r"Under the hypotheses of Proposition 5, $\sup |f^\circ - f_m^\circ| \le C_1 \|P(f^\circ - "
+    r"f_m^\circ)\| \le C_1 \sqrt{4K(\lambda)/\lambda}$. This is the reading of the constants that its proof "
+    "uses.",
+    ref="Proposition 6",
+    reports="proposition-6/embedding-constants",
+)
 
 
 def equation_23(given: Bounds) -> Relation:
@@ -50,7 +57,6 @@ equation_24 = missing_root(
     ref="(25)",
     over={"problem": line_problems()},
     examples=each([*ROUGH_CASES, STRETCHED]),
-    search=SEARCH,
 )
 def equation_25(problem: Problem) -> Relation:
     (f, f_m), distance = minimisers(problem), difference(problem).norm
@@ -72,7 +78,6 @@ paper.claim(
     ref="(23), (26)",
     over={"problem": line_problems()},
     examples=each([*ROUGH_CASES, STRETCHED]),
-    search=SEARCH,
 )
 def first_inequality(problem: Problem) -> Relation:
     return at_most(difference(problem).sup_norm, Bounds(problem, "repaired").C1 * difference(problem).norm)
@@ -80,23 +85,20 @@ def first_inequality(problem: Problem) -> Relation:
 
 combination = paper.claim(
     "proposition-6/combination",
-    lambda: call("le", var("norm"), read_expression(DISTANCE_BOUND.printed, None)),
-    over={"norm": "[0, oo)", "K": "[0, oo)", "lambda": "(0, oo)"},
+    "norm <= distance",
     given=["lambda/2*norm^2 <= 2*K"],
     text="(24) and (25) give the second inequality of (23).",
     ref="(23)",
 )
 
-embedding_constants = paper.claim(
+paper.claim(
     "proposition-6/embedding-constants",
     body=lambda problem: equation_23(Bounds(problem, "printed")),
     text="(23) holds with the constants that its proof uses: those of the Sobolev embeddings, taken sharp.",
     ref="(23)",
     over={"problem": EMBEDDED},
-    search=SEARCH,
     uses=["proposition-6/equation-24", equation_25, first_inequality, combination],
-)
-embedding_constants.erratum(
+).erratum(
     "false",
     repair=paper.claim(
         "proposition-6/repaired",
@@ -105,7 +107,6 @@ embedding_constants.erratum(
         ref="(23)",
         over={"problem": EMBEDDED},
         examples=each([*SMOOTH_CASES, STRETCHED]),
-        search=SEARCH,
         uses=["proposition-5/repaired", chain, equation_24, equation_25, first_inequality, combination],
     ),
     witness={"problem": STRETCHED},
@@ -113,15 +114,6 @@ embedding_constants.erratum(
     r"supremum of $|f^\circ - f_m^\circ|$ as it is, and sends the printed bound to 0.",
     effect=r"The bound decays like $\lambda^{-3/4}$, not $\lambda^{-1}$. For a smooth loss the sharper form "
     r"decays like $\lambda^{-2}$.",
-)
-
-paper.claim(
-    "proposition-6",
-    text=r"Under the hypotheses of Proposition 5, $\sup |f^\circ - f_m^\circ| \le C_1 \|P(f^\circ - "
-    r"f_m^\circ)\| \le C_1 \sqrt{4K(\lambda)/\lambda}$. This is the reading of the constants that its proof "
-    "uses.",
-    ref="Proposition 6",
-    reports=embedding_constants,
 )
 
 loss_constants = paper.claim(
@@ -132,7 +124,6 @@ loss_constants = paper.claim(
     ref="(23)",
     over={"problem": EMBEDDED},
     examples=each([*SMOOTH_CASES, STRETCHED]),
-    search=SEARCH,
     uses=["proposition-5/loss-constants", chain, equation_25, combination],
 )
 
@@ -143,7 +134,6 @@ paper.claim(
     ref="(23)",
     over={"problem": line_problems()},
     examples=each([ROUGH_CASES[0], interval(4)]),
-    search=SEARCH,
     uses=["proposition-5/quadratic-constants", chain, equation_25, combination],
 )
 
@@ -153,7 +143,6 @@ paper.claim(
     text="(23) holds as printed with some constants that depend on the operator alone.",
     ref="(23)",
     over={"problem": line_problems()},
-    search=SEARCH,
     uses=[scaling],
     rests_on=[BY_SCALING],
 ).erratum(

@@ -2,15 +2,15 @@
 
 from fractions import Fraction
 
-from ....numerics.enclosure import Enclosure, enclose
-from ....numerics.regions.rigorous import Problem, Sobolev, expansion, green, minimise_risk, point
-from ....theory.regions.bounds import C1, C2
-from ....theory.terms.tree import PI
-from ... import Relation, agree, all_of, at_most, log
-from . import paper
-from .cases import QUADRATIC_CASES, WAVE, each, lone_point, mixed
-from .quantities import CELLS, SEARCH, embedding
-from .spaces import FUNCTIONS, Combination, line_problems
+from .....numerics.enclosure import Enclosure, enclose
+from .....numerics.regions.rigorous import Problem, Sobolev, expansion, green, minimise_risk, point
+from .....theory.regions.bounds import C1, C2
+from .....theory.terms.tree import PI
+from .... import Relation, agree, all_of, at_most, log
+from .. import paper
+from ..cases import QUADRATIC_CASES, WAVE, each, lone_point, mixed
+from ..quantities import CELLS, embedding
+from ..spaces import FUNCTIONS, Combination, line_problems
 
 ORDERS = {"d": "integers [1, oo)", "k": "integers [1, oo)"}
 
@@ -21,7 +21,6 @@ ORDERS = {"d": "integers [1, oo)", "k": "integers [1, oo)"}
     ref="(18), (26)",
     over={"problem": line_problems(), "f": FUNCTIONS},
     examples=each([mixed(1, 1), mixed(3, 1, sigma=2)], f=WAVE),
-    search=SEARCH,
 )
 def value_embedding(problem: Problem, f: Combination) -> Relation:
     curve = f.on(problem)
@@ -34,7 +33,6 @@ def value_embedding(problem: Problem, f: Combination) -> Relation:
     ref="(18)",
     over={"problem": line_problems()},
     examples=each([mixed(1, 1), mixed(3, 1, sigma=2)]),
-    search=SEARCH,
 )
 def sharp_c1(problem: Problem) -> Relation:
     g = expansion(problem, [(1, point(0))])
@@ -47,7 +45,6 @@ def sharp_c1(problem: Problem) -> Relation:
     ref="(19)",
     over={"problem": line_problems(least_k=2), "f": FUNCTIONS},
     examples=each([mixed(2, 1), mixed(3, 1, sigma=2)], f=WAVE),
-    search=SEARCH,
 )
 def gradient_embedding(problem: Problem, f: Combination) -> Relation:
     curve = f.on(problem)
@@ -68,7 +65,6 @@ def _squared_quotient(kernel: Sobolev, d: int, h: Fraction) -> Enclosure:
     ref="(19)",
     over={"d": "integers [1, 8]", "extra": "integers [2, 4]", "sigma": "[1/4, 4]", "h": "(0, 1/4]"},
     examples=[{"d": d, "extra": 2, "sigma": "3/2", "h": "1e-6"} for d in (1, 2, 3, 8)],
-    search=SEARCH,
 )
 def sharp_c2(d: int, extra: int, sigma: Fraction, h: Fraction) -> Relation:
     kernel = Sobolev(d // 2 + extra, sigma)
@@ -83,7 +79,6 @@ def sharp_c2(d: int, extra: int, sigma: Fraction, h: Fraction) -> Relation:
     ref="(19)",
     over={"n": "integers [1, 100]"},
     examples=[{"n": n} for n in (2, 8, 100)],
-    search=SEARCH,
 )
 def unbounded_quotient(n: int) -> Relation:
     return at_most(log(10**n) / enclose(4 * PI), _squared_quotient(Sobolev(2), 2, Fraction(1, 10**n)))
@@ -122,19 +117,14 @@ paper.claim(
     text=r"For $k \ge (d+1)/2$, as the statement assumes, $f^\circ$ is continuously differentiable.",
     ref="before (18)",
     over={"problem": line_problems()},
-    search=SEARCH,
 ).erratum(
     "false",
-    repair=paper.claim(
-        "proposition-5/smooth-minimiser/repaired",
-        body=no_kink,
-        text=r"For $k > d/2 + 1$, the slopes of $f^\circ$ on the two sides of each point and each end "
+    repair={
+        "text": r"For $k > d/2 + 1$, the slopes of $f^\circ$ on the two sides of each point and each end "
         "agree, to 12 digits.",
-        ref="before (18)",
-        over={"problem": line_problems(least_k=2)},
-        examples=each(QUADRATIC_CASES),
-        search=SEARCH,
-    ),
+        "over": {"problem": line_problems(least_k=2)},
+        "examples": each(QUADRATIC_CASES),
+    },
     witness={"problem": lone_point(1, 1)},
     why="For $d = k = 1$ the minimiser for one point is $e^{-|x|}/3$, which has a kink. The statement "
     "allows this order; the proof asks for a strict inequality.",
@@ -149,13 +139,11 @@ paper.claim(
     ref="before Proposition 5",
 ).erratum(
     "misprint",
-    repair=paper.claim(
-        "proposition-5/larger-order/repaired",
-        "(k > d/2 and k >= (d + 1)/2) or (k <= d/2 and k < (d + 1)/2)",
-        over=ORDERS,
-        text=r"For whole numbers, $k \ge (d+1)/2$ says the same as $k > d/2$.",
-        ref="before Proposition 5",
-    ),
+    repair={
+        "statement": "(k > d/2 and k >= (d + 1)/2) or (k <= d/2 and k < (d + 1)/2)",
+        "over": ORDERS,
+        "text": r"For whole numbers, $k \ge (d+1)/2$ says the same as $k > d/2$.",
+    },
     witness={"d": 1},
     why="The two conditions admit the same whole numbers. The proof has the strict $k > (d+1)/2$, which "
     "does ask for more where $d$ is odd.",

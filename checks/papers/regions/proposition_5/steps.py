@@ -3,36 +3,32 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from ....numerics.enclosure import Enclosure
-from ....numerics.regions.rigorous import Curve, Problem, Region, point
-from ....theory.notation import call, read_expression, var
-from ....theory.regions.bounds import NORM_BOUND
-from ... import Claim, Relation, all_of, at_most
-from . import paper
-from .cases import QUADRATIC_CASES, STRETCHED, disconnected, each
-from .quantities import SEARCH, Bounds, extended, minimisers, of_loss
-from .spaces import line_problems
+from .....numerics.enclosure import Enclosure
+from .....numerics.regions.rigorous import Curve, Problem, Region, point
+from .... import Claim, Relation, all_of, at_most
+from .. import paper
+from ..cases import QUADRATIC_CASES, STRETCHED, disconnected, each
+from ..quantities import Bounds, extended, minimisers, of_loss
+from ..spaces import line_problems
 
 
 def missing_root(
     name: str, ref: str, text: str, step: Callable[[Curve, Bounds], Relation], witness: Problem = STRETCHED
 ) -> Claim:
     """Declare a step whose $B$ is printed without its square root, and return its repair."""
-    common = {"ref": ref, "over": {"problem": line_problems(least_k=2)}, "search": SEARCH}
     return paper.claim(
         name,
         body=lambda problem: step(minimisers(problem)[0], Bounds(problem, "printed")),
         text=rf"{text}, where $B = 2R(0)/\lambda$ and the embedding constants are sharp.",
-        **common,
+        ref=ref,
+        over={"problem": line_problems(least_k=2)},
     ).erratum(
         "false",
-        repair=paper.claim(
-            f"{name}/repaired",
-            body=lambda problem: step(minimisers(problem)[0], Bounds(problem, "repaired")),
-            text=rf"{text}, where $B = \sqrt{{2R(0)/\lambda}}$ and $k > d/2 + 1$.",
-            examples=each([*QUADRATIC_CASES, witness]),
-            **common,
-        ),
+        repair={
+            "body": lambda problem: step(minimisers(problem)[0], Bounds(problem, "repaired")),
+            "text": rf"{text}, where $B = \sqrt{{2R(0)/\lambda}}$ and $k > d/2 + 1$.",
+            "examples": each([*QUADRATIC_CASES, witness]),
+        },
         witness={"problem": witness},
         why=r"It rests on the bound for $\|Pf^\circ\|$, which lacks a square root and is too small for "
         r"large $\lambda$.",
@@ -73,21 +69,16 @@ def _region_gaps(f: Curve, given: Bounds) -> Relation:
 
 paper.claim(
     "proposition-5/square-root",
-    lambda: call("le", var("norm"), read_expression(NORM_BOUND.printed, None)),
-    over={"norm": "[0, oo)", "R0": "[0, oo)", "lambda": "(0, oo)"},
+    "norm <= B",
     given=["lambda/2*norm^2 <= R0"],
     text=r"From $\frac\lambda2 \|Pf^\circ\|^2 \le R(0)$ follows $\|Pf^\circ\| \le 2R(0)/\lambda$.",
     ref="before (18)",
 ).erratum(
     "false",
-    repair=paper.claim(
-        "proposition-5/square-root/repaired",
-        lambda: call("le", var("norm"), read_expression(NORM_BOUND.repaired, None)),
-        over={"norm": "[0, oo)", "R0": "[0, oo)", "lambda": "(0, oo)"},
-        given=["lambda/2*norm^2 <= R0"],
-        text=r"From $\frac\lambda2 \|Pf^\circ\|^2 \le R(0)$ follows $\|Pf^\circ\| \le \sqrt{2R(0)/\lambda}$.",
-        ref="before (18)",
-    ),
+    repair={
+        "text": r"From $\frac\lambda2 \|Pf^\circ\|^2 \le R(0)$ follows "
+        r"$\|Pf^\circ\| \le \sqrt{2R(0)/\lambda}$.",
+    },
     witness={"norm": "1/8", "R0": "1/2", "lambda": 16},
     why="The square on the norm is dropped.",
     effect="It enters (17) to (20), (22) to (24), (26) and Remark 4.",
@@ -144,19 +135,14 @@ paper.claim(
     text=r"The loss of the mean of $f^\circ$ lies between the least and the greatest loss on the region.",
     ref="(21)",
     over={"problem": line_problems()},
-    search=SEARCH,
 ).erratum(
     "missing hypothesis",
-    repair=paper.claim(
-        "proposition-5/equation-21/repaired",
-        body=between,
-        text=r"On a connected region, the loss of the mean of $f^\circ$ lies between the least and the "
+    repair={
+        "text": r"On a connected region, the loss of the mean of $f^\circ$ lies between the least and the "
         "greatest loss.",
-        ref="(21)",
-        over={"problem": line_problems(connected=True)},
-        examples=each(QUADRATIC_CASES[:2]),
-        search=SEARCH,
-    ),
+        "over": {"problem": line_problems(connected=True)},
+        "examples": each(QUADRATIC_CASES[:2]),
+    },
     witness={"problem": disconnected("1/1000", "quadratic")},
     why=r"On a region in two parts, $f^\circ$ can be above the label on one and below it on the other, and "
     "its mean nearer to the label than any of its values.",

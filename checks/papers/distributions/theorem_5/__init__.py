@@ -3,28 +3,35 @@
 from fractions import Fraction
 from typing import Any
 
-from ....numerics.distributions.learning.constants import Choice, Constants, learning_constants
-from ....numerics.distributions.networks.constructions import composite_functional
-from ....numerics.distributions.networks.explicit import evaluate
-from ....numerics.distributions.worst_case.polynomial_maxima import LOOSE, largest
-from ....numerics.enclosure import maximum, minimum
-from ....numerics.measures import Measure
-from ....theory.constant import Form
-from ....theory.distributions import rates
-from ....theory.distributions.hypotheses import member_bound
-from ... import Claim, Relation, all_of, assuming, at_most, equal, less_than
-from . import paper, theorem_4
-from . import theorem_5_errata as errata
-from . import theorem_5_steps as steps
-from .learning_spaces import INSTANCES, ON_THE_LINE
-from .lemma_4 import MEAN, lemma_4
+from .....numerics.distributions.learning.constants import Choice, Constants, learning_constants
+from .....numerics.distributions.networks.constructions import composite_functional
+from .....numerics.distributions.worst_case.polynomial_maxima import LOOSE, largest
+from .....numerics.enclosure import maximum, minimum
+from .....numerics.measures import Measure
+from .....theory.distributions import rates
+from .....theory.distributions.hypotheses import member_bound
+from .... import Claim, Relation, all_of, assuming, at_most, equal, less_than
+from .. import paper
+from ..learning_spaces import INSTANCES, MEAN, ON_THE_LINE
+from ..lemma_4 import lemma_4
+from . import errata, steps
+
+paper.claim(
+    "theorem-5",
+    text=r"Under (4.29), with $N$ and $n$ chosen from $m$, the expected excess risk is at most "
+    r"$A_7 m^{-2\beta/(2\beta+1)} \log m$, with the constants of the proof.",
+    ref="Theorem 5",
+    reports="theorem-5/explicit-bound",
+    uses=["theorem-4"],
+)
+
 
 PROBLEM = INSTANCES | {"beta": "(0, 1]", "M": "(0, oo)"}
 SIZES = dict.fromkeys("mn", "integers [1, oo)")
 UNIT = {"beta": 1, "M": 1}
 
 
-def _repair(form: Form, text: str, oracle: Claim) -> Claim:
+def _repair(form: str, text: str) -> Claim:
     return paper.claim(
         f"theorem-5/{form}",
         text=text,
@@ -33,7 +40,7 @@ def _repair(form: Form, text: str, oracle: Claim) -> Claim:
         uses=[
             "theorem-2",
             lemma_4,
-            oracle,
+            f"theorem-4/{form}",
             errata.bounded_network,
             errata.positive_constants,
             *steps.SHARED,
@@ -47,14 +54,12 @@ repaired = _repair(
     r"Take the tied class with Lemma 4's $R$ or more, $C_1 > 0$, the repaired $\widehat R$, $T_1$ and "
     r"$T_2$, and $\log^+$ in $A_1$, $A_2$ and $A_7$. If also $m \ge \max(3, (3/A_4)^{2\beta+1})$, the "
     r"expected excess risk is at most $A_7 m^{-2\beta/(2\beta+1)} \log m$.",
-    theorem_4.repaired,
 )
-dense = _repair(
+_repair(
     "dense",
     r"For the class as (2.21) displays it, take the dense $T_1$ and $T_2$, and $s = 2\beta + 2$ for "
     r"$2\beta + 1$. If $\log 4m \le A_6 m^{2/s}$ and $n \ge A_5 m^{(4\beta+18)/s}$, the bound is "
     r"$A_7 m^{-\beta/(\beta+1)} \log m$.",
-    theorem_4.dense,
 )
 
 
@@ -207,7 +212,7 @@ positive_C1.erratum(
 )
 def any_radius(Q: str, g: str, f: str, N: int, R: Fraction, mu: Measure) -> Relation:
     output = composite_functional(Q, g, f).network(N).enclose(mu)
-    return at_most(abs(output), evaluate(member_bound, {"N": N, "R": R}))
+    return at_most(abs(output), member_bound.enclose({"N": N, "R": R}))
 
 
 any_radius.erratum(
@@ -217,13 +222,4 @@ any_radius.erratum(
     why="The statement does not name its $R$. Section 2.3 lets it depend on $d$, $Q$, $f$ and $g$, so the "
     "value of Lemma 4 is surely meant. The proof does need a large one.",
     effect="None, with that value.",
-)
-
-theorem_5 = paper.claim(
-    "theorem-5",
-    text=r"Under (4.29), with $N$ and $n$ chosen from $m$, the expected excess risk is at most "
-    r"$A_7 m^{-2\beta/(2\beta+1)} \log m$, with the constants of the proof.",
-    ref="Theorem 5",
-    reports=explicit_bound,
-    uses=[theorem_4.theorem_4],
 )
