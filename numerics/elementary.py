@@ -16,7 +16,7 @@ from ..theory.floats import is_float
 from ..theory.notation import read_number
 from ..theory.terms.tree import Expr, call, var
 from .enclosure import Enclosure, Undefined
-from .enclosure.number import evaluate
+from .enclosure.number import applied
 
 X, Y = var("x"), var("y")
 
@@ -82,7 +82,7 @@ def _float_norm(sizes: list[float], order: Fraction | None) -> float:
 
 def _value(formula: Expr, rough: Callable[..., float], *numbers: Any) -> Any:
     if not any(map(is_float, numbers)):
-        return _plain(evaluate(formula, *map(Enclosure.of, numbers)))
+        return _plain(applied(formula, *map(Enclosure.of, numbers)))
     floats = [*map(_rough, numbers)]
     try:
         return rough(*floats)

@@ -208,15 +208,15 @@ class Enclosure:
 
     def sqrt(self) -> Enclosure:
         """The square root."""
-        return _applied(Expr("sqrt", var("x")), self)
+        return applied(Expr("sqrt", var("x")), self)
 
     def exp(self) -> Enclosure:
         """The exponential."""
-        return _applied(Expr("exp", var("x")), self)
+        return applied(Expr("exp", var("x")), self)
 
     def log(self) -> Enclosure:
         """The natural logarithm."""
-        return _applied(Expr("log", var("x")), self)
+        return applied(Expr("log", var("x")), self)
 
     def _bits(self) -> int:
         """A precision whose rounding is lost in the width."""
@@ -258,7 +258,7 @@ class Enclosure:
     __sub__, __rsub__ = _operators(lambda x, y: x._sum(-y), operator.sub)
     __mul__, __rmul__ = _operators(_product, operator.mul)
     __truediv__, __rtruediv__ = _operators(_quotient, operator.truediv)
-    __pow__, __rpow__ = _operators(lambda x, y: _applied(var("x") ** var("y"), x, y), operator.pow)
+    __pow__, __rpow__ = _operators(lambda x, y: applied(var("x") ** var("y"), x, y), operator.pow)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -320,7 +320,7 @@ def evaluate(expr: Expr, at: Mapping[str, Any], bits: int) -> Enclosure:
         raise Undefined(f"{expr} has no real value" + (f" at {place}" if at else "")) from None
 
 
-def _applied(formula: Expr, *values: Enclosure) -> Enclosure:
+def applied(formula: Expr, *values: Enclosure) -> Enclosure:
     """A formula in x, or in x and y, to as many bits as their values are known."""
     return evaluate(formula, dict(zip("xy", values, strict=False)), max(x._bits() for x in values))
 
