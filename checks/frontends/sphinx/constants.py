@@ -47,7 +47,8 @@ class ConstantDirective(Derived):
             heading: Line = [typeset.expression(var(constant.name), symbols)]
             heading += [": ", *prose(constant.meaning)] if constant.meaning else []
             facts = [*_formulas(constant, symbols), *(_values(constant, at) if at and valued else [])]
-            if parts := [[typeset.expression(var(part.name), symbols)] for part in constant.built_from]:
+            parts: list[Line] = [[typeset.expression(var(c.name), symbols)] for c in constant.built_from]
+            if parts:
                 facts.append(("built from", typeset.joined(parts)))
             if constant.ref:
                 facts.append(("in the paper", [prose(constant.ref)]))

@@ -58,7 +58,7 @@ paper.claim(
     "corollary-2/sharper-polynomial",
     text=r"The network for $|x|^2$ is within $d / 4N^2$ of it.",
     ref="sharpens (4.9)",
-    **RADIAL.on_trials(RADIAL.examples[1] | {"mu": [["1/8", "3/8"]]}),
+    **RADIAL.on_trials({**RADIAL.examples[1], "mu": [["1/8", "3/8"]]}),
 )
 def sharper_polynomial(trial: Trial) -> Relation:
     return at_most(polynomial_error(trial), trial.net.value(sharper.sharper_radial_polynomial_bound))
