@@ -57,7 +57,7 @@ def averaged_facts(scene: Scene) -> Iterator[Candidate]:
                 solve(context, rows, [{(): ONE}, *bodies.values()])
                 if rows.keys() <= {(), *itertools.chain(*bodies.values())}
                 else None
-            )  # noqa: B023
+            )
             if weights is None or not (first or any(c != ZERO for c in weights[1:])):
                 return None
             terms = [
@@ -65,7 +65,7 @@ def averaged_facts(scene: Scene) -> Iterator[Candidate]:
                 for c, each in zip(weights[1:], bodies, strict=True)
                 if c != ZERO
                 for x in (written(c), each)
-            ]  # noqa: B023
+            ]
             return applying(name, written(weights[0]), *terms, *first, cost=1.4)
 
         for integral in [each for each in average.integrals if each.sort == NUMBER][:8]:

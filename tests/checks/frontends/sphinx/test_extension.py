@@ -1,12 +1,12 @@
 """A user's own Sphinx project, in reStructuredText."""
 
-import dataclasses
 import io
 import zipfile
 from xml.etree import ElementTree
 
 import pytest
 from bs4 import BeautifulSoup
+from lemmata.theory import Constant
 from lemmata.theory.distributions import rates
 from sphinx.application import Sphinx
 from sphinx.errors import ConfigError
@@ -125,8 +125,11 @@ def test_changing_a_formula_in_the_theory_changes_the_page(project, monkeypatch)
     before = facts(page(project))
     assert (next(iter(before)), before["value"]) == ("formula", "460800")
 
-    halved = rates.A3.printed / 2
-    monkeypatch.setattr(rates, "A3", dataclasses.replace(rates.A3, repaired=halved, dense=halved))
+    A3, printed = rates.A3, rates.A3.source("printed")
+    halved = printed.replace("115200", "57600")
+    monkeypatch.setattr(
+        rates, "A3", Constant("A3", A3.latex, "", "", printed, halved, built_from=A3.built_from)
+    )
     build(project, **settings)
     after = facts(page(project))
     assert after["printed"] == before["formula"]

@@ -9,6 +9,7 @@ import pytest
 from lemmata.numerics.distributions import learning_constants
 from lemmata.theory.distributions import oracle_bound, rates
 from lemmata.theory.errors import InputError
+from lemmata.theory.notation import to_sympy
 
 REFERENCE = json.loads((Path(__file__).parents[3] / "reference" / "learning.json").read_text())["instances"]
 
@@ -92,9 +93,10 @@ def test_the_oracle_inequality_is_within_the_tail_bound(name, form):
         at = {key: mpmath.mpf(value.decimal(30)) for key, value in constants.items()}
         at |= {"M": 1, "m": choice.m, "N": int(choice.N.lo), "n": int(choice.n.hi)}
         at["beta"] = Fraction(REFERENCE[name]["inputs"]["beta"])
-        at["epsilon"] = rates.LEAST_EPSILON.evalf(30, subs=at)
-        at |= {"h_sup": at["C1"] + 1, "h_risk": (rates.APPROXIMATION_ERROR**2).evalf(30, subs=at)}
-        assert oracle_bound.form(form).subs(at).evalf() <= rates.tail_bound(form, 9 * at["epsilon"]).subs(at)
+        at["epsilon"] = to_sympy(rates.LEAST_EPSILON).evalf(30, subs=at)
+        at |= {"h_sup": at["C1"] + 1, "h_risk": to_sympy(rates.APPROXIMATION_ERROR**2).evalf(30, subs=at)}
+        tail = to_sympy(rates.tail_bound(form, "t")).subs(at | {"t": 9 * at["epsilon"]})
+        assert oracle_bound.form(form).subs(at).evalf() <= tail
 
 
 @pytest.mark.parametrize(

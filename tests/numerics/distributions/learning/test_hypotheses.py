@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from lemmata.numerics.distributions import HypothesisSpace, Network, composite_network, learning_constants
 from lemmata.theory.distributions.covering import NETWORK_COUNTS
 from lemmata.theory.errors import InputError
+from lemmata.theory.notation import to_sympy
 
 spaces = st.builds(
     HypothesisSpace,
@@ -25,7 +26,7 @@ def entries(network):
 
 @pytest.mark.parametrize(("tied", "form"), [(True, "repaired"), (False, "dense")])
 def test_the_size_is_the_count_in_the_covering_bound(tied, form):
-    counted = NETWORK_COUNTS[form].total.subs({"d": 3, "n_q": 6, "N": 2})
+    counted = to_sympy(NETWORK_COUNTS[form].total).subs({"d": 3, "n_q": 6, "N": 2})
     assert HypothesisSpace(3, 2, 2, 1, tied).size == counted
 
 
