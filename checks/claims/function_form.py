@@ -21,14 +21,14 @@ def decide_body(claim: Claim, scope: Scope, seed: int) -> Verdict:
     verdict = Verdict(Status.UNDECIDED, claim.text, scope.hypotheses)
     quantified = bool(scope.domains or scope.spaces)
     evidence: list[str] = []
-    doubtful: Values | None = None
+    unconfirmed: Values | None = None
 
     if claim.fault and claim.fault.witness is not None:
         values = instances.read(claim.fault.witness)
         if (relation := instances.exact(values)).truth() is False:
             return _refuted(verdict, instances, values, relation, "the declared witness")
         evidence.append("the declared witness is not confirmed")
-        doubtful = None if relation.looks_true() else values
+        unconfirmed = None if relation.looks_true() else values
 
     comparisons: list[Comparison] = []
     listed = [instances.read(example) for example in claim.examples or ([] if quantified else [{}])]
@@ -42,7 +42,7 @@ def decide_body(claim: Claim, scope: Scope, seed: int) -> Verdict:
         certified += truth is True and relation.certifies()
         if truth is None:
             unsettled.append(next(relation.doubts()))
-            doubtful = doubtful if relation.looks_true() else values
+            unconfirmed = unconfirmed if relation.looks_true() else values
     if certified:
         evidence.append(f"holds in exact or ball arithmetic on {_count(certified, 'instance')}")
     if unsettled:
@@ -57,7 +57,7 @@ def decide_body(claim: Claim, scope: Scope, seed: int) -> Verdict:
         found = search(instances, claim.search, seed)
         if found.witness is not None:
             return _refuted(verdict, instances, *found.witness, f"found by the search with seed {seed}")
-        tested, doubtful = found.tested, doubtful or found.doubtful
+        tested, unconfirmed = found.tested, unconfirmed or found.unconfirmed
         comparisons += found.comparisons
         evidence.append(
             f"no counterexample in {_count(tested, 'random example')} that could have failed (seed {seed})"
@@ -65,9 +65,9 @@ def decide_body(claim: Claim, scope: Scope, seed: int) -> Verdict:
             else f"none of {_count(found.drawn, 'random example')} met the hypotheses and could have failed"
         )
 
-    if doubtful is not None:
-        at = ", ".join(f"{name} = {printable(value)}" for name, value in doubtful.items())
-        why = next(instances.exact(doubtful).doubts(), "a second run differs")
+    if unconfirmed is not None:
+        at = ", ".join(f"{name} = {printable(value)}" for name, value in unconfirmed.items())
+        why = next(instances.exact(unconfirmed).doubts(), "a second run differs")
         evidence.insert(0, f"looks false at {at or 'its one instance'}, but not for certain, since {why}")
         status = Status.UNDECIDED
     elif certified and not unsettled:

@@ -28,7 +28,7 @@ def _imported_from(folders: Iterable[str]) -> list[str]:
 
 
 @contextmanager
-def importing_neighbours() -> Iterator[None]:
+def importing_siblings() -> Iterator[None]:
     """The files that are loaded in this block may import the modules beside them until it ends."""
     try:
         yield

@@ -69,11 +69,13 @@ class Instances:
         return relation if why is None else Rounded(relation, why)
 
     def rough(self, values: Values) -> Relation:
-        """The relation on their float twins."""
-        twins = {name: space.rough(_copied(values[name])) for name, space in self.scope.spaces.items()}
+        """The relation on the nearest floats."""
+        floats = {name: space.rough(_copied(values[name])) for name, space in self.scope.spaces.items()}
         for name, domain in self.scope.domains.items():
-            twins[name] = values[name] if domain.integer else float(values[name])
-        return self._run(twins | {name: approximate(value) for name, value in self.constants(values).items()})
+            floats[name] = values[name] if domain.integer else float(values[name])
+        return self._run(
+            floats | {name: approximate(value) for name, value in self.constants(values).items()}
+        )
 
     def constants(self, values: Values) -> Values:
         """The value of each named constant: a Fraction, or else an Enclosure."""

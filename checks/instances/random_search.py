@@ -32,7 +32,7 @@ class Findings:
     """Distinct examples that met the hypotheses and could have failed."""
     comparisons: list[Comparison] = field(default_factory=list)
     witness: tuple[Values, Relation] | None = None
-    doubtful: Values | None = None
+    unconfirmed: Values | None = None
     """An example that looks false, and that exact arithmetic neither confirmed nor cleared."""
 
 
@@ -65,7 +65,7 @@ def search(instances: Instances, examples: int, seed: int) -> Findings:
             if truth is False:
                 return Trial(fails=True)
             if truth is None and not relation.looks_true():
-                findings.doubtful = findings.doubtful or values
+                findings.unconfirmed = findings.unconfirmed or values
         if comparisons := list(relation.tests()):
             findings.tested += 1
             findings.comparisons += comparisons

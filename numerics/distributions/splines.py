@@ -86,14 +86,14 @@ class Spline:
         """Its values at the 2N + 1 knots of [-B, B], in floats."""
         N = self.N
         if N <= CAREFUL:
-            table, doubtful = np.empty(2 * N + 1), set(range(-N, N + 1))
+            table, in_balls = np.empty(2 * N + 1), set(range(-N, N + 1))
         else:  # beside a cusp, the rounding of a knot would be magnified
             table = self.curve.floats(np.arange(-N, N + 1) / N * float(self.B))
-            doubtful = {-N, N, *(np.flatnonzero(~np.isfinite(table)) - N).tolist()}
-            doubtful |= {round(u * N / self.B.hi) for u in self.curve.kinks(-self.B.hi, self.B.hi)}
+            in_balls = {-N, N, *(np.flatnonzero(~np.isfinite(table)) - N).tolist()}
+            in_balls |= {round(u * N / self.B.hi) for u in self.curve.kinks(-self.B.hi, self.B.hi)}
         with precision(self.bits):
             B = ball(self.B)
-            for k in doubtful:
+            for k in in_balls:
                 table[k + N] = float(self.curve.ball(B * k / N))
         return table
 
@@ -159,9 +159,9 @@ class Mesh:
         self.knots = np.linspace(-REACH, REACH, W)
         self.step = self.knots[1] - self.knots[0]
         inner = self.knots[1:-1]
-        # With the square root, independent bends make the same prior on curves for every W.
-        bends = (np.abs(self.knots[:, None] - inner) - np.hypot(inner, 0.8)) * np.sqrt(self.step) / 2
-        self.basis = np.c_[np.ones(W), self.knots, bends]
+        # With the square root, independent kinks make the same prior on curves for every W.
+        kinks = (np.abs(self.knots[:, None] - inner) - np.hypot(inner, 0.8)) * np.sqrt(self.step) / 2
+        self.basis = np.c_[np.ones(W), self.knots, kinks]
         self.kinds = np.minimum(np.arange(W), 2)
         self.identity = np.eye(W)[1]
 

@@ -61,8 +61,8 @@ def regulariser(P: Sequence[Any], d: int) -> Any:
 
 def fourier_symbol(operator: Any, xi: Sequence[Any]) -> Any:
     """What the operator multiplies exp(i xi . x) by."""
-    waves = {D: sympy.I * frequency for D, frequency in zip(partials(len(xi)), xi, strict=True)}
-    return sympy.expand(sympy.S(operator).xreplace(waves))
+    multipliers = {D: sympy.I * frequency for D, frequency in zip(partials(len(xi)), xi, strict=True)}
+    return sympy.expand(sympy.S(operator).xreplace(multipliers))
 
 
 def apply_operator(operator: Any, f: Any, x: Sequence[Any]) -> Any:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...claims.sibling_modules import importing_neighbours
+from ...claims.sibling_modules import importing_siblings
 from . import options
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def check_targets(targets: Sequence[str], seed: int, timeout: float | None, jobs
 )
 @click.option("--report", metavar="FILE", help="Also write a report: Markdown (.md) or LaTeX (.tex).")
 @options.force
-@importing_neighbours()
+@importing_siblings()
 def check_command(
     targets: tuple[str, ...],
     as_json: bool,
@@ -116,7 +116,7 @@ def _print_tables(verdicts: Verdicts) -> None:
 @click.argument("targets", nargs=-1, required=True, metavar="[FILE.py] CLAIM-ID")
 @options.seed
 @options.timeout
-@importing_neighbours()
+@importing_siblings()
 def show_command(targets: tuple[str, ...], seed: int, timeout: float | None) -> None:
     """Show a claim's statement, hypotheses, evidence and slack."""
     from .. import describe, terminal

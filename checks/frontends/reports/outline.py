@@ -45,7 +45,7 @@ def outline(verdicts: Verdicts, seed: int, require: Status | None) -> Iterator[B
     unsettled = [claim for claim in claims if _unsettled(claim, verdicts)]
     standing = [claim for claim in claims if claim not in unsettled and verdicts[claim].holds]
     faults = [claim for claim in claims if claim not in unsettled and claim not in standing]
-    doubtful = [claim for claim in standing if claim in troubles]
+    unexpected = [claim for claim in standing if claim in troubles]
 
     yield from _front(verdicts, seed)
     yield Heading(2, ["Faults"])
@@ -55,7 +55,11 @@ def outline(verdicts: Verdicts, seed: int, require: Status | None) -> Iterator[B
         yield Listing([(verdicts.label(claim), [_one_line(claim, verdicts)]) for claim in faults])
     else:
         yield Paragraph(["No claim was refuted, undefined or vacuous."])
-    for title, part in [("", faults), ("Not settled", unsettled), ("Not as declared or required", doubtful)]:
+    for title, part in [
+        ("", faults),
+        ("Not settled", unsettled),
+        ("Not as declared or required", unexpected),
+    ]:
         if title and part:
             yield Heading(2, [title])
         for claim in part:

@@ -59,8 +59,8 @@ def overview(claims: Sequence[Claim], verdicts: Verdicts) -> graph:
 
 def _legible(solid: list[Edge], dashed: list[Edge]) -> tuple[list[Edge], list[Edge]]:
     """The edges to draw, and the dashed ones among them. Only solid edges can stand in for a solid one."""
-    dashed = [edge for edge in layout.essential(solid + dashed) if edge not in solid]
-    return layout.essential(solid) + dashed, dashed
+    dashed = [edge for edge in layout.transitive_reduction(solid + dashed) if edge not in solid]
+    return layout.transitive_reduction(solid) + dashed, dashed
 
 
 def steps(claims: Sequence[Claim], verdicts: Verdicts) -> Iterator[graph]:
@@ -84,7 +84,7 @@ def steps(claims: Sequence[Claim], verdicts: Verdicts) -> Iterator[graph]:
     # Proofs that share steps would tangle, so each is drawn apart, and a large one is folded.
     tails, before = {tail for tail, _ in kept}, layout.successors((head, tail) for tail, head in kept)
     for last in (name for name in vertices if name not in tails):
-        members = {last, *layout.beyond(before, [last])}
+        members = {last, *layout.descendants(before, [last])}
         yield graph(
             vertices={name: vertex for name, vertex in vertices.items() if name in members},
             edges=[edge for edge in kept if edge[1] in members],

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import fmean
 
+import numpy as np
+from scipy.optimize import isotonic_regression
+
 Edge = tuple[str, str]
 Slot = str | tuple[Edge, int]
 """A node, or the place where an edge passes through a column."""
@@ -31,7 +34,7 @@ def successors(edges: Iterable[Edge]) -> dict[str, list[str]]:
     return after
 
 
-def beyond(after: Mapping[str, list[str]], starts: Iterable[str]) -> set[str]:
+def descendants(after: Mapping[str, list[str]], starts: Iterable[str]) -> set[str]:
     """All that is one edge or more away from the starts."""
     seen, pending = set(), list(starts)
     while pending:
@@ -40,15 +43,15 @@ def beyond(after: Mapping[str, list[str]], starts: Iterable[str]) -> set[str]:
     return seen
 
 
-def essential(edges: Iterable[Edge]) -> list[Edge]:
+def transitive_reduction(edges: Iterable[Edge]) -> list[Edge]:
     """The edges but for those that would close a cycle, and those that a longer path implies."""
     after: dict[str, list[str]] = {}
     kept = []
     for tail, head in dict.fromkeys(edges):
-        if tail != head and tail not in beyond(after, [head]):
+        if tail != head and tail not in descendants(after, [head]):
             after.setdefault(tail, []).append(head)
             kept.append((tail, head))
-    implied = {tail: beyond(after, heads) for tail, heads in after.items()}
+    implied = {tail: descendants(after, heads) for tail, heads in after.items()}
     return [(tail, head) for tail, head in kept if head not in implied[tail]]
 
 
@@ -64,7 +67,7 @@ def components(names: Iterable[str], edges: list[Edge]) -> Iterator[list[Edge]]:
 
 
 def arrange(heights: Mapping[str, float], edges: list[Edge]) -> Layout:
-    """Lay out a connected graph without cycles: each slot is pulled toward its neighbours in turn."""
+    """Lay out a connected graph without cycles by Sugiyama's method, with barycentres as targets."""
     column = _columns(edges)
     paths: dict[Edge, list[Slot]] = {
         (a, b): [a, *(((a, b), k) for k in range(column[a] + 1, column[b])), b] for a, b in edges
@@ -85,10 +88,12 @@ def arrange(heights: Mapping[str, float], edges: list[Edge]) -> Layout:
     for sweep in range(SWEEPS):
         side = sweep % 2
         for sizes in reversed(columns) if side else columns:
-            pulls = {
+            adjacent = {
                 slot: near[slot][side] or near[slot][1 - side] for slot in sorted(sizes, key=y.__getitem__)
             }
-            y |= _stacked({slot: fmean(y[other] for other in pull) for slot, pull in pulls.items()}, sizes)
+            y |= _stacked(
+                {slot: fmean(y[other] for other in others) for slot, others in adjacent.items()}, sizes
+            )
         attempts.append(dict(y))
     y = min(attempts, key=lambda y: sum(abs(y[a] - y[b]) for a in near for b in near[a][1]))
 
@@ -112,14 +117,9 @@ def _columns(edges: list[Edge]) -> dict[str, int]:
     return column
 
 
-def _stacked(wishes: Mapping[Slot, float], sizes: Mapping[Slot, float]) -> dict[Slot, float]:
-    """The heights nearest to the wished ones at which no two slots overlap: an isotonic regression."""
-    order = sorted(wishes, key=wishes.__getitem__)
+def _stacked(targets: Mapping[Slot, float], sizes: Mapping[Slot, float]) -> dict[Slot, float]:
+    """The heights nearest to the targets at which no two slots overlap: an isotonic regression."""
+    order = sorted(targets, key=targets.__getitem__)
     offsets = list(accumulate(((sizes[a] + sizes[b]) / 2 + GAP for a, b in pairwise(order)), initial=0.0))
-    pools: list[list[float]] = []
-    for slot, offset in zip(order, offsets, strict=True):
-        pools.append([wishes[slot] - offset])
-        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
-            pools[-2:] = [pools[-2] + pools[-1]]
-    levels = [level for pool in pools for level in [fmean(pool)] * len(pool)]
-    return {slot: level + offset for slot, level, offset in zip(order, levels, offsets, strict=True)}
+    levels = isotonic_regression(np.subtract([targets[slot] for slot in order], offsets)).x
+    return dict(zip(order, levels + offsets, strict=True))

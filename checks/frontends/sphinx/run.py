@@ -19,7 +19,7 @@ from ....theory.errors import InputError
 from ...claims.claim import Claim
 from ...claims.paper import Paper
 from ...claims.results import Verdicts
-from ...claims.sibling_modules import importing_neighbours
+from ...claims.sibling_modules import importing_siblings
 from ...verdict import HOLDING, Status
 from .. import describe
 from ..commands.claims import check_targets
@@ -67,7 +67,7 @@ _RUNS: WeakKeyDictionary[BuildEnvironment, Run] = (
 )  # not on the environment, which is saved
 
 
-@importing_neighbours()
+@importing_siblings()
 def start(app: Sphinx, env: BuildEnvironment, _docnames: list[str]) -> None:
     """Check the papers before any page is read, and fail the build on what would fail ``lemmata check``."""
     config, papers = app.config, app.config.lemmata_papers

@@ -24,7 +24,7 @@ class Space:
     read: Callable[[Any], Any] = _same
     """Turns an example as written into an exact value, and raises ``InputError`` if it is no member."""
     rough: Callable[[Any], Any] = _same
-    """Turns an exact value into the float twin on which the search runs."""
+    """Turns an exact value into the floats on which the search runs."""
 
     def __str__(self) -> str:
         return self.description

@@ -66,9 +66,9 @@ class ConvexLoss:
         left, right = self.slope(y, lo), self.slope(y, hi)
         slope = np.clip((f - (lo + hi) / 2) / rho, left, right)
         with np.errstate(divide="ignore"):
-            bend = self.curvature(y, lo)
-            kink = right - left > 4 * bend * (hi - lo) + 1e-9 * (np.abs(left) + np.abs(right))
-            return slope, 1 / (rho + np.where(kink, 0, 1 / bend))
+            curvature = self.curvature(y, lo)
+            kink = right - left > 4 * curvature * (hi - lo) + 1e-9 * (np.abs(left) + np.abs(right))
+            return slope, 1 / (rho + np.where(kink, 0, 1 / curvature))
 
     def _bracket(self, y: Floats, f: Floats, rho: Floats | float) -> tuple[Floats, Floats]:
         """Floats close on either side of the envelope's p, which solves p + rho V'(p) = f."""
@@ -76,11 +76,11 @@ class ConvexLoss:
         far = np.clip(f - rho * slope, -1e300, 1e300)
         floor = 1e-17 * (np.abs(y).max() or 1.0) + 5e-16 * np.abs(f)
         lo, hi = np.minimum(f, far) - floor, np.maximum(f, far) + floor
-        bent = self.slope(y, far) != slope  # elsewhere p is ``far``, as on a linear piece
+        curved = self.slope(y, far) != slope  # elsewhere p is ``far``, as on a linear piece
         ends = np.array([far, far])
-        if bent.any():
-            arrays = (array[bent] for array in np.broadcast_arrays(y, f, rho, floor, lo, hi))
-            ends[:, bent] = self._narrowed(*arrays)
+        if curved.any():
+            arrays = (array[curved] for array in np.broadcast_arrays(y, f, rho, floor, lo, hi))
+            ends[:, curved] = self._narrowed(*arrays)
         return ends[0], ends[1]
 
     def _narrowed(

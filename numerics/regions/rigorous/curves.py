@@ -117,10 +117,10 @@ class Curve:
         with precision(self.problem.bits):
             value = in_balls(loss.value, label)
             if loss.max_third == num(0):  # V is its own Taylor polynomial of degree 2
-                slope, bend = (in_balls(each, label)(arb(0)) for each in (loss.slope, loss.curvature))
+                slope, curvature = (in_balls(each, label)(arb(0)) for each in (loss.slope, loss.curvature))
                 mass = ball(sum(mass for _, _, mass in region.intervals()))
                 first, second = ball(self.mean(region)), ball(self.mean(region, times=self))
-                return Enclosure.of(mass * value(arb(0)) + slope * first + bend * second / 2)
+                return Enclosure.of(mass * value(arb(0)) + slope * first + curvature * second / 2)
             for lo, hi, mass in region.intervals():
                 if lo == hi:
                     total += ball(mass) * value(self.centre(lo) + self._error)
@@ -189,8 +189,8 @@ class Curve:
             return arb(0)
         if kernel.k == 1:
             raise InputError("for k = 1 the norm does not bound the slope, so only an exact curve has one")
-        bend = ball(SOBOLEV_BEND.substitute({"d": 1, "k": kernel.k, "sigma": kernel.exact_sigma}))
-        return plus_minus(ball(self.radius) * bend.sqrt())
+        squared = ball(SOBOLEV_BEND.substitute({"d": 1, "k": kernel.k, "sigma": kernel.exact_sigma}))
+        return plus_minus(ball(self.radius) * squared.sqrt())
 
 
 def expansion(problem: Problem, terms: Iterable[tuple[Any, Region]]) -> Curve:

@@ -8,14 +8,17 @@ NAMES = "abcdefgh"
 
 
 def test_implied_and_circular_edges_are_dropped():
-    assert layout.essential(map(tuple, ["ac", "ab", "bc", "ca", "aa", "ab"])) == [("a", "b"), ("b", "c")]
+    assert layout.transitive_reduction(map(tuple, ["ac", "ab", "bc", "ca", "aa", "ab"])) == [
+        ("a", "b"),
+        ("b", "c"),
+    ]
 
 
 @seed(0)
 @settings(database=None, max_examples=60, deadline=None)
 @given(st.lists(st.tuples(st.sampled_from(NAMES), st.sampled_from(NAMES)), max_size=16))
 def test_arrows_run_rightward_and_boxes_do_not_overlap(edges):
-    edges, heights = layout.essential(edges), {name: 20 + 5 * k for k, name in enumerate(NAMES)}
+    edges, heights = layout.transitive_reduction(edges), {name: 20 + 5 * k for k, name in enumerate(NAMES)}
     parts = [layout.arrange(heights, part) for part in layout.components(NAMES, edges)]
     assert sorted(edge for part in parts for edge in part.routes) == sorted(edges)
     for part in parts:
