@@ -29,6 +29,9 @@ _MOVES = {
     "interpolation": "co-coercivity of the gradient of {f} at {2} and {3}",
     "bounded_gradient": "the Lipschitz constant of {f} bounds its gradient",
     "jensen": "Jensen's inequality for {f}",
+    "hoelder": "Hoelder's inequality on {0}",
+    "reorder": "change the order in {0}",
+    "by_definition": "{f} is convex",
     "swap": "change the order in {0}",
     "one_term": "keep the term at {1} of {0}",
     "last_term": "split off the last term of {0}",
@@ -65,6 +68,7 @@ _SILENT = (
     "finite_set",
     "continuous_bound",
     "integral_test",
+    "less_convex",
 )
 _POINTWISE = {"counting": "term by term", "probability": "at each outcome", "conditional": "at each outcome"}
 

@@ -139,8 +139,8 @@ class Scope:
         elif name in self.missing:
             self.guesses.revise(name, sort)
         elif (kind := self.kinds.get(name)) and kind.on is None and extends(sort, self.sort(name)):
-            words = {word for word, _ in kind.adjectives} - {"finite", "nonempty", "probability"}
-            # An adjective is of a function of one argument, and a monotone one of a number.
+            words = {word for word, _ in kind.adjectives} - {"finite", "nonempty", "probability", "bounded"}
+            # Any other adjective is of a function of one argument, and a monotone one of a number.
             if not words or (
                 _arity(sort) == _arity(kind.sort) and words.isdisjoint(("increasing", "decreasing"))
             ):

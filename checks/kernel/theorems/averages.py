@@ -130,6 +130,51 @@ def swap(outer: Expr) -> list[Expr]:
     return [*premises, call("eq", outer, swapped)]
 
 
+def reorder(outer: Expr, swapped: Expr) -> list[Expr]:
+    """Two double sums over finite ranges are equal if they have one body, and the same pairs of indices."""
+    x, inner = opened(outer, "integral", swapped)
+    y, body = opened(inner, "integral", outer, swapped, x)
+    opened(swapped, "integral")
+    turned = value_at(swapped.args[1], y)
+    opened(turned, "integral")
+    require(
+        all(is_finite_range(region(each)) for each in (outer, inner, swapped, turned)), "it takes finite sums"
+    )
+    require(value_at(turned.args[1], x) == body, "the bodies differ")
+
+    def within(first: Expr, u: Expr, second: Expr, v: Expr) -> Expr:
+        return call("and", contains(region(first), u), contains(region(second), v))
+
+    return [
+        throughout(outer, x, throughout(inner, y, within(swapped, y, turned, x))),
+        throughout(swapped, y, throughout(turned, x, within(outer, x, inner, y))),
+        call("eq", outer, swapped),
+    ]
+
+
+def hoelder(mixed: Expr, first: Expr, second: Expr, share: Expr) -> list[Expr]:
+    """If a, b >= 0 and |c| <= a^s b^(1 - s) throughout, for 0 < s < 1, the same holds of their integrals."""
+    x, c = opened(mixed, "integral", first, second, share)
+    require(
+        all(each.op == "integral" and each.args[0] == mixed.args[0] for each in (first, second)),
+        "the measures differ",
+    )
+
+    def bounded(c: Expr, a: Expr, b: Expr) -> Expr:
+        return call(
+            "and", call("ge", a, 0), call("ge", b, 0), call("le", abs(c), a**share * b ** (1 - share))
+        )
+
+    each = bounded(c, value_at(first.args[1], x), value_at(second.args[1], x))
+    return [
+        call("gt", share, 0),
+        call("lt", share, 1),
+        *_forwards(mixed),
+        throughout(mixed, x, each),
+        bounded(mixed, first, second),
+    ]
+
+
 def cauchy_schwarz_for_averages(mixed: Expr, first: Expr, second: Expr, factor: Expr) -> list[Expr]:
     """If a, b >= 0 and |c|^2 <= factor * a * b throughout, the same holds of their integrals."""
     x, c = opened(mixed, "integral", first, second, factor)

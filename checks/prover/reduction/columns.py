@@ -88,12 +88,13 @@ def _signed(context: Context, row: Monomial) -> list[Column]:
 
 
 def _squared(context: Context, column: Column, formula: Expr) -> list[Column]:
-    """A comparison of roots, times the sum of its sides."""
-    if not has_roots(column.poly):
+    """A comparison of roots or absolute values, times the sum of its sides, or times the absolute value."""
+    sizes = [Poly.power(atom) for atom in column.poly.atoms if atom.op == "abs" and is_unknown(atom)]
+    if not has_roots(column.poly) and not sizes:
         return []
     both = form_with_cases(context, formula.args[0] + formula.args[1])
     signed = formula.op not in INEQUALITIES or not context.signs(both) & NEGATIVE
-    return [column.times(both)] if signed and column.cost < 2.2 else []
+    return [column.times(factor) for factor in [both] * signed + sizes[:1]] if column.cost < 2.2 else []
 
 
 def _quotient(row: Monomial, part: Monomial) -> Monomial | None:

@@ -70,7 +70,9 @@ def _choices(scene: Scene, claim: Expr) -> list[list[Candidate]]:
 def _widening(scene: Scene, claim: Expr, usable: list[Candidate]) -> list[list[Candidate]]:
     usable.sort(key=lambda each: each.cost)
     own = {each: set(scene.atoms_of(each.formula)) for each in usable}
-    atoms, choices = set(scene.atoms_of(claim)), []
+    atoms = set(scene.atoms_of(claim))
+    given = [each for each in usable if own[each] <= atoms and each.cost < 1]
+    choices = [given] if any(node.op in ("exp", "log") for node in claim.nodes()) else []
     for _ in range(3):
         chosen = [each for each in usable if own[each] <= atoms][:_MOST_FACTS] + _minors(atoms)
         if not choices or chosen != choices[-1]:

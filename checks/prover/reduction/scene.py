@@ -9,7 +9,6 @@ from contextlib import suppress
 from ....theory.terms.binders import (
     EXTREMA,
     contains,
-    indicator,
     is_finite_range,
     parameter_of,
     region,
@@ -30,6 +29,7 @@ from .shapes import (
     form_with_cases,
     has_structure,
     is_holder,
+    is_indicator,
     key_of,
     outermost,
     structured_nodes,
@@ -79,6 +79,8 @@ class Scene:
             if node not in self.terms:
                 self.terms[node] = self.round
                 self.atoms.update(self.atoms_of(node))
+        for node in outermost(term, is_indicator):
+            self.atoms.update(self.atoms_of(node))
 
     def atoms_of(self, term: Expr) -> list[Atom]:
         """The unknown numbers in a term or a formula."""
@@ -110,6 +112,8 @@ class Scene:
             part = candidate if formula == candidate.formula else candidate.giving(formula, 0)
             if formula.op not in COMPARISONS or formula.args[0].sort != NUMBER:
                 self.others.append(part)
+                if formula.op == "eq" and not part.steps:
+                    self.mention(formula)
             elif not self._is_related(part):
                 self._unrelated.append(part)
             else:
@@ -238,6 +242,9 @@ class Average:
             self.scene.seeds.append(self.body(integral))
             self.scene.taken |= integral.variables
             self.scene.mention(self.body(integral))
+            for node in structured_nodes(self.body(integral)):
+                if node.op == "integral" and self.x.name not in node.variables:
+                    self.outer.mention(node)
 
     def moves(self, atom: Atom) -> bool:
         """Whether an atom depends on the variable."""
@@ -255,7 +262,7 @@ class Average:
     def signs(self, integral: Expr) -> int:
         """The signs that the body of an integral evidently has."""
         body, context = self.body(integral), self.informed
-        if body.op == "piecewise" and body == indicator(body.args[0]):
+        if is_indicator(body):
             return NOUGHT | POSITIVE
         return context.assume(call("defined", body)).signs(form_with_cases(context, body))
 

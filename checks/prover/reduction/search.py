@@ -19,64 +19,70 @@ from . import existence, logic, scalars
 from .derivation import Attempt, Derivation, Proof
 from .linear import by_combination
 from .scene import Scene, Source
-from .shapes import has_structure, structured_nodes
+from .shapes import has_structure
 from .sources import (
     adjectives,
     averages,
     calculus,
+    coordinates,
     elementary,
     events,
     extrema,
+    hoelder,
     instances,
     jensen,
+    minimisers,
     norms,
+    orders,
     sums,
+    telescopes,
 )
 from .tactics import alike, convexity, evaluation, induction, means, pointwise, suprema, vectors
 
 SOURCES: tuple[Source, ...] = (
-    *(instances.instances, adjectives.adjectives, instances.congruences, extrema.upper_bounds),
-    *(
-        sums.ranges,
-        averages.swaps,
-        averages.telescopes,
-        averages.signs,
-        averages.averaged_facts,
-        jensen.jensen,
-        averages.cauchy_schwarz,
-        averages.triangles,
-        events.events,
-        sums.single_terms,
-        calculus.estimates,
-        calculus.sums_against_integrals,
-    ),
-    *(
-        norms.products,
-        norms.triangles,
-        norms.squares,
-        norms.squared_facts,
-        norms.equations,
-        elementary.elementary,
-    ),
+    instances.instances,
+    adjectives.adjectives,
+    minimisers.minimisers,
+    instances.congruences,
+    extrema.upper_bounds,
+    coordinates.expansions,
+    sums.ranges,
+    orders.swaps,
+    orders.triangular_swaps,
+    telescopes.telescopes,
+    averages.signs,
+    averages.weights,
+    averages.averaged_facts,
+    jensen.jensen,
+    hoelder.cauchy_schwarz,
+    hoelder.hoelder,
+    coordinates.dual_norms,
+    averages.triangles,
+    events.events,
+    sums.single_terms,
+    calculus.estimates,
+    calculus.sums_against_integrals,
+    norms.products,
+    norms.triangles,
+    norms.squares,
+    norms.squared_facts,
+    norms.equations,
+    elementary.elementary,
 )
 # Each may turn a true goal into a false one.
 TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
-    *(
-        suprema.least_bounds,
-        convexity.subgradients,
-        pointwise.exchanges,
-        pointwise.pointwise,
-        means.means,
-        alike.factors,
-    ),
-    *(
-        vectors.coordinates,
-        induction.induction,
-        alike.isolated,
-        alike.differences,
-        vectors.squaring,
-        alike.alternatives,
-    ),
+    vectors.coordinates,
+    suprema.least_bounds,
+    convexity.subgradients,
+    pointwise.exchanges,
+    pointwise.pointwise,
+    means.means,
+    alike.factors,
+    induction.induction,
+    alike.isolated,
+    vectors.squaring,
+    alike.differences,
+    alike.alternatives,
 )
 _DEEPEST = 24  # goals within goals
 
@@ -237,9 +243,8 @@ class Reduction:
             for fact in (each for each in scene.others if scene.context.assume(each.formula).truth(claim)):
                 if proof := attempt(0.5, lambda derivation, fact=fact: derivation.derive(fact).finish(0)):
                     return proof
-        has_binders = any(node.args and node.args[-1].op == "lambda" for node in structured_nodes(claim))
-        by_scalars = partial(scalars.with_candidates, scene=scene, work=120)
-        if claim.op != "finite" and (proof := attempt(0.3 if has_binders else 0.6, by_scalars, lower)):
+        by_scalars = partial(scalars.with_candidates, scene=scene, work=200)
+        if claim.op != "finite" and (proof := attempt(0.6, by_scalars, lower)):
             return proof
         if proof := attempt(1 if has_cases else 0.6, logic.indicators if has_cases else logic.kinks):
             return proof

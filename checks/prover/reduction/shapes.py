@@ -9,7 +9,7 @@ from ....theory.terms import sorts
 from ....theory.terms.binders import fresh
 from ....theory.terms.functions import is_whole
 from ....theory.terms.logic import INEQUALITIES, gap, oriented
-from ....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, var
+from ....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, num, var
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.laws import is_scalar
 from ...kernel.normal_form.polynomials import Atom, Monomial, Poly
@@ -48,6 +48,10 @@ def is_holder(node: Expr) -> bool:
     return node.sort == sorts.NUMBER and (
         is_structured(node) or (node.op == "pow" and node.args[0].op == "norm")
     )
+
+
+def is_indicator(term: Expr) -> bool:
+    return term.op == "piecewise" and term.args[1:] == (num(1), num(0))
 
 
 def outermost(term: Expr, wanted: Callable[[Expr], bool]) -> Iterator[Expr]:

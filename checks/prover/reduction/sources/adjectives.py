@@ -9,7 +9,6 @@ from .....theory.terms.binders import contains, everything, value_at
 from .....theory.terms.sorts import ADJECTIVES, NUMBER
 from .....theory.terms.tree import Expr, call, num
 from ....kernel.normal_form.polynomials import Poly, canonical
-from ....kernel.theorems.functions import stationary
 from ..derivation import Candidate
 from ..elimination import represented
 from ..scene import Scene
@@ -45,8 +44,6 @@ def adjectives(scene: Scene) -> Iterator[Candidate]:
     for fact in scene.facts(*ADJECTIVES):
         f, where = fact.formula.args[:2]
         points = [x for x in points_of(scene, f) if scene.is_possible(contains(where, x))]
-        if fact.formula.op in ("smooth", "differentiable", "convex"):
-            yield from _at_minimisers(scene, fact, points)
         if fact.formula.op == "lipschitz":
             yield from (
                 fact.then("bounded_gradient", fact.formula, x) for x in points_of(scene, f, gradients=True)
@@ -104,31 +101,3 @@ def _chords(scene: Scene, fact: Candidate, points: list[Expr]) -> Iterator[Candi
                 call("and", call("ge", t := weights[0].expr, 0), call("le", t, 1))
             ):
                 yield meaning_at(fact, x, y, t)
-
-
-def _at_minimisers(scene: Scene, fact: Candidate, points: list[Expr]) -> Iterator[Candidate]:
-    """Where a hypothesis bounds a function from below everywhere."""
-    statement, f = fact.formula, fact.formula.args[0]
-    for bound in scene.facts("forall"):
-        if (
-            bound.steps
-            or bound.formula.args[1].args[0].sort != f.sort.parts[0]
-            or not f.variables <= bound.formula.variables
-        ):
-            continue
-        named = [
-            node.args[1]
-            for node in bound.formula.nodes(under_binders=True)
-            if node.op == "apply" and node.args[0] == f
-        ]
-        for u in (point for point in named if not point.loose):
-            scene.mention(value_at(f, u))
-            if statement.op == "convex":
-                yield from (fact.then("growth", statement, u, y, cost=1) for y in points if y != u)
-            elif statement.args[1] == everything(u.sort) and stationary(statement, u):
-                yield fact.then("stationary", statement, u)
-        if statement.op == "smooth" and scene.round == 2:  # a gradient step tests the bound best
-            for x in points_of(scene, f, gradients=True)[:2]:
-                step = x - value_at(call("gradient", f), x) / statement.args[2]
-                yield fact.then("descent_lemma", statement, x, step, cost=1)
-                yield bound.then("instance", bound.formula, step)

@@ -2,51 +2,60 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 
 from .....theory.terms.binders import indicator, is_finite_range, over, value_at
 from .....theory.terms.logic import negation
-from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import Expr, call, joined, num
+from .....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, call, joined, num
+from ....kernel.normal_form.context import Context
 from ....kernel.theorems.forms import with_body
 from ..derivation import Candidate, applying
 from ..scene import Scene
+from ..shapes import is_indicator, outermost
+
+_MOST_EVENTS = 5
 
 
-def _events(scene: Scene) -> list[Expr]:
-    nodes = (
-        node
-        for seed in scene.seeds
-        for node in seed.nodes()
-        if node.op == "piecewise" and node.sort == NUMBER
-    )
-    return list(dict.fromkeys(node.args[0] for node in nodes if node == indicator(node.args[0])))[:8]
+def _leaves(event: Expr) -> list[Expr]:
+    if event.op in CONNECTIVES:
+        return [leaf for part in event.args for leaf in _leaves(part)]
+    return [min(event, negation(event), key=lambda each: each.op)] if event.op in COMPARISONS else [event]
+
+
+def _cells(context: Context, leaves: list[Expr]) -> Iterator[tuple[Expr, ...]]:
+    """Each choice of an event or its opposite that is not evidently impossible."""
+    if not leaves:
+        yield ()
+        return
+    for choice in (leaves[0], negation(leaves[0])):
+        if not context.assume(choice).absurd and context.truth(choice) is not False:
+            yield from ((choice, *rest) for rest in _cells(context.assume(choice), leaves[1:]))
+
+
+def _holds(event: Expr, cell: tuple[Expr, ...]) -> bool:
+    if event.op in ("and", "or"):
+        return (all if event.op == "and" else any)(_holds(part, cell) for part in event.args)
+    return not _holds(event.args[0], cell) if event.op == "not" else event in cell
 
 
 def events(scene: Scene) -> Iterator[Candidate]:
-    """At an outcome: unions, intersections, complements and inclusions. Outside, the union bound."""
-    found = _events(scene) if scene.outer else []
-    for event in (event for event in found if scene.is_new("event", event)):
-        mark = indicator(event)
-        yield from (Candidate(call("ge", mark, 0), cost=1), Candidate(call("le", mark, 1), cost=1))
-        parts = (
-            joined("add", [*map(indicator, event.args)]) if event.op in ("and", "or") and event.args else None
-        )
-        if parts is not None:
-            yield Candidate(
-                call("le", mark, parts)
-                if event.op == "or"
-                else call("ge", mark, parts - (len(event.args) - 1)),
-                cost=2,
-            )
-    for a, b in itertools.permutations(found, 2):
-        if not scene.is_new("events", a, b):
-            continue
-        if scene.context.assume(a).truth(b):
-            yield Candidate(call("le", indicator(a), indicator(b)), cost=2)
-        if scene.context.assume(a).truth(b) is False and scene.context.assume(negation(a)).truth(b):
-            yield Candidate(call("eq", indicator(a) + indicator(b), 1), cost=2)
+    """At an outcome, each event is a union of the cells that the events cut out. Outside, the union bound."""
+    marks = (
+        dict.fromkeys(node for seed in scene.seeds for node in outermost(seed, is_indicator))
+        if scene.outer
+        else {}
+    )
+    leaves = list(dict.fromkeys(leaf for mark in marks for leaf in _leaves(mark.args[0])))[:_MOST_EVENTS]
+    if marks and scene.is_new("events", *marks):
+        cells = {cell: indicator(joined("and", cell)) for cell in _cells(scene.context, leaves)}
+        for mark in marks:
+            yield from (Candidate(call("ge", mark, 0), cost=1), Candidate(call("le", mark, 1), cost=1))
+            if len(marks) > 1 and set(_leaves(mark.args[0])) <= set(leaves):
+                inside = [part for cell, part in cells.items() if _holds(mark.args[0], cell)]
+                yield Candidate(call("eq", mark, joined("add", inside, num(0))), cost=1.5)
+        if len(marks) > 1 and cells:
+            yield Candidate(call("eq", joined("add", [*cells.values()]), 1), cost=1.5)
+            yield from (Candidate(call("ge", part, 0), cost=1.5) for part in cells.values())
     yield from _union_bounds(scene)
 
 
@@ -54,8 +63,9 @@ def _union_bounds(scene: Scene) -> Iterator[Candidate]:
     for average in scene.averages():
         for integral in average.integrals:
             body = average.body(integral)
-            if body.op != "piecewise" or body.sort != NUMBER or body != indicator(event := body.args[0]):
+            if not is_indicator(body):
                 continue
+            event = body.args[0]
             union = event if event.op == "exists" else negation(event)
             if union.op != "exists" or not (is_finite_range(where := union.args[0]) or where.op == "var"):
                 continue

@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from .....theory.terms.binders import contains, parameter_of, value_at
+from .....theory.terms.logic import INEQUALITIES
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import Expr, var
+from .....theory.terms.tree import Expr, call, var
 from ....kernel.normal_form.context import Context
-from ....kernel.normal_form.polynomials import ONE, Atom
+from ....kernel.normal_form.polynomials import GIVES_UP, ONE, Atom
 from ....kernel.normal_form.structure import Linear, as_term
 from ...solving import collect
 from ..derivation import Candidate, applying
+from ..optima import stationary_points
 from ..scene import Scene
-from ..shapes import distinct, head_of, is_holder, key_of, outermost
+from ..shapes import distinct, head_of, is_holder, is_indicator, key_of, outermost
 
 _MOST_VALUES = 6  # of one variable, in one round
 
@@ -80,6 +82,7 @@ def values_for(scene: Scene, x: Expr, body: Expr, hidden: frozenset[str] = froze
         ]
     values = [solved(context, x, *pair) for pair in dict.fromkeys(pairs) if pair[0].sort == pair[1].sort]
     if not patterns:
+        values += _best_values(scene, x, body) if x.sort == NUMBER and body.op in INEQUALITIES else []
         names = frozenset().union(*(term.variables for term in scene.seeds))
         values += [var(name) for name in sorted(names) if x.sort == NUMBER and _is_number(scene, name)]
         values += [
@@ -88,6 +91,26 @@ def values_for(scene: Scene, x: Expr, body: Expr, hidden: frozenset[str] = froze
     return distinct(
         context, (value for value in values if value is not None and not value.variables & hidden)
     )
+
+
+def _best_values(scene: Scene, x: Expr, inequality: Expr) -> list[Expr]:
+    """Where a bound is tightest: by itself, or as Chernoff's bound on the chance of passing a level."""
+    context, (small, large) = scene.context, inequality.args[:: 1 if inequality.op[0] == "l" else -1]
+    if x.name not in small.variables or x.name not in large.variables:
+        objectives = [large - small]
+    else:
+        nodes = (node for seed in scene.seeds for node in seed.nodes(under_binders=True))
+        sides = (
+            side
+            for node in nodes
+            if is_indicator(node) and node.args[0].op in INEQUALITIES
+            for side in node.args[0].args
+        )
+        rate = call("log", large) if small.op == "integral" else large
+        objectives = [rate + sign * x * level for level in sides if not level.loose for sign in (-1, 1)]
+    with suppress(*GIVES_UP):
+        return [point for each in objectives for point in stationary_points(context, x, context.form(each))]
+    return []
 
 
 def _is_number(scene: Scene, name: str) -> bool:

@@ -91,5 +91,7 @@ def single_terms(scene: Scene) -> Iterator[Candidate]:
             points = [
                 point for point in points_for(scene, node, region(node)) if scene.is_new("term", node, point)
             ]
-            if points and not average.signs(node) & NEGATIVE:
+            if not average.signs(node) & NEGATIVE:
+                if len(average.integrals) > 1:
+                    average.scene.add(applying("one_term", node, average.x, cost=2.1))
                 yield from (applying("one_term", node, point, cost=2.1) for point in points)

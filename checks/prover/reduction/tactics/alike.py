@@ -76,8 +76,8 @@ def isolated(scene: Scene, claim: Expr) -> Iterator[Attempt]:
             continue
         poly, (name,) = as_variables(context, scene.taken, target, atoms)
         for root, sense in itertools.islice(roots(context, poly, name.name), 1):
-            for op in {1: ["ge"], -1: ["le"]}.get(sense, ["le", "ge"]):
-                formula = call(op[0] + claim.op[1], node, written(root))
+            if sense:
+                formula = call(("g" if sense > 0 else "l") + claim.op[1], node, written(root))
                 yield lambda derivation, formula=formula: derivation.have(formula).finish(0)
 
 

@@ -113,7 +113,9 @@ def exchanges(scene: Scene, claim: Expr) -> Iterator[Attempt]:
     integrals = [node for node in structured_nodes(claim) if node.op == "integral"]
     for whole in (node for node in integrals if node.args[0].op == "counting"):
         body = whole.args[1].args[1]
-        if body.op == "integral" and any(other.args[0] == body.args[0] for other in integrals):
+        if body.op == "integral" and any(
+            other.args[0] == body.args[0] != whole.args[0] for other in integrals
+        ):
             yield partial(_exchanged, whole)
 
 

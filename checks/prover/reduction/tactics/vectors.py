@@ -39,7 +39,7 @@ def _rewriting(steps: list[Step], derivation: Derivation) -> Proof:
             derivation.apply(Step("rewrite", (norm, call("sqrt", expansion))))
         else:
             derivation.apply(Step("rewrite", (product, expansion)))
-    return derivation.finish()
+    return derivation.finish(derivation.depth + 1)
 
 
 def squaring(scene: Scene, claim: Expr) -> Iterator[Attempt]:
