@@ -4,10 +4,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from flint import arb
-
 from ....theory.errors import InputError
-from ...deadline import checkpoint
 from ..algebra.pieces import pieces
 from ..algebra.polynomials import Polynomials
 from ..arithmetic import intervals as iv
@@ -22,10 +19,11 @@ from ..extrema.maxima import read_problem
 from ..number import Enclosure
 from ..regularity.definedness import require_defined
 from ..regularity.singularities import between_singularities
-from ..tolerance import MOST_BITS, NeedsPrecision, Tolerance, rising_precision
+from ..tolerance import NeedsPrecision, Tolerance
 from ..variable_boxes import Side, cut_point, read_side
 from .oscillation import by_parts
 from .quadrature import Cell, End, EndCell, cell, end_cell
+from .refinement import refined
 
 BUDGET = 60_000
 """The most cells that one integral splits."""
@@ -47,8 +45,14 @@ def integral(source: Any, over: Mapping[Any, Any], tol: Any = None, *, rtol: Any
     if len(domains) != 1 or any(domain.integer for domain in domains.values()):
         raise InputError('an integral is taken over one real variable, like {"x": "[0, 1]"}')
     graph = Graph(list(domains))
+    value = integral_of(graph.read(expr), read_side(graph, *domains.popitem()), tolerance, BUDGET)
+    return tolerance.demand(value, "the integral")
+
+
+def integral_of(node: Node, whole: Side, tolerance: Tolerance, budget: int) -> Enclosure:
+    """The narrowest enclosure that is found, of the integral of a node in the one variable of its graph."""
     exact, parts = Fraction(0), []
-    for formula, side in pieces(graph.read(expr), 0, read_side(graph, *domains.popitem())):
+    for formula, side in pieces(node, 0, whole):
         if (value := _exactly(formula, side)) is not None:
             exact += value
         else:
@@ -56,7 +60,14 @@ def integral(source: Any, over: Mapping[Any, Any], tol: Any = None, *, rtol: Any
             parts += [(formula, part) for part in between_singularities(formula, side)]
     if not parts:
         return Enclosure.of(exact)
-    return tolerance.demand(_Adaptive(parts, exact, tolerance).run(), "the integral")
+
+    def cells() -> Iterator[Cell | EndCell]:
+        family = Family()
+        return (first for formula, side in parts for first in _first_cells(family, formula, side))
+
+    if (total := refined(cells, exact, tolerance, budget)) is None:
+        raise ToleranceError("no finite bound on the integral was found, and it may not exist")
+    return total
 
 
 def _exactly(node: Node, side: Side) -> Fraction | None:
@@ -67,47 +78,6 @@ def _exactly(node: Node, side: Side) -> Fraction | None:
     if polynomial is None or lo is None or hi is None:
         return None
     return fraction(polynomial.integral()(rational(hi)) - polynomial.integral()(rational(lo)))
-
-
-class _Adaptive:
-    """Splits the cells with the largest errors, round after round."""
-
-    def __init__(self, parts: list[tuple[Node, Side]], exact: Fraction, tolerance: Tolerance) -> None:
-        self.parts, self.exact, self.tolerance = parts, exact, tolerance
-        self.work = 0
-        self.best: arb | None = None
-
-    def run(self) -> Enclosure:
-        rising_precision(self.tolerance.bits, self._refine)
-        if self.best is None:
-            raise ToleranceError("no finite bound on the integral was found, and it may not exist")
-        return Enclosure.of(self.best)
-
-    def _refine(self) -> None:
-        family = Family()
-        cells = [first for node, side in self.parts for first in _first_cells(family, node, side)]
-        while True:
-            total = sum((part.value for part in cells), iv.as_ball(iv.point(self.exact)))
-            if total.is_finite() and (self.best is None or total.rad() < self.best.rad()):
-                self.best = total
-            allowed = self.tolerance.slack(total.abs_lower()) / 2
-            hopeless = self.tolerance.absolute and total.abs_lower() > allowed * arb(2) ** (2 * MOST_BITS)
-            if total.rad() <= allowed or self.work > BUDGET or hopeless:
-                return
-            errors = [part.value.rad() if part.value.is_finite() else iv.INF for part in cells]
-            if total.is_finite() and not 2 * sum(errors) > total.rad():
-                raise NeedsPrecision
-            threshold = min(max((allowed / (2 * len(cells))).mid(), (max(errors) / 256).mid()), max(errors))
-            self.work += 1 + len(cells) // 64
-            finer = []
-            for part, error in zip(cells, errors, strict=True):
-                if error >= threshold and self.work <= BUDGET:
-                    checkpoint()
-                    self.work += part.cost * (1 + part.objective.size // 32)
-                    finer += part.halves()
-                else:
-                    finer.append(part)
-            cells = finer
 
 
 def _first_cells(family: Family, node: Node, side: Side) -> Iterator[Cell | EndCell]:

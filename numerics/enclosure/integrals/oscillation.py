@@ -19,7 +19,7 @@ _MOST_NODES = 400
 def by_parts(node: Node, oscillates: Callable[[Node], bool], steps: int) -> tuple[Node, Node, Node] | None:
     """F, s and r with ``node = F' + s + r`` where they are smooth. s has no waves; each step shrinks r."""
     graph = node.graph
-    waves = _as_waves(node, oscillates)
+    waves = as_waves(node, oscillates)
     if waves is None or set(waves) <= {_STILL} or any(part.op in branches.CHOICES for part in below([node])):
         return None
     antiderivative = steady = rest = graph.zero
@@ -43,7 +43,8 @@ def by_parts(node: Node, oscillates: Callable[[Node], bool], steps: int) -> tupl
     return antiderivative, steady, rest
 
 
-def _as_waves(node: Node, oscillates: Callable[[Node], bool]) -> Waves | None:
+def as_waves(node: Node, oscillates: Callable[[Node], bool]) -> Waves | None:
+    """None if it has no sine or cosine of an angle that oscillates, or is not a polynomial in those."""
     graph, known = node.graph, {}
     half, zero = graph.number(Fraction(1, 2)), graph.zero
     for part in below([node]):

@@ -1,0 +1,1 @@
+"""Long sums and infinite series."""
