@@ -16,9 +16,9 @@ from ..theory.errors import InputError
 from ..theory.notation import Expr, read_expression, var
 from ..theory.terms.tree import COMPARISONS
 from .enclosure import Enclosure, Evaluator, ToleranceError, ball, enclose, on_arrays, precision
+from .enclosure.algebra.rationals import simplest_between
 from .enclosure.arithmetic import intervals as iv
 from .enclosure.arithmetic.balls import current_bits
-from .enclosure.arithmetic.exact import simplest_between
 
 U = var("u")
 SAMPLES = 2049

@@ -17,9 +17,10 @@ from ..theory.caching import cached_property
 from ..theory.errors import InputError
 from ..theory.floats import admit
 from ..theory.notation import Expr, read_expression, read_number
-from ..theory.terms.tree import num, var
+from ..theory.terms.tree import joined, num, var
 from .enclosure import enclose
-from .enclosure.arithmetic.balls import fraction, rational
+from .enclosure.algebra.rationals import rational
+from .enclosure.arithmetic.balls import fraction
 
 Monomial = tuple[int, ...]
 
@@ -151,14 +152,12 @@ def support(power: Sequence[Any]) -> tuple[int, ...]:
 
 def total(terms: Iterable[Expr]) -> Expr:
     """The sum of any number of trees."""
-    terms = list(terms) or [num(0)]
-    return terms[0] if len(terms) == 1 else Expr("add", *terms)
+    return joined("add", [*terms], num(0))
 
 
 def product(coefficient: Fraction, factors: list[Expr]) -> Expr:
     """A multiple of a product of any number of trees."""
-    factors = factors if coefficient == 1 and factors else [num(coefficient), *factors]
-    return factors[0] if len(factors) == 1 else Expr("mul", *factors)
+    return joined("mul", factors if coefficient == 1 and factors else [num(coefficient), *factors])
 
 
 def read_polynomial(source: Any, dimension: int | None = None) -> Polynomial:

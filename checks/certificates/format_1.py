@@ -9,10 +9,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..kernel.checker import PROVED, VACUOUS, Certificate, obligations
-from ..kernel.format import MAX_NAMES, read_status, read_steps, read_terms, typed
 from ..kernel.goals import Definedness, Goal, Rejected, Step
 from ..kernel.rules import premises
 from ..prover.statements import read_point, read_problem
+from .format_2 import MAX_NAMES, read_status, read_steps, read_terms, typed
 
 _CLOSING = ("compute", "cover", "z3")  # these leave no goals, so only the kernel need run them
 

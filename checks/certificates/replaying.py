@@ -10,7 +10,6 @@ from ...numerics.deadline import OutOfTime, deadline
 from ...theory.errors import InputError
 from ..kernel.budget import Budget, Exhausted
 from ..kernel.checker import Certificate
-from ..kernel.format import FORMAT, VERSION, from_data, typed
 from ..kernel.normal_form.polynomials import GIVES_UP
 from ..prover.decide import decide
 from ..prover.statements import as_text, conditions, read_point, read_problem, show
@@ -18,6 +17,7 @@ from ..prover.verdicts import grant
 from ..verdict import Status, Verdict
 from .files import load
 from .format_1 import completed, read_format_1
+from .format_2 import FORMAT, VERSION, from_data, typed
 
 MAX_WORK = 12_000  # more than a whole search may spend
 

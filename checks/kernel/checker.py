@@ -16,6 +16,7 @@ from .normal_form.context import Context
 from .points import is_true, undefined_part
 from .problem import Point, Problem
 from .rules import premises
+from .well_formed import check_terms
 
 STATUSES = PROVED, REFUTED, UNDEFINED, VACUOUS = "proved", "refuted", "undefined", "vacuous"
 Trace = list[tuple[int, Goal | Definedness, Step]]
@@ -93,6 +94,8 @@ def check(certificate: Certificate) -> Trace:
         certificate.steps,
         certificate.point,
     )
+    written = [problem.claim, *problem.hypotheses, *problem.definitions.values(), *(point or {}).values()]
+    check_terms([*written, *(term for step in steps for term in step.terms)])
     if has_order(problem):
         problem, status, steps = plain_claim(problem, status, steps)
     require(point is None or status_at(problem, point) == status, f"the claim is not {status} at its point")

@@ -50,6 +50,10 @@ class Goal:
     def variables(self) -> frozenset[str]:
         return self.context.variables | self.claim.variables
 
+    def facts_named(self, step: Step) -> tuple[Expr, ...]:
+        require(set(step.terms) <= set(self.context.facts), "it names what is not a fact")
+        return step.terms
+
     def given(self, *facts: Expr) -> Goal:
         return Goal(self.context.assume(*facts), self.claim)
 

@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 
-from ...theory.terms.binders import contains, value_at
 from ...theory.terms.logic import conjuncts, lift_piecewise, negation
 from ...theory.terms.sorts import NUMBER, TRUTH, Sort
 from ...theory.terms.tree import Expr, call
 from .calculus import antiderivative, convergence, divergence, telescoping_series
 from .covers import is_cover
-from .generalization import generalized
-from .goals import Definedness, Goal, Premises, Rejected, Step, definedness, require
+from .goals import Definedness, Goal, Premises, Step, require
 from .lemmas import LEMMAS
 from .normal_form.context import Context
 from .points import is_true
 from .segments import concave, monotone
 from .smt import MAX_EFFORT, THEORIES, Abstraction
-from .theorems import THEOREMS
+from .structured_rules import choose, fix, generalize, note, parts, theorem
 
 
 def premises(goal: Goal | Definedness, step: Step) -> Premises:
@@ -38,15 +36,10 @@ def _pair(step: Step) -> tuple[Expr, ...]:
     return _terms(step, *[step.terms[0].sort if step.terms and step.terms[0].sort.shape else NUMBER] * 2)
 
 
-def _facts(goal: Goal, step: Step) -> tuple[Expr, ...]:
-    require(set(step.terms) <= set(goal.context.facts), "it names what is not a fact")
-    return step.terms
-
-
 def _fact(goal: Goal, step: Step) -> tuple[Expr, Context]:
     """The one fact that a step names, and the context without it."""
     (fact,) = _terms(step, TRUTH)
-    _facts(goal, step)
+    goal.facts_named(step)
     return fact, Context(goal.context.integers).assume(*(f for f in goal.context.facts if f != fact))
 
 
@@ -95,7 +88,7 @@ def _contrapose(goal: Goal, step: Step) -> Premises:
 
 def _keep(goal: Goal, step: Step) -> Premises:
     """Forget all but some facts."""
-    return [], [Goal(Context(goal.context.integers).assume(*_facts(goal, step)), goal.claim)]
+    return [], [Goal(Context(goal.context.integers).assume(*goal.facts_named(step)), goal.claim)]
 
 
 def _let(goal: Goal, step: Step) -> Premises:
@@ -141,13 +134,15 @@ def _compute(goal: Goal, _: Step) -> Premises:
 
 def _cover(goal: Goal, step: Step) -> Premises:
     """On each box of a cover, ball arithmetic shows that the claim holds, or that a fact fails."""
-    require(is_cover(goal.context, goal.claim, _facts(goal, step), step.text), "the boxes are not a cover")
+    require(
+        is_cover(goal.context, goal.claim, goal.facts_named(step), step.text), "the boxes are not a cover"
+    )
     return [], []
 
 
 def abstraction(goal: Goal, step: Step) -> Abstraction:
     """The constraints that a counterexample would meet."""
-    formulas = [*_facts(goal, step), *conjuncts(negation(goal.claim))]
+    formulas = [*goal.facts_named(step), *conjuncts(negation(goal.claim))]
     require(step.text in THEORIES, "there is no such theory")
     require(not any(map(goal.denial.unmet, formulas)), "a guarded part may be undefined")
     return Abstraction(goal.denial, formulas, step.text)
@@ -159,61 +154,12 @@ def _z3(goal: Goal, step: Step) -> Premises:
     return [], []
 
 
-def _new(goal: Goal, x: Expr, binder: Expr) -> tuple[Expr, Expr]:
-    """That a new variable is in the set of a quantifier, and the body at it."""
-    require(x.op == "var" and x.name not in goal.variables, "the name is not new")
-    return contains(binder.args[0], x), value_at(binder.args[1], x)
-
-
-def _fix(goal: Goal, step: Step) -> Premises:
-    """Prove a claim about all points for a new variable."""
-    require(goal.claim.op == "forall" and len(step.terms) == 1, "the claim is not about all points")
-    member, body = _new(goal, step.terms[0], goal.claim)
-    return [], [Goal(goal.context.assume(member), body)]
-
-
-def _choose(goal: Goal, step: Step) -> Premises:
-    """Name a point that a fact says exists."""
-    require(
-        len(step.terms) == 2 and step.terms[0].op == "exists", "it takes a fact about some point, and a name"
-    )
-    require(step.terms[0] in goal.context.facts, "it names what is not a fact")
-    return [], [goal.given(*_new(goal, step.terms[1], step.terms[0]))]
-
-
-def _note(goal: Goal, _: Step) -> Premises:
-    """Only the points at which the claim is defined matter, so that may be a fact."""
-    return [], [goal.given(call("defined", goal.claim))]
-
-
-def _parts(goal: Goal, _: Step) -> Premises:
-    """The claim says that a term is defined."""
-    require(goal.claim.op == "defined", "the claim is not that a term is defined")
-    return [*definedness(goal.context, goal.claim.args[0])], []
-
-
-def _theorem(goal: Goal, step: Step) -> Premises:
-    """Show that some terms are defined, prove a theorem's premises for them, and use its conclusion."""
-    require(step.text in THEOREMS, "there is no such theorem")
-    try:
-        *needs, conclusion = THEOREMS[step.text](*step.terms)
-    except (TypeError, ValueError, IndexError):
-        raise Rejected("its arguments are of the wrong sort or number") from None
-    side = [each for term in dict.fromkeys(step.terms) for each in goal.defining(term)]
-    return [*side], [*map(goal.towards, needs), goal.given(conclusion)]
-
-
-def _generalize(goal: Goal, step: Step) -> Premises:
-    """Keep some facts, and put a variable for each term that is not scalar, once it is in normal form."""
-    return [], [generalized(goal, _facts(goal, step))[0]]
-
-
 RULES: dict[str, Callable[[Goal, Step], Premises]] = {
     rule.__name__.lstrip("_"): rule
     for rule in (
         *(_evident, _have, _cases, _split, _either, _contrapose, _keep, _let, _rewrite),
         *(_lemma, _induction, monotone, concave, _compute, _cover, _z3),
-        *(_fix, _choose, _note, _parts, _theorem, _generalize),
+        *(fix, choose, note, parts, theorem, generalize),
         *(antiderivative, telescoping_series, convergence, divergence),
     )
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -28,7 +28,8 @@ _PATIENCE = 2  # seconds; z3 does not count all of its work on algebraic numbers
 @dataclass(frozen=True)
 class Answer:
     impossible: bool
-    model: dict[Monomial, Fraction] | None
+    model: Any
+    """What the caller read from z3's model, if there is one."""
     effort: int
 
 
@@ -121,19 +122,19 @@ class Abstraction:
                 sin, cos = (self._symbol(((Atom.of(op, *atom.args), 1),)) for op in ("sin", "cos"))
                 self._assert(f"(= (+ (* {sin} {sin}) (* {cos} {cos})) 1.0)")
 
-    def solve(self, effort: int) -> Answer:
+    def solve(self, effort: int, read: Callable[[Any], Any] = lambda _: None) -> Answer:
         """Ask z3, in a context of its own, within a limit on its own count of work.
 
         All of z3 runs where no signal is handled, since its destructors would swallow a Ctrl-C.
         """
         running: list[Any] = []
         answer = uninterrupted(
-            lambda: self._ask(effort, running), stop=lambda: [own.interrupt() for own in running[:]]
+            lambda: self._ask(effort, read, running), stop=lambda: [own.interrupt() for own in running[:]]
         )
         tally(2 + len(self.lines) / 10 + answer.effort / 4000)
         return answer
 
-    def _ask(self, effort: int, running: list[Any]) -> Answer:
+    def _ask(self, effort: int, read: Callable[[Any], Any], running: list[Any]) -> Answer:
         """``running`` holds the context for as long as there is a search to interrupt."""
         import z3
 
@@ -149,23 +150,12 @@ class Abstraction:
         running.clear()
         statistics = solver.statistics()
         spent = statistics.get_key_value("rlimit count") if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
-        if result != z3.sat:
-            return Answer(result == z3.unsat, None, spent)
-        model = solver.model()
-        found = {str(symbol): model[symbol] for symbol in model.decls()}
-        values = (found.get(f"v{index}") for index in range(len(self.symbols)))
-        return Answer(False, dict(zip(self.symbols, map(_fraction, values), strict=True)), spent)
+        return Answer(result == z3.unsat, read(solver.model()) if result == z3.sat else None, spent)
 
 
 def _has_root(atom: Atom, exponent: Rational) -> bool:
     """Whether a power is worth tying to its atom. For the likes of sqrt(pi), the range says enough."""
     return exponent.denominator <= (_DEEPEST_ROOT if atom.expr.variables or atom.op == "base" else 1)
-
-
-def _fraction(value: Any) -> Fraction:
-    if value is None:
-        return Fraction(0)
-    return Fraction((value.approx(30) if hasattr(value, "approx") else value).as_string())
 
 
 def _all(op: str, parts: Iterable[str]) -> str:

@@ -10,8 +10,8 @@ from ...theory import notation
 from ...theory.errors import InputError
 from ...theory.terms.logic import conjuncts
 from ...theory.terms.tree import COMPARISONS, Expr
+from ..certificates.format_2 import to_data
 from ..kernel.checker import Certificate, check
-from ..kernel.format import to_data
 from ..kernel.growth import has_order, whatever_the_constant
 from ..kernel.points import is_true, undefined_part
 from ..kernel.problem import Point, Problem

@@ -18,7 +18,7 @@ from ...theory.caching import cached_property
 from ...theory.distributions.splines import L_N, mesh
 from ..curves import Curve
 from ..enclosure import Enclosure, ball, precision
-from ..enclosure.arithmetic.balls import rational
+from ..enclosure.algebra.rationals import rational
 from ..inputs import Floats
 
 CAREFUL = 512  # up to this N every value of a table is rounded from a ball

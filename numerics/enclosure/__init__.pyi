@@ -1,4 +1,4 @@
-from .arithmetic.balls import ends as ends
+from .algebra.rationals import ends as ends
 from .arithmetic.balls import precision as precision
 from .errors import Overlap as Overlap
 from .errors import ToleranceError as ToleranceError

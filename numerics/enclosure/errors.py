@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from ...theory.errors import InputError
+from .arithmetic.balls import TooLarge as TooLarge
 
 
 class Undefined(InputError):
@@ -17,10 +18,6 @@ class Undefined(InputError):
 
 class Unbounded(InputError):
     """A supremum or a seminorm is certainly infinite, or an integral certainly diverges."""
-
-
-class TooLarge(InputError):
-    """A value is too large to be written as a fraction."""
 
 
 class ToleranceError(ArithmeticError):

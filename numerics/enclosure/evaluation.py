@@ -1,4 +1,4 @@
-"""From what a user passes to a term, and from a node to two fractions around its value."""
+"""Into the arithmetic and out of it: input as a term, and a node as a term or as bounds on its value."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -7,12 +7,13 @@ from typing import Any
 from flint import arb
 
 from ...theory import notation
+from ...theory.errors import InputError
 from ...theory.floats import is_float
-from ...theory.terms.tree import Expr, num
+from ...theory.terms.tree import Expr, num, var
 from ..deadline import checkpoint
 from .arithmetic import intervals as iv
 from .arithmetic.balls import MAX_BITS, fraction, precision
-from .arithmetic.graph import Node
+from .arithmetic.graph import Node, topological_order
 from .arithmetic.program import on_intervals
 from .errors import ToleranceError, TooLarge, Undefined
 
@@ -30,6 +31,30 @@ def as_expression(source: Any, names: Sequence[str] | None = None) -> Expr:
     if is_float(source) or hasattr(source, "dtype"):
         return num(notation.read_number(source))
     return notation.read_expression(source, names)
+
+
+def as_term(node: Node) -> Expr:
+    """A node as an expression. At a kink, a slope is that of one side."""
+    exprs: dict[Node, Expr] = {}
+    for part in topological_order([node]):
+        args = [exprs[arg] for arg in part.args]
+        if part.number is not None:
+            exprs[part] = num(part.number)
+        elif part.op == "var":
+            exprs[part] = var(node.graph.names[part.index])
+        elif part.op == "switch":
+            exprs[part] = Expr("piecewise", Expr("ge", args[0], num(0)), *args[1:])
+        elif part.op == "piecewise":  # "and" and "or" were read as choices between truth values
+            test = args[0] if args[0].is_formula else Expr("eq", args[0], num(1))
+            branches = [Expr("piecewise", b, num(1), num(0)) if b.is_formula else b for b in args[1:]]
+            exprs[part] = Expr("piecewise", test, *branches)
+        elif part.op == "not" and not args[0].is_formula:
+            exprs[part] = Expr("eq", args[0], num(0))
+        elif part.op == "polygamma":
+            raise InputError("the derivative of gamma, factorial or binomial has no closed form here")
+        else:
+            exprs[part] = Expr(part.op, *args)
+    return exprs[node]
 
 
 def value_ends(node: Node, inputs: Sequence[Ends], bits: int) -> Ends:
@@ -51,10 +76,10 @@ def value_ends(node: Node, inputs: Sequence[Ends], bits: int) -> Ends:
             settled = (lo.is_finite() and width <= abs(lo) * arb(2) ** -bits) or (
                 len(inputs) > 0 and width.is_finite() and 2 * width > last_width
             )
-            if settled and not flags & iv.DOUBT:
+            if settled and not flags & iv.PARTIAL:
                 return fraction(lo, -1), fraction(hi, 1)
             if extra >= _SPARE_BITS and extra >= min(2 * _largest_exponent(values), MAX_BITS // 8):
-                if flags & iv.DOUBT:
+                if flags & iv.PARTIAL:
                     raise ToleranceError("cannot tell whether the expression has a real value")
                 if not width.is_finite():
                     raise TooLarge("the value, or a part of it, is too large to enclose")

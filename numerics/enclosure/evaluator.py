@@ -7,13 +7,14 @@ from typing import Any, TypeVar, cast
 from flint import arb
 
 from ...theory.terms.tree import Expr
+from .algebra.folding import FoldingGraph
 from .arithmetic import box_bounds
 from .arithmetic import intervals as iv
 from .arithmetic.balls import current_bits
-from .arithmetic.graph import Graph
-from .arithmetic.intervals import DOUBT, ROUGH, Interval
+from .arithmetic.intervals import PARTIAL, ROUGH, Interval
 from .arithmetic.objective import Family, Objective
-from .evaluation import as_expression
+from .evaluation import as_expression, as_term
+from .extrema.steering import slopes_on
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -50,7 +51,7 @@ class Evaluator:
         self._compile()
 
     def _compile(self) -> None:
-        self._node = Graph(self.names).read(self._expr)
+        self._node = FoldingGraph(self.names).read(self._expr)
         self._families: dict[int, Family] = {}
         self._stale = False
 
@@ -74,7 +75,7 @@ class Evaluator:
         if jet := objective.jet(list(point), 0):
             return jet[0]
         value = objective.evaluate([iv.around(x) for x in point])[0]
-        return None if value[2] & DOUBT or not iv.is_bounded(value) else iv.as_ball(value)
+        return None if value[2] & PARTIAL or not iv.is_bounded(value) else iv.as_ball(value)
 
     @_recompiling
     def gradient(self, box: Sequence[Interval]) -> list[Interval] | None:
@@ -82,7 +83,7 @@ class Evaluator:
 
         None unless the function is certainly continuous there.
         """
-        return self._objective().slopes(box)
+        return slopes_on(self._objective(), box)
 
     @_recompiling
     def curvature(self, box: Sequence[Interval], name: str) -> Interval | None:
@@ -91,7 +92,7 @@ class Evaluator:
         if whole[2] & ROUGH:
             return None
         if self.names.index(name) not in objective.axes:
-            return iv.NOUGHT
+            return iv.AT_ZERO
         objective.gradient(values)
         hessian = objective.hessian(values)
         return hessian[objective.axes.index(self.names.index(name))][-1] if hessian else None
@@ -134,5 +135,5 @@ def derivative(expr: Expr, name: str) -> Expr:
     >>> derivative(read_expression("sin(x)", ["x"]), "x")
     cos(x)
     """
-    graph = Graph([name, *sorted(expr.variables - {name})])
-    return graph.write(graph.derivative(graph.read(expr), 0))
+    graph = FoldingGraph([name, *sorted(expr.variables - {name})])
+    return as_term(graph.derivative(graph.read(expr), 0))

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...theory.terms.functions import FUNCTIONS
+from .algebra.folding import FoldingGraph
 from .arithmetic import intervals as iv
 from .arithmetic.balls import precision
-from .arithmetic.graph import Graph, Node
+from .arithmetic.graph import Node
 from .arithmetic.program import Program, Rule, interval_rule
 from .evaluation import as_expression
 from .number import Enclosure, ball
@@ -71,7 +72,7 @@ def _scalar_rule(node: Node) -> Rule:
             return math.nan
         with precision(64):
             lo, hi, flags = interval_rule(node)(*[iv.around(ball(x)) for x in args])
-            return math.nan if flags & iv.DOUBT else float(lo if hi <= 0 else hi)
+            return math.nan if flags & iv.PARTIAL else float(lo if hi <= 0 else hi)
 
     return careful
 
@@ -111,7 +112,7 @@ def on_floats(source: Any, names: Sequence[str]) -> Callable[..., float]:
     >>> on_floats("sqrt(x) + y", ["x", "y"])(4.0, 1.0)
     3.0
     """
-    program = Program([Graph(names).read(as_expression(source, names))], _leaf, _scalar_rule)
+    program = Program([FoldingGraph(names).read(as_expression(source, names))], _leaf, _scalar_rule)
     return lambda *point: program(point)
 
 
@@ -120,7 +121,7 @@ def on_arrays(source: Any, names: Sequence[str]) -> Callable[..., Any]:
     import numpy as np
 
     with np.errstate(all="ignore"):
-        program = Program([Graph(names).read(as_expression(source, names))], _leaf, _array_rule)
+        program = Program([FoldingGraph(names).read(as_expression(source, names))], _leaf, _array_rule)
 
     def function(*arrays: Any) -> Any:
         inputs = [np.asarray(array, dtype=float) for array in arrays]

@@ -18,10 +18,12 @@ from ...theory.errors import InputError
 from ...theory.floats import is_float, is_short, spacing
 from ...theory.notation.reading import read_number
 from ...theory.printable import make_printable, printable
+from ...theory.terms.rationals import bits as bits_of
 from ...theory.terms.tree import Expr, var
-from .arithmetic import exact
-from .arithmetic.balls import current_bits, ends, fraction, precision, rational_ball
-from .arithmetic.graph import Graph, Node
+from .algebra.folding import FoldingGraph
+from .algebra.rationals import ends
+from .arithmetic.balls import current_bits, fraction, precision, rational_ball
+from .arithmetic.graph import Node
 from .errors import Overlap, ToleranceError, Undefined
 from .evaluation import as_expression, value_ends
 
@@ -120,7 +122,7 @@ class Enclosure:
         )
 
     def __str__(self) -> str:
-        if self.exact and exact.bits(self.lo) <= 64:
+        if self.exact and bits_of(self.lo) <= 64:
             return str(self.lo)
         return "[{}, {}]".format(*self.decimals())
 
@@ -307,7 +309,7 @@ def evaluate(expr: Expr, at: Mapping[str, Any], bits: int) -> Enclosure:
     if not (isinstance(bits, numbers.Integral) and 2 <= bits <= _MOST_BITS):
         raise InputError(f"the precision must be from 2 to {_MOST_BITS} bits, not {printable(bits)}")
     wide = {name: value for name, value in at.items() if isinstance(value, Enclosure) and not value.exact}
-    graph = Graph(list(wide))
+    graph = FoldingGraph(list(wide))
     values = {
         name: graph.read(as_expression(value.lo if isinstance(value, Enclosure) else value, ()))
         for name, value in at.items()
@@ -345,7 +347,7 @@ def binary_size(value: Fraction) -> int:
 
 
 def _shortened(lo: Fraction, hi: Fraction) -> Enclosure:
-    if max(exact.bits(lo), exact.bits(hi)) > _LONG and lo != hi:
+    if max(bits_of(lo), bits_of(hi)) > _LONG and lo != hi:
         lo, hi = (_rounded(end, hi - lo, way) for end, way in ((lo, math.floor), (hi, math.ceil)))
     return Enclosure(lo, hi)
 

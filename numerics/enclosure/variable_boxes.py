@@ -11,10 +11,10 @@ from flint import arb
 from ...theory.errors import InputError
 from ...theory.notation.domains import Domain
 from .algebra import reductions
+from .algebra.rationals import simplest_between
 from .arithmetic import interval_functions
 from .arithmetic import intervals as iv
 from .arithmetic.balls import MAX_BITS, current_bits, fraction
-from .arithmetic.exact import simplest_between
 from .arithmetic.graph import Graph, Node
 from .arithmetic.intervals import INF, NEG_INF, OPEN_HI, OPEN_LO, Interval
 from .arithmetic.program import constant_range

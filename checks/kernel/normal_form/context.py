@@ -31,7 +31,7 @@ from ..budget import tally
 from .laws import PI, RISING, Normaliser
 from .polynomials import HALF, Atom, FormTooLarge, Monomial, Poly, factored
 from .ranges import NOT_NEGATIVE, Range, image
-from .structure import Linear
+from .structure import Linear, range_of_leaf
 
 
 class Context(Normaliser):
@@ -77,7 +77,7 @@ class Context(Normaliser):
     def _extended(self, new: list[Expr], integers: frozenset[str]) -> Context:
         whole = {x for fact in new for x in fact.variables if fact.size == 4 and fact == is_whole(var(x))}
         child = Context(integers | whole)
-        child.symmetric = self.symmetric | {self._symmetric_by(fact) for fact in new} - {TRUE}
+        child.symmetric = self.symmetric | Linear(self).symmetric_by(new)
         child.facts, child.absurd = (*self.facts, *new), self.absurd
         child._facts = self._facts.union(new)
         child.settled, child._known = dict(self._inherited_forms), dict(self._known)
@@ -92,19 +92,6 @@ class Context(Normaliser):
         child.provisional.clear()
         child._inherited_forms = dict(child.settled)
         return child
-
-    def _symmetric_by(self, fact: Expr) -> Expr:
-        """The matrix that a fact says is symmetric, or else TRUE."""
-        if (
-            fact.op not in ("definite", "semidefinite", "eq")
-            or (matrix := fact.args[-1]).sort.name != "matrix"
-        ):
-            return TRUE
-        return (
-            Linear(self).atom(matrix)
-            if fact.op != "eq" or fact.args[0] == Expr("transpose", matrix)
-            else TRUE
-        )
 
     def _pinned(self) -> int:
         return sum(known.lo == known.hi for known in self._known.values())
@@ -247,7 +234,7 @@ class Context(Normaliser):
             result = (
                 image(atom.op, *map(self.range, atom.args))
                 if atom.op not in ("var", "term")
-                else _range_of(atom.expr)
+                else range_of_leaf(atom.expr)
             )
             result = result.meet(Range.of_signs(self._signs_of_atom(atom)))
         result = result.meet(self._known.get(Poly([(monomial, 1)]), Range()))
@@ -378,13 +365,6 @@ class Context(Normaliser):
 @lru_cache(maxsize=1 << 10)
 def _parts(tree: Expr) -> frozenset[Expr]:
     return frozenset(evaluated(tree))
-
-
-def _range_of(term: Expr) -> Range:
-    """What its operation alone says of a variable, or of a term that is not scalar."""
-    if term.op == "dimension":
-        return NOT_NEGATIVE.plus(Range.point(1))
-    return NOT_NEGATIVE if term.op == "norm" or (term.op == "inner" and len(set(term.args)) == 1) else Range()
 
 
 @lru_cache(maxsize=1 << 13)

@@ -15,7 +15,7 @@ from functools import lru_cache
 from flint import fmpq, fmpq_mpoly_ctx
 
 from ....numerics.deadline import checkpoint
-from ....numerics.enclosure import errors
+from ....numerics.enclosure.arithmetic.balls import TooLarge
 from ....theory.caching import cached_property
 from ....theory.terms.rationals import Rational, bits
 from ....theory.terms.sorts import NUMBER
@@ -33,7 +33,7 @@ class FormTooLarge(ArithmeticError):
     """A normal form would pass the limits on its size."""
 
 
-GIVES_UP = (ArithmeticError, RecursionError, errors.TooLarge)
+GIVES_UP = (ArithmeticError, RecursionError, TooLarge)
 """What is raised where exact or ball arithmetic cannot go on. It never means that a claim is false."""
 
 

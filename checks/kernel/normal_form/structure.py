@@ -19,6 +19,7 @@ from ....theory.terms.sorts import NUMBER, Sort
 from ....theory.terms.tree import COMPARISONS, Expr, call, joined
 from ..budget import Budget, tally
 from .polynomials import HALF, MAX_TERMS, ONE, ZERO, Atom, FormTooLarge, Poly, canonical, total
+from .ranges import NOT_NEGATIVE, Range
 
 Letter = tuple[Atom, bool]
 """A vector or a matrix that is not taken apart, and whether it is transposed."""
@@ -52,6 +53,16 @@ class Linear:
     def atom(self, term: Expr) -> Expr:
         """The term with its parts in normal form."""
         return _with_normal_parts(type(self.context), term)
+
+    def symmetric_by(self, facts: Iterable[Expr]) -> set[Expr]:
+        """The matrices that some facts say are symmetric."""
+        return {
+            self.atom(matrix)
+            for fact in facts
+            if fact.op in ("definite", "semidefinite", "eq")
+            and (matrix := fact.args[-1]).sort.name == "matrix"
+            if fact.op != "eq" or fact.args[0] == call("transpose", matrix)
+        }
 
     def combination(self, term: Expr) -> Combination:
         """The normal form of a vector or a matrix."""
@@ -125,6 +136,13 @@ class Linear:
             return self._trace(word[1:-1]) if len(word) > 2 else Poly.power(Atom.leaf(size))
         turns = [each[i:] + each[:i] for each in (word, self._flipped(word)) for i in range(len(word))]
         return Poly.power(Atom.leaf(call("trace", _as_term(min(turns)))))
+
+
+def range_of_leaf(term: Expr) -> Range:
+    """What its operation alone says of a variable, or of a term that is not scalar."""
+    if term.op == "dimension":
+        return NOT_NEGATIVE.plus(Range.point(1))
+    return NOT_NEGATIVE if term.op == "norm" or (term.op == "inner" and len(set(term.args)) == 1) else Range()
 
 
 def _collected(terms: Iterable[tuple[Word, Poly]]) -> Combination:

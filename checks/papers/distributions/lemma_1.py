@@ -9,7 +9,7 @@ from flint import fmpq_mat
 from ....numerics import Polynomial
 from ....numerics.distributions import decompose, spanning_directions
 from ....numerics.distributions.networks.directions import direction_count
-from ....numerics.enclosure.arithmetic.balls import rational
+from ....numerics.enclosure.algebra.rationals import rational
 from ....numerics.polynomials import ring
 from ....theory.distributions import RidgeSum
 from ....theory.vectors import Vector, dot

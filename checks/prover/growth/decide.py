@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from ....numerics.deadline import OutOfTime, checkpoint
 from ....theory.terms.tree import TRUE, Expr, num
+from ...certificates.format_2 import from_data
 from ...kernel.checker import PROVED, REFUTED, Certificate
-from ...kernel.format import from_data
 from ...kernel.goals import Step
 from ...kernel.growth import ORDERS, links, on_path, signed, whatever_the_constant, with_constants
 from ...kernel.normal_form.polynomials import GIVES_UP

@@ -11,7 +11,7 @@ from typing import Any
 
 from ....numerics.deadline import checkpoint, deadline
 from ....numerics.enclosure import Enclosure, Extremum, ToleranceError, Unbounded, Undefined, enclose, maximum
-from ....numerics.enclosure.arithmetic.exact import simplest_between
+from ....numerics.enclosure.algebra.rationals import simplest_between
 from ....numerics.enclosure.number import binary_size
 from ....theory.errors import InputError
 from ....theory.notation import (

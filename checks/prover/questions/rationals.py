@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 
-from ....numerics.enclosure.arithmetic.exact import simplest_between
+from ....numerics.enclosure.algebra.rationals import simplest_between
 
 
 def middle(lo: Fraction, hi: Fraction) -> Fraction:

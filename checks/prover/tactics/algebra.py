@@ -6,6 +6,8 @@ import itertools
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
+from typing import Any
 
 from ....numerics.enclosure.arithmetic.balls import precision
 from ....numerics.enclosure.number import ball
@@ -28,6 +30,18 @@ _MOST_ROOTS = 4  # the product of their degrees
 Model = dict[Monomial, Fraction]
 
 
+def _values(monomials: list[Monomial], model: Any) -> Model:
+    """z3's values, as fractions. Its variables are numbered in the order of the monomials."""
+    found = {str(symbol): model[symbol] for symbol in model.decls()}
+    return {monomial: _fraction(found.get(f"v{index}")) for index, monomial in enumerate(monomials)}
+
+
+def _fraction(value: Any) -> Fraction:
+    if value is None:
+        return Fraction(0)
+    return Fraction((value.approx(30) if hasattr(value, "approx") else value).as_string())
+
+
 def _ask(
     attempt: Attempt, goal: Goal, theory: str, effort: int, *, stubborn: bool = False
 ) -> tuple[Step, Answer]:
@@ -40,7 +54,7 @@ def _ask(
     degree = math.prod(e.denominator ** (1 + atom.depth // 2) for (*_, (atom, e)) in problem.symbols)
     if theory != "linear" and degree > (_MOST_ROOTS if not stubborn else _MOST_ROOTS**3):
         return step, Answer(False, None, 0)
-    answer = problem.solve(effort)
+    answer = problem.solve(effort, partial(_values, [*problem.symbols]))
     gave_up = answer.model is None and not answer.impossible
     attempt.state.spend(gave_up * degree * 5)
     return step, answer

@@ -6,8 +6,8 @@ import itertools
 from contextlib import suppress
 from fractions import Fraction
 
+from ....numerics.enclosure.algebra.rationals import simplest_between
 from ....numerics.enclosure.arithmetic.balls import fraction, precision
-from ....numerics.enclosure.arithmetic.exact import simplest_between
 from ....theory.errors import InputError
 from ....theory.terms.logic import NEGATIVE, POSITIVE
 from ....theory.terms.tree import Expr, call, num, var

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from ....numerics.enclosure.arithmetic import intervals as iv
 from ....numerics.enclosure.arithmetic.balls import precision
+from ....numerics.enclosure.extrema.steering import slopes_on
 from ....theory.terms.logic import NOUGHT
 from ....theory.terms.tree import Expr, var
 from ...kernel.covers import AXES, BITS, LEAF, Box, Boxes, middle
@@ -100,7 +101,11 @@ def _is_bound(fact: Expr) -> bool:
 def _axis(boxes: Boxes, box: Box, depths: list[int], constrained: bool) -> int | None:
     """The axis that cost the bound most, or else the one that was cut least."""
     axes = [axis for axis, side in enumerate(box) if _is_worth_cutting(side)]
-    if len(axes) > 1 and not (constrained and sum(depths) % 2) and (slopes := boxes.shortfall.slopes(box)):
+    if (
+        len(axes) > 1
+        and not (constrained and sum(depths) % 2)
+        and (slopes := slopes_on(boxes.shortfall, box))
+    ):
         costs = {
             axis: iv.magnitude(slopes[axis]).min(slopes[axis][1] - slopes[axis][0])
             * (box[axis][1] - box[axis][0])

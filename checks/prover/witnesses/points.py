@@ -10,8 +10,8 @@ from fractions import Fraction
 
 from flint import arb
 
+from ....numerics.enclosure.algebra.rationals import simplest_between
 from ....numerics.enclosure.arithmetic.balls import fraction, precision
-from ....numerics.enclosure.arithmetic.exact import simplest_between
 from ....numerics.enclosure.number import ball
 from ....theory.errors import InputError
 from ....theory.terms.logic import gap, lift_piecewise, negation

@@ -20,7 +20,8 @@ from ....theory.notation import read_number
 from ....theory.vectors import Vector, dot
 from ...domains import Finite
 from ...enclosure import Enclosure, ToleranceError, precision
-from ...enclosure.arithmetic.balls import fraction, rational
+from ...enclosure.algebra.rationals import rational
+from ...enclosure.arithmetic.balls import fraction
 from ...enclosure.number import binary_size
 from ...measures import Measure
 from ..splines import RationalSpline

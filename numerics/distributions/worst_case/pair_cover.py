@@ -16,7 +16,7 @@ from flint import fmpq, fmpq_poly
 
 from ...curves import Curve
 from ...deadline import checkpoint
-from ...enclosure.arithmetic.balls import rational
+from ...enclosure.algebra.rationals import rational
 from ..splines import RationalSpline
 from .cells import Cell
 from .polygons import Polygon, Vertex, crossings, hull, slab

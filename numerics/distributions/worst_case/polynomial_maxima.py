@@ -14,7 +14,8 @@ from ....theory.notation import Expr, num, var
 from ....theory.vectors import axis_vector
 from ...domains import Ball, Box, Finite, Omega, length
 from ...enclosure import Enclosure, Extremum, ball, enclose, precision
-from ...enclosure.arithmetic.balls import fraction, rational
+from ...enclosure.algebra.rationals import rational
+from ...enclosure.arithmetic.balls import fraction
 from ...enclosure.extrema.maxima import on_region, read_problem
 from ...enclosure.extrema.supremum import supremum
 from ...enclosure.tolerance import Tolerance

@@ -10,7 +10,8 @@ from flint import fmpq
 
 from ....theory.vectors import Vector, dot
 from ...domains import Ball, Box, Omega
-from ...enclosure.arithmetic.balls import fraction, rational
+from ...enclosure.algebra.rationals import rational
+from ...enclosure.arithmetic.balls import fraction
 from .polygons import Outline, Polygon, Vertex, clip, hull
 
 

@@ -5,8 +5,8 @@ import math
 from flint import fmpz
 
 from ....theory.terms.functions import FUNCTIONS
-from ..arithmetic import exact
-from ..arithmetic.graph import Node, below
+from ....theory.terms.rationals import bits
+from ..arithmetic.graph import Node, topological_order
 from .polynomials import factorised, is_rational
 from .reductions import linear_terms
 
@@ -16,7 +16,7 @@ _EVEN = ("cos", "cosh")
 def simplified(node: Node) -> Node:
     """A node with the same values wherever this one has any."""
     graph, new = node.graph, {}
-    for part in below([node]):
+    for part in topological_order([node]):
         args = [new[arg] for arg in part.args]
         if not args:
             new[part] = part
@@ -39,7 +39,7 @@ def _by_identity(node: Node) -> Node:
     graph, first, record = node.graph, node.args[0] if node.args else node, FUNCTIONS.get(node.op)
     if node.op == "pow" and first.op == "sqrt" and (k := node.args[1].number) and k % 2 == 0:
         return first.args[0] ** (k / 2)
-    if node.op == "log" and first.number and first.number > 0 and exact.bits(first.number) <= 64:
+    if node.op == "log" and first.number and first.number > 0 and bits(first.number) <= 64:
         top, bottom = (fmpz(n).factor() for n in first.number.as_integer_ratio())
         powers = [*top, *[(prime, -count) for prime, count in bottom]]
         return sum((graph.number(int(p)).apply("log") * int(k) for p, k in powers), graph.zero)

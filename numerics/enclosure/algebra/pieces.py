@@ -8,11 +8,13 @@ from flint import fmpq_poly
 
 from ...deadline import checkpoint
 from ..arithmetic import branches
-from ..arithmetic.balls import fraction, precision, rational
-from ..arithmetic.graph import Node, below
+from ..arithmetic.balls import fraction, precision
+from ..arithmetic.graph import Node, topological_order
 from ..number import Enclosure, enclose_node
 from ..variable_boxes import Side
+from .guards import branch_at, guard_of
 from .polynomials import Polynomials, real_roots
+from .rationals import rational
 
 _MOST_STEPS = 4096  # of one floor or ceiling
 _MOST_WORK = 400_000  # visits to nodes; past this, the remaining pieces keep their kinks
@@ -28,7 +30,9 @@ def pieces(
     """
     graph = node.graph
     variable = graph.variables[axis]
-    if side.integer or not any(part.op in ops and part.mask == variable.mask for part in below([node])):
+    if side.integer or not any(
+        part.op in ops and part.mask == variable.mask for part in topological_order([node])
+    ):
         yield node, side
         return
     cutter, work = _Cutter(variable), 0
@@ -43,7 +47,7 @@ def pieces(
         if side.lo and side.is_point:
             yield graph.replace(node, {variable: side.lo}), side
             continue
-        parts = below([node])
+        parts = topological_order([node])
         work += len(parts)
         taken, cuts = cutter.survey([p for p in parts if p.op in ops and p.mask == variable.mask], side)
         if taken and work < 2 * _MOST_WORK:
@@ -76,13 +80,13 @@ class _Cutter:
         for choice in choices:
             if self._polynomials[choice.args[0]] is None:  # equal sides cancel in the guard, poles and all
                 continue
-            polynomial = self._polynomials[branches.guard(choice)]
+            polynomial = self._polynomials[guard_of(choice)]
             changes = None if polynomial is None else self._changes(choice, polynomial, outer)
             if polynomial is None or changes is None:
                 continue
             changes = [x for x in changes if outer[0] < x.hi and x.lo < outer[1]]
             cuts += [x.lo for x in changes if x.exact and inner[0] < x.lo < inner[1]]
-            if not changes and (branch := branches.at_value(choice, fraction(polynomial(rational(sample))))):
+            if not changes and (branch := branch_at(choice, fraction(polynomial(rational(sample))))):
                 taken[choice] = branch
         return taken, cuts
 

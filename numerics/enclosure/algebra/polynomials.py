@@ -7,10 +7,11 @@ from typing import Any
 
 from flint import arb, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
-from ..arithmetic import exact
-from ..arithmetic.balls import MAX_BITS, fraction, rational
-from ..arithmetic.graph import Graph, Node, below
+from ....theory.terms.rationals import bits
+from ..arithmetic.balls import MAX_BITS, fraction
+from ..arithmetic.graph import Graph, Node, topological_order
 from ..arithmetic.operations import OPERATIONS
+from .rationals import rational
 
 HIGHEST_DEGREE = 256
 _MOST_TERMS = 2000
@@ -26,7 +27,7 @@ class Polynomials(dict[Node, fmpq_poly | None]):
         super().__init__({variable: fmpq_poly([0, 1])})
 
     def __missing__(self, node: Node) -> fmpq_poly | None:
-        for part in below([node], self):
+        for part in topological_order([node], self):
             self[part] = self._convert(part)
         return self[node]
 
@@ -43,7 +44,7 @@ class Polynomials(dict[Node, fmpq_poly | None]):
         if node.op == "div" and last:
             return args[0] / rational(last)
         if node.op == "pow" and last is not None and last.denominator == 1 and last >= 0:
-            height = max((exact.bits(fraction(c)) for c in args[0].coeffs()), default=0)
+            height = max((bits(fraction(c)) for c in args[0].coeffs()), default=0)
             if max(args[0].degree(), 1) * last <= HIGHEST_DEGREE and height * last <= MAX_BITS:
                 return args[0] ** int(last)
         return None
@@ -151,7 +152,7 @@ def is_rational(node: Node) -> bool:
 def _rational_parts(node: Node) -> list[Node]:
     """The parts of a node, down to the first that are not rational in their arguments."""
     reached = {node}
-    for part in reversed(below([node])):
+    for part in reversed(topological_order([node])):
         if part in reached and is_rational(part):
             reached.update(part.args)
     return sorted(reached, key=lambda part: part.index)

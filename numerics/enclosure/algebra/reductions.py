@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from fractions import Fraction
 
-from ..arithmetic.graph import Node, below
+from ..arithmetic.graph import Node, topological_order
 
 _AFFINE = frozenset({"var", "add", "sub", "neg", "mul", "div"})
 
@@ -58,7 +58,7 @@ def independent_sums(terms: list[Node]) -> list[Node]:
 
 def with_sums_in_order(node: Node) -> Node:
     """An equal node in which sums that are multiples of each other, up to a constant, share a node."""
-    graph, parts = node.graph, below([node])
+    graph, parts = node.graph, topological_order([node])
     outermost = {arg for part in parts if not multiples_of(part) for arg in part.args} | {node}
     new: dict[Node, Node] = {}
     for part in parts:
@@ -77,7 +77,7 @@ def with_sums_in_order(node: Node) -> Node:
 
 def bottleneck(node: Node) -> Node | None:
     """The largest part through which alone some variables act, if knowing its range leaves less to do."""
-    graph, parts = node.graph, below([node])
+    graph, parts = node.graph, topological_order([node])
     uses = Counter(arg for part in parts for arg in part.args)
     for part in reversed(parts[:-1]):
         useful = part.mask and part.args and (uses[part] > 1 or part.mask != node.mask)
@@ -89,7 +89,7 @@ def bottleneck(node: Node) -> Node | None:
 def homogeneity(node: Node) -> Fraction | None:
     """The d with f(t x) = t^d f(x) for all t > 0, up to an added constant, if that is plain."""
     degrees: dict[Node, Fraction | None] = {}
-    for part in below([node]):
+    for part in topological_order([node]):
         args = [degrees[arg] for arg in part.args]
         known = [degree for degree in args if degree is not None]
         degree = None
@@ -116,7 +116,9 @@ def fixed_exponent(node: Node) -> Fraction | None:
 def period(node: Node, axis: int) -> Node | None:
     """A period in a variable that acts only through waves whose frequencies have rational ratios."""
     graph, bit = node.graph, 1 << axis
-    waves = [part for part in below([node]) if part.op in ("sin", "cos", "tan") and part.mask & bit]
+    waves = [
+        part for part in topological_order([node]) if part.op in ("sin", "cos", "tan") and part.mask & bit
+    ]
     rates = {wave: rate for wave in waves if (rate := constant_slope(wave.args[0], axis))}
     if not rates or graph.replace(node, dict.fromkeys(rates, graph.spare)).mask & bit:
         return None
@@ -130,7 +132,7 @@ def period(node: Node, axis: int) -> Node | None:
 
 def constant_slope(node: Node, axis: int) -> Node | None:
     """The slope of a node that is plainly affine in a variable, if it is a constant other than 0."""
-    if any(part.mask >> axis & 1 and part.op not in _AFFINE for part in below([node])):
+    if any(part.mask >> axis & 1 and part.op not in _AFFINE for part in topological_order([node])):
         return None
     slope = node.graph.derivative(node, axis)
     return None if slope.mask or slope is node.graph.zero else slope
@@ -151,7 +153,7 @@ def past_edges(node: Node) -> Node:
     Rounding a region outward then leaves it defined, so that its slopes can be used.
     """
     graph, new = node.graph, {}
-    for part in below([node]):
+    for part in topological_order([node]):
         args = [new[arg] for arg in part.args]
         exponent = fixed_exponent(part)
         if part.mask and exponent is not None and exponent > 0 and exponent.denominator > 1:

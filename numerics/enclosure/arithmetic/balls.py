@@ -15,7 +15,6 @@ from flint import arb, ctx, fmpq, fmpz
 from ....theory.errors import InputError
 from ...deadline import checkpoint
 from ...interrupts import Steps, restoring
-from ..errors import TooLarge
 
 MAX_BITS = 1 << 17
 """Magnitudes beyond ``2^MAX_BITS``, about ``10^39456``, are never written out as fractions."""
@@ -23,6 +22,10 @@ MAX_BITS = 1 << 17
 _LONGEST_SERIES = 1 << 12  # flint silently truncates every series to its cap
 _lock = threading.RLock()
 _saved: list[tuple[int, int]] = []  # flint's settings outside each open block
+
+
+class TooLarge(InputError):
+    """A value is too large to be written as a fraction."""
 
 
 @restoring
@@ -69,11 +72,6 @@ def rational_ball(value: Fraction | int) -> arb:
     return arb(top) if bottom == 1 else arb(top) / bottom
 
 
-def rational(value: Fraction | int) -> fmpq:
-    """A fraction as flint's exact rational."""
-    return fmpq(value.numerator, value.denominator)
-
-
 def fraction(value: fmpq | fmpz | arb, towards: float = 0) -> Fraction:
     """An exact flint number as a fraction.
 
@@ -90,10 +88,3 @@ def fraction(value: fmpq | fmpz | arb, towards: float = 0) -> Fraction:
     if size < -MAX_BITS:
         return Fraction(0 if (mantissa > 0) != (towards > 0) else int(towards), 1 << MAX_BITS)
     return Fraction(mantissa << exponent) if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
-
-
-def ends(value: arb) -> tuple[Fraction, Fraction]:
-    """Fractions between which a ball lies."""
-    if value.is_exact():
-        return fraction(value, -1), fraction(value, 1)
-    return fraction(value.lower(), -1), fraction(value.upper(), 1)

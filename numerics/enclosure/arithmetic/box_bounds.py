@@ -65,12 +65,13 @@ def _separately(gradient: list[arb], hessian: list[list[arb]], offsets: Offsets,
     return total
 
 
-def _full(triangle: list[list[arb]]) -> list[list[arb]]:
+def symmetric(triangle: list[list[arb]]) -> list[list[arb]]:
+    """A matrix from its lower triangle."""
     size = len(triangle)
     return [[*triangle[i], *[triangle[j][i] for j in range(i + 1, size)]] for i in range(size)]
 
 
-def _complete_squares(
+def complete_squares(
     gradient: list[arb], hessian: list[list[arb]], offsets: Offsets, live: list[int]
 ) -> tuple[arb, list[int]]:
     """Maximise a quadratic form over its concave variables, one by one, leaving the rest in place.
@@ -109,30 +110,16 @@ def quadratic(jet: list[arb], triangle: list[list[Interval]], offsets: Offsets) 
         ((down, up),), curvature = offsets, triangle[0][0][1]
         rise = max(_parabola(jet[1].upper(), curvature, up), _parabola((-jet[1]).upper(), curvature, down))
         return _finite(jet[0] + rise), curvature < ZERO
-    hessian = _full([[*map(iv.as_ball, row[:-1]), row[-1][1]] for row in triangle])
+    hessian = symmetric([[*map(iv.as_ball, row[:-1]), row[-1][1]] for row in triangle])
     gradient = jet[1 : 1 + len(offsets)]
     live = [i for i, (down, up) in enumerate(offsets) if down + up > ZERO]
     rise = _finite(_separately(gradient, hessian, offsets, live))
     if len(live) == 1:
         return _finite(jet[0] + rise), hessian[live[0]][live[0]] < ZERO
-    gain, order = _complete_squares(gradient, hessian, offsets, live)
+    gain, order = complete_squares(gradient, hessian, offsets, live)
     if order:
         rise = min(rise, _finite(gain + _separately(gradient, hessian, offsets, live)))
     return _finite(jet[0] + rise), not live
-
-
-def newton_step(gradient: list[arb], triangle: list[list[arb]], offsets: Offsets) -> tuple[list[arb], arb]:
-    """A step towards the top along the concave directions, and the gain that it promises. Only a guess."""
-    if len(offsets) == 1:
-        step = (-gradient[0] / triangle[0][0]).mid() if triangle[0][0] < ZERO else ZERO
-        return [step], (step * gradient[0] / 2).mid()
-    hessian = _full(triangle)
-    gain, order = _complete_squares(gradient, hessian, offsets, list(range(len(offsets))))
-    step = [ZERO] * len(offsets)
-    for i in reversed(order):
-        pull = sum((hessian[i][j] * d for j, d in enumerate(step)), gradient[i])
-        step[i] = (-pull.mid() / hessian[i][i].upper()).mid()
-    return step, gain.mid()
 
 
 def high_order(objective: Objective, box: Box, centre: Point, axis: int, order: int) -> arb:

@@ -1,26 +1,16 @@
 """The operations that choose between smooth branches, and what is left of them on a given box."""
 
 from collections.abc import Callable
-from fractions import Fraction
 
 from . import intervals as iv
 from .balls import fraction
 from .graph import Node
 from .intervals import ZERO, Interval
-from .operations import OPERATIONS
 
 JUMPS = frozenset({"floor", "ceil", "lt", "le", "eq", "switch"})
 CHOICES = JUMPS | {"abs", "max", "min"}
 
 Ranges = Callable[[Node], Interval]
-
-
-def guard(node: Node) -> Node:
-    """What a choice depends on: the sign of this node, or for floor and ceil its integer part."""
-    first, last = node.args[0], node.args[-1]
-    return (
-        first - last if node.op == "max" else last - first if node.op in ("min", "lt", "le", "eq") else first
-    )
 
 
 def sides(node: Node) -> tuple[Node, Node]:
@@ -31,14 +21,6 @@ def sides(node: Node) -> tuple[Node, Node]:
     if node.op in ("lt", "le", "eq"):
         return graph.zero if node.op == "eq" else graph.one, graph.zero
     return node.args[-2], node.args[-1]
-
-
-def at_value(node: Node, value: Fraction | int) -> Node | None:
-    """The branch that a choice takes at a value of its guard. None for the slope at a kink."""
-    if node.op in ("floor", "ceil", "lt", "le", "eq"):
-        args = (value,) if len(node.args) == 1 else (0, value)
-        return node.graph.number(OPERATIONS[node.op].exact(*args) or 0)
-    return sides(node)[value < 0] if value or node.op != "switch" else None
 
 
 def taken(node: Node, range_of: Ranges) -> Node | None:
@@ -55,18 +37,3 @@ def taken(node: Node, range_of: Ranges) -> Node | None:
         lo, hi, _ = range_of(node)
         return node.graph.number(fraction(lo)) if lo == hi and abs(lo) < 2**1024 else None
     return sides(node)[0 if up else 1] if up or down else None
-
-
-def cases(node: Node, range_of: Ranges) -> list[tuple[Node, Node]] | None:
-    """Two branches that cover a box, each with a node that is at least 0 wherever it is taken."""
-    graph, value = node.graph, guard(node)
-    if node.op == "eq":
-        return [(graph.one, graph.zero), (graph.zero, graph.zero)]
-    if node.op not in ("floor", "ceil"):
-        return list(zip(sides(node), (value, -value), strict=True))
-    lo, hi, _ = range_of(node)
-    if not (hi - lo - 1).is_zero():
-        return None
-    low = graph.number(fraction(lo))
-    step = low + 1 if node.op == "floor" else low
-    return [(low + 1, value - step), (low, step - value)]

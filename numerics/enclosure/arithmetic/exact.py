@@ -47,33 +47,3 @@ def binomial(n: Fraction, k: Fraction) -> Fraction | None:
         return None
     top = math.prod(n.numerator - i * n.denominator for i in range(count))
     return Fraction(top, n.denominator**count * math.factorial(count))
-
-
-def logarithm(value: Fraction, base: Fraction) -> Fraction | None:
-    """log(value) / log(base)."""
-    if value <= 0 or base <= 0:
-        return None
-    top, bottom = (math.log(x.numerator) - math.log(x.denominator) for x in (value, base))
-    guess = Fraction(top / bottom).limit_denominator(64) if bottom else None
-    return guess if guess is not None and power(base, guess) == value else None
-
-
-def sin_pi(turn: Fraction) -> Fraction | None:
-    """sin(pi * turn). By Niven's theorem, the only rational values are 0, ±1/2 and ±1."""
-    halves = {0: 0, 1: 1, 3: 2, 5: 1}.get(6 * turn % 6)  # pyright: ignore[reportArgumentType]
-    return None if halves is None else Fraction(halves if turn % 2 < 1 else -halves, 2)
-
-
-def simplest_between(lo: Fraction, hi: Fraction) -> Fraction:
-    """The fraction with the least denominator in a closed interval."""
-    if lo <= 0 <= hi:
-        return Fraction(0)
-    if hi < 0:
-        return -simplest_between(-hi, -lo)
-    (a, b), (c, d) = lo.as_integer_ratio(), hi.as_integer_ratio()
-    p, q, r, s = 1, 0, 0, 1  # the answer is (p t + q) / (r t + s) for the simplest t in [a/b, c/d]
-    while (whole := -(-a // b)) * d > c:
-        whole -= 1
-        a, b, c, d = d, c - whole * d, b, a - whole * b
-        p, q, r, s = p * whole + q, p, r * whole + s, r
-    return Fraction(p * whole + q, r * whole + s)

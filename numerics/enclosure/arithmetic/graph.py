@@ -13,14 +13,13 @@ from operator import attrgetter
 
 from ....theory.errors import InputError
 from ....theory.terms.definedness import UnknownOperation
+from ....theory.terms.rationals import bits
 from ....theory.terms.sorts import NUMBER
-from ....theory.terms.tree import Expr, num, var
-from . import exact
+from ....theory.terms.tree import Expr
 from .balls import MAX_BITS
 from .operations import OPERATIONS
 
 _LONGEST_PRODUCT = 32  # binomial(n, k) is multiplied out up to this k
-_HALF = Fraction(1, 2)
 _INDEX = attrgetter("index")
 
 
@@ -106,7 +105,7 @@ class Node:
 Term = Node | Fraction | int
 
 
-def below(outputs: Iterable[Node], done: Container[Node] = ()) -> list[Node]:
+def topological_order(outputs: Iterable[Node], done: Container[Node] = ()) -> list[Node]:
     """The nodes that some outputs need, each after its arguments, short of those that are done."""
     found = {node for node in outputs if node not in done}
     pending = list(found)
@@ -155,14 +154,11 @@ class Graph:
         return node
 
     def _fold(self, op: str, args: tuple[Node, ...]) -> Node | None:
-        """A constant's value, where it is plainly rational."""
+        """A constant's value, where its arguments are rational and so is the result."""
         numbers = [arg.number for arg in args if arg.number is not None]
-        if len(numbers) < len(args):
-            value = _rational_by_identity(op, args)
-        elif len(numbers) > 1 and sum(map(exact.bits, numbers)) > 2 * MAX_BITS:
+        if len(numbers) < len(args) or (len(numbers) > 1 and sum(map(bits, numbers)) > 2 * MAX_BITS):
             return None
-        else:
-            value = OPERATIONS[op].exact(*numbers)
+        value = OPERATIONS[op].exact(*numbers)
         return None if value is None else self.number(value)
 
     def _shorten(self, op: str, args: tuple[Node, ...]) -> Node | None:
@@ -174,8 +170,6 @@ class Graph:
             return first
         if op == "pow" and first.op == "exp" and first.args[0] is self.one:
             return self.make("exp", last)
-        if op == "tan" and not first.mask and (multiple_of_pi(first) or 0) % 1 == _HALF:
-            return self.make("div", self.one, self.zero)
         if op == "log" and first.op == "exp":
             return first.args[0]
         if op == "piecewise" and first.number is not None:
@@ -227,7 +221,7 @@ class Graph:
     def replace(self, node: Node, replacements: Mapping[Node, Node], within: bool = False) -> Node:
         """Put other nodes in the place of some, all at once, and if asked within those others too."""
         new: dict[Node, Node] = {}
-        for part in below([node]):
+        for part in topological_order([node]):
             if part in replacements:
                 new[part] = self._rebuilt(replacements[part], new) if within else replacements[part]
             elif any(arg in new for arg in part.args):
@@ -242,7 +236,7 @@ class Graph:
     def derivative(self, node: Node, axis: int) -> Node:
         """The partial derivative. On a box where the node is continuous, its range holds every slope."""
         known, bit = self._derivatives[axis], 1 << axis
-        for part in below([node], known):
+        for part in topological_order([node], known):
             if part.mask & bit:
                 known[part] = self._chain_rule(part, [known.get(arg, self.zero) for arg in part.args])
         return known.get(node, self.zero)
@@ -259,64 +253,3 @@ class Graph:
             left, right = node.args
             return self.make("switch", left - right if node.op == "max" else right - left, *slopes)
         return self.make(node.op, node.args[0], *slopes[1:])
-
-    def write(self, node: Node) -> Expr:
-        """A node as an expression. At a kink, a slope is that of one side."""
-        exprs: dict[Node, Expr] = {}
-        for part in below([node]):
-            args = [exprs[arg] for arg in part.args]
-            if part.number is not None:
-                exprs[part] = num(part.number)
-            elif part.op == "var":
-                exprs[part] = var(self.names[part.index])
-            elif part.op == "switch":
-                exprs[part] = Expr("piecewise", Expr("ge", args[0], num(0)), *args[1:])
-            elif part.op == "piecewise":  # "and" and "or" were read as choices between truth values
-                test = args[0] if args[0].is_formula else Expr("eq", args[0], num(1))
-                branches = [Expr("piecewise", b, num(1), num(0)) if b.is_formula else b for b in args[1:]]
-                exprs[part] = Expr("piecewise", test, *branches)
-            elif part.op == "not" and not args[0].is_formula:
-                exprs[part] = Expr("eq", args[0], num(0))
-            elif part.op == "polygamma":
-                raise InputError("the derivative of gamma, factorial or binomial has no closed form here")
-            else:
-                exprs[part] = Expr(part.op, *args)
-        return exprs[node]
-
-
-def multiple_of_pi(node: Node, depth: int = 8) -> Fraction | None:
-    """The rational r with node = r pi, where that is plain."""
-    if node.op == "pi" or node.number == 0:
-        return Fraction(node.op == "pi")
-    if depth == 0 or node.op not in ("add", "sub", "neg", "mul", "div"):
-        return None
-    turns = [multiple_of_pi(arg, depth - 1) for arg in node.args]
-    if node.op == "div" or (node.op == "mul" and turns[0] is not None):
-        turns[1] = node.args[1].number
-    elif node.op == "mul":
-        turns[0] = node.args[0].number
-    value = None if None in turns else OPERATIONS[node.op].exact(*turns)
-    return None if value is None else Fraction(value)
-
-
-def _rational_by_identity(op: str, args: tuple[Node, ...]) -> Fraction | None:
-    """The value of ``log(8)/log(2)``, ``cos(pi/3)``, ``sqrt(2)^2`` and their like."""
-    first, last = args[0], args[-1]
-    inner = first.args[0].number if first.args else None
-    if op in ("sin", "cos", "tan") and (turn := multiple_of_pi(first)) is not None:
-        if op == "tan":
-            return {0: Fraction(0), 1: Fraction(1), 3: Fraction(-1)}.get(4 * turn % 4)  # pyright: ignore
-        return exact.sin_pi(turn if op == "sin" else turn + _HALF)
-    if op in ("add", "sub", "div") and None not in (turns := [multiple_of_pi(arg) for arg in args]):
-        value = OPERATIONS[op].exact(*turns)
-        return None if value is None or (value and op != "div") else Fraction(value)
-    if inner is None or inner <= 0:
-        return None
-    if op == "div" and first.op == last.op == "log" and last.args[0].number is not None:
-        return exact.logarithm(inner, last.args[0].number)
-    if op == "exp" and first.op == "log":
-        return inner
-    if op == "pow" and last.number is not None and first.op in ("sqrt", "pow"):
-        exponent = _HALF if first.op == "sqrt" else first.args[1].number
-        return None if exponent is None else exact.power(inner, exponent * last.number)
-    return None

@@ -1,4 +1,4 @@
-"""The ranges of the functions that are not simply monotone: powers, waves, steps, gamma and choices.
+"""The ranges of the functions that are not simply monotone: powers, sines, steps, gamma and choices.
 
 A formula's range is that of its truth value: 1 for true and 0 for false.
 """
@@ -11,22 +11,22 @@ from flint import arb
 from . import intervals as iv
 from .balls import fraction
 from .intervals import (
-    DOUBT,
+    ABOVE_ZERO,
+    AT_ONE,
+    AT_ZERO,
     EMPTY,
     INF,
     JUMP,
     KINK,
     NEG_ONE,
-    NONNEGATIVE,
-    NOUGHT,
+    NOT_NEGATIVE,
     NOWHERE,
     ONE,
     OPEN,
     OPEN_HI,
     OPEN_LO,
-    POSITIVE,
+    PARTIAL,
     ROUGH,
-    UNIT,
     UNKNOWN,
     ZERO,
     Interval,
@@ -40,12 +40,12 @@ _GAMMA_LEAST = arb(0.885603194410888)
 
 def exp(x: Interval) -> Interval:
     """e^x."""
-    return iv.rising(arb.exp, x, POSITIVE)
+    return iv.rising(arb.exp, x, ABOVE_ZERO)
 
 
 def log(x: Interval) -> Interval:
     """The natural logarithm."""
-    return iv.rising(arb.log, iv.restrict(x, POSITIVE))
+    return iv.rising(arb.log, iv.restrict(x, ABOVE_ZERO))
 
 
 def square(x: Interval) -> Interval:
@@ -61,7 +61,7 @@ def fixed_power(exponent: Fraction) -> Callable[[Interval], Interval]:
     """The range of ``x^exponent``, as a function of x."""
     top, bottom = exponent.as_integer_ratio()
     if top == 0:
-        return lambda x: iv.flagged(UNIT, x[2] & (DOUBT | EMPTY))
+        return lambda x: iv.flagged(AT_ONE, x[2] & (PARTIAL | EMPTY))
     if top < 0:
         inverse = fixed_power(-exponent)
         return lambda x: iv.reciprocal(inverse(x))
@@ -76,11 +76,11 @@ def fixed_power(exponent: Fraction) -> Callable[[Interval], Interval]:
         return t.root(bottom) ** top if max(top, bottom) < _SHORT else t ** (arb(top) / bottom)
 
     def fractional(x: Interval) -> Interval:
-        x = iv.restrict(x, NONNEGATIVE)
-        return iv.flagged(iv.rising(on_positive, x, NONNEGATIVE), 0 if iv.is_positive(x) else KINK)
+        x = iv.restrict(x, NOT_NEGATIVE)
+        return iv.flagged(iv.rising(on_positive, x, NOT_NEGATIVE), 0 if iv.is_positive(x) else KINK)
 
     def even(x: Interval) -> Interval:
-        lo, hi, flags = iv.rising(on_positive, iv.absolute(x), NONNEGATIVE)
+        lo, hi, flags = iv.rising(on_positive, iv.absolute(x), NOT_NEGATIVE)
         return lo, hi, flags & OPEN | x[2] & ROUGH
 
     def odd(x: Interval) -> Interval:
@@ -101,9 +101,9 @@ def power(x: Interval, y: Interval) -> Interval:
         parts.append(exp(iv.mul(y, log((ZERO, x[1], OPEN_LO | x[2] & OPEN_HI)))))
     if not iv.is_negative(x):
         if y[1] > ZERO:
-            parts.append(NOUGHT)
+            parts.append(AT_ZERO)
         if not (iv.is_positive(y) or iv.is_negative(y)):
-            parts.append(iv.flagged(UNIT, JUMP))
+            parts.append(iv.flagged(AT_ONE, JUMP))
     if x[0] < ZERO and ceil(y)[0] <= floor(y)[1]:
         size = exp(iv.mul(y, log(iv.neg((x[0], min(x[1], ZERO), 0)))))
         parts.append(iv.hull(size, iv.neg(size)))
@@ -112,10 +112,10 @@ def power(x: Interval, y: Interval) -> Interval:
     result = parts.pop()
     for part in parts:
         result = iv.hull(result, part)
-    return iv.flagged(result, inherited | KINK | (DOUBT if x[0] < ZERO or y[0] < ZERO else 0))
+    return iv.flagged(result, inherited | KINK | (PARTIAL if x[0] < ZERO or y[0] < ZERO else 0))
 
 
-def _wave(value_and_slope: Callable[[arb], tuple[arb, arb]], x: Interval) -> Interval:
+def _sinusoid(value_and_slope: Callable[[arb], tuple[arb, arb]], x: Interval) -> Interval:
     """The range of sin or cos, which turn once in each pi."""
     a, b, flags = x
     width = b - a
@@ -144,12 +144,12 @@ def _cos_and_slope(t: arb) -> tuple[arb, arb]:
 
 def sin(x: Interval) -> Interval:
     """The sine."""
-    return _wave(arb.sin_cos, x)
+    return _sinusoid(arb.sin_cos, x)
 
 
 def cos(x: Interval) -> Interval:
     """The cosine."""
-    return _wave(_cos_and_slope, x)
+    return _sinusoid(_cos_and_slope, x)
 
 
 def tan(x: Interval) -> Interval:
@@ -172,7 +172,7 @@ def floor(x: Interval) -> Interval:
     lo, hi = a.floor().lower() if a.is_finite() else a, b.floor().upper() if b.is_finite() else b
     if flags & OPEN_HI and hi == b and b.is_integer():
         hi = (hi - 1).upper()
-    return (lo, lo, flags & (DOUBT | EMPTY)) if lo == hi else (lo, hi, flags & ROUGH | KINK | JUMP)
+    return (lo, lo, flags & (PARTIAL | EMPTY)) if lo == hi else (lo, hi, flags & ROUGH | KINK | JUMP)
 
 
 def ceil(x: Interval) -> Interval:
@@ -184,7 +184,7 @@ def gamma(x: Interval) -> Interval:
     """The gamma function."""
     a, b, flags = x
     if a >= _GAMMA_TURNS[1]:
-        return iv.rising(arb.gamma, x, POSITIVE)
+        return iv.rising(arb.gamma, x, ABOVE_ZERO)
     if iv.is_positive(x):
         at_a, at_b = (t.gamma().upper() if t.gamma().is_finite() else INF for t in (a, b))
         if b <= _GAMMA_TURNS[0]:
@@ -196,7 +196,7 @@ def gamma(x: Interval) -> Interval:
     if not b <= ZERO or ceil(x)[0] <= floor(x)[1]:
         return iv.flagged(UNKNOWN, flags & ROUGH)
     pi = iv.around(arb.pi())
-    reflected = iv.div(pi, iv.mul(sin(iv.mul(pi, x)), gamma(iv.sub(UNIT, x))))
+    reflected = iv.div(pi, iv.mul(sin(iv.mul(pi, x)), gamma(iv.sub(AT_ONE, x))))
     return reflected[0], reflected[1], flags & ROUGH
 
 
@@ -214,17 +214,17 @@ def polygamma(x: Interval, order: Interval) -> Interval:
 def binomial(n: Interval, k: Interval) -> Interval:
     """The binomial coefficient."""
     inherited = (n[2] | k[2]) & ROUGH
-    top, left, right = iv.add(n, UNIT), iv.add(k, UNIT), iv.add(iv.sub(n, k), UNIT)
+    top, left, right = iv.add(n, AT_ONE), iv.add(k, AT_ONE), iv.add(iv.sub(n, k), AT_ONE)
     if ceil(k)[0] > floor(k)[1] or all(map(iv.is_positive, (top, left, right))):
         return iv.div(gamma(top), iv.mul(gamma(left), gamma(right)))
     if k[0] != k[1]:
         return iv.flagged(UNKNOWN, inherited)
-    value = NOUGHT if k[0] < ZERO else iv.around(iv.as_ball(right).rising(k[0]) / k[0].fac())
+    value = AT_ZERO if k[0] < ZERO else iv.around(iv.as_ball(right).rising(k[0]) / k[0].fac())
     return iv.flagged(value, inherited | KINK | JUMP)  # derivatives are taken of the quotient of gammas
 
 
 def _truth(true: bool, false: bool, flags: int) -> Interval:
-    flags &= DOUBT | EMPTY
+    flags &= PARTIAL | EMPTY
     return (ONE, ONE, flags) if true else (ZERO, ZERO, flags) if false else (ZERO, ONE, flags | KINK | JUMP)
 
 

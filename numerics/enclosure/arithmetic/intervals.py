@@ -21,23 +21,23 @@ KINK = 4
 """The function may fail to be smooth on the box."""
 JUMP = 8
 """The function may fail to be continuous on the box."""
-DOUBT = 16
+PARTIAL = 16
 """The function may be undefined somewhere on the box."""
 EMPTY = 32
 """The function is certainly undefined on the whole box, and the ends mean nothing."""
 
 OPEN = OPEN_LO | OPEN_HI
-BROKEN = JUMP | DOUBT | EMPTY
+BROKEN = JUMP | PARTIAL | EMPTY
 ROUGH = KINK | BROKEN
 
 INF, NEG_INF, ZERO, ONE, NEG_ONE = arb.pos_inf(), arb.neg_inf(), arb(0), arb(1), arb(-1)
 WHOLE: Interval = (NEG_INF, INF, 0)
-UNKNOWN: Interval = (NEG_INF, INF, KINK | JUMP | DOUBT)
+UNKNOWN: Interval = (NEG_INF, INF, KINK | JUMP | PARTIAL)
 NOWHERE: Interval = (NEG_INF, INF, ROUGH)
-NOUGHT: Interval = (ZERO, ZERO, 0)
-UNIT: Interval = (ONE, ONE, 0)
-POSITIVE: Interval = (ZERO, INF, OPEN_LO)
-NONNEGATIVE: Interval = (ZERO, INF, 0)
+AT_ZERO: Interval = (ZERO, ZERO, 0)
+AT_ONE: Interval = (ONE, ONE, 0)
+ABOVE_ZERO: Interval = (ZERO, INF, OPEN_LO)
+NOT_NEGATIVE: Interval = (ZERO, INF, 0)
 _MIRRORED = tuple(flags & ROUGH | (flags & OPEN_LO) << 1 | (flags & OPEN_HI) >> 1 for flags in range(64))
 _FAR = arb(1 << 50)  # Arb gives up on exp and gamma some way past this
 
@@ -112,12 +112,12 @@ def intersect(x: Interval, y: Interval) -> Interval:
 
 
 def restrict(x: Interval, domain: Interval) -> Interval:
-    """The part of x in a function's domain, in doubt if some was left out."""
+    """The part of x in a function's domain, flagged as partial if some was left out."""
     lo, hi, flags = x
     if lo < domain[0] or (domain[2] & ~flags & OPEN_LO and lo == domain[0]):
-        lo, flags = domain[0], flags & ~OPEN_LO | domain[2] & OPEN_LO | DOUBT
+        lo, flags = domain[0], flags & ~OPEN_LO | domain[2] & OPEN_LO | PARTIAL
     if hi > domain[1] or (domain[2] & ~flags & OPEN_HI and hi == domain[1]):
-        hi, flags = domain[1], flags & ~OPEN_HI | domain[2] & OPEN_HI | DOUBT
+        hi, flags = domain[1], flags & ~OPEN_HI | domain[2] & OPEN_HI | PARTIAL
     return NOWHERE if lo > hi or (flags & OPEN and lo == hi) else (lo, hi, flags)
 
 
@@ -175,7 +175,7 @@ def _product_flags(x: Interval, y: Interval, lo: arb, hi: arb) -> int:
 def reciprocal(x: Interval) -> Interval:
     """1 / x."""
     if x[0] >= ZERO:
-        lo, hi, flags = restrict(x, POSITIVE)
+        lo, hi, flags = restrict(x, ABOVE_ZERO)
         if flags & EMPTY:
             return NOWHERE
         flags = _MIRRORED[flags] | (0 if hi.is_finite() else OPEN_LO)
@@ -205,7 +205,7 @@ def absolute(x: Interval) -> Interval:
 
 def larger(x: Interval, y: Interval) -> Interval:
     """max(x, y)."""
-    undefined = (x[2] | y[2]) & (DOUBT | EMPTY)
+    undefined = (x[2] | y[2]) & (PARTIAL | EMPTY)
     if x[0] >= y[1]:
         return flagged(x, undefined)
     if y[0] >= x[1]:

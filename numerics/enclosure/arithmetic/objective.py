@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from flint import acb, arb, arb_series
+from flint import arb, arb_series
 
 from ....theory.caching import cached_property
 from . import branches
 from . import intervals as iv
-from .balls import fraction
 from .graph import Node
-from .intervals import DOUBT, EMPTY, ROUGH, Interval
-from .program import Program, on_balls, on_complex_balls, on_intervals, on_series
+from .intervals import EMPTY, PARTIAL, ROUGH, Interval
+from .program import Program, on_balls, on_intervals, on_series
 
 Box = list[Interval]
 Point = list[arb]
@@ -57,7 +56,7 @@ class Objective:
 
     def restricted(self, values: Values) -> Objective:
         """The same function on that box, without the branches that it does not take there."""
-        if not self.choices or values[self._slot][2] & DOUBT:
+        if not self.choices or values[self._slot][2] & PARTIAL:
             return self
         range_of = self.ranges(values)
         key = tuple(branches.taken(choice, range_of) for choice in self.choices)
@@ -71,20 +70,6 @@ class Objective:
         whole, values = self.evaluate(box)
         restricted = self.restricted(values)
         return (self, whole, values) if restricted is self else (restricted, *restricted.evaluate(box))
-
-    def on_face(self, box: Box) -> Objective:
-        """The function with the flat sides of a box put in. It can be smooth where a cusp lies along them."""
-        graph = self.node.graph
-        flat = [
-            i
-            for i in self.axes
-            if box[i][0] == box[i][1] and (box[i][0] == 0 or 2**-64 < abs(box[i][0]) < 2**64)
-        ]
-        if not 0 < len(flat) < len(self.axes):
-            return self
-        return self.family[
-            graph.replace(self.node, {graph.variables[i]: graph.number(fraction(box[i][0])) for i in flat})
-        ]
 
     @cached_property
     def _first(self) -> list[Node]:
@@ -112,14 +97,6 @@ class Objective:
         self._program.resume(values, 1)
         return [iv.UNKNOWN if values[slot][2] & EMPTY else values[slot] for slot in slots]
 
-    def slopes(self, box: Sequence[Interval]) -> list[Interval] | None:
-        """The slope along each side of a box. None unless the function is certainly continuous there."""
-        branch, (_, _, flags), values = self.on_branch(box)
-        if flags & iv.BROKEN:
-            return None
-        found = dict(zip(branch.axes, branch.gradient(values), strict=True))
-        return [(*found.get(axis, iv.NOUGHT)[:2], 0) for axis in range(len(box))]
-
     def hessian(self, values: Values) -> list[list[Interval]] | None:
         """The lower triangle of second derivatives, after :meth:`gradient`. None unless it is smooth."""
         if self.choices or values[self._slot][2] & ROUGH:
@@ -127,7 +104,9 @@ class Objective:
         slots = self._second_slots
         self._program.resume(values, 2)
         entries = [values[slot] for slot in slots]
-        return _rows(entries) if all(not x[2] & ROUGH and iv.is_bounded(x) for x in entries) else None
+        return (
+            lower_triangle(entries) if all(not x[2] & ROUGH and iv.is_bounded(x) for x in entries) else None
+        )
 
     @cached_property
     def _on_balls(self) -> Program[arb]:
@@ -154,18 +133,9 @@ class Objective:
         jet = self.jet(point, 0)
         return iv.around(jet[0]) if jet else self.evaluate([iv.around(x) for x in point])[0]
 
-    def split_jet(self, jet: list[arb]) -> tuple[list[arb], list[list[arb]]]:
-        """The gradient and the Hessian's lower triangle."""
-        return jet[1 : 1 + len(self.axes)], _rows(jet[1 + len(self.axes) :])
-
     @cached_property
     def _on_series(self) -> Program[arb_series]:
         return on_series(self.node)
-
-    @cached_property
-    def on_complex_balls(self) -> Program[acb] | None:
-        """The analytic continuation of a function of one variable, where there are rules for it."""
-        return on_complex_balls(self.node)
 
     def taylor(self, point: Point, axis: int, count: int, scale: arb = iv.ONE) -> list[arb] | None:
         """The first coefficients in t at ``point + scale * t`` along an axis. None unless it is smooth.
@@ -189,7 +159,8 @@ class Objective:
         return coefficients if all(map(arb.is_finite, coefficients)) else None
 
 
-def _rows(entries: list) -> list[list]:
+def lower_triangle(entries: list) -> list[list]:
+    """Its rows, from its entries in order."""
     rows: list[list] = []
     while entries:
         rows.append(entries[: len(rows) + 1])

@@ -20,7 +20,7 @@ from ....theory.terms.tree import Expr
 from . import exact, interval_functions
 from . import intervals as iv
 from .balls import current_bits, precision
-from .intervals import DOUBT, KINK, OPEN, Interval
+from .intervals import KINK, OPEN, PARTIAL, Interval
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,8 @@ def _monotone(record: Function) -> Callable[[Interval], Interval]:
         image, inside = limits()
         if not (x[0] > inside[0] or domain.lo is None) or not (x[1] < inside[1] or domain.hi is None):
             outer, inner = _around(domain, current_bits())
-            at_edge = iv.restrict(x, iv.flagged(inner, OPEN))[2] & DOUBT
-            near = iv.restrict(x, inner)[2] & DOUBT | (KINK if at_edge else 0)
+            at_edge = iv.restrict(x, iv.flagged(inner, OPEN))[2] & PARTIAL
+            near = iv.restrict(x, inner)[2] & PARTIAL | (KINK if at_edge else 0)
             x = iv.flagged(iv.restrict(x, outer), near)
         return iv.rising(rising, x, image) if record.trend > 0 else iv.neg(iv.rising(rising, x, image))
 

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, Generic, TypeVar
 
-from flint import acb, arb, arb_series
+from flint import arb, arb_series
 
 from . import interval_functions
 from . import intervals as iv
 from .balls import rational_ball
-from .graph import Node, below
+from .graph import Node, topological_order
 from .intervals import Interval
 from .operations import OPERATIONS
 
@@ -48,7 +47,7 @@ class Program(Generic[T]):
 
     def extend(self, outputs: Sequence[Node]) -> list[int]:
         """Add a stage that reuses the work of the earlier ones. Gives the slots of its outputs."""
-        slots, constants, nodes = self.slots, self._constants, below(outputs, self.slots)
+        slots, constants, nodes = self.slots, self._constants, topological_order(outputs, self.slots)
         blocks: dict[int, list[Step]] = {}
         if self._remember:
             nodes.sort(key=lambda node: node.mask if node.mask.bit_count() < 2 else math.inf)
@@ -132,11 +131,11 @@ def constant_range(node: Node) -> Interval:
     return iv.point(node.number) if node.number is not None else on_intervals(node)([])
 
 
-def _ball_leaf(node: Node) -> arb:
+def ball_leaf(node: Node) -> arb:
     return arb.pi() if node.number is None else rational_ball(node.number)
 
 
-def _whole_power(exponent: int) -> Rule:
+def whole_power(exponent: int) -> Rule:
     """Multiplication, since flint's power of a ball around 0 is nan."""
 
     def power(base: Any, _: object) -> Any:
@@ -150,11 +149,11 @@ def _whole_power(exponent: int) -> Rule:
 
 def _series_rule(node: Node) -> Rule:
     if not node.mask:
-        return _ball_rule(node)
+        return ball_rule(node)
     if node.op == "pow" and not node.args[1].mask:
         exponent = node.args[1].number
         if exponent is not None and exponent.denominator == 1 and exponent.numerator.bit_length() < 64:
-            return _whole_power(exponent.numerator) if exponent else lambda base, _: 0 * base + 1
+            return whole_power(exponent.numerator) if exponent else lambda base, _: 0 * base + 1
     return OPERATIONS[node.op].series or _not_analytic
 
 
@@ -162,7 +161,7 @@ def _not_analytic(*_: object) -> arb_series:
     raise ValueError("no power series")
 
 
-def _ball_rule(node: Node) -> Rule:
+def ball_rule(node: Node) -> Rule:
     if node.op in ("add", "sub", "neg", "mul", "div", "pow") and node.mask:
         return _series_rule(node)
     if len(node.args) == 1 and hasattr(arb, node.op):
@@ -171,42 +170,16 @@ def _ball_rule(node: Node) -> Rule:
 
     def through_intervals(*args: arb) -> arb:
         result = rule(*[iv.around(arg) if arg.is_finite() else iv.UNKNOWN for arg in args])
-        return arb.nan() if result[2] & iv.DOUBT else iv.as_ball(result)
+        return arb.nan() if result[2] & iv.PARTIAL else iv.as_ball(result)
 
     return through_intervals
 
 
 def on_balls(node: Node, remember: bool = False) -> Program[arb]:
     """A program for points. Its results count only if the values in all of its slots are finite."""
-    return Program([node], _ball_leaf, _ball_rule, remember)
+    return Program([node], ball_leaf, ball_rule, remember)
 
 
 def on_series(node: Node) -> Program[arb_series]:
     """A program on power series, for a node with no kinks."""
-    return Program([node], _ball_leaf, _series_rule)  # pyright: ignore[reportReturnType]
-
-
-_MEROMORPHIC = frozenset({"exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "gamma"})
-
-
-def _complex_rule(node: Node) -> Rule:
-    """Arb's integrator is wrong unless a function is nan wherever it is not analytic, as on a branch cut."""
-    if not node.mask or node.op in ("add", "sub", "neg", "mul", "div"):
-        return _ball_rule(node)
-    if node.op in _MEROMORPHIC:
-        return getattr(acb, node.op)
-    if node.op in ("sqrt", "log"):
-        return partial(getattr(acb, node.op), analytic=True)
-    if node.op != "pow":
-        raise NotImplementedError(node.op)
-    if (exponent := node.args[1].number) and exponent.denominator == 1 and abs(exponent) < 2**63:
-        return _whole_power(exponent.numerator)
-    return lambda base, exponent: (acb(base).log(analytic=True) * exponent).exp()
-
-
-def on_complex_balls(node: Node) -> Program[acb] | None:
-    """A program whose result is finite only where the node is analytic. None if it has no such rules."""
-    try:
-        return Program([node], _ball_leaf, _complex_rule)  # pyright: ignore[reportReturnType]
-    except NotImplementedError:
-        return None
+    return Program([node], ball_leaf, _series_rule)  # pyright: ignore[reportReturnType]

@@ -55,7 +55,7 @@ class Expansions:
         assert start >= 3, "log(log(t)) must be positive, and log(log(t)) / log(t) is bounded from there"
         self.graph, self.start, self.terms = graph, start, terms
         self._bounds: dict[Node, Interval] = dict(zip(graph.variables, box, strict=True))
-        self._sizes: dict[Monomial, Interval] = {ONE: iv.UNIT}
+        self._sizes: dict[Monomial, Interval] = {ONE: iv.AT_ONE}
         self._trends: dict[Monomial, int] = {}
         log = start.log()
         self._loglog = self.unknown((ZERO, (log.log() / log).upper() if log > 3 else arb(0.375), OPEN_LO))
@@ -98,7 +98,7 @@ class Expansions:
 
     def range(self, terms: Expansion) -> Interval:
         """The range of an expansion: term by term, and with each monomial taken out of those after it."""
-        total, nested, after = iv.NOUGHT, iv.NOUGHT, ONE
+        total, nested, after = iv.AT_ZERO, iv.AT_ZERO, ONE
         for monomial, coefficient in reversed(terms):
             value = self.bound(coefficient)
             if value[2] & EMPTY:
@@ -122,7 +122,7 @@ class Expansions:
             return 0, ONE
         (first, coefficient), *rest = terms
         lo, hi, flags = self.bound(coefficient)
-        if flags & iv.DOUBT or not self.vanishes([(m.times(first, -1), c) for m, c in rest]):
+        if flags & iv.PARTIAL or not self.vanishes([(m.times(first, -1), c) for m, c in rest]):
             return 0, first
         return (lo > ZERO) - (hi < ZERO), first
 
@@ -173,7 +173,7 @@ class Expansions:
         small = [term for term in inner if term[0] != ONE]
         if not small:
             return self.collect([(ONE, at(function, centre))])
-        between = self.unknown(iv.add(self.bound(centre), iv.hull(iv.NOUGHT, self.range(small))))
+        between = self.unknown(iv.add(self.bound(centre), iv.hull(iv.AT_ZERO, self.range(small))))
         if not self.vanishes(small) or self.bound(at(function, between))[2] & ROUGH:
             return self.collect(
                 [(ONE, self.unknown(self.bound(at(function, self.unknown(self.range(inner))))))]

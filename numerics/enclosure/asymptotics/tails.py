@@ -9,11 +9,12 @@ from fractions import Fraction
 from flint import arb
 
 from ...deadline import checkpoint
+from ..algebra.guards import guard_of
 from ..arithmetic import branches, interval_functions
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import fraction
-from ..arithmetic.graph import Graph, Node, below
-from ..arithmetic.intervals import DOUBT, EMPTY, ZERO, Interval
+from ..arithmetic.graph import Graph, Node, topological_order
+from ..arithmetic.intervals import EMPTY, PARTIAL, ZERO, Interval
 from ..arithmetic.program import constant_range, interval_rule
 from ..variable_boxes import Side
 from .expansions import ONE, Expansion, Expansions, Monomial, T, negated
@@ -47,7 +48,7 @@ class Tail(Expansions):
 
     def expand(self, node: Node) -> Expansion:
         """The expansion of a node, true wherever the node is defined."""
-        for part in below([node], self._expansions):
+        for part in topological_order([node], self._expansions):
             if part not in self._expansions:  # the rule for one part may expand others
                 self._add(part)
         return self._expansions[node]
@@ -73,8 +74,8 @@ class Tail(Expansions):
         args = [self._ranges[arg] for arg in node.args]
         if node.op in ("lt", "le", "eq"):
             args = [
-                iv.flagged(iv.NOUGHT, (args[0][2] | args[1][2]) & iv.ROUGH),
-                self.values(branches.guard(node)),
+                iv.flagged(iv.AT_ZERO, (args[0][2] | args[1][2]) & iv.ROUGH),
+                self.values(guard_of(node)),
             ]
         if same := self._rewritten(node):
             inherited = args[0][2] & iv.ROUGH | args[-1][2] & iv.ROUGH
@@ -131,19 +132,19 @@ class Tail(Expansions):
         return None if node.op == "binomial" else self.compose(self.graph.spare.apply(node.op), first)
 
     def _choice(self, node: Node) -> Expansion | None:
-        sign, (above, under) = self.values(branches.guard(node)), branches.sides(node)
+        sign, (above, under) = self.values(guard_of(node)), branches.sides(node)
         if iv.is_positive(sign) or iv.is_negative(sign):
             return self._expansions[above if sign[0] >= ZERO else under]
         if node.op == "switch":
             return None
-        gap = branches.guard(node).apply("abs")
+        gap = guard_of(node).apply("abs")
         return self.expand((above + under + (gap if node.op == "max" else -gap)) / 2)
 
     def _rewritten(self, node: Node) -> Node | None:
         """An equal formula for a function whose argument is large, or near a pole."""
         u, pi = node.args[0], self.graph.pi
         values = self._ranges[u]
-        if node.op == "tan" and interval_functions.tan(values)[2] & DOUBT:
+        if node.op == "tan" and interval_functions.tan(values)[2] & PARTIAL:
             return u.apply("sin") / u.apply("cos")
         if node.op == "binomial":
             parts = [u + 1, node.args[1] + 1, u - node.args[1] + 1]
@@ -179,7 +180,7 @@ class Tail(Expansions):
 
     def is_defined(self, node: Node) -> bool:
         """Whether a node certainly has a value on the whole tail."""
-        return not self.values(node)[2] & DOUBT
+        return not self.values(node)[2] & PARTIAL
 
 
 def near_end(graph: Graph, side: Side, upper: bool) -> Tail:

@@ -17,14 +17,16 @@ from ..algebra.reductions import past_edges
 from ..arithmetic import box_bounds
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import MAX_BITS, current_bits
-from ..arithmetic.intervals import BROKEN, DOUBT, EMPTY, INF, NEG_INF, OPEN_LO, ROUGH, ZERO, Interval
+from ..arithmetic.intervals import BROKEN, EMPTY, INF, NEG_INF, OPEN_LO, PARTIAL, ROUGH, ZERO, Interval
 from ..arithmetic.objective import Box, Objective, Point, Values
 from ..asymptotics.tails import Tail, tail_start
 from ..errors import Unbounded, Undefined
+from ..evaluation import as_term
 from ..number import ball
 from ..tolerance import NeedsPrecision, Tolerance
 from ..variable_boxes import Region, clamp, cut_point, halves
 from . import kinks
+from .steering import newton_step, on_face
 
 _NEWTON_STEPS = 12
 _NODES_PER_BOX = 256  # a longer formula's box counts as several
@@ -94,7 +96,7 @@ class Search:
             self._allow_for_zero()
         for frame in frames:
             objective = frame.root
-            if objective.evaluate(frame.outer)[0][2] & DOUBT:
+            if objective.evaluate(frame.outer)[0][2] & PARTIAL:
                 objective = objective.family[past_edges(objective.node)]
             self._push(objective, frame, frame.outer, bound, 0)
         while queue and queue[0].bound > self.enough and self.work < self.budget:
@@ -151,7 +153,7 @@ class Search:
         slopes = None if flags & BROKEN or not axes else objective.gradient(values)
         if slopes and (face := _highest_face(box, axes, slopes)):
             cusped = flags & iv.KINK and not all(map(iv.is_bounded, slopes))
-            return self._push(objective.on_face(face) if cusped else objective, frame, face, bound, depth)
+            return self._push(on_face(objective, face) if cusped else objective, frame, face, bound, depth)
         centre = self._centre(box, frame)
         value = objective.at(centre)
         improved = (value[0] > self.best or value[2] & EMPTY > 0) and self._sample(frame, centre)
@@ -179,7 +181,7 @@ class Search:
         if flags & iv.JUMP:  # an isolated value lies on a face of the boxes around it
             for end in (0, 1):
                 self._sample(frame, [box[i][:2][end] if i in axes else x for i, x in enumerate(centre)])
-        if objective.choices and not ends and not flags & DOUBT and depth >= 2 * len(axes) > 2:
+        if objective.choices and not ends and not flags & PARTIAL and depth >= 2 * len(axes) > 2:
             self.work += 2 ** min(len(objective.choices), 4)
             across, points = kinks.across_kinks(objective, values, box, centre)
             for point in points:
@@ -204,7 +206,7 @@ class Search:
         if point is None:
             return False
         value, _, flags = frame.root.at(point)
-        if flags & (DOUBT | EMPTY) == DOUBT:  # rounding may reach past the edge of a function's domain
+        if flags & (PARTIAL | EMPTY) == PARTIAL:  # rounding may reach past the edge of a function's domain
             share = arb(2) ** (-3 * current_bits() // 4)
             inward = [x + (cut_point(side) - x) * share for x, side in zip(point, frame.inner, strict=True)]
             point = _feasible(inward, frame) or point
@@ -213,7 +215,7 @@ class Search:
             names = frame.root.node.graph.names
             place = ", ".join(f"{names[axis]} = {float(point[axis])!r}" for axis in frame.root.axes)
             raise Undefined(f"the expression has no real value near {place}")
-        if flags & DOUBT or not value > self.best:
+        if flags & PARTIAL or not value > self.best:
             return False
         self.raise_best(value)
         self.place = frame.region, dict(enumerate(point))
@@ -254,9 +256,7 @@ class Search:
             if jet is None or (top and jet[0] < top[1][0]):
                 break
             top = point, jet
-            step, gain = box_bounds.newton_step(
-                *objective.split_jet(jet), box_bounds.offsets_from(point, box, axes)
-            )
+            step, gain = newton_step(jet, box_bounds.offsets_from(point, box, axes))
             if not 64 * gain > self.enough - self.best:
                 break
             point = list(point)
@@ -284,7 +284,7 @@ class Search:
                 tail = Tail(variable, constant, bool(end), [iv.around(x) for x in point], start, terms)
             limit = tail.limit(node)[0] if tail.is_defined(node) else NEG_INF
             if limit == INF:
-                place = node.graph.write(constant) if constant else "oo" if end else "-oo"
+                place = as_term(constant) if constant else "oo" if end else "-oo"
                 raise Unbounded(f"the expression is unbounded as {node.graph.names[axis]} tends to {place}")
             if limit > self.best:
                 self.raise_best(limit)

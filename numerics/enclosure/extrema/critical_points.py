@@ -3,7 +3,8 @@
 from flint import arb_poly
 
 from ..algebra.polynomials import Polynomials, real_roots
-from ..arithmetic.balls import precision, rational
+from ..algebra.rationals import rational
+from ..arithmetic.balls import precision
 from ..arithmetic.graph import Node
 from ..errors import Unbounded
 from ..number import Enclosure, Extremum, enclose_node, largest

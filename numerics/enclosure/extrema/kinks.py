@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from flint import arb
 
-from ..arithmetic import branches
+from ..algebra.guards import cases_of
 from ..arithmetic import intervals as iv
 from ..arithmetic.box_bounds import Offsets, mean_value, offsets_from
 from ..arithmetic.intervals import BROKEN, INF, ZERO, Interval
@@ -19,17 +19,17 @@ def beside_cusps(
 ) -> tuple[arb, list[float]]:
     """The mean value bound along the axes with finite slopes only, and the change along each axis."""
     axes = objective.axes
-    tame = {axis: slope for axis, slope in zip(axes, slopes, strict=True) if iv.is_bounded(slope)}
+    finite = {axis: slope for axis, slope in zip(axes, slopes, strict=True) if iv.is_bounded(slope)}
     lo, hi, _ = objective.evaluate(
-        [(centre[i], centre[i], 0) if i in tame else x for i, x in enumerate(box)]
+        [(centre[i], centre[i], 0) if i in finite else x for i, x in enumerate(box)]
     )[0]
     widths = [box[axis][1] - box[axis][0] for axis in axes]
-    widest = max(width.mid() for axis, width in zip(axes, widths, strict=True) if axis not in tame)
+    widest = max(width.mid() for axis, width in zip(axes, widths, strict=True) if axis not in finite)
     changes = [
-        iv.magnitude(tame[axis]) * width if axis in tame else hi - lo if width.mid() == widest else ZERO
+        iv.magnitude(finite[axis]) * width if axis in finite else hi - lo if width.mid() == widest else ZERO
         for axis, width in zip(axes, widths, strict=True)
     ]
-    return mean_value(hi, list(tame.values()), offsets_from(centre, box, list(tame))), list(
+    return mean_value(hi, list(finite.values()), offsets_from(centre, box, list(finite))), list(
         map(float, changes)
     )
 
@@ -41,7 +41,7 @@ def across_kinks(objective: Objective, values: Values, box: Box, centre: Point) 
     multipliers m >= 0, and these are chosen to cancel the slope across the kinks.
     """
     range_of, graph = objective.ranges(values), objective.node.graph
-    options = [branches.cases(choice, range_of) for choice in objective.choices[: _MOST_KINKS + 1]]
+    options = [cases_of(choice, range_of) for choice in objective.choices[: _MOST_KINKS + 1]]
     if len(options) > _MOST_KINKS or None in options:
         return INF, []
     axes, offsets = objective.axes, offsets_from(centre, box, objective.axes)
@@ -76,7 +76,7 @@ def _linear_model(
     slopes = dict(zip(objective.axes, objective.gradient(values), strict=True))
     if not all(map(iv.is_bounded, slopes.values())):
         return None
-    return iv.as_ball(objective.at(centre)), [slopes.get(axis, iv.NOUGHT) for axis in axes]
+    return iv.as_ball(objective.at(centre)), [slopes.get(axis, iv.AT_ZERO) for axis in axes]
 
 
 def _scaled(slopes: Sequence[Interval], offsets: Offsets) -> list[arb]:

@@ -12,9 +12,10 @@ from ....theory import notation
 from ....theory.errors import InputError
 from ....theory.notation.domains import Domain
 from ....theory.terms.tree import Expr, call, var
+from ..algebra.folding import FoldingGraph
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import precision
-from ..arithmetic.graph import Graph, Node
+from ..arithmetic.graph import Node
 from ..arithmetic.program import on_intervals
 from ..errors import ToleranceError, Undefined
 from ..evaluation import as_expression
@@ -82,7 +83,7 @@ def on_region(
 
     ``coordinates`` gives some of the expression's variables in terms of those of the box.
     """
-    graph = Graph(list(domains))
+    graph = FoldingGraph(list(domains))
     region = tuple(read_side(graph, name, domain) for name, domain in domains.items())
     fixed = {name: side.lo for name, side in zip(domains, region, strict=True) if side.lo and side.is_point}
     values = {name: graph.read((coordinates or {}).get(name, var(name)), fixed) for name in domains}

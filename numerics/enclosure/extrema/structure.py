@@ -11,8 +11,8 @@ from flint import arb
 
 from ..algebra import reductions
 from ..algebra.polynomials import with_square_factors
+from ..algebra.rationals import simplest_between
 from ..arithmetic.balls import precision
-from ..arithmetic.exact import simplest_between
 from ..arithmetic.graph import Graph, Node
 from ..arithmetic.intervals import BROKEN
 from ..arithmetic.objective import Family

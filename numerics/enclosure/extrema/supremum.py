@@ -132,7 +132,7 @@ def _without_singular_ends(family: Family, node: Node, region: Region) -> Iterat
                 near = iv.intersect(side.hulls()[0], iv.add(constant_range(end), iv.span(-_NEAR, _NEAR)))
                 if family[node].evaluate([near] * len(region))[0][2] & BROKEN:
                     piece = pinned(node, region, axis, end)
-                    if not constant_range(piece[0])[2] & iv.DOUBT:
+                    if not constant_range(piece[0])[2] & iv.PARTIAL:
                         yield piece
                         side = replace(side, **{f"{name}_open": True})
         region = with_side(region, axis, side)

@@ -5,11 +5,13 @@ from fractions import Fraction
 from typing import Any
 
 from ....theory.errors import InputError
+from ..algebra.folding import FoldingGraph
 from ..algebra.pieces import pieces
 from ..algebra.polynomials import Polynomials
+from ..algebra.rationals import rational
 from ..arithmetic import intervals as iv
-from ..arithmetic.balls import current_bits, fraction, rational
-from ..arithmetic.graph import Graph, Node, below
+from ..arithmetic.balls import current_bits, fraction
+from ..arithmetic.graph import Node, topological_order
 from ..arithmetic.intervals import ROUGH
 from ..arithmetic.objective import Family
 from ..arithmetic.program import constant_range
@@ -44,7 +46,7 @@ def integral(source: Any, over: Mapping[Any, Any], tol: Any = None, *, rtol: Any
     expr, domains = read_problem(source, over)
     if len(domains) != 1 or any(domain.integer for domain in domains.values()):
         raise InputError('an integral is taken over one real variable, like {"x": "[0, 1]"}')
-    graph = Graph(list(domains))
+    graph = FoldingGraph(list(domains))
     value = integral_of(graph.read(expr), read_side(graph, *domains.popitem()), tolerance, BUDGET)
     return tolerance.demand(value, "the integral")
 
@@ -95,7 +97,7 @@ def _first_cells(family: Family, node: Node, side: Side) -> Iterator[Cell | EndC
 
 
 def _by_parts_at(node: Node, side: Side, upper: bool) -> tuple[Node, Node, Node] | None:
-    if not any(part.op in ("sin", "cos") for part in below([node])):
+    if not any(part.op in ("sin", "cos") for part in topological_order([node])):
         return None
     far = near_end(node.graph, side, upper)
     if any(monomial.exps for monomial, _ in far.expand(node)[:1]):

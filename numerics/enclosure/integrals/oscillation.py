@@ -5,13 +5,13 @@ from fractions import Fraction
 
 from ..algebra.reductions import linear_terms
 from ..arithmetic import branches
-from ..arithmetic.graph import Node, below
+from ..arithmetic.graph import Node, topological_order
 
 Phase = frozenset[tuple[Node, Fraction]]
 Waves = dict[Phase, tuple[Node, Node]]
 """A sum of ``(a + i b) exp(i phase)``, where a phase is a rational combination of nodes."""
 
-_STILL: Phase = frozenset()
+_CONSTANT: Phase = frozenset()
 _MOST_WAVES = 33
 _MOST_NODES = 400
 
@@ -20,7 +20,11 @@ def by_parts(node: Node, oscillates: Callable[[Node], bool], steps: int) -> tupl
     """F, s and r with ``node = F' + s + r`` where they are smooth. s has no waves; each step shrinks r."""
     graph = node.graph
     waves = as_waves(node, oscillates)
-    if waves is None or set(waves) <= {_STILL} or any(part.op in branches.CHOICES for part in below([node])):
+    if (
+        waves is None
+        or set(waves) <= {_CONSTANT}
+        or any(part.op in branches.CHOICES for part in topological_order([node]))
+    ):
         return None
     antiderivative = steady = rest = graph.zero
     for phase, (a, b) in waves.items():
@@ -37,7 +41,7 @@ def by_parts(node: Node, oscillates: Callable[[Node], bool], steps: int) -> tupl
             a, b = b / rate, -a / rate  # divide by i times the rate
             antiderivative += a * cos - b * sin
             a, b = -graph.derivative(a, 0), -graph.derivative(b, 0)
-            if len(below([a, b])) > _MOST_NODES:
+            if len(topological_order([a, b])) > _MOST_NODES:
                 break
         rest += a * cos - b * sin
     return antiderivative, steady, rest
@@ -47,8 +51,8 @@ def as_waves(node: Node, oscillates: Callable[[Node], bool]) -> Waves | None:
     """None if it has no sine or cosine of an angle that oscillates, or is not a polynomial in those."""
     graph, known = node.graph, {}
     half, zero = graph.number(Fraction(1, 2)), graph.zero
-    for part in below([node]):
-        args = [known.get(arg) or {_STILL: (arg, zero)} for arg in part.args]
+    for part in topological_order([node]):
+        args = [known.get(arg) or {_CONSTANT: (arg, zero)} for arg in part.args]
         if part.op in ("sin", "cos") and part.mask and oscillates(part.args[0]):
             terms = linear_terms(part.args[0])
             up, down = (frozenset((x, sign * weight) for x, weight in terms.items()) for sign in (1, -1))
@@ -60,12 +64,12 @@ def as_waves(node: Node, oscillates: Callable[[Node], bool]) -> Waves | None:
         elif not any(arg in known for arg in part.args):
             continue
         elif part.op in ("add", "sub", "neg"):
-            last = args[-1] if part.op == "add" else _product(args[-1], {_STILL: (graph.minus_one, zero)})
+            last = args[-1] if part.op == "add" else _product(args[-1], {_CONSTANT: (graph.minus_one, zero)})
             known[part] = last if part.op == "neg" else _sum([*args[0].items(), *last.items()])
         elif part.op == "mul":
             known[part] = _product(*args)
         elif part.op == "div" and part.args[1] not in known:
-            known[part] = _product(args[0], {_STILL: (1 / part.args[1], zero)})
+            known[part] = _product(args[0], {_CONSTANT: (1 / part.args[1], zero)})
         elif part.op == "pow" and part.args[1].number in range(2, 9):
             known[part] = args[0]
             for _ in range(int(part.args[1].number or 0) - 1):

@@ -8,20 +8,23 @@ from functools import partial
 from flint import acb, arb, arb_poly
 
 from ...deadline import checkpoint
+from ..algebra.guards import guard_of
 from ..arithmetic import box_bounds, branches
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import MAX_BITS, current_bits
 from ..arithmetic.graph import Node
-from ..arithmetic.intervals import DOUBT, EMPTY, INF, NEG_INF, OPEN_HI, OPEN_LO, ZERO, Interval
+from ..arithmetic.intervals import EMPTY, INF, NEG_INF, OPEN_HI, OPEN_LO, PARTIAL, ZERO, Interval
 from ..arithmetic.objective import Objective
 from ..arithmetic.program import constant_range
 from ..asymptotics.expansions import LOG, ONE, Monomial, scaled
 from ..asymptotics.tails import Tail, tail_start
 from ..errors import TooLarge, Unbounded
+from ..evaluation import as_term
 from ..number import ball
 from ..tolerance import NeedsPrecision
 from ..variable_boxes import cut_point
 from .arb_integral import arb_integral
+from .complex_balls import on_complex_balls
 
 _UNBOUNDED = arb(0, INF)
 _NO_VALUE = acb(arb.nan(), arb.nan())
@@ -59,7 +62,7 @@ def cell(objective: Objective, lo: arb, hi: arb, by_gauss: bool = True) -> Cell:
         return cell(simpler, lo, hi, by_gauss)
     plain = Cell(objective, lo, hi, iv.as_ball(whole) * (hi - lo) if iv.is_bounded(whole) else _UNBOUNDED)
     if whole[2] & iv.ROUGH:
-        simpler = None if whole[2] & DOUBT else _by_signs(objective, side)
+        simpler = None if whole[2] & PARTIAL else _by_signs(objective, side)
         return cell(objective.family[simpler], lo, hi) if simpler else replace(plain, rough=True)
     if not objective.axes or whole[0] == whole[1]:
         return replace(plain, rounding=plain.value.rad())
@@ -83,7 +86,7 @@ def cell(objective: Objective, lo: arb, hi: arb, by_gauss: bool = True) -> Cell:
 
 def _by_gauss(objective: Objective, lo: arb, hi: arb, rough: arb) -> arb | None:
     """Arb's own integrator, if it comes near the working precision within its budget."""
-    program = objective.on_complex_balls
+    program = on_complex_balls(objective.node)
     if program is None:
         return None
 
@@ -104,7 +107,7 @@ def _by_signs(objective: Objective, side: Interval) -> Node | None:
     centre = box_bounds.centre_of([side], [0])
     for choice in objective.choices[:4]:
         if choice.op in ("abs", "max", "min", "lt", "le") and choice.mask:
-            guard = branches.guard(choice)
+            guard = guard_of(choice)
             for branch, opposite in zip(branches.sides(choice), (-guard, guard), strict=True):
                 if box_bounds.high_order(objective.family[opposite], [side], centre, 0, 6) < 0:
                     return objective.node.graph.replace(objective.node, {choice: branch})
@@ -180,9 +183,9 @@ def _over_tail(tail: Tail, node: Node, start: arb, end: End) -> arb:
     terms = tail.expand(node) if end.place is None else scaled(tail.expand(node), Monomial(-2))
     sign, leading = tail.leading(scaled(terms, Monomial(1, 1)))
     if sign and (leading == ONE or tail.trend(leading) > 0):  # it is at least c / (t log t)
-        place = node.graph.write(end.place) if end.place else "oo" if end.upper else "-oo"
+        place = as_term(end.place) if end.place else "oo" if end.upper else "-oo"
         raise Unbounded(f"the integral diverges at {node.graph.names[0]} = {place}")
-    total = iv.NOUGHT
+    total = iv.AT_ZERO
     for monomial, coefficient in terms:
         total = iv.add(total, iv.mul(tail.bound(coefficient), _of_monomial(tail, monomial, start)))
     return iv.as_ball(total) if iv.is_bounded(total) and not total[2] & EMPTY else _UNBOUNDED

@@ -8,12 +8,13 @@ from ..algebra.pieces import pieces
 from ..arithmetic import branches
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import precision
-from ..arithmetic.graph import Node, below
+from ..arithmetic.graph import Node, topological_order
 from ..arithmetic.objective import Family
 from ..arithmetic.program import constant_range
 from ..asymptotics.expansions import ONE
 from ..asymptotics.tails import near_end
 from ..errors import ToleranceError, Unbounded
+from ..evaluation import as_term
 from ..variable_boxes import Side, cut_point, halves
 from .requirements import may_jump
 from .signs import ZERO, Effort, Signs, of_range
@@ -42,7 +43,7 @@ def _require_limit(formula: Node, piece: Side, upper: bool, value: Node) -> None
     assert end is not None
     signs, place = (
         _signs_of_limit(formula - value, piece, upper, end),
-        f"{graph.names[0]} = {graph.write(end)}",
+        f"{graph.names[0]} = {as_term(end)}",
     )
     if signs and 0 not in signs:
         raise Unbounded(f"it jumps at {place}")
@@ -54,12 +55,16 @@ def _signs_of_limit(node: Node, piece: Side, upper: bool, end: Node) -> Signs:
     """The value at an end is the limit only if no part jumps there, and the formula has a value there."""
     graph, constants = node.graph, Effort().cell()
     near = constants.on_box([iv.add(constant_range(end), iv.span(-_NEAR, _NEAR))], graph)
-    if steps := [part for part in below([node]) if part.op in branches.JUMPS and may_jump(part, near.range)]:
+    if steps := [
+        part for part in topological_order([node]) if part.op in branches.JUMPS and may_jump(part, near.range)
+    ]:
         tail = near_end(graph, piece, upper)
         taken = {step: branch for step in steps if (branch := branches.taken(step, tail.values))}
         node = graph.replace(node, taken, within=True)
     value = graph.replace(node, {graph.variables[0]: end})
-    if constants.is_continuous(value) and not any(may_jump(part, near.range) for part in below([node])):
+    if constants.is_continuous(value) and not any(
+        may_jump(part, near.range) for part in topological_order([node])
+    ):
         return constants.signs(value)
     tail = near_end(graph, piece, upper)
     lasting = [term for term in tail.expand(node) if not tail.vanishes([term])]
@@ -70,7 +75,7 @@ def _signs_of_limit(node: Node, piece: Side, upper: bool, end: Node) -> Signs:
 
 def _require_no_jumps(formula: Node, piece: Side) -> None:
     """Steps at irrational places, and ``0^x``, are left in a piece. None of them may act there."""
-    objective, parts = Family()[formula], below([formula])
+    objective, parts = Family()[formula], topological_order([formula])
     pending = [(piece.hulls()[0], 0)]
     while pending:
         checkpoint()
@@ -79,7 +84,7 @@ def _require_no_jumps(formula: Node, piece: Side) -> None:
         if whole[2] & iv.JUMP and any(may_jump(part, objective.ranges(values)) for part in parts):
             if depth > _DEEPEST or not (pair := halves(side)):
                 raise InputError(
-                    f"{formula.graph.write(formula)} jumps, or cannot be shown to be continuous, "
+                    f"{as_term(formula)} jumps, or cannot be shown to be continuous, "
                     f"near {formula.graph.names[0]} = {float(cut_point(side)):.6g}"
                 )
             pending += [(half, depth + 1) for half in pair]

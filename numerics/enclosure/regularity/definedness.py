@@ -12,14 +12,17 @@ from fractions import Fraction
 from flint import arb
 
 from ....theory.errors import InputError
+from ....theory.terms.rationals import bits
 from ...deadline import checkpoint
 from ..algebra import reductions
+from ..algebra.guards import guard_of
 from ..algebra.polynomials import Polynomials, is_rational
-from ..arithmetic import branches, exact
+from ..arithmetic import branches
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import MAX_BITS, precision
-from ..arithmetic.graph import Node, below
+from ..arithmetic.graph import Node, topological_order
 from ..errors import ToleranceError, Undefined
+from ..evaluation import as_term
 from ..extrema.supremum import supremum
 from ..number import Enclosure
 from ..tolerance import Tolerance
@@ -90,7 +93,7 @@ class _Proof:
             formula, region, depth = pending.popleft() if count < _BREADTH_FIRST else pending.pop()
             if self.almost and region[0].is_point:
                 continue
-            ops = [part.op for part in below([formula])]
+            ops = [part.op for part in topological_order([formula])]
             self.effort.work += len(ops) // 8
             weak = "lt" not in ops and "eq" not in ops
             cell = replace(self.effort.cell(region, self.almost), weak=weak, given_signs=self.signs)
@@ -172,7 +175,7 @@ class _Proof:
 
     def _guesses(self, formula: Node, axis: int, side: Side, hint: Node | None) -> dict[Node, bool]:
         """Simple points, zeros of affine parts, constants and ends: each with whether the side holds it."""
-        parts = below([formula])
+        parts = topological_order([formula])
         zeros = self._factors(formula) + [x.args[0] for x in parts if x.args and not is_rational(x)]
         points = [hint, *simplest_constants(formula.graph, side.interior)]
         points += [reductions.affine_root(x, axis) for x in zeros[:_MOST_GUESSES] if x.mask == 1 << axis]
@@ -196,14 +199,14 @@ class _Proof:
         corners = [clamp(side[0], side) for side in inner], [clamp(side[1], side) for side in inner]
         boxes = [[iv.WHOLE if x is None else iv.around(x) for x in corner] for corner in corners]
         low, high = (cell.on_box(box, formula.graph) for box in boxes)
-        for part in below(self._factors(formula)):
+        for part in topological_order(self._factors(formula)):
             if (
                 not any(cell.region[axis].integer for axis in part.axes)
                 and iv.is_negative(iv.mul(low.range(part), high.range(part)))
                 and not cell.range(part)[2] & iv.BROKEN
                 and self.effort.cell(cell.region).given(part, 0).signs(formula) == ZERO
             ):
-                zero, place = part.graph.write(part), _place(self.shown, cell.region)
+                zero, place = as_term(part), _place(self.shown, cell.region)
                 raise Undefined(f"the expression has no real value where {zero} = 0,{place}")
 
     def _refusal(self, region: Region) -> Undefined:
@@ -221,7 +224,7 @@ class _Proof:
 
 
 def _guards(formula: Node, ops: Container[str] = branches.CHOICES) -> list[Node]:
-    return [branches.guard(part) for part in below([formula]) if part.op in ops and part.mask]
+    return [guard_of(part) for part in topological_order([formula]) if part.op in ops and part.mask]
 
 
 def _coordinates(shown: Sequence[Node], region: Region) -> list[Node]:
@@ -234,8 +237,8 @@ def _place(shown: Sequence[Node], region: Region) -> str:
     cell, texts = Cell(region, Effort()), []
     for axis, x in enumerate(_coordinates(shown, region)):
         name = x.graph.names[axis]
-        if not x.mask and all(exact.bits(part.number) < 256 for part in below([x]) if part.number):
-            texts.append(f"{name} = {x.graph.write(x)}")
+        if not x.mask and all(bits(part.number) < 256 for part in topological_order([x]) if part.number):
+            texts.append(f"{name} = {as_term(x)}")
         else:
             texts.append(f"{name} in [{_outward(cell.range(x)[0], 0)}, {_outward(cell.range(x)[1], 1)}]")
     return f" at {', '.join(texts)}" if texts else ""
@@ -250,7 +253,7 @@ def _outward(end: arb, upper: int) -> str:
 def _with_integers(formula: Node, region: Region) -> Node:
     """A formula less the floors of what is plainly an integer."""
     graph, whole = formula.graph, set()
-    for part in below([formula]):
+    for part in topological_order([formula]):
         closed = part.op in ("add", "sub", "neg", "mul", "abs", "max", "min") and whole.issuperset(part.args)
         if closed or part.op in ("floor", "ceil"):
             whole.add(part)

@@ -19,7 +19,7 @@ def conditions(node: Node, range_of: Ranges) -> Iterator[Node]:
     pending: list[tuple[Node, tuple[Node, ...]]] = [(node, ())]
     while pending:
         part, guards = pending.pop()
-        if (part, guards) in reached or (part, ()) in reached or not range_of(part)[2] & iv.DOUBT:
+        if (part, guards) in reached or (part, ()) in reached or not range_of(part)[2] & iv.PARTIAL:
             continue
         reached[part, guards] = None
         if part.op == "piecewise":

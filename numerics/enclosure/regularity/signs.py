@@ -14,13 +14,14 @@ from fractions import Fraction
 
 from ...deadline import checkpoint
 from ..algebra import reductions
+from ..algebra.guards import branch_at, guard_of
 from ..algebra.identities import simplified
 from ..algebra.polynomials import Factors, coefficients, factorised, is_rational
 from ..arithmetic import branches
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import fraction
-from ..arithmetic.graph import Graph, Node, below
-from ..arithmetic.intervals import DOUBT, EMPTY, ROUGH, Interval
+from ..arithmetic.graph import Graph, Node, topological_order
+from ..arithmetic.intervals import EMPTY, PARTIAL, ROUGH, Interval
 from ..arithmetic.program import constant_range, interval_rule
 from ..asymptotics.tails import Tail, tail_start
 from ..errors import ToleranceError, TooLarge, Undefined
@@ -83,7 +84,7 @@ class Cell:
     def range(self, node: Node) -> Interval:
         """The range on the whole region, by plain interval arithmetic."""
         known = self._ranges
-        for part in below([node], known):
+        for part in topological_order([node], known):
             if part.args:
                 known[part] = interval_rule(part)(*[known[arg] for arg in part.args])
             else:
@@ -101,7 +102,7 @@ class Cell:
             graph.variables[i]: side.lo for i in node.axes if (side := self.region[i]).lo and side.is_point
         }
         node = graph.replace(node, ends)
-        choices = [part for part in below([node]) if part.op in branches.CHOICES]
+        choices = [part for part in topological_order([node]) if part.op in branches.CHOICES]
         taken = {choice: branch for choice in choices if (branch := branches.taken(choice, self.range))}
         return graph.replace(node, taken, within=True)
 
@@ -114,7 +115,7 @@ class Cell:
                 if self._suffices(node, known[node]) or self.effort.work > self.effort.limit:
                     break
                 checkpoint()
-                self.effort.work += 1 + len(below([node])) // 32
+                self.effort.work += 1 + len(topological_order([node])) // 32
                 known[node] &= rule(node)
         return known[node]
 
@@ -128,7 +129,7 @@ class Cell:
         """Whether a node certainly has a value, and is continuous, on the whole region."""
         if not self.range(node)[2] & iv.BROKEN:
             return True
-        return not any(may_jump(part, self.range) for part in below([node])) and not any(
+        return not any(may_jump(part, self.range) for part in topological_order([node])) and not any(
             0 in self.signs(condition) for condition in conditions(node, self.range)
         )
 
@@ -136,7 +137,7 @@ class Cell:
         return len(signs) < 2 or (self.weak and node.op not in _FORMULAS and not signs >= _BOTH)
 
     def _rules(self, node: Node) -> list[Callable[[Node], Signs]]:
-        if any(part.op in branches.CHOICES for part in below([node])):
+        if any(part.op in branches.CHOICES for part in topological_order([node])):
             return [self._by_factors, self._by_cases, self._by_expansion]
         if not node.mask:
             return [self._by_factors, self._by_identities, _by_precision]
@@ -189,9 +190,9 @@ class Cell:
         graph, choice = node.graph, _first_choice(node)
         if branch := branches.taken(choice, self.range):
             return self.signs(graph.replace(node, {choice: branch}))
-        guard, (lo, hi, _) = branches.guard(choice), self.range(choice)
+        guard, (lo, hi, _) = guard_of(choice), self.range(choice)
         if choice.op not in ("floor", "ceil"):
-            taken = {s: branches.at_value(choice, s) or branches.sides(choice)[0] for s in ANY}
+            taken = {s: branch_at(choice, s) or branches.sides(choice)[0] for s in ANY}
         elif hi - lo == 1 and abs(lo) < 2**64:
             step = fraction(hi if choice.op == "floor" else lo)
             taken = {s: graph.number(step + Fraction(s, 2)).apply(choice.op) for s in ANY}
@@ -218,7 +219,11 @@ class Cell:
                 continue
             slope = graph.derivative(node, axis) * way
             inside = self._along(axis, Side(side.lo, side.hi, True, True), len(node.axes) ** 2)
-            if 0 in start and self.order < _HIGHEST_ORDER and len(below([slope])) < _LONGEST_SLOPE:
+            if (
+                0 in start
+                and self.order < _HIGHEST_ORDER
+                and len(topological_order([slope])) < _LONGEST_SLOPE
+            ):
                 rise = replace(inside, weak=self.weak, _everywhere={}).signs(slope)
             else:
                 rise = of_range(inside.range(slope))
@@ -270,7 +275,7 @@ class Cell:
     def _by_identities(self, constant: Node) -> Signs:
         """Also puts in angles such as that of ``atan(1)``, which are guessed and then checked."""
         graph, angles = constant.graph, {}
-        for part in below([constant := simplified(constant)]):
+        for part in topological_order([constant := simplified(constant)]):
             if part.op in ("asin", "atan") and abs(value := self.range(part)[0]) < 2:
                 angle = graph.pi * Fraction(round(12 * float(value) / math.pi), 12)
                 if self.signs(angle.apply(part.op[1:]) - part.args[0]) == ZERO:
@@ -283,7 +288,7 @@ class Cell:
     def _by_arguments(self, node: Node) -> Signs:
         """Intervals again, with the argument of each function kept to its own side of 0 and of 1."""
         ranges: dict[Node, Interval] = {}
-        for part in below([node]):
+        for part in topological_order([node]):
             args = [ranges[x] if is_rational(part) else self._narrowed(x, ranges[x]) for x in part.args]
             ranges[part] = interval_rule(part)(*args) if args else self.range(part)
         return of_range(ranges[node])
@@ -316,7 +321,7 @@ class Cell:
         middle = cut_point(self.range(node.graph.variables[0]))
         value = self.on_box([(middle, middle, 0)], node.graph).range(node)
         inner = self.region[0].hulls()[1]
-        if inner[0] < middle < inner[1] and not value[2] & DOUBT and 0 not in of_range(value):
+        if inner[0] < middle < inner[1] and not value[2] & PARTIAL and 0 not in of_range(value):
             flags = itertools.chain([self.range(node)], (tail.values(node) for tail in self._tails(node)))
             return ANY if all(x[2] & ROUGH for x in flags) else _BOTH
         return ANY
@@ -365,7 +370,7 @@ def _square(atom: Node, atoms: Container[Node]) -> Node | None:
 def _first_choice(node: Node) -> Node:
     """The outermost choice that evaluation meets first, so that no guard stands before it."""
     first: dict[Node, Node | None] = {}
-    for part in below([node]):
+    for part in topological_order([node]):
         first[part] = (
             part if part.op in branches.CHOICES else next(filter(None, map(first.get, part.args)), None)
         )
@@ -375,7 +380,7 @@ def _first_choice(node: Node) -> Node:
 def _is_affine_in(node: Node, part: Node) -> bool:
     """Whether a node is plainly ``a * part + b``, where the part occurs in neither a nor b."""
     holders = {part}
-    for other in below([node]):
+    for other in topological_order([node]):
         if count := sum(arg in holders for arg in other.args):
             if other.op not in ("add", "sub", "neg") and (other.op != "mul" or count > 1):
                 return False

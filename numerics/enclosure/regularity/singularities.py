@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ...deadline import checkpoint
+from ..algebra.guards import guard_of
 from ..algebra.pieces import pieces
 from ..algebra.reductions import affine_root
-from ..arithmetic import branches
 from ..arithmetic.balls import precision
-from ..arithmetic.graph import Node, below
-from ..arithmetic.intervals import DOUBT, EMPTY, Interval, magnitude
+from ..arithmetic.graph import Node, topological_order
+from ..arithmetic.intervals import EMPTY, PARTIAL, Interval, magnitude
 from ..arithmetic.objective import Family
 from ..arithmetic.program import constant_range
 from ..variable_boxes import Side, halves, simplest_constants
@@ -44,18 +44,18 @@ def slopes_by_piece(node: Node, side: Side) -> Iterator[tuple[Node, Side]]:
 
 def _suspects(node: Node, whole: Interval) -> Iterator[tuple[Node, Interval]]:
     graph, objective = node.graph, Family()[node]
-    if not objective.evaluate([whole])[0][2] & DOUBT:
+    if not objective.evaluate([whole])[0][2] & PARTIAL:
         return
-    for part in below([node]):
+    for part in topological_order([node]):
         if part.op in ("abs", "sqrt", "pow", "log", "div", "max", "min"):
-            guard = branches.guard(part) if part.op != "div" else part.args[1]
-            if (root := affine_root(guard, 0)) and not (place := constant_range(root))[2] & DOUBT:
+            guard = guard_of(part) if part.op != "div" else part.args[1]
+            if (root := affine_root(guard, 0)) and not (place := constant_range(root))[2] & PARTIAL:
                 yield root, place
     pending, tried = deque([(whole, 0)]), set()
     for _ in range(_MOST_BOXES):
         checkpoint()
         side, depth = pending.popleft()
-        if objective.evaluate([side])[0][2] & (DOUBT | EMPTY) == DOUBT and depth < _DEEPEST:
+        if objective.evaluate([side])[0][2] & (PARTIAL | EMPTY) == PARTIAL and depth < _DEEPEST:
             moderate = magnitude(side) < 2**64 and side[1] - side[0] > 2**-64
             guesses = simplest_constants(graph, (side[0], side[1], 0)) if moderate else []
             for guess in guesses:

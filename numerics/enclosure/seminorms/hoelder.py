@@ -13,15 +13,17 @@ from flint import arb
 
 from ...deadline import checkpoint
 from ..algebra import reductions
+from ..algebra.folding import FoldingGraph
 from ..arithmetic import interval_functions
 from ..arithmetic import intervals as iv
-from ..arithmetic.graph import Graph, Node, below
-from ..arithmetic.intervals import BROKEN, DOUBT, INF, ZERO
+from ..arithmetic.graph import Node, topological_order
+from ..arithmetic.intervals import BROKEN, INF, PARTIAL, ZERO
 from ..arithmetic.objective import Family
 from ..arithmetic.operations import OPERATIONS
 from ..arithmetic.program import constant_range
 from ..asymptotics.tails import Tail, near_end, tail_start
 from ..errors import ToleranceError, Unbounded
+from ..evaluation import as_term
 from ..extrema.branch_and_bound import Frame, Search
 from ..number import Enclosure, enclose_node
 from ..regularity.singularities import slopes_by_piece
@@ -70,7 +72,7 @@ def hoelder(
 def as_power(node: Node, beta: Fraction) -> tuple[Node, Node] | None:
     """|a| and g, for ``a g^beta + b``. Its seminorm is at most ``|a| Lip(g)^beta``."""
     graph = node.graph
-    for part in below([node]):
+    for part in topological_order([node]):
         if part.mask and reductions.fixed_exponent(part) == beta:
             outer = graph.replace(node, {part: graph.spare})
             if outer.mask == graph.spare.mask and (a := reductions.constant_slope(outer, graph.spare.index)):
@@ -96,13 +98,13 @@ def _at_singular_points(formula: Node, side: Side, beta: Fraction) -> arb:
     x, family = graph.variables[0], Family()
     for slope, piece in slopes_by_piece(formula, side):
         for end, upper in ((piece.lo, False), (piece.hi, True)):
-            if end is None or not family[slope].evaluate([constant_range(end)])[0][2] & DOUBT:
+            if end is None or not family[slope].evaluate([constant_range(end)])[0][2] & PARTIAL:
                 continue
             tail, rate = near_end(graph, piece, upper), slope * (x - end).apply("abs") ** (1 - beta) / beta
             if tail.is_defined(rate):
                 best = max(best, iv.absolute(tail.limit(rate))[0])
             if best == INF:
-                raise Unbounded(f"its quotient is unbounded as {graph.names[0]} tends to {graph.write(end)}")
+                raise Unbounded(f"its quotient is unbounded as {graph.names[0]} tends to {as_term(end)}")
     return best
 
 
@@ -119,10 +121,10 @@ class _Pairs:
     ) -> None:
         self.formulas = [reductions.past_edges(formula) for formula in formulas]
         self.outer, self.inner, self.beta, self.search = outer, inner, beta, search
-        self.family, self.plane = Family(), Graph(["x", "y"])
+        self.family, self.plane = Family(), FoldingGraph(["x", "y"])
         graph = formulas[0].graph
         self.copies = [
-            [self.plane.read(graph.write(formula), {graph.names[0]: x}) for x in self.plane.variables]
+            [self.plane.read(as_term(formula), {graph.names[0]: x}) for x in self.plane.variables]
             for formula in self.formulas
         ]
 

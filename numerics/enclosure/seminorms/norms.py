@@ -11,7 +11,7 @@ from ....theory.notation.domains import Domain
 from ....theory.terms.tree import num
 from ..arithmetic.graph import Node
 from ..errors import ToleranceError, Unbounded, Undefined
-from ..evaluation import as_expression
+from ..evaluation import as_expression, as_term
 from ..extrema.maxima import on_region, read_problem
 from ..extrema.supremum import supremum
 from ..number import Enclosure, Extremum
@@ -66,7 +66,7 @@ def seminorm(
                 cap = _across_pieces(node, side, exponent, tolerance) if len(parts) > 1 else None
                 found = hoelder(parts, exponent, tolerance, cap)
         except Unbounded as error:
-            raise Unbounded(f"{node.graph.write(node)} is not {kind}: {error}") from None
+            raise Unbounded(f"{as_term(node)} is not {kind}: {error}") from None
         return Enclosure(found.lo, found.hi)
 
     return _on_interval(source, over, solve, tolerance, "the seminorm")

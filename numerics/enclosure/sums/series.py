@@ -10,7 +10,7 @@ from flint import acb, arb
 
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import current_bits, fraction, precision
-from ..arithmetic.graph import Node, below
+from ..arithmetic.graph import Node, topological_order
 from ..arithmetic.objective import Family, Objective
 from ..asymptotics.expansions import ONE
 from ..asymptotics.tails import Tail
@@ -124,7 +124,7 @@ class _Terms:
         if stop - start <= _SHORT:
             return Block(self, start, stop, self.direct(start, stop))
         whole, _ = self.objective.evaluate([(arb(start), arb(stop), 0)])
-        if whole[2] & (iv.DOUBT | iv.EMPTY) or not iv.is_bounded(whole):
+        if whole[2] & (iv.PARTIAL | iv.EMPTY) or not iv.is_bounded(whole):
             return Block(self, start, stop, _UNBOUNDED)
         plain = iv.as_ball(whole) * (stop - start)
         formula = sum((self._of_wave(wave, start, stop) for wave in self.waves), iv.ZERO)
@@ -200,7 +200,7 @@ class _Terms:
         for parity in (0, 1):
             signs = {
                 part: graph.replace(part, {k: graph.number(parity)})
-                for part in below([self.smooth])
+                for part in topological_order([self.smooth])
                 if has_period_two(part)
             }
             sign, leading = tail.leading(tail.expand(graph.replace(self.smooth, signs)))

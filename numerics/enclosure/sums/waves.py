@@ -8,7 +8,7 @@ from fractions import Fraction
 from flint import acb, acb_series, arb
 
 from ..arithmetic import intervals as iv
-from ..arithmetic.graph import Node, below, multiple_of_pi
+from ..arithmetic.graph import Node, multiple_of_pi, topological_order
 from ..arithmetic.program import constant_range
 from ..integrals.oscillation import as_waves
 
@@ -51,7 +51,7 @@ def _ball(constant: Node) -> arb:
 def with_real_powers(node: Node) -> Node:
     """The same at each integer, with a negative base under a power in the index made positive."""
     graph, signed = node.graph, {}
-    for part in below([node]):
+    for part in topological_order([node]):
         if part.op == "pow" and part.mask and not part.args[0].mask:
             base, exponent = part.args
             line = [graph.derivative(exponent, 0), _at_zero(exponent)] if _is_linear(exponent) else [exponent]

@@ -31,7 +31,7 @@ def in_balls(formula: Expr | None, label: Fraction) -> Callable[[arb], arb]:
 
     def value(x: arb) -> arb:
         values = evaluator.range([iv.around(x)])
-        return arb.nan() if values[2] & (iv.DOUBT | iv.EMPTY) else iv.as_ball(values)
+        return arb.nan() if values[2] & (iv.PARTIAL | iv.EMPTY) else iv.as_ball(values)
 
     return value
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from lemmata.checks import InputError, InvalidCertificate, Status, prove, replay, save_certificate
 from lemmata.checks.certificates import replaying
+from lemmata.checks.certificates.format_2 import from_data
 from lemmata.checks.kernel.checker import Certificate, check
-from lemmata.checks.kernel.format import from_data
 from lemmata.checks.prover.statements import read_problem
 
 REFERENCE = Path(__file__).parents[2] / "reference"

@@ -13,8 +13,8 @@ from unittest.mock import patch
 
 import pytest
 from lemmata.checks import prove
+from lemmata.checks.certificates.format_2 import from_data
 from lemmata.checks.kernel.checker import Certificate, check
-from lemmata.checks.kernel.format import from_data
 from lemmata.checks.kernel.normal_form.context import Context
 from lemmata.checks.prover import decide as prover
 from lemmata.checks.prover.attempt import Attempt

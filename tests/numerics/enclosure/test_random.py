@@ -19,8 +19,8 @@ from lemmata.numerics.enclosure import (
     precision,
     seminorm,
 )
+from lemmata.numerics.enclosure.algebra.folding import FoldingGraph
 from lemmata.numerics.enclosure.arithmetic import intervals as iv
-from lemmata.numerics.enclosure.arithmetic.graph import Graph
 from lemmata.numerics.enclosure.asymptotics.tails import Tail
 from lemmata.numerics.enclosure.extrema.maxima import on_region
 from lemmata.numerics.enclosure.extrema.supremum import supremum
@@ -70,13 +70,13 @@ def check_box(oracle, rng):
         whole, slopes = evaluator.range(box), evaluator.gradient(box)
         lo, hi = evaluator.lower_bound(box), evaluator.upper_bound(box)
         for point, truth in truths:
-            assert whole[2] & iv.DOUBT if truth is None else not whole[2] & iv.EMPTY, (expr, sides, point)
+            assert whole[2] & iv.PARTIAL if truth is None else not whole[2] & iv.EMPTY, (expr, sides, point)
             if truth is not None:
                 for low, high in (whole[:2], (lo, hi)):
                     assert oracle.within(oracle.end(low), truth, oracle.end(high)), (expr, sides, point)
                 assert not (iv.is_positive(whole) and truth < 0) and not (iv.is_negative(whole) and truth > 0)
             if slopes:
-                rise = iv.NOUGHT
+                rise = iv.AT_ZERO
                 for name, slope in zip("xy", slopes, strict=True):
                     rise = iv.add(rise, iv.mul(slope, iv.point(point[name] - truths[0][0][name])))
                 assert oracle.within(oracle.end(rise[0]), truth - truths[0][1], oracle.end(rise[1])), (
@@ -112,7 +112,7 @@ def check_tail(oracle, rng):
         rng.choice([None, None, Fraction(0), Fraction(1), oracle.rational(rng)]),
         rng.choice([3, 10, 100]),
     )
-    graph, sign = Graph("x"), 1 if upper else -1
+    graph, sign = FoldingGraph("x"), 1 if upper else -1
     with precision(80):
         place = None if end is None else graph.number(end)
         tail = Tail(graph.variables[0], place, upper, [iv.WHOLE], iv.point(start)[0], rng.randint(1, 5))
@@ -120,7 +120,7 @@ def check_tail(oracle, rng):
     for t in (start * Fraction(k) for k in (1, "11/10", 2, 7, 50, 10**4)):
         truth = oracle.value(expr, {"x": sign * t if end is None else end - sign / t})
         if truth is None:
-            assert flags & iv.DOUBT, (expr, end, upper, t)
+            assert flags & iv.PARTIAL, (expr, end, upper, t)
         elif truth is not NotImplemented:
             assert not flags & iv.EMPTY, (expr, end, upper, t)
             assert oracle.within(oracle.end(lo), truth, oracle.end(hi)), (expr, end, upper, t)

@@ -18,8 +18,8 @@ from lemmata.numerics.enclosure import (
     maximum,
     precision,
 )
+from lemmata.numerics.enclosure.algebra.rationals import simplest_between
 from lemmata.numerics.enclosure.arithmetic import intervals as iv
-from lemmata.numerics.enclosure.arithmetic.exact import simplest_between
 from lemmata.numerics.enclosure.intervals import span
 from lemmata.theory.errors import InputError
 from lemmata.theory.notation import read_expression, read_formula
@@ -153,9 +153,9 @@ def test_threads_keep_their_own_precision_and_the_callers():
         ("x*x", (1, 3), 1, 9, 0),
         ("max(0, x)", (-1.25, 0.75), 0, 0.75, iv.KINK),
         ("sqrt(x)", (0, 4), 0, 2, iv.KINK),
-        ("sqrt(x)", (-1, 4), 0, 2, iv.KINK | iv.DOUBT),
+        ("sqrt(x)", (-1, 4), 0, 2, iv.KINK | iv.PARTIAL),
         ("1/(1 - x)", (0, 1, False, True), 1, float("inf"), 0),
-        ("1/(1 - x)", (0, 1), 1, float("inf"), iv.DOUBT),
+        ("1/(1 - x)", (0, 1), 1, float("inf"), iv.PARTIAL),
         ("log(exp(x) + exp(2*x))", (None, None), -float("inf"), float("inf"), 0),
         ("floor(x)", (0, 1, False, True), 0, 0, 0),
         ("floor(x)", (0, 1), 0, 1, iv.KINK | iv.JUMP),

@@ -17,8 +17,9 @@ from lemmata.numerics.enclosure import (
     precision,
     seminorm,
 )
+from lemmata.numerics.enclosure.algebra.folding import FoldingGraph
 from lemmata.numerics.enclosure.algebra.identities import simplified
-from lemmata.numerics.enclosure.arithmetic.graph import Graph
+from lemmata.numerics.enclosure.evaluation import as_term
 from lemmata.numerics.enclosure.extrema.maxima import on_region
 from lemmata.numerics.enclosure.regularity.signs import Effort
 from lemmata.numerics.enclosure.variable_boxes import read_side
@@ -65,7 +66,7 @@ def random_sides(oracle, rng):
 
 def check_signs(oracle, rng):
     sides = random_sides(oracle, rng)
-    expr, graph = touching(oracle, rng, sides), Graph(list(sides))
+    expr, graph = touching(oracle, rng, sides), FoldingGraph(list(sides))
     with precision(192):
         region = tuple(read_side(graph, name, as_domain(side)) for name, side in sides.items())
         signs = Effort().cell(region).signs(graph.read(expr))
@@ -84,11 +85,11 @@ def check_identities(oracle, rng):
     if rng.random() < 0.3:
         outer = rng.choice(["sin", "cos", "tan", "sinh", "cosh", "tanh"])
         expr = call(outer, call("a" + outer, expr))
-    truth, graph = oracle.value(expr, at), Graph(["x"])
+    truth, graph = oracle.value(expr, at), FoldingGraph(["x"])
     if truth is None or truth is NotImplemented:
         return False
     same = simplified(graph.read(expr, {"y": graph.number(at["y"])}))
-    found = enclose(graph.write(same), at)
+    found = enclose(as_term(same), at)
     assert oracle.within(found.lo, truth, found.hi), (expr, at)
     return True
 

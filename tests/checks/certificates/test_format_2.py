@@ -6,9 +6,9 @@ from functools import reduce
 from operator import getitem
 
 import pytest
-from lemmata.checks.kernel import format as formats
+from lemmata.checks.certificates import format_2 as formats
+from lemmata.checks.certificates.format_2 import from_data, to_data
 from lemmata.checks.kernel.checker import Certificate
-from lemmata.checks.kernel.format import from_data, to_data
 from lemmata.checks.kernel.goals import Step
 from lemmata.checks.kernel.problem import Problem
 from lemmata.theory.errors import InputError

@@ -1,4 +1,7 @@
-"""Certificates of format 2, as JSON data. The reader returns a certificate or raises InputError."""
+"""Certificates of format 2, as JSON data. The reader returns a certificate or raises InputError.
+
+It is not trusted: the kernel checks whatever is read, and a verdict is printed from what was checked.
+"""
 
 from __future__ import annotations
 
@@ -10,23 +13,19 @@ from typing import Any, TypeVar
 from flint import fmpz
 
 from ...theory.errors import InputError
-from ...theory.terms.definedness import requirement
 from ...theory.terms.domains import Domain
 from ...theory.terms.kinds import Kind
-from ...theory.terms.sorts import NUMBER, Sort, SortError, sort_of
+from ...theory.terms.sorts import NUMBER, Sort, sort_of
 from ...theory.terms.tree import DECLARED, Expr, num
-from .checker import STATUSES, Certificate
-from .goals import Step
-from .growth import ORDERS
-from .problem import Problem
+from ..kernel.checker import STATUSES, Certificate
+from ..kernel.goals import Step
+from ..kernel.problem import Problem
+from ..kernel.well_formed import check_node
 
 FORMAT, VERSION = "lemmata-certificate", 2
 MAX_TERMS, MAX_STEPS, MAX_CUTS, MAX_NAMES = 200_000, 50_000, 400_000, 10_000
 MAX_DEPTH, MAX_SIZE = 200, 1_000_000  # of one term, written out
 _NUMBER = re.compile(r"(-?[0-9]{1,40000})(?:/([1-9][0-9]{0,40000}))?")
-# The number of dimensions and of parts that each sort has.
-_SORTS = dict.fromkeys(("number", "truth", "outcome", "sigma-algebra"), (0, 0))
-_SORTS |= {"vector": (1, 0), "matrix": (2, 0), "function": (0, 2), "sequence": (0, 2), "measure": (0, 1)}
 T = TypeVar("T")
 
 
@@ -90,14 +89,11 @@ def _sort_data(sort: Sort) -> list[Any]:
 def _sort(data: Any, depth: int = 0) -> Sort:
     name, shape, parts = _row(data, "a sort", 3)
     shape = tuple(typed(each, str, "a dimension") for each in typed(shape, list, "a shape", 2))
-    sort = Sort(
+    return Sort(
         typed(name, str, "a sort"),
         shape,
         tuple(_sort(each, depth + 1) for each in typed(parts, list, "a sort", 2 * (depth < 8))),
     )
-    if _SORTS.get(name) != (len(shape), len(parts)) or (name == "sequence" and sort.parts[0] != NUMBER):
-        raise InputError("the certificate is malformed: a sort is unknown")
-    return sort
 
 
 def typed(value: Any, kind: type[T], what: str, most: int | None = None) -> T:
@@ -215,36 +211,9 @@ def _node(op: str, rest: list[Any], terms: list[Expr]) -> Expr:
             sort_of(op, tuple(arg.sort for arg in args))
             node = Expr(op, *args)
         if node.depth <= MAX_DEPTH and node.size <= MAX_SIZE:
-            _check_shape(node)
+            check_node(node)
     except ArithmeticError as error:
         raise InputError(f"the certificate is malformed: {str(error)[:200]}") from None
     if node.depth > MAX_DEPTH or node.size > MAX_SIZE:
         raise InputError("the certificate is too large: a term is too deep or too long")
     return node
-
-
-def _check_shape(node: Expr) -> None:
-    """What the sorts of its arguments do not settle."""
-    op, args, sort = node.op, node.args, node.sort
-    if op == "lambda":
-        fits = args[0].op == "parameter" and _refers_rightly(args[1], args[0].sort, 0)
-    elif op in DECLARED:
-        fits = [arg.sort for arg in args] == [NUMBER] * (op == "basis") and node.number >= 0
-        fits &= {
-            "zero": bool(sort.shape),
-            "basis": sort.name == "vector",
-            "identity": sort.shape[:1] * 2 == sort.shape != (),
-        }.get(op, True)
-    else:
-        fits = all(arg.op != "parameter" for arg in args)
-        if not node.loose and op not in ("oo", *ORDERS):
-            requirement(node)
-    if not fits:
-        raise SortError(f"{op} is ill formed")
-
-
-def _refers_rightly(node: Expr, sort: Sort, depth: int) -> bool:
-    """Whether each reference to a parameter has its sort."""
-    if node.loose <= depth or node.op == "bound":
-        return node.op != "bound" or node.number != depth or node.sort == sort
-    return all(_refers_rightly(arg, sort, depth + (node.op == "lambda")) for arg in node.args)
