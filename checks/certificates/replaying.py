@@ -90,5 +90,5 @@ def _agrees(data: Mapping[str, Any], read: Certificate) -> bool:
             constant_depends_on=claim.get("constant_depends_on", ()),
         )
         return as_text(problem, None if point is None else read_point(problem, point)) == text
-    except (InputError, KeyError, TypeError):
+    except (InputError, AttributeError, KeyError, TypeError):
         return False

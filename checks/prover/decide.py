@@ -97,7 +97,7 @@ def decide(problem: Problem, declared: Point | None = None, seed: int = 0, share
     if has_order(problem):
         from .growth.decide import decide_growth
 
-        return decide_growth(problem, seed, share)
+        return decide_growth(problem, decide, seed, share)
     if not is_scalar(problem):
         from .reduction.decide import decide_structured  # the scalar claims do without its import
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from ...theory.errors import InputError
-from .arithmetic.balls import TooLarge as TooLarge
+from .arithmetic.errors import TooLarge as TooLarge
 
 
 class Undefined(InputError):

@@ -15,7 +15,7 @@ from functools import lru_cache
 from flint import fmpq, fmpq_mpoly_ctx
 
 from ....numerics.deadline import checkpoint
-from ....numerics.enclosure.arithmetic.balls import TooLarge
+from ....numerics.enclosure.arithmetic.errors import TooLarge
 from ....theory.caching import cached_property
 from ....theory.terms.rationals import Rational, bits
 from ....theory.terms.sorts import NUMBER

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,7 +16,6 @@ from ...kernel.growth import ORDERS, links, on_path, signed, whatever_the_consta
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Problem
 from ...verdict import Status, Verdict
-from ..decide import decide
 from ..statements import conditions, show
 from ..verdicts import grant
 from .constants import guesses
@@ -28,8 +27,9 @@ _PATHS, _RATES = 3, 2
 _SHARE = 0.25  # of the usual budget, for each plain claim
 
 
-def decide_growth(problem: Problem, seed: int, share: float) -> Verdict:
-    search = _Search(problem, seed, share)
+def decide_growth(problem: Problem, decide: Callable[..., Verdict], seed: int, share: float) -> Verdict:
+    """``decide`` gives the verdicts on the plain claims that this one comes to."""
+    search = _Search(problem, decide, seed, share)
     try:
         for certificate in search.certificates():
             with suppress(*GIVES_UP):  # the kernel has the last word
@@ -41,8 +41,8 @@ def decide_growth(problem: Problem, seed: int, share: float) -> Verdict:
 
 
 class _Search:
-    def __init__(self, problem: Problem, seed: int, share: float) -> None:
-        self.problem, self.seed, self.share = problem, seed, share
+    def __init__(self, problem: Problem, decide: Callable[..., Verdict], seed: int, share: float) -> None:
+        self.problem, self.decide, self.seed, self.share = problem, decide, seed, share
         self.orders = [link for link in links(problem.claim) if link.op in ORDERS]
         self.doubts: list[str] = []
 
@@ -55,7 +55,7 @@ class _Search:
         yield from self._by_constants()
 
     def _plain(self, problem: Problem, share: float = 1) -> Certificate | None:
-        verdict = decide(problem, None, self.seed, self.share * _SHARE * share)
+        verdict = self.decide(problem, None, self.seed, self.share * _SHARE * share)
         checkpoint()
         return None if verdict.certificate is None else from_data(verdict.certificate)
 

@@ -15,6 +15,7 @@ from flint import arb, ctx, fmpq, fmpz
 from ....theory.errors import InputError
 from ...deadline import checkpoint
 from ...interrupts import Steps, restoring
+from .errors import TooLarge
 
 MAX_BITS = 1 << 17
 """Magnitudes beyond ``2^MAX_BITS``, about ``10^39456``, are never written out as fractions."""
@@ -22,10 +23,6 @@ MAX_BITS = 1 << 17
 _LONGEST_SERIES = 1 << 12  # flint silently truncates every series to its cap
 _lock = threading.RLock()
 _saved: list[tuple[int, int]] = []  # flint's settings outside each open block
-
-
-class TooLarge(InputError):
-    """A value is too large to be written as a fraction."""
 
 
 @restoring

@@ -17,7 +17,7 @@ from lemmata.numerics.enclosure import (
     precision,
     seminorm,
 )
-from lemmata.numerics.enclosure.arithmetic import program
+from lemmata.numerics.enclosure.integrals import complex_balls
 from lemmata.theory.notation import NotationError, read_formula
 
 COUNTS = {"n": "integers [1, oo)"}
@@ -145,7 +145,7 @@ def test_an_interrupt_inside_the_integrator_stays_an_interrupt(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(program, "_complex_rule", lambda _: interrupt)
+    monkeypatch.setattr(complex_balls, "_complex_rule", lambda _: interrupt)
     with pytest.raises(KeyboardInterrupt):
         integral("exp(sin(x))", {"x": "[0, 1]"})
 
