@@ -16,19 +16,19 @@ class FoldingGraph(Graph):
     def _fold(self, op: str, args: tuple[Node, ...]) -> Node | None:
         if all(arg.number is not None for arg in args):
             return super()._fold(op, args)
-        if op == "tan" and (_multiple_of_pi(args[0]) or 0) % 1 == _HALF:
+        if op == "tan" and (multiple_of_pi(args[0]) or 0) % 1 == _HALF:
             return self.make("div", self.one, self.zero)
         value = _rational_by_identity(op, args)
         return None if value is None else self.number(value)
 
 
-def _multiple_of_pi(node: Node, depth: int = 8) -> Fraction | None:
+def multiple_of_pi(node: Node, depth: int = 8) -> Fraction | None:
     """The rational r with node = r pi, where that is plain."""
     if node.op == "pi" or node.number == 0:
         return Fraction(node.op == "pi")
     if depth == 0 or node.op not in ("add", "sub", "neg", "mul", "div"):
         return None
-    turns = [_multiple_of_pi(arg, depth - 1) for arg in node.args]
+    turns = [multiple_of_pi(arg, depth - 1) for arg in node.args]
     if node.op == "div" or (node.op == "mul" and turns[0] is not None):
         turns[1] = node.args[1].number
     elif node.op == "mul":
@@ -41,11 +41,11 @@ def _rational_by_identity(op: str, args: tuple[Node, ...]) -> Fraction | None:
     """The value of ``log(8)/log(2)``, ``cos(pi/3)``, ``sqrt(2)^2`` and their like."""
     first, last = args[0], args[-1]
     inner = first.args[0].number if first.args else None
-    if op in ("sin", "cos", "tan") and (turn := _multiple_of_pi(first)) is not None:
+    if op in ("sin", "cos", "tan") and (turn := multiple_of_pi(first)) is not None:
         if op == "tan":
             return {0: Fraction(0), 1: Fraction(1), 3: Fraction(-1)}.get(4 * turn % 4)  # pyright: ignore
         return _sin_pi(turn if op == "sin" else turn + _HALF)
-    if op in ("add", "sub", "div") and None not in (turns := [_multiple_of_pi(arg) for arg in args]):
+    if op in ("add", "sub", "div") and None not in (turns := [multiple_of_pi(arg) for arg in args]):
         value = OPERATIONS[op].exact(*turns)
         return None if value is None or (value and op != "div") else Fraction(value)
     if inner is None or inner <= 0:

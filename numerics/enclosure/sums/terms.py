@@ -11,6 +11,7 @@ from ....theory.terms.binders import BINDERS, bind, fresh, is_infinite, paramete
 from ....theory.terms.domains import Domain
 from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import INFINITY, Expr, call, joined, num
+from ..algebra.folding import FoldingGraph
 from ..arithmetic.graph import Graph
 from ..errors import Undefined
 from ..evaluation import as_expression
@@ -112,7 +113,7 @@ class _Evaluation:
         body = self.plain(value_at(function, x if sign > 0 else -x))
         if body.variables - {x.name}:
             raise InputError("the body of a long sum or an integral must be a formula with exact constants")
-        return Graph([x.name]), body
+        return FoldingGraph([x.name]), body
 
     def _sum(self, function: Expr, lo: int | None, hi: int | None, sign: int = 1) -> Enclosure:
         if lo is None:

@@ -7,8 +7,9 @@ from fractions import Fraction
 
 from flint import acb, acb_series, arb
 
+from ..algebra.folding import multiple_of_pi
 from ..arithmetic import intervals as iv
-from ..arithmetic.graph import Node, multiple_of_pi, topological_order
+from ..arithmetic.graph import Node, topological_order
 from ..arithmetic.program import constant_range
 from ..integrals.oscillation import as_waves
 
