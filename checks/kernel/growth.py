@@ -72,7 +72,8 @@ def with_constants(problem: Problem, constants: Sequence[Expr]) -> Problem:
         if link.op in ORDERS:
             if (rational_value(factor := next(factors)) or 0) <= 0:
                 yield call("gt", factor, 0)
-            link = call("le", link.args[0], factor * link.args[1])
+            sides = signed(link)[:2]
+            link = joined("and", [call("le", each.args[0], factor * each.args[1]) for each in sides])
         yield joined("or", [*(call("lt", *each.args) for each in large if not shared), link])
 
     claim = joined("and", [each for pair in zip(parts, larges, strict=True) for each in stated(*pair)], TRUE)
