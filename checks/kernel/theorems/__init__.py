@@ -10,7 +10,18 @@ import inspect
 from collections.abc import Callable
 
 from ....theory.terms.tree import Expr
-from . import averages, classical, extrema, functions, integrals, linear_algebra, logic, probability, ranges
+from . import (
+    averages,
+    classical,
+    extrema,
+    functions,
+    integrals,
+    linear_algebra,
+    logic,
+    probability,
+    ranges,
+    sigma_algebras,
+)
 
 THEOREMS: dict[str, Callable[..., list[Expr]]] = {
     name: theorem
@@ -22,6 +33,7 @@ THEOREMS: dict[str, Callable[..., list[Expr]]] = {
         classical,
         extrema,
         functions,
+        sigma_algebras,
         probability,
         linear_algebra,
     )

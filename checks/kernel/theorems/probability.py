@@ -60,7 +60,8 @@ def take_out(mean: Expr, *variables: Expr) -> list[Expr]:
     known, present = mean.args[0].args
     fixed = body.replace({value_at(each, x): value_at(each, present) for each in variables})
     return [
-        call("coarser", call("generated", *variables), known),
+        has_value(are_known := call("coarser", call("generated", *variables), known)),
+        are_known,
         throughout(mean, x, has_value(fixed)),
         call("eq", mean, with_body(mean, x, fixed)),
     ]

@@ -21,6 +21,7 @@ from ..solving import collect
 from .derivation import Candidate
 from .scene import Average, Scene
 from .shapes import as_poly, form_with_cases, has_roots, is_unknown
+from .sources.conditioning import centred
 
 _MOST_PRODUCTS = 120
 
@@ -40,6 +41,8 @@ class Column:
     """The multiple of the average's mass that is in the form."""
     factor: Poly = ONE
     """By what all of that has been multiplied."""
+    given: Expr | None = None
+    """A sigma-algebra, if the form is the average of something whose mean given that is 0."""
 
     def times(self, factor: Poly) -> Column:
         return replace(self, poly=self.poly * factor, factor=self.factor * factor, cost=self.cost + 1.5)
@@ -168,7 +171,14 @@ def _averaged(
 
     linked: set[tuple[Expr, Expr]] = set()
     first = list(links(polys))
-    pointwise = columns_of(inner, [body for body, _ in first], nonlinear=nonlinear, varying=varying | {name})
+    bodies = [body for body, _ in first]
+    noise = list(centred(average, bodies))
+    pointwise = columns_of(
+        inner, bodies + [poly for poly, _ in noise], nonlinear=nonlinear, varying=varying | {name}
+    )
+    for poly, known in dict.fromkeys([*noise, *centred(average, (column.poly for column in pointwise))]):
+        poly, constant = formal(poly)
+        yield Column(poly, True, 1.5, average=average, constant=constant, given=known)
     pointwise = [
         column for column in pointwise if any(name in atom.expr.variables for atom in column.poly.atoms)
     ]

@@ -198,6 +198,9 @@ def _average(derivation: Derivation, average: Average, parts: Weighted) -> Expr 
     if not terms:
         return None
     name = "linearity" if all(column.is_equation for _, column in parts) else "average"
-    candidate = Candidate(TRUE).then(name, written(ZERO if is_zero(constant) else constant), *terms)
+    terms.insert(0, written(ZERO if is_zero(constant) else constant))
+    if given := next((column.given for _, column in parts if column.given), None):
+        name, terms = "tower" if name == "average" else "tower_equality", [given, *terms]
+    candidate = Candidate(TRUE).then(name, *terms)
     derivation.derive(candidate)
     return candidate.formula

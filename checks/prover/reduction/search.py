@@ -15,7 +15,7 @@ from ...kernel.goals import Definedness, Goal, Step
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ..attempt import EVIDENT, SearchState
 from ..strategy import Search
-from . import existence, logic, scalars
+from . import existence, information, logic, scalars
 from .derivation import Attempt, Derivation, Proof
 from .linear import by_combination
 from .scene import Scene, Source
@@ -37,7 +37,7 @@ from .sources import (
     sums,
     telescopes,
 )
-from .tactics import alike, convexity, evaluation, induction, means, pointwise, suprema, vectors
+from .tactics import alike, convexity, evaluation, induction, means, pointwise, suprema, tower, vectors
 
 SOURCES: tuple[Source, ...] = (
     instances.instances,
@@ -69,6 +69,7 @@ SOURCES: tuple[Source, ...] = (
     norms.equations,
     elementary.elementary,
 )
+LOSSLESS = (information.sigma_algebras, *logic.LOSSLESS, conditioning.known_values)
 # Each may turn a true goal into a false one.
 TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
     vectors.coordinates,
@@ -166,7 +167,7 @@ class Reduction:
         self.state.spend(0.5)
         if goal.is_evident:
             return [EVIDENT]
-        for tactic in logic.LOSSLESS if has_structure(goal.claim) else ():
+        for tactic in LOSSLESS if has_structure(goal.claim) else ():
             try:
                 if proof := tactic(self._start(goal, depth)):
                     return proof

@@ -10,7 +10,6 @@ from .....theory.terms.tree import COMPARISONS, Expr, call
 from ....kernel.goals import Step
 from ....kernel.normal_form.context import Context
 from ....kernel.normal_form.polynomials import ONE, Poly
-from ....kernel.normal_form.structure import Linear
 from ...solving import collect
 from ..derivation import Candidate, Derivation, Proof, applying
 from ..information import are_independent, generated, has_independence, is_known
@@ -40,7 +39,9 @@ def _simplified(context: Context, mean: Expr) -> Candidate | None:
     if parts := [*dict.fromkeys(_known_parts(context, x, body, known))]:
         return applying("take_out", mean, *(bind(x, part) for part in parts), cost=0.4)
     if x.name in body.variables and has_independence(context):
-        return applying("drop_condition", mean) if are_independent(context, generated(x, body), known) else None
+        return (
+            applying("drop_condition", mean) if are_independent(context, generated(x, body), known) else None
+        )
     return None
 
 
@@ -68,7 +69,13 @@ def vector_means(scene: Scene) -> Iterator[Candidate]:
             continue
         for mean in means:
             scene.mention(mean)
-        partners = [u for node in scene.atoms if node.expr.op == "inner" for u in _across(scene, node.expr, means)]
+        vectors = [u for atom in sorted(scene.atoms) if atom.expr.op == "inner" for u in atom.expr.args]
+        partners = [
+            u
+            for known, present in (mean.args[0].args for mean in means if is_conditional(mean))
+            for u in dict.fromkeys(vectors)
+            if scene.outer and present.op == "var" and is_known(scene.context, present, u, known)
+        ]
         for average in scene.averages():
             if any(each.args[0] == average.measure for each in means):
                 pairs = [atom.expr.args for atom in sorted(average.scene.atoms) if atom.expr.op == "inner"]
@@ -80,18 +87,17 @@ def vector_means(scene: Scene) -> Iterator[Candidate]:
                 yield fact.then("combination", paired, u, fact.formula)
 
 
-def _across(scene: Scene, product: Expr, means: list[Expr]) -> Iterator[Expr]:
-    letters = {Linear(scene.context).atom(mean) for mean in means}
-    return (u for u, v in (product.args, product.args[::-1]) if v in letters)
-
-
 def centred(average: Average, polys: Iterable[Poly]) -> Iterator[tuple[Poly, Expr]]:
     """Known multiples of Y - E[Y | G] that cancel a part of some forms, each with its G."""
     scene, x = average.scene, average.x
     context = scene.context
     means = [node for node in scene.terms if is_conditional(node) and node.args[0].args[1] == x]
     means = [mean for mean in means if x.name not in mean.args[1].variables]
-    rows = [*dict.fromkeys(row for poly in polys for row in collect(poly, average.moves) if row)] if means else []
+    rows = (
+        [*dict.fromkeys(row for poly in polys for row in collect(poly, average.moves) if row)]
+        if means
+        else []
+    )
     for mean in means:
         known, value = mean.args[0].args[0], value_at(mean.args[1], x)
         factors = dict.fromkeys([ONE] if mean.sort == NUMBER else [])

@@ -6,7 +6,16 @@ import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 
-from .....theory.terms.binders import PROBABILITY, bind, indicator, is_finite_range, over, parameter_of, region, value_at
+from .....theory.terms.binders import (
+    PROBABILITY,
+    bind,
+    indicator,
+    is_finite_range,
+    over,
+    parameter_of,
+    region,
+    value_at,
+)
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call, joined, num
 from ....kernel.normal_form.polynomials import GIVES_UP, Atom, Monomial
@@ -86,7 +95,10 @@ def _random_sum(average: Average, term: Expr) -> tuple[Expr, Expr, Expr] | None:
 def sums(scene: Scene) -> Iterator[Candidate]:
     """The second moment of a sum, and the mean of a product or of the exponential of a sum."""
     conditions = [
-        node for fact in scene.context.facts for node in fact.nodes(under_binders=True) if is_conditional(node)
+        node
+        for fact in scene.context.facts
+        for node in fact.nodes(under_binders=True)
+        if is_conditional(node)
     ]
     independent = has_independence(scene.context)
     for average in _expectations(scene):

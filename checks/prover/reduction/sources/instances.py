@@ -66,6 +66,8 @@ def _aligned(pattern: Expr, term: Expr, x: Expr) -> Iterator[tuple[Expr, Expr]]:
 def values_for(scene: Scene, x: Expr, body: Expr, hidden: frozenset[str] = frozenset()) -> list[Expr]:
     """Values of x at which a formula or a term may mention what the scene does."""
     context = scene.context
+    if x.sort == OUTCOME:
+        return [term for term in scene.terms if term.op == "var" and term.sort == OUTCOME]
     patterns = [(place, arg) for place, arg in _arguments(body) if x.name in arg.variables]
     present = dict.fromkeys(pair for term in scene.terms for pair in _arguments(term))
     pairs = [(pattern, arg) for where, arg in present for place, pattern in patterns if place == where]

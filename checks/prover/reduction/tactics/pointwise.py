@@ -29,16 +29,22 @@ def pointwise(scene: Scene, claim: Expr) -> Iterator[Attempt]:
     For a claim that is linear in its integrals that is the claim itself, term by term. For one that is
     concave in them it is the usual proof of Jensen's inequality.
     """
+    return (partial(averaging, *pair) for pair in averaged_tangents(scene, claim, scene.averages()))
+
+
+def averaged_tangents(
+    scene: Scene, claim: Expr, averages: list[Average]
+) -> Iterator[tuple[list[tuple[Poly, Candidate]], Step]]:
+    """The facts that are taken from the claim, and a step that averages the tangent of what is left."""
     if claim.op not in (*INEQUALITIES, "eq") or claim.args[0].sort != NUMBER:
         return
     target = margin(scene.context, claim)
     for used, rest in _reductions(scene, target) if claim.op != "eq" else [([], target)]:
-        for average in scene.averages():
-            for step in _tangents(scene, average, rest, claim.op):
-                yield partial(_averaging, used, step)
+        for average in averages:
+            yield from ((used, step) for step in _tangents(scene, average, rest, claim.op))
 
 
-def _averaging(used: list[tuple[Poly, Candidate]], step: Step, derivation: Derivation) -> Proof:
+def averaging(used: list[tuple[Poly, Candidate]], step: Step, derivation: Derivation) -> Proof:
     derivation.apply(step)
     for _, candidate in used:
         derivation.derive(candidate)
