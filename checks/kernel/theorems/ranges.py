@@ -178,3 +178,11 @@ def product_as_sum(node: Expr) -> list[Expr]:
     require(is_finite_range(node.args[0]), "the product is infinite")
     logarithms = over("integral", k, call("counting", node.args[0]), call("log", body))
     return [throughout(node, k, call("gt", body, 0)), call("eq", node, call("exp", logarithms))]
+
+
+def constant_product(node: Expr) -> list[Expr]:
+    """A finite product of equal factors is a power."""
+    k, body = opened(node, "product")
+    require(is_finite_range(node.args[0]) and k.name not in body.variables, "it takes equal factors")
+    lo, hi = node.args[0].args
+    return [call("le", lo, hi + 1), call("defined", body), call("eq", node, body ** (hi - lo + 1))]

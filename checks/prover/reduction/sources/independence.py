@@ -17,7 +17,7 @@ from .....theory.terms.binders import (
     value_at,
 )
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import Expr, call, joined, num
+from .....theory.terms.tree import Expr, call, num
 from ....kernel.normal_form.polynomials import GIVES_UP, Atom, Monomial
 from ....kernel.normal_form.structure import Linear, as_term
 from ...solving import collect
@@ -41,12 +41,15 @@ def products(scene: Scene) -> Iterator[Candidate]:
     for average in _expectations(scene) if has_independence(scene.context) else ():
         context, x = average.scene.context, average.x
         bodies = [average.body(each) for each in average.integrals if each.sort == NUMBER]
+        bodies += [each.formula.args[1] for each in average.scene.comparisons if each.formula.op == "eq"]
         for row in [row for body in bodies for row in collect(form_with_cases(context, body), average.moves)]:
             for u, v in _halves(row) if scene.is_new("factors", row) else ():
                 if x.name in u.variables & v.variables and are_independent(
                     scene.context, generated(x, u), generated(x, v)
                 ):
-                    yield applying("independent_factors", _mean(average, u), _mean(average, v))
+                    found = applying("independent_factors", _mean(average, u), _mean(average, v))
+                    scene.mention(found.formula)
+                    yield found
                     break
 
 
@@ -54,13 +57,8 @@ def _halves(row: Monomial) -> Iterator[tuple[Expr, Expr]]:
     for size in range(1, len(row) // 2 + 1):
         for part in itertools.islice(itertools.combinations(row, size), 10):
             yield written(as_poly(part)), written(as_poly(tuple(pair for pair in row if pair not in part)))
-    if len(row) == 1 and row[0][1] == 1:
-        term = written(as_poly(row))
-        if term.op == "inner":
-            yield term.args[0], term.args[1]
-        elif term.op == "piecewise" and term.args[0].op == "and" and term == indicator(term.args[0]):
-            *rest, last = term.args[0].args
-            yield from [(indicator(joined("and", rest)), indicator(last))] if rest else []
+    if len(row) == 1 and row[0][1] == 1 and (term := row[0][0].expr).op == "inner":
+        yield term.args[0], term.args[1]
 
 
 def laws(scene: Scene) -> Iterator[Candidate]:
