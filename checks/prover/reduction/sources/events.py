@@ -10,7 +10,6 @@ from .....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, call, joined,
 from ....kernel.normal_form.context import Context
 from ....kernel.theorems.forms import with_body
 from ..derivation import Candidate, applying
-from ..information import has_independence
 from ..scene import Scene
 from ..shapes import is_indicator, outermost
 

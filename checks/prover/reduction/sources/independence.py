@@ -17,14 +17,14 @@ from .....theory.terms.binders import (
     value_at,
 )
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import Expr, call, num
+from .....theory.terms.tree import CONNECTIVES, Expr, call, num
 from ....kernel.normal_form.polynomials import GIVES_UP, Atom, Monomial
 from ....kernel.normal_form.structure import Linear, as_term
 from ...solving import collect
 from ..derivation import Candidate, applying
 from ..information import are_independent, generated, has_independence
 from ..scene import Average, Scene
-from ..shapes import as_poly, form_with_cases, structured_nodes, written
+from ..shapes import as_poly, form_with_cases, is_indicator, outermost, structured_nodes, written
 from .conditioning import is_conditional
 
 
@@ -34,6 +34,22 @@ def _expectations(scene: Scene) -> Iterator[Average]:
 
 def _mean(average: Average, body: Expr) -> Expr:
     return over("integral", average.x, PROBABILITY, body)
+
+
+def indicators(scene: Scene) -> Iterator[Candidate]:
+    """At an outcome, the indicator of a union or an intersection as a polynomial in those of its parts."""
+
+    def polynomial(event: Expr) -> Expr:
+        if event.op == "and":
+            return joined("mul", [*map(polynomial, event.args)], num(1))
+        if event.op == "or":
+            return 1 - joined("mul", [1 - polynomial(part) for part in event.args], num(1))
+        return 1 - polynomial(event.args[0]) if event.op == "not" else indicator(event)
+
+    for seed in scene.seeds if scene.outer and has_independence(scene.context) else ():
+        for mark in outermost(seed, is_indicator):
+            if mark.args[0].op in CONNECTIVES and mark.size < 40:
+                yield Candidate(call("eq", mark, polynomial(mark.args[0])))
 
 
 def products(scene: Scene) -> Iterator[Candidate]:

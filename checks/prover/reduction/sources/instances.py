@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from .....theory.terms.binders import contains, parameter_of, value_at
 from .....theory.terms.logic import INEQUALITIES
-from .....theory.terms.sorts import NUMBER
+from .....theory.terms.sorts import NUMBER, OUTCOME
 from .....theory.terms.tree import Expr, call, var
 from ....kernel.normal_form.context import Context
 from ....kernel.normal_form.polynomials import GIVES_UP, ONE, Atom
