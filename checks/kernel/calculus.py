@@ -1,14 +1,21 @@
 """The rules that give an integral or a series its value by a primitive F, or show that it has none.
 
-Each takes the statement that the term exists, and F as a function.
+Each takes the statement that the term exists, and most take F as a function.
 """
 
+from fractions import Fraction
+from functools import lru_cache
+
+from ...theory.errors import InputError
 from ...theory.terms.binders import contains, fresh, is_infinite, region, value_at
 from ...theory.terms.functions import is_whole
 from ...theory.terms.tree import INFINITY, Expr, call
-from .goals import Goal, Premises, Step, require
+from .budget import tally
+from .goals import Goal, Premises, Rejected, Step, require
 from .segments import Segment, SideConditions
 from .theorems.forms import limits, throughout
+
+_BITS, _CELLS = 36, 500  # of an enclosure, and its budget
 
 
 def _read(goal: Goal, step: Step, count: int) -> tuple[SideConditions, Expr, Expr, Expr]:
@@ -111,3 +118,29 @@ def divergence(goal: Goal, step: Step) -> Premises:
     side += [*smooth, *_in_order(goal, lo, hi), goal.towards(limit), Goal(inside, contains(region(node), k))]
     above = Goal(inside, call("le", slope, c * value_at(node.args[1], k)))
     return side, [above, goal.given(call("not", step.terms[0]))]
+
+
+@lru_cache(maxsize=1 << 8)
+def enclosed(node: Expr) -> tuple[Fraction, Fraction]:
+    """Bounds on a sum or an integral that has no variables."""
+    from ...numerics.enclosure.sums.terms import evaluate_binders  # most proofs do without its imports
+
+    try:
+        value = evaluate_binders(node, {}, _BITS, _CELLS)
+    except InputError as error:
+        raise Rejected(f"it cannot be enclosed: {error}") from None
+    return value.lo, value.hi
+
+
+def enclosure(goal: Goal, step: Step) -> Premises:
+    """A sum or an integral of a formula with no parameters lies between two rationals, by ball arithmetic."""
+    require(len(step.terms) == 3 and step.terms[0].op == "finite", "it takes a statement and two bounds")
+    (node,), (lo, hi) = step.terms[0].args, step.terms[1:]
+    require(node.op == "integral" and not node.variables and lo.op == hi.op == "num", "it takes constants")
+    require(sum(part.op == "lambda" for part in node.nodes(under_binders=True)) == 1, "it is nested")
+    tally(_CELLS / 10)
+    least, most = enclosed(node)
+    require(lo.number <= least and most <= hi.number, "the bounds were not confirmed")
+    return [*goal.defining(step.terms[0])], [
+        goal.given(call("and", call("ge", node, lo), call("le", node, hi)))
+    ]

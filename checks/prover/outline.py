@@ -45,6 +45,7 @@ _MOVES = {
     "triangular_swap": "change the order in {0}",
     "sum_against_integral": "compare {0} with {1}",
     "fundamental_theorem": "the fundamental theorem of calculus for {0}",
+    "layer_cake": "write {0} as the integral of its tail",
     "gamma_integral": "the Gamma integral",
     "beta_integral": "the Beta integral",
     "geometric_series": "the geometric series with ratio {0}",
@@ -151,6 +152,8 @@ def _described(goal: Goal, step: Step) -> str | None:
             return (
                 f"{short(step.terms[0].args[0])} {verb} {short(value_at(primitive, parameter_of(primitive)))}"
             )
+        case "enclosure":
+            return f"{short(step.terms[0].args[0])} is about {float(step.terms[1].number):.7g}: by ball arithmetic"
         case "theorem":
             return _theorem(step)
         case "generalize":

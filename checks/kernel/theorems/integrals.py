@@ -1,10 +1,19 @@
-"""Integrals on a bounded interval, of continuous functions and of derivatives."""
+"""Integrals on the line: of continuous functions, of derivatives, and of tail probabilities."""
 
-from ....theory.terms.binders import bind, contains, is_infinite, over, value_at
-from ....theory.terms.tree import Expr, call
+from ....theory.terms.binders import (
+    PROBABILITY,
+    bind,
+    contains,
+    fresh,
+    indicator,
+    is_infinite,
+    over,
+    value_at,
+)
+from ....theory.terms.tree import INFINITY, Expr, call
 from ..derivatives import is_continuous
 from ..goals import require
-from .forms import has_value, opened, pairing, throughout
+from .forms import has_value, opened, pairing, throughout, with_body
 
 
 def _with_ends(integral: Expr, t: Expr, *formulas: Expr) -> Expr:
@@ -49,3 +58,13 @@ def fundamental_theorem(integral: Expr, statement: Expr, x: Expr, d: Expr) -> li
         throughout(integral, t, call("eq", body, slope)),
         call("eq", integral, end - start),
     ]
+
+
+def layer_cake(mean: Expr, level: Expr) -> list[Expr]:
+    """The mean of max(X, level) is the level, and the integral from there on of P(X > t)."""
+    outcome, body = opened(mean, "integral", level)
+    require(mean.args[0] == PROBABILITY, "it takes an expectation")
+    t = fresh("t", mean.variables | level.variables | {outcome.name})
+    tail = with_body(mean, outcome, indicator(call("gt", body, t)))
+    tails = over("integral", t, call("lebesgue", level, INFINITY), tail)
+    return [call("eq", with_body(mean, outcome, call("max", body, level)), level + tails)]

@@ -40,7 +40,7 @@ from .sources import (
     sums,
     telescopes,
 )
-from .tactics import alike, convexity, evaluation, induction, means, pointwise, suprema, tower, vectors
+from .tactics import alike, convexity, evaluation, induction, means, pointwise, suprema, tails, tower, vectors
 
 SOURCES: tuple[Source, ...] = (
     instances.instances,
@@ -72,6 +72,8 @@ SOURCES: tuple[Source, ...] = (
     sums.single_terms,
     calculus.estimates,
     calculus.sums_against_integrals,
+    calculus.integrals_of_derivatives,
+    calculus.substitutions,
     norms.products,
     norms.triangles,
     norms.squares,
@@ -85,6 +87,7 @@ TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
     vectors.coordinates,
     suprema.least_bounds,
     convexity.subgradients,
+    tails.tail_integrals,
     pointwise.exchanges,
     pointwise.pointwise,
     tower.tower,

@@ -3,34 +3,80 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 
+from .....numerics.enclosure.number import binary_size
 from .....theory.terms.binders import is_infinite
-from .....theory.terms.logic import NEGATIVE, POSITIVE
-from .....theory.terms.tree import INFINITY, Expr, joined, num
-from ....kernel.normal_form.polynomials import GIVES_UP
+from .....theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE
+from .....theory.terms.tree import INFINITY, Expr, call, joined, num
+from ....kernel.calculus import enclosed
+from ....kernel.goals import Step
+from ....kernel.normal_form.polynomials import GIVES_UP, canonical
+from ...solving import collect
 from ..derivation import Candidate, applying
-from .estimates import by_linearity, chained, estimate_of, seems_at_most
+from .estimates import COST, by_linearity, chained, estimate_of, existence, seems_at_most
 from .integrand import Integrand, remembered
 from .primitives import slope
-from .values import value_of
+from .values import simplified, value_of
 
-_MOST_BODIES, _MOST_TERMS = 14, 3
+_MOST_BODIES, _MOST_TERMS = 18, 3
 
 
 @remembered
 def bounds_of(f: Integrand) -> list[Candidate]:
-    """A sum of monotone terms against its integral, and against its series."""
+    """A sum against its integral, and against a longer sum; the enclosure of a constant."""
     found: list[Candidate] = []
-    for method in (_by_integrals, _by_series) if f.is_sum and not is_infinite(f.lo) else ():
+    for method in (_of_simpler, _by_integrals, _by_longer_sum, by_enclosure):
         with suppress(*GIVES_UP):
             found.extend(method(f))
     return found
 
 
+def estimates_of(f: Integrand, op: str) -> list[Candidate]:
+    """Its value, or else its bounds on one side."""
+    return [value] if (value := value_of(f)) else [each for each in bounds_of(f) if each.formula.op == op]
+
+
+def _of_simpler(f: Integrand) -> Iterator[Candidate]:
+    for bound in bounds_of(f.with_body(body)) if (body := simplified(f)) else ():
+        yield by_linearity(f, [(num(1), bound)], bound.formula.op)
+
+
+def by_enclosure(f: Integrand) -> Iterator[Candidate]:
+    """For a multiple of a constant, which an integral from 0 may become once its variable is scaled."""
+    if not f.node.variables:
+        with suppress(ArithmeticError):
+            least, most = enclosed(f.node)
+            lo, hi = _shortened(least, most - least, -1), _shortened(most, most - least, 1)
+            step = Step("enclosure", (existence(f.node), lo, hi))
+            yield from (
+                Candidate(call(op, f.node, end), (step,), COST) for op, end in (("le", hi), ("ge", lo))
+            )
+    elif not f.lo.variables and not f.hi.variables:
+        scale = next(iter(collect(f.form, f.moves).values()))
+        rest = f.with_body(f.written(canonical(f.form * f.algebra.power(scale, -1))))
+        if not rest.node.variables and not f.seen(c := f.written(scale)) & NEGATIVE:
+            yield from (by_linearity(f, [(c, bound)], bound.formula.op) for bound in by_enclosure(rest))
+    elif not f.is_sum and f.lo == num(0) and f.context.truth(call("gt", f.hi, 0)):
+        unit = f.with_body(f.at(f.hi * f.x)).between(num(0), num(1))
+        back = applying("substitution", f.node, f.hi, num(0))
+        for bound in by_enclosure(unit):
+            yield chained(bound.formula.op, f.node, f.hi * estimate_of(bound), (f.hi, bound), (1, back))
+
+
+def _shortened(end: Fraction, width: Fraction, way: int) -> Expr:
+    """A short decimal a little further out, since a replay may find ends that differ by a sliver."""
+    unit = Fraction(10) ** (binary_size(width + abs(end) / 10**8) * 3 // 10)
+    return num(way * (math.ceil(way * end / unit) + 1) * unit)
+
+
 def _by_integrals(f: Integrand) -> Iterator[Candidate]:
     """Each term against the unit interval before it, or after. Those at an end may be left as they are."""
+    if not f.is_sum or is_infinite(f.lo):
+        return
     yield from (*_against_integral(f, -1), *(later := list(_against_integral(f, 0))))
     if f.is_bounded and not seems_at_most(f, f.lo, f.hi):
         return
@@ -55,7 +101,7 @@ def _against_integral(f: Integrand, shift: int) -> Iterator[Candidate]:
     integral = f.between(
         *(end if end == INFINITY else f.context.form(end).expr for end in ends), is_sum=False
     )
-    if any(integral.inside.truth(needed) is False for *_, needed in integral.inside.unmet(integral.body)):
+    if not _may_have_values(integral, integral.body):
         return
     trend = integral.seen(slope(integral, integral.form).expr)
     if trend in (NEGATIVE, POSITIVE) and (value := value_of(integral)):
@@ -64,13 +110,20 @@ def _against_integral(f: Integrand, shift: int) -> Iterator[Candidate]:
         yield chained("le" if sign > 0 else "ge", f.node, estimate_of(value), (1, value), (sign, compared))
 
 
-def _by_series(f: Integrand) -> Iterator[Candidate]:
-    """Terms that are positive may be added."""
-    series = f.between(f.lo, INFINITY)
-    if f.is_bounded and series.seen(series.body) == POSITIVE and (value := value_of(series)):
-        split = applying("split_range", series.node, f.hi + 1)
+def _by_longer_sum(f: Integrand) -> Iterator[Candidate]:
+    """Terms that are positive may be added: up to the top of a binomial, or without end."""
+    tops = [
+        node.args[0]
+        for node in f.moving_nodes()
+        if node.op == "binomial" and f.x.name not in node.args[0].variables
+    ]
+    longer = f.between(f.lo, tops[0] if tops else INFINITY)
+    if not f.is_sum or not f.is_bounded or longer.hi == f.hi or longer.seen(longer.body) & NEGATIVE:
+        return
+    for whole in [value] if (value := value_of(longer)) else itertools.islice(by_enclosure(longer), 1):
+        split = applying("split_range", longer.node, f.hi + 1)
         tail = applying("average", num(0), num(1), estimate_of(split).args[1])
-        yield chained("le", f.node, estimate_of(value), (1, value), (-1, split), (-1, tail))
+        yield chained("le", f.node, estimate_of(whole), (1, whole), (-1, split), (-1, tail))
 
 
 @remembered
@@ -79,40 +132,42 @@ def rough_bounds_of(f: Integrand) -> list[Candidate]:
     found = []
     for body in itertools.islice(simpler_bodies(f), _MOST_BODIES):
         with suppress(*GIVES_UP):
-            if (side := f.seen(body - f.body)) in (NEGATIVE, POSITIVE):
-                op, simpler = "le" if side == POSITIVE else "ge", f.with_body(body)
-                estimates = [value] if (value := value_of(simpler)) else bounds_of(simpler)
-                usable = [each for each in estimates if each.formula.op in (op, "eq")]
+            if (side := f.seen(body - f.body) & ~NOUGHT) in (NEGATIVE, POSITIVE):
+                usable = estimates_of(f.with_body(body), op := "le" if side == POSITIVE else "ge")
                 found += [by_linearity(f, [(num(1), each)], op) for each in usable[:2]]
     return found
 
 
 def simpler_bodies(f: Integrand) -> Iterator[Expr]:
-    """The body with one part held at an end, or replaced by a familiar bound."""
-    seen = {f.body}
-    for part in reversed(list(f.moving_nodes())):
-        for index, arg in enumerate(part.args):
-            if f.x.name in arg.variables and part.op in ("mul", "div"):
-                for end in (end for end in (f.hi, f.lo) if not is_infinite(end)):
-                    held = part.with_args([*part.args[:index], f.at(end, arg), *part.args[index + 1 :]])
-                    yield from _if_new(f, seen, part, held)
-        for bound in _familiar(part):
-            yield from _if_new(f, seen, part, bound)
+    """The body with one factor held at an end, or with one part replaced by a familiar bound."""
+    parts, seen = list(f.moving_nodes())[::-1], {f.body}
+    ends = [end for end in (f.hi, f.lo) if not is_infinite(end)]
+    changes = [(f.body, f.at(end)) for end in ends]
+    for part in parts:
+        for index, arg in enumerate(part.args if part.op in ("mul", "div") else ()):
+            held = ([*part.args[:index], f.at(end, arg), *part.args[index + 1 :]] for end in ends)
+            changes += [(part, part.with_args(args)) for args in held]
+        changes += [(part, bound) for bound in _familiar(f, part)]
+    for old, new in changes:
+        if (body := f.body.replace({old: new})) not in seen and _may_have_values(f, body):
+            seen.add(body)
+            yield body
 
 
-def _if_new(f: Integrand, seen: set[Expr], old: Expr, new: Expr) -> Iterator[Expr]:
-    if (body := f.body.replace({old: new})) not in seen and not f.inside.assume(Expr("defined", body)).absurd:
-        seen.add(body)
-        yield body
+def _may_have_values(f: Integrand, body: Expr) -> bool:
+    return all(f.inside.truth(needed) is not False for *_, needed in f.inside.unmet(body))
 
 
-def _familiar(part: Expr) -> list[Expr]:
+def _familiar(f: Integrand, part: Expr) -> list[Expr]:
     args = list(part.args)
     match part.op:
         case "min" | "max":
             return args
         case "add":
-            return [joined("add", args[:i] + args[i + 1 :]) for i in range(len(args))]
+            dropped = [joined("add", args[:i] + args[i + 1 :]) for i in range(len(args))]
+            return [*dropped, Expr("max", *args), len(args) * Expr("max", *args)]
+        case "binomial" if f.is_bounded and args[1] == f.x:  # as in Chernoff's bound
+            return [part * (args[0] / f.hi) ** (f.hi - f.x), args[0] ** f.x / call("factorial", f.x)]
         case "log":
             return [args[0] - 1]
         case "floor" | "ceil":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -14,7 +15,7 @@ from ....kernel.derivatives import is_continuous
 from ....kernel.goals import Goal, Step
 from ....kernel.normal_form.polynomials import GIVES_UP
 from ..derivation import Candidate, applying
-from .bounds import simpler_bodies
+from .bounds import by_enclosure, simpler_bodies
 from .estimates import after, by_rule, existence
 from .integrand import Integrand
 from .primitives import slope
@@ -30,7 +31,7 @@ def convergence(f: Integrand) -> Iterator[Candidate]:
         yield applying("continuous_bound", statement, bind(f.x, majorant))
     if value := value_of(f):
         yield value.giving(statement)
-    for method in (_by_powers, _by_integral, _by_domination):
+    for method in (_by_powers, _by_integral, _by_balls, _by_domination):
         with suppress(*GIVES_UP):
             yield from method(f, f.with_body(majorant))
 
@@ -100,6 +101,11 @@ def _by_integral(f: Integrand, majorant: Integrand) -> Iterator[Candidate]:
         integral = majorant.between(f.lo, INFINITY, is_sum=False)
         if integral.seen(slope(integral, integral.form).expr) == NEGATIVE and (value := value_of(integral)):
             yield after(value.steps, applying("integral_test", existence(f.node), integral.node))
+
+
+def _by_balls(f: Integrand, _: Integrand) -> Iterator[Candidate]:
+    for bound in itertools.islice(by_enclosure(f), not f.node.variables):
+        yield bound.giving(existence(f.node))
 
 
 def _by_domination(f: Integrand, majorant: Integrand) -> Iterator[Candidate]:

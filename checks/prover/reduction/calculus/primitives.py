@@ -86,7 +86,7 @@ def antiderivative(f: Integrand) -> Poly | None:
     """F with F' = f. The derivatives of the terms that are tried suggest the next ones."""
     images: dict[Poly, Poly] = {}
     done, pending = set(), list(collect(f.form, f.moves))
-    height = max(map(_height, pending), default=0)
+    height = max(map(_height, pending), default=0) + 1
     for _ in range(_ROUNDS):
         done.update(pending)
         new = {term: slope(f, term) for row in pending for term in _like(f, row) if term not in images}
@@ -120,16 +120,25 @@ def _like(f: Integrand, row: Monomial) -> Iterator[Poly]:
     ]
     for atom, e in raised:
         u = atom.args[0] if atom.op == "base" else Poly.power(atom)
-        if len(rates := collect(slope(f, u), f.moves)) == 1 and not (growth and atom.op == "var" and e):
+        rates = collect(slope(f, u), f.moves)
+        if len(rates) == 1 and not (growth and atom.op == "var" and e) and _is_tame(term, *rates):
             lifted = term * as_poly(((atom, 1),)) * context.power(as_poly(*rates), -1)
             yield from (as_poly(each) for each in collect(lifted, f.moves) if each)
         if atom.op == "base" and e <= -1:
             yield term * as_poly(((atom, 1),)) * context.form(f.x)
+        if atom.op in ("sin", "cos"):
+            other = context.apply("cos" if atom.op == "sin" else "sin", atom.args[0])
+            yield from (term * as_poly(((atom, -1),)) * other, context.form(f.x))
         with suppress(ArithmeticError):
             yield from _transcendental(f, term, u, e)
     with suppress(ArithmeticError):
         if growth and (square := _completed(f, -exponent)):
             yield context.apply("erf", square[0])
+
+
+def _is_tame(term: Poly, rate: Monomial) -> bool:
+    """Whether a division by the rate leaves no sine or cosine below the line."""
+    return all(atom in term.atoms for atom, _ in rate if atom.op in ("sin", "cos"))
 
 
 def _transcendental(f: Integrand, term: Poly, u: Poly, e: float) -> Iterator[Poly]:

@@ -6,58 +6,63 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from .....theory.terms.binders import bind, is_infinite
-from .....theory.terms.logic import NEGATIVE, POSITIVE, gap
-from .....theory.terms.tree import COMPARISONS, INFINITY, Expr, call, num
+from .....theory.terms.logic import ANY, INEQUALITIES, NEGATIVE, NOUGHT, POSITIVE, oriented
+from .....theory.terms.tree import INFINITY, Expr, call, num
 from ....kernel.goals import Step
 from ....kernel.normal_form.polynomials import GIVES_UP, ZERO
 from ...solving import roots
 from ..derivation import Candidate, applying
-from ..shapes import outermost
+from ..shapes import has_structure, outermost
 from .classical import classical_value
 from .estimates import after, by_linearity, by_rule, chained, estimate_of, existence, seems_at_most
 from .integrand import Integrand, is_explicit, remembered
 from .primitives import antiderivative, antidifference
-
-_KINKS = ("abs", "max", "min", "piecewise")
 
 
 @remembered
 def value_of(f: Integrand) -> Candidate | None:
     """An equation that gives it a value, and whose steps show that it has one."""
     f.state.spend(0.5)
-    for method in (_without_kinks, _inner_first, _by_primitive, classical_value, _by_symmetry):
+    for method in (_of_simpler, _in_pieces, _by_primitive, classical_value, _by_symmetry):
         with suppress(*GIVES_UP):
             if value := method(f):
                 return value
     return None
 
 
-def _as(f: Integrand, body: Expr) -> Candidate | None:
-    """The value of an equal body."""
-    value = value_of(f.with_body(body))
+def _of_simpler(f: Integrand) -> Candidate | None:
+    value = (body := simplified(f)) and value_of(f.with_body(body))
     return value and by_linearity(f, [(num(1), value)])
 
 
-def _inner_first(f: Integrand) -> Candidate | None:
+@remembered
+def simplified(f: Integrand) -> Expr | None:
+    """An equal body, with the closed forms of its own sums, or with the branch that a kink always takes."""
     nodes = [node for node in outermost(f.body, is_explicit) if f.x.name in node.variables]
     values = {node: value_of(Integrand(f.state, f.inside, node)) for node in nodes}
-    known = {node: estimate_of(value) for node, value in values.items() if value}
-    return _as(f, f.body.replace(known)) if known and len(known) == len(values) else None
+    if known := {node: estimate_of(value) for node, value in values.items() if value}:
+        return f.body.replace(known)
+    for kink in _kinks(f):
+        test, branches = _branches(kink)
+        if not ((signs := f.seen(test)) & NEGATIVE and signs & POSITIVE):
+            return f.body.replace({kink: branches[bool(signs & NEGATIVE)]})
+    return None
 
 
-def _without_kinks(f: Integrand) -> Candidate | None:
-    """Take the branch of abs, max, min or an indicator, after a cut where it changes."""
-    kink = next((node for node in f.moving_nodes() if node.op in _KINKS), None)
-    if kink is None:
-        return None
-    test, branches = _branches(kink)
-    signs = f.seen(test)
-    if not (signs & NEGATIVE and signs & POSITIVE):
-        return _as(f, f.body.replace({kink: branches[bool(signs & NEGATIVE)]}))
-    for root, _ in roots(f.inside, f.inside.form(test), f.x.name):
-        for cut in _cuts(f, kink, root.expr):
-            if value := _in_two(f, cut):
-                return value
+def _kinks(f: Integrand) -> list[Expr]:
+    kinks = (node for node in f.moving_nodes() if node.op in ("abs", "max", "min", "piecewise"))
+    return [node for node in kinks if node.op != "piecewise" or node.args[0].op in INEQUALITIES]
+
+
+def _in_pieces(f: Integrand) -> Candidate | None:
+    """Cut where an abs, a max, a min or an indicator changes its branch."""
+    for kink in _kinks(f)[:1]:
+        test = _branches(kink)[0]
+        changes = f.seen(test) | NOUGHT == ANY
+        for root, _ in roots(f.inside, f.inside.form(test), f.x.name) if changes else ():
+            for cut in _cuts(f, kink, root.expr):
+                if value := _in_two(f, cut):
+                    return value
     return None
 
 
@@ -69,9 +74,7 @@ def _branches(kink: Expr) -> tuple[Expr, tuple[Expr, Expr]]:
     if kink.op != "piecewise":
         rest = others[0] if len(others) == 1 else Expr(kink.op, *others)
         return first - rest if kink.op == "max" else rest - first, (first, rest)
-    if first.op not in COMPARISONS - {"eq", "ne"}:
-        raise ArithmeticError("the condition is not one inequality")
-    return gap(first) if first.op[0] == "g" else -gap(first), (others[0], others[1])
+    return oriented(first)[0], (others[0], others[1])
 
 
 def _cuts(f: Integrand, kink: Expr, root: Expr) -> Iterator[Expr]:
@@ -80,8 +83,13 @@ def _cuts(f: Integrand, kink: Expr, root: Expr) -> Iterator[Expr]:
     for cut in cuts[:: -1 if kink.op == "piecewise" and kink.args[0].op in ("lt", "ge") else 1]:
         ends = (f.lo, cut), (cut, f.hi + 1 if f.is_sum and f.hi != INFINITY else f.hi)
         lengths = [b - a for a, b in ends if not is_infinite(a) and not is_infinite(b)]
-        if all(f.context.form(each) != ZERO and not f.seen(each) & NEGATIVE for each in lengths):
+        if all(f.context.form(each) != ZERO and _may_be_length(f, each) for each in lengths):
             yield f.context.form(cut).expr
+
+
+def _may_be_length(f: Integrand, term: Expr) -> bool:
+    """Samples say nothing of an unknown, whose sign a hypothesis may give."""
+    return bool(f.seen(term) & POSITIVE) if has_structure(term) else not f.seen(term) & NEGATIVE
 
 
 def _in_two(f: Integrand, cut: Expr) -> Candidate | None:

@@ -9,9 +9,10 @@ from dataclasses import replace
 
 from .....theory.terms.binders import is_infinite
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import Expr, num
-from ....kernel.normal_form.polynomials import GIVES_UP, Poly, total
-from ....kernel.theorems.forms import with_body
+from .....theory.terms.tree import Expr, call, num
+from ....kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO, Atom, Poly, total
+from ....kernel.normal_form.structure import Linear, as_term
+from ....kernel.theorems.forms import pairing, with_body
 from ...solving import collect
 from ..calculus.bounds import bounds_of, rough_bounds_of
 from ..calculus.estimates import estimate_of
@@ -72,7 +73,22 @@ def _explicit_parts(average: Average) -> list[Expr]:
             found |= dict.fromkeys(explicit)
             if len(explicit) > 1:
                 found[total(row * c for row, c in explicit.items()).primitive[1]] = None
-    return [written(part) for part in found]
+    return [written(part) for part in (*found, *_weighted(average, list(found)))]
+
+
+def _weighted(average: Average, parts: list[Poly]) -> Iterator[Poly]:
+    """The weight of an unknown, times a bound on it; and its square, if the unknown's is averaged too."""
+    context, x = average.scene.context, average.x
+    bodies = [
+        average.body(each) for each in average.integrals if each.sort == NUMBER and not is_explicit(each)
+    ]
+    rows = [row for body in bodies[:4] for row in collect(form_with_cases(context, body), average.moves)]
+    for row in rows:
+        weight = as_poly(tuple(pair for pair in row if is_formula_in(x, pair[0].expr)))
+        rest = as_poly(tuple(pair for pair in row if not is_formula_in(x, pair[0].expr)))
+        if ONE not in (weight, rest):
+            yield from [weight * weight] * (rest * rest in map(as_poly, rows))
+            yield from (weight * part for part in parts[:2])
 
 
 def sums_against_integrals(scene: Scene) -> Iterator[Candidate]:
@@ -105,3 +121,59 @@ def _either_way(scene: Scene, f: Integrand, g: Integrand) -> Iterator[Candidate]
     terms = f.with_body(g.at(f.x)).node
     scene.mention(terms)
     yield from (applying("sum_against_integral", terms, g.node, num(sign)) for sign in (1, -1))
+
+
+def integrals_of_derivatives(scene: Scene) -> Iterator[Candidate]:
+    """The fundamental theorem, for each gradient that an integrand takes along a line."""
+    for node in (
+        node for node in scene.nodes("integral") if node.args[0].op == "lebesgue" and node.sort == NUMBER
+    ):
+        f = Integrand(scene.state, scene.context, node)
+        gradients = [
+            each for each in f.moving_nodes() if each.op == "apply" and each.args[0].op == "gradient"
+        ]
+        for gradient, fact in itertools.product(gradients, scene.facts("differentiable", "smooth")):
+            function, point = gradient.args[0].args[0], gradient.args[1]
+            if (
+                fact.formula.args[0] == function
+                and f.is_bounded
+                and scene.is_new("derivative", node.args[0], gradient)
+            ):
+                start = _tidy(scene, f.at(num(0), point))
+                step = _tidy(scene, f.at(num(1), point) - start)
+                along = f.with_body(pairing(gradient, step)).node
+                scene.mention(along)
+                yield fact.then("fundamental_theorem", along, fact.formula, start, step)
+
+
+def _tidy(scene: Scene, term: Expr) -> Expr:
+    return (
+        scene.context.form(term).expr
+        if term.sort == NUMBER
+        else as_term(Linear(scene.context).combination(term), term.sort)
+    )
+
+
+def substitutions(scene: Scene) -> Iterator[Candidate]:
+    """Where two integrals apply a function at points that differ by a linear change of variable."""
+    nodes = [
+        node for node in scene.nodes("integral") if node.args[0].op == "lebesgue" and not scene.terms[node]
+    ]
+    for first, second in itertools.permutations(nodes, 2):
+        if first.sort != NUMBER or second.sort != NUMBER or not scene.is_new("substitution", first, second):
+            continue
+        f, g = (Integrand(scene.state, scene.context, node) for node in (first, second))
+        if (
+            scene.context.truth(call("and", *(call("eq", *pair) for pair in ((f.lo, g.hi), (f.hi, g.lo)))))
+            if f.is_bounded and g.is_bounded
+            else False
+        ):
+            yield applying("orientation", first)
+        plain = [each.args[0] for each in f.moving_nodes() if each.op == "apply" and each.args[1] == f.x]
+        for point in (
+            each.args[1] for each in g.moving_nodes() if each.op == "apply" and each.args[0] in plain
+        ):
+            parts = collect(scene.context.form(point), g.moves)
+            scale, offset = parts.pop(((Atom.leaf(g.x), 1),), ZERO), parts.pop((), ZERO)
+            if not parts and scale != ZERO and (scale, offset) != (ONE, ZERO):
+                yield applying("substitution", first, num(-1) if scale == -ONE else scale.expr, offset.expr)
