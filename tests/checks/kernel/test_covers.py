@@ -10,6 +10,7 @@ FORGERIES = {
     "the right box is settled": (UNIT, "x < 3/4", "cover a.."),
     "no box is left over": (UNIT, "x < 3/4", "cover a."),
     "nor is the only one": (UNIT, "x < 3/4", "cover"),
+    "a cut settles nothing": (UNIT, "x < 3/4", "cover a"),
     "no mark is left over": (UNIT, "x < 3/4", "cover a..."),
     "a cut is along an axis": (UNIT, "x < 3/4", "cover b.."),
     "a mark is a cut or a box": (UNIT, "x < 3/4", "cover ?"),

@@ -171,6 +171,13 @@ def test_each_function_at_the_ends_of_its_domain(name):
         ("t^a + atan(a/t)", "pi/2"),
         ("sqrt(1/t^2 + a/t) - 1/t", "a/2"),
         ("t*sin(1/t)", "0"),
+        ("log(t + t^2)^2/log(t)^2", "1"),
+        ("exp(sqrt(t))", "1"),
+        ("atan(1 + t)", "pi/4"),
+        ("log(-log(t))", None),
+        ("exp(log(t)^2)", None),
+        ("exp(-sqrt(log(t)^2 + 1))/t^2", None),
+        ("floor(-t)", None),
         ("sin(1/t)", None),
         ("log(t)", None),
         ("t^(a - 1)", None),
@@ -185,3 +192,10 @@ def test_known_limits(kernel, term, limit):
             limits.limit(form)
     else:
         assert limits.limit(form) == context.form(kernel.read(limit))
+
+
+def test_what_is_left_when_poles_cancel_is_not_taken_to_vanish(kernel):
+    context = Context().assume(*FACTS)
+    with suppress(ArithmeticError):
+        form = context.form(kernel.read("1/(exp(t) - 1) - 1/sin(t)"))
+        assert Limits(context, t).limit(form).constant == -HALF

@@ -3,7 +3,6 @@
 import itertools
 import math
 import operator
-import random
 from fractions import Fraction
 
 import pytest
@@ -75,7 +74,7 @@ def test_one_argument(name):
 @pytest.mark.parametrize("name", BINARY)
 def test_two_arguments(name):
     rule, function = BINARY[name]
-    for left, right in random.Random(0).sample(list(itertools.product(SAMPLES, repeat=2)), 600):
+    for left, right in itertools.product(SAMPLES, repeat=2):
         found, pairs = (
             rule(left, right),
             itertools.product(*(SAMPLES[r][:: len(SAMPLES[r]) - 1 or 1] for r in (left, right))),

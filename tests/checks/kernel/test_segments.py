@@ -1,6 +1,12 @@
 """A forged proof for each premise of the rules of calculus. conftest.py says how to read a row."""
 
+from fractions import Fraction
+
 import pytest
+from lemmata.checks.kernel.derivatives import is_continuous, smoothness
+from lemmata.checks.kernel.normal_form.context import Context
+from lemmata.theory.terms.sorts import NUMBER, function
+from lemmata.theory.terms.tree import call, var
 
 JUMPS = "the claim may be discontinuous"
 UNIT = "x; x >= 0; x <= 1"
@@ -30,6 +36,7 @@ FORGERIES = {
     "the limit is from above": ("x > 0", "atan(1/x) <= 0", "monotone rises: x; x > 0"),
     "the limit is from below": ("x < 0", "atan(1/x) >= 0", "monotone falls: x; x < 0"),
     "the limit is at the end": ("x > -1", "x >= 0", "monotone rises: x; x > -1"),
+    "the limit is from nearby": ("0 < x < 1/2", "abs(x - 1) <= 1/2", "monotone rises: x; x > 0; x < 1/2"),
     "the limit is at minus infinity": ("", "atan(x) >= 0", "monotone rises: x"),
     "the limit is at infinity": ("", "atan(x) <= 0", "monotone falls: x"),
 
@@ -64,3 +71,15 @@ def test_a_forgery_is_refused(kernel, premise):
 
 def test_a_margin_that_is_not_strictly_concave_may_be_nought_between_open_ends(kernel):
     kernel.refuses("0 < x < 1; y >= 0", "x*y > 0", "concave: x; x > 0; x < 1", times=2)
+
+
+@pytest.mark.parametrize("term", ["asin(1 - x^2)", "asin(x^2 - 1)", "atan(sqrt(1 - cos(x)))"])
+def test_a_kink_at_the_end_of_a_domain_is_not_smooth(kernel, term):
+    needs = smoothness(Context().form(kernel.read(term)), "x")
+    assert 0 in [kernel.judged(need, {"x": Fraction(0)}) for need in needs]
+    assert all(kernel.judged(need, {"x": Fraction(1, 2)}) == 1 for need in needs)
+
+
+def test_an_unknown_function_is_continuous_only_if_it_is_said_to_be():
+    f, g = (var(name, function(NUMBER, NUMBER)) for name in "fg")
+    assert [is_continuous(call("apply", each, var("x")), "x", [f]) for each in (f, g)] == [True, False]

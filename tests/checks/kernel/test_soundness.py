@@ -147,7 +147,8 @@ def test_derivatives():
 def test_lemmas_hold_wherever_they_are_defined(name):
     (arity, instance), checked = LEMMAS[name], 0
     values = [*map(Fraction, (-3, "-1/2", 0, "1/100", "2/3", 1, "11/10", 2, 5, 17))]
-    for args in itertools.product(values[:: 1 if arity < 3 else 3], repeat=arity):
+    near_ties = [*map(Fraction, (-1, 0, 1, 2, "11/5"))]  # x^2 + 2 x + 1 touches 0
+    for args in itertools.product(values if arity < 3 else near_ties, repeat=arity):
         if undefined_part(formula := instance(*map(num, args))) is None:
             try:
                 assert is_true(formula), args
