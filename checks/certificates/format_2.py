@@ -56,6 +56,9 @@ def to_data(certificate: Certificate) -> dict[str, Any]:
     def interval(domain: Domain) -> list[Any]:
         return [place(domain.lo), place(domain.hi), domain.lo_open, domain.hi_open, domain.integer]
 
+    def rows(steps: tuple[Step, ...]) -> list[Any]:
+        return [[step.rule, [*map(place, step.terms)], step.text] for step in steps]
+
     problem, point = certificate.problem, certificate.point
     return {
         "format": FORMAT,
@@ -69,7 +72,8 @@ def to_data(certificate: Certificate) -> dict[str, Any]:
             **({"constant_depends_on": [*names]} if (names := problem.constant_depends_on) else {}),
             "point": None if point is None else [[name, place(value)] for name, value in point.items()],
         },
-        "proof": [[step.rule, [*map(place, step.terms)], step.text] for step in certificate.steps],
+        "proof": rows(certificate.steps),
+        **({} if certificate.support is None else {"support": rows(certificate.support)}),
         "terms": terms,
     }
 
@@ -148,9 +152,9 @@ def from_data(data: Mapping[str, Any]) -> Certificate:
         read = Problem(_term_at(problem.get("claim"), terms), over, given, values("definitions"), parameters)
     except (ArithmeticError, LookupError) as error:
         raise InputError(f"the certificate is malformed: {error}") from None
-    return Certificate(
-        read, status, read_steps(data, terms), None if problem.get("point") is None else values("point")
-    )
+    point = None if problem.get("point") is None else values("point")
+    support = read_steps(data, terms, "support") if "support" in data else None
+    return Certificate(read, status, read_steps(data, terms), point, support)
 
 
 def read_status(data: Mapping[str, Any]) -> str:
@@ -159,9 +163,9 @@ def read_status(data: Mapping[str, Any]) -> str:
     return data["status"]
 
 
-def read_steps(data: Mapping[str, Any], terms: list[Expr]) -> tuple[Step, ...]:
+def read_steps(data: Mapping[str, Any], terms: list[Expr], key: str = "proof") -> tuple[Step, ...]:
     steps = []
-    for entry in typed(data.get("proof"), list, "the proof", MAX_STEPS):
+    for entry in typed(data.get(key), list, f"the {key}", MAX_STEPS):
         rule, places, text = _row(entry, "a step", 3)
         args = tuple(_term_at(place, terms) for place in typed(places, list, "a step's terms", MAX_NAMES))
         steps.append(Step(typed(rule, str, "a rule"), args, typed(text, str, "a step's text")))

@@ -80,7 +80,7 @@ def _migrated(old: Certificate) -> Verdict:
 
 def _agrees(data: Mapping[str, Any], read: Certificate) -> bool:
     """Whether the text is how the terms print or, since the printer may change, reads as the same terms."""
-    text = as_text(read.problem, read.point)
+    text = as_text(read.problem, read.point if read.support is None else None)
     if all(data.get(key) == value for key, value in text.items()):
         return True
     try:

@@ -28,8 +28,9 @@ MEANINGS = {
 
 
 def assignments(values: Mapping[str, Any]) -> list[str]:
-    """Each name with its value."""
-    return [f"{name} = {value}" for name, value in values.items()]
+    """Each name with its value. A function or a random variable brings its own line, which may be empty."""
+    lines = ((getattr(value, "line", None), f"{name} = {value}") for name, value in values.items())
+    return [plain if own is None else own for own, plain in lines if own != ""]
 
 
 def slack_text(slack: Slack) -> str:

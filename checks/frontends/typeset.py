@@ -248,13 +248,19 @@ def _membership(name: str, domain: Domain, symbols: Symbols) -> Span:
 
 def _values(values: Mapping[str, Any], symbols: Symbols) -> list[Line]:
     def shown(name: Span, value: Any) -> Line:
+        if line := getattr(value, "line", None):
+            return [Code(visible(line))]
         short = isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) < _SHORT
         number = number_span(str(value)) if short or isinstance(value, str) else None
         if isinstance(name, Math) and isinstance(number, Math):
             return [Math((*name.atoms, "=", *number.atoms))]
         return [name, " = ", number if isinstance(number, Math) else Code(visible(str(value)))]
 
-    return joined(shown(_name(name, symbols), value) for name, value in values.items())
+    return joined(
+        shown(_name(name, symbols), value)
+        for name, value in values.items()
+        if getattr(value, "line", None) != ""
+    )
 
 
 def group_of(claim: Claim) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ...numerics.deadline import checkpoint
 from ...theory.terms.functions import is_whole
@@ -32,6 +33,8 @@ class Certificate:
     steps: tuple[Step, ...] = ()
     point: Point | None = None
     """The witness. For a proof, a point that meets the hypotheses, if one is known."""
+    support: tuple[Step, ...] | None = None
+    """If the point is a model of unknowns that are not numbers, the steps that show what it is said to be."""
 
 
 def obligations(problem: Problem, *, vacuous: bool = False) -> list[Goal | Definedness]:
@@ -86,6 +89,17 @@ def status_at(problem: Problem, point: Point) -> str | None:
     return REFUTED
 
 
+def _status_in(problem: Problem, certificate: Certificate) -> str:
+    """The same for a model. Its steps first say where the extrema lie, and then prove its conditions."""
+    from .models.conditions import examine, recorded  # the scalar claims do without its import
+
+    steps, refuting = certificate.support or (), certificate.status != PROVED
+    choices = [*takewhile(lambda step: step.rule == "extremum", steps)]
+    goals, undefined = examine(problem, certificate.point or {}, recorded(choices), refuting=refuting)
+    list(walk(goals, steps[len(choices) :]))
+    return UNDEFINED if undefined is not None else REFUTED if refuting else PROVED
+
+
 def check(certificate: Certificate) -> Trace:
     """Accept a certificate and give the trace of its proof, or raise ArithmeticError."""
     problem, status, steps, point = (
@@ -98,7 +112,9 @@ def check(certificate: Certificate) -> Trace:
     check_terms([*written, *(term for step in steps for term in step.terms)])
     if has_order(problem):
         problem, status, steps = plain_claim(problem, status, steps)
-    require(point is None or status_at(problem, point) == status, f"the claim is not {status} at its point")
+    if point is not None:
+        found = status_at(problem, point) if certificate.support is None else _status_in(problem, certificate)
+        require(found == status, f"the claim is not {status} at its point")
     if status not in (PROVED, VACUOUS):
         require(point is not None and not steps, "a witness is a point, with no steps")
         return []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from ...numerics.enclosure.evaluation import as_expression
@@ -80,6 +81,14 @@ def read_point(problem: Problem, values: Mapping[Any, Any]) -> Point:
     if missing := problem.over.keys() - point.keys():
         raise InputError(f"the witness gives no value for {', '.join(sorted(missing))}")
     return {name: point[name] for name in problem.over}
+
+
+def exact_number(value: Expr) -> Any:
+    """An int or a Fraction, or else a SymPy number."""
+    number: Any = value.number if value.op == "num" else notation.to_sympy(value)
+    if getattr(number, "is_Rational", False):
+        number = Fraction(int(number.p), int(number.q))
+    return int(number) if isinstance(number, Fraction) and number.denominator == 1 else number
 
 
 def show(problem: Problem, subject: Expr | Domain | Kind) -> str:

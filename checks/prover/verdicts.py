@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
 from typing import Any
 
 from ...numerics.enclosure.values import enclose
@@ -18,17 +17,22 @@ from ..kernel.problem import Point, Problem
 from ..verdict import Status, Verdict
 from .growth.wording import on_the_path, with_the_constants
 from .outline import outline, short
-from .statements import as_text, conditions, show
+from .statements import as_text, conditions, exact_number, show
 
 
 def grant(certificate: Certificate) -> Verdict:
     """Check a certificate and give its verdict, or raise ArithmeticError."""
     trace = check(certificate)
     problem, status, point = certificate.problem, Status(certificate.status), certificate.point
-    exact = None if point is None else {name: _exact(value) for name, value in point.items()}
+    model = None if point is None or certificate.support is None else _in_a_model(certificate)
+    exact = model[0] if model else point and {name: exact_number(value) for name, value in point.items()}
     said = status, show(problem, problem.claim), conditions(problem)
     terms = to_data(certificate)
-    data = {key: terms[key] for key in ("format", "version", "status")} | as_text(problem, point) | terms
+    data = (
+        {key: terms[key] for key in ("format", "version", "status")}
+        | as_text(problem, None if model else point)
+        | terms
+    )
     if certificate.steps and certificate.steps[0].rule == "path":
         evidence, path = on_the_path(problem, certificate.steps[0])
         return Verdict(*said, (*evidence, *outline(trace)), witness=path, certificate=data)
@@ -43,16 +47,15 @@ def grant(certificate: Certificate) -> Verdict:
             status is Status.PROVED and point is None
         )
         return Verdict(*said, tuple(lines), example=exact, certificate=data)
-    evidence, values = _at_witness(problem, status, point)
+    evidence, values = model[1:] if model else _at_witness(problem, status, point)
     return Verdict(*said, (evidence,), witness=exact, values=values, certificate=data)
 
 
-def _exact(value: Expr) -> Any:
-    """An int or a Fraction, or else a SymPy number."""
-    number: Any = value.number if value.op == "num" else notation.to_sympy(value)
-    if getattr(number, "is_Rational", False):
-        number = Fraction(int(number.p), int(number.q))
-    return int(number) if isinstance(number, Fraction) and number.denominator == 1 else number
+def _in_a_model(certificate: Certificate) -> tuple[dict[str, Any], str, dict[str, str]]:
+    """The values of the unknowns, what fails there, and the values of its sides."""
+    from .witnesses.wording import in_words  # the scalar claims do without its import
+
+    return in_words(certificate)
 
 
 def _at_witness(problem: Problem, status: Status, point: Point) -> tuple[str, dict[str, str]]:

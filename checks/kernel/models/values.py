@@ -1,0 +1,71 @@
+"""How a model writes its values, as terms.
+
+* Each dimension is an entry of the model, under its own name. Vectors and matrices are combinations of
+  ``basis`` vectors.
+* A function, a sequence or a set is a lambda. A sequence may use earlier terms of itself and of others.
+* The outcomes are numbered from 1 to the entry :data:`OUTCOMES`, and a random variable is a lambda in that
+  number. So is the entry :data:`WEIGHTS`, which gives their probabilities.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from ....theory.terms import sorts
+from ....theory.terms.binders import OMEGA, bind, value_at
+from ....theory.terms.sorts import NUMBER, OUTCOME, Sort
+from ....theory.terms.tree import Expr, call, joined, num, var
+from ..problem import Problem
+
+OUTCOMES, WEIGHTS = "|Ω|", "P(ω)"
+NUMBERING = var("#ω", sorts.function(OUTCOME, NUMBER))
+"""The number of an outcome."""
+THIS_OUTCOME = value_at(NUMBERING, OMEGA)
+
+
+def entries(problem: Problem) -> dict[str, Sort]:
+    """The sort of each entry that a model of a problem has."""
+    found = {name: getattr(where, "sort", NUMBER) for name, where in problem.over.items()}
+    terms = Expr("and", problem.claim, *problem.hypotheses), *problem.definitions.values()
+    nodes = [node for term in terms for node in term.nodes(under_binders=True)]
+    used = {*found.values(), *(node.sort for node in nodes)}
+    labels = {node.name for node in nodes if node.op == "dimension"}.union(*map(sorts.dimensions, used))
+    space = {OUTCOMES: NUMBER, WEIGHTS: NUMBERING.sort} if any(map(is_random, used)) else {}
+    return dict.fromkeys(sorted(labels - found.keys()), NUMBER) | space | found
+
+
+def written_sort(sort: Sort) -> Sort:
+    """The sort of a value's term, in which a sequence is a function like any other."""
+    return sorts.function(*map(written_sort, sort.parts)) if sort.is_function else sort
+
+
+def is_random(sort: Sort) -> bool:
+    return sort in (OUTCOME, sorts.SIGMA_ALGEBRA) or any(map(is_random, sort.parts))
+
+
+def array(rows: Sequence[Sequence[Expr]], sort: Sort) -> Expr:
+    """A matrix from its rows, or a vector from rows of one entry."""
+
+    def unit(*place: int) -> Expr:
+        axes = [
+            Expr("basis", num(i), sort=sorts.vector(label))
+            for i, label in zip(place, sort.shape, strict=False)
+        ]
+        return joined("outer", axes)
+
+    return joined("add", [x * unit(i, j) for i, row in enumerate(rows, 1) for j, x in enumerate(row, 1)])
+
+
+def table(index: Expr, cases: Iterable[tuple[int, Expr]], otherwise: Expr) -> Expr:
+    """A term that has the given values at some values of an index."""
+    for key, value in reversed([case for case in cases if case[1] != otherwise]):
+        test = call("eq", index, key)
+        otherwise = (
+            call("or", call("and", test, value), call("and", call("ne", index, key), otherwise))
+            if value.is_formula
+            else call("piecewise", test, value, otherwise)
+        )
+    return otherwise
+
+
+def random_variable(values: Sequence[Expr]) -> Expr:
+    """The function that has these values at the outcomes, in order."""
+    return bind(OMEGA, table(THIS_OUTCOME, enumerate(values, 1), values[-1]))

@@ -1,0 +1,114 @@
+"""From a model that floats suggest to a certificate: its exact values, and proofs of what the kernel asks."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from ....theory.terms.binders import value_at
+from ....theory.terms.sorts import NUMBER
+from ....theory.terms.tree import ARITHMETIC, Expr, num, var
+from ...kernel.checker import PROVED, UNDEFINED, Certificate
+from ...kernel.goals import Goal, Rejected, Step
+from ...kernel.models import arithmetic
+from ...kernel.models.conditions import examine
+from ...kernel.models.values import array
+from ...kernel.normal_form.context import Context
+from ...kernel.normal_form.laws import is_scalar
+from ...kernel.problem import Point, Problem
+from ..reduction.derivation import Proof, Prover
+from ..reduction.shapes import has_structure
+from .extrema import places
+from .families import Family
+from .generic import generic
+
+
+def exact_model(problem: Problem, family: Family, values: Mapping[str, Fraction]) -> Point:
+    """The model at some values of the parameters. Only a recursion still mentions other entries."""
+    parameters = {name: num(value) for name, value in values.items()} | family.solved
+    unfolding = generic(problem, family.point, parameters, places)
+    done: dict[Expr, Expr] = {}
+
+    def written(term: Expr) -> Expr:
+        if (
+            term.op == "apply"
+            and (head := term.args[0]).op == "var"
+            and head.name in family.point
+            and term.loose
+        ):
+            return Expr("apply", written(family.point[head.name]), written(term.args[1]))
+        if term.op == "var" and term.name in family.point and term.sort.name == "function":
+            return written(family.point[term.name])
+        if (
+            not term.loose
+            and (term.sort == NUMBER or term.sort.shape)
+            and term.op not in ("basis", "oo", "parameter")
+        ):
+            if term not in done:
+                value = unfolding.value(term)
+                done[term] = value if term.sort == NUMBER else array(value, term.sort)
+            return done[term]
+        return _tidied(term.with_args([written(arg) for arg in term.args]))
+
+    def recurrence(term: Expr) -> Expr:
+        test, first, following = term.args[1].args
+        return term.with_args([term.args[0], Expr("piecewise", test, written(first), following)])
+
+    point = {name: written(term) for name, term in family.point.items() if name not in family.recurrences}
+    return point | {name: recurrence(family.point[name]) for name in _in_order(family)}
+
+
+def _in_order(family: Family) -> list[str]:
+    """The recurrences, each after those whose term of the same index it uses."""
+
+    def uses(name: str) -> set[str]:
+        k = var("#")
+        nodes = value_at(family.point[name], k).nodes()
+        terms = (x for x in nodes if x.op == "apply" and x.args[0].name in family.recurrences)
+        return {x.args[0].name for x in terms if Context().form(x.args[1] - k).constant == 0}
+
+    try:
+        return [*TopologicalSorter({name: sorted(uses(name)) for name in family.recurrences}).static_order()]
+    except CycleError:
+        raise Rejected("the recurrences are circular") from None
+
+
+def _tidied(term: Expr) -> Expr:
+    """Without the zeros and ones that the values of the parameters leave."""
+    op, args = term.op, term.args
+    if op == "piecewise" and args[1] == args[2]:
+        return args[1]
+    if op == "sub" and term.sort == NUMBER and args[1].op == "num":
+        return args[0] if not args[1].number else term if args[1].number > 0 else args[0] + -args[1].number
+    if is_scalar(term) and op in ARITHMETIC and op != "sub" and all(arg.sort == NUMBER for arg in args):
+        parts = [part for arg in args for part in (arg.args if arg.op == op in ("add", "mul") else [arg])]
+        return arithmetic.scalar(op, *parts)
+    return term
+
+
+def confirmed(problem: Problem, point: Point, status: str, prover: Prover) -> Certificate | None:
+    """A certificate for a model, without the proof of the claim if that is its status."""
+    steps: Proof = []
+
+    def choose(*args: Any) -> list[Expr]:
+        steps.append(Step("extremum", tuple(places(*args))))
+        return [*steps[-1].terms]
+
+    goals, undefined = examine(problem, point, choose, refuting=status != PROVED)
+    if (undefined is not None) != (status == UNDEFINED):
+        return None
+    for goal in goals:
+        if (proof := _proof(goal, prover)) is None:
+            return None
+        steps += proof
+    return Certificate(problem, status, point=point, support=tuple(steps))
+
+
+def _proof(goal: Goal, prover: Prover) -> Proof | None:
+    if goal.is_evident:
+        return [Step("evident")]
+    if not any(map(has_structure, (goal.claim, *goal.context.facts))):
+        return prover.prove_scalar(goal, 400)
+    return prover.prove(goal, 2)

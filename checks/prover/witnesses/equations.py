@@ -1,0 +1,188 @@
+"""Making a family meet the hypotheses that a random model never would: equations, recurrences and minimisers."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from ....theory.terms.binders import bind, parameter_of, reduced, value_at
+from ....theory.terms.logic import INEQUALITIES, conjuncts, gap
+from ....theory.terms.rationals import rational_value
+from ....theory.terms.sorts import NUMBER, OUTCOME
+from ....theory.terms.tree import INFINITY, Expr, call, num, var
+from ...kernel.models.unfolding import Unfolding
+from ...kernel.normal_form.context import Context
+from ...kernel.normal_form.polynomials import GIVES_UP, ZERO, Poly
+from ...kernel.problem import Problem
+from ..solving import collect, roots
+from .families import Family
+from .floats import mentioned
+from .generic import generic
+
+
+def fit(problem: Problem, family: Family, rng: random.Random) -> None:
+    """Define entries, or solve for parameters, so that the equations among the hypotheses hold."""
+    hypotheses = [
+        part for each in problem.given for part in conjuncts(reduced(problem.at(problem.unfolded(each), {})))
+    ]
+    defined: set[str] = set()
+    tight = rng.random() < 0.4
+    left = [each for each in hypotheses if not _defines(problem, family, each, defined, tight=tight)]
+    equations = [each for each in left if _is_equation(each)]
+    equations += [
+        each for hypothesis in left for each in _stationary(problem, hypothesis) if rng.random() < 0.8
+    ]
+    if equations:
+        _fix_integers(problem, family, rng, Expr("and", *equations))
+    for formula in equations:
+        with suppress(*GIVES_UP):
+            unfolding = generic(problem, family.point, family.solved)
+            for equation in list(_equations(unfolding, unfolding.value(formula))):
+                _solve(family, generic(problem, family.point, family.solved).value(gap(equation)), rng)
+    _loosen(family)
+
+
+def _is_equation(formula: Expr) -> bool:
+    if formula.op == "forall":
+        return _is_equation(formula.args[1].args[1])
+    return any(map(_is_equation, formula.args)) if formula.op == "and" else formula.op == "eq"
+
+
+def _defines(problem: Problem, family: Family, formula: Expr, defined: set[str], *, tight: bool) -> bool:
+    """Take a hypothesis as the definition of an entry, if it has that form."""
+    point, where, k = family.point, None, None
+    if formula.op == "forall" and formula.args[1].sort.parts[0] != OUTCOME:
+        where, k = formula.args[0], parameter_of(formula.args[1], frozenset(point))
+        formula = value_at(formula.args[1], k)
+    is_sequence = where is not None and where.op == "range"
+    if formula.op != "eq" and not (tight and is_sequence and formula.op in ("le", "ge")):
+        return False
+    for side, value in (formula.args, formula.args[::-1]):
+        head = side.args[0] if k is not None and side.op == "apply" else side
+        if (
+            head.op != "var"
+            or head.name in defined
+            or point[head.name].op == "num"
+            or head.name in problem.integers
+        ):
+            continue
+        is_circular, term = head.name in mentioned(value, point), None
+        if k is None or where is None:
+            term = None if is_circular else value
+        elif side.op == "apply" and head.sort.name == "sequence" and is_sequence:
+            term = _recurrence(head, point[head.name], k, where, side.args[1], value, is_circular=is_circular)
+            family.recurrences += [head.name] * (term is not None and where.args[0] != -INFINITY)
+        elif side.op == "apply" and side.args[1] == k and head.sort.name == "function" and not is_circular:
+            term = bind(k, value)
+        if term is not None:
+            point[head.name] = term
+            defined.add(head.name)
+            return True
+    return False
+
+
+def _offset(index: Expr, k: Expr) -> int | None:
+    with suppress(*GIVES_UP):
+        if (shift := Context().form(index - k).constant) is not None and shift.denominator == 1:
+            return int(shift)
+    return None
+
+
+def _recurrence(
+    head: Expr, first: Expr, k: Expr, where: Expr, index: Expr, value: Expr, *, is_circular: bool
+) -> Expr | None:
+    """The sequence whose term at the index is the value, for k in a range."""
+    shift, lo = _offset(index, k), rational_value(where.args[0])
+    uses = [node for node in value.nodes(under_binders=True) if node.op == "apply" and node.args[0] == head]
+    if shift is None or any(
+        not use.loose and (_offset(use.args[1], k) or 0) >= shift and k.name in use.variables for use in uses
+    ):
+        return None
+    following = value.substitute({k.name: k - shift if shift > 0 else k + -shift}) if shift else value
+    if lo is None:
+        return bind(k, following) if where.args[0] == -INFINITY and not is_circular else None
+    start = lo + shift - 1
+    return bind(k, call("piecewise", call("le", k, start), value_at(first, start), following))
+
+
+def _stationary(problem: Problem, formula: Expr) -> Iterator[Expr]:
+    """If an inequality for all y is an equation at an unknown, its gradient vanishes there."""
+    if formula.op != "forall" or formula.args[0].op != "lambda" or formula.args[0].args[1].args:
+        return
+    y = parameter_of(formula.args[1], frozenset(problem.over))
+    if (test := value_at(formula.args[1], y)).op not in INEQUALITIES or not (
+        y.sort == NUMBER or y.sort.shape
+    ):
+        return
+    for point in (
+        node
+        for node in test.nodes()
+        if node.sort == y.sort and node.variables and y.name not in node.variables
+    ):
+        with suppress(*GIVES_UP):
+            if Context().form(gap(test).substitute({y.name: point})) == ZERO:
+                yield call("eq", call("apply", call("gradient", bind(y, gap(test))), point), 0 * point)
+                return
+
+
+def _fix_integers(problem: Problem, family: Family, rng: random.Random, equations: Expr) -> None:
+    for name in sorted(mentioned(equations, family.point) & family.parameters.keys()):
+        if (domain := family.parameters[name]).integer:
+            lo = (domain.lo and rational_value(domain.lo)) or (0 if domain.lo == num(0) else 1)
+            family.solve(
+                name, num(int(lo) + domain.lo_open * (domain.lo is not None) + rng.randrange(family.longest))
+            )
+
+
+def _equations(unfolding: Unfolding, formula: Expr) -> Iterator[Expr]:
+    """Those of an unfolded formula. A quantifier is taken at a few points."""
+    if formula.op == "eq":
+        yield formula
+    elif formula.op == "and":
+        for part in formula.args:
+            yield from _equations(unfolding, part)
+    elif formula.op == "forall":
+        for x in (0, 1, 2, 20, 21, -20):
+            yield from _equations(unfolding, unfolding.value(value_at(formula.args[1], x)))
+
+
+def _solve(family: Family, difference: Expr, rng: random.Random) -> None:
+    """Make a term 0, by a parameter in which it is linear if there is one."""
+    context = Context()
+    poly = context.form(difference)
+    names = [name for name in family.parameters if name in poly.expr.variables]
+    rng.shuffle(names)
+    names.sort(
+        key=lambda name: (
+            (family.parameters[name].lo is not None)
+            + 2 * (family.parameters[name].hi == num(1)) * family.parameters[name].hi_open
+            - 2 * rng.random() ** 3
+        )
+    )
+    for name in names:
+        groups = collect(poly, lambda atom, name=name: name in atom.expr.variables)
+        rest = groups.pop((), ZERO)
+        if [Poly([(key, 1)]) for key in groups] == [context.form(var(name))]:
+            family.solve(name, (-rest).expr / next(iter(groups.values())).expr if rest != ZERO else num(0))
+            return
+    for name in names[:3]:
+        if found := [root for root, _ in roots(context, poly, name)]:
+            family.solve(name, rng.choice(found).expr)
+            return
+
+
+def _loosen(family: Family) -> None:
+    """Drop the parameters that nothing uses, and check afterwards each end that is not known in time."""
+    terms = family.point | family.solved
+    used = {name for term in family.point.values() for name in mentioned(term, terms)}
+    parameters, family.parameters = family.parameters, {}
+    for name, domain in ((name, domain) for name, domain in parameters.items() if name in used):
+        ends = Expr("and", *domain.conditions(num(0)))
+        if not {each for each in mentioned(ends, terms) if each in parameters} <= family.parameters.keys():
+            family.limits += domain.conditions(name)
+            domain = replace(domain, lo=None, hi=None)
+        family.parameters[name] = domain
+    known = family.parameters.keys() | terms.keys()
+    family.limits = [limit for limit in family.limits if mentioned(limit, terms) & parameters.keys() <= known]

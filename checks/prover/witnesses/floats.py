@@ -1,0 +1,251 @@
+"""Terms in many models at once, in floats. They only suggest: infinite sets are sampled.
+
+An array has one axis for the models, and before it one for each binder that is open. A vector or a matrix has
+two more axes at the end, and a sigma-algebra has two that say which outcomes share a block. A formula has a
+margin from -1 to 1, which is positive where it is true. NaN is no value.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+from functools import cache, reduce
+from typing import Any
+
+import numpy as np
+
+from ....theory.terms.binders import BINDERS
+from ....theory.terms.functions import FUNCTIONS
+from ....theory.terms.sorts import ADJECTIVES, NUMBER, Sort
+from ....theory.terms.tree import COMPARISONS, Expr
+from ...kernel.models.values import NUMBERING, OUTCOMES, WEIGHTS
+from . import float_binders, float_matrices, float_probability
+
+_STEP = 2.0**-14  # of a difference quotient
+_LONGEST_RECURSION = 450
+
+
+def _each(function: Callable[..., float]) -> Callable[..., Any]:
+    def careful(*args: float) -> float:
+        try:
+            return function(*args)
+        except (ValueError, OverflowError):
+            return math.nan
+
+    return np.vectorize(careful, otypes=[float])
+
+
+def _binomial(n: float, k: float) -> float:
+    if k == round(k) and (k < 0 or (n == round(n) and n >= 0)):
+        return float(math.comb(int(n), int(k))) if 0 <= k <= 2000 else 0.0
+    return math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1)
+
+
+def _lambertw(x: Any) -> Any:
+    from scipy.special import lambertw
+
+    return np.where(x >= -1 / math.e, lambertw(x).real, np.nan)
+
+
+def _finite(x: Any) -> Any:
+    return x + 0 * x  # an infinity becomes NaN
+
+
+_SCALAR: dict[str, Callable[..., Any]] = {
+    **{name: getattr(np, each.numpy or name, None) for name, each in FUNCTIONS.items()},
+    "add": lambda *terms: reduce(operator.add, terms),
+    "mul": lambda *factors: reduce(operator.mul, factors),
+    "sub": operator.sub,
+    "neg": operator.neg,
+    "div": lambda x, y: _finite(x / y),
+    "pow": lambda x, y: _finite(x**y),
+    "log": lambda x: _finite(np.log(x)),
+    "max": lambda *args: reduce(np.maximum, args),
+    "min": lambda *args: reduce(np.minimum, args),
+    "erf": _each(math.erf),
+    "gamma": _each(math.gamma),
+    "factorial": _each(lambda x: math.gamma(x + 1)),
+    "binomial": _each(_binomial),
+    "lambertw": _lambertw,
+    "pi": lambda: np.float64(math.pi),
+    "oo": lambda: np.float64(math.inf),
+}
+
+
+@cache
+def _number(term: Expr) -> Any:
+    return np.float64(term.number if abs(term.number) < 1e300 else math.nan)
+
+
+class Floats:
+    """``terms`` says what the names stand for, in terms of each other and of the arrays in ``values``."""
+
+    def __init__(self, terms: Mapping[str, Expr], values: Mapping[str, Any], fineness: int = 1) -> None:
+        self.terms, self.values, self.fineness = terms, {NUMBERING.name: lambda x: x, **values}, fineness
+        self.depth, self.work = 0, 0.0
+        self.tolerance = 1e-10
+        """The relative error that counts as a tie."""
+        self.is_rough = False
+        """Whether some value came from a quadrature or a grid."""
+        self.reach = 8
+        """How many terms of an infinite range are looked at."""
+        self.width = max((np.size(each) for each in values.values()), default=1)
+        """How many entries an array may have under the binders that are open."""
+        self.has_recursion = False
+        self.domains: dict[str, Expr] = {}
+        """The set on which a function is declared."""
+        self._known: dict[Expr, Any] = {}
+        self._recursions: dict[str, list[Any]] = {}
+
+    def size(self, sort: Sort) -> tuple[int, int]:
+        rows, columns, *_ = *(int(self.terms[label].number) for label in sort.shape), 1
+        return rows, columns
+
+    @property
+    def weights(self) -> Any:
+        """The probabilities, along a last axis."""
+        if WEIGHTS not in self.values:
+            weight, outcomes = self.value(self.terms[WEIGHTS]), range(int(self.terms[OUTCOMES].number))
+            self.values[WEIGHTS] = np.stack(
+                np.broadcast_arrays(*(weight(np.float64(i + 1)) for i in outcomes)), -1
+            )
+        return self.values[WEIGHTS]
+
+    def value(self, term: Expr, around: tuple[Any, ...] = ()) -> Any:
+        if term.op == "bound":
+            return around[term.loose - 1]
+        if term.loose:
+            return self._computed(term, around)
+        if (value := self._known.get(term)) is None:
+            depth, self.depth = self.depth, 0
+            value = self._known[term] = self._computed(term, ())
+            self.depth = depth
+        return value
+
+    def _computed(self, term: Expr, around: tuple[Any, ...]) -> Any:
+        op = term.op
+        self.work += 0.004
+        match op:
+            case "num":
+                return _number(term)
+            case "var":
+                return self.values[term.name] if term.name in self.values else self._named(term.name)
+            case "lambda":
+                return lambda x: self.value(term.args[1], (x, *around))
+            case "piecewise":
+                return self._piecewise(term, around)
+            case "apply":
+                return self._applied(term, around)
+            case "dimension":
+                return _number(self.terms[term.name])
+        if op in BINDERS:
+            return float_binders.over(self, term, around)
+        if op in ADJECTIVES:
+            return float_binders.adjective(self, term, around)
+        args = [self.value(arg, around) for arg in term.args]
+        if term.sort == NUMBER and op in _SCALAR:
+            result = _SCALAR[op](*args)
+            self.work += result.size * 3e-6 * (1 + 6 * (op == "pow"))
+            return result
+        if op in COMPARISONS:
+            return self.margin(op, *(args if term.args[0].sort == NUMBER else float_matrices.apart(*args)))
+        match op:
+            case "and" | "or":
+                sign = 1 if op == "and" else -1
+                return sign * reduce(_both, (sign * arg for arg in args)) if args else np.float64(sign)
+            case "not":
+                return -args[0]
+            case "finite" | "defined":
+                return np.where(np.isnan(float_matrices.total(args[0], term.args[0].sort)), -1.0, 1.0)
+            case "gradient":
+                return lambda x: self._gradient(args[0], x, term.sort.parts[0])
+            case "range":
+                return lambda x: np.where((x == np.floor(x)) & (args[0] <= x) & (x <= args[1]), 1.0, -1.0)
+        return (float_probability if op in float_probability.OPERATIONS else float_matrices).computed(
+            self, term, args
+        )
+
+    def margin(self, op: str, left: Any, right: Any) -> Any:
+        excess, size = right - left if op[0] == "l" else left - right, abs(left) + abs(right)
+        excess = -abs(excess) if op == "eq" else abs(excess) if op == "ne" else excess
+        excess = excess + (self.tolerance if op in ("le", "ge", "eq") else -self.tolerance) * (size + 0.1)
+        self.work += 0.015 + excess.size * 2e-5
+        return excess * (0.98 / (size + 1e-6) + 0.02 / (abs(excess) + 1))
+
+    def _piecewise(self, term: Expr, around: tuple[Any, ...]) -> Any:
+        test = term.args[0]
+        if test.op in COMPARISONS and test.args[1].op == "num" and test.args[0].op in ("bound", "apply"):
+            left = self.value(test.args[0], around)
+            holds, lost = getattr(operator, test.op)(left, _number(test.args[1])), 0 * left
+        else:
+            holds, lost = (margin := self.value(test, around)) > 0, 0 * margin
+        if not holds.ndim and not lost:
+            return self.value(term.args[1 if holds else 2], around)
+        holds, lost = (each[..., None, None] if term.sort.shape else each for each in (holds, lost))
+        result = np.where(holds, self.value(term.args[1], around), self.value(term.args[2], around)) + lost
+        self.work += 0.005 + result.size * 4e-6
+        return result
+
+    def _applied(self, term: Expr, around: tuple[Any, ...]) -> Any:
+        head, x = term.args[0], self.value(term.args[1], around)
+        result = self.value(head, around)(x)
+        if head.op == "var" and head.name in self.domains and term.sort == NUMBER:
+            return np.where(self.value(self.domains[head.name])(x) > 0, result, np.nan)
+        return result
+
+    def _gradient(self, f: Callable[[Any], Any], x: Any, sort: Sort) -> Any:
+        self.tolerance = max(self.tolerance, 1e-7)
+        if sort == NUMBER:
+            return (f(x + _STEP) - f(x - _STEP)) / (2 * _STEP)
+        rows, columns = self.size(sort)
+        steps = _STEP * np.eye(rows * columns).reshape(-1, rows, columns)
+        slopes = np.stack([(f(x + step) - f(x - step)) / (2 * _STEP) for step in steps], -1)
+        return slopes.reshape(*slopes.shape[:-1], rows, columns)
+
+    def _named(self, name: str) -> Any:
+        term = self.terms[name]
+        if term.op != "lambda" or not is_recursive(name, self.terms):
+            return self.value(term)
+        return lambda k: self._term(name, k)
+
+    def _term(self, name: str, k: Any) -> Any:
+        """A term of a recursion, from a list that grows as it is needed."""
+        test, first, following = self.terms[name].args[1].args
+        start, found = int(test.args[1].number), self._recursions.setdefault(name, [])
+        last = int(min(np.nanmax(np.append(k, start)) - start, _LONGEST_RECURSION))
+        depth, self.depth = self.depth, 0
+        while len(found) < last:
+            found.append(self.value(following, (np.float64(start + len(found) + 1),)))
+        self.depth = depth
+        if not k.ndim:
+            return found[last - 1] if last > 0 else self.value(first, (k,))
+        if last < 1:
+            return self.value(first, (k,))
+        trailing = 2 * bool(following.sort.shape)
+        shape = np.broadcast_shapes((1,) * (1 + trailing), *(each.shape for each in found[:last]))
+        listed = np.stack([np.broadcast_to(each, shape) for each in found[:last]])
+        places = np.nan_to_num(k - start - 1).clip(0, last - 1).astype(int)
+        k = k[..., None, None] if trailing else k
+        later = np.where(k - start > last, np.nan, listed[places, np.arange(shape[0])])
+        self.work += 0.003 * last
+        return np.where(k <= start, self.value(first, (k[..., 0, 0] if trailing else k,)), later)
+
+
+def is_recursive(name: str, terms: Mapping[str, Expr]) -> bool:
+    """Whether a name's term mentions that name, directly or not."""
+    return name in mentioned(terms[name], terms)
+
+
+def mentioned(term: Expr, terms: Mapping[str, Expr]) -> set[str]:
+    """The names in a term, and in the terms that those stand for."""
+    found, pending = set(), set(term.variables)
+    while pending:
+        found |= pending
+        pending = {name for each in pending if each in terms for name in terms[each].variables} - found
+    return found
+
+
+def _both(first: Any, second: Any) -> Any:
+    """The second need have no value where the first is false."""
+    return np.where(first <= 0, np.fmin(first, second), np.minimum(first, second))
