@@ -104,12 +104,13 @@ def _function_of(body: Expr, part: Expr, statement: Expr) -> Expr:
     return bind(y, body.replace({part: y}))
 
 
-def orthogonal_sum(whole: Expr, scale: Expr, terms: Expr, where: Expr) -> list[Expr]:
+def orthogonal_sum(statement: Expr, scale: Expr, terms: Expr, where: Expr) -> list[Expr]:
     """E|c (D_m + ... + D_n)|^2 is c^2 times the sum of the E|D_k|^2, if E<D_j, D_k> = 0 for j < k.
 
-    ``terms`` takes an index and an outcome to D.
+    The statement is that the left side exists, and ``terms`` takes an index and an outcome to D.
     """
-    x, body = _expectation(whole, "probability", scale, terms, where)
+    require(statement.op == "finite", "it takes the statement that an expectation exists")
+    x, body = _expectation(whole := statement.args[0], "probability", scale, terms, where)
     require(body.op == "pow" and body.args[1] == num(2), "it takes the expectation of a square")
     require(is_finite_range(where), "it takes finitely many terms")
     base = body.args[0].args[0] if body.args[0].op in ("norm", "abs") else body.args[0]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from ....theory.terms.binders import (
@@ -16,8 +16,8 @@ from ....theory.terms.binders import (
     region,
     value_at,
 )
-from ....theory.terms.sorts import NUMBER
-from ....theory.terms.tree import COMPARISONS, Expr, call, joined, num
+from ....theory.terms.sorts import NUMBER, OUTCOME
+from ....theory.terms.tree import COMPARISONS, TRUE, Expr, call, joined, num
 from ...kernel.derivatives import is_continuous
 from ...kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO
 from ...kernel.theorems.forms import with_body
@@ -43,21 +43,25 @@ def known_terms(scene: Scene) -> list[Expr]:
 
 def mentioned(scene: Scene, term: Expr) -> Iterator[Candidate]:
     """The instances of facts, and the terms of sums, that mention terms like this one."""
+
+    def has_like(tree: Expr) -> bool:
+        return any(node.op == term.op for node in tree.nodes(under_binders=True))
+
+    def inside(found: Candidate, nodes: Iterable[Expr], depth: int) -> Iterator[Candidate]:
+        for binder in (node for node in nodes if node.op in BINDERS and node.op not in ("forall", "exists")):
+            x = scene.new_variable(binder.args[1])
+            if depth and has_like(body := value_at(binder.args[1], x)):
+                points = values_for(scene, x, body, frozenset([x.name]))[:4]
+                for point in points or [x] * (x.sort == OUTCOME):
+                    yield (each := found.then("term_exists", binder, point))
+                    yield from inside(each, structured_nodes(each.formula), depth - 1)
+
     for fact in scene.facts("forall"):
-        yield from (
-            each
-            for each in itertools.islice(instances_of(scene, fact), 12)
-            if any(node.op == term.op for node in structured_nodes(each.formula))
-        )
-    for binder in (
-        node for node in known_terms(scene) if node.op in BINDERS and node.op not in ("forall", "exists")
-    ):
-        x = scene.new_variable(binder.args[1])
-        if any(node.op == term.op for node in structured_nodes(value_at(binder.args[1], x))):
-            yield from (
-                applying("term_exists", binder, point)
-                for point in values_for(scene, x, value_at(binder.args[1], x), frozenset([x.name]))[:4]
-            )
+        for each in itertools.islice(instances_of(scene, fact), 12):
+            if any(node.op == term.op for node in structured_nodes(each.formula)):
+                yield each
+                yield from inside(each, structured_nodes(each.formula), 1)
+    yield from inside(Candidate(TRUE, cost=0.8), known_terms(scene), 2)
 
 
 def reasons(scene: Scene, statement: Expr, around: Sequence[Expr]) -> Iterator[Candidate]:

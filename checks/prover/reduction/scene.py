@@ -28,6 +28,7 @@ from .shapes import (
     distinct,
     form_with_cases,
     has_structure,
+    is_expectation,
     is_holder,
     is_indicator,
     key_of,
@@ -171,9 +172,13 @@ class Scene:
             return True
         has_binder = any(node.op == "lambda" for node in formula.nodes())
         is_given = not candidate.steps or (has_binder and candidate.steps[-1].text == "instance")
-        return (
-            is_given and self.outer is None and any(formula.variables & term.variables for term in self.terms)
-        )
+        if self.outer is not None:  # an expectation of the same random variable, at this point
+            is_local = not formula.variables <= self.outer.taken and any(map(is_expectation, formula.nodes()))
+            random = {
+                term.name for seed in self.seeds for term in seed.nodes(under_binders=True) if term.sort.parts
+            }
+            return is_given and is_local and not formula.variables.isdisjoint(random)
+        return is_given and any(formula.variables & term.variables for term in self.terms)
 
     def new_variable(self, function: Expr) -> Expr:
         return parameter_of(function, self.taken)

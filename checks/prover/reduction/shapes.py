@@ -50,6 +50,10 @@ def is_holder(node: Expr) -> bool:
     )
 
 
+def is_expectation(term: Expr) -> bool:
+    return term.op == "integral" and term.args[0].op in ("probability", "conditional")
+
+
 def is_indicator(term: Expr) -> bool:
     return term.op == "piecewise" and term.args[1:] == (num(1), num(0))
 

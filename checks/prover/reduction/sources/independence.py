@@ -16,8 +16,9 @@ from .....theory.terms.binders import (
     region,
     value_at,
 )
+from .....theory.terms.logic import INEQUALITIES
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import CONNECTIVES, Expr, call, num
+from .....theory.terms.tree import CONNECTIVES, Expr, call, joined, num
 from ....kernel.normal_form.polynomials import GIVES_UP, Atom, Monomial
 from ....kernel.normal_form.structure import Linear, as_term
 from ...solving import collect
@@ -120,10 +121,21 @@ def sums(scene: Scene) -> Iterator[Candidate]:
             body = average.body(mean)
             if body.op == "pow" and body.args[1] == num(2):
                 yield from _second_moment(average, mean)
+            elif (independent or conditions) and (deviation := _deviation(body)) is not None:
+                for found in _second_moment(average, _mean(average, deviation**2)):
+                    scene.mention(found.formula)
+                    yield found
             elif (independent or conditions) and (found := _factors(average, body)):
                 if independent:
                     yield applying("independent_product", mean, *found, cost=0.6)
                 yield from _supermartingales(scene, mean, *found)
+
+
+def _deviation(body: Expr) -> Expr | None:
+    """A size that is the body, or that the body's event bounds from below."""
+    if is_indicator(body) and body.args[0].op in INEQUALITIES:
+        body = body.args[0].args[body.args[0].op[0] == "l"]
+    return body if body.op in ("abs", "norm") else None
 
 
 def _second_moment(average: Average, mean: Expr) -> Iterator[Candidate]:
@@ -137,7 +149,9 @@ def _second_moment(average: Average, mean: Expr) -> Iterator[Candidate]:
         term -= _mean(average, term)
     elif rest != num(0) and rest.op != "zero":
         term += rest / (scale * (hi - lo + 1))
-    yield applying("orthogonal_sum", mean, scale, bind(k, bind(average.x, term)), region(total), cost=0.6)
+    yield applying(
+        "orthogonal_sum", call("finite", mean), scale, bind(k, bind(average.x, term)), region(total), cost=0.6
+    )
 
 
 def _factors(average: Average, body: Expr) -> tuple[Expr, Expr] | None:
