@@ -11,11 +11,12 @@ from ..theory.printable import make_printable
 
 
 class Status(StrEnum):
-    """The kinds of verdict. The first four hold, strongest first."""
+    """The kinds of verdict. The first five hold, strongest first."""
 
     PROVED = "proved"
     CERTIFIED = "certified"
     TESTED = "tested"
+    CONDITIONAL = "conditional"
     ARGUED = "argued"
     REFUTED = "refuted"
     UNDEFINED = "undefined"
@@ -32,7 +33,7 @@ class Status(StrEnum):
         return self in HOLDING[: HOLDING.index(required) + 1]
 
 
-HOLDING = (Status.PROVED, Status.CERTIFIED, Status.TESTED, Status.ARGUED)
+HOLDING = (Status.PROVED, Status.CERTIFIED, Status.TESTED, Status.CONDITIONAL, Status.ARGUED)
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,8 @@ class Verdict:
     """The id of the claim that repairs this one, if it is a declared erratum."""
     unsupported: tuple[str, ...] = ()
     """The ids of the claims that it uses, directly or not, that do not hold."""
-
+    assumes: tuple[str, ...] = ()
+    """The ids of the lemmas, not proved, from which a conditional claim was derived."""
     constant: Any = None
     """The constant with which a claim's one O(.) is proved: a number, or text if it depends on variables."""
 
@@ -85,7 +87,7 @@ class Verdict:
 
     @property
     def holds(self) -> bool:
-        """Whether the claim is proved, certified, tested or argued."""
+        """Whether the claim is proved, certified, tested, conditional or argued."""
         return self.status.holds
 
     def __bool__(self) -> bool:

@@ -58,8 +58,10 @@ class Claim:
     """Where it stands in the paper."""
     uses: Sequence[Claim | str] = ()
     """What its proof leans on. They are never assumed."""
+    by: Sequence[Claim | str] = ()
+    """Claims in closed form that its proof may use as lemmas."""
     argued: str = ""
-    """The written argument or classical result on which it rests."""
+    """The written argument or classical result on which it rests, if it has no statement that is decided."""
     rests_on: Sequence[str] = ()
     """Named reductions and assumptions through which its check passes."""
     faults: Sequence[Claim | str] = ()
@@ -77,11 +79,16 @@ class Claim:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not _NAME.fullmatch(self.name):
             raise InputError(f"a claim's id is words without spaces, joined by '/', not {self.name!r}")
-        if (
-            sum(form is not None for form in (self.statement, self.body, self.reports, self.argued or None))
-            > 1
-        ):
+        forms = (
+            self.statement if self.statement is not None else self.argued or None,
+            self.body,
+            self.reports,
+        )
+        if sum(form is not None for form in forms) > 1:
             raise InputError(f"{self.id} takes only one of a statement, a body, argued= and reports=")
+        self.by = _several(self.by)
+        if self.by and self.statement is None:
+            raise InputError(f"{self.id} has no statement in closed form, so it takes uses= and not by=")
         if self.statement is not None and self.examples:
             raise InputError(f"{self.id} is in closed form, so it is proved or refuted and takes no examples")
         self.uses, self.faults, self.rests_on = map(_several, (self.uses, self.faults, self.rests_on))
@@ -120,8 +127,13 @@ class Claim:
 
     @property
     def used(self) -> tuple[Claim, ...]:
-        """The claims that its proof leans on."""
-        return tuple(map(self._resolve, self.uses))
+        """The claims that its proof leans on, its lemmas among them."""
+        return tuple(dict.fromkeys([*map(self._resolve, self.uses), *self.lemmas]))
+
+    @property
+    def lemmas(self) -> tuple[Claim, ...]:
+        """The claims that its proof may assume."""
+        return tuple(lemma.reading or lemma for lemma in map(self._resolve, self.by))
 
     @property
     def survived(self) -> tuple[Claim, ...]:
@@ -174,6 +186,7 @@ class Claim:
         fields = {"name": f"{self.name}/repaired", "form": form, "text": "", "rests_on": ()}
         if "statement" in changes or "body" in changes:
             fields |= {"statement": None, "body": None, "argued": "", "reports": None, "examples": ()}
+            fields |= {"by": ()} if "body" in changes else {}
         return self.variant(**{**fields, **changes})
 
     def _resolve(self, other: Claim | str) -> Claim:

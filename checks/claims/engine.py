@@ -12,6 +12,7 @@ from ...numerics.deadline import deadline
 from ...theory.errors import InputError
 from ..verdict import Status, Verdict
 from .claim import Claim
+from .lemmas import Standing
 from .paper import Paper
 from .results import Verdicts
 from .workers import Failure, Outcome, decide, decide_all
@@ -54,7 +55,8 @@ def check(
     if not isinstance(target, Claim):
         return check_claims(target, {}, seed=seed, timeout=timeout, jobs=jobs, progress=progress)
     # Decided here, so that an error in its body reaches the caller with its traceback.
-    decided: dict[Claim, Outcome] = {target: decide(target, seed, timeout)} if target.machine_checked else {}
+    alone = target.machine_checked and not target.by
+    decided: dict[Claim, Outcome] = {target: decide(target, seed, timeout)} if alone else {}
     return check_claims([target], decided, seed=seed, timeout=timeout, jobs=jobs, repairs=False)[target]
 
 
@@ -72,15 +74,33 @@ def check_claims(
     asked = list(claims)
     order = in_order_of_use(asked, repairs)
     work = [claim for claim in order if claim.machine_checked and claim not in decided]
-    with closing(decide_all(work, seed, timeout, jobs)) as finished:  # so that an interrupt stops the workers
-        for done, (claim, outcome) in enumerate(finished, start=1):
-            decided[claim] = outcome
-            if progress is not None:
-                progress(done, len(work))
+    while waiting := [claim for claim in work if claim not in decided]:
+        ready = {
+            claim: _standing(claim, decided) for claim in waiting if set(claim.lemmas).isdisjoint(waiting)
+        }
+        with closing(decide_all(ready, seed, timeout, jobs)) as finished:  # so that an interrupt stops them
+            for done, (claim, outcome) in enumerate(finished, start=len(work) - len(waiting) + 1):
+                decided[claim] = outcome
+                if progress is not None:
+                    progress(done, len(work))
     outcomes: dict[Claim, Outcome] = {}
     for claim in order:
         outcomes[claim] = _in_context(claim, decided.get(claim), outcomes)
     return Verdicts(tuple(asked), outcomes)
+
+
+def _standing(claim: Claim, decided: dict[Claim, Outcome]) -> Standing:
+    """The lemmas that may be assumed: those that have not failed, and are not declared to."""
+    standing = {}
+    for lemma in claim.lemmas:
+        outcome = decided.get(lemma, Verdict(Status.UNDECIDED))
+        if isinstance(outcome, Failure) or lemma.fault:
+            continue
+        if outcome.status in (Status.PROVED, Status.CONDITIONAL):
+            standing[lemma.id] = outcome.assumes
+        elif outcome.holds or outcome.status is Status.UNDECIDED:
+            standing[lemma.id] = (lemma.id,)
+    return standing
 
 
 def in_order_of_use(asked: list[Claim], repairs: bool = True) -> list[Claim]:
@@ -123,6 +143,8 @@ def _in_context(claim: Claim, own: Outcome | None, outcomes: dict[Claim, Outcome
         own = Verdict(Status.ARGUED, claim.text, evidence=(claim.argued,), rests_on=(claim.argued,))
     if isinstance(own, Failure):
         return own
+    if own.status is Status.UNDECIDED and claim.statement is not None and claim.argued and not failing:
+        own = Verdict(Status.ARGUED, own.statement, own.hypotheses, (claim.argued,), rests_on=(claim.argued,))
     erratum = claim.declared_erratum
     return replace(
         own,

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import sys
 import traceback
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from ...numerics.deadline import OutOfTime, deadline
 from ...theory.errors import InputError
+from ...theory.terms.tree import Expr
 from ..prover.decide import prove
 from ..verdict import Status, Verdict
 from .claim import Claim
 from .function_form import decide_body
+from .lemmas import Standing, decide_by_lemmas
 from .registry import SHIPPED, shipped_paper
 from .scope import scope_of
 
@@ -31,21 +33,24 @@ class Failure:
 Outcome = Verdict | Failure
 
 
-def decide(claim: Claim, seed: int, timeout: float | None) -> Verdict:
-    """The verdict on a claim's own statement or body, whatever it uses."""
+def decide(claim: Claim, seed: int, timeout: float | None, standing: Standing | None = None) -> Verdict:
+    """The verdict on a claim's own statement or body. Of what it uses, only standing lemmas are assumed."""
     scope = scope_of(claim)
-    if scope.statement is not None:
-        witness = claim.fault.witness if claim.fault else None
-        return prove(
-            scope.statement,
-            scope.domains | scope.kinds,
-            scope.given,
-            definitions=scope.definitions,
-            constant_depends_on=claim.constant_depends_on,
-            witness=witness,
-            seed=seed,
-            timeout=timeout,
-        )
+    if (statement := scope.statement) is not None:
+
+        def given(lemmas: Sequence[Expr]) -> Verdict:
+            return prove(
+                statement,
+                scope.domains | scope.kinds,
+                (*scope.given, *lemmas),
+                definitions=scope.definitions,
+                constant_depends_on=claim.constant_depends_on,
+                witness=claim.fault.witness if claim.fault and not lemmas else None,
+                seed=seed,
+            )
+
+        with deadline(timeout):
+            return decide_by_lemmas(claim, scope, standing, given) if standing else given(())
     try:
         with deadline(timeout):
             return decide_body(claim, scope, seed)
@@ -55,19 +60,20 @@ def decide(claim: Claim, seed: int, timeout: float | None) -> Verdict:
 
 
 def decide_all(
-    claims: Sequence[Claim], seed: int, timeout: float | None, jobs: int
+    claims: Mapping[Claim, Standing], seed: int, timeout: float | None, jobs: int
 ) -> Generator[tuple[Claim, Outcome], None, None]:
     """Each claim with its outcome, in the order in which they finish."""
     if jobs == 1 or not claims:
-        yield from ((claim, _attempt(claim, seed, timeout)) for claim in claims)
+        yield from ((claim, _attempt(claim, seed, timeout, claims[claim])) for claim in claims)
         return
 
     from ...numerics.parallel import run_all  # joblib is slow to import
 
-    tasks = [partial(_attempt, _portable(claim), seed, timeout) for claim in claims]
+    tasks = [partial(_attempt, _portable(claim), seed, timeout, claims[claim]) for claim in claims]
+    order = list(claims)
     with closing(run_all(tasks, jobs)) as finished:
         for index, outcome in finished:
-            yield claims[index], Failure("its worker died") if outcome is None else outcome
+            yield order[index], Failure("its worker died") if outcome is None else outcome
 
 
 def _portable(claim: Claim) -> Claim | str:
@@ -78,11 +84,11 @@ def _portable(claim: Claim) -> Claim | str:
     return claim.id if shipped and package and claim.name in package.paper else claim
 
 
-def _attempt(claim: Claim | str, seed: int, timeout: float | None) -> Outcome:
+def _attempt(claim: Claim | str, seed: int, timeout: float | None, standing: Standing) -> Outcome:
     try:
         if isinstance(claim, str):
             claim = shipped_paper(claim.partition("/")[0])[claim]
-        return decide(claim, seed, timeout)
+        return decide(claim, seed, timeout, standing)
     except InputError as error:
         return Failure(str(error), bad_input=True)
     except (Exception, SystemExit) as error:

@@ -18,6 +18,7 @@ MEANINGS = {
     "proved": "True on the whole stated domain, by a proof that a machine checked.",
     "certified": "True on the listed instances in exact or ball arithmetic. This is no proof of the rest.",
     "tested": "A seeded search found no counterexample. This is no proof.",
+    "conditional": "Derived, by a proof that a machine checked, from lemmas that are not all proved.",
     "argued": "Rests on a named argument that no machine checked. Each claim that it uses holds.",
     "refuted": "False: a witness meets the hypotheses and breaks the claim, in exact or ball arithmetic.",
     "undefined": "An expression has no real value at a point of the domain.",
@@ -53,6 +54,7 @@ def verdict_facts(verdict: Verdict) -> Facts:
         ("evidence", verdict.evidence),
         ("example", [", ".join(example)] if example else []),
         ("slack", [slack_text(verdict.slack)] if verdict.slack else []),
+        ("assumes", verdict.assumes),
         ("rests on", [each for each in verdict.rests_on if each not in verdict.evidence]),
     ]
     return [(label, lines) for label, lines in facts if lines]
@@ -97,6 +99,8 @@ def note(claim: Claim, verdicts: Verdicts) -> str:
         parts.append(slack_text(outcome.slack))
     if outcome.unsupported:
         parts.append(f"leans on {', '.join(each.partition('/')[2] or each for each in outcome.unsupported)}")
+    if outcome.assumes:
+        parts.append(f"assumes {', '.join(each.partition('/')[2] or each for each in outcome.assumes)}")
     if outcome.rests_on:
         parts.append(f"rests on: {'; '.join(outcome.rests_on)}")
     return "; ".join(parts)
@@ -128,6 +132,7 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
         "example": exact(verdict.example),
         "evidence": list(verdict.evidence),
         "slack": slack and {"margin": finite(slack.margin), "ratio": finite(slack.ratio)},
+        "assumes": list(verdict.assumes),
         "rests_on": list(verdict.rests_on),
         "links": [verdict_json(link) for link in verdict.links],
     }

@@ -23,7 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--lemmata-seed", type=int, default=0, help="seed of the searches for counterexamples")
     group.addoption(
         "--lemmata-require",
-        choices=["proved", "certified", "tested", "argued"],
+        choices=["proved", "certified", "tested", "conditional", "argued"],
         help="fail a claim that is no erratum and has a weaker verdict",
     )
 

@@ -17,6 +17,7 @@ STYLES = {
     "proved": "bold green",
     "certified": "green",
     "tested": "cyan",
+    "conditional": "blue",
     "argued": "blue",
     "refuted": "bold red",
     "undefined": "red",

@@ -131,7 +131,10 @@ def requirements(
 
 
 def evaluated(tree: Expr) -> Iterator[Expr]:
-    """The nodes under no guard or binder, arguments first. They have a value wherever the tree has one."""
+    """The nodes under no guard or binder, arguments first. They have a value wherever the tree has one.
+
+    So have the constant parts of an expectation, since there is always an outcome.
+    """
     seen: set[Expr] = set()
 
     def visit(node: Expr) -> Iterator[Expr]:
@@ -141,6 +144,8 @@ def evaluated(tree: Expr) -> Iterator[Expr]:
             count = {"and": 1, "or": 1, "piecewise": 1, "lambda": 0, "defined": 0}.get(inner.op)
             for arg in inner.args[:count]:
                 yield from visit(arg)
+            if node.op == "integral" and node.args[0].op == "probability" and node.args[1].op == "lambda":
+                yield from (part for part in visit(node.args[1].args[1]) if not part.loose)
             yield node
 
     return visit(tree)

@@ -43,7 +43,7 @@ def check_targets(targets: Sequence[str], seed: int, timeout: float | None, jobs
 )
 @click.option(
     "--require",
-    type=click.Choice(["proved", "certified", "tested", "argued"]),
+    type=click.Choice(["proved", "certified", "tested", "conditional", "argued"]),
     help="Fail if a claim that is no erratum has a weaker verdict.",
 )
 @click.option("--report", metavar="FILE", help="Also write a report: Markdown (.md) or LaTeX (.tex).")

@@ -112,7 +112,7 @@ def _products(
     scene: Scene, targets: Sequence[Poly], columns: list[Column], varying: frozenset[str]
 ) -> list[Column]:
     """Each column times whatever turns one of its products of unknowns into one that is needed."""
-    context, found = scene.context, {}
+    context, found = scene.signed, {}
     parts = [
         (column, [row for row in rows_of(column.poly, varying) if row])
         for column in columns

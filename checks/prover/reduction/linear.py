@@ -22,7 +22,7 @@ from .shapes import is_plain, is_unknown, written
 from .squares import completed_squares, is_gram
 
 Weighted = list[tuple[Poly, Column]]
-_SAMPLES, _TRIES, _FAILURES = 12, 3, 4
+_SAMPLES, _TRIES, _FAILURES = 12, 6, 4
 
 
 class Parameters:
@@ -117,15 +117,14 @@ def _combination(
     wanted, vectors = split(target), [split(column.poly) for column in columns]
     if not wanted.keys() <= {(), *(row for vector in vectors for row in vector)}:
         return None
+    costs = [column.cost for column in columns]
     sample, tried = next(iter(parameters.rows), None), set()
     while sample is not None and len(tried) < _TRIES:
         scene.state.spend(0.6 + sum(map(len, vectors)) / 80)
         numeric = [
             {row: parameters.value(c, sample) for row, c in vector.items()} for vector in (wanted, *vectors)
         ]
-        support = least_cost(
-            numeric[0], numeric[1:], [c.cost for c in columns], [c.is_equation for c in columns], exact=exact
-        )
+        support = least_cost(numeric[0], numeric[1:], costs, [c.is_equation for c in columns], exact=exact)
         if support is None or support[0] in tried:
             return None
         tried.add(support[0])
@@ -145,6 +144,8 @@ def _combination(
             signs = [w for w, column in found if not column.is_equation] + [rest, *[-rest] * exact]
             if (sample := parameters.negative_at(*signs)) is None:
                 return found
+            for w, j in zip(weights, chosen, strict=True):  # these serve only a part of the domain
+                costs[j] += 20 * (not columns[j].is_equation and parameters.value(w, sample) < 0)
     return None
 
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ....theory.terms.binders import EXTREMA, is_finite_range, region
-from ....theory.terms.logic import INEQUALITIES, conjuncts, lift_piecewise, negation
+from ....theory.terms.logic import INEQUALITIES, NEGATIVE, POSITIVE, conjuncts, lift_piecewise, negation
 from ....theory.terms.sorts import DIMENSION, NUMBER
 from ....theory.terms.tree import COMPARISONS, Expr, call
 from ...kernel.goals import Goal, Step
 from .columns import margin
 from .declarations import ranges_of
 from .derivation import Derivation, Proof
-from .shapes import has_structure, is_unknown, structured_nodes, written
+from .shapes import has_structure, is_unknown, slope_signs, structured_nodes, written
 
 
 def quantifiers(derivation: Derivation) -> Proof | None:
@@ -100,16 +100,19 @@ def parameters(derivation: Derivation) -> Proof | None:
 
 
 def maximisers(derivation: Derivation) -> Proof | None:
-    """Name the point at which a maximum in the claim is attained."""
+    """Name the point at which a maximum in the claim is attained, if the claim bounds it from above."""
     if derivation.goal.claim.op not in COMPARISONS:
         return None
     for node in structured_nodes(derivation.goal.claim):
         is_attained = node.op in ("maximum", "minimum") or (
             node.op in EXTREMA and is_finite_range(node.args[0])
         )
-        if is_attained and not any(
+        if not is_attained or any(
             fact.op == "eq" and fact.args[1] == node for fact in derivation.context.facts
         ):
+            continue
+        against = NEGATIVE if node.op in ("sup", "maximum") else POSITIVE
+        if slope_signs(derivation.context, derivation.goal.claim, node) & against:
             return existing(derivation.theorem("attained", node))
     return None
 

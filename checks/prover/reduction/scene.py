@@ -170,6 +170,10 @@ class Scene:
         formula = candidate.formula
         if not self.atoms.isdisjoint(self.atoms_of(formula)):
             return True
+        if candidate.steps and not has_structure(formula):  # an instance of a scalar lemma
+            return candidate.steps[-1].text == "instance" and any(
+                formula.variables & seed.variables for seed in self.seeds
+            )
         has_binder = any(node.op == "lambda" for node in formula.nodes())
         is_given = not candidate.steps or (has_binder and candidate.steps[-1].text == "instance")
         if self.outer is not None:  # an expectation of the same random variable, at this point
@@ -198,6 +202,14 @@ class Scene:
             while average.scene.round < self.round:
                 average.scene.grow()
         return list(self._averages.values())
+
+    @property
+    def signed(self) -> Context:
+        """The context, with the signs that its integrals seem to have taken as true."""
+        signs = (each.formula for each in self.comparisons if each.formula.op in ("ge", "gt"))
+        return self.context.assume(
+            *(f for f in signs if f.args[0].op in ("integral", "product") and f.args[1] == num(0))
+        )
 
     def is_possible(self, formula: Expr) -> bool:
         return self.context.truth(formula) is not False and self.context.truth(negation(formula)) is not True

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from ....theory.terms import sorts
 from ....theory.terms.binders import fresh
 from ....theory.terms.functions import is_whole
-from ....theory.terms.logic import INEQUALITIES, gap, oriented
+from ....theory.terms.logic import ANY, INEQUALITIES, gap, oriented
 from ....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, num, var
+from ...kernel.derivatives import derivative
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.laws import is_scalar
 from ...kernel.normal_form.polynomials import Atom, Monomial, Poly
@@ -145,3 +147,12 @@ def head_of(term: Expr) -> Expr:
     while term.op in ("apply", "gradient"):
         term = term.args[0]
     return term
+
+
+def slope_signs(context: Context, claim: Expr, node: Expr) -> int:
+    """The signs that the derivative of a comparison's margin in one of its terms may have."""
+    u = fresh("u", context.variables | claim.variables)
+    with suppress(ArithmeticError):
+        slope = derivative(context, margin_of(context, claim.replace({node: u}, under_binders=False)), u.name)
+        return context.signs(context.form(slope.expr.replace({u: node})))
+    return ANY

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from .....theory.terms.binders import contains, parameter_of, value_at
+from .....theory.terms.functions import FUNCTIONS
 from .....theory.terms.logic import INEQUALITIES
 from .....theory.terms.sorts import NUMBER, OUTCOME
 from .....theory.terms.tree import Expr, call, var
@@ -75,10 +76,14 @@ def values_for(scene: Scene, x: Expr, body: Expr, hidden: frozenset[str] = froze
         shapes = [
             node for node in body.nodes(under_binders=True) if node.op in ("integral", "inner", "norm", "sup")
         ]
+        shapes += [node for node in body.nodes(under_binders=True) if node.op in FUNCTIONS and not patterns]
         pairs += [
             pair
             for shape in shapes
-            for term in scene.terms
+            for term in (
+                *scene.terms,
+                *(node for seed in scene.seeds for node in seed.nodes() if node.op in FUNCTIONS),
+            )
             if term.op == shape.op
             for pair in _aligned(shape, term, x)
         ]

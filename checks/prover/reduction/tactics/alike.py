@@ -43,7 +43,7 @@ def differences(scene: Scene, claim: Expr) -> Iterator[Attempt]:
     ]
     pairs = [(a.args[0], b.args[0]) for a, b in itertools.permutations(holders, 2) if a.op == b.op]
     if any(len(row) > 1 or e != 1 or atom.args for row in rows_of(target) for atom, e in row):
-        pairs += itertools.permutations(bare[:3], 2)
+        pairs += [(a, b) for a, b in itertools.permutations(bare[:3], 2) if a.expr.op == b.expr.op]
     sources = {
         scene.context.form(node).expr: node
         for node in structured_nodes(claim)
@@ -75,10 +75,16 @@ def isolated(scene: Scene, claim: Expr) -> Iterator[Attempt]:
         ):
             continue
         poly, (name,) = as_variables(context, scene.taken, target, atoms)
-        for root, sense in itertools.islice(roots(context, poly, name.name), 1):
+        for root, sense in itertools.islice(roots(scene.signed, poly, name.name), 1):
             if sense:
                 formula = call(("g" if sense > 0 else "l") + claim.op[1], node, written(root))
-                yield lambda derivation, formula=formula: derivation.have(formula).finish(0)
+                yield partial(_isolating, formula)
+
+
+def _isolating(formula: Expr, derivation: Derivation) -> Proof:
+    """It loses nothing, so it takes no depth."""
+    by = partial(derivation.proved, depth=derivation.depth + 1)
+    return derivation.apply(Step("have", (formula,)), by=by).finish(0)
 
 
 def factors(scene: Scene, claim: Expr) -> Iterator[Attempt]:

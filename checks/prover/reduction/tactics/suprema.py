@@ -28,7 +28,7 @@ def least_bounds(scene: Scene, claim: Expr) -> Iterator[Attempt]:
             scene.context, scene.taken, margin(context, claim), context.form(node).atoms
         )
         upper = node.op in ("sup", "maximum")
-        for root, sense in itertools.islice(roots(context, poly, name.name), 2):
+        for root, sense in itertools.islice(roots(scene.signed, poly, name.name), 2):
             if sense != (1 if upper else -1):
                 yield partial(_applying, theorem("least_bound", node, root.expr))
 

@@ -1,0 +1,113 @@
+"""Earlier claims as lemmas: each becomes a hypothesis, for all values of the variables that are its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from ...theory.errors import InputError
+from ...theory.terms.binders import as_set, over, reduced
+from ...theory.terms.functions import is_whole
+from ...theory.terms.logic import negation
+from ...theory.terms.sorts import DIMENSION, NUMBER
+from ...theory.terms.tree import Expr, joined, var
+from ..verdict import Status, Verdict
+from .claim import Claim
+from .scope import Scope, scope_of
+
+Standing = Mapping[str, Sequence[str]]
+"""For the id of each lemma that does not fail, the ids of what it leaves unproved, itself included."""
+
+
+def decide_by_lemmas(
+    claim: Claim, scope: Scope, standing: Standing, decide: Callable[[Sequence[Expr]], Verdict]
+) -> Verdict:
+    """Try the lemmas that are proved, then none, and then all. Only a proof may rest on a lemma."""
+    statements = {
+        lemma.id: as_hypotheses(_scope(claim, lemma), scope) for lemma in claim.lemmas if lemma.id in standing
+    }
+
+    def by(names: list[str]) -> Verdict | None:
+        verdict = decide([formula for name in names for formula in statements[name]])
+        if verdict.status is not Status.PROVED:
+            return None
+        assumes = tuple(dict.fromkeys(each for name in names for each in standing[name]))
+        status = Status.CONDITIONAL if assumes else Status.PROVED
+        links = tuple(
+            replace(link, status=status) if link.status is Status.PROVED else link for link in verdict.links
+        )
+        evidence = (f"by {', '.join(names)}", *verdict.evidence)
+        return replace(
+            verdict,
+            status=status,
+            hypotheses=scope.hypotheses,
+            evidence=evidence,
+            links=links,
+            assumes=assumes,
+        )
+
+    proved = [name for name in statements if not standing[name]]
+    if proved and (verdict := by(proved)) is not None:
+        return verdict
+    alone = decide(())
+    if alone.status is Status.UNDECIDED and len(proved) < len(statements):
+        return verdict if (verdict := by([*statements])) is not None else alone
+    return alone
+
+
+def _scope(claim: Claim, lemma: Claim) -> Scope:
+    if lemma.statement is None:
+        raise InputError(
+            f"{claim.id} is by {lemma.id}, which has no statement in closed form; name it in uses="
+        )
+    return scope_of(lemma)
+
+
+def as_hypotheses(lemma: Scope, claim: Scope) -> list[Expr]:
+    """What a lemma says of a claim's own variables, and what it says of any others."""
+    ours, theirs = claim.domains | claim.kinds, lemma.domains | lemma.kinds
+    shared = {name for name in theirs if name in ours and _variable(lemma, name) == _variable(claim, name)}
+    known = set(_hypotheses(claim))
+    # Functions keep their meaning, and so does all that a hypothesis of both says something about.
+    tied = {name for name in shared if _variable(lemma, name).sort.parts}
+    common = [each for name in tied for each in theirs[name].conditions(name)] + [*lemma.given]
+    tied |= shared & {
+        name for each in map(_writer(lemma), common) if each in known for name in each.variables
+    }
+    return list(dict.fromkeys(_closure(lemma, fixed, known) for fixed in (shared, tied)))
+
+
+def _variable(scope: Scope, name: str) -> Expr:
+    return var(name, scope.kinds[name].sort if name in scope.kinds else NUMBER)
+
+
+def _writer(scope: Scope) -> Callable[[Expr], Expr]:
+    return lambda term: reduced(scope.written_out(term))
+
+
+def _hypotheses(scope: Scope) -> list[Expr]:
+    declared = (
+        each for name, where in (scope.domains | scope.kinds).items() for each in where.conditions(name)
+    )
+    whole = [is_whole(var(name)) for name, domain in scope.domains.items() if domain.integer]
+    return [*map(_writer(scope), (*whole, *declared, *scope.given))]
+
+
+def _closure(lemma: Scope, fixed: set[str], known: set[Expr]) -> Expr:
+    """The lemma for all values of its other variables, less the hypotheses that the claim has as well."""
+    assert lemma.statement is not None
+    bound = [name for name in lemma.domains | lemma.kinds if name not in fixed]
+    ranges = {name: lemma.domains[name] for name in bound if name in lemma.domains}
+    stated = {each for name, domain in ranges.items() for each in domain.conditions(name)}
+    stated |= {is_whole(var(name)) for name in ranges}
+    needs = [
+        each
+        for each in _hypotheses(lemma)
+        if each not in stated and not (each in known and each.variables <= fixed | {DIMENSION})
+    ]
+    formula = joined("or", [*map(negation, needs), _writer(lemma)(lemma.statement)])
+    for name in reversed(bound):
+        formula = over(
+            "forall", _variable(lemma, name), as_set(ranges[name]) if name in ranges else None, formula
+        )
+    return formula
