@@ -46,6 +46,7 @@ _MOVES = {
     "sum_against_integral": "compare {0} with {1}",
     "fundamental_theorem": "the fundamental theorem of calculus for {0}",
     "layer_cake": "write {0} as the integral of its tail",
+    "ratio_test": "bound {f} by a geometric series with ratio {1}",
     "gamma_integral": "the Gamma integral",
     "beta_integral": "the Beta integral",
     "geometric_series": "the geometric series with ratio {0}",

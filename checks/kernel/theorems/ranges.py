@@ -161,6 +161,18 @@ def bounded_series(statement: Expr, bound: Expr) -> list[Expr]:
     return [throughout(series, k, call("le", sizes, bound)), statement]
 
 
+def ratio_test(statement: Expr, ratio: Expr) -> list[Expr]:
+    """If each term is at most the ratio times the one before, in size, a geometric series bounds the sum."""
+    require(statement.op == "finite", "it takes the statement that a sum exists")
+    k, body = opened(total := statement.args[0], "integral", ratio)
+    lo, hi = limits(total)
+    require(total.args[0].op == "counting" and not is_infinite(lo), "it takes a sum with a start")
+    falls = call("le", abs(body), ratio * abs(value_at(total.args[1], k - 1)))
+    premises = [call("ge", ratio, 0), call("lt", ratio, 1), *in_order(lo, hi)]
+    bound = call("le", abs(total), abs(value_at(total.args[1], lo)) / (1 - ratio))
+    return [*premises, throughout(_between(total, lo + 1, hi), k, falls), bound]
+
+
 def smaller_factors(small: Expr, large: Expr) -> list[Expr]:
     """A finite product grows with its factors, if none is negative."""
     k, body = opened(small, "product", large)

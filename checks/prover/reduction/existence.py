@@ -24,6 +24,7 @@ from ...kernel.theorems.forms import with_body
 from ..solving import collect, roots
 from .calculus.convergence import convergence
 from .calculus.integrand import Integrand, is_explicit
+from .calculus.values import with_closed_forms
 from .derivation import Candidate, applying
 from .elimination import solve
 from .optima import ends, optima, plain_points
@@ -120,6 +121,7 @@ def _of_integral(scene: Scene, statement: Expr, sources: list[Candidate]) -> Ite
     }
 
     def rows(body: Expr) -> dict:
+        body = with_closed_forms(scene.state, context, body)
         return collect(form_with_cases(context, body), lambda atom: x.name in atom.expr.variables)
 
     def using(name: str, constant: Expr, weights: dict[Expr, Expr]) -> Candidate:

@@ -229,7 +229,9 @@ class Reduction:
                 return proof
             if proof := attempt(1, logic.parameters):
                 return proof
-        elif claim.op in COMPARISONS and (proof := attempt(0.7, evaluation.evaluate)):
+        elif claim.op in COMPARISONS and (
+            proof := attempt(0.6, evaluation.evaluate) or attempt(0.8, evaluation.bound)
+        ):
             return proof
         scene = Scene(goal.context, [claim], self.state, SOURCES)
         if not has_structure(claim):

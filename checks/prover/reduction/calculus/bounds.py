@@ -19,17 +19,18 @@ from ...solving import collect
 from ..derivation import Candidate, applying
 from .estimates import COST, by_linearity, chained, estimate_of, existence, seems_at_most
 from .integrand import Integrand, remembered
-from .primitives import slope
-from .values import simplified, value_of
+from .primitives import antiderivative
+from .values import by_antidifference, simplified, value_of
 
 _MOST_BODIES, _MOST_TERMS = 18, 3
+_FAST = ("exp", "pow", "gamma", "factorial", "binomial")
 
 
 @remembered
 def bounds_of(f: Integrand) -> list[Candidate]:
     """A sum against its integral, and against a longer sum; the enclosure of a constant."""
     found: list[Candidate] = []
-    for method in (_of_simpler, _by_integrals, _by_longer_sum, by_enclosure):
+    for method in (_of_simpler, _by_integrals, _by_longer_sum, by_enclosure, by_ratio):
         with suppress(*GIVES_UP):
             found.extend(method(f))
     return found
@@ -43,6 +44,15 @@ def estimates_of(f: Integrand, op: str) -> list[Candidate]:
 def _of_simpler(f: Integrand) -> Iterator[Candidate]:
     for bound in bounds_of(f.with_body(body)) if (body := simplified(f)) else ():
         yield by_linearity(f, [(num(1), bound)], bound.formula.op)
+
+
+def by_ratio(f: Integrand) -> Iterator[Candidate]:
+    """Terms that fall at least as fast as the first two do."""
+    if f.is_sum and not is_infinite(f.lo) and any(node.op in _FAST for node in f.moving_nodes()):
+        ratio = f.context.form(abs(f.at(f.lo + 1) / f.at(f.lo))).expr
+        if f.seen(1 - ratio) == POSITIVE and not f.seen(abs(f.at(f.x + 1) / f.body) - ratio) & POSITIVE:
+            found = applying("ratio_test", existence(f.node), ratio, cost=COST)
+            yield found.giving(call("le", f.node, estimate_of(found)))
 
 
 def by_enclosure(f: Integrand) -> Iterator[Candidate]:
@@ -96,18 +106,38 @@ def _without_first(f: Integrand, most: int) -> Iterator[Candidate]:
         yield chained(bound.formula.op, f.node, term + estimate_of(bound), (1, first), (1, bound))
 
 
-def _against_integral(f: Integrand, shift: int) -> Iterator[Candidate]:
-    ends = (f.lo + shift, f.hi if f.hi == INFINITY else f.hi + 1 + shift)
-    integral = f.between(
-        *(end if end == INFINITY else f.context.form(end).expr for end in ends), is_sum=False
-    )
-    if not _may_have_values(integral, integral.body):
+def _against_integral(f: Integrand, shift: int, *, rough: bool = False) -> Iterator[Candidate]:
+    integral = _integral(f, shift)
+    if _may_have_values(integral, integral.body) and (trend := integral.trend) in (NEGATIVE, POSITIVE):
+        op, sign = ("le", 1) if (trend == NEGATIVE) == (shift < 0) else ("ge", -1)
+        value, compared = (
+            value_of(integral),
+            applying("sum_against_integral", f.node, integral.node, num(sign)),
+        )
+        found = [] if rough == bool(value) else [value] if value else further_bounds_of(integral)
+        for each in (each for each in found if each.formula.op in (op, "eq")):
+            yield chained(op, f.node, estimate_of(each), (1, each), (sign, compared))
+
+
+def _integral(f: Integrand, shift: int) -> Integrand:
+    ends = f.lo + shift, f.hi if f.hi == INFINITY else f.hi + 1 + shift
+    return f.between(*(end if end == INFINITY else f.context.form(end).expr for end in ends), is_sum=False)
+
+
+def _by_quadrature(f: Integrand) -> Iterator[Candidate]:
+    """The trapezoidal and the midpoint rule, which bound convex or concave terms from both sides."""
+    if (found := antiderivative(integral := _integral(f, 0))) is None:
         return
-    trend = integral.seen(slope(integral, integral.form).expr)
-    if trend in (NEGATIVE, POSITIVE) and (value := value_of(integral)):
-        sign = 1 if (trend == NEGATIVE) == (shift < 0) else -1
-        compared = applying("sum_against_integral", f.node, integral.node, num(sign))
-        yield chained("le" if sign > 0 else "ge", f.node, estimate_of(value), (1, value), (sign, compared))
+    primitive = integral.at(f.x, found.expr)
+    for rule in (primitive - f.body / 2, f.at(f.x - Fraction(1, 2), primitive)):
+        steps = f.with_body(f.at(f.x + 1, rule) - rule)
+        if _may_have_values(f, steps.body) and (op := _relation(f, steps.body)):
+            yield by_linearity(f, [(num(1), by_antidifference(steps, rule))], op)
+
+
+def _relation(f: Integrand, body: Expr) -> str | None:
+    """How the body seems to compare with another throughout."""
+    return {POSITIVE: "le", NEGATIVE: "ge"}.get(f.seen(body - f.body) & ~NOUGHT)
 
 
 def _by_longer_sum(f: Integrand) -> Iterator[Candidate]:
@@ -127,15 +157,20 @@ def _by_longer_sum(f: Integrand) -> Iterator[Candidate]:
 
 
 @remembered
-def rough_bounds_of(f: Integrand) -> list[Candidate]:
-    """From simpler bodies that seem to lie on one side of this one."""
-    found = []
+def further_bounds_of(f: Integrand) -> list[Candidate]:
+    """The bounds that take longer to find: by quadrature, and from simpler bodies on one side of this one."""
+    found: list[Candidate] = []
+    if f.is_sum and not is_infinite(f.lo):
+        for bounds in (_against_integral(f, -1, rough=True), _by_quadrature(f)):
+            with suppress(*GIVES_UP):
+                found.extend(bounds)
     for body in itertools.islice(simpler_bodies(f), _MOST_BODIES):
         with suppress(*GIVES_UP):
-            if (side := f.seen(body - f.body) & ~NOUGHT) in (NEGATIVE, POSITIVE):
-                usable = estimates_of(f.with_body(body), op := "le" if side == POSITIVE else "ge")
-                found += [by_linearity(f, [(num(1), each)], op) for each in usable[:2]]
-    return found
+            if op := _relation(f, body):
+                found += [
+                    by_linearity(f, [(num(1), each)], op) for each in estimates_of(f.with_body(body), op)[:2]
+                ]
+    return sorted(found, key=lambda each: len(each.steps))
 
 
 def simpler_bodies(f: Integrand) -> Iterator[Expr]:
@@ -168,6 +203,8 @@ def _familiar(f: Integrand, part: Expr) -> list[Expr]:
             return [*dropped, Expr("max", *args), len(args) * Expr("max", *args)]
         case "binomial" if f.is_bounded and args[1] == f.x:  # as in Chernoff's bound
             return [part * (args[0] / f.hi) ** (f.hi - f.x), args[0] ** f.x / call("factorial", f.x)]
+        case "sqrt":
+            return [args[0], (1 + args[0]) / 2]
         case "log":
             return [args[0] - 1]
         case "floor" | "ceil":

@@ -15,7 +15,7 @@ from ....kernel.derivatives import is_continuous
 from ....kernel.goals import Goal, Step
 from ....kernel.normal_form.polynomials import GIVES_UP
 from ..derivation import Candidate, applying
-from .bounds import by_enclosure, simpler_bodies
+from .bounds import by_enclosure, by_ratio, simpler_bodies
 from .estimates import after, by_rule, existence
 from .integrand import Integrand
 from .primitives import slope
@@ -31,7 +31,7 @@ def convergence(f: Integrand) -> Iterator[Candidate]:
         yield applying("continuous_bound", statement, bind(f.x, majorant))
     if value := value_of(f):
         yield value.giving(statement)
-    for method in (_by_powers, _by_integral, _by_balls, _by_domination):
+    for method in (_by_powers, _by_integral, _by_bounds, _by_domination):
         with suppress(*GIVES_UP):
             yield from method(f, f.with_body(majorant))
 
@@ -99,12 +99,12 @@ def _by_integral(f: Integrand, majorant: Integrand) -> Iterator[Candidate]:
     """The integral test, from a few terms on."""
     if f.is_sum and f.hi == INFINITY and not is_infinite(f.lo):
         integral = majorant.between(f.lo, INFINITY, is_sum=False)
-        if integral.seen(slope(integral, integral.form).expr) == NEGATIVE and (value := value_of(integral)):
+        if integral.trend == NEGATIVE and (value := value_of(integral)):
             yield after(value.steps, applying("integral_test", existence(f.node), integral.node))
 
 
-def _by_balls(f: Integrand, _: Integrand) -> Iterator[Candidate]:
-    for bound in itertools.islice(by_enclosure(f), not f.node.variables):
+def _by_bounds(f: Integrand, _: Integrand) -> Iterator[Candidate]:
+    for bound in itertools.chain(by_ratio(f), itertools.islice(by_enclosure(f), not f.node.variables)):
         yield bound.giving(existence(f.node))
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import lru_cache, wraps
 from typing import TypeVar
 
 from .....theory.caching import cached_property
 from .....theory.terms.binders import bind, fresh, is_infinite, parameter_of, region, value_at
 from .....theory.terms.functions import is_whole
-from .....theory.terms.logic import ANY
+from .....theory.terms.logic import ANY, NOUGHT
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import TRUE, Expr, call, joined, num
 from ....kernel.goals import Goal
@@ -99,6 +100,11 @@ class Integrand:
     def seen(self, term: Expr) -> int:
         """The signs that a term seems to have between the limits."""
         return seen_signs(self.state, self.inside if self.x.name in term.variables else self.context, term)
+
+    @property
+    def trend(self) -> int:
+        """The signs that the slope of the body seems to have, other than 0."""
+        return self.seen(self.at(self.x + Fraction(1, 64)) - self.body) & ~NOUGHT
 
     @cached_property
     def _stand_ins(self) -> dict[Expr, Expr]:

@@ -9,8 +9,10 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 
 from .....theory.terms.logic import NEGATIVE, POSITIVE
+from .....theory.terms.tree import INFINITY, num
 from ....kernel.derivatives import derivative
 from ....kernel.normal_form.polynomials import (
     HALF,
@@ -19,6 +21,7 @@ from ....kernel.normal_form.polynomials import (
     Monomial,
     Poly,
     canonical,
+    product,
     total,
     without_squares,
 )
@@ -27,7 +30,7 @@ from ..elimination import solve
 from ..shapes import as_poly
 from .integrand import Integrand
 
-_MOST_TERMS, _ROUNDS, _LONGEST_SHIFT = 40, 6, 6
+_MOST_TERMS, _ROUNDS, _LONGEST_SHIFT, _HIGHEST_ROOT = 40, 6, 6, 4
 
 
 def weights_of(f: Integrand, target: Poly, images: Sequence[Poly]) -> list[Poly] | None:
@@ -83,7 +86,23 @@ def slope(f: Integrand, poly: Poly) -> Poly:
 
 
 def antiderivative(f: Integrand) -> Poly | None:
-    """F with F' = f. The derivatives of the terms that are tried suggest the next ones."""
+    """F with F' = f."""
+    return _by_likeness(f) or _without_roots(f)
+
+
+def _without_roots(f: Integrand) -> Poly | None:
+    """By way of x = u^n."""
+    x, polys = Atom.leaf(f.x), [f.form, *(arg for atom in atoms_in(f.form) for arg in atom.args)]
+    n = math.lcm(*(e.denominator for poly in polys for row in poly.terms for atom, e in row if atom == x))
+    if not 1 < n <= _HIGHEST_ROOT:
+        return None
+    g = f.with_body(f.at(f.x**n) * n * f.x ** (n - 1)).between(num(0), INFINITY)
+    found = _by_likeness(g)
+    return found and f.algebra.form(g.at(f.x ** Fraction(1, n), found.expr))
+
+
+def _by_likeness(f: Integrand) -> Poly | None:
+    """The derivatives of the terms that are tried suggest the next ones."""
     images: dict[Poly, Poly] = {}
     done, pending = set(), list(collect(f.form, f.moves))
     height = max(map(_height, pending), default=0) + 1
@@ -132,6 +151,8 @@ def _like(f: Integrand, row: Monomial) -> Iterator[Poly]:
         with suppress(ArithmeticError):
             yield from _transcendental(f, term, u, e)
     with suppress(ArithmeticError):
+        if len(rooted := [atom for atom, e in row if e % 1 == HALF]) == 2:  # a quadratic, in its factors
+            yield from _transcendental(f, term, product(map(Poly.power, rooted)), -HALF)
         if growth and (square := _completed(f, -exponent)):
             yield context.apply("erf", square[0])
 

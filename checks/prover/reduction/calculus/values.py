@@ -9,7 +9,9 @@ from .....theory.terms.binders import bind, is_infinite
 from .....theory.terms.logic import ANY, INEQUALITIES, NEGATIVE, NOUGHT, POSITIVE, oriented
 from .....theory.terms.tree import INFINITY, Expr, call, num
 from ....kernel.goals import Step
+from ....kernel.normal_form.context import Context
 from ....kernel.normal_form.polynomials import GIVES_UP, ZERO
+from ...attempt import SearchState
 from ...solving import roots
 from ..derivation import Candidate, applying
 from ..shapes import has_structure, outermost
@@ -38,15 +40,18 @@ def _of_simpler(f: Integrand) -> Candidate | None:
 @remembered
 def simplified(f: Integrand) -> Expr | None:
     """An equal body, with the closed forms of its own sums, or with the branch that a kink always takes."""
-    nodes = [node for node in outermost(f.body, is_explicit) if f.x.name in node.variables]
-    values = {node: value_of(Integrand(f.state, f.inside, node)) for node in nodes}
-    if known := {node: estimate_of(value) for node, value in values.items() if value}:
-        return f.body.replace(known)
+    if (body := with_closed_forms(f.state, f.inside, f.body)) != f.body:
+        return body
     for kink in _kinks(f):
         test, branches = _branches(kink)
         if not ((signs := f.seen(test)) & NEGATIVE and signs & POSITIVE):
             return f.body.replace({kink: branches[bool(signs & NEGATIVE)]})
     return None
+
+
+def with_closed_forms(state: SearchState, context: Context, term: Expr) -> Expr:
+    values = {node: value_of(Integrand(state, context, node)) for node in outermost(term, is_explicit)}
+    return term.replace({node: estimate_of(value) for node, value in values.items() if value})
 
 
 def _kinks(f: Integrand) -> list[Expr]:
@@ -63,6 +68,20 @@ def _in_pieces(f: Integrand) -> Candidate | None:
             for cut in _cuts(f, kink, root.expr):
                 if value := _in_two(f, cut):
                     return value
+    return None
+
+
+def doubtful_cut(f: Integrand) -> Expr | None:
+    """That a kink lies beyond an end, if that seems to be so for some values of the parameters only."""
+    for kink in _kinks(f)[:1]:
+        for root, _ in roots(f.inside, f.inside.form(_branches(kink)[0]), f.x.name):
+            for op, end in (("le", f.lo), ("ge", f.hi)):
+                if (
+                    not is_infinite(end)
+                    and not has_structure(gap := root.expr - end)
+                    and f.seen(gap) | NOUGHT == ANY
+                ):
+                    return call(op, root.expr, end) if not f.context.unmet(gap) else None
     return None
 
 
@@ -118,9 +137,10 @@ def _by_primitive(f: Integrand) -> Candidate | None:
         return by_linearity(f, [])
     if (found := (antidifference if f.is_sum else antiderivative)(f)) is None:
         return None
-    primitive = f.written(found)
-    if not f.is_sum:
-        return by_antiderivative(f, primitive)
+    return (by_antidifference if f.is_sum else by_antiderivative)(f, f.written(found))
+
+
+def by_antidifference(f: Integrand, primitive: Expr) -> Candidate:
     if not f.is_bounded:
         return by_rule(f, Step("telescoping_series", (existence(f.node), bind(f.x, primitive))))
     return by_linearity(f, [(num(1), applying("telescoping", bind(f.x, primitive), f.lo, f.hi))])

@@ -14,7 +14,7 @@ from ....kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO, Atom, Poly, 
 from ....kernel.normal_form.structure import Linear, as_term
 from ....kernel.theorems.forms import pairing, with_body
 from ...solving import collect
-from ..calculus.bounds import bounds_of, rough_bounds_of
+from ..calculus.bounds import bounds_of, further_bounds_of
 from ..calculus.estimates import estimate_of
 from ..calculus.integrand import Integrand, has_limits, is_explicit, is_formula_in
 from ..calculus.values import value_of
@@ -47,7 +47,7 @@ def _of(scene: Scene, node: Expr) -> Iterator[Candidate]:
     if value := value_of(f):
         found = [value]
     else:
-        rough = rough_bounds_of(f) if is_own and scene.round > 1 else []
+        rough = further_bounds_of(f) if is_own and scene.round > 1 else []
         found = [replace(bound, cost=1) for bound in bounds_of(f)] + [replace(each, cost=2) for each in rough]
     if found:
         scene.mention(node)

@@ -1,28 +1,114 @@
-"""Putting their closed forms in the place of the explicit sums and integrals of a claim."""
+"""Putting closed forms, or bounds, in the place of the explicit sums and integrals of a claim."""
 
 from __future__ import annotations
 
-from .....theory.terms.logic import NEGATIVE, negation
-from .....theory.terms.tree import Expr, call
+import itertools
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+
+from .....theory.terms.logic import INEQUALITIES, NEGATIVE, NOUGHT, POSITIVE, negation, oriented
+from .....theory.terms.tree import Expr, call, num
 from ....kernel.goals import Step
-from ..calculus.estimates import estimate_of
+from ....kernel.normal_form.polynomials import GIVES_UP
+from ...solving import collect
+from ..calculus.bounds import bounds_of, further_bounds_of
+from ..calculus.estimates import by_linearity, estimate_of
 from ..calculus.integrand import Integrand, is_explicit
-from ..calculus.values import value_of
+from ..calculus.primitives import slope
+from ..calculus.values import by_antiderivative, doubtful_cut, value_of
 from ..derivation import Candidate, Derivation, Proof, applying
-from ..shapes import has_structure, structured_nodes
+from ..scalars import as_it_stands
+from ..shapes import has_structure, is_structured, outermost, structured_nodes
+
+_MOST_NODES, _MOST_TRIES = 3, 2
 
 
 def evaluate(derivation: Derivation) -> Proof | None:
-    """Where a range may be empty, or a closed form may divide by 0, take cases first."""
+    """Where a range may be empty, a kink may lie outside, or a divisor may be 0, take cases first."""
     claim, count = derivation.goal.claim, len(derivation.steps)
     for node in reversed([node for node in structured_nodes(claim) if is_explicit(node)]):
-        f = Integrand(derivation.prover.state, derivation.context, node)
-        if node not in structured_nodes(derivation.goal.claim) or (value := _value(f)) is None:
+        if node not in structured_nodes(derivation.goal.claim):
             continue
-        if doubt := _doubt(f, value):
+        value = _value(f := Integrand(derivation.prover.state, derivation.context, node))
+        if doubt := _doubt(f, value) if value else doubtful_cut(f):
             return derivation.branch(Step("cases", (doubt,)))
-        derivation.derive(value).apply(Step("rewrite", value.formula.args))
+        if value:
+            derivation.derive(value).apply(Step("rewrite", value.formula.args))
     return derivation.finish() if len(derivation.steps) > count else None
+
+
+def bound(derivation: Derivation) -> Proof | None:
+    """If nothing else is unknown, find bounds that seem to be enough."""
+    claim, context, state = derivation.goal.claim, derivation.context, derivation.prover.state
+    nodes = list(dict.fromkeys(outermost(claim, is_structured)))
+    if claim.op not in INEQUALITIES or len(nodes) > _MOST_NODES or not all(map(is_explicit, nodes)):
+        return None
+    margin, integrands = oriented(claim)[0], [Integrand(state, context, node) for node in nodes]
+    for f in integrands:
+        if f.is_sum and f.is_bounded and f.seen(f.hi - f.lo) & NEGATIVE:
+            return derivation.branch(Step("cases", (call("le", f.lo, f.hi),)))
+    for rough in (False, True):
+        options = [
+            [*bounds_of(f), *(_from_claim(f, margin) + further_bounds_of(f) if rough else ())]
+            for f in integrands
+        ]
+        choices = (each for each in itertools.product(*options) if _suffice(integrands[0], margin, each))
+        for bounds in itertools.islice(choices, _MOST_TRIES):
+            if proof := derivation.prover.within(
+                max(state.limit - state.work, 100) * 0.7, partial(_bounded, derivation, bounds)
+            ):
+                return proof
+    return None
+
+
+def _suffice(f: Integrand, margin: Expr, bounds: tuple[Candidate, ...]) -> bool:
+    """Whether, on samples, the margin is not negative at the bounds, and falls as they are loosened."""
+    at = {each.formula.args[0]: estimate_of(each) for each in bounds}
+    if has_structure(worst := margin.replace(at)) or f.seen(worst) & NEGATIVE:
+        return False
+    for each in bounds:
+        node, value = each.formula.args
+        looser = value + (abs(value) + Fraction(1, 100)) / (100 if each.formula.op == "le" else -100)
+        if f.seen(margin.replace(at | {node: looser}) - worst) & ~NOUGHT != NEGATIVE:
+            return False
+    return True
+
+
+def _bounded(start: Derivation, bounds: tuple[Candidate, ...]) -> Proof:
+    derivation, claim = Derivation(start.prover, start.goal, start.depth), start.goal.claim
+    enough = claim.replace({each.formula.args[0]: estimate_of(each) for each in bounds})
+    for each in bounds:
+        derivation.derive(each)
+    derivation.have(enough)
+    facts = [enough, *(each.formula for each in bounds)]
+    return start.steps + (as_it_stands(derivation, 100, facts) or derivation.finish(0))
+
+
+def _from_claim(f: Integrand, margin: Expr) -> list[Candidate]:
+    """The bound that the claim asks for is a primitive of a simpler body, if it moves with one end alone."""
+    (atom,) = f.context.form(f.node).atoms
+    parts = collect(f.context.form(margin), atom.__eq__)
+    if f.is_sum or parts.keys() != {(), ((atom, 1),)}:
+        return []
+    weight = parts[(atom, 1),]
+    asked, op = (
+        (-parts[()] * f.context.power(weight, -1)).expr,
+        "le" if f.seen(weight.expr) == NEGATIVE else "ge",
+    )
+    found = []
+    for end, other, sign in ((f.hi, f.lo, 1), (f.lo, f.hi, -1)):
+        if (
+            end.op == "var"
+            and end.name not in f.body.variables | other.variables
+            and not has_structure(asked)
+        ):
+            with suppress(*GIVES_UP):
+                primitive = f.algebra.form(sign * asked.replace({end: f.x}))
+                simpler = f.with_body(slope(f, primitive).expr)
+                if not f.seen(simpler.body - f.body) & (NEGATIVE if op == "le" else POSITIVE):
+                    found.append(by_linearity(f, [(num(1), by_antiderivative(simpler, primitive.expr))], op))
+    return found
 
 
 def _value(f: Integrand) -> Candidate | None:
