@@ -8,17 +8,15 @@ under its guards, and has that value.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from typing import Any
 
-from ....theory.terms.binders import EXTREMA, bind, is_infinite
+from ....theory.terms.binders import BINDERS, EXTREMA, bind, is_infinite
 from ....theory.terms.definedness import requirement
-from ....theory.terms.functions import is_whole
 from ....theory.terms.logic import negation
 from ....theory.terms.rationals import rational_value
 from ....theory.terms.sorts import ADJECTIVES, NUMBER
-from ....theory.terms.tree import COMPARISONS, FALSE, TRUE, Expr, num
+from ....theory.terms.tree import COMPARISONS, FALSE, TRUE, Expr, num, var
 from ..budget import tally
 from ..goals import Rejected, require
 from ..normal_form.laws import is_scalar
@@ -56,20 +54,17 @@ class Unfolding:
         """The values of the names that are not simply those of their terms."""
         self.domains: dict[str, Function] = {}
         """The interval on which a function is declared."""
-        self._known: dict[Expr, Any] = {}
+        self._known: dict[tuple[Any, ...], Any] = {}
 
     def value(self, term: Expr, around: Environment = ()) -> Any:
         if term.op == "num" or is_infinite(term):
             return term
         if term.op == "bound":
             return around[int(term.number)]
-        if term.loose or term not in self._known:
+        if (key := (term, around[: term.loose], self.scope.guards)) not in self._known:
             tally(0.015)
-            value = self._computed(term, around)
-            if term.loose or self.scope.guards:
-                return value
-            self._known[term] = value
-        return self._known[term]
+            self._known[key] = self._computed(term, around)
+        return self._known[key]
 
     def _computed(self, term: Expr, around: Environment) -> Any:
         scope, op = self.scope, term.op
@@ -134,7 +129,7 @@ class Unfolding:
             case "counting" | "lebesgue":
                 return op, *args
             case "probability":
-                return "weights", scope.weights
+                return "weights", tuple(scope.weights)
             case "integral":
                 return binders.integral(scope, args[0], term.args[1].sort, args[1])
             case "product":
@@ -194,17 +189,19 @@ class Unfolding:
 
 @lru_cache(maxsize=1 << 12)
 def _requirement(term: Expr) -> Expr | None:
-    """What a node asks of its arguments, as parameters. That a limit exists is asked where it is taken."""
-    if term.op in (*EXTREMA, "integral", "product") or (
-        term.op == "apply" and term.args[0].sort.name != "sequence"
-    ):
+    """What a node asks of its arguments, as a formula in which they are the parameters, innermost first.
+
+    That a limit or a gradient exists is asked where it is taken.
+    """
+    if term.op in BINDERS or (term.op == "apply" and term.args[0].sort.name != "sequence"):
         return None
-    parameters = [
-        arg
-        if is_infinite(arg) or rational_value(arg) is not None or arg.sort.is_function
-        else Expr("bound", number=Fraction(i), sort=arg.sort)
-        for i, arg in enumerate(term.args)
+    names = [var(f"#{i}", arg.sort) for i, arg in enumerate(term.args)]
+    parts = [
+        arg if is_infinite(arg) or rational_value(arg) is not None else x
+        for arg, x in zip(term.args, names, strict=True)
     ]
-    if term.op == "apply":
-        return is_whole(parameters[1])
-    return requirement(term.with_args(parameters))
+    if (needed := requirement(term.with_args(parts))) is None:
+        return None
+    for x in names:
+        needed = bind(x, needed)
+    return reduce(lambda function, _: function.args[1], names, needed)

@@ -10,7 +10,8 @@
 from collections.abc import Iterable, Sequence
 
 from ....theory.terms import sorts
-from ....theory.terms.binders import OMEGA, bind, value_at
+from ....theory.terms.binders import OMEGA, value_at
+from ....theory.terms.logic import negation
 from ....theory.terms.sorts import NUMBER, OUTCOME, Sort
 from ....theory.terms.tree import Expr, call, joined, num, var
 from ..problem import Problem
@@ -57,15 +58,17 @@ def array(rows: Sequence[Sequence[Expr]], sort: Sort) -> Expr:
 def table(index: Expr, cases: Iterable[tuple[int, Expr]], otherwise: Expr) -> Expr:
     """A term that has the given values at some values of an index."""
     for key, value in reversed([case for case in cases if case[1] != otherwise]):
-        test = call("eq", index, key)
-        otherwise = (
-            call("or", call("and", test, value), call("and", call("ne", index, key), otherwise))
-            if value.is_formula
-            else call("piecewise", test, value, otherwise)
-        )
+        otherwise = _cases(call("eq", index, key), value, otherwise)
     return otherwise
 
 
-def random_variable(values: Sequence[Expr]) -> Expr:
-    """The function that has these values at the outcomes, in order."""
-    return bind(OMEGA, table(THIS_OUTCOME, enumerate(values, 1), values[-1]))
+def listed(k: Expr, start: int, terms: Sequence[Expr]) -> Expr:
+    """The k-th of some terms, which are numbered from a start. The first also serves before, and the last after."""
+    rest = table(k, enumerate(terms[1:], start + 1), terms[-1])
+    return _cases(call("le", k, start), terms[0], rest)
+
+
+def _cases(test: Expr, then: Expr, otherwise: Expr) -> Expr:
+    if then.is_formula:
+        return call("or", call("and", test, then), call("and", negation(test), otherwise))
+    return call("piecewise", test, then, otherwise)

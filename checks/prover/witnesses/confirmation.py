@@ -21,8 +21,8 @@ from ...kernel.problem import Point, Problem
 from ..reduction.derivation import Proof, Prover
 from ..reduction.shapes import has_structure
 from .extrema import places
-from .families import Family
 from .generic import generic
+from .parameters import Family
 
 
 def exact_model(problem: Problem, family: Family, values: Mapping[str, Fraction]) -> Point:

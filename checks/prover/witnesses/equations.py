@@ -17,19 +17,20 @@ from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP, ZERO, Poly
 from ...kernel.problem import Problem
 from ..solving import collect, roots
-from .families import Family
 from .floats import mentioned
 from .generic import generic
+from .parameters import Family
 
 
 def fit(problem: Problem, family: Family, rng: random.Random) -> None:
     """Define entries, or solve for parameters, so that the equations among the hypotheses hold."""
-    hypotheses = [
-        part for each in problem.given for part in conjuncts(reduced(problem.at(problem.unfolded(each), {})))
-    ]
     defined: set[str] = set()
-    tight = rng.random() < 0.4
-    left = [each for each in hypotheses if not _defines(problem, family, each, defined, tight=tight)]
+    tight, left = rng.random() < 0.4, []
+    for hypothesis in problem.given:
+        parts = conjuncts(reduced(problem.at(problem.unfolded(hypothesis), {})))
+        rest = [each for each in parts if not _defines(problem, family, each, defined, tight=tight)]
+        family.met += [] if rest else [hypothesis]
+        left += rest
     equations = [each for each in left if _is_equation(each)]
     equations += [
         each for hypothesis in left for each in _stationary(problem, hypothesis) if rng.random() < 0.8
@@ -39,9 +40,29 @@ def fit(problem: Problem, family: Family, rng: random.Random) -> None:
     for formula in equations:
         with suppress(*GIVES_UP):
             unfolding = generic(problem, family.point, family.solved)
-            for equation in list(_equations(unfolding, unfolding.value(formula))):
-                _solve(family, generic(problem, family.point, family.solved).value(gap(equation)), rng)
+            for equation in dict.fromkeys(_equations(unfolding, unfolding.value(formula))):
+                with suppress(*GIVES_UP):
+                    _solve(family, _on_one_branch(_written_out(gap(equation), family), rng), rng)
     _loosen(family)
+
+
+def _written_out(term: Expr, family: Family) -> Expr:
+    """A term in the parameters that are still free."""
+    while not term.variables.isdisjoint(family.solved):
+        term = term.substitute(family.solved)
+    return term
+
+
+def _on_one_branch(term: Expr, rng: random.Random) -> Expr:
+    """One of the formulas that a term with kinks has. The floats will tell whether it applies."""
+    new: dict[Expr, Expr] = {}
+    for node in term.nodes():
+        args = [new.get(arg, arg) for arg in node.args]
+        if node.op in ("piecewise", "max", "min", "abs"):
+            new[node] = rng.choice([args[0], -args[0]] if node.op == "abs" else args[-2:])
+        else:
+            new[node] = node.with_args(args)
+    return new[term]
 
 
 def _is_equation(formula: Expr) -> bool:

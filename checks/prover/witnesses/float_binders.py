@@ -83,17 +83,14 @@ def _ends(floats: Floats, where: Expr, around: Around) -> tuple[Any, Any, bool]:
 
 
 @cache
-def _is_shallow(body: Expr) -> bool:
-    """Whether it is cheap at a large index."""
-    return not any(
-        node.op in BINDERS and node.args[0].sort.parts[0] != OUTCOME
-        for node in body.nodes(under_binders=True)
-    )
+def has_ranges(term: Expr) -> bool:
+    """Whether it may be costly at a large index."""
+    return any(x.op in BINDERS and x.args[0].sort.parts[0] != OUTCOME for x in term.nodes(under_binders=True))
 
 
 def _integers(floats: Floats, lo: Any, hi: Any, body: Expr, *, summed: bool) -> tuple[Any, Any]:
     """Integers from lo to hi, and weights, which are 0 outside and make up for the terms that are skipped."""
-    is_far = _is_shallow(body) and not floats.has_recursion
+    is_far = not has_ranges(body) and not floats.has_recursion
     if np.isinf(lo).all() or np.isinf(hi).all():
         start, way = (
             (lo, 1) if np.isfinite(lo).any() else (hi, -1) if np.isfinite(hi).any() else (np.float64(-2), 1)
@@ -234,7 +231,7 @@ def largest(
     centre, radius, lost = np.float64(0), 1.0, 0.0
     for _ in range((2 if floats.depth else 3) + (floats.fineness > 1) * 3):
         places = (centre + radius * stencil).clip(-1, 1)
-        points = _spread(lo, hi, (places + 1) / 2) if sort == NUMBER else np.sinh(4 * places) / 2
+        points = _spread(lo, hi, (places + 1) / 2) if sort == NUMBER else np.sinh(5 * places) / 2
         values = np.where(_at(floats, member, points) > 0, _at(floats, body, points), -np.inf)
         lost, best = lost + 0 * values.max(0).clip(-1, 1), np.nan_to_num(values, nan=-np.inf).argmax(0)[None]
         best = best[..., None, None] if shape else best

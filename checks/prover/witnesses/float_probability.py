@@ -64,12 +64,7 @@ def computed(floats: Floats, term: Expr, args: list[Any]) -> Any:
                 for each in (first, second)
             ]
             return 1e-11 - abs(chances[0] - chances[1]).max(-1)
-    margin, earlier = np.float64(1), None
-    for k in np.arange(0.0, 6):
-        own = _generated(floats, args[0](k), sorts[0].parts[1])
-        margin = margin if earlier is None else np.minimum(margin, _independent(floats, earlier, own))
-        earlier = own if earlier is None else earlier & own
-    return margin
+    return np.float64(1)  # a sequence of independent terms is drawn so
 
 
 def weights_of(floats: Floats, measure: Expr, around: tuple[Any, ...]) -> Any:

@@ -175,7 +175,7 @@ class Floats:
 
     def _piecewise(self, term: Expr, around: tuple[Any, ...]) -> Any:
         test = term.args[0]
-        if test.op in COMPARISONS and test.args[1].op == "num" and test.args[0].op in ("bound", "apply"):
+        if test.op in COMPARISONS and test.args[1].op == "num" and _is_exact(test.args[0]):
             left = self.value(test.args[0], around)
             holds, lost = getattr(operator, test.op)(left, _number(test.args[1])), 0 * left
         else:
@@ -244,6 +244,11 @@ def mentioned(term: Expr, terms: Mapping[str, Expr]) -> set[str]:
         found |= pending
         pending = {name for each in pending if each in terms for name in terms[each].variables} - found
     return found
+
+
+def _is_exact(term: Expr) -> bool:
+    """Whether it is an index or a throw of a die, which rounding cannot have moved."""
+    return term.op == "bound" or term.variables == {NUMBERING.name}
 
 
 def _both(first: Any, second: Any) -> Any:

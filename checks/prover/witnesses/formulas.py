@@ -7,16 +7,13 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
 from ....theory.terms.rationals import rational_value
 from ....theory.terms.tree import Expr, call, joined, num
 from ...kernel.models.arithmetic import ONE, ZERO
-
-if TYPE_CHECKING:
-    from .families import Family
+from .parameters import Family
 
 _POSITIVE = Domain(ZERO, None, True)
 

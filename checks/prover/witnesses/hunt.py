@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import random
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,15 +12,17 @@ from typing import Any
 import numpy as np
 
 from ....theory.terms.binders import as_set
-from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
 from ...kernel.budget import tally
 from ...kernel.checker import PROVED, REFUTED, UNDEFINED
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Problem
 from .equations import fit
-from .families import Draw, Family, Features
-from .floats import Floats, is_recursive
+from .families import Draw
+from .features import Features
+from .float_binders import has_ranges
+from .floats import Floats
+from .parameters import Family, placed
 from .points import rounded
 
 Values = dict[str, Any]
@@ -34,7 +37,10 @@ class Models:
     def __init__(self, problem: Problem, family: Family) -> None:
         self.problem, self.family = problem, family
         self.terms = {**problem.definitions, **family.point, **family.solved}
-        self._has_recursion = any(is_recursive(name, self.terms) for name in family.point)
+        self._has_recursion = bool(family.recurrences) or any(
+            map(has_ranges, (*family.point.values(), *problem.definitions.values()))
+        )
+        self._hypotheses = [each for each in problem.hypotheses if each not in family.met]
         self._domains = {
             name: as_set(kind.on) for name, kind in problem.over.items() if isinstance(kind, Kind) and kind.on
         }
@@ -53,7 +59,7 @@ class Models:
         floats = self.floats({})
         for u, (name, domain) in zip(places.T, self.family.parameters.items(), strict=True):
             lo, hi = (None if end is None else floats.value(end) for end in (domain.lo, domain.hi))
-            floats.values[name] = _placed(u, grains, domain, lo, hi, self.family.longest)
+            floats.values[name] = placed(u, grains, domain, lo, hi, self.family.longest)
         tally(floats.work + 0.03 * len(self.family.parameters))
         return {name: floats.values[name] for name in self.family.parameters}
 
@@ -61,7 +67,7 @@ class Models:
         """Those of the hypotheses together, and of the claim."""
         floats, met = self.floats(values, fineness), np.ones(count)
         try:
-            for formula in (*self.family.limits, *self.problem.hypotheses):
+            for formula in (*self.family.limits, *self._hypotheses):
                 margin = floats.value(formula)
                 met = np.where(margin > 0, met, np.minimum(met, 0) + np.nan_to_num(margin, nan=-1) - 1e-12)
             floats.is_rough = False
@@ -82,35 +88,6 @@ class Models:
         )
 
 
-def _placed(u: Any, grains: Any, domain: Domain, lo: Any, hi: Any, longest: int) -> Any:
-    """A coordinate as a point of a domain. A closed end is reached."""
-    if domain.integer:
-        share = 1 / (1 + np.exp(-1.5 * u))
-        lo = None if lo is None else np.floor(lo) + 1 if domain.lo_open else np.ceil(lo)
-        hi = None if hi is None else np.ceil(hi) - 1 if domain.hi_open else np.floor(hi)
-        if lo is None or hi is None:
-            offset = np.floor(share ** (1 + (longest > 12)) * (longest + 0.99))
-            return lo + offset if lo is not None else hi - offset if hi is not None else offset - 1
-        return lo + np.floor(share * (np.minimum(hi - lo, 10 * longest) + 0.999))
-    if lo is not None and hi is not None:
-        below, above = 0.06 * (not domain.lo_open), 0.06 * (not domain.hi_open)
-        value = lo + (hi - lo) * ((1 + below + above) / (1 + np.exp(-1.5 * u)) - below).clip(0, 1)
-    elif lo is not None or hi is not None:
-        room = (
-            np.exp(u)
-            if (domain.lo_open if hi is None else domain.hi_open)
-            else np.maximum(np.exp(u) - 0.2, 0)
-        )
-        value = lo + room if hi is None else hi - room
-    else:
-        value = np.sinh(u)
-    near = np.round(value / grains) * grains
-    fits = (True if lo is None else near > lo if domain.lo_open else near >= lo) & (
-        True if hi is None else near < hi if domain.hi_open else near <= hi
-    )
-    return np.where(fits & (grains > 0), near, value)
-
-
 class Hunt:
     """Yields models that seem to have a status. The caller's budget ends it."""
 
@@ -120,13 +97,13 @@ class Hunt:
         self.suspects: dict[str, list[tuple[Models, Values]]] = {PROVED: [], UNDEFINED: []}
         """Models that met the hypotheses, and those of them in which the claim had no value."""
 
-        self.has_met = False
+        self.has_met, self._count = False, itertools.count()
 
     def counterexamples(self, level: int) -> Iterator[tuple[Family, dict[str, Fraction]]]:
         """What one more family gives."""
         tally(1)
         with suppress(*GIVES_UP), np.errstate(all="ignore"):
-            family = Draw(self.features, self._rng, level).drawn()
+            family = Draw(self.features, self._rng, level, plainest=not next(self._count)).drawn()
             fit(self.problem, family, self._rng)
             models = Models(self.problem, family)
             found = self._descend(models, (3, 10, 25, 40)[level])

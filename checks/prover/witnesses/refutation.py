@@ -13,8 +13,8 @@ from ...kernel.problem import Point, Problem
 from ..attempt import SearchState
 from ..reduction.search import Reduction
 from .confirmation import confirmed, exact_model
-from .families import Family
 from .hunt import Hunt, simplified
+from .parameters import Family
 
 
 class Refutation:

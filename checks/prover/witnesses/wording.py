@@ -15,7 +15,7 @@ from ....theory.terms.logic import conjuncts, negation
 from ....theory.terms.sorts import NUMBER, OUTCOME, SIGMA_ALGEBRA, TRUTH, Sort
 from ....theory.terms.tree import COMPARISONS, FALSE, TRUE, Expr, call, num, var
 from ...kernel.checker import REFUTED, UNDEFINED, Certificate
-from ...kernel.models.arithmetic import add
+from ...kernel.models.arithmetic import add, mul
 from ...kernel.models.binders import parts
 from ...kernel.models.conditions import examine, marks, recorded
 from ...kernel.models.matrices import built, flat
@@ -113,7 +113,7 @@ class Wording:
         chances: dict[Expr, Expr] = {}
         for outcome, weight in enumerate(self._scope.weights):
             chances[variable(outcome)] = add([chances.get(variable(outcome), num(0)), weight])
-        values, weights = [*map(str, chances)], [*map(str, chances.values())]
+        values, weights = ([str(_exact(x)) for x in each] for each in (chances, chances.values()))
         if len(values) == 1:
             return f"{values[0]} surely"
         if len(set(weights)) == 1:
@@ -173,7 +173,7 @@ class Wording:
                 if value[0] == "lebesgue"
                 else f"the count of {self._written(value[1], term.args[0], term.args[0].sort)}"
             )
-        x = parameter_of(term, frozenset(self.point))
+        x = parameter_of(term)
         inner, result = value_at(term, x), sort.parts[1]
         if x.sort == OUTCOME and inner.is_formula:
             return "the outcomes " + _set(i + 1 for i in outcomes if value(i) == TRUE)
@@ -296,6 +296,8 @@ def _exact(value: Expr) -> Any:
 
 def _roots(term: Expr) -> Expr:
     """A formula as it is usually written: with quotients, differences and square roots."""
+    if term.op == "mul":
+        term = mul(part for arg in term.args for part in (arg.args if arg.op == "mul" else [arg]))
     args = [_roots(arg) if arg.op != "lambda" else arg for arg in term.args]
     if term.op == "pow" and args[1].op == "num" and args[1].number * 2 == 1:
         return call("sqrt", args[0])

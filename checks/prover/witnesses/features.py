@@ -1,0 +1,43 @@
+"""What a problem mentions, which decides what shapes of model are worth trying."""
+
+from ....theory.terms.sorts import OUTCOME, dimensions
+from ....theory.terms.tree import Expr, num
+from ...kernel.models.values import entries, is_random
+from ...kernel.problem import Problem
+
+
+class Features:
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.entries = problem, entries(problem)
+        terms = (problem.claim, *problem.hypotheses, *problem.definitions.values())
+        nodes = list({node: None for term in terms for node in term.nodes(under_binders=True)})
+        self.ops = {node.op for node in nodes}
+
+        sorts = {*self.entries.values(), *(node.sort for node in nodes)}
+        named = {node.name for node in nodes if node.op == "dimension"}
+        self.dimensions = sorted(named.union(*map(dimensions, sorts)))
+        coordinates = (int(node.args[0].number) for node in nodes if node.op == "basis" and not node.loose)
+        self.least_dimension = max([1, *coordinates])
+        self.is_spectral = any(map(_is_spectral, nodes))
+        """Whether it takes eigenvalues, which the kernel finds only of small or diagonal matrices."""
+
+        self.has_dependence = bool(
+            self.ops & {"independent", "mutually_independent", "conditional", "coarser"}
+        )
+        self.random_variables = sum(OUTCOME in sort.parts for sort in self.entries.values()) - 1
+        self.has_process = any(sort.name == "sequence" and is_random(sort) for sort in self.entries.values())
+
+        indices = [x.args[1] for x in nodes if x.op == "apply" and x.args[0].sort.name == "sequence"]
+        starts = [x.args[0] for x in nodes if x.op == "range"] + [
+            problem.over[n].lo for n in problem.integers
+        ]
+        self.counts_from_zero = num(0) in indices + starts or any(index.op == "sub" for index in indices)
+        self.has_series = any(
+            x.op == "counting" and x.args[0].op == "range" and x.args[0].args[1].op == "oo" for x in nodes
+        )
+
+
+def _is_spectral(node: Expr) -> bool:
+    if node.op not in ("norm", "pow", "eigmin", "eigmax") or node.args[0].sort.name != "matrix":
+        return False
+    return node.op != "pow" or any(each.op == "div" or each.number % 1 for each in node.args[1].nodes())
