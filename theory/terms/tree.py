@@ -14,6 +14,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -38,7 +39,19 @@ class Expr:
     Arguments of the wrong sorts raise ``SortError``.
     """
 
-    __slots__ = ("_hash", "args", "depth", "loose", "name", "number", "op", "size", "sort", "variables")
+    __slots__ = (
+        "_hash",
+        "_parts",
+        "args",
+        "depth",
+        "loose",
+        "name",
+        "number",
+        "op",
+        "size",
+        "sort",
+        "variables",
+    )
 
     def __init__(
         self, op: str, *args: Expr, number: Fraction = _ZERO, name: str = "", sort: Sort = NUMBER
@@ -66,6 +79,7 @@ class Expr:
         self.depth: int = depth + 1
         self.size: int = size  # of the tree written out: a shared subtree counts each time
         self._hash: int = key
+        self._parts: dict[bool, tuple[Expr, ...]] | None = None
 
     def __hash__(self) -> int:
         return self._hash
@@ -96,6 +110,13 @@ class Expr:
 
         The body of a binder is left out unless it is asked for: its parts may mean nothing outside it.
         """
+        if self._parts is None:
+            self._parts = {}
+        if under_binders not in self._parts:  # kept without the tree itself, which would make a cycle
+            self._parts[under_binders] = tuple(self._walk(under_binders))[:-1]
+        return itertools.chain(self._parts[under_binders], (self,))
+
+    def _walk(self, under_binders: bool) -> Iterator[Expr]:
         seen: set[Expr] = set()
         stack: list[tuple[Expr, bool]] = [(self, False)]
         while stack:

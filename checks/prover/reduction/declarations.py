@@ -29,6 +29,10 @@ def _subject(fact: Expr) -> tuple[Expr, int] | None:
     return (head_of(value), count) if indices == list(reversed(range(count))) else None
 
 
+def is_declaration(fact: Expr) -> bool:
+    return _subject(fact) is not None
+
+
 def _arguments(term: Expr) -> list[Expr]:
     return [*_arguments(term.args[0]), term.args[1]] if term.op == "apply" else []
 

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from ....theory.terms.binders import (
+    BINDERS,
     EXTREMA,
+    PROBABILITY,
     contains,
     is_finite_range,
     parameter_of,
@@ -15,7 +17,7 @@ from ....theory.terms.binders import (
     value_at,
 )
 from ....theory.terms.logic import NOUGHT, POSITIVE, conjuncts, negation
-from ....theory.terms.sorts import NUMBER
+from ....theory.terms.sorts import NUMBER, OUTCOME
 from ....theory.terms.tree import COMPARISONS, Expr, call, num
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP, ZERO, Atom, Poly
@@ -27,6 +29,7 @@ from .derivation import Candidate
 from .shapes import (
     distinct,
     form_with_cases,
+    has_expectation,
     has_structure,
     is_expectation,
     is_holder,
@@ -35,6 +38,7 @@ from .shapes import (
     outermost,
     structured_nodes,
     unknowns_in,
+    written,
 )
 
 _MOST_CANDIDATES = 160
@@ -68,11 +72,17 @@ class Scene:
         self.round = 0
         self._averages: dict[object, Average] = {}
         self._seen: set[object] = set()
+        self._atoms_of: dict[Expr, list[Atom]] = {}
         self._unrelated: list[Candidate] = []
         for seed in self.seeds:
             self.mention(seed)
+        # At one outcome, expectations have nothing to say.
+        nodes = [node for seed in self.seeds for node in seed.nodes(under_binders=True)]
+        is_local = (
+            any(node.op == "var" and node.sort == OUTCOME for node in nodes) and PROBABILITY not in nodes
+        )
         for fact in context.facts:
-            if fact.op != "defined" and has_structure(fact):
+            if fact.op != "defined" and has_structure(fact) and not (is_local and has_expectation(fact)):
                 self.add(Candidate(fact, cost=0.3))
 
     def mention(self, term: Expr) -> None:
@@ -85,12 +95,23 @@ class Scene:
 
     def atoms_of(self, term: Expr) -> list[Atom]:
         """The unknown numbers in a term or a formula."""
+        if term not in self._atoms_of:
+            self._atoms_of[term] = self._find_atoms(term)
+        return self._atoms_of[term]
+
+    def _find_atoms(self, term: Expr) -> list[Atom]:
         with suppress(*GIVES_UP):
             if term.sort == NUMBER:
                 return unknowns_in(form_with_cases(self.context, term))
             if term.op in (*COMPARISONS, "and", "or", "not"):
                 return [atom for arg in term.args for atom in self.atoms_of(arg)]
         return []
+
+    def as_written(self, poly: Poly) -> Expr:
+        """The term of a form, with each binder as it was written and not in normal form."""
+        binders = (node for node in reversed(self.terms) if node.op in BINDERS)
+        sources = {Linear(self.context).atom(node): node for node in binders}
+        return written(poly).replace(sources, under_binders=False)
 
     def nodes(self, *ops: str) -> list[Expr]:
         """The terms with these operations, one for each normal form."""
@@ -158,6 +179,8 @@ class Scene:
         return len(self.comparisons) + len(self.others) > count
 
     def _relate(self) -> None:
+        if not self.is_new("related", len(self.terms), len(self.atoms)):
+            return
         waiting, self._unrelated = self._unrelated, []
         for candidate in waiting:
             if self._is_related(candidate):
@@ -274,7 +297,11 @@ class Average:
     def informed(self) -> Context:
         """The context at a point, with the cheapest candidates and the signs of integrals taken as true."""
         known = (each for each in self.scene.comparisons if each.cost < 1.5 or each.formula.args[1] == num(0))
-        return self.scene.context.assume(*(each.formula for each in itertools.islice(known, 24)))
+        short = (each.formula for each in known if len(self.scene.atoms_of(each.formula)) < 3)
+        context = self.scene.context
+        for formula in itertools.islice(short, 16):  # one by one, so that a later call shares the work
+            context = context.assume(formula)
+        return context
 
     def signs(self, integral: Expr) -> int:
         """The signs that the body of an integral evidently has."""

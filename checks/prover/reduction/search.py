@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 from ....theory.terms.logic import INEQUALITIES, lift_piecewise
-from ....theory.terms.sorts import NUMBER
+from ....theory.terms.sorts import ADJECTIVES, NUMBER
 from ....theory.terms.tree import COMPARISONS, Expr, call
 from ...kernel.budget import Exhausted
 from ...kernel.goals import Definedness, Goal, Step
@@ -16,6 +16,7 @@ from ...kernel.normal_form.polynomials import GIVES_UP
 from ..attempt import EVIDENT, SearchState
 from ..strategy import Search
 from . import existence, information, logic, scalars
+from .declarations import is_declaration
 from .derivation import Attempt, Derivation, Proof
 from .linear import by_combination
 from .scene import Scene, Source
@@ -82,6 +83,13 @@ SOURCES: tuple[Source, ...] = (
     elementary.elementary,
 )
 LOSSLESS = (information.sigma_algebras, *logic.LOSSLESS, conditioning.known_values)
+PLAIN_SOURCES: tuple[Source, ...] = (
+    instances.instances,
+    orders.swaps,
+    telescopes.telescopes,
+    averages.signs,
+    norms.equations,
+)
 # Each may turn a true goal into a false one.
 TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
     vectors.coordinates,
@@ -181,14 +189,12 @@ class Reduction:
         self.state.spend(0.5)
         if goal.is_evident:
             return [EVIDENT]
-        for tactic in LOSSLESS if has_structure(goal.claim) else ():
-            try:
-                if proof := tactic(self._start(goal, depth)):
-                    return proof
-            except GIVES_UP:
-                return None
         with suppress(*GIVES_UP):
-            return self._by_any_means(self._start(goal, depth))
+            start = self._start(goal, depth)
+            for tactic in LOSSLESS if has_structure(goal.claim) else ():
+                if proof := tactic(Derivation(self, start.goal, depth)):
+                    return start.steps + proof
+            return self._by_any_means(start)
         return None
 
     def _start(self, goal: Goal, depth: int) -> Derivation:
@@ -233,10 +239,20 @@ class Reduction:
             proof := attempt(0.6, evaluation.evaluate) or attempt(0.8, evaluation.bound)
         ):
             return proof
+        lower, has_cases = max(depth - 1, 0), lift_piecewise(claim) != claim
+        is_linear = claim.op in (*INEQUALITIES, "eq") and claim.args[0].sort == NUMBER and not has_cases
+        if is_linear and _is_crowded(goal) and (proof := attempt(0.4, _from_hypotheses)):
+            return proof
         scene = Scene(goal.context, [claim], self.state, SOURCES)
         if not has_structure(claim):
             _mention_neighbours(scene, claim)
-        scene.grow()
+
+        def grow() -> bool:
+            """A scene that is cut short still serves."""
+            room = max((self.state.limit - self.state.work) * 0.4, 60)
+            return bool(self.within(room, lambda: [EVIDENT] * scene.grow()))
+
+        grow()
         if claim.op == "finite":
             for reason in existence.reasons(scene, claim, self._written[-1:]):
                 if proof := attempt(
@@ -247,15 +263,14 @@ class Reduction:
                 return proof
         if claim.op in ("eq", "ne") and claim.args[0].sort.shape:
             return attempt(1, _vectors)
-        lower, has_cases = max(depth - 1, 0), lift_piecewise(claim) != claim
-        if claim.op in (*INEQUALITIES, "eq") and not has_cases:
+        if is_linear:
             for turn in range(2 + (self.state.effort > 0)):
-                if turn and not scene.grow() and turn > 1:
+                if turn and not grow() and turn > 1:
                     break
                 if proof := attempt(0.6, partial(by_combination, scene=scene, nonlinear=turn > 0)):
                     return proof
         elif claim.op != "finite":
-            scene.grow()
+            grow()
         if claim.op not in COMPARISONS:
             for fact in (each for each in scene.others if scene.context.assume(each.formula).truth(claim)):
                 if proof := attempt(0.5, lambda derivation, fact=fact: derivation.derive(fact).finish(0)):
@@ -282,6 +297,25 @@ def _methods(scene: Scene, claim: Expr) -> list[Attempt]:
         with suppress(*GIVES_UP):
             found.extend(tactic(scene, claim))
     return found
+
+
+def _is_crowded(goal: Goal) -> bool:
+    """Whether so many facts are quantified that a first try should leave out the other sources."""
+    facts = [
+        fact
+        for fact in goal.context.facts
+        if fact.op in ADJECTIVES or (fact.op == "forall" and not is_declaration(fact))
+    ]
+    return has_structure(goal.claim) and len(facts) > 2
+
+
+def _from_hypotheses(derivation: Derivation) -> Proof | None:
+    scene = Scene(derivation.context, [derivation.goal.claim], derivation.prover.state, PLAIN_SOURCES)
+    for _ in range(2):
+        scene.grow()
+        if proof := by_combination(derivation, scene, nonlinear=False):
+            return proof
+    return None
 
 
 def _mention_neighbours(scene: Scene, claim: Expr) -> None:

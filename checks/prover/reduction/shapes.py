@@ -32,6 +32,11 @@ def has_structure(term: Expr) -> bool:
     return is_structured(term) or any(map(has_structure, term.args))
 
 
+@lru_cache(maxsize=1 << 12)
+def has_expectation(term: Expr) -> bool:
+    return term.op == "probability" or any(map(has_expectation, term.args))
+
+
 def is_plain(fact: Expr) -> bool:
     """Whether a fact is scalar, and says more than that a variable is an integer, which a context knows."""
     return not has_structure(fact) and not (

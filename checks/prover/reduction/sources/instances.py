@@ -139,8 +139,19 @@ def instances_of(scene: Scene, fact: Candidate) -> Iterator[Candidate]:
 
 
 def instances(scene: Scene) -> Iterator[Candidate]:
+    """Of each fact, those that bring in the fewest new points, until the search tries harder."""
     for fact in scene.facts("forall"):
-        yield from itertools.islice(instances_of(scene, fact), 40)
+        found = list(itertools.islice(instances_of(scene, fact), 40))
+        if found and not (scene.state.effort and scene.round > 1 and scene.outer is None):
+            present = {key for term in scene.terms for key in _points(scene.context, term)}
+            novelty = [len(_points(scene.context, each.formula) - present) for each in found]
+            fewest = min(*novelty, 1 + 9 * scene.state.effort)
+            found = [each for each, count in zip(found, novelty, strict=True) if count == fewest]
+        yield from found
+
+
+def _points(context: Context, term: Expr) -> set[object]:
+    return {(place, key_of(context, arg)) for place, arg in _arguments(term) if arg.sort != OUTCOME}
 
 
 def congruences(scene: Scene) -> Iterator[Candidate]:

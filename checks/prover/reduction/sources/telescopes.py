@@ -36,7 +36,7 @@ def telescopes(scene: Scene) -> Iterator[Candidate]:
         for row in _with_weights(average, rows):
             if not scene.is_new("telescope", where, row):
                 continue
-            yield applying("telescoping", bind(k, written(row)), lo, hi, cost=0.5)
+            yield applying("telescoping", bind(k, inner.as_written(row)), lo, hi, cost=0.5)
             for node in (
                 node for formula in formulas for node in structured_nodes(formula) if node.op == "norm"
             ):
