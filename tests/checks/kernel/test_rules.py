@@ -60,6 +60,7 @@ FORGERIES = {
     "let: half an integer is not one": ("", "floor(n/2) == n/2", "let: t; n/2 | rewrite: n/2; t"),
 
     "rewrite: the equation": ("x >= 2", "x <= 2", "rewrite: x; 2"),
+    "rewrite: the equation both ways": ("x <= 2", "x >= 2", "rewrite: x; 2"),
     "rewrite: the claim": ("x >= 0", "x >= 1", "rewrite: x; x + 0"),
     "rewrite: the terms are defined": ("", "x >= 0", "rewrite: x; sqrt(x)^2"),
 

@@ -100,6 +100,8 @@ FORGERIES = {
         [gt(value_at(f, x), 0)], ge(value_at(f, x), 1), [step("generalize")]),
     "generalize: two formulas get two names": (
         [SOME_LARGE], ALL_LARGE, [step("generalize", SOME_LARGE)]),
+    "generalize: equal vectors are not apart": (
+        [same := eq(u, v)], gt(inner(u - v, u - v), 0), [step("generalize", same)]),
     "generalize: vectors may differ": ([], eq(u, v), [step("generalize")]),
 
     "defined: the terms of a sum": ([], eq(*[summation(k, 0, 3, 1 / k)] * 2), []),
@@ -108,6 +110,9 @@ FORGERIES = {
     "defined: a series": ([], eq(SERIES, SERIES), []),
     "defined: a series of unknowns that a proof brings in": (
         [], finite(some := summation(k, 1, INFINITY, value_at(a, k))), [step("have", eq(some, some))]),
+    "defined: a series of a known vector": ([], eq(*[summation(k, 1, INFINITY, u)] * 2), []),
+    "defined: an empty maximum of unknowns": (
+        [], eq(*[over("maximum", k, call("range", 1, 0), value_at(a, k))] * 2), []),
     "defined: an empty maximum": ([], eq(*[over("maximum", k, call("range", 1, 0), k)] * 2), []),
     "defined: the set of a binder": ([], defined(forall(t, eq(t, t), gt(1 / t, 0))), [step("parts")]),
     "defined: a reversed integral": ([], defined(finite(over("integral", t, call("lebesgue", 1, -1), 1 / t))),
@@ -158,7 +163,11 @@ def test_a_forgery_is_refused(kernel, premise):
 
 def test_a_function_has_no_value_outside_its_interval(kernel):
     on_unit = Kind(f.sort, on=Domain(ZERO, ONE))
-    for term in (value_at(f, 2), over("integral", t, call("lebesgue", 0, 2), value_at(f, t))):
+    for term in (
+        value_at(f, 2),
+        value_at(SLOPE, HALF),
+        over("integral", t, call("lebesgue", 0, 2), value_at(f, t)),
+    ):
         with pytest.raises(Rejected, match=NOT_EVIDENT):
             check(kernel.completed(problem([], eq(term, term), f=on_unit), []))
     check(kernel.completed(problem([], eq(value_at(f, 1), value_at(f, 1)), f=on_unit), []))
@@ -188,10 +197,11 @@ def test_a_fact_about_all_functions_or_measures_is_not_about_what_may_be_neither
         (step("theorem gram", u, v), "wrong sort or number"),
         (step("theorem combination", gt(x, 0), ONE), "wrong sort or number"),
         (step("theorem congruence", x, x, INFINITY), "not a known operation"),
+        (step("induction", Expr("dimension", name="k")), "not an integer"),
         (step("fix"), "not about all points"),
         (step("choose", SOME_LARGE), "and a name"),
     ],
 )
 def test_a_malformed_step_is_refused(forged, refusal):
     with pytest.raises(ArithmeticError, match=refusal):
-        check(Certificate(problem([SOME_LARGE], forall(t, gt(t, x))), "proved", (forged,)))
+        check(Certificate(problem([], forall(t, gt(t, x)), k=Domain(integer=True)), "proved", (forged,)))

@@ -165,6 +165,10 @@ OPERATIONS = {
 def own_step(term, args, depth):
     op = term.op
     if op in OPERATIONS:
+        need(
+            op in ("range", "lebesgue", "neg")
+            or not any(isinstance(x, float) and math.isinf(x) for x in args)
+        )
         return OPERATIONS[op](*args)
     if op == "zero":
         return np.zeros([2] * len(term.sort.shape))

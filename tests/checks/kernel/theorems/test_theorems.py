@@ -99,7 +99,7 @@ def adjectives(op, functions, sets, constants=None):
     return [call(op, *row) for row in rows(functions, sets, *([constants] if constants else []))]
 
 
-MEASURES = [counting(1, 3), counting(3, 0), counting(1, 0), counting(1, OO), call("counting", FEW)]
+MEASURES = [counting(1, 3), counting(2, 0), counting(1, 0), counting(1, OO), call("counting", FEW)]
 MEASURES += [call("lebesgue", *ends) for ends in ((0, 2), (2, 0), (1, 1), (0, OO), (OO, 0), (0, -OO))]
 DECAY = exp(-k * k)
 AVERAGES = [
@@ -107,6 +107,7 @@ AVERAGES = [
     *((0, 1, average(m, DECAY), -1, average(n, DECAY)) for m in MEASURES[:4] for n in MEASURES[:4]),
     *((c, 1, average(m, -c)) for m in MEASURES for c in (1, 0)),
     *rows([-1, 0, -2], [1, -1], expectation(X)),
+    (-1, 1, expectation(num(1))),
     *rows([-5, -6], u, total(1, 1, k * u)),
     (0, 1, product(1, 2, k)),
     (0, 1, total(1, 3, k), -1, product(1, 3, k)),
@@ -164,8 +165,8 @@ TERMS = {
                          call("increasing", ramp, REALS)], [0, 1, 2]),
     "congruence": rows([x + 1, total(1, 2, k * x)], x, [2, 3]),
     "combination": [
-        *rows([op(x, c) for op in (gt, ge, eq, le) for c in (2, 3)], [1, 0, -1, HALF],
-              [ge(x, 2), gt(x, 1), eq(x, 2), gt(x, 3), eq(x, 3), le(x, 3), gt(x, 2)]),
+        *rows([op(x, c) for op in (gt, ge, eq, le) for c in (1, 2, 3)], [1, 0, -1, HALF],
+              [ge(x, 1), ge(x, 2), gt(x, 1), eq(x, 2), gt(x, 3), eq(x, 3), le(x, 3), gt(x, 2)]),
         *rows(gt(x, 2), [0, 1], [ge(x, 2), gt(3, 2)], [0, 1], [ge(x, 2), gt(3, 2)]),
         (ge(x, 3), 1, ge(x, 2), -1, gt(3, 2)),
         *rows([eq(call("inner", u, u), 5), gt(call("inner", u, v), 0)], u, [eq(u, u), eq(v, u), gt(x, 0)]),
@@ -206,6 +207,18 @@ TERMS = {
         (total(1, 3, 1), total(1, 1, 1), total(1, 3, 1), 1),
         (total(1, 3, 1), total(1, 3, 1), total(1, 1, 1), 1),
     ],
+    "hoelder": [
+        *((average(m, c), average(m, a), average(m, b), share)
+          for m in (counting(1, 2), call("lebesgue", 2, 0), call("lebesgue", 0, 2))
+          for c, a, b in ((k, k, k), (-k, 1, 1), (k * k, k, 1), (1 / k, k, 1), (0, -1, 1), (0, 1, -1),
+              (1, 1, k))
+          for share in (HALF, HALF / 2, 2, -1)),
+        (total(1, 2, k * k), total(1, 2, 1), total(1, 2, k), -1),
+        (total(1, 2, 1), total(1, 2, 1), total(1, 1, 1), HALF),
+        (total(1, 2, 1), total(1, 1, 1), total(1, 2, 1), HALF),
+    ],
+    "reorder": rows([summation(i, 1, 3, total(1, i, i * k)), summation(i, 1, 3, total(1, 3, i * k))],
+                    [total(1, 3, summation(i, lo, 3, body)) for lo in (k, 1) for body in (i * k, i)]),
     "triangle_for_averages": rows([total(1, 2, k * u), integral(2, 0, u), integral(0, 2, u), total(1, 2, A)],
                                   [total(1, 2, 3 * k), total(1, 2, 1), integral(2, 0, 3), integral(0, 2, 1),
                                    total(1, 1, 3 * k)]),
