@@ -10,7 +10,7 @@ from ....theory.terms.binders import (
     over,
     value_at,
 )
-from ....theory.terms.tree import INFINITY, Expr, call
+from ....theory.terms.tree import INFINITY, Expr, call, joined
 from ..derivatives import is_continuous
 from ..goals import require
 from .forms import has_value, opened, pairing, throughout, with_body
@@ -21,7 +21,7 @@ def _with_ends(integral: Expr, t: Expr, *formulas: Expr) -> Expr:
     ends = integral.args[0].args
     require(integral.args[0].op == "lebesgue" and not any(map(is_infinite, ends)), "it takes finite ends")
     between = call("and", call("ge", t, call("min", *ends)), call("le", t, call("max", *ends)))
-    return over("forall", t, bind(t, between), call("and", *formulas))
+    return over("forall", t, bind(t, between), joined("and", formulas))
 
 
 def continuous_bound(statement: Expr, bound: Expr, *adjectives: Expr) -> list[Expr]:
