@@ -1,4 +1,4 @@
-"""The rules that give an integral or a series its value by a primitive F, or show that it has none.
+"""The rules that give an integral or a series a value: by a primitive F, by comparison, or in balls.
 
 Each takes the statement that the term exists, and most take F as a function.
 """
@@ -6,8 +6,9 @@ Each takes the statement that the term exists, and most take F as a function.
 from fractions import Fraction
 from functools import lru_cache
 
+from ...numerics.enclosure.errors import ToleranceError, Unbounded
 from ...theory.errors import InputError
-from ...theory.terms.binders import contains, fresh, is_infinite, region, value_at
+from ...theory.terms.binders import fresh, is_infinite, value_at
 from ...theory.terms.functions import is_whole
 from ...theory.terms.tree import INFINITY, Expr, call
 from .budget import tally
@@ -98,47 +99,46 @@ def convergence(goal: Goal, step: Step) -> Premises:
     ]
 
 
-def divergence(goal: Goal, step: Step) -> Premises:
-    """There is no value if c times the body is at least F' from lo to hi, where F gains without bound.
-
-    The step names c, lo and hi, and the end at which F is infinite. A series has its k-th term from k to k +
-    1.
-    """
-    side, node, x, primitive = _read(goal, step, 5)
-    (c, lo, hi), lower = step.terms[2:], step.text == "lower"
-    segment = _between(goal, x, primitive, lo, hi, "()")
-    vanishing = _between(goal, x, call("exp", primitive if lower else -primitive), lo, hi, "()")
-    smooth, slope = segment.slope(1)
-    inside, k = segment.inside, x
-    if node.args[0].op == "counting":
-        k = fresh("k", inside.variables.union(*(term.variables for term in step.terms)))
-        inside = inside.assume(is_whole(k), call("le", k, x), call("lt", x, k + 1))
-    limit = call("eq", vanishing.at_end(lower)[1], 0)
-    side += [each for term in (c, lo, hi, limit) if not is_infinite(term) for each in goal.defining(term)]
-    side += [*smooth, *_in_order(goal, lo, hi), goal.towards(limit), Goal(inside, contains(region(node), k))]
-    above = Goal(inside, call("le", slope, c * value_at(node.args[1], k)))
-    return side, [above, goal.given(call("not", step.terms[0]))]
-
-
 @lru_cache(maxsize=1 << 8)
-def enclosed(node: Expr) -> tuple[Fraction, Fraction]:
-    """Bounds on a sum or an integral that has no variables."""
+def _enclosed(node: Expr, bits: int) -> tuple[Fraction, Fraction] | str | None:
+    """None if it diverges, and else its bounds, or the reason why there are none."""
     from ...numerics.enclosure.sums.terms import evaluate_binders  # most proofs do without its imports
 
     try:
-        value = evaluate_binders(node, {}, _BITS, _CELLS)
-    except InputError as error:
-        raise Rejected(f"it cannot be enclosed: {error}") from None
+        value = evaluate_binders(node, {}, bits, _CELLS)
+    except Unbounded:
+        return None
+    except (InputError, ToleranceError) as error:
+        return str(error)
     return value.lo, value.hi
+
+
+def is_constant(node: Expr) -> bool:
+    """Whether it is a sum or an integral of a formula with no parameters."""
+    binders = sum(part.op == "lambda" for part in node.nodes(under_binders=True))
+    return node.op == "integral" and not node.variables and binders == 1
+
+
+def enclosed(node: Expr) -> tuple[Fraction, Fraction]:
+    """Bounds on such a constant."""
+    require(is_constant(node), "it takes a sum or an integral of a formula with no parameters")
+    tally(_CELLS / 10)
+    if not isinstance(found := _enclosed(node, _BITS), tuple):
+        raise Rejected(f"it cannot be enclosed: {found or 'it diverges'}")
+    return found
+
+
+def diverges(node: Expr) -> bool:
+    """Whether it is such a constant, and certainly has no value."""
+    tally(5)
+    return is_constant(node) and _enclosed(node, 2) is None
 
 
 def enclosure(goal: Goal, step: Step) -> Premises:
     """A sum or an integral of a formula with no parameters lies between two rationals, by ball arithmetic."""
     require(len(step.terms) == 3 and step.terms[0].op == "finite", "it takes a statement and two bounds")
     (node,), (lo, hi) = step.terms[0].args, step.terms[1:]
-    require(node.op == "integral" and not node.variables and lo.op == hi.op == "num", "it takes constants")
-    require(sum(part.op == "lambda" for part in node.nodes(under_binders=True)) == 1, "it is nested")
-    tally(_CELLS / 10)
+    require(lo.op == hi.op == "num", "the bounds must be rationals")
     least, most = enclosed(node)
     require(lo.number <= least and most <= hi.number, "the bounds were not confirmed")
     return [*goal.defining(step.terms[0])], [

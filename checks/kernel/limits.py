@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -46,6 +47,10 @@ class Limits:
 
     def limit(self, poly: Poly) -> Poly:
         """The limit, which must be finite."""
+        fuel, self.fuel = self.fuel, 0
+        with suppress(ArithmeticError):  # the leading terms are often enough, and much cheaper
+            return self._value(self._germ(poly))
+        self.fuel, self._germs = fuel, {}
         return self._value(self._germ(poly))
 
     def _value(self, germ: _Germ) -> Poly:

@@ -145,14 +145,10 @@ def _described(goal: Goal, step: Step) -> str | None:
             return f"{claim}: by ball arithmetic" + (f" on {count} boxes" if count > 1 else "")
         case "compute":
             return f"{claim}: in exact or ball arithmetic"
-        case "antiderivative" | "telescoping_series" | "divergence":
-            verb = {"a": "has the antiderivative", "t": "telescopes, with", "d": "diverges like"}[
-                step.rule[0]
-            ]
-            primitive = step.terms[1]
-            return (
-                f"{short(step.terms[0].args[0])} {verb} {short(value_at(primitive, parameter_of(primitive)))}"
-            )
+        case "antiderivative" | "telescoping_series":
+            primitive = short(value_at(step.terms[1], parameter_of(step.terms[1])))
+            verb = "has the antiderivative" if step.rule == "antiderivative" else "telescopes, with"
+            return f"{short(step.terms[0].args[0])} {verb} {primitive}"
         case "enclosure":
             return f"{short(step.terms[0].args[0])} is about {float(step.terms[1].number):.7g}: by ball arithmetic"
         case "theorem":

@@ -15,10 +15,11 @@ from ....theory.terms.functions import is_whole
 from ....theory.terms.logic import conjuncts
 from ....theory.terms.sorts import NUMBER, OUTCOME, Sort
 from ....theory.terms.tree import FALSE, INFINITY, TRUE, Expr, call, num
+from ..calculus import diverges
 from ..goals import require
 from .arithmetic import ONE, ZERO, add, cases, connective, implication, mul, power, scalar, sub
 from .matrices import built, entrywise, flat, times
-from .scope import Function, Scope
+from .scope import Divergent, Function, Scope
 
 _MOST_POINTS = 3000
 
@@ -144,6 +145,8 @@ def _existing(scope: Scope, term: Expr) -> Expr:
     """A term that is left as it is, and whose body has values."""
     where = term.args[0].args[0] if term.args[0].op == "counting" else term.args[0]
     if where.op != "range" or any(map(is_infinite, where.args)):
+        if scope.is_explicit and not scope.guards and diverges(term):
+            raise Divergent(term)
         scope.need(call("finite", term))
     return term
 

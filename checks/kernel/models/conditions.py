@@ -67,6 +67,7 @@ def admitted(problem: Problem, point: Point, choose: Choice) -> Unfolding:
             f"the value of {name} is not constant",
         )
     scope = Scope({*wanted, *problem.definitions}, choose)
+    scope.is_explicit = not any(sort.parts for sort in wanted.values())
     try:
         unfolding = interpret(problem, point, scope, {})
         Recursion(unfolding, {name: problem.over[name].values for name in recursive}).justify()

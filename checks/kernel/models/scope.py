@@ -31,6 +31,10 @@ class Undefined(ArithmeticError):
         self.node = node
 
 
+class Divergent(Undefined):
+    """That term is a series or an integral."""
+
+
 class Scope:
     """Outside all guards, a term is a constant. Under them it may mention the variables that they opened."""
 
@@ -41,6 +45,8 @@ class Scope:
         """The probability of each outcome."""
         self.window: tuple[int, int] | None = None
         """The indices between which a sequence may change its formula. It only guides how ranges are cut."""
+        self.is_explicit = False
+        """Whether no function is unknown. Otherwise a sum may be taken to exist, so none counts as divergent."""
         self.guards: tuple[Expr, ...] = ()
         self.facts: list[Expr] = []
         """Bounds on the terms that stand for what is not computed. They hold at all values of the variables."""

@@ -23,7 +23,7 @@ from ..normal_form.laws import is_scalar
 from . import adjectives, binders, matrices, probability
 from .arithmetic import ONE, ZERO, cases, connective, div, scalar
 from .matrices import built, entrywise, flat
-from .scope import Function, Scope
+from .scope import Divergent, Function, Scope
 from .slopes import slope
 from .values import NUMBERING
 
@@ -79,9 +79,8 @@ class Unfolding:
                 return self._connective(op, term.args, around)
             case "piecewise":
                 return self._piecewise(term, around)
-            case "finite" if term.args[0].op == "integral":  # it is never found to be false
-                self.value(term.args[0], around)
-                return TRUE
+            case "finite" if term.args[0].op == "integral":
+                return self._converges(term.args[0], around)
         require(op not in ("finite", "defined"), f"{op} is not computed in a model")
         args = [self.value(arg, around) for arg in term.args]
         if (needed := _requirement(term)) is not None:
@@ -144,6 +143,15 @@ class Unfolding:
             adjectives.establish(scope, op, term.args[0].sort, *args)
             return TRUE
         raise Rejected(f"{op} is not computed in a model")
+
+    def _converges(self, integral: Expr, around: Environment) -> Expr:
+        try:
+            self.value(integral, around)
+        except Divergent:
+            parts = (node for arg in integral.args for node in arg.nodes(under_binders=True))
+            require(all(node.op != "integral" for node in parts), "it may be a part that diverges")
+            return FALSE
+        return TRUE
 
     def _connective(self, op: str, args: tuple[Expr, ...], around: Environment) -> Expr:
         found: list[Expr] = []

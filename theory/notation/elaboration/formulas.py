@@ -22,7 +22,7 @@ _SEPARATORS = {
 @rule("chain")
 def _chain(reader: Reader, node: Node) -> Expr:
     parts = node.parts
-    if any(has_order(reader, side) for side in parts[::2]) or any(
+    if any(_is_infinity(side) or has_order(reader, side) for side in parts[::2]) or any(
         s.text not in COMPARISONS for s in parts[1::2]
     ):
         return joined(
@@ -40,11 +40,17 @@ def _link(reader: Reader, node: Node) -> Expr:
     left, sign, right = node.parts
     if has_order(reader, left) or has_order(reader, right):
         return RULES["order"](reader, node)
+    if sign.text == "lt" and _is_infinity(right) and (term := reader.value(left)).op in ("integral", "sup"):
+        return Expr("finite", term)
     if sign.text in COMPARISONS:
         return _compared(reader, node.parts, reader.value(left), reader.value(right))
     if special := RULES.get(f"relation {sign.text}"):
         return special(reader, node)
     raise refusal(sign)
+
+
+def _is_infinity(node: Node) -> bool:
+    return node.kind == "constant" and node.text == "oo"
 
 
 def _compared(reader: Reader, link: Sequence[Node], x: Expr, y: Expr) -> Expr:

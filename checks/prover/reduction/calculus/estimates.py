@@ -6,15 +6,16 @@ An estimate is a candidate that compares one of them with a term: its value, or 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from .....theory.terms.binders import is_finite_range, region
-from .....theory.terms.logic import POSITIVE
+from .....theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE
 from .....theory.terms.tree import TRUE, Expr, Operand, call, joined, lift, num
 from ....kernel.goals import Goal, Step
 from ....kernel.normal_form.context import Context
 from ....kernel.rules import premises
 from ..derivation import Candidate, applying, theorem
-from ..shapes import is_plain
+from ..shapes import has_structure, is_plain
 from .integrand import Integrand
 
 Link = tuple[Operand, Candidate]
@@ -71,3 +72,16 @@ def by_linearity(f: Integrand, parts: Sequence[tuple[Expr, Candidate]], op: str 
 
 def seems_at_most(f: Integrand, a: Expr, b: Expr) -> bool:
     return bool(f.context.truth(call("le", a, b))) or not f.seen(a - b) & POSITIVE
+
+
+def least_margin(f: Integrand, margin: Expr, estimates: Sequence[Candidate]) -> Expr | None:
+    """A term with some estimates put in, if that leaves a formula that seems to be no larger."""
+    at = {each.formula.args[0]: estimate_of(each) for each in estimates}
+    if has_structure(worst := margin.replace(at)):
+        return None
+    for bound in (each.formula for each in estimates if each.formula.op != "eq"):
+        node, value = bound.args
+        looser = value + (abs(value) + Fraction(1, 100)) / (100 if bound.op == "le" else -100)
+        if f.seen(margin.replace(at | {node: looser}) - worst) & ~NOUGHT != NEGATIVE:
+            return None
+    return worst

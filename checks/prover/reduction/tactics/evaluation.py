@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import itertools
 from contextlib import suppress
-from fractions import Fraction
 from functools import partial
 
-from .....theory.terms.logic import INEQUALITIES, NEGATIVE, NOUGHT, POSITIVE, negation, oriented
+from .....theory.terms.logic import INEQUALITIES, NEGATIVE, POSITIVE, negation, oriented
 from .....theory.terms.tree import Expr, call, num
 from ....kernel.goals import Step
 from ....kernel.normal_form.polynomials import GIVES_UP
 from ...solving import collect
 from ..calculus.bounds import bounds_of, further_bounds_of
-from ..calculus.estimates import by_linearity, estimate_of
+from ..calculus.estimates import by_linearity, estimate_of, least_margin
 from ..calculus.integrand import Integrand, is_explicit
 from ..calculus.primitives import slope
 from ..calculus.values import by_antiderivative, doubtful_cut, value_of
@@ -63,16 +62,8 @@ def bound(derivation: Derivation) -> Proof | None:
 
 
 def _suffice(f: Integrand, margin: Expr, bounds: tuple[Candidate, ...]) -> bool:
-    """Whether, on samples, the margin is not negative at the bounds, and falls as they are loosened."""
-    at = {each.formula.args[0]: estimate_of(each) for each in bounds}
-    if has_structure(worst := margin.replace(at)) or f.seen(worst) & NEGATIVE:
-        return False
-    for each in bounds:
-        node, value = each.formula.args
-        looser = value + (abs(value) + Fraction(1, 100)) / (100 if each.formula.op == "le" else -100)
-        if f.seen(margin.replace(at | {node: looser}) - worst) & ~NOUGHT != NEGATIVE:
-            return False
-    return True
+    worst = least_margin(f, margin, bounds)
+    return worst is not None and not f.seen(worst) & NEGATIVE
 
 
 def _bounded(start: Derivation, bounds: tuple[Candidate, ...]) -> Proof:
