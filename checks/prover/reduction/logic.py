@@ -165,7 +165,11 @@ def indicators(derivation: Derivation) -> Proof | None:
             part in derivation.context.facts for part in conjuncts(condition)
         ):
             return derivation.have(branch).finish()
-    return derivation.branch(Step("cases", (test,)))
+
+    def first(goal: Goal) -> Proof:
+        return Derivation(derivation.prover, goal, derivation.depth).have(then).finish()
+
+    return derivation.apply(Step("cases", (test,)), by=first).have(otherwise).finish()
 
 
 def kinks(derivation: Derivation) -> Proof | None:

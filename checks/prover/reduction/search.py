@@ -117,6 +117,8 @@ class Reduction:
         self.state, self.search = state, Search(state)
         self._proofs: dict[object, Proof] = {}
         self._failures: dict[object, tuple[int, int]] = {}
+        self._cut_short: set[object] = set()  # the failures in which some attempt ran out of work
+        self._cuts = 0
         self._path: list[object] = []
         self._written: list[Expr] = []  # the terms whose definedness is being shown
         self._divisors: list[Expr] = []  # those that a step needed, and that may be 0
@@ -139,14 +141,17 @@ class Reduction:
             or key in self._path
             or len(self._path) > _DEEPEST
         ):
+            self._cuts += key in self._cut_short
             return None
         self._path.append(key)
+        cuts = self._cuts
         try:
             proof = self._attack(goal, depth)
         finally:
             self._path.pop()
         if proof is None:
             self._failures[key] = strength
+            self._cut_short |= {key} if self._cuts > cuts else set()
         else:
             self._proofs[key] = proof
         return proof
@@ -162,8 +167,9 @@ class Reduction:
         return proofs
 
     def forget_failures(self) -> None:
-        """They may only have run out of work."""
-        self._failures.clear()
+        """Those that may only have run out of work."""
+        while self._cut_short:
+            self._failures.pop(self._cut_short.pop())
 
     def prove_scalar(self, goal: Goal, work: float) -> Proof | None:
         return self.within(
@@ -181,6 +187,7 @@ class Reduction:
         except Exhausted:
             if state.work > limit:
                 raise
+            self._cuts += 1
             return None
         finally:
             state.limit = limit

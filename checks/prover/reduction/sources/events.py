@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .....theory.terms.binders import indicator, is_finite_range, over, value_at
-from .....theory.terms.logic import negation
+from .....theory.terms.logic import INEQUALITIES, negation, oriented
 from .....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, call, joined, num
 from ....kernel.normal_form.context import Context
 from ....kernel.theorems.forms import with_body
@@ -57,6 +57,23 @@ def events(scene: Scene) -> Iterator[Candidate]:
             yield Candidate(call("eq", joined("add", [*cells.values()]), 1), cost=1.5)
             yield from (Candidate(call("ge", part, 0), cost=1.5) for part in cells.values())
     yield from _union_bounds(scene)
+    yield from _truncations(scene)
+
+
+def _truncations(scene: Scene) -> Iterator[Candidate]:
+    """Where a variable passes a level and its second moment is written, its parts on the two sides."""
+    for average in scene.averages():
+        bodies = [average.body(each) for each in average.integrals if not scene.terms[each]]
+        for mark in (body for body in bodies if is_indicator(body) and body.args[0].op in INEQUALITIES):
+            moving = [side for side in mark.args[0].args if average.x.name in side.variables]
+            if len(moving) == 1 and moving[0] ** 2 in bodies and scene.is_new("truncation", mark):
+                part = with_body(average.integrals[0], average.x, moving[0] * mark)
+                scene.terms[part] = 1
+                average.include(part)
+                excess = oriented(mark.args[0])[0]
+                average.scene.add(Candidate(call("ge", mark * excess, 0)))
+                average.scene.add(Candidate(call("le", (1 - mark) * excess, 0)))
+    yield from ()
 
 
 def _union_bounds(scene: Scene) -> Iterator[Candidate]:

@@ -76,7 +76,7 @@ def isolated(scene: Scene, claim: Expr) -> Iterator[Attempt]:
             continue
         poly, (name,) = as_variables(context, scene.taken, target, atoms)
         for root, sense in itertools.islice(roots(scene.signed, poly, name.name), 1):
-            if sense:
+            if sense and all(part.op not in ("integral", "product") for part in root.expr.nodes()):
                 formula = call(("g" if sense > 0 else "l") + claim.op[1], node, written(root))
                 yield partial(_isolating, formula)
 
