@@ -16,6 +16,7 @@ from ...verdict import Status, Verdict
 from ..attempt import SearchState
 from ..statements import conditions, show
 from ..verdicts import grant
+from ..witnesses.estimates import estimated_counterexamples
 from ..witnesses.refutation import Refutation
 from .derivation import Proof
 from .search import Reduction
@@ -60,6 +61,8 @@ class _Run:
         if declared is not None:
             yield from self.models.declared(declared)
         for level, (depth, effort, limit) in enumerate(ROUNDS):
+            for point in estimated_counterexamples(self.problem, self.goals[-1]) if level == 1 else ():
+                yield from self.models.declared(point)
             yield from self.models.counterexamples(level, HUNTS[level] * self.share)
             if level:
                 yield from self.models.noticed(UNDEFINED, 3, 400)

@@ -15,7 +15,7 @@ from ....theory.terms.logic import INEQUALITIES, at_least_zero, conjuncts, orien
 from ....theory.terms.tree import Expr
 from ...kernel.budget import Exhausted
 from ...kernel.checker import REFUTED, status_at
-from ...kernel.goals import Goal
+from ...kernel.goals import Definedness, Goal
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Point, Problem
 from ..attempt import SearchState
@@ -30,12 +30,12 @@ from .points import descend, exact_points, simplest
 _MOST_NODES, _MOST_CHOICES, _WORK = 3, 12, 600
 
 
-def estimated_counterexamples(problem: Problem, goal: Goal, seed: int) -> list[Point]:
+def estimated_counterexamples(problem: Problem, goal: Goal | Definedness) -> list[Point]:
     """Points at which the claim fails even with the most favourable estimates. Only numbers may be unknown."""
     plain = all(isinstance(where, Domain) for where in problem.over.values())
-    if not plain or not problem.over or any(map(has_structure, goal.context.facts)):
+    if not plain or not problem.over or not isinstance(goal, Goal) or any(map(has_structure, goal.context.facts)):
         return []
-    state = SearchState(seed)
+    state = SearchState(0)
     state.limit = _WORK
     with suppress(Exhausted, *GIVES_UP), state.charged():
         claims = (each for part in conjuncts(goal.claim) for each in _weaker(state, goal.towards(part)))
