@@ -28,6 +28,11 @@ def _expectation(mean: Expr, measures: str, *others: Expr) -> tuple[Expr, Expr]:
     return x, body
 
 
+def _existing(statement: Expr) -> Expr:
+    require(statement.op == "finite", "it takes the statement that an expectation exists")
+    return statement.args[0]
+
+
 def _of(x: Expr, term: Expr) -> Expr:
     """The sigma-algebra that a term in the outcome x generates."""
     return call("generated", bind(x, term))
@@ -109,8 +114,7 @@ def orthogonal_sum(statement: Expr, scale: Expr, terms: Expr, where: Expr) -> li
 
     The statement is that the left side exists, and ``terms`` takes an index and an outcome to D.
     """
-    require(statement.op == "finite", "it takes the statement that an expectation exists")
-    x, body = _expectation(whole := statement.args[0], "probability", scale, terms, where)
+    x, body = _expectation(whole := _existing(statement), "probability", scale, terms, where)
     require(body.op == "pow" and body.args[1] == num(2), "it takes the expectation of a square")
     require(is_finite_range(where), "it takes finitely many terms")
     base = body.args[0].args[0] if body.args[0].op in ("norm", "abs") else body.args[0]
@@ -147,12 +151,12 @@ def _factors(whole: Expr, factors: Expr, where: Expr, *others: Expr) -> tuple[Ex
     return x, k, factor, earlier, throughout(whole, x, stated)
 
 
-def independent_product(whole: Expr, factors: Expr, where: Expr) -> list[Expr]:
+def independent_product(statement: Expr, factors: Expr, where: Expr) -> list[Expr]:
     """The expectation of a product is the product of expectations, if each factor is independent of the past.
 
-    ``factors`` takes an index and an outcome to a number.
+    The statement is that the left side exists, and ``factors`` takes an index and an outcome to a number.
     """
-    x, k, factor, earlier, is_product = _factors(whole, factors, where)
+    x, k, factor, earlier, is_product = _factors(whole := _existing(statement), factors, where)
     mean = with_body(whole, x, factor)
     return [
         over("forall", k, where, has_value(mean)),
@@ -162,12 +166,12 @@ def independent_product(whole: Expr, factors: Expr, where: Expr) -> list[Expr]:
     ]
 
 
-def supermartingale(whole: Expr, factors: Expr, where: Expr, pasts: Expr, bounds: Expr) -> list[Expr]:
+def supermartingale(statement: Expr, factors: Expr, where: Expr, pasts: Expr, bounds: Expr) -> list[Expr]:
     """E[f_m ... f_n] <= b_m ... b_n, if each f_k >= 0 has a mean of at most b_k given the earlier ones.
 
     ``pasts`` takes k to the sigma-algebra that is given, and ``bounds`` to b_k.
     """
-    x, k, factor, earlier, is_product = _factors(whole, factors, where, pasts, bounds)
+    x, k, factor, earlier, is_product = _factors(whole := _existing(statement), factors, where, pasts, bounds)
     past, bound = value_at(pasts, k), value_at(bounds, k)
     mean = Expr("integral", call("conditional", past, x), bind(x, factor))
     each = call("and", call("ge", factor, 0), call("le", mean, bound))

@@ -85,6 +85,11 @@ def reasons(scene: Scene, statement: Expr, around: Sequence[Expr]) -> Iterator[C
             if key_of(context, call("gradient", fact.formula.args[0])) == key_of(context, term.args[0]):
                 yield fact.then("gradient_exists", fact.formula, term.args[1])
     sources = list(mentioned(scene, term))
+    sources += [
+        each
+        for each in scene.comparisons
+        if each.steps and each.steps[-1].text == "same_law" and term not in each.steps[-1].terms
+    ]
     wanted = key_of(context, term)
     yield from (
         each

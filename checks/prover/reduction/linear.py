@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from ....theory.terms.tree import TRUE, Expr
 from ...kernel.goals import Goal
-from ...kernel.normal_form.polynomials import ONE, ZERO, Atom, Monomial, Poly, canonical, total
+from ...kernel.normal_form.polynomials import HALF, ONE, ZERO, Atom, Monomial, Poly, canonical, total
 from .columns import Column, columns_of, margin, rows_of
 from .derivation import Candidate, Derivation, Proof, applying
 from .elimination import is_zero, solve
@@ -76,11 +76,7 @@ def by_combination(derivation: Derivation, scene: Scene, *, nonlinear: bool) -> 
         if found is None and nonlinear and claim.op != "eq":
             found = _with_squares(scene, target, columns, parameters)
         if found and claim.op in ("lt", "gt") and not _is_strict(found, target):
-            keen = [
-                replace(c, cost=0.01) if c.candidate and c.candidate.formula.op in ("lt", "gt") else c
-                for c in columns
-            ]
-            found = _combination(scene, target, keen, parameters, exact=False)
+            found = _strictly(scene, target, columns, parameters)
         if found is None or (claim.op in ("lt", "gt") and not _is_strict(found, target)):
             return None
         trial = Derivation(derivation.prover, derivation.goal, derivation.depth)
@@ -90,6 +86,20 @@ def by_combination(derivation: Derivation, scene: Scene, *, nonlinear: bool) -> 
                 break
         else:
             return derivation.steps + _concluded(trial, found)
+    return None
+
+
+def _strictly(scene: Scene, target: Poly, columns: list[Column], parameters: Parameters) -> Weighted | None:
+    """A combination that takes some strict fact."""
+    strict = [c for c in columns if c.candidate and c.candidate.formula.op in ("lt", "gt")]
+    keen = [replace(c, cost=0.01) if c in strict else c for c in columns]
+    if (found := _combination(scene, target, keen, parameters, exact=False)) and _is_strict(found, target):
+        return found
+    for column in strict[:4]:
+        if (
+            rest := _combination(scene, target - column.poly * HALF, keen, parameters, exact=False)
+        ) is not None:
+            return [(ONE * HALF, column), *rest]
     return None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ....theory.terms.binders import EXTREMA, is_finite_range, region
+from ....theory.terms.binders import EXTREMA, contains, is_finite_range, region
 from ....theory.terms.logic import INEQUALITIES, NEGATIVE, POSITIVE, conjuncts, lift_piecewise, negation
 from ....theory.terms.sorts import DIMENSION, NUMBER
 from ....theory.terms.tree import COMPARISONS, Expr, call
@@ -136,6 +136,17 @@ def short_ranges(derivation: Derivation) -> Proof | None:
     return None
 
 
+def gradients(derivation: Derivation) -> Proof | None:
+    """The gradient of a function that is declared to have one exists."""
+    claim = derivation.goal.claim
+    if claim.op == "finite" and (term := claim.args[0]).op == "apply" and term.args[0].op == "gradient":
+        for fact in derivation.context.facts:
+            if fact.op in ("differentiable", "smooth") and fact.args[0] == term.args[0].args[0]:
+                if derivation.context.truth(contains(fact.args[1], term.args[1])):
+                    return derivation.theorem("gradient_exists", fact, term.args[1]).finish(0)
+    return None
+
+
 def declared_ranges(derivation: Derivation) -> Proof | None:
     """Take up what the declarations say of the unknown values in the claim, such as their signs."""
     claim, count = derivation.goal.claim, len(derivation.context.facts)
@@ -188,6 +199,7 @@ def kinks(derivation: Derivation) -> Proof | None:
 Tactic = Callable[[Derivation], Proof | None]
 LOSSLESS: tuple[Tactic, ...] = (
     quantifiers,
+    gradients,
     connectives,
     existing,
     parameters,

@@ -38,10 +38,23 @@ from .sources import (
     norms,
     orders,
     products,
+    random_sums,
     sums,
     telescopes,
 )
-from .tactics import alike, convexity, evaluation, induction, means, pointwise, suprema, tails, tower, vectors
+from .tactics import (
+    alike,
+    concentration,
+    convexity,
+    evaluation,
+    induction,
+    means,
+    pointwise,
+    suprema,
+    tails,
+    tower,
+    vectors,
+)
 
 SOURCES: tuple[Source, ...] = (
     instances.instances,
@@ -51,9 +64,10 @@ SOURCES: tuple[Source, ...] = (
     extrema.upper_bounds,
     conditioning.conditional_means,
     conditioning.vector_means,
+    conditioning.given_events,
     independence.indicators,
     independence.products,
-    independence.sums,
+    random_sums.moments,
     independence.laws,
     products.products,
     coordinates.expansions,
@@ -82,7 +96,12 @@ SOURCES: tuple[Source, ...] = (
     norms.equations,
     elementary.elementary,
 )
-LOSSLESS = (information.sigma_algebras, *logic.LOSSLESS, conditioning.known_values)
+LOSSLESS = (
+    information.sigma_algebras,
+    *logic.LOSSLESS,
+    conditioning.known_values,
+    conditioning.iterated_means,
+)
 PLAIN_SOURCES: tuple[Source, ...] = (
     instances.instances,
     orders.swaps,
@@ -96,10 +115,12 @@ TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
     suprema.least_bounds,
     convexity.subgradients,
     tails.tail_integrals,
+    concentration.moments,
     pointwise.exchanges,
     alike.isolated,
     pointwise.pointwise,
     tower.tower,
+    concentration.tails,
     means.means,
     alike.factors,
     induction.induction,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from .....theory.terms.binders import bind, parameter_of, value_at
+from .....theory.terms.binders import BINDERS, bind, parameter_of, value_at
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import COMPARISONS, Expr, call
+from .....theory.terms.tree import COMPARISONS, Expr, call, num
 from ....kernel.goals import Step
 from ....kernel.normal_form.context import Context
 from ....kernel.normal_form.polynomials import ONE, Poly
@@ -14,7 +14,7 @@ from ...solving import collect
 from ..derivation import Candidate, Derivation, Proof, applying
 from ..information import are_independent, generated, has_independence, is_known
 from ..scene import Average, Scene
-from ..shapes import as_poly, form_with_cases, structured_nodes, written
+from ..shapes import as_poly, form_with_cases, is_expectation, is_indicator, structured_nodes, written
 
 _MOST_FACTORS = 12
 
@@ -25,8 +25,9 @@ def is_conditional(node: Expr) -> bool:
 
 def _known_parts(context: Context, x: Expr, term: Expr, known: Expr) -> Iterator[Expr]:
     if x.name in term.variables and term != x:
-        is_value = not term.loose and (term.sort == NUMBER or term.sort.shape or term.op == "apply")
-        if is_value and is_known(context, x, term, known):
+        generators = (value_at(each, x) for each in known.args)
+        is_value = term.op in BINDERS or x in term.args or (known.op == "generated" and term in generators)
+        if is_value and not term.loose and term.op != "conditional" and is_known(context, x, term, known):
             yield term
         else:
             yield from (part for arg in term.args for part in _known_parts(context, x, arg, known))
@@ -51,7 +52,33 @@ def known_values(derivation: Derivation) -> Proof | None:
     for mean in filter(is_conditional, structured_nodes(claim)) if claim.op in COMPARISONS else ():
         if (found := _simplified(derivation.context, mean)) and found.steps[0].text == "take_out":
             return derivation.derive(found).apply(Step("rewrite", found.formula.args)).finish()
+        if mean.sort == NUMBER and mean.args[1].op == "lambda" and not (value := mean.args[1].args[1]).loose:
+            return (
+                derivation.theorem("linearity", -value, num(1), mean)
+                .apply(Step("rewrite", (mean, value)))
+                .finish()
+            )
     return None
+
+
+def iterated_means(derivation: Derivation) -> Proof | None:
+    """Within a body, put E[Y] for E[E[Y | G]]."""
+    claim = derivation.goal.claim
+    nodes = [node for node in claim.nodes(under_binders=True) if is_expectation(node) and not node.loose]
+    for node in (node for node in nodes if claim.op in COMPARISONS and node not in structured_nodes(claim)):
+        if is_conditional(body := node.args[1].args[-1]) and not body.args[1].loose:
+            if (plain := node.with_args([node.args[0], body.args[1]])) in nodes:
+                return derivation.apply(Step("rewrite", (node, plain))).finish()
+    return None
+
+
+def given_events(scene: Scene) -> Iterator[Candidate]:
+    """Conditioning on an event can only magnify what is not negative on it."""
+    for node in (node for seed in scene.seeds for node in seed.nodes() if node.op == "div"):
+        part, chance = node.args
+        if part.sort == NUMBER and is_expectation(part) and is_expectation(chance):
+            if is_indicator(chance.args[1].args[-1]):
+                yield Candidate(call("ge", node, part), cost=2.4)
 
 
 def conditional_means(scene: Scene) -> Iterator[Candidate]:
