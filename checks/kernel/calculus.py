@@ -4,19 +4,17 @@ Each takes the statement that the term exists, and most take F as a function.
 """
 
 from fractions import Fraction
-from functools import lru_cache
 
-from ...numerics.enclosure.errors import ToleranceError, Unbounded
-from ...theory.errors import InputError
 from ...theory.terms.binders import fresh, is_infinite, value_at
 from ...theory.terms.functions import is_whole
 from ...theory.terms.tree import INFINITY, Expr, call
 from .budget import tally
 from .goals import Goal, Premises, Rejected, Step, require
+from .oracle import consult
 from .segments import Segment, SideConditions
 from .theorems.forms import limits, throughout
 
-_BITS, _CELLS = 36, 500  # of an enclosure, and its budget
+_BITS = 36  # of an enclosure
 
 
 def _read(goal: Goal, step: Step, count: int) -> tuple[SideConditions, Expr, Expr, Expr]:
@@ -99,20 +97,6 @@ def convergence(goal: Goal, step: Step) -> Premises:
     ]
 
 
-@lru_cache(maxsize=1 << 8)
-def _enclosed(node: Expr, bits: int) -> tuple[Fraction, Fraction] | str | None:
-    """None if it diverges, and else its bounds, or the reason why there are none."""
-    from ...numerics.enclosure.sums.terms import evaluate_binders  # most proofs do without its imports
-
-    try:
-        value = evaluate_binders(node, {}, bits, _CELLS)
-    except Unbounded:
-        return None
-    except (InputError, ToleranceError) as error:
-        return str(error)
-    return value.lo, value.hi
-
-
 def is_constant(node: Expr) -> bool:
     """Whether it is a sum or an integral of a formula with no parameters."""
     binders = sum(part.op == "lambda" for part in node.nodes(under_binders=True))
@@ -122,8 +106,8 @@ def is_constant(node: Expr) -> bool:
 def enclosed(node: Expr) -> tuple[Fraction, Fraction]:
     """Bounds on such a constant."""
     require(is_constant(node), "it takes a sum or an integral of a formula with no parameters")
-    tally(_CELLS / 10)
-    if not isinstance(found := _enclosed(node, _BITS), tuple):
+    tally(50)
+    if not isinstance(found := consult(node, _BITS), tuple):
         raise Rejected(f"it cannot be enclosed: {found or 'it diverges'}")
     return found
 
@@ -131,11 +115,11 @@ def enclosed(node: Expr) -> tuple[Fraction, Fraction]:
 def diverges(node: Expr) -> bool:
     """Whether it is such a constant, and certainly has no value."""
     tally(5)
-    return is_constant(node) and _enclosed(node, 2) is None
+    return is_constant(node) and consult(node, 2) is None
 
 
 def enclosure(goal: Goal, step: Step) -> Premises:
-    """A sum or an integral of a formula with no parameters lies between two rationals, by ball arithmetic."""
+    """A sum or an integral of a formula with no parameters lies between two rationals, says the oracle."""
     require(len(step.terms) == 3 and step.terms[0].op == "finite", "it takes a statement and two bounds")
     (node,), (lo, hi) = step.terms[0].args, step.terms[1:]
     require(lo.op == hi.op == "num", "the bounds must be rationals")

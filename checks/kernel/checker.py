@@ -109,7 +109,7 @@ def check(certificate: Certificate) -> Trace:
         certificate.point,
     )
     written = [problem.claim, *problem.hypotheses, *problem.definitions.values(), *(point or {}).values()]
-    check_terms([*written, *(term for step in steps for term in step.terms)])
+    check_terms([*written, *(term for step in (*steps, *(certificate.support or ())) for term in step.terms)])
     if has_order(problem):
         problem, status, steps = plain_claim(problem, status, steps)
     if point is not None:

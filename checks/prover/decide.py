@@ -12,11 +12,13 @@ from ...numerics.deadline import OutOfTime, deadline, seconds_left
 from ...theory.notation import Source
 from ...theory.terms.domains import Domain
 from ...theory.terms.tree import Expr, num
+from ..certificates.enclosures import by_enclosure
 from ..kernel.budget import Exhausted
 from ..kernel.checker import Certificate, obligations, status_at
 from ..kernel.goals import Goal, Step
 from ..kernel.growth import has_order
 from ..kernel.normal_form.polynomials import GIVES_UP
+from ..kernel.oracle import trusting
 from ..kernel.problem import Point, Problem
 from ..verdict import Status, Verdict
 from .attempt import Attempt, Outline, SearchState, outline_of
@@ -101,7 +103,8 @@ def decide(problem: Problem, declared: Point | None = None, seed: int = 0, share
     if not is_scalar(problem):
         from .reduction.decide import decide_structured  # the scalar claims do without its import
 
-        return decide_structured(problem, declared, seed, share)
+        with trusting(by_enclosure):
+            return decide_structured(problem, declared, seed, share)
     run = _Run(problem, seed)
     try:
         for certificate in run.certificates(declared, share):

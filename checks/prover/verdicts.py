@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from ...numerics.enclosure.values import enclose
@@ -9,9 +10,11 @@ from ...theory import notation
 from ...theory.errors import InputError
 from ...theory.terms.logic import conjuncts
 from ...theory.terms.tree import COMPARISONS, Expr
+from ..certificates.enclosures import by_enclosure
 from ..certificates.format_2 import to_data
-from ..kernel.checker import Certificate, check
+from ..kernel.checker import Certificate, Trace, check
 from ..kernel.growth import has_order, whatever_the_constant
+from ..kernel.oracle import Answer, trusting
 from ..kernel.points import is_true, undefined_part
 from ..kernel.problem import Point, Problem
 from ..verdict import Status, Verdict
@@ -22,7 +25,22 @@ from .statements import as_text, conditions, exact_number, show
 
 def grant(certificate: Certificate) -> Verdict:
     """Check a certificate and give its verdict, or raise ArithmeticError."""
-    trace = check(certificate)
+    answers: list[Answer] = []
+
+    def oracle(node: Expr, bits: int) -> Answer:
+        answers.append(by_enclosure(node, bits))
+        return answers[-1]
+
+    with trusting(oracle):
+        verdict = _worded(certificate, check(certificate))
+    if all(isinstance(answer, str) for answer in answers):
+        return verdict
+    return replace(
+        verdict, evidence=(*verdict.evidence, "relies on the sums and integrals of numerics/enclosure")
+    )
+
+
+def _worded(certificate: Certificate, trace: Trace) -> Verdict:
     problem, status, point = certificate.problem, Status(certificate.status), certificate.point
     model = None if point is None or certificate.support is None else _in_a_model(certificate)
     exact = model[0] if model else point and {name: exact_number(value) for name, value in point.items()}
