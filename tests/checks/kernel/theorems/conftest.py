@@ -11,6 +11,7 @@ from functools import reduce
 
 import numpy as np
 import pytest
+import scipy.linalg
 
 CLOSE, NEAR, FAR = 1e-6, 1e-4, 1000.0
 REALS = [-FAR, -3.0, -2.0, -1.0, -0.5, 0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, FAR]
@@ -121,6 +122,8 @@ def adjective(op, f, where, constant, sort):
 
 
 def power(x, y):
+    if np.ndim(x):
+        return np.linalg.matrix_power(x, int(y)) if y % 1 == 0 else scipy.linalg.fractional_matrix_power(x, y)
     need(x >= 0 or y % 1 == 0)
     return x**y
 
@@ -148,6 +151,8 @@ OPERATIONS = {
     "not": operator.not_,
     "oo": lambda: math.inf,
     "dimension": lambda: 2.0,
+    "identity": lambda: np.eye(2),
+    "det": lambda a: float(np.linalg.det(a)),
     "basis": lambda i: np.eye(2)[int(i) - 1],
     "inner": lambda u, v: float(u @ v),
     "norm": size,

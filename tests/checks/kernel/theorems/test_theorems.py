@@ -36,12 +36,12 @@ HALF = num(Fraction(1, 2))
 FUNCTIONS = {
     "square": lambda x: x * x,
     "cap": lambda x: -x * x,
+    "bowl": lambda x: (x - 1) ** 2,
     "line": lambda x: x,
     "kink": abs,
     "bent": lambda x: max(x, 0) ** 2,
     "cube": lambda x: x**3,
     "ramp": lambda x: max(-1, min(x, 1)),
-    "spike": lambda x: x * x if abs(x) > 0.75 else 4 * x * x - 1.6875,
     "steps": lambda x: x if x < 0.25 else x - 5,
 }
 NAMES = FUNCTIONS | {
@@ -57,7 +57,7 @@ NAMES |= {"u": np.array([1.0, 2.0]), "v": np.array([-3.0, 1.0]), "A": np.array([
 x, y, t, k, g, i = map(var, "xytkgi")  # both free and bound, as a test for capture
 u, v, A = var("u", vector()), var("v", vector()), var("A", matrix())
 X = value_at(var("X", function(OUTCOME, NUMBER)), OMEGA)
-square, cap, line, kink, bent, cube, ramp, spike, steps = (
+square, cap, bowl, line, kink, bent, cube, ramp, steps = (
     var(name, function(NUMBER, NUMBER)) for name in FUNCTIONS
 )
 REALS, UNIT, OPEN = everything(NUMBER), bind(x, both(ge(x, 0), le(x, 1))), bind(x, both(gt(x, 0), lt(x, 1)))
@@ -118,6 +118,8 @@ EXISTENCE = [
         [1, 2],
           [total(1, OO, HALVES), total(1, 3, 1)]),
     (call("not", finite(total(1, OO, HALVES))), 0, 1, total(1, OO, HALVES)),
+    (gt(total(1, OO, HALVES), 5), 0, 1, total(1, OO, HALVES)),
+    (finite(total(1, OO, 1)), 0, 0, total(1, OO, HALVES), 1, total(1, 3, 1)),
     (finite(total(1, OO, u)), 0, 1, total(1, OO, HALVES)),
 ]  # fmt: skip
 EXTREMA = [
@@ -138,20 +140,21 @@ RANGES += [
     integral(0, 2, k / k),
     on("sup", call("range", 1, 0), k),
 ]
+RANGES += [product(0, OO, k), total(-OO, OO, DECAY), total(1, 3, 5)]
 RANGES += [on("integral", FEW, k), total(1, 0, u), on("sup", call("range", 1, 3), k)]
 SHIFT = indicator(eq(k, i)) - indicator(eq(k, i + 1))
 SHAPES = [
     *adjectives("bounded", [ramp, line, cap], [REALS, UNIT]),
     *(each for op in ("increasing", "decreasing") for each in adjectives(op, [ramp, cap], [REALS, UNIT])),
     *adjectives("lipschitz", [ramp, square], [UNIT], [1, 2]),
-    *adjectives("convex", [square, cap], [UNIT, APART], [0, 2, 3]),
+    *adjectives("convex", [square, cap], [UNIT, APART, FEW], [0, 2, 3]),
     *adjectives("concave", [square, cap, line], [UNIT, APART]),
     call("differentiable", kink, REALS),
 ]
 SMOOTH = [*adjectives("smooth", [square, cap], [REALS], [1, 2]), call("smooth", cube, UNIT, 6)]
-SMOOTH += [call("smooth", steps, APART, 0), call("smooth", spike, bind(x, gt(abs(x), 1)), 2)]
+SMOOTH += [call("smooth", steps, APART, 0), call("smooth", steps, bind(x, gt(abs(x), 1)), 0)]
 SMOOTH += [call("lipschitz", kink, REALS, 1), call("smooth", bind(x, call("sqrt", x) ** 2), UNIT, 0)]
-POINTS = [-1, 0, 1, x]
+POINTS = [-1, 0, 1, x, 6 - 3 * t]
 
 # fmt: off
 TERMS = {
@@ -181,10 +184,11 @@ TERMS = {
     "finite_set": rows([
         *(finite(on(op, where, k)) for op in ("integral", "product", "sup", "minimum")
           for where in (FEW, EMPTY, call("range", 1, OO), call("range", 1, 1))),
-        finite(integral(0, OO, 1)), call("not", finite(total(1, 2, k)))]),
+        finite(integral(0, OO, 1)), gt(total(1, 2, k), 5)]),
     "null_set": rows([total(1, 3, indicator(eq(k, 2))), total(1, 3, indicator(eq(k, 5))),
-                      total(1, 3, call("piecewise", eq(k, 2), 0, 0)), total(1, 3, k - 2)],
-                     [total(1, 3, k), total(1, 5, k), product(1, 3, k)]),
+                      total(1, 3, call("piecewise", eq(k, 2), 0, 0)), total(1, 3, k - 2),
+                      integral(2, 0, indicator(gt(k, 1))), integral(2, 0, indicator(eq(k, 1)))],
+                     [total(1, 3, k), total(1, 5, k), product(1, 3, k), integral(2, 0, k - 1)]),
     "one_term": rows([total(1, 3, k), total(-3, 1, k), total(0, 1, k), integral(0, HALF, 1),
         product(1, 0, 2)],
                      [1, 7, HALF / 2]),
@@ -202,7 +206,7 @@ TERMS = {
         *((average(m, c), average(m, a), average(m, b), factor)
           for m in (counting(1, 2), call("lebesgue", 2, 0), call("lebesgue", 0, 2))
           for c, a, b in ((k, k, k), (k, 1, k * k), (0, -1, -1), (0, 0, -1), (0, -1, 0), (k * u, 5, k * k),
-                          (0, k - 1, 2 - k), (1, 3 - 2 * k, 3 - 2 * k))
+                          (1, 1, 1), (0, k - 1, 2 - k), (1, 3 - 2 * k, 3 - 2 * k))
           for factor in (1, -1, HALF)),
         (total(1, 3, 1), total(1, 1, 1), total(1, 3, 1), 1),
         (total(1, 3, 1), total(1, 3, 1), total(1, 1, 1), 1),
@@ -221,50 +225,75 @@ TERMS = {
                     [total(1, 3, summation(i, lo, 3, body)) for lo in (k, 1) for body in (i * k, i)]),
     "triangle_for_averages": rows([total(1, 2, k * u), integral(2, 0, u), integral(0, 2, u), total(1, 2, A)],
                                   [total(1, 2, 3 * k), total(1, 2, 1), integral(2, 0, 3), integral(0, 2, 1),
-                                   total(1, 1, 3 * k)]),
+                                   total(1, 1, 3 * k), total(1, 2, k * call("norm", u))]),
     "jensen": [
         *((shape, average(m, w), average(m, w * k), average(m, w * value_at(shape.args[0], k)), bind(k, k))
           for shape in (call("convex", square, REALS, 0), call("convex", cap, REALS, 0),
                         call("convex", cap, REALS, -2), call("concave", cap, REALS),
                         call("convex", square, UNIT, 0),
-                        call("increasing", ramp, REALS), call("convex", line, REALS, 0))
+                        call("increasing", cube, REALS), call("convex", line, REALS, 0),
+                        call("concave", line, REALS))
           for m, w in ((counting(0, 2), 1), (counting(0, 1), 0), (counting(0, 1), 3 * k - 1),
-                       (counting(0, 3), 1), (call("lebesgue", 2, 0), 1),
+                       (counting(0, 3), HALF / 4),
+                       (call("lebesgue", 2, 0), 1),
                        (call("lebesgue", 0, 2), 3 * k - 2))),
         *rows(call("convex", square, REALS, 0), total(0, 1, 1),
-            [total(0, 1, k), total(0, 1, 4), total(0, 5, k)],
+            [total(0, 1, k), total(0, 1, 4), total(0, 1, -4),
+               total(0, 5, k)],
               [total(0, 1, k * k), total(0, 1, 0), total(0, 0, k * k)], [bind(k, k), bind(k, k * k / k)]),
     ],
 
     "empty": rows(RANGES),
     "last_term": rows(RANGES),
+    "first_term": rows(RANGES),
+    "adjoining": rows([*map(finite, RANGES), finite(total(1, OO, 1)), gt(total(1, 3, k), 9)],
+        [-1, 1, 3 * HALF, 5]),
     "split_range": rows(RANGES, [-1, 0, 1, 3 * HALF, 4, 5]),
     "substitution": rows(RANGES, [1, -1, 2, 0, -2], [k, HALF]),
     "orientation": rows(RANGES),
     "triangular_swap": rows([summation(i, lo, 4, total(first, last, i * k + 1))
-                             for lo, first, last in rows([1, 3], [1, i], [i, i - 1, i - HALF])]
+                             for lo, first, last in rows([1, 3], [1, 3, i], [i, i - 1, i - HALF])]
+                            + [summation(i, 1, OO, total(1, i, HALF**i))]
                             + [summation(i, 1, 0, total(first, i, 1)) for first in (HALF, 1 / num(0))]
-                            + [summation(i, 1, 0, total(1, i - HALF, 1))], [0, 1, HALF]),
-    "sum_against_integral": rows([total(1, 2, k), total(1, 0, k), total(3, 0, k), total(1, OO, HALVES)],
-                                 [integral(1, 3, k), integral(0, 2, k), integral(1, 2, k), integral(3, 1, k),
-                                  integral(1, OO, 0), total(1, 3, k)], [1, -1]),
-    "telescoping": rows([bind(k, k * k), bind(k, 1 / k), bind(i, i * k)], [1, 0, -1, HALF, 5],
+                            + [summation(i, 1, 0, total(1, i - HALF, 1))], [0, 1, -1, HALF]),
+    "sum_against_integral": [
+        *rows([total(1, 2, k), total(1, 0, k), total(3, 0, k), total(1, OO, HALVES), total(-OO, 0, 2**k)],
+              [integral(1, 3, k), integral(0, 2, k), integral(1, 2, k), integral(3, 1, k), total(1, 3, k),
+               integral(1, OO, 0), integral(1, OO, 2 * HALVES), integral(-OO, 1, 2**k)], [1, -1]),
+        *rows([total(1, 2, 3), total(1, 2, 1), integral(1, 2, -1), total(1, 1, 1)],
+              [integral(1, 3, 1), integral(HALF, 3 * HALF, 1), integral(1, 3, -1),
+               integral(0, 1, call("sqrt", 1 - k) + 1), integral(1, 2, 4 * k - 6),
+               integral(1, 3, 3 * k - 6)], 1),
+    ],
+    "integral_test": rows([finite(total(1, OO, each)) for each in (HALVES, SIGNS, -1)]
+                          + [finite(total(-OO, OO, indicator(lt(k, 0)))), gt(total(1, OO, HALVES), 5)],
+                          [integral(1, OO, HALVES), integral(1, 3, 1)]),
+    "ratio_test": rows([finite(total(lo, hi, body)) for lo, hi in ((1, OO), (1, 2), (1, 1), (1, 0))
+                        for body in (HALVES, SIGNS, 1 / k, (-HALF) ** k)], [HALF, 1, 2, -1, HALF / 2]),
+    "telescoping": rows([bind(k, k * k), bind(k, 1 / k), bind(i, i * k)], [1, 0, -1, HALF, 5, k],
         [-1, 3, 3 * HALF]),
-    "partial_sums": rows([total(1, OO, HALVES), total(1, 3, 1), integral(0, OO, DECAY)], [1, -1],
-                         [1, HALF, -HALF, HALVES], [1, HALF]),
+    "partial_sums": rows([total(1, OO, 2 * HALVES), total(1, OO, HALVES / 2), total(1, 3, -1),
+                          total(1, OO, HALVES), integral(0, OO, DECAY)], [1, -1],
+                         [1, HALF, -HALF, HALVES, -5], [1, HALF, 5]),
     "bounded_series": rows([finite(total(1, OO, each)) for each in (HALVES, SIGNS, -1)]
-                           + [finite(total(-OO, 1, 1)), call("not", finite(total(1, OO, HALVES)))], [1, k]),
+                           + [finite(total(-OO, OO, 1)), gt(total(1, OO, HALVES), 5)], [1, k]),
     "smaller_factors": rows([product(1, 2, k), product(1, 2, -3), product(1, 2, k - 2), product(1, 2, 0)],
                             [product(1, 2, k), product(1, 2, 1), product(1, 1, k), total(1, 2, k)]),
-    "product_as_sum": rows([product(1, 3, k), product(0, 2, k), product(1, 2, -k), total(1, 3, k)]),
+    "product_as_sum": rows([product(1, 3, k), product(0, 2, k), product(1, 2, -k), total(1, 3, k),
+        product(1, OO, HALF)]),
+    "constant_product": rows([*RANGES, *(product(lo, 1, c) for lo in (0, 2, 3) for c in (2, 1 / num(0)))]),
 
     "upper_bound": rows([*EXTREMA, on("product", call("range", 1, 2), -k)], [-1, HALF, 2, 4]),
     "least_bound": rows([*EXTREMA, product(1, 3, k)], [0, HALF, 1, k, 3]),
     "attained": rows([*EXTREMA, product(1, 3, k)]),
-    "extremum_exists": rows([*map(finite, EXTREMA), call("not", finite(EXTREMA[0]))], [0, HALF, 1], [0, 1]),
+    "extremum_exists": rows([*map(finite, EXTREMA), gt(EXTREMA[0], 5)], [0, HALF, 1], [0, 1]),
+    "extreme_value": rows([*map(finite, EXTREMA), gt(EXTREMA[0], 5),
+                           finite(on("maximum", UNIT, k - call("floor", k)))], [0, 1], [0, 1]),
 
     "meaning": rows(SHAPES),
     "by_definition": rows(SHAPES),
+    "less_convex": rows([*adjectives("convex", [square], [UNIT], [2, 4]), call("smooth", cap, UNIT, 2)],
+        [1, 3]),
     "gradient_exists": rows([*adjectives("differentiable", [kink, square], [REALS, POSITIVE]),
                              call("increasing", ramp, REALS)], [0, 1]),
     "tangent": rows([*adjectives("convex", [square], [REALS], [2, 3]), call("convex", kink, REALS, 0),
@@ -277,7 +306,7 @@ TERMS = {
     "growth": rows([*adjectives("convex", [square], [REALS, FEW], [2, 3]), call("convex", line, UNIT, 0),
                     call("convex", square, bind(x, eq(x, 3)), 50), call("smooth", square, REALS, 3)],
                    [0, 1], [y, 1, 3]),
-    "stationary": rows([*adjectives("differentiable", [square, kink, line], [REALS, UNIT]),
+    "stationary": rows([*adjectives("differentiable", [bowl, kink, line], [REALS, UNIT]),
                         call("bounded", ramp, REALS)], [0, 1, y]),
     "lipschitz_gradient": rows(SMOOTH, POINTS, POINTS),
     "descent_lemma": rows(SMOOTH, POINTS, POINTS),
@@ -293,7 +322,7 @@ TERMS = {
                               call("lipschitz", square, UNIT, 2), call("smooth", square, REALS, 2)], [0, x]),
 
     "gram": rows([u, 0 * u, A]),
-    "cauchy_schwarz": rows([u, -u, v], [u, v / 8]),
+    "cauchy_schwarz": rows([u, -u / 8, v], [u / 8, u, v]),
     "triangle": [*rows([u, -u, v], [u, v]), (A, A), (A, -A)],
     "parseval": rows([u, i * u], [u, v]),
 }
@@ -303,6 +332,7 @@ TERMS = {
 SPARE = {
     "combination_exists": {1},  # the same premise is tested at place 0
     "domination": {1},
+    "adjoining": {0, 3},  # parts that have values imply the first, and finite sums always have them
     "descent_lemma": {1, 2},  # the ends are on the segment
     "interpolation": {2, 3},  # the inequality holds for mu < 0 too, and no function has mu > L
 }

@@ -1,0 +1,82 @@
+"""The normal form of random terms with vectors, matrices and binders has the value that NumPy finds."""
+
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from lemmata.checks.kernel.normal_form.context import Context
+from lemmata.checks.kernel.normal_form.polynomials import FormTooLarge
+from lemmata.theory.terms.binders import indicator, summation
+from lemmata.theory.terms.sorts import matrix, vector
+from lemmata.theory.terms.tree import Expr, call, num, var
+
+x, k = var("x"), var("k")
+u, v = (var(name, vector()) for name in "uv")
+A, B, P, S = (var(name, matrix()) for name in "ABPS")
+NAMES = {"x": -1.5, "k": 2.0, "u": [1, 2], "v": [-3, 1], "A": [[1, 2], [0, -1]], "B": [[2, 1], [-1, 1]]}
+NAMES |= {"P": [[2, 1], [1, 3]], "S": [[0, 1], [1, -1]]}
+NAMES = {name: np.array(value, float) if isinstance(value, list) else value for name, value in NAMES.items()}
+# P and S are symmetric. The other facts do not say that A or B is.
+FACTS = call("definite", P), call("eq", call("transpose", S), S), call("eq", A + 0 * B, A)
+FACTS += call("ne", call("transpose", B), B), call("defined", B)
+UNITS = [Expr("basis", index, sort=u.sort) for index in (num(1), num(2), k, num(3) - 1)]
+
+
+def a_matrix(rng, depth):
+    if depth <= 0:
+        plain = rng.choice([A, A, B, P, S])
+        special = [Expr("identity", sort=A.sort), Expr("zero", sort=A.sort), P ** Fraction(1, 2)]
+        powers = [plain**exponent for exponent in (-1, -1, -2, 0, 2)]
+        return rng.choice(
+            [plain, plain, call("transpose", plain), call("transpose", plain**-1), *powers, *special]
+        )
+    m, n, w = a_matrix(rng, depth - 1), a_matrix(rng, rng.randrange(depth)), a_vector(rng, depth - 1)
+    return rng.choice(
+        [m * n, m * n, n * m * n, m + n, m - n, -m, x * m, call("outer", w, rng.choice([u, v]))]
+    )
+
+
+def a_vector(rng, depth):
+    if depth <= 0:
+        return rng.choice([u, u, v, v, *UNITS])
+    w, other, m = a_vector(rng, depth - 1), a_vector(rng, rng.randrange(depth)), a_matrix(rng, depth - 1)
+    return rng.choice([m * w, m * w, w + other, w - other, w / x, summation(k, 1, 2, k * w)])
+
+
+def a_number(rng, depth):
+    w, other, m = a_vector(rng, depth), a_vector(rng, rng.randint(0, depth)), a_matrix(rng, depth)
+    test = call(rng.choice(["lt", "le", "eq", "ne", "ge", "gt"]), k, rng.choice([1, 2]))
+    counted = summation(
+        k, 0, 3, k * indicator(rng.choice([test, call("not", test), call("not", call("or", test))]))
+    )
+    shapes = [call("inner", w, other), call("trace", m), call("norm", w), call("norm", m), call("det", m)]
+    return rng.choice([*shapes, *shapes[:2] * 3, counted])
+
+
+def agrees(judge, term):
+    context = Context().assume(*FACTS)
+    form, truth = context.form(term), judge(term, NAMES)
+    lo, hi, _, _ = context.range(form)
+    assert judge(form.expr, NAMES) == pytest.approx(truth, abs=1e-6), term
+    assert lo - 1e-6 <= truth <= hi + 1e-6, term
+
+
+@pytest.mark.parametrize("batch", range(4))
+def test_random_terms(judge, kernel, batch):
+    checked = 0
+    for seed in range(100 * kernel.scale):
+        rng = random.Random(f"{batch} {seed}")
+        try:
+            agrees(judge, a_number(rng, rng.choice([0, 1, 1, 2])))
+            checked += 1
+        except FormTooLarge:
+            pass
+    assert checked > 90
+
+
+@pytest.mark.parametrize("inverse", [A**-1, call("transpose", A**-1), B**-1, A**9], ids=repr)
+def test_only_an_inverse_cancels(judge, inverse):
+    for product in (A * inverse, inverse * A, A * B * inverse, inverse * B * S * A, A * B * S * P * inverse):
+        agrees(judge, call("trace", product))
+        agrees(judge, call("inner", u, product * v))
