@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 
 from ...numerics.deadline import checkpoint
@@ -11,6 +12,7 @@ from ...theory.terms.functions import is_whole
 from ...theory.terms.logic import negation
 from ...theory.terms.sorts import NUMBER
 from ...theory.terms.tree import COMPARISONS, FALSE, var
+from .conventions import requirement_as_written
 from .goals import Definedness, Goal, Rejected, Step, definedness, require
 from .growth import has_order, plain_claim
 from .normal_form.context import Context
@@ -20,8 +22,9 @@ from .rules import premises
 from .well_formed import check_terms
 
 STATUSES = PROVED, REFUTED, UNDEFINED, VACUOUS = "proved", "refuted", "undefined", "vacuous"
-Trace = list[tuple[int, Goal | Definedness, Step]]
-"""Each step of a proof, with its depth in the tree and its goal."""
+Line = tuple[int, Goal | Definedness, Step]
+"""A step of a proof, after its depth in the tree and its goal."""
+Trace = list[Line]
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Certificate:
 def obligations(problem: Problem, *, vacuous: bool = False) -> list[Goal | Definedness]:
     """The goals that make a claim proved: each part is defined where it is reached, and last, the claim."""
     context, goals, named, waiting = Context(problem.integers), [], set(), []
+    as_written = partial(requirement_as_written, problem)
     for written in (*problem.hypotheses, FALSE if vacuous else problem.claim):
         formula = problem.unfolded(written)
         # Bounds between names and numbers are always defined, and it is quicker to assume many at once.
@@ -50,16 +54,14 @@ def obligations(problem: Problem, *, vacuous: bool = False) -> list[Goal | Defin
             if name not in named and problem.definitions[name].sort == NUMBER:
                 named.add(name)
                 value = problem.unfolded(problem.definitions[name])
-                goals += definedness(context, value, rule=problem.requirement)
+                goals += definedness(context, value, rule=as_written)
                 context = context.naming(var(name), value)
-        goals += definedness(context, formula, rule=problem.requirement)
+        goals += definedness(context, formula, rule=as_written)
         waiting.append(formula)
     return [*goals, Goal(context.assume(*waiting[:-1]), waiting[-1])]
 
 
-def walk(
-    goals: Sequence[Goal | Definedness], steps: Sequence[Step]
-) -> Iterator[tuple[int, Goal | Definedness, Step]]:
+def walk(goals: Sequence[Goal | Definedness], steps: Sequence[Step]) -> Iterator[Line]:
     """Check a proof of some goals."""
     pending = [(0, goal) for goal in reversed(goals)]
     for step in steps:
@@ -102,12 +104,8 @@ def _status_in(problem: Problem, certificate: Certificate) -> str:
 
 def check(certificate: Certificate) -> Trace:
     """Accept a certificate and give the trace of its proof, or raise ArithmeticError."""
-    problem, status, steps, point = (
-        certificate.problem,
-        certificate.status,
-        certificate.steps,
-        certificate.point,
-    )
+    problem, point = certificate.problem, certificate.point
+    status, steps = certificate.status, certificate.steps
     written = [problem.claim, *problem.hypotheses, *problem.definitions.values(), *(point or {}).values()]
     check_terms([*written, *(term for step in (*steps, *(certificate.support or ())) for term in step.terms)])
     if has_order(problem):

@@ -33,9 +33,8 @@ class Boxes:
         self.whole = [name in context.integers for name in self.names]
         ranges = [context.range(Poly.power(Atom.leaf(var(name)))) for name in self.names]
         self.root: Box = tuple(each.interval() for each in ranges)
-        self.cost = 0.08 + 0.006 * sum(1 for _ in Expr("and", claim, *facts).nodes()) * min(
-            len(self.names), 3
-        )
+        size = sum(1 for _ in Expr("and", claim, *facts).nodes())
+        self.cost = 0.08 + 0.006 * size * min(len(self.names), 3)
         graph, family = Graph(self.names), Family()
         self.shortfall = family[-graph.read(margin)]
         self.facts = [family[graph.read(fact)] for fact in facts]

@@ -46,9 +46,8 @@ def _odd_between(op: str, low: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]
 
 
 def _cosine(u: Expr) -> Expr:
-    return call(
-        "and", call("ge", call("cos", u), 1 - u**2 / 2), call("le", call("cos", u), 1 - u**2 / 2 + u**4 / 24)
-    )
+    value, quadratic = call("cos", u), 1 - u**2 / 2
+    return call("and", call("ge", value, quadratic), call("le", value, quadratic + u**4 / 24))
 
 
 def _squares(u: Expr, v: Expr) -> Expr:
@@ -90,12 +89,8 @@ def binomial_bounds(n: Expr, k: Expr) -> list[Expr]:
 
 
 def _binomial(n: Expr, k: Expr) -> Expr:
-    outside = [
-        call("ne", call("floor", n), n),
-        call("ne", call("floor", k), k),
-        call("lt", k, 1),
-        call("gt", k, n),
-    ]
+    fractional = [call("ne", call("floor", x), x) for x in (n, k)]
+    outside = [*fractional, call("lt", k, 1), call("gt", k, n)]
     return call("or", *outside, call("and", *binomial_bounds(n, k)))
 
 

@@ -87,13 +87,8 @@ class Limits:
             lead = germs[0]
             for germ in germs[1:]:
                 order = self._growth(_combined(germ.scale, lead.scale, -1))
-                lead = (
-                    germ
-                    if order > 0
-                    else lead
-                    if order
-                    else _Germ(lead.coefficient + germ.coefficient, lead.scale)
-                )
+                if order >= 0:
+                    lead = germ if order else _Germ(lead.coefficient + germ.coefficient, lead.scale)
         except ArithmeticError:
             lead = _Germ(total(map(self._value, germs)), {})
         return self._sharpened(poly, lead) if lead.coefficient == ZERO and poly != ZERO else lead

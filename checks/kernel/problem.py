@@ -8,11 +8,9 @@ from typing import Any
 
 from ...theory.caching import cached_property
 from ...theory.errors import InputError
-from ...theory.terms.binders import BINDERS, as_set, contains, reduced
-from ...theory.terms.definedness import requirement
-from ...theory.terms.kinds import Kind
+from ...theory.terms.binders import reduced
 from ...theory.terms.sorts import DIMENSION, NUMBER
-from ...theory.terms.tree import Expr, call
+from ...theory.terms.tree import Expr
 
 Point = dict[str, Expr]
 """A constant for each variable."""
@@ -77,31 +75,3 @@ class Problem:
             if self.definitions[name].sort != NUMBER:
                 tree = reduced(tree.substitute({name: self.definitions[name]}))
         return tree
-
-    def requirement(self, node: Expr) -> Expr | None:
-        """What a node requires where the author wrote it.
-
-        A series, an integral or an extremum of an unknown is taken to exist. A function has no value outside
-        the interval on which it is declared.
-        """
-        needed = requirement(node)
-        if node.op in BINDERS and needed == call("finite", node) and self.is_of_unknowns(node):
-            return None
-        head = node
-        while head.op in ("apply", "gradient"):
-            head = head.args[0]
-        kind = self.over.get(head.name) if head.op == "var" and node.op == "apply" else None
-        if (
-            isinstance(kind, Kind)
-            and kind.on
-            and node.args[0].sort.name == "function"
-            and node.args[1].sort == NUMBER
-        ):
-            return call("and", contains(as_set(kind.on), node.args[1]), *filter(None, [needed]))
-        return needed
-
-    def is_of_unknowns(self, node: Expr) -> bool:
-        """Whether a term mentions an unknown function, sequence, set, measure or random variable."""
-        return any(
-            isinstance(kind := self.over.get(name), Kind) and kind.sort.parts for name in node.variables
-        )

@@ -165,11 +165,8 @@ def _all(op: str, parts: Iterable[str]) -> str:
 def _number(value: Rational) -> str:
     if bits(value) > 10_000:
         raise ArithmeticError("a coefficient is too long")
-    text = (
-        f"{abs(value.numerator)}.0"
-        if value.denominator == 1
-        else f"(/ {abs(value.numerator)}.0 {value.denominator}.0)"
-    )
+    top, bottom = abs(value.numerator), value.denominator
+    text = f"{top}.0" if bottom == 1 else f"(/ {top}.0 {bottom}.0)"
     return text if value >= 0 else f"(- {text})"
 
 

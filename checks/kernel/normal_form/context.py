@@ -231,11 +231,8 @@ class Context(Normaliser):
         elif exponent != 1:
             result = self._range_of_monomial(((atom, 1),)).power(exponent)
         else:
-            result = (
-                image(atom.op, *map(self.range, atom.args))
-                if atom.op not in ("var", "term")
-                else range_of_leaf(atom.expr)
-            )
+            is_leaf = atom.op in ("var", "term")
+            result = range_of_leaf(atom.expr) if is_leaf else image(atom.op, *map(self.range, atom.args))
             result = result.meet(Range.of_signs(self._signs_of_atom(atom)))
         result = result.meet(self._known.get(Poly([(monomial, 1)]), Range()))
         # An empty range means that there is no value, and then every range is right.

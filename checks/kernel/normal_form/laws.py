@@ -38,7 +38,7 @@ from .structure import Linear
 _FAILED = 15  # the work that is charged for a form that grew too large
 PI = Poly.power(Atom.leaf(tree.PI))
 # sin(k pi / 12)^2 for those k at which it is rational.
-_SQUARED_SINES = {0: 0, 2: Fraction(1, 4), 3: HALF, 4: Fraction(3, 4), 6: 1}
+_SQUARED_SINES: dict[Rational, Rational] = {0: 0, 2: Fraction(1, 4), 3: HALF, 4: Fraction(3, 4), 6: 1}
 RISING = {
     name: record
     for name, record in FUNCTIONS.items()
@@ -149,10 +149,8 @@ class Normaliser(ABC):
                 return self._binomial(x, y)
         if op not in FUNCTIONS:
             raise ArithmeticError(f"{op} has no normal form")
-        record = FUNCTIONS[op]
-        return (
-            self._named(record, canonical(x)) if record.formula is None else self.evaluate(record.formula, x)
-        )
+        formula = FUNCTIONS[op].formula
+        return self._named(FUNCTIONS[op], canonical(x)) if formula is None else self.evaluate(formula, x)
 
     def evaluate(self, formula: Expr, x: Poly) -> Poly:
         """The normal form of a formula from the table of functions, at an argument."""
@@ -282,9 +280,7 @@ class Normaliser(ABC):
     def _turn(self, term: Poly, multiple: Fraction) -> tuple[Poly, Poly]:
         if term == PI:
             quarters, rest = divmod(multiple, HALF)
-            if (
-                squared := _SQUARED_SINES.get(int(12 * rest)) if (12 * rest).denominator == 1 else None
-            ) is not None:
+            if (squared := _SQUARED_SINES.get(12 * rest)) is not None:
                 sin, cos = (self.power(Poly.number(value), HALF) for value in (squared, 1 - squared))
             else:
                 sin, cos = atom("sin", PI * rest), atom("cos", PI * rest)
@@ -320,11 +316,8 @@ class Normaliser(ABC):
             return self.power(PI, HALF)
         if -MAX_DEGREE <= shift < 0 and (x.constant is None or x.constant.denominator > 1):
             return self._gamma(x + 1) * self.power(x, -1)
-        if (
-            0 < shift <= MAX_DEGREE
-            and all(a.op != "gamma" for a in x.atoms)
-            and self.signs(x - 1) == POSITIVE
-        ):
+        is_nested = any(a.op == "gamma" for a in x.atoms)
+        if 0 < shift <= MAX_DEGREE and not is_nested and self.signs(x - 1) == POSITIVE:
             return self._gamma(x - 1) * (x - 1)
         self.open_signs += shift > 0
         return atom("gamma", canonical(x))

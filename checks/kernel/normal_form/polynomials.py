@@ -7,6 +7,7 @@ power is a "base" atom, as is a prime under a root.
 from __future__ import annotations
 
 import hashlib
+import itertools
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -130,11 +131,7 @@ class Poly:
         taken = [_term(monomial, -c) for monomial, c in self.ordered if c < 0]
         if not taken:
             return joined("add", added, num(0))
-        return (
-            joined("add", added, num(0)) - joined("add", taken, num(0))
-            if added
-            else -joined("add", taken, num(0))
-        )
+        return joined("add", added) - joined("add", taken) if added else -joined("add", taken)
 
     @cached_property
     def primitive(self) -> tuple[Rational, Poly]:
@@ -158,9 +155,8 @@ class Poly:
         return repr(self.expr)
 
     def __add__(self, other: Poly | Rational) -> Poly:
-        return Poly(
-            [*self.terms.items(), *(other.terms.items() if isinstance(other, Poly) else [((), other)])]
-        )
+        more = other.terms.items() if isinstance(other, Poly) else [((), other)]
+        return Poly([*self.terms.items(), *more])
 
     def __neg__(self) -> Poly:
         return self * -1
@@ -174,12 +170,8 @@ class Poly:
         if len(self.terms) * len(other.terms) > MAX_PRODUCTS:
             raise FormTooLarge
         checkpoint()
-        return Poly(
-            term
-            for m, c in self.terms.items()
-            for n, d in other.terms.items()
-            for term in _times(m, n, c * d)
-        )
+        pairs = itertools.product(self.terms.items(), other.terms.items())
+        return Poly(term for (m, c), (n, d) in pairs for term in _times(m, n, c * d))
 
     def __pow__(self, exponent: Rational) -> Poly:
         """A power of one factor. Under a fractional power it must not be negative."""
@@ -246,9 +238,8 @@ def _term(monomial: Monomial, coefficient: Rational) -> Expr:
             (top if exponent > 0 else bottom).append(part)
     if growth := [atom.args[0] * exponent for atom, exponent in monomial if atom.op == "exp"]:
         top.append(Expr("exp", total(growth).expr))
-    return (
-        joined("mul", top, num(1)) / joined("mul", bottom, num(1)) if bottom else joined("mul", top, num(1))
-    )
+    numerator = joined("mul", top, num(1))
+    return numerator / joined("mul", bottom) if bottom else numerator
 
 
 @lru_cache(maxsize=1 << 13)

@@ -17,14 +17,11 @@ Offsets = list[tuple[arb, arb]]
 
 def centre_of(box: Box, axes: Sequence[int]) -> Point:
     """The middle of a box along some axes. Along the others, a ball covers the whole side."""
-    return [
-        x[0]
-        if x[0] == x[1]
-        else min(max(((x[0] + x[1]) / 2).mid(), x[0]), x[1])
-        if i in axes
-        else iv.as_ball(x)
-        for i, x in enumerate(box)
-    ]
+    return [_middle(x) if i in axes or x[0] == x[1] else iv.as_ball(x) for i, x in enumerate(box)]
+
+
+def _middle(x: Interval) -> arb:
+    return x[0] if x[0] == x[1] else min(max(((x[0] + x[1]) / 2).mid(), x[0]), x[1])
 
 
 def offsets_from(centre: Point, box: Box, axes: Sequence[int]) -> Offsets:

@@ -45,10 +45,6 @@ class Objective:
         values = self._program.run(box)
         return values[self._slot], values
 
-    def plain(self, values: Values) -> Interval:
-        """The range that :meth:`evaluate` gave."""
-        return values[self._slot]
-
     def ranges(self, values: Values) -> branches.Ranges:
         """The range of each part."""
         slots = self._program.slots
@@ -116,12 +112,8 @@ class Objective:
         """The value at a point, then up to this order the derivatives. None if any may not exist."""
         program, slots = self._on_balls, self._jet_slots
         while len(slots) < order:
-            slots.append(
-                [
-                    *(slots[0] if slots else program.outputs),
-                    *program.extend(self._second if slots else self._first),
-                ]
-            )
+            lower_orders = slots[0] if slots else program.outputs
+            slots.append([*lower_orders, *program.extend(self._second if slots else self._first)])
         values = program.run(point)
         for stage in range(order):
             program.resume(values, stage + 1)

@@ -87,10 +87,7 @@ class Program(Generic[T]):
                 _perform(steps, values)
                 if len(memory) > _MOST_REMEMBERED:
                     memory.clear()
-                memory[id(values[axis])] = (
-                    values[axis],
-                    values[first:stop],
-                )  # the input is kept, and so its id
+                memory[id(values[axis])] = values[axis], values[first:stop]  # the input is kept, for its id
         _perform(shared, values)
         return values
 

@@ -310,7 +310,7 @@ class Search:
 def _blind_cuts(cell: _Cell, value: arb, linear: arb) -> int:
     """How often to cut a box on which the mean value bound is far worse than the plain one."""
     objective = cell.objective
-    excess = float((linear - value) / (objective.plain(cell.values)[1] - value)) / _TOO_WIDE
+    excess = float((linear - value) / (objective.ranges(cell.values)(objective.node)[1] - value)) / _TOO_WIDE
     if not excess > 1 or objective.choices or cell.depth > 24 * len(objective.axes):
         return 0
     return min(1 + int(2 * math.log2(min(excess, 64))), _MOST_BLIND_CUTS if len(objective.axes) < 3 else 1)
