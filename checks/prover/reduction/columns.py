@@ -20,7 +20,7 @@ from ...kernel.theorems.forms import pairing
 from ..solving import collect
 from .derivation import Candidate
 from .scene import Average, Scene
-from .shapes import as_poly, form_with_cases, has_roots, is_unknown
+from .shapes import as_poly, form_with_cases, has_roots, is_unknown, signs_of
 from .sources.conditioning import centred
 
 _MOST_PRODUCTS = 120
@@ -82,7 +82,7 @@ def columns_of(
 
 
 def _signed(context: Context, row: Monomial) -> list[Column]:
-    signs = context.signs(as_poly(row))
+    signs = signs_of(context, row)
     return [
         Column(as_poly(row) * sign, False, 0.05)
         for sign, bad in ((1, NEGATIVE), (-1, POSITIVE))
@@ -133,7 +133,7 @@ def _products(
         for column, part in (pair for atom, _ in row for pair in by_atom.get(atom, ())):
             if (rest := _quotient(row, part)) is None or (id(column), rest) in found:
                 continue
-            signs = context.signs(as_poly(rest))
+            signs = signs_of(context, rest)
             if column.is_equation or not signs & NEGATIVE or not signs & POSITIVE:
                 scene.state.spend(0.05)
                 found[id(column), rest] = product = column.times(

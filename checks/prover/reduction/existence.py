@@ -29,7 +29,7 @@ from .derivation import Candidate, applying
 from .elimination import solve
 from .optima import ends, optima, plain_points
 from .scene import Scene
-from .shapes import form_with_cases, key_of, margin_of, outermost, structured_nodes, written
+from .shapes import as_poly, form_with_cases, key_of, margin_of, outermost, structured_nodes, written
 from .sources.extrema import points_for
 from .sources.instances import instances, instances_of, values_for
 
@@ -149,6 +149,21 @@ def _of_integral(scene: Scene, statement: Expr, sources: list[Candidate]) -> Ite
         k = parameter_of(body.args[1], scene.taken | {x.name})
         outside = with_body(body, k, with_body(term, x, value_at(body.args[1], k)))
         yield applying("swap", outside).giving(statement)
+    parts = rows(body) if term.sort == NUMBER else {}
+    if (
+        any(node.op == "integral" and x.name in node.variables for node in body.nodes())
+        and body.op != "integral"
+        and parts
+    ):
+        pieces = [
+            (written(c), with_body(term, x, scene.as_written(as_poly(row))))
+            for row, c in parts.items()
+            if row
+        ]
+        if len(parts) > 1 or ONE not in parts.values():
+            yield applying(
+                "combination_exists", statement, written(parts.get((), ZERO)), *itertools.chain(*pieces)
+            )
     is_probability = term.args[0].op in ("probability", "conditional")
     if is_probability and term.sort == NUMBER:
         yield from (using("domination", bound, {}) for bound in _sizes(scene, x, body))

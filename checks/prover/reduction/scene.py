@@ -134,7 +134,7 @@ class Scene:
             part = candidate if formula == candidate.formula else candidate.giving(formula, 0)
             if formula.op not in COMPARISONS or formula.args[0].sort != NUMBER:
                 self.others.append(part)
-                if formula.op == "eq" and not part.steps:
+                if formula.op in ("eq", "apply", "not") and not part.steps:
                     self.mention(formula)
             elif not self._is_related(part):
                 self._unrelated.append(part)

@@ -121,6 +121,7 @@ TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
     pointwise.pointwise,
     tower.tower,
     concentration.tails,
+    alike.denominators,
     means.means,
     alike.factors,
     induction.induction,

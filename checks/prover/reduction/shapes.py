@@ -9,7 +9,7 @@ from functools import lru_cache
 from ....theory.terms import sorts
 from ....theory.terms.binders import fresh
 from ....theory.terms.functions import is_whole
-from ....theory.terms.logic import ANY, INEQUALITIES, gap, oriented
+from ....theory.terms.logic import ANY, INEQUALITIES, NOUGHT, gap, oriented
 from ....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, num, var
 from ...kernel.derivatives import derivative
 from ...kernel.normal_form.context import Context
@@ -77,11 +77,21 @@ def form_with_cases(context: Context, term: Expr) -> Poly:
     """A normal form in which each piecewise, such as an indicator, is an atom, as it is not in the kernel."""
     cases = outermost(term, lambda node: node.op == "piecewise" or is_structured(node))
     marked = {
-        node: Expr("apply", _CASES, node)
-        for node in cases
-        if node.op == "piecewise" and node.sort == sorts.NUMBER
+        node: _marked(context, node) for node in cases if node.op == "piecewise" and node.sort == sorts.NUMBER
     }
     return context.form(term.replace(marked) if marked else term)
+
+
+def _marked(context: Context, piecewise: Expr) -> Expr:
+    if (taken := context.truth(piecewise.args[0])) is None:
+        return Expr("apply", _CASES, piecewise)
+    return form_with_cases(context, piecewise.args[1 if taken else 2]).expr
+
+
+def signs_of(context: Context, row: Monomial) -> int:
+    """The signs of a product of atoms, among which may be indicators."""
+    plain = tuple((atom, e) for atom, e in row if not is_indicator(written(Poly.power(atom))))
+    return context.signs(as_poly(plain)) | (NOUGHT if plain != row else 0)
 
 
 def written(poly: Poly) -> Expr:

@@ -73,7 +73,11 @@ def _truncations(scene: Scene) -> Iterator[Candidate]:
                 excess = oriented(mark.args[0])[0]
                 average.scene.add(Candidate(call("ge", mark * excess, 0)))
                 average.scene.add(Candidate(call("le", (1 - mark) * excess, 0)))
-    yield from ()
+                short = [
+                    with_body(part, average.x, body) for body in ((1 - mark) * excess, excess**2, 1 - mark)
+                ]
+                scene.terms |= dict.fromkeys(short, 2)
+                yield applying("cauchy_schwarz_for_averages", *short, num(1), cost=2)
 
 
 def _union_bounds(scene: Scene) -> Iterator[Candidate]:

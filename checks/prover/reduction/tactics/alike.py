@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from .....theory.terms.binders import EXTREMA
-from .....theory.terms.logic import INEQUALITIES
+from .....theory.terms.logic import INEQUALITIES, at_least_zero
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call
 from ....kernel.goals import Step
-from ....kernel.normal_form.polynomials import Poly
+from ....kernel.normal_form.polynomials import Poly, canonical
 from ...solving import atoms_in, roots
 from ..columns import margin, rows_of
 from ..derivation import Attempt, Derivation, Proof
@@ -58,6 +58,20 @@ def differences(scene: Scene, claim: Expr) -> Iterator[Attempt]:
             and margin(scene.context, formula).primitive[1] != target.primitive[1]
         ):
             yield lambda derivation, formula=formula: derivation.have(formula).finish(0)
+
+
+def denominators(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """Multiply through by a positive sum or expectation that divides a side."""
+    if claim.op not in INEQUALITIES:
+        return
+    context, target = scene.context, margin(scene.context, claim)
+    for node in (node for node in structured_nodes(claim) if node.op == "integral" and node.sort == NUMBER):
+        size = context.form(node)
+        divides = any((size.atom, -1) in monomial for monomial in target.terms)
+        if divides and scene.signed.truth(call("ge", node, 0)):
+            yield partial(
+                _isolating, at_least_zero(scene.as_written(canonical(target * size)), claim.op[1] == "t")
+            )
 
 
 def isolated(scene: Scene, claim: Expr) -> Iterator[Attempt]:
