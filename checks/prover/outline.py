@@ -42,7 +42,6 @@ _MOVES = {
     "first_term": "split off the first term of {0}",
     "adjoining": "split {f} at {1}",
     "orientation": "reverse the limits of {0}",
-    "triangular_swap": "change the order in {0}",
     "sum_against_integral": "compare {0} with {1}",
     "fundamental_theorem": "the fundamental theorem of calculus for {0}",
     "layer_cake": "write {0} as the integral of its tail",

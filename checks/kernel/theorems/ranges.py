@@ -94,18 +94,6 @@ def orientation(node: Expr) -> list[Expr]:
     return [call("eq", node, -_between(node, hi, lo))]
 
 
-def triangular_swap(outer: Expr, lag: Expr) -> list[Expr]:
-    """A finite sum over t of a sum over s up to t - lag, in the other order."""
-    t, inner = opened(outer, "integral", lag)
-    s, body = opened(inner, "integral", outer, t, lag)
-    require(is_finite_range(region(outer)) and is_finite_range(region(inner)), "it takes finite sums")
-    (lo, hi), (first, last) = limits(outer), limits(inner)
-    require(t.name not in first.variables, "the inner start moves")
-    premises = [is_whole(lag), has_value(first), is_whole(first), call("le", lo, first + lag)]
-    swapped = summation(s, first, hi - lag, summation(t, s + lag, hi, body))
-    return [*premises, throughout(outer, t, call("eq", last, t - lag)), call("eq", outer, swapped)]
-
-
 def sum_against_integral(total: Expr, integral: Expr, sign: Expr) -> list[Expr]:
     """An integral is at least a sum, both times sign, if each term is so bounded on its own unit interval."""
     k, term = opened(total, "integral", integral, sign)

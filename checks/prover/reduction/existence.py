@@ -23,7 +23,7 @@ from ...kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO
 from ...kernel.theorems.forms import with_body
 from ..solving import collect, roots
 from .calculus.convergence import convergence
-from .calculus.integrand import Integrand, is_explicit
+from .calculus.integrand import Integrand, has_limits, is_explicit
 from .calculus.values import with_closed_forms
 from .derivation import Candidate, applying
 from .elimination import solve
@@ -167,6 +167,13 @@ def _of_integral(scene: Scene, statement: Expr, sources: list[Candidate]) -> Ite
     is_probability = term.args[0].op in ("probability", "conditional")
     if is_probability and term.sort == NUMBER:
         yield from (using("domination", bound, {}) for bound in _sizes(scene, x, body))
+    if has_limits(term) and not is_explicit(term):
+        for size in itertools.islice(_sizes(scene, x, body), 1, None):
+            explicit = joined("add", size.args[1:])
+            yield applying("domination", statement, num(0), num(1), with_body(term, x, explicit))
+    if has_limits(term) and term.args[0].op == "counting":
+        yield from (using("domination", num(0), {node: num(4)}) for node in list(bodies)[:2])
+        yield from (applying("bounded_series", statement, bound) for bound in _bounds_on_sums(scene))
     large = [
         node
         for node, body in bodies.items()
@@ -181,6 +188,14 @@ def _of_integral(scene: Scene, statement: Expr, sources: list[Candidate]) -> Ite
         room = joined("add", [num(4), *(4 * c**2 for c in dict.fromkeys(fixed) if c.variables)])
         if room.variables and is_probability:
             yield using("domination", room, dict.fromkeys(large[:4], num(4)))
+
+
+def _bounds_on_sums(scene: Scene) -> Iterator[Expr]:
+    """What a hypothesis says that some sum is at most, however long it is."""
+    for fact in scene.facts("forall"):
+        if (body := fact.formula.args[1].args[1]).op in ("le", "lt", "ge", "gt"):
+            small, large = body.args if body.op[0] == "l" else body.args[::-1]
+            yield from [large] * (small.op == "integral" and not large.loose)
 
 
 def _sizes(scene: Scene, x: Expr, body: Expr) -> Iterator[Expr]:

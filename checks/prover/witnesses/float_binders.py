@@ -189,7 +189,9 @@ def over(floats: Floats, term: Expr, around: Around) -> Any:
         return np.where(weights != 0, values**weights, 1).prod(0)
     if op == "integral":
         terms = np.where(weights != 0, values * weights, 0)
-        return _converged(terms) if where.op == "lebesgue" or _is_series(where) else terms.sum(0)
+        if where.op == "lebesgue":  # it may diverge at either end
+            return (_converged(terms) + _converged(terms[::-1])) / 2
+        return _converged(terms) if _is_series(where) else terms.sum(0)
     value = np.where(weights != 0, sign * values, -np.inf).max(0)
     return sign * np.where(value == -np.inf, np.nan if result == NUMBER else -1, value)
 

@@ -78,7 +78,8 @@ def _opened(problem: Problem, node: Expr | None) -> str:
 
     whole = Expr("and", *map(problem.unfolded, (*problem.hypotheses, problem.claim, negation(problem.claim))))
     found = next(filter(None, (search(term, term) for term in (whole, *problem.definitions.values()))), None)
-    return "a term" if found is None else short(found)
+    shown = found or (node if node is not None and node.op == "integral" and not node.loose else None)
+    return "a term" if shown is None else short(shown)
 
 
 class Wording:

@@ -91,6 +91,8 @@ def structured(p: Printer, node: Expr) -> Printed | None:
             return p.pick(
                 f"{small} is {large}-measurable", rf"{small} \text{{ is }} {large}\text{{-measurable}}"
             ), QUANTIFIED
+        case "finite" if args[0].op in ("integral", "sup") and args[0].sort == NUMBER:
+            return f"{p.at(args[0])} < {p.at(INFINITY)}", RELATION
         case "dominated":
             return p.pick(" <~ ", r" \lesssim ").join(map(p.at, args)), RELATION
         case "eventually_dominated":

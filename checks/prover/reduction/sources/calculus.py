@@ -6,21 +6,23 @@ import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
-from .....theory.terms.binders import is_infinite
+from .....theory.terms.binders import PROBABILITY, is_infinite
+from .....theory.terms.logic import NOUGHT, POSITIVE
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import Expr, call, num
+from .....theory.terms.tree import INFINITY, Expr, call, num
 from ....kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO, Atom, Poly, total
 from ....kernel.normal_form.structure import Linear, as_term
 from ....kernel.theorems.forms import pairing, with_body
 from ...solving import collect
-from ..calculus.bounds import bounds_of, further_bounds_of
-from ..calculus.estimates import estimate_of
+from ..calculus.bounds import bounds_of, estimates_of, further_bounds_of
+from ..calculus.estimates import by_linearity, estimate_of
 from ..calculus.integrand import Integrand, has_limits, is_explicit, is_formula_in
 from ..calculus.values import value_of
 from ..derivation import Candidate, applying
 from ..scene import Average, Scene
-from ..shapes import as_poly, form_with_cases, written
+from ..shapes import as_poly, form_with_cases, has_structure, is_holder, is_unknown, outermost, written
 from .sums import difference
 
 _MOST_PARTS = 6  # of one average, in one round
@@ -35,6 +37,61 @@ def estimates(scene: Scene) -> Iterator[Candidate]:
             parts = (with_body(average.integrals[0], average.x, part) for part in _explicit_parts(average))
             for node in itertools.islice((node for node in parts if node not in scene.terms), _MOST_PARTS):
                 yield from _of(scene, node)
+            for node in (
+                node for node in average.integrals if has_limits(node) and not scene.terms.get(node)
+            ):
+                yield from _through_bounds(scene, average, node)
+
+
+def _through_bounds(scene: Scene, average: Average, node: Expr) -> Iterator[Candidate]:
+    """A body that is a function of one unknown, which a formula bounds, such as sqrt(H(x)) for H(x) <= 1/x."""
+    body, x = average.body(node), average.x
+    unknowns = {each for each in outermost(body, is_holder) if x.name in each.variables}
+    if len(unknowns) != 1 or is_explicit(node):
+        return
+    (unknown,) = unknowns
+    for fact in (
+        each.formula for each in average.scene.comparisons if each.cost < 2 and each.formula.op != "ne"
+    ):
+        for side, bound, way in ((*fact.args, -1), (*fact.args[::-1], 1)):
+            if side != unknown or has_structure(bound) or x.name not in bound.variables:
+                continue
+            if not scene.is_new("through", node, bound) or _is_linear(average, body, unknown):
+                continue
+            f = Integrand(scene.state, scene.context, node)
+            known = f.of(with_body(node, x, body.replace({unknown: bound})))
+            nearby = f.of(with_body(node, x, body.replace({unknown: bound * (1 + Fraction(1, 100))})))
+            rises = (
+                known.seen((nearby.at(known.x) - known.body) * bound.replace({x: known.x})) & ~NOUGHT
+                == POSITIVE
+            )
+            below = (fact.op[0] == "l") == (way < 0)
+            for op in ("le", "ge") if fact.op == "eq" else ["le" if rises == below else "ge"]:
+                further = (
+                    [each for each in further_bounds_of(known) if each.formula.op == op]
+                    if scene.state.effort
+                    else []
+                )
+                for each in estimates_of(known, op) + further:
+                    yield replace(by_linearity(f, [(num(1), each)], op), cost=2)
+
+
+def _is_linear(average: Average, body: Expr, unknown: Expr) -> bool:
+    context = average.scene.context
+    rows = collect(form_with_cases(context, body), is_unknown).keys()
+    return rows <= {(), *context.form(unknown).terms}
+
+
+def layers(scene: Scene) -> Iterator[Candidate]:
+    """The mean of each random variable, if the scene has an integral of probabilities."""
+    nodes = [node for node in scene.nodes("integral") if not scene.terms[node] and node.sort == NUMBER]
+    for node in (node for node in nodes if node.args[0].op == "lebesgue"):
+        lo, hi = node.args[0].args
+        if hi == INFINITY and not is_infinite(lo) and PROBABILITY in node.nodes(under_binders=True):
+            means = (
+                mean for mean in nodes if mean.args[0] == PROBABILITY and scene.is_new("layers", mean, lo)
+            )
+            yield from (applying("layer_cake", mean, lo) for mean in means)
 
 
 def _of(scene: Scene, node: Expr) -> Iterator[Candidate]:

@@ -251,11 +251,6 @@ TERMS = {
     "split_range": rows(RANGES, [-1, 0, 1, 3 * HALF, 4, 5]),
     "substitution": rows(RANGES, [1, -1, 2, 0, -2], [k, HALF]),
     "orientation": rows(RANGES),
-    "triangular_swap": rows([summation(i, lo, 4, total(first, last, i * k + 1))
-                             for lo, first, last in rows([1, 3], [1, 3, i], [i, i - 1, i - HALF])]
-                            + [summation(i, 1, OO, total(1, i, HALF**i))]
-                            + [summation(i, 1, 0, total(first, i, 1)) for first in (HALF, 1 / num(0))]
-                            + [summation(i, 1, 0, total(1, i - HALF, 1))], [0, 1, -1, HALF]),
     "sum_against_integral": [
         *rows([total(1, 2, k), total(1, 0, k), total(3, 0, k), total(1, OO, HALVES), total(-OO, 0, 2**k)],
               [integral(1, 3, k), integral(0, 2, k), integral(1, 2, k), integral(3, 1, k), total(1, 3, k),
