@@ -67,6 +67,7 @@ _SILENT = (
     "combination_exists",
     "domination",
     "finite_set",
+    "absolute",
     "continuous_bound",
     "integral_test",
     "less_convex",

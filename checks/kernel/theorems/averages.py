@@ -78,6 +78,13 @@ def _existence(statement: Expr, constant: Expr, terms: tuple[Expr, ...], *, exac
     ]
 
 
+def absolute(mean: Expr) -> list[Expr]:
+    """A random variable that has a mean has an absolute one. A series or an improper integral may not."""
+    x, body = opened(mean, "integral")
+    require(mean.args[0].op == "probability", "it takes an expectation")
+    return [call("finite", with_body(mean, x, abs(body)))]
+
+
 def finite_set(statement: Expr) -> list[Expr]:
     """A sum or a product over a finite set exists, and so does an extremum if the set has a point."""
     require(statement.op == "finite", "it takes the statement that a term exists")

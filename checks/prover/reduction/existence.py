@@ -29,7 +29,16 @@ from .derivation import Candidate, applying
 from .elimination import solve
 from .optima import ends, optima, plain_points
 from .scene import Scene
-from .shapes import as_poly, form_with_cases, key_of, margin_of, outermost, structured_nodes, written
+from .shapes import (
+    as_poly,
+    form_with_cases,
+    is_indicator,
+    key_of,
+    margin_of,
+    outermost,
+    structured_nodes,
+    written,
+)
 from .sources.extrema import points_for
 from .sources.instances import instances, instances_of, values_for
 
@@ -149,6 +158,13 @@ def _of_integral(scene: Scene, statement: Expr, sources: list[Candidate]) -> Ite
         k = parameter_of(body.args[1], scene.taken | {x.name})
         outside = with_body(body, k, with_body(term, x, value_at(body.args[1], k)))
         yield applying("swap", outside).giving(statement)
+    if (
+        term.args[0].op == "probability"
+        and term.sort == NUMBER
+        and (rest := _untruncated(body)) not in (body, num(1))
+    ):
+        size = applying("absolute", with_body(term, x, rest))
+        yield size.then("domination", statement, num(0), num(1), size.formula.args[0])
     parts = rows(body) if term.sort == NUMBER else {}
     if (
         any(node.op == "integral" and x.name in node.variables for node in body.nodes())
@@ -196,6 +212,17 @@ def _bounds_on_sums(scene: Scene) -> Iterator[Expr]:
         if (body := fact.formula.args[1].args[1]).op in ("le", "lt", "ge", "gt"):
             small, large = body.args if body.op[0] == "l" else body.args[::-1]
             yield from [large] * (small.op == "integral" and not large.loose)
+
+
+def _untruncated(body: Expr) -> Expr:
+    """A product without its factors that are indicators, or 1 less an indicator."""
+    if body.op == "mul" and all(part.sort == NUMBER for part in body.args):
+        return joined("mul", [rest for part in body.args if (rest := _untruncated(part)) != num(1)], num(1))
+    return (
+        num(1)
+        if is_indicator(body.args[1] if body.op == "sub" and body.args[0] == num(1) else body)
+        else body
+    )
 
 
 def _sizes(scene: Scene, x: Expr, body: Expr) -> Iterator[Expr]:

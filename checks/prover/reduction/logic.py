@@ -141,9 +141,9 @@ def gradients(derivation: Derivation) -> Proof | None:
     claim = derivation.goal.claim
     if claim.op == "finite" and (term := claim.args[0]).op == "apply" and term.args[0].op == "gradient":
         for fact in derivation.context.facts:
-            if fact.op in ("differentiable", "smooth") and fact.args[0] == term.args[0].args[0]:
-                if derivation.context.truth(contains(fact.args[1], term.args[1])):
-                    return derivation.theorem("gradient_exists", fact, term.args[1]).finish(0)
+            is_ours = fact.op in ("differentiable", "smooth") and fact.args[0] == term.args[0].args[0]
+            if is_ours and derivation.context.truth(contains(fact.args[1], term.args[1])):
+                return derivation.theorem("gradient_exists", fact, term.args[1]).finish(0)
     return None
 
 

@@ -125,6 +125,7 @@ TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
     tower.tower,
     concentration.tails,
     alike.denominators,
+    means.radicands,
     means.means,
     alike.factors,
     induction.induction,

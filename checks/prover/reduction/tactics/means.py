@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
@@ -9,15 +10,16 @@ from functools import partial
 from .....theory.terms.binders import fresh
 from .....theory.terms.logic import INEQUALITIES, POSITIVE
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import Expr, joined, num
+from .....theory.terms.tree import Expr, call, joined, num
 from ....kernel.derivatives import derivative
 from ....kernel.goals import Step
 from ....kernel.normal_form.polynomials import GIVES_UP, Poly
 from ....kernel.theorems.forms import with_body
+from ...solving import roots
 from ..columns import margin
 from ..derivation import Attempt, Derivation, Proof, theorem
 from ..scene import Average, Scene
-from ..shapes import form_with_cases, unknowns_in
+from ..shapes import as_variables, form_with_cases, unknowns_in
 from .pointwise import slopes_of
 
 
@@ -40,6 +42,23 @@ def means(scene: Scene, claim: Expr) -> Iterator[Attempt]:
                 with suppress(*GIVES_UP):
                     if step := line(scene, average, group):
                         yield partial(_averaging, step)
+
+
+def radicands(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """To bound the average of a root, bound the average of what is under it."""
+    context = scene.context
+    for average in scene.averages() if claim.op in ("le", "ge") else ():
+        for node in (each for each in average.integrals if each in set(claim.nodes())):
+            if (body := average.body(node)).op == "sqrt" and context.signs(average.mass) == POSITIVE:
+                poly, (name,) = as_variables(
+                    context, scene.taken, margin(context, claim), context.form(node).atoms
+                )
+                for root, sense in itertools.islice(roots(context, poly, name.name), 1):
+                    formula = call(
+                        "le", with_body(node, average.x, body.args[0]), root.expr**2 / average.mass.expr
+                    )
+                    if sense < 0:
+                        yield lambda derivation, formula=formula: derivation.have(formula).finish(0)
 
 
 def _averaging(step: Step, derivation: Derivation) -> Proof:
