@@ -22,7 +22,7 @@ from ...kernel.derivatives import is_continuous
 from ...kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO
 from ...kernel.theorems.forms import with_body
 from ..solving import collect, roots
-from .calculus.convergence import convergence
+from .calculus.convergence import convergence, on_an_interval
 from .calculus.integrand import Integrand, has_limits, is_explicit
 from .calculus.values import with_closed_forms
 from .derivation import Candidate, applying
@@ -41,8 +41,6 @@ from .shapes import (
 )
 from .sources.extrema import points_for
 from .sources.instances import instances, instances_of, values_for
-
-_CONTINUOUS = ("continuous", "differentiable", "lipschitz", "smooth")
 
 
 def known_terms(scene: Scene) -> list[Expr]:
@@ -82,13 +80,8 @@ def reasons(scene: Scene, statement: Expr, around: Sequence[Expr]) -> Iterator[C
     term, context = statement.args[0], scene.context
     if is_explicit(term):
         yield from convergence(Integrand(scene.state, context, term))
-    elif term.op == "integral" and term.args[0].op == "lebesgue":
-        adjectives = [
-            fact
-            for fact in context.facts
-            if fact.op in _CONTINUOUS and fact.args[0].variables <= term.variables
-        ]
-        yield applying("continuous_bound", statement, term.args[1], *adjectives)
+    elif has_limits(term) and term.args[0].op == "lebesgue":
+        yield from on_an_interval(Integrand(scene.state, context, term))
     if term.op == "apply":
         for fact in scene.facts("differentiable", "smooth"):
             if key_of(context, call("gradient", fact.formula.args[0])) == key_of(context, term.args[0]):
@@ -187,6 +180,8 @@ def _of_integral(scene: Scene, statement: Expr, sources: list[Candidate]) -> Ite
         for size in itertools.islice(_sizes(scene, x, body), 1, None):
             explicit = joined("add", size.args[1:])
             yield applying("domination", statement, num(0), num(1), with_body(term, x, explicit))
+    if has_limits(term) and term.args[0].op == "lebesgue":
+        yield from (using("domination", bound, {}) for bound in _upper_bounds(scene, x, body))
     if has_limits(term) and term.args[0].op == "counting":
         yield from (using("domination", num(0), {node: num(4)}) for node in list(bodies)[:2])
         yield from (applying("bounded_series", statement, bound) for bound in _bounds_on_sums(scene))
@@ -204,6 +199,14 @@ def _of_integral(scene: Scene, statement: Expr, sources: list[Candidate]) -> Ite
         room = joined("add", [num(4), *(4 * c**2 for c in dict.fromkeys(fixed) if c.variables)])
         if room.variables and is_probability:
             yield using("domination", room, dict.fromkeys(large[:4], num(4)))
+
+
+def _upper_bounds(scene: Scene, x: Expr, body: Expr) -> list[Expr]:
+    """The constants that a hypothesis puts above a term, or above its size."""
+    inner = Scene(scene.context, [body], scene.state, [instances], scene)
+    inner.grow()
+    pairs = (each.formula.args[:: 1 if each.formula.op[0] == "l" else -1] for each in inner.comparisons)
+    return [large for small, large in pairs if small in (body, abs(body)) and x.name not in large.variables]
 
 
 def _bounds_on_sums(scene: Scene) -> Iterator[Expr]:

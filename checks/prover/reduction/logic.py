@@ -12,13 +12,15 @@ from ...kernel.goals import Goal, Step
 from .columns import margin
 from .declarations import ranges_of
 from .derivation import Derivation, Proof
-from .shapes import has_structure, is_unknown, slope_signs, structured_nodes, written
+from .shapes import has_structure, is_unknown, only_option, slope_signs, structured_nodes, written
 
 
 def quantifiers(derivation: Derivation) -> Proof | None:
     claim = derivation.goal.claim
     if claim.op == "forall":
         derivation.fix()
+        if (fact := derivation.context.facts[-1:]) and only_option(derivation.context, *fact) != fact[0]:
+            return derivation.branch(Step("either", fact))
     elif claim.op == "not" and lift_piecewise(claim) != claim:
         derivation.have(lift_piecewise(claim))
     else:

@@ -35,6 +35,7 @@ from .shapes import (
     is_holder,
     is_indicator,
     key_of,
+    only_option,
     outermost,
     structured_nodes,
     unknowns_in,
@@ -246,7 +247,7 @@ class Average:
         self.x = outer.new_variable(first.args[1])
         self.integrals: list[Expr] = []
         self.mass = outer.context.form(mass(first)[1])
-        context = outer.context.assume(contains(region(first), self.x))
+        context = outer.context.assume(only_option(outer.context, contains(region(first), self.x)))
         bodies = (
             self.body(node) for node in outer.terms if node.op == "integral" and node.args[0] == self.measure
         )

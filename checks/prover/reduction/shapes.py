@@ -171,3 +171,10 @@ def slope_signs(context: Context, claim: Expr, node: Expr) -> int:
         slope = derivative(context, margin_of(context, claim.replace({node: u}, under_binders=False)), u.name)
         return context.signs(context.form(slope.expr.replace({u: node})))
     return ANY
+
+
+def only_option(context: Context, formula: Expr) -> Expr:
+    """The one alternative that is possible, such as the direction of an integral; or else the formula."""
+    is_scalar_choice = formula.op == "or" and not has_structure(formula)
+    possible = [each for each in formula.args if not context.assume(each).absurd] if is_scalar_choice else []
+    return possible[0] if len(possible) == 1 else formula

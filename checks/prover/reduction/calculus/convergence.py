@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from .....theory.terms.binders import bind, is_infinite
 from .....theory.terms.logic import NEGATIVE, POSITIVE
+from .....theory.terms.sorts import ADJECTIVES
 from .....theory.terms.tree import INFINITY, Expr, call, num
 from ....kernel.calculus import weighted_limit
 from ....kernel.derivatives import is_continuous
@@ -34,6 +35,26 @@ def convergence(f: Integrand) -> Iterator[Candidate]:
     for method in (_by_powers, _by_integral, _by_bounds, _by_domination):
         with suppress(*GIVES_UP):
             yield from method(f, f.with_body(majorant))
+
+
+def on_an_interval(f: Integrand) -> Iterator[Candidate]:
+    """An integral of unknown functions exists between finite ends if they are continuous, or monotone."""
+    facts = [
+        fact
+        for fact in f.context.facts
+        if fact.op in ADJECTIVES and fact.args[0].variables <= f.node.variables
+    ]
+    with suppress(ArithmeticError):
+        continuous = [
+            fact for fact in facts if fact.op in ("continuous", "differentiable", "lipschitz", "smooth")
+        ]
+        yield applying("continuous_bound", existence(f.node), f.node.args[1], *continuous)
+    monotone = [fact.args[0] for fact in facts if fact.op in ("increasing", "decreasing")]
+    values = [node for node in f.moving_nodes() if node.op == "apply" and node.args[0] in monotone]
+    if f.is_bounded and len(values) == 1:
+        sizes = (abs(f.body.replace({values[0]: f.at(end, values[0])})) for end in (f.lo, f.hi))
+        with suppress(ArithmeticError):
+            yield applying("continuous_bound", existence(f.node), bind(f.x, Expr("add", *sizes)))
 
 
 def _is_singular(f: Integrand, term: Expr) -> bool:
