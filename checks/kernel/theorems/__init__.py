@@ -18,9 +18,11 @@ from . import (
     integrals,
     linear_algebra,
     logic,
+    matrices,
     probability,
     ranges,
     sigma_algebras,
+    spectra,
 )
 
 THEOREMS: dict[str, Callable[..., list[Expr]]] = {
@@ -36,6 +38,8 @@ THEOREMS: dict[str, Callable[..., list[Expr]]] = {
         sigma_algebras,
         probability,
         linear_algebra,
+        matrices,
+        spectra,
     )
     for name, theorem in vars(module).items()
     if inspect.isfunction(theorem) and theorem.__module__ == module.__name__ and not name.startswith("_")

@@ -19,6 +19,8 @@ from . import existence, information, logic, scalars
 from .declarations import is_declaration
 from .derivation import Attempt, Derivation, Proof
 from .linear import by_combination
+from .matrices import equations, positivity
+from .matrices import tactics as matrices
 from .scene import Scene, Source
 from .shapes import has_structure
 from .sources import (
@@ -91,6 +93,14 @@ SOURCES: tuple[Source, ...] = (
     calculus.integrals_of_derivatives,
     calculus.substitutions,
     calculus.layers,
+    equations.determinants,
+    equations.averages,
+    equations.in_context,
+    positivity.positive_matrices,
+    positivity.quadratic_forms,
+    positivity.weighted_norms,
+    positivity.stretches,
+    positivity.traces,
     norms.products,
     norms.triangles,
     norms.squares,
@@ -101,6 +111,7 @@ SOURCES: tuple[Source, ...] = (
 LOSSLESS = (
     information.sigma_algebras,
     *logic.LOSSLESS,
+    matrices.matrices,
     conditioning.known_values,
     conditioning.iterated_means,
 )
@@ -113,6 +124,8 @@ PLAIN_SOURCES: tuple[Source, ...] = (
 )
 # Each may turn a true goal into a false one.
 TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
+    matrices.eigenvalues,
+    matrices.extreme_vectors,
     vectors.coordinates,
     suprema.least_bounds,
     convexity.subgradients,

@@ -1,0 +1,1 @@
+"""The sources and tactics for claims about matrices."""
