@@ -6,7 +6,9 @@ from ...theory.terms.binders import parameter_of, value_at
 from ...theory.terms.tree import Expr, joined, num
 from ..kernel.checker import Trace
 from ..kernel.goals import Goal, Step
+from ..kernel.normal_form.context import Context
 from ..kernel.theorems import THEOREMS
+from .reduction.declarations import is_declaration
 
 _MOST_LINES, _WIDTH = 10, 70
 # {0}, {1}, ... are a theorem's terms, and {f} is the function that its first term is about.
@@ -17,7 +19,6 @@ _MOVES = {
     "triangle": "the triangle inequality on {0} and {1}",
     "triangle_for_averages": "the triangle inequality on {0}",
     "parseval": "write the inner product of {0} and {1} in coordinates",
-    "instance": "use {0} at {1}",
     "example": "take {1}",
     "congruence": "put {2} for {1}",
     "tangent": "the tangent of {f} at {1}, taken at {2}",
@@ -77,12 +78,17 @@ _POINTWISE = {"counting": "term by term", "probability": "at each outcome", "con
 
 def _theorem(step: Step) -> str | None:
     name, terms = step.text, step.terms
-    if name in _SILENT or (name == "instance" and terms[0].args[1].args[1].op == "forall"):
+    if name in _SILENT or (
+        name == "instance" and (terms[0].args[1].args[1].op == "forall" or is_declaration(terms[0]))
+    ):
         return None
+    if name == "instance":
+        x = parameter_of(terms[0].args[1])
+        return f"use {short(value_at(terms[0].args[1], x))} at {x} = {short(terms[1])}"
     if name in ("average", "strict_average", "linearity"):
         manner = _POINTWISE.get(terms[2].args[0].op, "at each point")
-        verb = "linearity: it holds" if name == "linearity" else "it holds"
-        return f"{short(_tidied(THEOREMS[name](*terms)[-1]))}: {verb} {manner}"
+        verb = "equal" if name == "linearity" else "compare"
+        return f"{verb} {manner}: {short(_balanced(THEOREMS[name](*terms)[-1]))}"
     subject = short(terms[0].args[0]) if terms and terms[0].args else ""
     if name == "meaning":
         return f"{subject} is {terms[0].op.replace('lipschitz', 'Lipschitz')}"
@@ -100,15 +106,35 @@ def _tidied(term: Expr) -> Expr:
     return joined(term.op, [arg for arg in args if arg != neutral], neutral)
 
 
+def _balanced(comparison: Expr) -> Expr:
+    """A comparison of a sum of products with 0, with each product on the side where it has no minus."""
+    sides: tuple[list[Expr], list[Expr]] = [], []
+    for product in comparison.args[0].args:
+        try:
+            is_multiple = product.op == "mul" and product.args[-1].op == "integral"
+            weight = Context().form(product.args[0] if is_multiple else product)
+        except ArithmeticError:
+            return comparison
+        if weight.terms:
+            negative = all(c < 0 for c in weight.terms.values())
+            size = (-weight if negative else weight).expr
+            sides[not negative].append(_tidied(size * product.args[-1]) if is_multiple else size)
+    return Expr(
+        {"ge": "le", "gt": "lt"}.get(comparison.op, "eq"), *(joined("add", side, num(0)) for side in sides)
+    )
+
+
 def _moves(trace: Trace) -> Iterator[tuple[int, Goal, Step]]:
     """The steps, without those that only show a term to be defined, or that work on a variable for a term."""
     hidden_below = None
     for depth, goal, step in trace:
         if hidden_below is not None and depth > hidden_below:
             continue
-        hidden = not isinstance(goal, Goal) or step.rule == "generalize"
+        hidden = (
+            not isinstance(goal, Goal) or step.rule == "generalize" or goal.claim.op in ("finite", "defined")
+        )
         hidden_below = depth if hidden else None
-        if isinstance(goal, Goal) and step.rule != "evident":
+        if isinstance(goal, Goal) and step.rule != "evident" and goal.claim.op not in ("finite", "defined"):
             yield depth, goal, step
 
 
@@ -150,7 +176,8 @@ def _described(goal: Goal, step: Step) -> str | None:
             verb = "has the antiderivative" if step.rule == "antiderivative" else "telescopes, with"
             return f"{short(step.terms[0].args[0])} {verb} {primitive}"
         case "enclosure":
-            return f"{short(step.terms[0].args[0])} is about {float(step.terms[1].number):.7g}: by ball arithmetic"
+            value = float(step.terms[1].number)
+            return f"{short(step.terms[0].args[0])} is about {value:.7g}: by ball arithmetic"
         case "theorem":
             return _theorem(step)
         case "generalize":

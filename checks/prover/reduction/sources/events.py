@@ -77,6 +77,7 @@ def _truncations(scene: Scene) -> Iterator[Candidate]:
                     with_body(part, average.x, body) for body in ((1 - mark) * excess, excess**2, 1 - mark)
                 ]
                 scene.terms |= dict.fromkeys(short, 2)
+                scene.atoms.update(scene.atoms_of(short[0]))
                 yield applying("cauchy_schwarz_for_averages", *short, num(1), cost=2)
 
 

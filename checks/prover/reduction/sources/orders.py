@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .....theory.terms.binders import is_finite_range, region, summation, value_at
 from .....theory.terms.sorts import NUMBER
@@ -28,7 +28,14 @@ def swaps(scene: Scene) -> Iterator[Candidate]:
                     and x.name not in inner.args[0].variables
                     and _is_wanted(scene, inner)
                 ):
-                    yield from _swapped(average, integral, inner)
+                    yield from _mentioned(scene, _swapped(average, integral, inner))
+
+
+def _mentioned(scene: Scene, equations: Iterable[Candidate]) -> Iterator[Candidate]:
+    """The left sides are parts of what is written, and join the scene."""
+    for equation in equations:
+        scene.mention(equation.formula.args[0])
+        yield equation
 
 
 def _is_wanted(scene: Scene, inner: Expr) -> bool:
@@ -99,4 +106,7 @@ def triangular_swaps(scene: Scene) -> Iterator[Candidate]:
                 )
             else:
                 continue
-            yield applying("reorder", with_body(outer, t, with_body(inner, s, term)), swapped, cost=1.5)
+            yield from _mentioned(
+                scene,
+                [applying("reorder", with_body(outer, t, with_body(inner, s, term)), swapped, cost=1.5)],
+            )

@@ -98,7 +98,7 @@ def _tangents(scene: Scene, average: Average, target: Poly, relation: str) -> It
     if not (slopes := slopes_of(scene, average, target)):
         return
     rest = canonical(target - total(slope * context.form(pairing(c, each)) for slope, c, each in slopes))
-    terms = [term for slope, c, each in slopes for term in (written(slope) * c, each)]
+    terms = [term for slope, c, each in slopes for term in (scene.as_written(slope) * c, each)]
     name = "linearity" if relation == "eq" else "strict_average" if relation in ("lt", "gt") else "average"
     if rest == ZERO or (relation != "eq" and not context.signs(rest) & NEGATIVE and average.mass != ONE):
         yield theorem(name, num(0), *terms)
@@ -111,7 +111,7 @@ def _tangents(scene: Scene, average: Average, target: Poly, relation: str) -> It
             or average.measure.op == "counting"
         )
     ):
-        yield theorem(name, written(canonical(rest * context.power(average.mass, -1))), *terms)
+        yield theorem(name, scene.as_written(canonical(rest * context.power(average.mass, -1))), *terms)
 
 
 def exchanges(scene: Scene, claim: Expr) -> Iterator[Attempt]:
