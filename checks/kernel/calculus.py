@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from ...theory.terms.binders import fresh, is_infinite, value_at
 from ...theory.terms.functions import is_whole
-from ...theory.terms.tree import INFINITY, Expr, call
+from ...theory.terms.tree import INFINITY, PI, Expr, call
 from .budget import tally
 from .goals import Goal, Premises, Rejected, Step, require
 from .oracle import consult
@@ -65,6 +65,30 @@ def telescoping_series(goal: Goal, step: Step) -> Premises:
     each = call("eq", value_at(node.args[1], x), primitive.replace({x: x + 1}) - primitive)
     side += [*segment.slope(0)[0], *goal.defining(value)]
     return side, [goal.towards(throughout(node, x, each)), goal.given(call("eq", node, value))]
+
+
+def change_of_variable(goal: Goal, step: Step) -> Premises:
+    """The integral of h(F) F' is that of h, if F is strictly monotone and takes ends to ends.
+
+    The step names the integral of h last.
+    """
+    side, node, x, inner = _read(goal, step, 3)
+    other = step.terms[2]
+    require(
+        other.op == "integral" and node.args[0].op == other.args[0].op == "lebesgue", "it takes integrals"
+    )
+    (a, b), falls = limits(node), step.text == "falls"
+    smooth, slope = (segment := _between(goal, x, inner, a, b, "()")).slope(1)
+    side += [*goal.defining(other), *smooth, *_in_order(goal, a, b)]
+    for lower, end in zip((True, False), limits(other)[:: -1 if falls else 1], strict=True):
+        bounded = call("atan", inner) if is_infinite(end) else inner
+        value = PI / 2 if end == INFINITY else -PI / 2 if end == -INFINITY else end
+        reached = call("eq", _between(goal, x, bounded, a, b, "()").at_end(lower)[1], value)
+        side += [*goal.defining(reached), goal.towards(reached)]
+    size = -slope if falls else slope
+    each = call("eq", value_at(node.args[1], x), value_at(other.args[1], inner) * size)
+    goals = [Goal(segment.inside, call("gt", size, 0)), Goal(segment.inside, each)]
+    return side, [*goals, goal.given(call("eq", node, other))]
 
 
 def weighted_limit(goal: Goal, node: Expr, x: Expr, term: Expr, power: Expr, *, lower: bool) -> Expr:

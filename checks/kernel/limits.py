@@ -145,6 +145,8 @@ class Limits:
             fixed = Poly([(tuple(pair for pair in monomial if pair not in moving), c)])
             if moving == [(self.log_t, 1)]:
                 scale = _combined(scale, {_INVERSE: -fixed})
+            elif moving == [(Atom.of("log", -Poly.power(self.log_t)), 1)]:
+                scale = _combined(scale, {_LOG: fixed})
             elif len(moving) == 1 and moving[0][0] == self.t and moving[0][1] < 0:
                 scale = _combined(scale, {-moving[0][1]: fixed})
             else:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ...theory.terms.logic import conjuncts, lift_piecewise, negation
 from ...theory.terms.sorts import NUMBER, TRUTH, Sort
 from ...theory.terms.tree import Expr, call
-from .calculus import antiderivative, convergence, enclosure, telescoping_series
+from .calculus import antiderivative, change_of_variable, convergence, enclosure, telescoping_series
 from .covers import is_cover
 from .goals import Definedness, Goal, Premises, Step, require
 from .lemmas import LEMMAS
@@ -160,6 +160,6 @@ RULES: dict[str, Callable[[Goal, Step], Premises]] = {
         *(_evident, _have, _cases, _split, _either, _contrapose, _keep, _let, _rewrite),
         *(_lemma, _induction, monotone, concave, _compute, _cover, _z3),
         *(fix, choose, note, parts, theorem, generalize),
-        *(antiderivative, telescoping_series, convergence, enclosure),
+        *(antiderivative, change_of_variable, telescoping_series, convergence, enclosure),
     )
 }

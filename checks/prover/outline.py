@@ -60,6 +60,11 @@ _MOVES = {
     "least_bound": "bound each value in {0}",
     "attained": "take a point at which {0} is attained",
 }
+_WITH_FUNCTIONS = {
+    "antiderivative": "{0} has the antiderivative {1}",
+    "telescoping_series": "{0} telescopes, with {1}",
+    "change_of_variable": "take {1} as the variable in {0}",
+}
 _SILENT = (
     "combination",
     "empty",
@@ -171,10 +176,9 @@ def _described(goal: Goal, step: Step) -> str | None:
             return f"{claim}: by ball arithmetic" + (f" on {count} boxes" if count > 1 else "")
         case "compute":
             return f"{claim}: in exact or ball arithmetic"
-        case "antiderivative" | "telescoping_series":
-            primitive = short(value_at(step.terms[1], parameter_of(step.terms[1])))
-            verb = "has the antiderivative" if step.rule == "antiderivative" else "telescopes, with"
-            return f"{short(step.terms[0].args[0])} {verb} {primitive}"
+        case "antiderivative" | "telescoping_series" | "change_of_variable":
+            function = short(value_at(step.terms[1], parameter_of(step.terms[1])))
+            return _WITH_FUNCTIONS[step.rule].format(short(step.terms[0].args[0]), function)
         case "enclosure":
             value = float(step.terms[1].number)
             return f"{short(step.terms[0].args[0])} is about {value:.7g}: by ball arithmetic"

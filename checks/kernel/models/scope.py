@@ -46,7 +46,7 @@ class Scope:
         self.window: tuple[int, int] | None = None
         """The indices between which a sequence may change its formula. It only guides how ranges are cut."""
         self.is_explicit = False
-        """Whether no function is unknown. Otherwise a sum may be taken to exist, so none counts as divergent."""
+        """Whether no function is unknown. A sum of unknowns is taken to exist, and never diverges."""
         self.guards: tuple[Expr, ...] = ()
         self.facts: list[Expr] = []
         """Bounds on the terms that stand for what is not computed. They hold at all values of the variables."""

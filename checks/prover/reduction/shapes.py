@@ -178,3 +178,8 @@ def only_option(context: Context, formula: Expr) -> Expr:
     is_scalar_choice = formula.op == "or" and not has_structure(formula)
     possible = [each for each in formula.args if not context.assume(each).absurd] if is_scalar_choice else []
     return possible[0] if len(possible) == 1 else formula
+
+
+def is_mean(node: Expr) -> bool:
+    """Whether it is the expectation of a number, or a probability."""
+    return node.op == "integral" and node.args[0].op == "probability" and node.sort == sorts.NUMBER

@@ -31,7 +31,7 @@ _MOST_NODES, _MOST_CHOICES, _WORK = 3, 12, 600
 
 
 def estimated_counterexamples(problem: Problem, goal: Goal | Definedness) -> list[Point]:
-    """Points at which the claim fails even with the most favourable estimates. Only numbers may be unknown."""
+    """Where the claim fails even with the most favourable estimates. Only numbers may be unknown."""
     plain = all(isinstance(where, Domain) for where in problem.over.values())
     if (
         not plain

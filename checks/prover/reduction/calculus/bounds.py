@@ -19,7 +19,7 @@ from ...solving import collect
 from ..derivation import Candidate, applying
 from .estimates import COST, by_linearity, chained, estimate_of, existence, seems_at_most
 from .integrand import Integrand, remembered
-from .primitives import antiderivative
+from .primitives import antiderivative, slope
 from .values import by_antidifference, simplified, value_of
 
 _MOST_BODIES, _MOST_TERMS = 18, 3
@@ -203,6 +203,10 @@ def _familiar(f: Integrand, part: Expr) -> list[Expr]:
             return [*dropped, Expr("max", *args), len(args) * Expr("max", *args)]
         case "binomial" if f.is_bounded and args[1] == f.x:  # as in Chernoff's bound
             return [part * (args[0] / f.hi) ** (f.hi - f.x), args[0] ** f.x / call("factorial", f.x)]
+        case "exp" if not is_infinite(f.lo):  # by the tangent of its exponent at the start
+            with suppress(ArithmeticError):
+                rate = f.at(f.lo, slope(f, f.algebra.form(args[0])).expr)
+                return [num(1), Expr("exp", f.at(f.lo, args[0]) + rate * (f.x - f.lo))]
         case "sqrt":
             return [args[0], (1 + args[0]) / 2]
         case "log":

@@ -10,9 +10,9 @@ from .....theory.terms.logic import ANY, INEQUALITIES, NEGATIVE, NOUGHT, POSITIV
 from .....theory.terms.tree import INFINITY, Expr, call, num
 from ....kernel.goals import Step
 from ....kernel.normal_form.context import Context
-from ....kernel.normal_form.polynomials import GIVES_UP, ZERO
+from ....kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO, Atom, Poly
 from ...attempt import SearchState
-from ...solving import roots
+from ...solving import collect, roots
 from ..derivation import Candidate, applying
 from ..shapes import has_structure, outermost
 from .classical import classical_value
@@ -137,7 +137,25 @@ def _by_primitive(f: Integrand) -> Candidate | None:
         return by_linearity(f, [])
     if (found := (antidifference if f.is_sum else antiderivative)(f)) is None:
         return None
-    return (by_antidifference if f.is_sum else by_antiderivative)(f, f.written(found))
+    return (
+        by_antidifference(f, f.written(found))
+        if f.is_sum
+        else by_antiderivative(f, _as_powers(f, found.expr))
+    )
+
+
+def _as_powers(f: Integrand, term: Expr) -> Expr:
+    """With x^p for exp(p log x), since that may have a value at 0."""
+    x = f.algebra.form(f.x)
+    logarithm, powers = ((Atom.of("log", x), 1),), {}
+    for node in (node for node in term.nodes() if node.op == "exp"):
+        parts = collect(exponent := f.algebra.form(node.args[0]), f.moves)
+        if parts.keys() - {()} == {logarithm}:
+            rest = f.algebra.exp(exponent - parts[logarithm] * Poly([(logarithm, 1)]))
+            powers[node] = (
+                f.x ** parts[logarithm].expr if rest == ONE else rest.expr * f.x ** parts[logarithm].expr
+            )
+    return term.replace(powers)
 
 
 def by_antidifference(f: Integrand, primitive: Expr) -> Candidate:
