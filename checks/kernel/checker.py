@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import takewhile
 
 from ...numerics.deadline import checkpoint
 from ...theory.terms.functions import is_whole
@@ -34,6 +33,7 @@ class Certificate:
     problem: Problem
     status: str
     steps: tuple[Step, ...] = ()
+    """For an undefined claim, none, or a proof that it holds wherever it is defined."""
     point: Point | None = None
     """The witness. For a proof, a point that meets the hypotheses, if one is known."""
     support: tuple[Step, ...] | None = None
@@ -92,13 +92,14 @@ def status_at(problem: Problem, point: Point) -> str | None:
 
 
 def _status_in(problem: Problem, certificate: Certificate) -> str:
-    """The same for a model. Its steps first say where the extrema lie, and then prove its conditions."""
-    from .models.conditions import examine, recorded  # the scalar claims do without its import
+    """The same for a model, by the steps that support it."""
+    from .models.conditions import replayed  # the scalar claims do without its import
 
-    steps, refuting = certificate.support or (), certificate.status != PROVED
-    choices = [*takewhile(lambda step: step.rule == "extremum", steps)]
-    goals, undefined = examine(problem, certificate.point or {}, recorded(choices), refuting=refuting)
-    list(walk(goals, steps[len(choices) :]))
+    refuting = certificate.status != PROVED
+    goals, proof, undefined = replayed(
+        problem, certificate.point or {}, certificate.support or (), refuting=refuting
+    )
+    list(walk(goals, proof))
     return UNDEFINED if undefined is not None else REFUTED if refuting else PROVED
 
 
@@ -114,8 +115,9 @@ def check(certificate: Certificate) -> Trace:
         found = status_at(problem, point) if certificate.support is None else _status_in(problem, certificate)
         require(found == status, f"the claim is not {status} at its point")
     if status not in (PROVED, VACUOUS):
-        require(point is not None and not steps, "a witness is a point, with no steps")
-        return []
+        require(point is not None, "a witness is a point")
+        require(status == UNDEFINED or not steps, "a witness is a point, with no steps")
+        return list(walk(obligations(problem)[-1:], steps)) if steps else []
     trace = list(walk(obligations(problem, vacuous=status == VACUOUS), steps))
     if status == PROVED and point is None and _shows_vacuity(problem, trace):
         raise Rejected("its proof shows that the hypotheses contradict each other")

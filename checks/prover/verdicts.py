@@ -8,6 +8,7 @@ from typing import Any
 from ...numerics.enclosure.values import enclose
 from ...theory import notation
 from ...theory.errors import InputError
+from ...theory.terms.definedness import requirement, requirements
 from ...theory.terms.logic import conjuncts
 from ...theory.terms.tree import COMPARISONS, Expr
 from ..certificates.enclosures import by_enclosure
@@ -21,6 +22,8 @@ from ..verdict import Status, Verdict
 from .growth.wording import on_the_path, with_the_constants
 from .outline import outline, short
 from .statements import as_text, conditions, exact_number, show
+
+_MOST_NAMED = 6
 
 
 def grant(certificate: Certificate) -> Verdict:
@@ -60,13 +63,31 @@ def _worded(certificate: Certificate, trace: Trace) -> Verdict:
     problem = whatever_the_constant(problem) if has_order(problem) else problem
     if status in (Status.PROVED, Status.VACUOUS) or point is None:
         lines = ["the hypotheses contradict each other"] if status is Status.VACUOUS else []
-        lines += outline(trace)
+        lines += [*outline(trace), *_taken_to_exist(problem)]
         lines += ["no point that meets the hypotheses was found"] * (
             status is Status.PROVED and point is None
         )
         return Verdict(*said, tuple(lines), example=exact, certificate=data)
     evidence, values = model[1:] if model else _at_witness(problem, status, point)
-    return Verdict(*said, (evidence,), witness=exact, values=values, certificate=data)
+    elsewhere = ["wherever its terms have values, the claim holds:", *outline(trace)] if trace else []
+    return Verdict(*said, (evidence, *elsewhere), witness=exact, values=values, certificate=data)
+
+
+def _taken_to_exist(problem: Problem) -> list[str]:
+    """A line that names the series, integrals and extrema of unknowns that the author wrote."""
+
+    def assumed(node: Expr) -> Expr | None:
+        return requirement(node) if problem.requirement(node) is None else None
+
+    written = (
+        *problem.given,
+        problem.claim,
+        *(problem.definitions[name] for name in problem.needs(problem.claim)),
+    )
+    nodes = (node for term in written for _, node, _ in requirements(problem.unfolded(term), rule=assumed))
+    names = [*dict.fromkeys(map(short, nodes))]
+    more = f", and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+    return [f"taken to exist and be finite: {', '.join(names[:_MOST_NAMED])}{more}"] if names else []
 
 
 def _in_a_model(certificate: Certificate) -> tuple[dict[str, Any], str, dict[str, str]]:

@@ -24,14 +24,17 @@ def establish(scope: Scope, op: str, sort: Sort, f: Function, where: Function, c
     """Leave to be proved what shows that a function of this sort has an adjective."""
     argument, result = sort.parts
     require(result == NUMBER or result.name == "vector", "an adjective is of numbers or vectors")
+
+    def is_small(x: Any) -> Expr:
+        return connective("and", [scope.compare("le", scalar("abs", y), _BOUND) for y in flat(f(x))])
+
+    def steps_well(k: Expr) -> Expr:
+        return _ordered(scope, op, constant, f(k), f(add([k, ONE])), ONE)
+
     if op == "bounded":
-        within = lambda x: connective(
-            "and", [scope.compare("le", scalar("abs", y), _BOUND) for y in flat(f(x))]
-        )
-        scope.need(quantified(scope, "forall", where, argument, within))
+        scope.need(quantified(scope, "forall", where, argument, is_small))
     elif sort.name == "sequence":
-        steps = lambda k: _ordered(scope, op, constant, f(k), f(add([k, ONE])), ONE)  # noqa: E731
-        scope.need(quantified(scope, "forall", Integers(scope, -INFINITY, INFINITY), NUMBER, steps))
+        scope.need(quantified(scope, "forall", Integers(scope, -INFINITY, INFINITY), NUMBER, steps_well))
     else:
         require(argument != OUTCOME and argument.name != "matrix", "an adjective is of numbers or vectors")
         require(argument == NUMBER or op not in ("increasing", "decreasing"), "only numbers are in order")

@@ -11,12 +11,14 @@ from math import ceil, floor
 from typing import Any, NamedTuple
 
 from ....theory.terms.binders import bind, contains, is_infinite, over
+from ....theory.terms.definedness import requirements
 from ....theory.terms.functions import is_whole
 from ....theory.terms.logic import conjuncts
 from ....theory.terms.sorts import NUMBER, OUTCOME, Sort
 from ....theory.terms.tree import FALSE, INFINITY, TRUE, Expr, call, num
 from ..calculus import diverges
 from ..goals import require
+from ..normal_form.laws import is_scalar
 from .arithmetic import ONE, ZERO, add, cases, connective, implication, mul, power, scalar, sub
 from .matrices import built, entrywise, flat, times
 from .scope import Divergent, Function, Scope
@@ -199,36 +201,55 @@ def _between(scope: Scope, x: Expr, a: Expr, b: Expr) -> Expr:
 
 
 def extremum(scope: Scope, node: Expr, where: Function, body: Function) -> Expr:
-    """On a part with variables, the certificate gives a slack and some points, by their coordinates.
+    """On a part with variables, the certificate gives a slack and some points of the set.
 
     The extremum is within that slack of the best value at those points. A maximum is only sure to be attained
     if there is no slack.
     """
     sort, upwards = node.args[1].sort.parts[0], node.op in ("sup", "maximum")
     best, within = ("max", "le") if upwards else ("min", "ge")
-    found = list(parts(scope, where, sort, body))
+    found, values = list(parts(scope, where, sort, body)), []
     require(found or isinstance(where, Integers), "an extremum is over an empty set")
     scope.defined_if(TRUE if found else FALSE, node)
-    values = []
     for part in found:
         if not part.variables:
             scope.need(part.test)
             values.append(part.value)
             continue
-        slack, *coordinates = scope.choose(scope, best, list(part.variables), part.test, part.value)
-        require(slack.op == "num" and slack.number >= 0 and coordinates, "an extremum has no points")
-        tried, supply = [], iter(coordinates)
-        for _ in range(len(coordinates) // len(part.variables)):
-            point = built(*scope.size(sort), lambda *_, s=supply: next(s)) if sort.shape else next(supply)
+        slack, points = _chosen(scope, best, part, sort)
+        for point in points:
             scope.need(where(point))
-            tried.append(body(point))
-        reached = bound = scalar(best, *tried) if len(tried) > 1 else tried[0]
+        value = bound = _best(best, [*map(body, points)])
         if slack != ZERO:
             require(node.op in ("sup", "inf") and not scope.guards, "this extremum must be attained")
+            reached, value = value, scope.variable()
             bound = add([reached, slack]) if upwards else sub(reached, slack)
-            value = scope.variable()
             scope.facts += [call(within, reached, value), call(within, value, bound)]
         with scope.given(part.test, opens=True):
             scope.need(scope.compare(within, part.value, bound))
-        values.append(reached if slack == ZERO else value)
-    return scalar(best, *values) if len(values) > 1 else values[0]
+        values.append(value)
+    return _best(best, values)
+
+
+def _best(op: str, values: list[Expr]) -> Expr:
+    return scalar(op, *values) if len(values) > 1 else values[0]
+
+
+def _chosen(scope: Scope, best: str, part: Part, sort: Sort) -> tuple[Expr, list[Any]]:
+    """A slack, and points from their coordinates. Those may depend on the variables around the extremum."""
+    slack, *coordinates = scope.choose(best, part.variables, part.test, part.value)
+    around = (part.test.variables | part.value.variables) - {x.name for x in part.variables}
+    size = len(part.variables)
+    require(slack.op == "num" and slack.number >= 0, "a slack is a rational that is not negative")
+    require(coordinates and len(coordinates) % size == 0, "an extremum needs whole points")
+    for x in coordinates:
+        require(x.variables <= around and all(map(is_scalar, x.nodes())), "a point is not a closed form")
+        for _, _, needed in requirements(x):
+            scope.need(needed)
+    if sort == NUMBER:
+        return slack, coordinates
+    rows, columns = scope.size(sort)
+    starts = range(0, len(coordinates), size)
+    return slack, [
+        built(rows, columns, lambda i, j, at=at: coordinates[at + i * columns + j]) for at in starts
+    ]

@@ -101,8 +101,8 @@ def examine(
 ) -> tuple[list[Goal], Expr | None]:
     """Some goals, and a node that has no value if one is reached.
 
-    If the goals are true, the model meets the hypotheses before that node. If there is none, it meets them all,
-    and with ``refuting`` the claim is false in it.
+    If the goals are true, the model meets the hypotheses before that node. If there is none, it meets them
+    all, and with ``refuting`` the claim is false in it.
     """
     unfolding, undefined = admitted(problem, point, choose), None
     scope = unfolding.scope
@@ -111,10 +111,32 @@ def examine(
             scope.need(unfolding.value(problem.unfolded(formula)))
     except Undefined as error:
         undefined = error.node
-    return goals_of(scope), undefined
+    return _goals(scope), undefined
 
 
-def goals_of(scope: Scope) -> list[Goal]:
+def replayed(
+    problem: Problem, point: Point, steps: Sequence[Step], *, refuting: bool
+) -> tuple[list[Goal], Sequence[Step], Expr | None]:
+    """The same by a certificate's steps, and with those of them that are to prove the goals.
+
+    The others come first, one for each extremum in turn.
+    """
+    used = 0
+
+    def choose(*_: Any) -> Sequence[Expr]:
+        nonlocal used
+        used += 1
+        require(
+            used <= len(steps) and steps[used - 1].rule == "extremum" and steps[used - 1].terms,
+            "an extremum is not given",
+        )
+        return steps[used - 1].terms
+
+    goals, undefined = examine(problem, point, choose, refuting=refuting)
+    return goals, steps[used:], undefined
+
+
+def _goals(scope: Scope) -> list[Goal]:
     """The needs of a scope. Each may use only the facts about terms that it mentions."""
     goals = []
     for guards, formula in scope.needs:
@@ -136,15 +158,3 @@ def _opened(goal: Goal) -> Iterator[Goal]:
         yield from _opened(goal.given(*map(negation, claim.args[:-1])).towards(claim.args[-1]))
     else:
         yield goal
-
-
-def recorded(steps: Sequence[Step]) -> Choice:
-    """The choices that a certificate lists, in order."""
-    remaining = iter(steps)
-
-    def choose(*_: Any) -> Sequence[Expr]:
-        step = next(remaining, None)
-        require(step is not None and step.terms, "the certificate does not say where an extremum lies")
-        return step.terms
-
-    return choose

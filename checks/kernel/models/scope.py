@@ -19,8 +19,8 @@ from .arithmetic import connective
 from .matrices import built, flat
 
 Function = Callable[[Any], Any]
-Choice = Callable[["Scope", str, list[Expr], Expr, Expr], Sequence[Expr]]
-"""Where to look for an extremum: see ``binders.extremum``."""
+Choice = Callable[[str, Sequence[Expr], Expr, Expr], Sequence[Expr]]
+"""From "max" or "min", some variables, a condition on them and a term: a slack, and the coordinates of points."""
 
 
 class Undefined(ArithmeticError):
@@ -92,6 +92,7 @@ class Scope:
         return built(*self.size(sort), lambda *_: self.variable()) if sort.shape else self.variable()
 
     def size(self, sort: Sort) -> tuple[int, int]:
+        require(self.dimensions.keys() >= set(sort.shape), "a dimension has no value")
         rows, columns, *_ = *(self.dimensions[label] for label in sort.shape), 1
         return rows, columns
 

@@ -15,7 +15,7 @@ from ....theory.terms.binders import BINDERS, EXTREMA, bind, is_infinite
 from ....theory.terms.definedness import requirement
 from ....theory.terms.logic import negation
 from ....theory.terms.rationals import rational_value
-from ....theory.terms.sorts import ADJECTIVES, NUMBER
+from ....theory.terms.sorts import ADJECTIVES, NUMBER, vector
 from ....theory.terms.tree import COMPARISONS, FALSE, TRUE, Expr, num, var
 from ..budget import tally
 from ..goals import Rejected, require
@@ -107,7 +107,7 @@ class Unfolding:
             case "gradient":
                 return partial(self._gradient, term.args[0], args[0])
             case "dimension":
-                return num(scope.dimensions[term.name])
+                return num(scope.size(vector(term.name))[0])
             case "zero":
                 return built(*scope.size(term.sort), lambda *_: ZERO)
             case "identity":

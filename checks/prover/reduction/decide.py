@@ -7,11 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ....numerics.deadline import OutOfTime
-from ...kernel.budget import Exhausted
+from ....theory.terms.tree import COMPARISONS
+from ...kernel.budget import Budget, Exhausted
 from ...kernel.checker import PROVED, UNDEFINED, VACUOUS, Certificate, obligations
 from ...kernel.goals import Definedness, Goal, Step
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Point, Problem
+from ...kernel.rules import premises
 from ...verdict import Status, Verdict
 from ..attempt import SearchState
 from ..statements import conditions, show
@@ -19,11 +21,14 @@ from ..verdicts import grant
 from ..witnesses.estimates import estimated_counterexamples
 from ..witnesses.refutation import Refutation
 from .derivation import Proof
+from .remainder import remainder
 from .search import Reduction
+from .shapes import has_structure
 
 # Each round: how many tactics may be nested, the effort, and the work by which it must end.
 ROUNDS = ((1, 0, 700), (2, 0, 2000), (3, 1, 4500))
-HUNTS = (40, 350, 800, 1500)  # the work on models before each round, and after the last
+HUNTS = (40, 300, 600, 1000)  # the work on models before each round, and after the last
+_ELSEWHERE = "where its terms have values, no counterexample was found, and no proof"
 
 
 def proof_of(reduction: Reduction, goals: list[Goal | Definedness], depth: int) -> Proof | None:
@@ -36,16 +41,6 @@ def proof_of(reduction: Reduction, goals: list[Goal | Definedness], depth: int) 
             steps += proof
         return steps
     return None
-
-
-def certificates(problem: Problem, seed: int, share: float = 1) -> Iterator[Certificate]:
-    """Candidates for the kernel."""
-    reduction, goals = Reduction(state := SearchState(seed)), obligations(problem)
-    for depth, state.effort, limit in ROUNDS:
-        state.limit = limit * share
-        reduction.forget_failures()
-        if proof := proof_of(reduction, goals, depth):
-            yield Certificate(problem, PROVED, tuple(proof))
 
 
 class _Run:
@@ -64,12 +59,44 @@ class _Run:
             for point in estimated_counterexamples(self.problem, self.goals[-1]) if level == 1 else ():
                 yield from self.models.declared(point)
             yield from self.models.counterexamples(level, HUNTS[level] * self.share)
-            if level:
-                yield from self.models.noticed(UNDEFINED, 3, 400)
+            self.reduction.looks_false = self.models.samples().looks_false
+            yield from self._undefined() if level else ()
             if proof := self._proof(self.goals, depth, effort, limit * self.share):
                 yield from self._holding(tuple(proof))
         yield from self.models.counterexamples(len(ROUNDS), HUNTS[-1] * self.share)
-        yield from self.models.noticed(UNDEFINED, 3, 400)
+        yield from self._undefined()
+        yield from self._vacuous(500) if not self.models.meets_hypotheses else ()
+
+    def _undefined(self) -> Iterator[Certificate]:
+        """With a proof that the claim holds wherever it is defined, if one is found."""
+        for certificate in self.models.undefined():
+            for depth, effort, work in ROUNDS[:2]:
+                if proof := self._proof(self.goals[-1:], depth, effort, self.reduction.state.work + work):
+                    yield replace(certificate, steps=tuple(proof))
+            yield certificate
+
+    def trouble(self) -> tuple[str, ...]:
+        """A few lines on an undecided claim."""
+        lines, claim = ["no counterexample was found, and no proof"], self.goals[-1]
+        lines += ["no model that meets the hypotheses was found"] * (not self.models.meets_hypotheses)
+        with suppress(Exhausted, *GIVES_UP), Budget(300).charged():
+            needs = (
+                each
+                for goal in self.goals
+                if isinstance(goal, Definedness)
+                for each in goal.goals(goal.unmet)
+            )
+            if (
+                need := next((each for each in needs if not self.reduction.has_proved(each)), None)
+            ) is not None:
+                lines.append(
+                    f"it could not be shown to be defined: that needs {show(self.problem, need.claim)}"
+                )
+            if isinstance(claim, Goal) and (rest := remainder(claim.context, claim.claim)) != claim.claim:
+                lines.append(
+                    f"once what its sides share is cancelled, it is left to prove {show(self.problem, rest)}"
+                )
+        return tuple(lines)
 
     def _proof(self, goals: list[Goal | Definedness], depth: int, effort: int, limit: float) -> Proof | None:
         self.reduction.state.effort, self.reduction.state.limit = effort, limit
@@ -78,25 +105,34 @@ class _Run:
 
     def _holding(self, steps: tuple[Step, ...]) -> Iterator[Certificate]:
         """A claim that is proved may be vacuous, unless some model meets its hypotheses."""
-        for example in self.models.noticed(PROVED, 2, 120):
+        for example in self.models.examples():
             yield replace(example, steps=steps)
         if not self.models.meets_hypotheses:
-            yield from self._vacuous(250)
+            yield from self._vacuous(120)
         yield Certificate(self.problem, PROVED, steps)
-        yield from self._vacuous(2000)  # the kernel found that the proof makes no use of the claim
+        yield from self._vacuous(1000)  # the kernel found that the proof makes no use of the claim
 
     def _vacuous(self, work: float) -> Iterator[Certificate]:
-        state = self.reduction.state
-        if proof := self._proof(obligations(self.problem, vacuous=True), 1, state.effort, state.work + work):
-            yield Certificate(self.problem, VACUOUS, tuple(proof))
+        """The hypotheses contradict each other, or the others disprove one of the last."""
+        state, (*defined, absurd) = self.reduction.state, obligations(self.problem, vacuous=True)
+        if (start := self._proof(defined, 1, state.effort, state.work + work)) is None:
+            return
+        facts = [fact for fact in absurd.context.facts if fact.op in COMPARISONS and has_structure(fact)]
+        for steps in ([], *([Step("contrapose", (fact,))] for fact in reversed(facts[-3:]))):
+            goals = premises(absurd, steps[0])[1] if steps else [absurd]
+            if proof := self._proof([*goals], 1, state.effort, state.work + work / 2):
+                yield Certificate(self.problem, VACUOUS, (*start, *steps, *proof))
 
 
 def decide_structured(problem: Problem, declared: Point | None, seed: int, share: float) -> Verdict:
     try:
-        for certificate in _Run(problem, seed, share).certificates(declared):
+        run = _Run(problem, seed, share)
+        for certificate in run.certificates(declared):
             with suppress(*GIVES_UP):  # the kernel has the last word
-                return grant(certificate)
-        reason, evidence = "budget", ()
+                verdict = grant(certificate)
+                is_open = certificate.status == UNDEFINED and not certificate.steps
+                return replace(verdict, evidence=(*verdict.evidence, *[_ELSEWHERE] * is_open))
+        reason, evidence = "budget", run.trouble()
     except OutOfTime:
         reason, evidence = "timeout", ("the timeout passed",)
     return Verdict(Status.UNDECIDED, show(problem, problem.claim), conditions(problem), evidence, reason)

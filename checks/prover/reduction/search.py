@@ -152,6 +152,8 @@ class Reduction:
 
     def __init__(self, state: SearchState) -> None:
         self.state, self.search = state, Search(state)
+        self.looks_false: Callable[[Goal], bool] = lambda _: False
+        """Whether a goal is not worth attacking."""
         self._proofs: dict[object, Proof] = {}
         self._failures: dict[object, tuple[int, int]] = {}
         self._cut_short: set[object] = set()  # the failures in which some attempt ran out of work
@@ -203,6 +205,9 @@ class Reduction:
             proofs += proof
         return proofs
 
+    def has_proved(self, goal: Goal) -> bool:
+        return goal.is_evident or (goal.context.facts, goal.context.integers, goal.claim) in self._proofs
+
     def forget_failures(self) -> None:
         """Those that may only have run out of work."""
         while self._cut_short:
@@ -233,6 +238,8 @@ class Reduction:
         self.state.spend(0.5)
         if goal.is_evident:
             return [EVIDENT]
+        if len(self._path) > 1 and self.looks_false(goal):
+            return None
         with suppress(*GIVES_UP):
             start = self._start(goal, depth)
             for tactic in LOSSLESS if has_structure(goal.claim) else ():

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
+from itertools import accumulate
 from typing import Any
 
-from ....theory.terms.binders import value_at
+from ....theory.terms.binders import parameter_of, value_at
 from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import ARITHMETIC, Expr, num, var
 from ...kernel.checker import PROVED, UNDEFINED, Certificate
-from ...kernel.goals import Goal, Rejected, Step
+from ...kernel.goals import Goal, Rejected, Step, require
 from ...kernel.models import arithmetic
 from ...kernel.models.conditions import examine
 from ...kernel.models.values import array
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.laws import is_scalar
 from ...kernel.problem import Point, Problem
-from ..reduction.derivation import Proof, Prover
+from ..attempt import EVIDENT
+from ..reduction.derivation import Derivation, Proof, Prover, Stuck
 from ..reduction.shapes import has_structure
-from .extrema import places
+from .extrema import places, solutions
 from .generic import generic
 from .parameters import Family
 
@@ -88,27 +91,44 @@ def _tidied(term: Expr) -> Expr:
     return term
 
 
-def confirmed(problem: Problem, point: Point, status: str, prover: Prover) -> Certificate | None:
+def confirmed(problem: Problem, point: Point, status: str, prover: Prover) -> Certificate:
     """A certificate for a model, without the proof of the claim if that is its status."""
     steps: Proof = []
 
-    def choose(*args: Any) -> list[Expr]:
+    def choose(*args: Any) -> Sequence[Expr]:
         steps.append(Step("extremum", tuple(places(*args))))
-        return [*steps[-1].terms]
+        return steps[-1].terms
 
     goals, undefined = examine(problem, point, choose, refuting=status != PROVED)
-    if (undefined is not None) != (status == UNDEFINED):
-        return None
-    for goal in goals:
-        if (proof := _proof(goal, prover)) is None:
-            return None
-        steps += proof
+    require((undefined is not None) == (status == UNDEFINED), "the model has another status")
+    steps += [step for goal in goals for step in _proof(goal, prover)]
     return Certificate(problem, status, point=point, support=tuple(steps))
 
 
-def _proof(goal: Goal, prover: Prover) -> Proof | None:
+def _proof(goal: Goal, prover: Prover) -> Proof:
     if goal.is_evident:
-        return [Step("evident")]
-    if not any(map(has_structure, (goal.claim, *goal.context.facts))):
-        return prover.prove_scalar(goal, 400)
-    return prover.prove(goal, 2)
+        return [EVIDENT]
+    if goal.claim.op == "exists":
+        return _by_example(goal, prover)
+    if any(map(has_structure, (goal.claim, *goal.context.facts))):
+        return Derivation(prover, goal, 2).finish()
+    if (proof := prover.prove_scalar(goal, 400)) is None:
+        raise Stuck
+    return proof
+
+
+def _by_example(goal: Goal, prover: Prover) -> Proof:
+    """Some numbers exist, since these will do."""
+    variables, formula = [], goal.claim
+    while formula.op == "exists":
+        variables.append(parameter_of(formula.args[1], goal.variables.union(x.name for x in variables)))
+        formula = value_at(formula.args[1], variables[-1])
+    require(formula.variables <= {x.name for x in variables}, "an example depends on other variables")
+    for point in solutions(variables, formula):
+        statements = [*accumulate(point, lambda each, x: value_at(each.args[1], x), initial=goal.claim)]
+        with suppress(Stuck):
+            derivation = Derivation(prover, goal, 1)
+            for statement, x in reversed([*zip(statements, point, strict=False)]):
+                derivation.theorem("example", statement, x)
+            return derivation.finish()
+    raise Stuck

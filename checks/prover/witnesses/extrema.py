@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
@@ -12,11 +12,10 @@ import numpy as np
 from ....theory.terms.binders import bind
 from ....theory.terms.logic import INEQUALITIES, conjuncts, gap
 from ....theory.terms.sorts import vector
-from ....theory.terms.tree import Expr, call, num, var
+from ....theory.terms.tree import TRUE, Expr, call, num, var
 from ...kernel.budget import tally
 from ...kernel.goals import require
 from ...kernel.models.arithmetic import ONE, ZERO
-from ...kernel.models.scope import Scope
 from ...kernel.models.slopes import slope
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP
@@ -26,7 +25,7 @@ from .floats import Floats
 from .points import closed_forms, rounded
 
 
-def places(scope: Scope, best: str, variables: list[Expr], test: Expr, body: Expr) -> list[Expr]:
+def places(best: str, variables: Sequence[Expr], test: Expr, body: Expr) -> list[Expr]:
     """A slack, and the coordinates of points, at one of which the body is within that of its best."""
     names = {x.name for x in variables}
     if (test.variables | body.variables) - names:
@@ -36,18 +35,30 @@ def places(scope: Scope, best: str, variables: list[Expr], test: Expr, body: Exp
     with np.errstate(all="ignore"):
         top, found = _maximiser(variables, test, signed)
         for point in _near(variables, found, test, body):
-            floats = Floats(dict(zip((x.name for x in variables), point, strict=True)), {})
-            if floats.value(test) > 0 and (value := floats.value(signed)) >= top - 1e-11 * (1 + abs(top)):
+            floats = _at(variables, point)
+            if floats.value(test) > 0 and floats.value(signed) >= top - 1e-11 * (1 + abs(top)):
                 return [ZERO, *point]
         for digits in (3, 4, 6, 9):
             point = [num(rounded(Fraction(x), digits, Fraction(1))) for x in found]
-            floats = Floats(dict(zip((x.name for x in variables), point, strict=True)), {})
+            floats = _at(variables, point)
             if floats.value(test) > 1e-9 and floats.value(signed) >= top - 1e-3 * (0.1 + abs(top)):
                 return [num(rounded(Fraction(3e-3 * (0.1 + abs(top))), 0)), *point]
     raise ArithmeticError("no extremum was found")
 
 
-def _maximiser(variables: list[Expr], test: Expr, body: Expr) -> tuple[float, list[float]]:
+def solutions(variables: Sequence[Expr], formula: Expr) -> Iterator[list[Expr]]:
+    """Simple points at which a formula seems to be true."""
+    with np.errstate(all="ignore"):
+        for point in _near(variables, _maximiser(variables, TRUE, formula)[1], TRUE, ZERO):
+            if _at(variables, point).value(formula) > 0:
+                yield point
+
+
+def _at(variables: Sequence[Expr], point: list[Expr]) -> Floats:
+    return Floats({x.name: value for x, value in zip(variables, point, strict=True)})
+
+
+def _maximiser(variables: Sequence[Expr], test: Expr, body: Expr) -> tuple[float, list[float]]:
     x = variables[0]
     if len(variables) > 1:
         x = var("x", vector())
@@ -56,7 +67,11 @@ def _maximiser(variables: list[Expr], test: Expr, body: Expr) -> tuple[float, li
         }
         test, body = test.substitute(parts), body.substitute(parts)
     floats = Floats({"dim": num(len(variables))}, {}, fineness=4)
-    if any(node.op == "floor" and node.args[0] == x for node in test.nodes()):
+    if any(
+        node.op == "floor" and node.args[0] == x
+        for term in (test, body)[: 1 + body.is_formula]
+        for node in term.nodes()
+    ):
         points = np.arange(-200.0, 201)
         values = np.where(
             floats.value(bind(x, test))(points) > 0, floats.value(bind(x, body))(points), -np.inf
@@ -69,7 +84,7 @@ def _maximiser(variables: list[Expr], test: Expr, body: Expr) -> tuple[float, li
     return float(np.ravel(top)[0]), [*map(float, np.ravel(point))]
 
 
-def _near(variables: list[Expr], found: list[float], test: Expr, body: Expr) -> Iterator[list[Expr]]:
+def _near(variables: Sequence[Expr], found: list[float], test: Expr, body: Expr) -> Iterator[list[Expr]]:
     """Exact points at which the extremum may be attained."""
     for digits in (0, 1, 2, 3):
         yield [num(rounded(Fraction(x), digits, Fraction(1))) for x in found]

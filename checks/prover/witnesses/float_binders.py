@@ -90,7 +90,7 @@ def has_ranges(term: Expr) -> bool:
 
 def _integers(floats: Floats, lo: Any, hi: Any, body: Expr, *, summed: bool) -> tuple[Any, Any]:
     """Integers from lo to hi, and weights, which are 0 outside and make up for the terms that are skipped."""
-    is_far = not has_ranges(body) and not floats.has_recursion
+    is_far = not has_ranges(body) and not floats.is_costly
     if np.isinf(lo).all() or np.isinf(hi).all():
         start, way = (
             (lo, 1) if np.isfinite(lo).any() else (hi, -1) if np.isfinite(hi).any() else (np.float64(-2), 1)
@@ -108,7 +108,7 @@ def _integers(floats: Floats, lo: Any, hi: Any, body: Expr, *, summed: bool) -> 
     if count > _MOST_TERMS or count * max(np.size(hi - lo), floats.width) > _MOST_ENTRIES:
         raise TooLarge
     points = lo + _axis(floats, np.arange(count))
-    return np.fmin(points, np.maximum(hi, lo)) if floats.has_recursion else points, (points <= hi) * 1.0
+    return np.fmin(points, np.maximum(hi, lo)) if floats.is_costly else points, (points <= hi) * 1.0
 
 
 def _spread(lo: Any, hi: Any, t: Any) -> Any:
@@ -254,9 +254,7 @@ def adjective(floats: Floats, term: Expr, around: Around) -> Any:
     f, _, *constants = (floats.value(arg, around) for arg in term.args)
     lo, hi, is_whole = _ends(floats, term.args[1], around)
     if is_whole:
-        t = _axis(
-            floats, np.append(np.arange(-1.0, floats.reach + 2), [] if floats.has_recursion else _FAR[2:])
-        )
+        t = _axis(floats, np.append(np.arange(-1.0, floats.reach + 2), [] if floats.is_costly else _FAR[2:]))
     else:
         t = _spread(lo, hi, _axis(floats, np.linspace(0.001, 0.999, 40 * floats.fineness)))
     size = floats.size(sort)[0] if sort.shape else 0

@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cache, reduce
 from typing import Any
 
@@ -78,23 +79,30 @@ def _number(term: Expr) -> Any:
     return np.float64(term.number if abs(term.number) < 1e300 else math.nan)
 
 
+@dataclass
 class Floats:
-    """``terms`` says what the names stand for, in terms of each other and of the arrays in ``values``."""
+    terms: Mapping[str, Expr]
+    """What the names stand for, in terms of each other and of the parameters."""
+    values: dict[str, Any] = field(default_factory=dict)
+    """An array for each parameter."""
+    domains: Mapping[str, Expr] = field(default_factory=dict)
+    """The set on which a function is declared."""
+    fineness: int = 1
+    """Of grids and quadratures."""
+    reach: int = 8
+    """How many terms of an infinite range are looked at."""
+    is_costly: bool = False
+    """Whether a term of a sequence takes the longer, the later it comes."""
 
-    def __init__(self, terms: Mapping[str, Expr], values: Mapping[str, Any], fineness: int = 1) -> None:
-        self.terms, self.values, self.fineness = terms, {NUMBERING.name: lambda x: x, **values}, fineness
+    def __post_init__(self) -> None:
+        self.width = max(map(np.size, self.values.values()), default=1)
+        """How many entries an array may have under the binders that are open."""
+        self.values = {NUMBERING.name: lambda outcome: outcome, **self.values}
         self.depth, self.work = 0, 0.0
         self.tolerance = 1e-10
         """The relative error that counts as a tie."""
         self.is_rough = False
         """Whether some value came from a quadrature or a grid."""
-        self.reach = 8
-        """How many terms of an infinite range are looked at."""
-        self.width = max((np.size(each) for each in values.values()), default=1)
-        """How many entries an array may have under the binders that are open."""
-        self.has_recursion = False
-        self.domains: dict[str, Expr] = {}
-        """The set on which a function is declared."""
         self._known: dict[Expr, Any] = {}
         self._recursions: dict[str, list[Any]] = {}
 

@@ -1,214 +1,94 @@
-"""The search for a model in which a claim fails: families at random, descent in floats, and rounding."""
+"""The search in floats for a model in which a claim fails: families at random, and a descent in each."""
 
 from __future__ import annotations
 
-import itertools
 import random
-from collections.abc import Iterator
-from contextlib import suppress
-from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....theory.terms.binders import as_set
-from ....theory.terms.kinds import Kind
 from ...kernel.budget import tally
-from ...kernel.checker import PROVED, REFUTED, UNDEFINED
-from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Problem
+from .batches import Batch, Values
 from .equations import fit
 from .families import Draw
 from .features import Features
-from .float_binders import has_ranges
-from .floats import Floats
-from .parameters import Family, placed
-from .points import rounded
 
-Values = dict[str, Any]
-"""An array for each parameter, with an entry for each of several models."""
+_GENERATIONS = (3, 12, 30, 50)  # at each level
 _ELITE, _REACH = 4, 6.5
-_SIMPLE = (0, 1, -1, 2, 0.5, -2, -0.5, 3, 4, 1 / 3, 0.25, 2 / 3, 0.75, -3, 1.5, 5, 0.1, 0.9, 10)
 
 
-class Models:
-    """The models of one family, in floats."""
+class Found(NamedTuple):
+    """Some models of a family."""
 
-    def __init__(self, problem: Problem, family: Family) -> None:
-        self.problem, self.family = problem, family
-        self.terms = {**problem.definitions, **family.point, **family.solved}
-        self._has_recursion = bool(family.recurrences) or any(
-            map(has_ranges, (*family.point.values(), *problem.definitions.values()))
-        )
-        self._hypotheses = [each for each in problem.hypotheses if each not in family.met]
-        self._domains = {
-            name: as_set(kind.on) for name, kind in problem.over.items() if isinstance(kind, Kind) and kind.on
-        }
+    batch: Batch
+    values: Values
+    count: int
 
-    def floats(self, values: Values, fineness: int = 1) -> Floats:
-        floats = Floats(self.terms, values, fineness)
-        floats.reach, floats.has_recursion, floats.domains = (
-            min(self.family.longest, 50) + 4,
-            self._has_recursion,
-            self._domains,
-        )
-        return floats
+    def rows(self, kept: Any) -> Found:
+        return Found(self.batch, {name: column[kept] for name, column in self.values.items()}, len(kept))
 
-    def values(self, places: Any, grains: Any) -> Values:
-        """The parameters at some coordinates. Where a model has a grain, they are multiples of it if they may be."""
-        floats = self.floats({})
-        for u, (name, domain) in zip(places.T, self.family.parameters.items(), strict=True):
-            lo, hi = (None if end is None else floats.value(end) for end in (domain.lo, domain.hi))
-            floats.values[name] = placed(u, grains, domain, lo, hi, self.family.longest)
-        tally(floats.work + 0.03 * len(self.family.parameters))
-        return {name: floats.values[name] for name in self.family.parameters}
-
-    def margins(self, values: Values, count: int, fineness: int = 1) -> tuple[Any, Any]:
-        """Those of the hypotheses together, and of the claim."""
-        floats, met = self.floats(values, fineness), np.ones(count)
-        try:
-            for formula in (*self.family.limits, *self._hypotheses):
-                margin = floats.value(formula)
-                met = np.where(margin > 0, met, np.minimum(met, 0) + np.nan_to_num(margin, nan=-1) - 1e-12)
-            floats.is_rough = False
-            claim = floats.value(self.problem.claim) + (4e-3 / fineness**2 if floats.is_rough else 0)
-        finally:
-            tally(floats.work + 0.03 * len(self.problem.hypotheses))
-        return met, np.broadcast_to(claim, met.shape)
-
-    def have(self, status: str, values: Values, count: int, fineness: int = 1) -> Any:
-        """Which models seem to meet the hypotheses, with the claim false or undefined if that is the status."""
-        met, claim = self.margins(values, count, fineness)
-        inside, floats = met > 0, self.floats(values)
-        for name, domain in self.family.parameters.items():
-            for bound in domain.conditions(name):
-                inside &= floats.value(bound) > 0
-        return inside & (
-            claim < 0 if status == REFUTED else np.isnan(claim) if status == UNDEFINED else ~np.isnan(claim)
-        )
+    @property
+    def first(self) -> Values:
+        return {name: column[0] for name, column in self.values.items()}
 
 
 class Hunt:
-    """Yields models that seem to have a status. The caller's budget ends it."""
-
     def __init__(self, problem: Problem, seed: int) -> None:
-        self.problem, self.features = problem, Features(problem)
+        self.problem, self._features, self._drawn = problem, Features(problem), 0
         self._rng, self._normal = random.Random(seed), np.random.default_rng(abs(seed))
-        self.suspects: dict[str, list[tuple[Models, Values]]] = {PROVED: [], UNDEFINED: []}
-        """Models that met the hypotheses, and those of them in which the claim had no value."""
+        self.examples: list[Found] = []
+        """Models that seemed to meet the hypotheses. They were not led to any gap in how those are sampled."""
+        self.undefined: list[Found] = []
+        """Models in which something seemed to have no value."""
 
-        self.has_met, self._count = False, itertools.count()
-
-    def counterexamples(self, level: int) -> Iterator[tuple[Family, dict[str, Fraction]]]:
-        """What one more family gives."""
+    def counterexample(self, level: int) -> Found | None:
+        """A model of one more family in which the claim seems to fail. Floats' warnings must be off."""
         tally(1)
-        with suppress(*GIVES_UP), np.errstate(all="ignore"):
-            family = Draw(self.features, self._rng, level, plainest=not next(self._count)).drawn()
-            fit(self.problem, family, self._rng)
-            models = Models(self.problem, family)
-            found = self._descend(models, (3, 10, 25, 40)[level])
-            exact = found is not None and simplified(models, found, REFUTED)
-            if exact is not False and exact is not None:
-                yield family, exact
+        self._drawn += 1
+        family = Draw(self._features, self._rng, level, plainest=self._drawn == 1).drawn()
+        fit(self.problem, family, self._rng)
+        return self._descend(Batch(self.problem, family), _GENERATIONS[level])
 
-    def _descend(self, models: Models, rounds: int) -> Values | None:
+    def _descend(self, batch: Batch, generations: int) -> Found | None:
         """An evolution strategy, which first meets the hypotheses and then lowers the claim's margin."""
-        normal, size = self._normal, len(models.family.parameters)
-        count = 1 if not size else 96 if models.family.longest < 20 else 32
+        normal, size = self._normal, len(batch.family.parameters)
+        count = 1 if not size else 96 if batch.family.longest < 20 else 32
         places = normal.normal(size=(count, size)) * normal.choice((0.6, 1, 1, 2), (count, 1))
-        grains = normal.choice((0, 0, 0.5, 1), count)
-        best, stale = np.inf, 0
-        for turn in range(rounds + 1):
-            values = models.values(places, grains)
-            met, claim = models.margins(values, count)
-            if not turn:
-                self._note(
-                    models,
-                    values,
-                    np.flatnonzero((met > 0) & (grains > 0))
-                    if (met > 0)[grains > 0].any()
-                    else np.flatnonzero(met > 0),
-                    claim,
-                )
-            scores = np.where(met > 0, np.nan_to_num(claim, nan=1.5), 2 - met)
+        grains, best, stale = np.sort(normal.choice((0, 0, 0.5, 1), count))[::-1], np.inf, 0
+        for _ in range(generations + 1):
+            found = Found(batch, batch.values(places, grains), count)
+            missed, claim = batch.margins(found.values, count)
+            scores = np.where(missed == 0, np.nan_to_num(claim, nan=2), 2 + missed)
+            if best >= 2:
+                self._note(found, missed == 0, np.isnan(claim), is_new=best == np.inf)
             order = np.argsort(scores, kind="stable")
-            if scores[order[0]] < 0:
-                row = min(
-                    order[scores[order] < scores[order[0]] / 20],
-                    key=lambda i: (not grains[i], abs(places[i]).max(initial=0)),
-                )
-                return _row(values, row)
-            if best >= 2 > scores[order[0]] and turn:
-                self._note(models, values, order[:1], claim)
-            stale = 0 if scores[order[0]] < best - 0.02 * min(best, abs(best - 2)) else stale + 1
-            best = min(best, scores[order[0]])
-            if stale > 2 + rounds // 8 or not size:
+            if (least := scores[order[0]]) < 0:
+                clear = np.flatnonzero(scores < least / 20)
+                return found.rows([min(clear, key=lambda i: (not grains[i], abs(places[i]).max(initial=0)))])
+            stale = 0 if least < best - 0.02 * min(best, abs(best - 2)) else stale + 1
+            best = min(best, least)
+            if stale > 2 + generations // 8 or not size:
                 break
-            parents = order[np.arange(count) % _ELITE]
-            moves = normal.normal(size=(count, size)) * np.exp(normal.uniform(-4, 1, (count, 1)))
-            moves *= normal.random((count, size)) < normal.choice((1, 0.5, 1.5 / size), (count, 1))
-            moves[:_ELITE] = 0
-            places, grains = (
-                (places[parents] + moves).clip(-_REACH, _REACH),
-                grains[parents] * (normal.random(count) < np.where(np.arange(count) < _ELITE, 1, 0.3)),
-            )
+            places, grains = self._offspring(places[order], grains[order])
         return None
 
-    def _note(self, models: Models, values: Values, rows: Any, claim: Any) -> None:
-        for status, kept in (
-            (UNDEFINED, rows[np.isnan(claim[rows])]),
-            (PROVED, rows[~np.isnan(claim[rows])]),
-        ):
-            if len(kept):
-                self.has_met = True
-                self.suspects[status].append((models, _row(values, kept[0])))
-
-
-def _row(values: Values, row: int) -> Values:
-    return {name: column[row] for name, column in values.items()}
-
-
-def _exact(value: float) -> Fraction:
-    return Fraction(value).limit_denominator(10**7)
-
-
-def simplified(models: Models, found: Values, status: str) -> dict[str, Fraction] | None:
-    """Simple rationals near some parameters, at which the model still seems to have its status."""
-    with suppress(*GIVES_UP), np.errstate(all="ignore"):
-        if not np.isfinite([*found.values()]).all():
-            return None
-
-        def first(options: list[Values]) -> Values | None:
-            columns = {name: np.array([each[name] for each in options], float) for name in found}
-            good = np.flatnonzero(models.have(status, columns, len(options), fineness=3))
-            return options[good[0]] if len(good) else None
-
-        whole = {name for name, domain in models.family.parameters.items() if domain.integer}
-        coarse = [
-            {name: x if name in whole else float(rounded(_exact(x), digits)) for name, x in found.items()}
-            for digits in (0, 1, 2, 3)
-        ]
-        if (current := first([*coarse, found])) is None:
-            return None
-        for _ in range(3):
-            before = current
-            for name in sorted(found, key=lambda name: name not in whole):
-                if current[name] != 0:
-                    current = (
-                        first([current | {name: x} for x in _simpler(current[name], name in whole)])
-                        or current
-                    )
-            if current == before or len(found) > 24:
-                break
-        return {name: _exact(x) for name, x in current.items()}
-    return None
-
-
-def _simpler(value: float, is_whole: bool) -> list[float]:
-    if is_whole:
-        return sorted(
-            {*range(min(int(value), 0), min(int(value), 40)), *np.linspace(0, value, 16).round(), value},
-            key=abs,
+    def _offspring(self, places: Any, grains: Any) -> tuple[Any, Any]:
+        """The best few stay. The others move from them: at random, or as two good ones differ."""
+        normal, (count, size) = self._normal, places.shape
+        moves = normal.normal(size=(count, size)) * np.exp(normal.uniform(-4, 1, (count, 1)))
+        moves *= normal.random((count, size)) < normal.choice((1, 0.5, 1.5 / size), (count, 1))
+        better, worse = np.sort(normal.integers(count // 3, size=(2, count)), axis=0)
+        along = (places[better] - places[worse]) * np.exp(normal.uniform(-1, 1.3, (count, 1)))
+        moves = np.where(normal.random((count, 1)) < 0.35, along, moves)
+        parents, stays = np.arange(count) % _ELITE, np.arange(count) < _ELITE
+        moves[stays] = 0
+        return (places[parents] + moves).clip(-_REACH, _REACH), grains[parents] * (
+            stays | (normal.random(count) < 0.3)
         )
-    options = [*_SIMPLE, *(float(rounded(_exact(value), digits)) for digits in (0, 1, 2, 3, 4))]
-    return options[: options.index(value) + 1] if value in options else options
+
+    def _note(self, found: Found, met: Any, lost: Any, *, is_new: bool) -> None:
+        if (met & ~lost).any():
+            self.examples.append(found.rows(np.flatnonzero(met & ~lost)))
+        if is_new and (met & lost).any():
+            self.undefined.append(found.rows(np.flatnonzero(met & lost)))

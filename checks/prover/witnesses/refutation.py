@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from fractions import Fraction
+
+import numpy as np
 
 from ...kernel.budget import Budget, Exhausted
-from ...kernel.checker import REFUTED, UNDEFINED, Certificate
+from ...kernel.checker import PROVED, REFUTED, UNDEFINED, Certificate
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Point, Problem
 from ..attempt import SearchState
 from ..reduction.search import Reduction
 from .confirmation import confirmed, exact_model
-from .hunt import Hunt, simplified
-from .parameters import Family
+from .hunt import Found, Hunt
+from .samples import Samples
 
 
 class Refutation:
@@ -22,12 +23,19 @@ class Refutation:
 
     def __init__(self, problem: Problem, seed: int) -> None:
         self.problem, self._hunt, self._state = problem, Hunt(problem, seed), SearchState(seed)
-        self._prover, self._tried = Reduction(self._state), []
+        self._prover, self._asked = Reduction(self._state), 0
+        self._tried: list[tuple[str, Point]] = []
 
     @property
     def meets_hypotheses(self) -> bool:
         """Whether some model has seemed to."""
-        return self._hunt.has_met
+        return bool(self._hunt.examples or self._hunt.undefined)
+
+    def samples(self) -> Samples:
+        """Of the families so far, those with the most freedom."""
+        return Samples(
+            sorted(self._hunt.examples, key=lambda each: -len(each.values) * min(each.count, 24))[:3]
+        )
 
     def declared(self, point: Point) -> Iterator[Certificate]:
         for status in (REFUTED, UNDEFINED):
@@ -36,31 +44,38 @@ class Refutation:
     def counterexamples(self, level: int, work: float) -> Iterator[Certificate]:
         """From families of shapes up to a level, for about so much work."""
         end = self._state.work + work
-        while (room := end - self._state.work) > 0:
-            budget, found = Budget(max(room, work / 3) if level else room + 20), []
-            with suppress(Exhausted), budget.charged():
-                found = list(self._hunt.counterexamples(level))
+        while self._state.work < end:
+            budget, found = Budget(max(work / 4, 40)), None
+            with suppress(Exhausted, *GIVES_UP), budget.charged(), np.errstate(all="ignore"):
+                found = self._hunt.counterexample(level)
             self._state.work += budget.work
-            for family, values in found:
-                yield from self._exact(family, values, REFUTED, 400 * (1 + level))
+            yield from self._rounded(found, REFUTED, 700) if found else ()
 
-    def noticed(self, status: str, most: int, work: float) -> Iterator[Certificate]:
-        """From the first few models that the hunt has met, and that seemed to have this status."""
-        suspects = self._hunt.suspects[status]
-        suspects.sort(key=lambda suspect: len(suspect[1]))
-        for models, found in [suspects.pop(0) for _ in suspects[:most]]:
-            if (values := simplified(models, found, status)) is not None:
-                yield from self._exact(models.family, values, status, work)
+    def undefined(self) -> Iterator[Certificate]:
+        """From a few of the models that the hunt has met since it was last asked."""
+        suspects, self._asked = self._hunt.undefined[self._asked :], len(self._hunt.undefined)
+        for found in sorted(suspects, key=lambda each: len(each.values))[:3]:
+            yield from self._rounded(found, UNDEFINED, 200)
 
-    def _exact(
-        self, family: Family, values: dict[str, Fraction], status: str, work: float
+    def examples(self) -> Iterator[Certificate]:
+        """Without the proof of the claim."""
+        for found in sorted(self._hunt.examples, key=lambda each: len(each.values))[:2]:
+            yield from self._rounded(found, PROVED, 80)
+
+    def _rounded(self, found: Found, status: str, work: float) -> Iterator[Certificate]:
+        def model() -> Point | None:
+            with np.errstate(all="ignore"):
+                values = found.batch.simplified(found.first, status)
+            return None if values is None else exact_model(self.problem, found.batch.family, values)
+
+        return self._confirmed(model, status, work)
+
+    def _confirmed(
+        self, model: Callable[[], Point | None], status: str, work: float
     ) -> Iterator[Certificate]:
-        return self._confirmed(lambda: exact_model(self.problem, family, values), status, work)
-
-    def _confirmed(self, model: Callable[[], Point], status: str, work: float) -> Iterator[Certificate]:
         certificate, self._state.limit = None, self._state.work + work
         with suppress(Exhausted, *GIVES_UP), self._state.charged():
-            if (status, point := model()) not in self._tried:
+            if (point := model()) is not None and (status, point) not in self._tried:
                 self._tried.append((status, point))
                 certificate = confirmed(self.problem, point, status, self._prover)
         yield from [certificate] if certificate else []

@@ -17,7 +17,7 @@ from ....theory.terms.tree import COMPARISONS, FALSE, TRUE, Expr, call, num, var
 from ...kernel.checker import REFUTED, UNDEFINED, Certificate
 from ...kernel.models.arithmetic import add, mul
 from ...kernel.models.binders import parts
-from ...kernel.models.conditions import examine, marks, recorded
+from ...kernel.models.conditions import marks, replayed
 from ...kernel.models.matrices import built, flat
 from ...kernel.models.recursion import Recursion
 from ...kernel.models.values import NUMBERING, OUTCOMES, WEIGHTS, is_random
@@ -52,7 +52,7 @@ def in_words(certificate: Certificate) -> tuple[dict[str, Any], str, dict[str, s
     problem, point, steps = certificate.problem, certificate.point or {}, certificate.support or ()
     wording = Wording(problem, point, places)
     if certificate.status == UNDEFINED:
-        _, node = examine(problem, point, recorded(steps), refuting=True)
+        *_, node = replayed(problem, point, steps, refuting=True)
         return wording.entries(), f"{_opened(problem, node)} has no real value", {}
     if certificate.status != REFUTED:
         return wording.entries(), "", {}
@@ -264,9 +264,16 @@ class Wording:
         for label, value in shown.items():
             with suppress(InputError, ArithmeticError):  # it has no value, or none that can be written out
                 if value is not None:
-                    numbers = [enclose(x).decimal(15) for x in flat(value)]
+                    numbers = [*map(self._decimal, flat(value))]
                     values[label] = numbers[0] if isinstance(value, Expr) else f"({', '.join(numbers)})"
         return false, values
+
+    def _decimal(self, value: Expr) -> str:
+        """A supremum that is not attained is only known to lie near the best value that was tried."""
+        if not value.variables:
+            return enclose(value).decimal(15)
+        tried = {fact.args[1]: fact.args[0] for fact in self._scope.facts[::2]}
+        return f"about {enclose(value.replace(tried)).decimal(3)}"
 
     def _failing(self, formula: Expr, around: tuple[Any, ...]) -> Iterator[tuple[Expr, tuple[Any, ...]]]:
         """The comparison, with an outcome at which it fails if it speaks of each."""

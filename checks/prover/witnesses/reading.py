@@ -1,0 +1,155 @@
+"""A model from the values that a user gives as a witness."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ....numerics.enclosure.values import as_expression
+from ....theory import notation
+from ....theory.errors import InputError
+from ....theory.notation.printing.kinds import described
+from ....theory.terms.binders import OMEGA, bind, parameter_of, value_at
+from ....theory.terms.domains import Domain
+from ....theory.terms.kinds import Kind
+from ....theory.terms.sorts import NUMBER, OUTCOME, SIGMA_ALGEBRA, TRUTH, Sort
+from ....theory.terms.tree import FALSE, TRUE, Expr, call, num, var
+from ...kernel.models.values import (
+    OUTCOMES,
+    THIS_OUTCOME,
+    WEIGHTS,
+    array,
+    entries,
+    listed,
+    table,
+    written_sort,
+)
+from ...kernel.problem import Point, Problem
+from .wording import PROBABILITIES, Formula
+
+
+def read_model(problem: Problem, values: Mapping[Any, Any]) -> Point:
+    """Lists give vectors, matrices, sets, the terms of sequences and the values at outcomes. Text gives formulas."""
+    given = {notation.canonical_name(name): value for name, value in values.items() if name != PROBABILITIES}
+    wanted, reader = entries(problem), _Reader(problem)
+    if WEIGHTS in wanted:
+        if PROBABILITIES not in values:
+            raise InputError(
+                f'the witness needs the outcomes\' probabilities, like {{"{PROBABILITIES}": ["1/3", "2/3"]}}'
+            )
+        given[WEIGHTS] = values[PROBABILITIES]
+    if (
+        missing := problem.over.keys()
+        - given.keys()
+        - {label for sort in wanted.values() for label in sort.shape}
+    ):
+        raise InputError(f"the witness gives no value for {', '.join(sorted(missing))}")
+    point = {}
+    for name in (name for name in wanted if name in given):
+        reader.name = PROBABILITIES if name == WEIGHTS else name
+        point[name] = reader.value(given[name], wanted[name])
+    for name in (name for name in wanted if name in reader.sizes or name not in point):
+        if name not in point and name not in reader.sizes:
+            raise InputError(f'the witness does not show the dimension; add it, like {{"{name}": 2}}')
+        if point.setdefault(name, num(reader.sizes[name])) != num(reader.sizes[name]):
+            raise InputError(
+                f"the witness has {name} = {point[name]}, and a list of {reader.sizes[name]} coordinates"
+            )
+    return point
+
+
+class _Reader:
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.name = problem, ""
+        self.sizes: dict[str, int] = {}
+
+    def value(self, given: Any, sort: Sort) -> Expr:
+        if isinstance(given, Formula) and given.term is not None and given.term.sort == written_sort(sort):
+            return given.term
+        if sort == NUMBER:
+            return as_expression(given, ())
+        if sort == TRUTH and given in (0, 1):
+            return TRUE if given else FALSE
+        if sort.name == "vector":
+            return array([[self.value(x, NUMBER)] for x in self._items(given, sort, *sort.shape)], sort)
+        if sort.name == "matrix":
+            rows = (self._items(row, sort, sort.shape[1]) for row in self._items(given, sort, sort.shape[0]))
+            return array([[self.value(x, NUMBER) for x in row] for row in rows], sort)
+        if sort == SIGMA_ALGEBRA:  # by a label for each outcome
+            return call("generated", self.value(given, Sort("function", parts=(OUTCOME, NUMBER))))
+        if not sort.is_function:
+            raise self._refusal(given, sort)
+        argument, result = sort.parts
+        if isinstance(given, str) and argument != OUTCOME:
+            return self._formula(given, sort)
+        if argument == OUTCOME:
+            terms = [self.value(x, result) for x in self._items(given, sort, OUTCOMES)]
+            return _cases(OMEGA, terms, lambda bodies: table(THIS_OUTCOME, enumerate(bodies, 1), bodies[-1]))
+        if sort.name == "sequence":
+            terms = [self.value(x, result) for x in self._items(given, sort)]
+            return _cases(k := var("k"), terms, lambda bodies: listed(k, 1, bodies))
+        if result != TRUTH:
+            raise self._refusal(given, sort)
+        x = var("x", argument)
+        return bind(
+            x, Expr("or", *(call("eq", x, self.value(each, argument)) for each in self._items(given, sort)))
+        )
+
+    def _items(self, given: Any, sort: Sort, dimension: str | None = None) -> list[Any]:
+        if isinstance(given, str | Mapping) or not hasattr(given, "__len__") or not len(given):
+            raise self._refusal(given, sort)
+        if dimension is not None and self.sizes.setdefault(dimension, len(given)) != len(given):
+            raise InputError(
+                f"the witness has {len(given)} entries for {self.name}, where it had {self.sizes[dimension]} before"
+            )
+        return list(given)
+
+    def _formula(self, text: str, sort: Sort) -> Expr:
+        """From text like ``x, y -> x*y``. A sequence's may mention the unknowns, and so be a recursion."""
+        head, arrow, body = text.partition("->")
+        variables, result = [], sort
+        for name in head.split(",") if arrow else ():
+            if not result.is_function:
+                raise self._refusal(text, sort)
+            variables.append((var(notation.canonical_name(name.strip()), result.parts[0]), result.name))
+            result = result.parts[1]
+        if result.is_function:
+            raise self._refusal(text, sort)
+        scope = dict(self.problem.over) if sort.name == "sequence" else {}
+        scope |= {
+            x.name: Domain(integer=of == "sequence") if x.sort == NUMBER else Kind(x.sort)
+            for x, of in variables
+        }
+        term = (notation.read_formula if result == TRUTH else notation.read_expression)(
+            body, notation.Scope(scope)
+        )
+        if term.sort != result:
+            raise self._refusal(text, sort)
+        for x, _ in reversed(variables):
+            term = bind(x, term)
+        return term
+
+    def _refusal(self, given: Any, sort: Sort) -> InputError:
+        by_formula = sort.name == "function" and sort.parts[0] != OUTCOME and sort.parts[1] != TRUTH
+        advice = (
+            'a formula, like "x -> x^2/2"'
+            if by_formula
+            else "a list" + ', or a formula like "k -> 1/2^k"' * (sort.name == "sequence")
+        )
+        return InputError(
+            f"the witness for {self.name} needs {described(sort)}, not {given!r:.60}: give {advice}"
+        )
+
+
+def _cases(index: Expr, terms: list[Expr], choose: Any) -> Expr:
+    """The function of an index that chooses among some terms, which may be functions or sigma-algebras."""
+    return bind(index, _chosen(terms, choose, frozenset([index.name])))
+
+
+def _chosen(terms: list[Expr], choose: Any, taken: frozenset[str]) -> Expr:
+    if terms[0].sort == SIGMA_ALGEBRA:
+        return call("generated", _chosen([term.args[0] for term in terms], choose, taken))
+    if not terms[0].sort.is_function:
+        return choose(terms)
+    x = parameter_of(terms[0], taken.union(*(term.variables for term in terms)))
+    return bind(x, _chosen([value_at(term, x) for term in terms], choose, taken | {x.name}))
