@@ -34,7 +34,8 @@ class Refutation:
     def samples(self) -> Samples:
         """Of the families so far, those with the most freedom."""
         return Samples(
-            sorted(self._hunt.examples, key=lambda each: -len(each.values) * min(each.count, 24))[:3]
+            self.problem,
+            sorted(self._hunt.examples, key=lambda each: -len(each.values) * min(each.count, 24))[:3],
         )
 
     def declared(self, point: Point) -> Iterator[Certificate]:

@@ -8,33 +8,56 @@ from typing import Any
 
 import numpy as np
 
+from ....theory.terms.binders import BINDERS, is_finite_range
 from ....theory.terms.sorts import NUMBER, OUTCOME
 from ....theory.terms.tree import Expr
 from ...kernel.budget import tally
 from ...kernel.goals import Goal
 from ...kernel.normal_form.polynomials import GIVES_UP
+from ...kernel.problem import Problem
 from .floats import Floats
 from .hunt import Found
 
-_CLEARLY, _ROUGHLY = 1e-3, 0.1  # the margins by which a claim must fail
+_ROWS, _CLEARLY = 32, 1e-3
+_ALLOWANCE, _REWARD = 40, 15  # the work that may be spent at first, and more for each goal that is dropped
 
 
 class Samples:
-    def __init__(self, found: list[Found]) -> None:
-        self._batches = [(batch.floats(values), count) for batch, values, count in found]
+    """They stop answering once they have cost more than they seem to save."""
+
+    def __init__(self, problem: Problem, found: list[Found]) -> None:
+        nodes = [node for each in problem.given for node in problem.unfolded(each).nodes(under_binders=True)]
+        if any(_is_inexact(node) or _is_on_a_grid(node) for node in nodes):
+            found = []  # a model that nearly meets a hypothesis may clearly fail what follows from it
+        kept = [each.rows(np.arange(each.count)[-_ROWS:]) for each in found]
+        self._batches = [(batch.floats(values), count) for batch, values, count in kept]
+        self._allowance = _ALLOWANCE
 
     def looks_false(self, goal: Goal) -> bool:
         """Whether the claim fails in two models that seem to meet the goal's facts."""
-        if any(node.op in ("finite", "defined") for node in goal.claim.nodes(under_binders=True)):
-            return False  # floats cannot tell slow convergence from none
-        with np.errstate(all="ignore"):
-            for floats, count in self._batches:
-                before = floats.work
-                with suppress(*GIVES_UP):
-                    if _failures(floats, count, goal) > 1:
-                        return True
-                tally(floats.work - before)
+        if self._allowance < 0 or any(map(_is_inexact, goal.claim.nodes(under_binders=True))):
+            return False
+        for floats, count in self._batches:
+            failures, floats.work, floats.tolerance = 0, 0.0, 1e-7
+            with suppress(*GIVES_UP), np.errstate(all="ignore"):
+                failures = _failures(floats, count, goal)
+            self._allowance += _REWARD * (failures > 1) - floats.work
+            tally(floats.work)
+            if failures > 1:
+                return True
         return False
+
+
+def _is_inexact(node: Expr) -> bool:
+    """Whether floats may be wrong about it by more than rounding, as about a limit or a search."""
+    if node.op not in BINDERS or node.op == "forall" or node.args[1].sort.parts[0] == OUTCOME:
+        return node.op in ("finite", "defined")
+    where = node.args[0].args[0] if node.args[0].op == "counting" else node.args[0]
+    return not is_finite_range(where)
+
+
+def _is_on_a_grid(node: Expr) -> bool:
+    return node.op == "forall" and node.args[0].op != "range" and node.args[1].sort.parts[0] != OUTCOME
 
 
 def _failures(floats: Floats, count: int, goal: Goal) -> int:
@@ -45,7 +68,7 @@ def _failures(floats: Floats, count: int, goal: Goal) -> int:
         floats.depth, floats.width = 0, count
         return floats.value(formula)
 
-    failing = np.broadcast_to(margin(goal.claim) < -(_ROUGHLY if floats.is_rough else _CLEARLY), count)
+    failing = np.broadcast_to(margin(goal.claim) < -_CLEARLY, count)
     for name in sorted(goal.context.integers & goal.claim.variables - floats.terms.keys()):
         failing = failing & (floats.values[name] % 1 == 0)
     for fact in reversed(goal.context.facts):
