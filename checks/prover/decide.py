@@ -61,7 +61,7 @@ def prove(
     """
     with deadline(timeout):
         problem = read_problem(claim, over, given, definitions, constant_depends_on=constant_depends_on)
-        declared = None if witness is None else read_point(problem, witness)
+        declared = None if witness is None else _read_witness(problem, witness)
         verdict = decide(problem, declared, seed)
         parts = problem.claim.args if problem.claim.op == "and" else ()
         if len(parts) < 2:
@@ -69,6 +69,14 @@ def prove(
         return replace(
             verdict, links=tuple(_link(problem, index, verdict, seed) for index in range(len(parts)))
         )
+
+
+def _read_witness(problem: Problem, witness: Mapping[str, Any]) -> Point:
+    if not isinstance(witness, Mapping) or is_scalar(problem):
+        return read_point(problem, witness)
+    from .witnesses.reading import read_model  # the scalar claims do without its import
+
+    return read_model(problem, witness)
 
 
 def is_scalar(problem: Problem) -> bool:

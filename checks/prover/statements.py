@@ -77,10 +77,6 @@ def read_point(problem: Problem, values: Mapping[Any, Any]) -> Point:
     """Exact values for the variables, from numbers, text or SymPy."""
     if not isinstance(values, Mapping):
         raise InputError('a witness is a mapping from the variables to their values, like {"x": "1/2"}')
-    if any(isinstance(where, Kind) for where in problem.over.values()):
-        from .witnesses.reading import read_model  # the scalar claims do without its import
-
-        return read_model(problem, values)
     point = {notation.canonical_name(name): as_expression(value, ()) for name, value in values.items()}
     if missing := problem.over.keys() - point.keys():
         raise InputError(f"the witness gives no value for {', '.join(sorted(missing))}")

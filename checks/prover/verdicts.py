@@ -14,6 +14,7 @@ from ...theory.terms.tree import COMPARISONS, Expr
 from ..certificates.enclosures import by_enclosure
 from ..certificates.format_2 import to_data
 from ..kernel.checker import Certificate, Trace, check
+from ..kernel.conventions import requirement_as_written
 from ..kernel.growth import has_order, whatever_the_constant
 from ..kernel.oracle import Answer, trusting
 from ..kernel.points import is_true, undefined_part
@@ -77,7 +78,7 @@ def _taken_to_exist(problem: Problem) -> list[str]:
     """A line that names the series, integrals and extrema of unknowns that the author wrote."""
 
     def assumed(node: Expr) -> Expr | None:
-        return requirement(node) if problem.requirement(node) is None else None
+        return requirement(node) if requirement_as_written(problem, node) is None else None
 
     written = (
         *problem.given,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from ....theory.terms.binders import as_set, contains, parameter_of, value_at
+from ....theory.terms.binders import as_set, contains, parameter_of, reduced, value_at
 from ....theory.terms.kinds import Kind
 from ....theory.terms.logic import negation
 from ....theory.terms.sorts import NUMBER, Sort, dimensions
@@ -15,10 +15,11 @@ from ..normal_form.context import Context
 from ..problem import Point, Problem
 from .arithmetic import ONE, ZERO, add, scalar
 from .binders import Integers, parts
+from .copies import value_with_copies
 from .recursion import Recursion
 from .scope import Choice, Scope, Undefined
 from .unfolding import Unfolding
-from .values import NUMBERING, OUTCOMES, WEIGHTS, entries, written_sort
+from .values import COPIES, NUMBERING, OUTCOMES, WEIGHTS, entries, is_random, written_sort
 
 MOST_DIMENSIONS, MOST_OUTCOMES = 64, 256
 
@@ -35,6 +36,7 @@ def interpret(problem: Problem, point: Point, scope: Scope, more: Mapping[str, E
     if WEIGHTS in point:
         scope.weights = [*map(unfolding.value(point[WEIGHTS]), range(scope.dimensions[OUTCOMES]))]
     places = [mark for name, sort in wanted.items() if sort.name == "sequence" for mark in marks(point[name])]
+    places += [1, scope.dimensions[COPIES]] if COPIES in point else []
     scope.window = (min(places), max(places)) if places else None
     for name, kind in problem.over.items():
         if isinstance(kind, Kind) and kind.on is not None:
@@ -50,14 +52,14 @@ def marks(value: Expr) -> set[int]:
 
 def admitted(problem: Problem, point: Point, choose: Choice) -> Unfolding:
     """The model, with the needs under which its values are what they should be."""
-    wanted = entries(problem)
+    wanted = entries(problem) | ({COPIES: NUMBER} if COPIES in point else {})
     require(
         {name: value.sort for name, value in point.items()}
         == {name: written_sort(sort) for name, sort in wanted.items()},
         "the model must give each unknown a value of its sort",
     )
     require(NUMBERING.name not in (*wanted, *problem.definitions), "a name is reserved")
-    require(problem.over.keys().isdisjoint((OUTCOMES, WEIGHTS)), "a name is reserved")
+    require(problem.over.keys().isdisjoint((OUTCOMES, WEIGHTS, COPIES)), "a name is reserved")
     require(problem.definitions.keys().isdisjoint(wanted), "a name is reserved")
     recursive = [name for name, value in point.items() if value.variables - {NUMBERING.name}]
     for name, value in point.items():
@@ -66,6 +68,12 @@ def admitted(problem: Problem, point: Point, choose: Choice) -> Unfolding:
             is_closed and (name not in recursive or wanted[name].name == "sequence"),
             f"the value of {name} is not constant",
         )
+    if COPIES in point:  # what is unfolded apart from the formulas must not reach the copies
+        intervals = [as_set(kind.on) for kind in problem.over.values() if isinstance(kind, Kind) and kind.on]
+        used = frozenset().union(
+            *(term.variables for term in (*intervals, *map(point.__getitem__, recursive)))
+        )
+        require(all(name in wanted and not is_random(wanted[name]) for name in used), "a value uses copies")
     scope = Scope({*wanted, *problem.definitions}, choose)
     scope.is_explicit = not any(sort.parts for sort in wanted.values())
     try:
@@ -108,7 +116,10 @@ def examine(
     scope = unfolding.scope
     try:
         for formula in (*problem.hypotheses, *[negation(problem.claim)] * refuting):
-            scope.need(unfolding.value(problem.unfolded(formula)))
+            if COPIES in point:
+                scope.need(value_with_copies(unfolding, reduced(problem.at(problem.unfolded(formula), {}))))
+            else:
+                scope.need(unfolding.value(problem.unfolded(formula)))
     except Undefined as error:
         undefined = error.node
     return _goals(scope), undefined

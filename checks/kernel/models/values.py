@@ -5,6 +5,7 @@
 * A function, a sequence or a set is a lambda. A sequence may use earlier terms of itself and of others.
 * The outcomes are numbered from 1 to the entry :data:`OUTCOMES`, and a random variable is a lambda in that
   number. So is the entry :data:`WEIGHTS`, which gives their probabilities.
+* The entry :data:`COPIES` may be left out. copies.py has its meaning.
 """
 
 from collections.abc import Iterable, Sequence
@@ -16,7 +17,7 @@ from ....theory.terms.sorts import NUMBER, OUTCOME, Sort
 from ....theory.terms.tree import Expr, call, joined, num, var
 from ..problem import Problem
 
-OUTCOMES, WEIGHTS = "|Ω|", "P(ω)"
+OUTCOMES, WEIGHTS, COPIES = "|Ω|", "P(ω)", "|i.i.d.|"
 NUMBERING = var("#ω", sorts.function(OUTCOME, NUMBER))
 """The number of an outcome."""
 THIS_OUTCOME = value_at(NUMBERING, OMEGA)

@@ -11,7 +11,6 @@ import numpy as np
 
 from ....theory.terms.binders import as_set
 from ....theory.terms.kinds import Kind
-from ...kernel.budget import tally
 from ...kernel.checker import REFUTED, UNDEFINED
 from ...kernel.problem import Problem
 from .float_binders import has_ranges
@@ -44,7 +43,8 @@ class Batch:
         for u, (name, domain) in zip(places.T, self.family.parameters.items(), strict=True):
             lo, hi = (None if end is None else floats.value(end) for end in (domain.lo, domain.hi))
             floats.values[name] = placed(u, grains, domain, lo, hi, self.family.longest)
-        tally(floats.work + 0.03 * len(self.family.parameters))
+        floats.work += 0.03 * len(self.family.parameters)
+        floats.tally()
         return {name: floats.values[name] for name in self.family.parameters}
 
     def margins(self, values: Values, count: int, fineness: int = 1) -> tuple[Any, Any]:
@@ -60,14 +60,17 @@ class Batch:
             floats.is_rough = False
             claim = floats.value(self.problem.claim) + floats.is_rough * _ROUGH / fineness**2
         finally:
-            tally(floats.work + 0.03 * len(self._hypotheses))
+            floats.work += 0.03 * len(self._hypotheses)
+            floats.tally()
         return missed, np.where(lost, np.nan, claim)
 
-    def _first(self, status: str, options: list[Values]) -> Values | None:
-        """The first of some models that seems to have a status."""
+    def _first(self, status: str, room: float, options: list[Values]) -> Values | None:
+        """The first of some models that seems to have a status. A counterexample must have some room."""
         values = {name: np.array([each[name] for each in options], float) for name in options[0]}
         missed, claim = self.margins(values, len(options), fineness=3)
-        good = (missed == 0) & (claim < 0 if status == REFUTED else np.isnan(claim) == (status == UNDEFINED))
+        good = (missed == 0) & (
+            claim < -room if status == REFUTED else np.isnan(claim) == (status == UNDEFINED)
+        )
         floats = self.floats(values)
         for name, domain in self.family.parameters.items():
             for bound in domain.conditions(name):
@@ -78,17 +81,20 @@ class Batch:
         """Simple rationals near some parameters, at which the model still seems to have its status."""
         if not np.isfinite([*found.values()]).all():
             return None
+        floats = self.floats({name: np.array([x]) for name, x in found.items()}, 3)
+        margin = float(np.ravel(floats.value(self.problem.claim))[0])
+        room = min(-margin / 2, 0.08) if floats.is_rough and margin < 0 else 0
         whole = {name for name, domain in self.family.parameters.items() if domain.integer}
         coarse = [
             {k: x if k in whole else _rounded(x, digits) for k, x in found.items()} for digits in range(4)
         ]
-        if (current := self._first(status, [*coarse, found])) is None:
+        if (current := self._first(status, room, [*coarse, found])) is None:
             return None
         for _ in range(3 if len(found) < 25 else 1):
             before = current
             for name in sorted(found, key=lambda name: name not in whole):
                 options = [current | {name: x} for x in _simpler(current[name], is_whole=name in whole)]
-                current = (self._first(status, options) if options else None) or current
+                current = (self._first(status, room, options) if options else None) or current
             if current == before:
                 break
         return {name: _exact(x) for name, x in current.items()}

@@ -12,7 +12,7 @@ from ...kernel.models.arithmetic import ONE, ZERO, add, mul, sub
 from ...kernel.models.values import OUTCOMES, THIS_OUTCOME, WEIGHTS, table
 from .parameters import Family
 
-_CHANCES = Domain(ZERO, ONE, True, True)
+CHANCES = Domain(ZERO, ONE, True, True)
 
 
 class Dice:
@@ -22,7 +22,7 @@ class Dice:
         self.sides, self.alike, chances = sides, alike, []
         for count in sides:
             if not (alike and chances):  # each side takes a share of what the earlier ones have left
-                shares = [family.parameter(_CHANCES) for _ in range(count - 1)] + [ONE]
+                shares = [family.parameter(CHANCES) for _ in range(count - 1)] + [ONE]
                 chances.append([mul([x, *(sub(ONE, y) for y in shares[:i])]) for i, x in enumerate(shares)])
         weight = mul(self.by_side(i, chances[0 if alike else i]) for i in range(len(sides)))
         family.point |= {OUTCOMES: num(prod(sides)), WEIGHTS: bind(OMEGA, weight)}

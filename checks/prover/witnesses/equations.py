@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from ....theory.terms.binders import bind, parameter_of, reduced, value_at
 from ....theory.terms.logic import INEQUALITIES, conjuncts, gap
 from ....theory.terms.rationals import rational_value
@@ -17,7 +19,8 @@ from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP, ZERO, Poly
 from ...kernel.problem import Problem
 from ..solving import collect, roots
-from .floats import mentioned
+from .dice import CHANCES
+from .floats import Floats, mentioned
 from .generic import generic
 from .parameters import Family
 
@@ -129,23 +132,25 @@ def _recurrence(
 
 
 def _stationary(problem: Problem, formula: Expr) -> Iterator[Expr]:
-    """If an inequality for all y is an equation at an unknown, its gradient vanishes there."""
-    if formula.op != "forall" or formula.args[0].op != "lambda" or formula.args[0].args[1].args:
+    """If an inequality for all y is an equation at an unknown or at 0, its gradient is likely to vanish there."""
+    if formula.op != "forall" or formula.args[0].op != "lambda":
         return
     y = parameter_of(formula.args[1], frozenset(problem.over))
     if (test := value_at(formula.args[1], y)).op not in INEQUALITIES or not (
         y.sort == NUMBER or y.sort.shape
     ):
         return
-    for point in (
-        node
-        for node in test.nodes()
-        if node.sort == y.sort and node.variables and y.name not in node.variables
-    ):
-        with suppress(*GIVES_UP):
-            if Context().form(gap(test).substitute({y.name: point})) == ZERO:
-                yield call("eq", call("apply", call("gradient", bind(y, gap(test))), point), 0 * point)
-                return
+    points = [x for x in gap(test).nodes() if x.sort == y.sort and x.variables and y.name not in x.variables]
+    is_tight = (x for x in points if _vanishes(gap(test).substitute({y.name: x})))
+    has_mean = any(node.op == "exp" for node in test.nodes(under_binders=True) if node.loose)
+    if (point := next(is_tight, num(0) if has_mean and y.sort == NUMBER else None)) is not None:
+        yield call("eq", call("apply", call("gradient", bind(y, gap(test))), point), 0 * point)
+
+
+def _vanishes(term: Expr) -> bool:
+    with suppress(*GIVES_UP):
+        return Context().form(term) == ZERO
+    return False
 
 
 def _fix_integers(problem: Problem, family: Family, rng: random.Random, equations: Expr) -> None:
@@ -169,28 +174,36 @@ def _equations(unfolding: Unfolding, formula: Expr) -> Iterator[Expr]:
             yield from _equations(unfolding, unfolding.value(value_at(formula.args[1], x)))
 
 
+def _seems_to_vanish(term: Expr) -> bool:
+    """Whether it is 0 at some random values of its variables, wherever it has a value."""
+    rng = np.random.default_rng(0)
+    values = Floats({}, {name: rng.uniform(0.05, 0.95, 16) for name in sorted(term.variables)}).value(term)
+    return bool(np.isfinite(values).any() and not (abs(values) > 1e-10).any())
+
+
 def _solve(family: Family, difference: Expr, rng: random.Random) -> None:
-    """Make a term 0, by a parameter in which it is linear if there is one."""
-    context = Context()
+    """Make a term 0. A parameter is the better for that, the simpler its place in the term and its domain."""
+    if _seems_to_vanish(difference):
+        return
+    context, options = Context(), []
     poly = context.form(difference)
-    names = [name for name in family.parameters if name in poly.expr.variables]
-    rng.shuffle(names)
-    names.sort(
-        key=lambda name: (
-            (family.parameters[name].lo is not None)
-            + 2 * (family.parameters[name].hi == num(1)) * family.parameters[name].hi_open
-            - 2 * rng.random() ** 3
+    for name in (name for name in family.parameters if name in poly.expr.variables):
+        groups, domain = (
+            collect(poly, lambda atom, name=name: name in atom.expr.variables),
+            family.parameters[name],
         )
-    )
-    for name in names:
-        groups = collect(poly, lambda atom, name=name: name in atom.expr.variables)
-        rest = groups.pop((), ZERO)
-        if [Poly([(key, 1)]) for key in groups] == [context.form(var(name))]:
-            family.solve(name, (-rest).expr / next(iter(groups.values())).expr if rest != ZERO else num(0))
-            return
-    for name in names[:3]:
-        if found := [root for root, _ in roots(context, poly, name)]:
-            family.solve(name, rng.choice(found).expr)
+        rest, x = groups.pop((), ZERO), context.form(var(name))
+        powers, value = [Poly([(key, 1)]) for key in groups], None
+        if powers in ([x], [x * x]):
+            value = (-rest).expr / next(iter(groups.values())).expr if rest != ZERO else num(0)
+            value = value if powers == [x] else call("sqrt", value)
+        awkward = (
+            (powers != [x]) * 1.5 + (value is None) * 3 + (domain.lo is not None) + (domain == CHANCES) * 2
+        )
+        options.append((awkward + 3 * rng.random() ** 3, name, value))
+    for _, name, value in sorted(options, key=lambda option: option[0])[:3]:
+        if found := [value] if value is not None else [root.expr for root, _ in roots(context, poly, name)]:
+            family.solve(name, rng.choice(found))
             return
 
 

@@ -13,7 +13,6 @@ from ....theory.terms.binders import bind
 from ....theory.terms.logic import INEQUALITIES, conjuncts, gap
 from ....theory.terms.sorts import vector
 from ....theory.terms.tree import TRUE, Expr, call, num, var
-from ...kernel.budget import tally
 from ...kernel.goals import require
 from ...kernel.models.arithmetic import ONE, ZERO
 from ...kernel.models.slopes import slope
@@ -79,7 +78,7 @@ def _maximiser(variables: Sequence[Expr], test: Expr, body: Expr) -> tuple[float
         top, point = values.max(), points[np.lexsort((abs(points), -values))[0]]
     else:
         top, point = largest(floats, bind(x, test), x.sort, floats.value(bind(x, body)), ())
-    tally(floats.work)
+    floats.tally()
     require(np.isfinite(top).all(), "no extremum was found")
     return float(np.ravel(top)[0]), [*map(float, np.ravel(point))]
 

@@ -13,7 +13,7 @@ from ....theory.terms.kinds import Kind
 from ....theory.terms.sorts import NUMBER, OUTCOME, SIGMA_ALGEBRA, TRUTH, Sort
 from ....theory.terms.tree import FALSE, TRUE, Expr, call, num, var
 from ...kernel.models.arithmetic import ONE, ZERO
-from ...kernel.models.values import WEIGHTS, array, listed
+from ...kernel.models.values import COPIES, WEIGHTS, array, listed
 from . import formulas
 from .dice import Dice
 from .features import Features
@@ -70,9 +70,12 @@ class Draw:
         features, rng = self.features, self.rng
         if not features.has_dependence or rng.random() < 0.15:
             return Dice(self.family, [rng.choice(_SIDES[self.level])])
-        if is_long and features.has_process and "conditional" not in features.ops:
-            self.family.longest = 3 + self.level
-            return Dice(self.family, [2] * self.family.longest, alike=True)
+        if "mutually_independent" in features.ops and self._start and rng.random() < 0.5:
+            count = 3 + self.level if is_long and "conditional" not in features.ops else min(self.length, 3)
+            self.family.longest, self.family.point[COPIES] = count - 1, num(count)
+            return Dice(
+                self.family, [2 + (count == 2 and self.level > 0 and rng.random() < 0.3)] * count, alike=True
+            )
         count = min(max(features.random_variables, 2, self.length * features.has_process), 3)
         return Dice(self.family, [2 + (self.level > 1 and rng.random() < 0.3)] + [2] * (count - 1))
 
@@ -129,7 +132,10 @@ class Draw:
         return terms
 
     def _process(self, sort: Sort, place: _Place) -> list[Expr]:
-        """From index 0, a constant; terms on a die each, or on all the dice so far; and a constant."""
+        """From index 0, a constant; terms on a die each, or on all the dice so far; and a constant.
+
+        If the dice are alike, so are the terms, and the first stands for its copies.
+        """
 
         def term(*dice: int) -> Expr:
             return self._body(sort, replace(place, dice=dice))
@@ -137,8 +143,8 @@ class Draw:
         count, is_independent = len(self._dice), "independent" in dict(place.kind.adjectives)
         if self._dice.alike:
             values = [term() for _ in range(self._dice.sides[0])]
-            middle = [self._dice.by_side(die, values) for die in range(count)]
-        elif is_independent or self.rng.random() < 0.4:
+            return [self._dice.by_side(die, values) for die in (0, *range(count), 0)]
+        if is_independent or self.rng.random() < 0.4:
             middle = [term(die) for die in range(count)]
         else:  # adapted, or else predictable
             middle = [term(*range(known)) for known in range(self.rng.choice((1, 1, 0)), count + 1)]

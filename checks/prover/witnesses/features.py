@@ -1,5 +1,8 @@
 """What a problem mentions, which decides what shapes of model are worth trying."""
 
+from functools import lru_cache
+
+from ....theory.terms.binders import EXTREMA
 from ....theory.terms.sorts import OUTCOME, dimensions
 from ....theory.terms.tree import Expr, num
 from ...kernel.models.values import entries, is_random
@@ -21,6 +24,9 @@ class Features:
         self.is_spectral = any(map(_is_spectral, nodes))
         """Whether it takes eigenvalues, which the kernel finds only of small or diagonal matrices."""
 
+        self.grids = max(map(_grids, terms))
+        """How deeply the extrema and quantifiers over continuous sets are nested."""
+
         self.has_dependence = bool(
             self.ops & {"independent", "mutually_independent", "conditional", "coarser"}
         )
@@ -35,6 +41,12 @@ class Features:
         self.has_series = any(
             x.op == "counting" and x.args[0].op == "range" and x.args[0].args[1].op == "oo" for x in nodes
         )
+
+
+@lru_cache(maxsize=1 << 10)
+def _grids(node: Expr) -> int:
+    is_grid = node.op in (*EXTREMA, "forall", "exists") and node.args[0].op == "lambda"
+    return max(map(_grids, node.args), default=0) + (is_grid and node.args[0].sort.parts[0] != OUTCOME)
 
 
 def _is_spectral(node: Expr) -> bool:

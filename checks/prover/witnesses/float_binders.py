@@ -42,6 +42,7 @@ def _at(floats: Floats, function: Callable[[Any], Any], points: Any, sort: Sort 
     trailing = 2 * bool(sort.shape or sort.name == "sigma-algebra")
     shape = np.broadcast_shapes((len(points), *[1] * (floats.depth + 1 + trailing)), value.shape)
     floats.work += 0.02 + np.prod(shape) * 4e-6
+    floats.tally()
     return np.broadcast_to(value, shape)
 
 
@@ -225,13 +226,15 @@ def largest(
         raise ArithmeticError(f"floats do not range over every {sort}")
     member, shape = floats.value(where, around), floats.size(sort) if sort.shape else ()
     lo, hi, _ = _ends(floats, where, around) if sort == NUMBER else (None, None, None)
-    stencil = _stencil(int(np.prod(shape)), 20 * floats.fineness + 1)
+    stencil = _stencil(int(np.prod(shape)), 20 * (1 if floats.grids else floats.fineness) + 1)
     stencil = _axis(floats, stencil.reshape(-1, *shape), len(shape))
     if (width := floats.width) * len(stencil) > _MOST_ENTRIES:
         raise TooLarge
     floats.width *= len(stencil)
     centre, radius, lost = np.float64(0), 1.0, 0.0
-    for _ in range((2 if floats.depth else 3) + (floats.fineness > 1) * 3):
+    is_nested = floats.grids > 0
+    floats.grids += 1
+    for _ in range(1 + (floats.fineness > 1) if is_nested else 2 + (not floats.depth) + floats.fineness - 1):
         places = (centre + radius * stencil).clip(-1, 1)
         points = _spread(lo, hi, (places + 1) / 2) if sort == NUMBER else np.sinh(5 * places) / 2
         values = np.where(_at(floats, member, points) > 0, _at(floats, body, points), -np.inf)
@@ -242,7 +245,7 @@ def largest(
             for each in (places, points)
         )
         radius /= 8 if sort == NUMBER or shape == (1, 1) else 3
-    floats.width = width
+    floats.width, floats.grids = width, floats.grids - 1
     return values.max(0) + lost, point
 
 

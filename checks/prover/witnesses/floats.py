@@ -20,6 +20,7 @@ from ....theory.terms.binders import BINDERS
 from ....theory.terms.functions import FUNCTIONS
 from ....theory.terms.sorts import ADJECTIVES, NUMBER, Sort
 from ....theory.terms.tree import COMPARISONS, Expr
+from ...kernel import budget
 from ...kernel.models.values import NUMBERING, OUTCOMES, WEIGHTS
 from . import float_binders, float_matrices, float_probability
 
@@ -98,13 +99,20 @@ class Floats:
         self.width = max(map(np.size, self.values.values()), default=1)
         """How many entries an array may have under the binders that are open."""
         self.values = {NUMBERING.name: lambda outcome: outcome, **self.values}
-        self.depth, self.work = 0, 0.0
+        self.depth = self.grids = 0
+        """How many binders are open, and how many of them are over continuous sets."""
+        self.work = self._tallied = 0.0
         self.tolerance = 1e-10
         """The relative error that counts as a tie."""
         self.is_rough = False
         """Whether some value came from a quadrature or a grid."""
         self._known: dict[Expr, Any] = {}
         self._recursions: dict[str, list[Any]] = {}
+
+    def tally(self) -> None:
+        """Charge the work so far to the budget."""
+        work, self._tallied = self.work - self._tallied, self.work
+        budget.tally(work)
 
     def size(self, sort: Sort) -> tuple[int, int]:
         rows, columns, *_ = *(int(self.terms[label].number) for label in sort.shape), 1

@@ -45,6 +45,14 @@ def _geometric(family: Family, k: Expr, values: Domain) -> Expr:
     return _from_one(k, first, first * ratio ** (k - 1))
 
 
+def _exponential(family: Family, k: Expr, values: Domain) -> Expr:
+    """A geometric sequence that goes on backwards too."""
+    shift = [family.parameter()] * (values.lo is None)
+    return joined(
+        "add", [family.parameter(values) * family.parameter(Domain(ZERO, num(2), True)) ** k, *shift]
+    )
+
+
 def _settling(family: Family, k: Expr, values: Domain) -> Expr:
     first, limit = family.parameter(values), family.parameter(values)
     return _from_one(k, first, limit + (first - limit) / k ** family.parameter(Domain(ZERO, num(3))))
@@ -59,7 +67,7 @@ def _two_values(test: Callable[[Expr, Expr], Expr]) -> Callable[[Family, Expr, D
 
 
 SEQUENCES: tuple[Callable[[Family, Expr, Domain], Expr], ...] = (
-    *(_power, _power, _power, _geometric, _geometric, _settling),
+    *(_power, _power, _power, _geometric, _geometric, _exponential, _settling),
     lambda family, _, values: family.parameter(values),
     _two_values(lambda k, place: call("eq", k, place)),  # one spike
     _two_values(lambda k, place: call("le", k, place)),  # one step

@@ -15,7 +15,7 @@ from .families import Draw
 from .features import Features
 
 _GENERATIONS = (3, 12, 30, 50)  # at each level
-_ELITE, _REACH = 4, 6.5
+_ELITE = 4
 
 
 class Found(NamedTuple):
@@ -53,7 +53,7 @@ class Hunt:
     def _descend(self, batch: Batch, generations: int) -> Found | None:
         """An evolution strategy, which first meets the hypotheses and then lowers the claim's margin."""
         normal, size = self._normal, len(batch.family.parameters)
-        count = 1 if not size else 96 if batch.family.longest < 20 else 32
+        count = (96, 48, 12)[min(max(self._features.grids, batch.family.longest > 20), 2)] if size else 1
         places = normal.normal(size=(count, size)) * normal.choice((0.6, 1, 1, 2), (count, 1))
         grains, best, stale = np.sort(normal.choice((0, 0, 0.5, 1), count))[::-1], np.inf, 0
         for _ in range(generations + 1):
@@ -64,7 +64,7 @@ class Hunt:
                 self._note(found, missed == 0, np.isnan(claim), is_new=best == np.inf)
             order = np.argsort(scores, kind="stable")
             if (least := scores[order[0]]) < 0:
-                clear = np.flatnonzero(scores < least / 20)
+                clear = np.flatnonzero(scores < least / 4)
                 return found.rows([min(clear, key=lambda i: (not grains[i], abs(places[i]).max(initial=0)))])
             stale = 0 if least < best - 0.02 * min(best, abs(best - 2)) else stale + 1
             best = min(best, least)
@@ -82,8 +82,8 @@ class Hunt:
         along = (places[better] - places[worse]) * np.exp(normal.uniform(-1, 1.3, (count, 1)))
         moves = np.where(normal.random((count, 1)) < 0.35, along, moves)
         parents, stays = np.arange(count) % _ELITE, np.arange(count) < _ELITE
-        moves[stays] = 0
-        return (places[parents] + moves).clip(-_REACH, _REACH), grains[parents] * (
+        moves[stays], reach = 0, 3.5 if self._features.grids else 6.5  # a grid sees no further
+        return (places[parents] + moves).clip(-reach, reach), grains[parents] * (
             stays | (normal.random(count) < 0.3)
         )
 

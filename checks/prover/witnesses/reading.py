@@ -8,6 +8,7 @@ from typing import Any
 from ....numerics.enclosure.values import as_expression
 from ....theory import notation
 from ....theory.errors import InputError
+from ....theory.floats import refusing_rounded
 from ....theory.notation.printing.kinds import described
 from ....theory.terms.binders import OMEGA, bind, parameter_of, value_at
 from ....theory.terms.domains import Domain
@@ -28,6 +29,7 @@ from ...kernel.problem import Point, Problem
 from .wording import PROBABILITIES, Formula
 
 
+@refusing_rounded
 def read_model(problem: Problem, values: Mapping[Any, Any]) -> Point:
     """Lists give vectors, matrices, sets, the terms of sequences and the values at outcomes. Text gives formulas."""
     given = {notation.canonical_name(name): value for name, value in values.items() if name != PROBABILITIES}

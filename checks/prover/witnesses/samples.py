@@ -11,7 +11,6 @@ import numpy as np
 from ....theory.terms.binders import BINDERS, is_finite_range
 from ....theory.terms.sorts import NUMBER, OUTCOME
 from ....theory.terms.tree import Expr
-from ...kernel.budget import tally
 from ...kernel.goals import Goal
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Problem
@@ -38,11 +37,11 @@ class Samples:
         if self._allowance < 0 or any(map(_is_inexact, goal.claim.nodes(under_binders=True))):
             return False
         for floats, count in self._batches:
-            failures, floats.work, floats.tolerance = 0, 0.0, 1e-7
+            failures, before, floats.tolerance = 0, floats.work, 1e-7
             with suppress(*GIVES_UP), np.errstate(all="ignore"):
                 failures = _failures(floats, count, goal)
-            self._allowance += _REWARD * (failures > 1) - floats.work
-            tally(floats.work)
+            self._allowance += _REWARD * (failures > 1) - (floats.work - before)
+            floats.tally()
             if failures > 1:
                 return True
         return False
@@ -65,7 +64,7 @@ def _failures(floats: Floats, count: int, goal: Goal) -> int:
         for x in formula.nodes(under_binders=True) if not formula.variables <= floats.terms.keys() else ():
             if x.op == "var" and x.name not in floats.terms:
                 floats.values[x.name] = _drawn(floats, x, count)
-        floats.depth, floats.width = 0, count
+        floats.depth, floats.grids, floats.width = 0, 0, count
         return floats.value(formula)
 
     failing = np.broadcast_to(margin(goal.claim) < -_CLEARLY, count)

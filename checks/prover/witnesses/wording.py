@@ -20,7 +20,7 @@ from ...kernel.models.binders import parts
 from ...kernel.models.conditions import marks, replayed
 from ...kernel.models.matrices import built, flat
 from ...kernel.models.recursion import Recursion
-from ...kernel.models.values import NUMBERING, OUTCOMES, WEIGHTS, is_random
+from ...kernel.models.values import COPIES, NUMBERING, OUTCOMES, WEIGHTS, is_random
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Point, Problem
 from ..outline import short
@@ -97,7 +97,9 @@ class Wording:
         point, over = self.point, self.problem.over
         plain = {label for name in over for label in point[name].sort.shape}
         found = {
-            name: int(x.number) for name, x in point.items() if name not in (*over, *plain, OUTCOMES, WEIGHTS)
+            name: int(x.number)
+            for name, x in point.items()
+            if name not in (*over, *plain, OUTCOMES, WEIGHTS, COPIES)
         }
         if WEIGHTS in point:
             found[PROBABILITIES] = Entries(map(_exact, self._scope.weights))
@@ -201,6 +203,10 @@ class Wording:
 
     def _sequence(self, value: Any, term: Expr, k: Expr, result: Sort) -> str:
         """Its terms in order. Those before the first that is shown are the same as that one."""
+        if COPIES in self.point and is_random(result):
+            own = [(i, value(num(i))) for i in range(1, self._scope.dimensions[COPIES] + 1)]
+            terms = (f"{self._written(x, value_at(term, k), result)} for {k} = {i}" for i, x in own)
+            return f"{'; '.join(terms)}; otherwise an independent copy of the first"
         places = sorted(marks(term)) or [0]
         lo, hi, inner = places[0], places[-1], value_at(term, k)
 
