@@ -9,7 +9,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from .oracle import ELEMENTARY, ONE, ZERO, Evaluation, Unsure, compiled, norm
+from .oracle import ELEMENTARY, ONE, ZERO, Evaluation, Unsure, compiled
 
 _WHOLE = ["integers [1, oo)"] * 3 + ["integers [0, oo)", "integers"]
 _REAL = ["reals", "(0, oo)", "[0, oo)", "[0, 1]", "(0, 1)", "[1, oo)", "[-1, 1]"]
@@ -178,12 +178,9 @@ def meets(name, kind, value, model):
         least = {"semidefinite": -1e-12, "definite": 1e-12}.get(kind.split()[-2:][0], -math.inf)
         return kind == "matrix" or ((value == value.T).all() and ELEMENTARY["eigmin"](value) >= least)
     if name in "fh":
-        return _has_shape(kind, value, ONE)
+        return _has_shape(kind, value)
     if name == "F":
-        lines = [np.array(v[: int(model["dim"])], dtype=object) * ONE for v in _DIRECTIONS]
-        return model["dim"] > 4 or all(
-            _has_shape(kind, lambda t, v=v: value(t * v), norm(v)) for v in lines if v.any()
-        )
+        return all(_has_shape(kind, lambda t, v=v: value(t * v)) for v in _axes(value, int(model["dim"])))
     if name in "XY":
         return all(_inside(kind, value(omega)) for omega in outcomes)
     if name == "Z":
@@ -193,14 +190,17 @@ def meets(name, kind, value, model):
     return "nonempty" not in kind or bool(value)
 
 
-_DIRECTIONS = [(1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (1, 1, 1, 1), (1, -1, 0, 1), (2, 1, -1, 0)]
+def _axes(function, size):
+    """The unit vectors along which a function bends most and least, if it is quadratic."""
+    units = np.eye(size)
+    bends = [[function(u + v) - function(u) - function(v) + function(0 * u) for u in units] for v in units]
+    return [*units, *np.linalg.eigh(np.array(bends, dtype=float))[1].T]
 
 
-def _has_shape(kind, function, speed):
-    """``speed`` is the distance that a unit of the argument covers."""
+def _has_shape(kind, function):
     grid = [-ONE * 1000, *GRID, ONE * 1000] if "Lipschitz" in kind else GRID
-    slopes = [(function(y) - function(x)) / (y - x) / speed for x, y in pairwise(grid)]
-    bends = [2 * (y - x) / speed for x, y in pairwise(slopes)]
+    slopes = [(function(y) - function(x)) / (y - x) for x, y in pairwise(grid)]
+    bends = [2 * (y - x) for x, y in pairwise(slopes)]
     excess = {
         "increasing": -min(slopes),
         "decreasing": max(slopes),

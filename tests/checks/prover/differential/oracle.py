@@ -116,6 +116,11 @@ def norm(x, p=2):
     return max(abs(x)) if p == math.inf else power(sum(power(abs(y), p) for y in x), ONE / p)
 
 
+def det(A):
+    minors = (det(np.delete(A[1:], j, axis=1)) * (-1) ** j for j in range(len(A)))
+    return sum(map(operator.mul, A[0], minors)) if len(A) else ONE
+
+
 def slope(function, x, direction=ONE):
     step = Fraction(1, 10**6)
     return (function(x + step * direction) - function(x - step * direction)) / (2 * float(step))
@@ -151,7 +156,7 @@ ELEMENTARY = {
     "outer": np.outer,
     "trace": np.trace,
     "transpose": np.transpose,
-    "det": lambda A: float(np.linalg.det(A.astype(float))),
+    "det": det,
     "eigmin": lambda A: _eigenvalues(A)[0],
     "eigmax": lambda A: _eigenvalues(A)[-1],
     "coordinate": lambda x, i: x[int(i) - 1] if 1 <= i <= len(x) else extreme(max, []),
