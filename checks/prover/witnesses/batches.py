@@ -25,8 +25,8 @@ _ROUGH = 4e-3  # by how much a claim must fail if it rests on a quadrature or a 
 
 
 class Batch:
-    def __init__(self, problem: Problem, family: Family) -> None:
-        self.problem, self.family = problem, family
+    def __init__(self, problem: Problem, family: Family, finest: int) -> None:
+        self.problem, self.family, self._finest = problem, family, finest
         self._terms = {**problem.definitions, **family.point, **family.solved}
         self._hypotheses = [each for each in problem.hypotheses if each not in family.met]
         self._is_costly = bool(family.recurrences) or any(map(has_ranges, self._terms.values()))
@@ -67,7 +67,7 @@ class Batch:
     def _first(self, status: str, room: float, options: list[Values]) -> Values | None:
         """The first of some models that seems to have a status. A counterexample must have some room."""
         values = {name: np.array([each[name] for each in options], float) for name in options[0]}
-        missed, claim = self.margins(values, len(options), fineness=3)
+        missed, claim = self.margins(values, len(options), fineness=self._finest)
         good = (missed == 0) & (
             claim < -room if status == REFUTED else np.isnan(claim) == (status == UNDEFINED)
         )
@@ -81,7 +81,7 @@ class Batch:
         """Simple rationals near some parameters, at which the model still seems to have its status."""
         if not np.isfinite([*found.values()]).all():
             return None
-        floats = self.floats({name: np.array([x]) for name, x in found.items()}, 3)
+        floats = self.floats({name: np.array([x]) for name, x in found.items()}, self._finest)
         margin = float(np.ravel(floats.value(self.problem.claim))[0])
         room = min(-margin / 2, 0.08) if floats.is_rough and margin < 0 else 0
         whole = {name for name, domain in self.family.parameters.items() if domain.integer}

@@ -22,7 +22,7 @@ from .parameters import Family
 # What may be drawn at each level.
 _DIMENSIONS = ((1, 2), (1, 1, 2, 2, 2, 3), (1, 1, 2, 2, 2, 3, 4, 5), (1, 2, 2, 3, 4, 5, 10, 17))
 _LENGTHS = ((2, 2, 3), (2, 3, 3, 4), (2, 3, 4, 6), (3, 4, 6, 10))
-_LONG = ((), (15, 50, 50), (15, 50, 300), (50, 300, 1500))
+_LONG = ((), (15, 50, 50), (15, 50, 300), (50, 300, 1500), (300, 1500, 2400))
 _SIDES = ((2,), (2, 2, 3, 3), (2, 3, 3, 4), (2, 3, 4, 6))
 
 
@@ -46,7 +46,7 @@ class Draw:
         self.length = rng.choice(_LENGTHS[level])
         """Of a sequence that is listed."""
         is_long = bool(features.problem.integers) and level > 0 and rng.random() < 0.45
-        self.family.longest = rng.choice(_LONG[level]) if is_long else self.length
+        self.family.longest = rng.choice(_LONG[level + features.is_explicit]) if is_long else self.length
         self._by_formula = 0.9 if is_long else 0.25 * (level > 0)
         self._start = 0 if features.counts_from_zero and rng.random() < 0.7 else 1
         self._turns = itertools.count()

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ....theory.terms.binders import EXTREMA
-from ....theory.terms.sorts import OUTCOME, dimensions
+from ....theory.terms.sorts import NUMBER, OUTCOME, dimensions
 from ....theory.terms.tree import Expr, num
 from ...kernel.models.values import entries, is_random
 from ...kernel.problem import Problem
@@ -14,6 +14,8 @@ class Features:
         self.problem, self.entries = problem, entries(problem)
         terms = (problem.claim, *problem.hypotheses, *problem.definitions.values())
         nodes = list({node: None for term in terms for node in term.nodes(under_binders=True)})
+        self.is_explicit = all(sort == NUMBER for sort in self.entries.values())
+        """Whether only numbers are unknown."""
         self.ops = {node.op for node in nodes}
 
         sorts = {*self.entries.values(), *(node.sort for node in nodes)}

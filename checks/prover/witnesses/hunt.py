@@ -48,7 +48,7 @@ class Hunt:
         self._drawn += 1
         family = Draw(self._features, self._rng, level, plainest=self._drawn == 1).drawn()
         fit(self.problem, family, self._rng)
-        return self._descend(Batch(self.problem, family), _GENERATIONS[level])
+        return self._descend(Batch(self.problem, family, 3 if self._features.grids < 2 else 1), _GENERATIONS[level])
 
     def _descend(self, batch: Batch, generations: int) -> Found | None:
         """An evolution strategy, which first meets the hypotheses and then lowers the claim's margin."""
