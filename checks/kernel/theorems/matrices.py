@@ -89,6 +89,16 @@ def trace_bounds(statement: Expr) -> list[Expr]:
     return [statement, call("semidefinite", call("trace", m) * _identity(m) - m)]
 
 
+def determinant_against_trace(statement: Expr) -> list[Expr]:
+    """The geometric mean of the eigenvalues of a semidefinite matrix is at most their arithmetic mean."""
+    m = _matrix_of(statement, *POSITIVE)
+    size = Expr("dimension", name=m.sort.shape[0])
+    sides = [call("det", m), (mean := call("trace", m) / size) ** size]
+    logarithms = [call("log", sides[0]), size * call("log", mean)]
+    pairs = [sides, logarithms] if statement.op == "definite" else [sides]
+    return [statement, call("and", *(call("le", *pair) for pair in pairs))]
+
+
 def positive_power(statement: Expr, exponent: Expr) -> list[Expr]:
     """A power of a semidefinite matrix is semidefinite. A definite one has negative powers too."""
     m, k = _matrix_of(statement, *POSITIVE), rational_value(exponent)
@@ -133,11 +143,10 @@ def rayleigh(extreme: Expr) -> list[Expr]:
     return [call("semidefinite", m - level if extreme.op == "eigmin" else level - m)]
 
 
-def operator_norm(norm: Expr, v: Expr) -> list[Expr]:
-    """A matrix stretches no vector by more than its norm."""
-    m = _matrix_of(norm, "norm")
-    require(v.sort.name == "vector", "it takes a vector")
-    return [call("le", call("norm", m * v), norm * call("norm", v))]
+def norm_of_product(*factors: Expr) -> list[Expr]:
+    """It is at most the product of the norms, or of the absolute values of those that are numbers."""
+    sizes = [call("abs" if each.sort == NUMBER else "norm", each) for each in factors]
+    return [call("le", call("norm", call("mul", *factors)), call("mul", *sizes))]
 
 
 def singular_values(norm: Expr) -> list[Expr]:
@@ -169,13 +178,6 @@ def matrix_powers(first: Expr, second: Expr) -> list[Expr]:
     )
     total = sum(each or 0 for each in exponents)
     return [call("eq", first * second, m ** num(total))]
-
-
-def inverse_is(inverse: Expr, value: Expr) -> list[Expr]:
-    """A right inverse is the inverse."""
-    m = _matrix_of(inverse, "pow")
-    require(rational_value(inverse.args[1]) == -1, "it takes an inverse")
-    return [call("eq", m * value, _identity(m)), call("eq", inverse, value)]
 
 
 def sherman_morrison(m: Expr, u: Expr, v: Expr) -> list[Expr]:

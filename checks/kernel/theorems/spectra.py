@@ -67,18 +67,16 @@ class _Basis:
         if v.op == "div":
             return self.vector(v.args[0], side) / self.term(v.args[1])
         if v.op == "mul":
-            *factors, last = sorted(v.args, key=lambda arg: arg.sort.name == "vector")
-            diagonal, types = self.matrix(joined("mul", factors)) if self._is_diagonal(factors) else (v, None)
-            if types is not None:
+            first, *rest = sorted(v.args, key=lambda arg: arg.sort.name == "vector")
+            if first.sort == NUMBER or self._involves(first):
+                diagonal, types = self.matrix(first)
                 require(rights := [b for a, b in types if a == side], "the types do not fit")
-                return diagonal * self.vector(last, -rights[0])
+                return diagonal * self.vector(joined("mul", rest), -rights[0])
+        require(not self._involves(v), "it is no function of the matrices")
         return num(0) if v.op == "zero" else self.unknown(v.name or "c", (v, side))
 
-    def _is_diagonal(self, factors: list[Expr]) -> bool:
-        try:
-            return bool(self.matrix(joined("mul", factors))[1])
-        except Rejected:
-            return False
+    def _involves(self, term: Expr) -> bool:
+        return any(node in self.diagonals for node in term.nodes())
 
     def term(self, node: Expr) -> Expr:
         """An equal number or formula, with as much as can be in coordinates."""

@@ -97,6 +97,7 @@ SOURCES: tuple[Source, ...] = (
     positivity.positive_matrices,
     positivity.quadratic_forms,
     positivity.weighted_norms,
+    positivity.squares,
     positivity.stretches,
     positivity.traces,
     norms.products,
@@ -122,8 +123,6 @@ PLAIN_SOURCES: tuple[Source, ...] = (
 )
 # Each may turn a true goal into a false one.
 TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
-    matrices.eigenvalues,
-    matrices.extreme_vectors,
     vectors.coordinates,
     suprema.least_bounds,
     convexity.subgradients,

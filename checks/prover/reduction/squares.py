@@ -7,6 +7,7 @@ from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import HALF, ONE, ZERO, Monomial, Poly, canonical
 from .columns import rows_of
 from .elimination import is_zero
+from .matrices.words import halves
 from .shapes import written
 
 
@@ -18,10 +19,12 @@ def is_gram(row: Monomial) -> bool:
 def completed_squares(context: Context, poly: Poly) -> list[tuple[Poly, Expr]] | None:
     """Weights and vectors whose squared norms make up the inner products in a form."""
     matrix: dict[Expr, dict[Expr, Poly]] = {}
-    for row, c in rows_of(poly).items():
-        if is_gram(row) and not is_zero(c):
-            u, v = row[0][0].expr.args
-            matrix.setdefault(u, {})[v] = matrix.setdefault(v, {})[u] = c if u == v else c * HALF
+    products = {row[0][0].expr: c for row, c in rows_of(poly).items() if is_gram(row) and not is_zero(c)}
+    cuts = {product: halves(context, product) for product in products}
+    squared = {u for options in cuts.values() for u, v in options if u == v}
+    for product, c in products.items():
+        u, v = max(cuts[product], key=lambda pair: (pair[0] == pair[1], squared.issuperset(pair)))
+        matrix.setdefault(u, {})[v] = matrix.setdefault(v, {})[u] = c if u == v else c * HALF
     squares = []
     while matrix := {u: row for u, row in matrix.items() if row}:
         pivots = [u for u in matrix if u in matrix[u]]

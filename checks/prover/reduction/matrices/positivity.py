@@ -4,14 +4,27 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from contextlib import suppress
 
 from .....theory.terms.rationals import rational_value
-from .....theory.terms.tree import Expr, call, joined
+from .....theory.terms.sorts import NUMBER
+from .....theory.terms.tree import Expr, call, joined, num
+from ....kernel.normal_form.polynomials import GIVES_UP
 from ....kernel.theorems.matrices import POSITIVE
 from ..derivation import Candidate, applying
 from ..scene import Scene
 from ..shapes import distinct, key_of
-from .words import factors_of, flipped, identity_like, of_matrices, seems_positive, term_of, word_of
+from .words import (
+    factors_of,
+    flipped,
+    has_matrix,
+    identity_like,
+    of_matrices,
+    positivity_of,
+    seems_positive,
+    term_of,
+    word_of,
+)
 
 _MOST_VECTORS, _MOST_MATRICES = 10, 12
 
@@ -27,26 +40,17 @@ def positive_matrices(scene: Scene) -> Iterator[Candidate]:
             continue
         if node.op in ("eigmin", "eigmax", "norm"):
             yield applying("singular_values" if node.op == "norm" else "rayleigh", node, cost=0.5)
-        op = next(
-            (
-                op
-                for op in POSITIVE[::-1]
-                if m.sort == identity_like(m).sort and seems_positive(context, m, op)
-            ),
-            None,
-        )
-        if op is None:
+        if (op := positivity_of(context, m)) is None:
             continue
         if node.op == "pow" and (k := rational_value(node.args[1])) and (k > 0 or op == "definite"):
             yield applying("positive_power", call(op, m), node.args[1], cost=0.5)
         elif node.op != "norm":
             signs = applying("positive_spectrum", call(op, m))
             yield from (signs.giving(part, 0) for part in signs.formula.args if part.args[0].op == node.op)
-        if node.op == "trace" and len(factors_of(m)) == 1:
+        if node.op == "trace" and (len(factors_of(m)) == 1 or _is_frobenius(node)):
             yield applying("trace_bounds", call(op, m))
-    for node in scene.nodes("integral"):
-        if node.sort.name == "matrix" and context.truth(call("semidefinite", node)):
-            yield Candidate(call("semidefinite", node))
+        if node.op == "det" and scene.nodes("trace"):
+            yield applying("determinant_against_trace", call(op, m))
 
 
 def _atoms(scene: Scene, op: str) -> list[Expr]:
@@ -116,15 +120,32 @@ def weighted_norms(scene: Scene) -> Iterator[Candidate]:
             yield applying("weighted_cauchy_schwarz", call(op, m), u, v, cost=1.2)
 
 
+def squares(scene: Scene) -> Iterator[Candidate]:
+    """An inner product whose word is its own transpose is a squared norm."""
+    for word in (word_of(scene.context, atom) for atom in _atoms(scene, "inner") if has_matrix(atom)):
+        if word and not len(word) % 2 and flipped(scene.context, word) == word:
+            yield applying("gram", term_of(word[len(word) // 2 :]), cost=0.5)
+
+
 def stretches(scene: Scene) -> Iterator[Candidate]:
-    """The norm of Av, where that of A is in the scene."""
-    sizes = {key_of(scene.context, node.args[0]): node for node in of_matrices(scene, "norm")}
+    """The norm of a product, where the norms of its matrices are in the scene."""
+    context, matrices = (
+        scene.context,
+        [node.args[0] for node in of_matrices(scene, "norm") if scene.terms[node] < 2],
+    )
+    sizes = {key_of(context, m): m for m in matrices}
     for node in scene.nodes("norm") if sizes else ():
-        factors = factors_of(node.args[0]) if node.args[0].sort.name == "vector" else []
+        factors = factors_of(node.args[0])
         for cut in range(1, len(factors)):
-            m = joined("mul", factors[:cut])
-            if m.sort.name == "matrix" and (size := sizes.get(key_of(scene.context, m))):
-                yield applying("operator_norm", size, joined("mul", factors[cut:]), cost=0.8)
+            m, rest = joined("mul", factors[:cut]), joined("mul", factors[cut:])
+            if m.sort == NUMBER or key_of(context, m) in sizes:
+                yield applying("norm_of_product", m, rest, cost=0.8)
+    products = (each for size in (2, 3) for each in itertools.permutations(matrices[:4], size))
+    for parts in (each for each in products if scene.is_new("factors", *each)):
+        with suppress(*GIVES_UP):
+            for sign in (num(1), num(-1)):
+                if key_of(context, call("mul", sign, *parts)) in sizes:
+                    yield applying("norm_of_product", sign, *parts, cost=0.8)
 
 
 def traces(scene: Scene) -> Iterator[Candidate]:

@@ -49,6 +49,13 @@ def word_of(context: Context, atom: Expr) -> Word | None:
     return parts[0][0] if atom.op == "trace" else flipped(context, parts[0][0]) + parts[1][0]
 
 
+def halves(context: Context, product: Expr) -> list[tuple[Expr, ...]]:
+    """The pairs of vectors of which an atom is the inner product: its matrices may go with either."""
+    if not has_matrix(product) or (word := word_of(context, product)) is None:
+        return [product.args]
+    return [(term_of(flipped(context, word[:i])), term_of(word[i:])) for i in range(1, len(word))]
+
+
 def is_symmetric(context: Context, m: Expr) -> bool:
     linear = Linear(context)
     return m.sort.shape[0] == m.sort.shape[1] and linear.transposed(words := linear.combination(m)) == words
@@ -73,6 +80,12 @@ def seems_positive(context: Context, m: Expr, op: str) -> bool:
         not context.signs(c) & NEGATIVE and _is_square(context, word, m)
         for word, c in Linear(context).combination(m).items()
     )
+
+
+def positivity_of(context: Context, m: Expr) -> str | None:
+    """Whether it seems definite or semidefinite: the stronger of those operations, if either."""
+    options = ("definite", "semidefinite") if m.sort == identity_like(m).sort else ()
+    return next((op for op in options if seems_positive(context, m, op)), None)
 
 
 def _is_square(context: Context, word: Word, m: Expr) -> bool:

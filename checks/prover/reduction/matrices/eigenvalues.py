@@ -1,0 +1,90 @@
+"""Diagonalising, which turns a claim about matrices into one about sums over their eigenvalues."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from .....theory.terms.binders import value_at
+from .....theory.terms.logic import conjuncts, negation
+from .....theory.terms.tree import COMPARISONS, PI, Expr, call, joined
+from ....kernel.goals import Step
+from ....kernel.normal_form.context import Context
+from ....kernel.normal_form.polynomials import GIVES_UP
+from ....kernel.theorems.matrices import POSITIVE
+from ..derivation import Attempt, Derivation, Proof, conclusion_of, theorem
+from ..scene import Scene
+from ..shapes import distinct, has_structure, structured_nodes
+from ..tactics.vectors import squaring
+from .words import is_symmetric, positivity_of
+
+_MOST_MATRICES, _MOST_CHOICES = 12, 30
+Choice = tuple[Expr, ...]
+"""A symmetric matrix, perhaps after a definite one."""
+
+
+def diagonalisations(context: Context, claim: Expr) -> Iterator[Attempt]:
+    """By matrices of which all those in the claim are functions, if there are such."""
+    nodes = [node for node in structured_nodes(claim) if node.sort.name == "matrix"]
+    letters = [node for node in nodes if node.op in ("var", "apply", "integral", "outer")]
+    nodes = [node for node in nodes if any(part in letters for part in node.nodes())]
+    symmetric = [m for m in distinct(context, nodes)[:_MOST_MATRICES] if is_symmetric(context, m)]
+    definite = [m for m in symmetric if positivity_of(context, m) == "definite"]
+    choices = [*((m,) for m in symmetric), *((a, b) for a in definite for b in symmetric if a != b)]
+    choices.sort(key=lambda choice: sum(all(x not in m.nodes() for m in choice) for x in letters))
+    for choice in choices[:_MOST_CHOICES]:
+        with suppress(*GIVES_UP):
+            if _is_diagonal(claim, choice):
+                yield partial(_diagonalising, choice)
+                return
+
+
+def _is_diagonal(formula: Expr, choice: Choice) -> bool:
+    """Whether no matrix is left in its translation, other than in the determinant of the definite one."""
+    translated = conclusion_of(theorem("spectral_theorem", formula, *choice))
+    nodes = translated.replace({call("det", each): PI for each in choice[:-1]}).nodes(under_binders=True)
+    return translated != formula and not any(node.sort.name == "matrix" for node in nodes)
+
+
+def _is_symmetry(fact: Expr) -> bool:
+    return fact.op == "eq" and fact.args[0].op == "transpose" and fact.args[0].args[0] == fact.args[1]
+
+
+def _diagonalising(choice: Choice, derivation: Derivation) -> Proof:
+    """Deny the claim, translate that with the facts, and take the translated claim up again."""
+    claim = derivation.goal.claim
+    for m in choice:
+        if op := positivity_of(derivation.context, m):
+            derivation.have(call(op, m))
+    if len(choice) > 1:
+        derivation.theorem("positive_spectrum", call("definite", choice[0]))
+    facts = [fact for fact in derivation.context.facts if fact.op in (*COMPARISONS, *POSITIVE)]
+    given = [f for f in facts if has_structure(f) and not _is_symmetry(f) and _is_diagonal(f, choice)]
+    step = theorem("spectral_theorem", joined("and", [*given, negation(claim)]), *choice)
+    derivation.apply(Step("cases", (claim,))).apply(step)
+    formula = conclusion_of(step)
+    while formula.op == "exists" and formula.args[1].sort.parts[0].is_function:
+        formula = value_at(formula.args[1], derivation.choose(formula))
+    *translated, denial = formula.args if given else (formula,)
+    scalars = {call("det", m) for m in choice[:-1]}
+    kept = [fact for fact in derivation.context.facts if not has_structure(fact) or fact.args[0] in scalars]
+    kept += [fact for fact in facts if fact.op == "eq" and fact.args[1].op == "dimension"]
+    kept += [part for each in translated for part in conjuncts(each)]
+    derivation.apply(Step("contrapose", (conjuncts(denial)[0],)))
+    derivation.apply(
+        Step("keep", tuple(fact for fact in dict.fromkeys(kept) if fact in derivation.context.facts))
+    )
+    return derivation.steps + _termwise(
+        Derivation(derivation.prover, derivation.goal, max(derivation.depth, 1))
+    )
+
+
+def _termwise(derivation: Derivation) -> Proof:
+    """Norms are best compared by their squares."""
+    prover, goal = derivation.prover, derivation.goal
+    for attempt in squaring(Scene(goal.context, [], prover.state, []), goal.claim):
+        trial = Derivation(prover, goal, derivation.depth)
+        if proof := prover.within((prover.state.limit - prover.state.work) * 0.7, partial(attempt, trial)):
+            return proof
+    return derivation.finish()
