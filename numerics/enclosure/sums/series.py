@@ -103,7 +103,7 @@ class _Terms:
         total = iv.ZERO
         for k in range(start, stop):
             value = self.family[self.node].at([arb(k)])
-            if value[2] & iv.BROKEN:
+            if value[2] & iv.BROKEN or not value[1] - value[0] <= abs(value[0]) / 2**16:  # as at a jump
                 value = self._exactly(k)
             term = iv.as_ball(value) if iv.is_bounded(value) else _UNBOUNDED
             total += abs(term) if sizes else term
@@ -124,6 +124,8 @@ class _Terms:
         if stop - start <= _SHORT:
             return Block(self, start, stop, self.direct(start, stop))
         whole, _ = self.objective.evaluate([(arb(start), arb(stop), 0)])
+        if whole[2] & iv.EMPTY:
+            self._exactly(start)  # raises, unless only the integers give it a value
         if whole[2] & (iv.PARTIAL | iv.EMPTY) or not iv.is_bounded(whole):
             return Block(self, start, stop, _UNBOUNDED)
         plain = iv.as_ball(whole) * (stop - start)
