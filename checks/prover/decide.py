@@ -74,7 +74,7 @@ def prove(
 def _read_witness(problem: Problem, witness: Mapping[str, Any]) -> Point:
     if not isinstance(witness, Mapping) or is_scalar(problem):
         return read_point(problem, witness)
-    from .witnesses.reading import read_model  # the scalar claims do without its import
+    from .witnesses.text.reading import read_model  # the scalar claims do without its import
 
     return read_model(problem, witness)
 

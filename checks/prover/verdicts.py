@@ -93,7 +93,7 @@ def _taken_to_exist(problem: Problem) -> list[str]:
 
 def _in_a_model(certificate: Certificate) -> tuple[dict[str, Any], str, dict[str, str]]:
     """The values of the unknowns, what fails there, and the values of its sides."""
-    from .witnesses.wording import in_words  # the scalar claims do without its import
+    from .witnesses.text.evidence import in_words  # the scalar claims do without its import
 
     return in_words(certificate)
 

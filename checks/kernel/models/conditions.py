@@ -50,6 +50,11 @@ def marks(value: Expr) -> set[int]:
     return {int(x.args[1].number) for x in tests if [arg.op for arg in x.args] == ["bound", "num"]}
 
 
+def recursions(point: Point) -> list[str]:
+    """The entries that mention entries."""
+    return [name for name, value in point.items() if value.variables - {NUMBERING.name}]
+
+
 def admitted(problem: Problem, point: Point, choose: Choice) -> Unfolding:
     """The model, with the needs under which its values are what they should be."""
     wanted = entries(problem) | ({COPIES: NUMBER} if COPIES in point else {})
@@ -61,7 +66,7 @@ def admitted(problem: Problem, point: Point, choose: Choice) -> Unfolding:
     require(NUMBERING.name not in (*wanted, *problem.definitions), "a name is reserved")
     require(problem.over.keys().isdisjoint((OUTCOMES, WEIGHTS, COPIES)), "a name is reserved")
     require(problem.definitions.keys().isdisjoint(wanted), "a name is reserved")
-    recursive = [name for name, value in point.items() if value.variables - {NUMBERING.name}]
+    recursive = recursions(point)
     for name, value in point.items():
         is_closed = value.variables <= {NUMBERING.name, *wanted} and not value.loose
         require(

@@ -1,8 +1,8 @@
 """Infinitely many independent terms, on a finite space.
 
-If a model has the entry :data:`COPIES`, its random sequences have their own terms from 1 to that number. At each
-other index their terms are a copy of their first ones, which is independent of all else. A formula can be
-unfolded if it uses none of the copies, or only their law.
+If a model has the entry :data:`COPIES`, its random sequences have their own terms from 1 to that number. At
+each other index their terms are a copy of their first ones, which is independent of all else. A formula can
+be unfolded if it uses none of the copies, or only their law.
 """
 
 from __future__ import annotations

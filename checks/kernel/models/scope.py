@@ -20,7 +20,7 @@ from .matrices import built, flat
 
 Function = Callable[[Any], Any]
 Choice = Callable[[str, Sequence[Expr], Expr, Expr], Sequence[Expr]]
-"""From "max" or "min", some variables, a condition on them and a term: a slack, and the coordinates of points."""
+"""From "max" or "min", variables, a condition on them and a term: a slack, and the coordinates of points."""
 
 
 class Undefined(ArithmeticError):
@@ -49,7 +49,7 @@ class Scope:
         """Whether no function is unknown. A sum of unknowns is taken to exist, and never diverges."""
         self.guards: tuple[Expr, ...] = ()
         self.facts: list[Expr] = []
-        """Bounds on the terms that stand for what is not computed. They hold at all values of the variables."""
+        """Bounds on the terms that stand for what is not computed. They hold whatever the variables are."""
         self.needs: list[tuple[tuple[Expr, ...], Expr]] = []
         """Formulas that must be true, each under its guards, for the unfolding to be right."""
         self._context = Context()

@@ -64,7 +64,7 @@ def table(index: Expr, cases: Iterable[tuple[int, Expr]], otherwise: Expr) -> Ex
 
 
 def listed(k: Expr, start: int, terms: Sequence[Expr]) -> Expr:
-    """The k-th of some terms, which are numbered from a start. The first also serves before, and the last after."""
+    """The k-th of some terms, numbered from a start. The first also serves before, and the last after."""
     rest = table(k, enumerate(terms[1:], start + 1), terms[-1])
     return _cases(call("le", k, start), terms[0], rest)
 

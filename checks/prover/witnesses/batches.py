@@ -13,9 +13,9 @@ from ....theory.terms.binders import as_set
 from ....theory.terms.kinds import Kind
 from ...kernel.checker import REFUTED, UNDEFINED
 from ...kernel.problem import Problem
-from .float_binders import has_ranges
-from .floats import Floats
-from .parameters import Family, placed
+from .families.parameters import Family, placed
+from .floats.evaluation import Floats
+from .floats.grids import has_ranges
 from .points import rounded
 
 Values = dict[str, Any]
@@ -48,7 +48,7 @@ class Batch:
         return {name: floats.values[name] for name in self.family.parameters}
 
     def margins(self, values: Values, count: int, fineness: int = 1) -> tuple[Any, Any]:
-        """By how much the hypotheses are missed, and the claim's margin, which is NaN if either has no value."""
+        """By how much the hypotheses are missed, and the claim's margin: NaN if either has no value."""
         floats, missed, lost = self.floats(values, fineness), np.zeros(count), np.zeros(count, bool)
         try:
             for formula in self.family.limits:

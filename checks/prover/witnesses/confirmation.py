@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate
 from typing import Any
@@ -17,43 +18,33 @@ from ...kernel.goals import Goal, Rejected, Step, require
 from ...kernel.models import arithmetic
 from ...kernel.models.conditions import examine
 from ...kernel.models.values import array
-from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.laws import is_scalar
 from ...kernel.problem import Point, Problem
 from ..attempt import EVIDENT
 from ..reduction.derivation import Derivation, Proof, Prover, Stuck
 from ..reduction.shapes import has_structure
 from .extrema import places, solutions
+from .families.definitions import offset
+from .families.parameters import Family
 from .generic import generic
-from .parameters import Family
 
 
 def exact_model(problem: Problem, family: Family, values: Mapping[str, Fraction]) -> Point:
     """The model at some values of the parameters. Only a recursion still mentions other entries."""
     parameters = {name: num(value) for name, value in values.items()} | family.solved
     unfolding = generic(problem, family.point, parameters, places)
-    done: dict[Expr, Expr] = {}
 
+    @cache
     def written(term: Expr) -> Expr:
-        if (
-            term.op == "apply"
-            and (head := term.args[0]).op == "var"
-            and head.name in family.point
-            and term.loose
-        ):
-            return Expr("apply", written(family.point[head.name]), written(term.args[1]))
-        if term.op == "var" and term.name in family.point and term.sort.name == "function":
+        if term.op == "var" and term.sort.is_function and term.name in family.point:
             return written(family.point[term.name])
         if (
-            not term.loose
-            and (term.sort == NUMBER or term.sort.shape)
-            and term.op not in ("basis", "oo", "parameter")
+            term.loose
+            or term.op in ("basis", "oo", "parameter")
+            or not (term.sort == NUMBER or term.sort.shape)
         ):
-            if term not in done:
-                value = unfolding.value(term)
-                done[term] = value if term.sort == NUMBER else array(value, term.sort)
-            return done[term]
-        return _tidied(term.with_args([written(arg) for arg in term.args]))
+            return _tidied(term.with_args([written(arg) for arg in term.args]))
+        return unfolding.value(term) if term.sort == NUMBER else array(unfolding.value(term), term.sort)
 
     def recurrence(term: Expr) -> Expr:
         test, first, following = term.args[1].args
@@ -70,7 +61,7 @@ def _in_order(family: Family) -> list[str]:
         k = var("#")
         nodes = value_at(family.point[name], k).nodes()
         terms = (x for x in nodes if x.op == "apply" and x.args[0].name in family.recurrences)
-        return {x.args[0].name for x in terms if Context().form(x.args[1] - k).constant == 0}
+        return {x.args[0].name for x in terms if offset(x.args[1], k) == 0}
 
     try:
         return [*TopologicalSorter({name: sorted(uses(name)) for name in family.recurrences}).static_order()]

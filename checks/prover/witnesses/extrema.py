@@ -19,8 +19,8 @@ from ...kernel.models.slopes import slope
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ..solving import roots
-from .float_binders import largest
-from .floats import Floats
+from .floats.evaluation import Floats
+from .floats.grids import largest
 from .points import closed_forms, rounded
 
 

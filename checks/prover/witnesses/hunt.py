@@ -10,9 +10,9 @@ import numpy as np
 from ...kernel.budget import tally
 from ...kernel.problem import Problem
 from .batches import Batch, Values
-from .equations import fit
-from .families import Draw
-from .features import Features
+from .families.draw import Draw
+from .families.equations import fit
+from .families.features import Features
 
 _GENERATIONS = (3, 12, 30, 50)  # at each level
 _ELITE = 4
@@ -38,17 +38,19 @@ class Hunt:
         self.problem, self._features, self._drawn = problem, Features(problem), 0
         self._rng, self._normal = random.Random(seed), np.random.default_rng(abs(seed))
         self.examples: list[Found] = []
-        """Models that seemed to meet the hypotheses. They were not led to any gap in how those are sampled."""
+        """Of each family, the first models that seemed to meet the hypotheses."""
         self.undefined: list[Found] = []
         """Models in which something seemed to have no value."""
 
     def counterexample(self, level: int) -> Found | None:
-        """A model of one more family in which the claim seems to fail. Floats' warnings must be off."""
+        """A model of one more family in which the claim seems to fail."""
         tally(1)
         self._drawn += 1
         family = Draw(self._features, self._rng, level, plainest=self._drawn == 1).drawn()
         fit(self.problem, family, self._rng)
-        return self._descend(Batch(self.problem, family, 3 if self._features.grids < 2 else 1), _GENERATIONS[level])
+        return self._descend(
+            Batch(self.problem, family, 3 if self._features.grids < 2 else 1), _GENERATIONS[level]
+        )
 
     def _descend(self, batch: Batch, generations: int) -> Found | None:
         """An evolution strategy, which first meets the hypotheses and then lowers the claim's margin."""

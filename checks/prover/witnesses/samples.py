@@ -14,7 +14,7 @@ from ....theory.terms.tree import Expr
 from ...kernel.goals import Goal
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Problem
-from .floats import Floats
+from .floats.evaluation import Floats
 from .hunt import Found
 
 _ROWS, _CLEARLY = 32, 1e-3

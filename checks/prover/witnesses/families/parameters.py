@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ....theory.terms.domains import Domain
-from ....theory.terms.tree import Expr, var
+from .....theory.terms.domains import Domain
+from .....theory.terms.tree import Expr, var
 
 REALS = Domain()
 

@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from ....theory.terms.binders import EXTREMA
-from ....theory.terms.sorts import NUMBER, OUTCOME, dimensions
-from ....theory.terms.tree import Expr, num
-from ...kernel.models.values import entries, is_random
-from ...kernel.problem import Problem
+from .....theory.terms.binders import EXTREMA
+from .....theory.terms.sorts import NUMBER, OUTCOME, dimensions
+from .....theory.terms.tree import Expr, num
+from ....kernel.models.values import entries, is_random
+from ....kernel.problem import Problem
 
 
 class Features:

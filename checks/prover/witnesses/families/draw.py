@@ -1,4 +1,4 @@
-"""Families of models: a shape for each unknown, drawn at random, with parameters for the numbers in it."""
+"""A shape for each unknown, drawn at random."""
 
 from __future__ import annotations
 
@@ -7,17 +7,18 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ....theory.terms.binders import OMEGA, bind
-from ....theory.terms.domains import Domain
-from ....theory.terms.kinds import Kind
-from ....theory.terms.sorts import NUMBER, OUTCOME, SIGMA_ALGEBRA, TRUTH, Sort
-from ....theory.terms.tree import FALSE, TRUE, Expr, call, num, var
-from ...kernel.models.arithmetic import ONE, ZERO
-from ...kernel.models.values import COPIES, WEIGHTS, array, listed
-from . import formulas
+from .....theory.terms.binders import OMEGA, bind
+from .....theory.terms.domains import Domain
+from .....theory.terms.kinds import Kind
+from .....theory.terms.sorts import NUMBER, OUTCOME, SIGMA_ALGEBRA, TRUTH, Sort
+from .....theory.terms.tree import FALSE, TRUE, Expr, call, num, var
+from ....kernel.models.arithmetic import ONE, ZERO
+from ....kernel.models.values import COPIES, WEIGHTS, array, listed
+from . import sequences
 from .dice import Dice
 from .features import Features
 from .parameters import Family
+from .profiles import Profile
 
 # What may be drawn at each level.
 _DIMENSIONS = ((1, 2), (1, 1, 2, 2, 2, 3), (1, 1, 2, 2, 2, 3, 4, 5), (1, 2, 2, 3, 4, 5, 10, 17))
@@ -118,7 +119,7 @@ class Draw:
         if OUTCOME in result.parts and self.features.has_dependence:
             return listed(x, 0, self._process(result, inside))
         if result.name in ("number", "vector") and self.rng.random() < self._by_formula:
-            shape = self.rng.choice(formulas.SEQUENCES)
+            shape = self.rng.choice(sequences.SHAPES)
             return self._array(result, lambda: shape(self.family, x, place.kind.values or Domain()))
         return listed(x, self._start, self._terms(result, inside))
 
@@ -126,7 +127,7 @@ class Draw:
         """Free terms. The last, which goes on for ever, is often 0 or else not random."""
         terms = [self._body(sort, place) for _ in range(self.length + 1 - self._start)]
         if self.rng.random() < (0.8 if self.features.has_series else 0.3):
-            if terms[0].is_formula or formulas.admits_zero(place.kind.values):
+            if terms[0].is_formula or sequences.admits_zero(place.kind.values):
                 return [*terms, FALSE if terms[0].is_formula else self._array(terms[0].sort, lambda: ZERO)]
             return [*terms, self._body(sort, replace(place, dice=()))]
         return terms
@@ -190,8 +191,8 @@ class Draw:
         ]
         is_centred = alike and len(arguments) == 1 and self.rng.random() < 0.4
         centre = self._coordinates(var(self.rng.choice(alike), arguments[0].sort)) if is_centred else None
-        shape = formulas.Function(
-            self.family, self.rng, place.kind, self.level, smooth="gradient" in self.features.ops
+        shape = Profile(
+            self.family, self.rng, place.kind, self.level, has_gradient="gradient" in self.features.ops
         )
         coordinates = [each for x in arguments for each in self._coordinates(x)]
         return self._array(

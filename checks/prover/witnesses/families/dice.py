@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from math import prod
 
-from ....theory.terms.binders import OMEGA, bind
-from ....theory.terms.domains import Domain
-from ....theory.terms.tree import Expr, call, num
-from ...kernel.models.arithmetic import ONE, ZERO, add, mul, sub
-from ...kernel.models.values import OUTCOMES, THIS_OUTCOME, WEIGHTS, table
+from .....theory.terms.binders import OMEGA, bind
+from .....theory.terms.domains import Domain
+from .....theory.terms.tree import Expr, call, num
+from ....kernel.models.arithmetic import ONE, ZERO, add, mul, sub
+from ....kernel.models.values import OUTCOMES, THIS_OUTCOME, WEIGHTS, table
 from .parameters import Family
 
 CHANCES = Domain(ZERO, ONE, True, True)

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ....theory.terms.sorts import Sort
-from ....theory.terms.tree import Expr
+from .....theory.terms.sorts import Sort
+from .....theory.terms.tree import Expr
 
 if TYPE_CHECKING:
-    from .floats import Floats
+    from .evaluation import Floats
 
 
 def total(value: Any, sort: Sort) -> Any:

@@ -1,4 +1,4 @@
-"""Terms in many models at once, in floats. They only suggest: infinite sets are sampled.
+"""The values of terms.
 
 An array has one axis for the models, and before it one for each binder that is open. A vector or a matrix has
 two more axes at the end, and a sigma-algebra has two that say which outcomes share a block. A formula has a
@@ -11,18 +11,18 @@ import math
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache, reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
 
-from ....theory.terms.binders import BINDERS
-from ....theory.terms.functions import FUNCTIONS
-from ....theory.terms.sorts import ADJECTIVES, NUMBER, Sort
-from ....theory.terms.tree import COMPARISONS, Expr
-from ...kernel import budget
-from ...kernel.models.values import NUMBERING, OUTCOMES, WEIGHTS
-from . import float_binders, float_matrices, float_probability
+from .....theory.terms.binders import BINDERS
+from .....theory.terms.functions import FUNCTIONS
+from .....theory.terms.sorts import ADJECTIVES, NUMBER, Sort
+from .....theory.terms.tree import COMPARISONS, Expr
+from ....kernel import budget
+from ....kernel.models.values import NUMBERING, OUTCOMES, WEIGHTS
+from . import adjectives, binders, matrices, probability
 
 _STEP = 2.0**-14  # of a difference quotient
 _LONGEST_RECURSION = 450
@@ -75,7 +75,7 @@ _SCALAR: dict[str, Callable[..., Any]] = {
 }
 
 
-@cache
+@lru_cache(maxsize=1 << 12)
 def _number(term: Expr) -> Any:
     return np.float64(term.number if abs(term.number) < 1e300 else math.nan)
 
@@ -156,16 +156,16 @@ class Floats:
             case "dimension":
                 return _number(self.terms[term.name])
         if op in BINDERS:
-            return float_binders.over(self, term, around)
+            return binders.over(self, term, around)
         if op in ADJECTIVES:
-            return float_binders.adjective(self, term, around)
+            return adjectives.margin_of(self, term, around)
         args = [self.value(arg, around) for arg in term.args]
         if term.sort == NUMBER and op in _SCALAR:
             result = _SCALAR[op](*args)
             self.work += result.size * 3e-6 * (1 + 6 * (op == "pow"))
             return result
         if op in COMPARISONS:
-            return self.margin(op, *(args if term.args[0].sort == NUMBER else float_matrices.apart(*args)))
+            return self.margin(op, *(args if term.args[0].sort == NUMBER else matrices.apart(*args)))
         match op:
             case "and" | "or":
                 sign = 1 if op == "and" else -1
@@ -173,14 +173,12 @@ class Floats:
             case "not":
                 return -args[0]
             case "finite" | "defined":
-                return np.where(np.isnan(float_matrices.total(args[0], term.args[0].sort)), -1.0, 1.0)
+                return np.where(np.isnan(matrices.total(args[0], term.args[0].sort)), -1.0, 1.0)
             case "gradient":
                 return lambda x: self._gradient(args[0], x, term.sort.parts[0])
             case "range":
                 return lambda x: np.where((x == np.floor(x)) & (args[0] <= x) & (x <= args[1]), 1.0, -1.0)
-        return (float_probability if op in float_probability.OPERATIONS else float_matrices).computed(
-            self, term, args
-        )
+        return (probability if op in probability.OPERATIONS else matrices).computed(self, term, args)
 
     def margin(self, op: str, left: Any, right: Any) -> Any:
         excess, size = right - left if op[0] == "l" else left - right, abs(left) + abs(right)

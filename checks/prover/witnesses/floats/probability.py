@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ....theory.terms.sorts import TRUTH, Sort
-from ....theory.terms.tree import Expr
+from .....theory.terms.sorts import TRUTH, Sort
+from .....theory.terms.tree import Expr
 
 if TYPE_CHECKING:
-    from .floats import Floats
+    from .evaluation import Floats
 
 OPERATIONS = ("generated", "coarser", "independent", "mutually_independent", "same_law")
 
@@ -22,7 +22,7 @@ def outcomes(floats: Floats) -> Any:
 
 
 def _listed(floats: Floats, variable: Callable[[Any], Any], sort: Sort) -> Any:
-    """The entries of a random variable's values along the last axis, and the outcomes along the one before."""
+    """A random variable's entries along the last axis, and the outcomes along the one before."""
     values = np.broadcast_arrays(*map(variable, outcomes(floats)))
     entries = [each.reshape(*each.shape[:-2], -1) if sort.shape else each[..., None] for each in values]
     return np.stack([np.sign(each) for each in entries] if sort == TRUTH else entries, -2)

@@ -1,0 +1,1 @@
+"""Models as a user gives them, and as a verdict shows them."""
