@@ -7,7 +7,7 @@ from functools import cache
 import pytest
 from lemmata.checks.kernel.normal_form.context import Context
 from lemmata.theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE
-from lemmata.theory.terms.tree import call, var
+from lemmata.theory.terms.tree import call, joined, var
 
 REALS = [*map(Fraction, ["-2", "-1", "-1/2", "0", "1/3", "1", "2", "7/2"])]
 GRID = {"x": REALS, "y": REALS[1:-1], "n": [*map(Fraction, range(-2, 4))]}
@@ -42,6 +42,9 @@ factorial(n); gamma(2 - x); binomial(x, 3); binomial(x, 0); binomial(x, -1); bin
 binomial(n, y); binomial(x, 1/2); binomial(n, n + 1); binomial(x, x + 1); binomial(n, n + 1/2)
 log(x) - log(y); log(x) + log(2); 2*log(x) - log(x + 2); atan(x) - atan(y); atan(x) - erf(y); log(x)*y - 1
 exp(x) - 1; exp(x) - exp(y); y*exp(x) - 1; sqrt(x) - y; 2*atan(x) - atan(y); exp(x) - x - 1; sin(x) - sin(y)
+sqrt(x*(x - 1)/2); sqrt(3*x*(x + 1)); 1/(-x - 1)^3; (-1)^(2*x); binomial(1/2, n); x^(1/3) + 1/x
+atan(1/sqrt(3)); sin(x + 5*pi/2); cos(x + 9*pi/4); exp(x/log(x + 3) + 1/(x + 3)); floor(n*x + n*k)
+abs(x)^2 + abs(x)^5
 x*y - x; x^2 - 2*x + 1; x^3 - x; x^2 + y^2; -3*x^2*y; x^2/y; x - 2*sqrt(x) + 1; (x - y)^2*(1 - x)/2; 4*x^2 - 1
 """
 
@@ -128,3 +131,9 @@ def test_what_is_learnt_from_a_fact_holds(kernel, oracle, text):
     probes = [probe for probe in map(kernel.read, rows(PROBES)) if probe.variables <= tree.variables]
     check = checker(oracle, sorted(tree.variables))
     assert sum(check([fact], dict.fromkeys([*parts, *probes])) for fact in facts)
+
+
+def test_what_is_too_large_to_factor_is_kept_whole():
+    number, many = 2**5000 + 1, joined("add", [var(f"x{i}") for i in range(50)])
+    assert ROOT.form(call("exp", call("log", number))).constant == number
+    assert ROOT.form(1 / (1 / many)) == ROOT.form(many)

@@ -131,6 +131,9 @@ FORGERIES = {
         [step("parts")]),
 
     "evident: being defined is not kept by the normal form": ([defined(ONE)], defined(x / x), []),
+    "evident: nor is that of a sum": (
+        [defined(summation(k, 0, 3, ONE))], defined(summation(k, 0, 3, k / k)), []),
+    "evident: a norm may vanish": ([ge(call("norm", u), x)], gt(inner(u, u), 0), []),
     "evident: nor is being finite": ([finite(ONE)], finite(x / x), []),
     "evident: nor are they under a binder": ([forall(t, defined(ONE))], forall(t, defined(t / t)), []),
     "evident: a fact does not reach under a binder": (
@@ -205,3 +208,8 @@ def test_a_fact_about_all_functions_or_measures_is_not_about_what_may_be_neither
 def test_a_malformed_step_is_refused(forged, refusal):
     with pytest.raises(ArithmeticError, match=refusal):
         check(Certificate(problem([], forall(t, gt(t, x)), k=Domain(integer=True)), "proved", (forged,)))
+
+
+def test_an_index_is_not_a_variable_of_a_claim_that_is_known_to_be_defined():
+    (side,) = Goal(Context(), gt(1 / k, 0)).defining(summation(k, 0, 3, 1 / k))
+    assert side.unmet
