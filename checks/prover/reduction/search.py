@@ -93,6 +93,7 @@ SOURCES: tuple[Source, ...] = (
     integrals.integrals,
     equations.determinants,
     equations.averages,
+    equations.second_moments,
     equations.in_context,
     positivity.positive_matrices,
     positivity.quadratic_forms,

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from .....theory.terms.binders import value_at
-from .....theory.terms.logic import conjuncts, negation
+from .....theory.terms.binders import fresh, value_at
+from .....theory.terms.logic import INEQUALITIES, conjuncts, negation
 from .....theory.terms.tree import COMPARISONS, PI, Expr, call, joined
 from ....kernel.goals import Step
 from ....kernel.normal_form.context import Context
@@ -32,12 +32,16 @@ def diagonalisations(context: Context, claim: Expr) -> Iterator[Attempt]:
     symmetric = [m for m in distinct(context, nodes)[:_MOST_MATRICES] if is_symmetric(context, m)]
     definite = [m for m in symmetric if positivity_of(context, m) == "definite"]
     choices = [*((m,) for m in symmetric), *((a, b) for a in definite for b in symmetric if a != b)]
-    choices.sort(key=lambda choice: sum(all(x not in m.nodes() for m in choice) for x in letters))
+    foreign: dict[Choice, int] = {}  # how many matrices are no functions of them, and only go with a vector
     for choice in choices[:_MOST_CHOICES]:
         with suppress(*GIVES_UP):
             if _is_diagonal(claim, choice):
-                yield partial(_diagonalising, choice)
-                return
+                outer = (m for m in nodes if all(m not in each.nodes() for each in choice))
+                foreign[choice] = sum(not _is_diagonal(call("eq", m, m), choice) for m in outer)
+                if not foreign[choice]:
+                    break
+    if foreign:
+        yield partial(_diagonalising, min(foreign, key=foreign.__getitem__))
 
 
 def _is_diagonal(formula: Expr, choice: Choice) -> bool:
@@ -51,8 +55,25 @@ def _is_symmetry(fact: Expr) -> bool:
     return fact.op == "eq" and fact.args[0].op == "transpose" and fact.args[0].args[0] == fact.args[1]
 
 
+def _name_bounds(derivation: Derivation) -> None:
+    """Where an extreme eigenvalue only serves as a bound on the others, put a variable for it."""
+    claim = derivation.goal.claim
+    formulas = [fact for fact in (claim, *derivation.context.facts) if fact.op in INEQUALITIES]
+    nodes = [node for each in formulas for node in structured_nodes(each) if node.op in ("eigmin", "eigmax")]
+    for node in dict.fromkeys(nodes if claim.op != "eq" else ()):
+        if claim.op in INEQUALITIES and node == claim.args[(claim.op[0] == "l") == (node.op == "eigmin")]:
+            continue
+        if op := positivity_of(derivation.context, node.args[0]):
+            derivation.theorem("positive_spectrum", call(op, node.args[0]))
+        name = fresh("m" if node.op == "eigmin" else "M", derivation.goal.variables)
+        derivation.theorem("rayleigh", node).apply(Step("let", (name, node))).apply(
+            Step("rewrite", (node, name))
+        )
+
+
 def _diagonalising(choice: Choice, derivation: Derivation) -> Proof:
     """Deny the claim, translate that with the facts, and take the translated claim up again."""
+    _name_bounds(derivation)
     claim = derivation.goal.claim
     for m in choice:
         if op := positivity_of(derivation.context, m):
@@ -75,6 +96,8 @@ def _diagonalising(choice: Choice, derivation: Derivation) -> Proof:
     derivation.apply(
         Step("keep", tuple(fact for fact in dict.fromkeys(kept) if fact in derivation.context.facts))
     )
+    for fact in (fact for fact in kept if fact.op == "eq" and fact.args[1].op == "dimension"):
+        derivation.apply(Step("rewrite", fact.args[::-1]))
     return derivation.steps + _termwise(
         Derivation(derivation.prover, derivation.goal, max(derivation.depth, 1))
     )

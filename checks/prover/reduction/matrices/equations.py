@@ -12,6 +12,7 @@ from ....kernel.normal_form.polynomials import ONE
 from ....kernel.normal_form.structure import Linear, Word, as_term
 from ..derivation import Candidate, applying
 from ..scene import Scene
+from ..shapes import structured_nodes
 from .words import flipped, has_matrix, of_matrices, seems_positive, term_of, word_of
 
 _MOST_EQUATIONS, _LEVELS = 36, 3
@@ -135,3 +136,16 @@ def averages(scene: Scene) -> Iterator[Candidate]:
             yield from [
                 applying("linear_map", atom, each, cost=0.4) for each in letters if each.op == "integral"
             ][:1]
+
+
+def second_moments(scene: Scene) -> Iterator[Candidate]:
+    """The average of x'Ax is the trace of A times the average of xx', if that is in the scene or a fact."""
+    formulas = [*scene.seeds, *(each.formula for each in scene.others)]
+    nodes = (node for formula in formulas for node in structured_nodes(formula) if node.op == "integral")
+    for total in dict.fromkeys(node for node in nodes if node.sort.name == "matrix"):
+        for average in (each for each in scene.averages() if each.measure == total.args[0]):
+            for atom in sorted(average.scene.atoms):
+                word = word_of(average.scene.context, atom.expr) if atom.expr.op == "inner" else None
+                middle = word and term_of(word[1:-1], total.sort)
+                if middle and middle.sort == total.sort and average.x.name not in middle.variables:
+                    yield applying("linear_map", call("trace", middle * total), total, cost=0.4)

@@ -49,7 +49,7 @@ def positive_matrices(scene: Scene) -> Iterator[Candidate]:
             yield from (signs.giving(part, 0) for part in signs.formula.args if part.args[0].op == node.op)
         if node.op == "trace" and (len(factors_of(m)) == 1 or _is_frobenius(node)):
             yield applying("trace_bounds", call(op, m))
-        if node.op == "det" and scene.nodes("trace"):
+        if node.op == "det" and (scene.nodes("trace") or any(part.op == "integral" for part in m.nodes())):
             yield applying("determinant_against_trace", call(op, m))
 
 
@@ -155,7 +155,8 @@ def traces(scene: Scene) -> Iterator[Candidate]:
     if not words:
         return
     roots = [term_of((letter,)) for word in words for letter in word]
-    written = [factors_of(node.args[0]) for node in scene.nodes("trace") if scene.terms[node] < 2]
+    products = (factors_of(node.args[0]) for node in scene.nodes("trace") if scene.terms[node] < 2)
+    written = [[m for m in each if m.sort != NUMBER] for each in products]
     normed = [
         node.args[0].args[1] for node in scene.nodes("trace") if _is_frobenius(node) and scene.terms[node] < 2
     ]
@@ -188,4 +189,6 @@ def traces(scene: Scene) -> Iterator[Candidate]:
 
 def _is_frobenius(trace: Expr) -> bool:
     m = trace.args[0]
-    return m.op == "mul" and len(m.args) == 2 and m.args[0] == call("transpose", m.args[1])
+    return (
+        m.op == "mul" and len(m.args) == 2 and m.args[0].op == "transpose" and m.args[0].args[0] == m.args[1]
+    )

@@ -71,7 +71,7 @@ def _is_declaration(formula: Expr) -> bool:
 
 def _updates(context: Context, claim: Expr) -> Iterator[Attempt]:
     """Write out the inverse of a rank-one update."""
-    nodes = structured_nodes(claim) if claim.op != "defined" else ()
+    nodes = [node for node in structured_nodes(claim) if node.sort.name == "matrix" and claim.op != "defined"]
     inverses = (node for node in nodes if node.op == "pow" and rational_value(node.args[1]) == -1)
     updates = ((node, rank_one(context, node.args[0])) for node in inverses)
     yield from itertools.islice((partial(_inverting, node, update) for node, update in updates if update), 1)

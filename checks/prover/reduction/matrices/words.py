@@ -93,9 +93,7 @@ def _is_square(context: Context, word: Word, m: Expr) -> bool:
     if flipped(context, word) != word:
         return False
     middle = word[len(word) // 2][0].expr if len(word) % 2 else None
-    return middle is None or (
-        (middle != m or m.op == "pow") and seems_positive(context, middle, "semidefinite")
-    )
+    return middle is None or (middle != m and seems_positive(context, middle, "semidefinite"))
 
 
 def definite_parts(context: Context, m: Expr) -> Iterator[tuple[Expr, Expr]]:
