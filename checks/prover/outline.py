@@ -33,6 +33,7 @@ _MOVES = {
     "hoelder": "Hoelder's inequality on {0}",
     "reorder": "change the order in {0}",
     "by_definition": "{f} is convex",
+    "union_bound": "the union bound on {0}",
     "swap": "change the order in {0}",
     "one_term": "keep the term at {1} of {0}",
     "last_term": "split off the last term of {0}",

@@ -108,6 +108,20 @@ def null_set(null: Expr, integral: Expr) -> list[Expr]:
     ]
 
 
+def union_bound(size: Expr, total: Expr) -> list[Expr]:
+    """The probability of a union over a range or a finite set is at most a sum of bounds on its parts'."""
+    x, mark = opened(size, "integral", total)
+    require(
+        size.args[0].op == "probability" and mark == indicator(union := mark.args[0]),
+        "it takes a probability",
+    )
+    k, bound = opened(total, "integral", size, x)
+    require(union.op == "exists" and total.args[0] == call("counting", union.args[0]), "the sets differ")
+    part = with_body(size, x, indicator(value_at(union.args[1], k)))
+    countable = [] if region(total).op == "range" else mass(total)[0]
+    return [*countable, throughout(total, k, call("le", part, bound)), call("le", size, total)]
+
+
 def one_term(total: Expr, point: Expr) -> list[Expr]:
     """A sum of terms that are not negative is at least each of them."""
     x, body = opened(total, "integral")

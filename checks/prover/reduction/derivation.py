@@ -104,6 +104,11 @@ class Derivation:
     def have(self, formula: Expr) -> Derivation:
         return self if self.knows(formula) else self.apply(Step("have", (formula,)))
 
+    def have_by(self, formula: Expr, attempt: Attempt) -> Derivation:
+        return self.apply(
+            Step("have", (formula,)), by=lambda goal: attempt(Derivation(self.prover, goal, self.depth))
+        )
+
     def knows(self, formula: Expr) -> bool:
         return all(part in self.context.facts for part in conjuncts(formula))
 

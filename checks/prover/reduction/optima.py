@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ....theory.terms.binders import contains
+from ....theory.terms.binders import contains, parameter_of, value_at
 from ....theory.terms.logic import conjuncts
 from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import Expr, call, joined, num
@@ -14,6 +14,7 @@ from ...kernel.derivatives import derivative
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP, ZERO, Atom, Poly, canonical
 from ...kernel.normal_form.structure import Linear, as_term
+from ...kernel.theorems.forms import with_body
 from ..solving import bounds_from, collect, roots
 from .shapes import written
 
@@ -106,10 +107,19 @@ def _balls(context: Context, x: Expr, member: Expr) -> Iterator[tuple[Expr, Expr
 def _on_spheres(context: Context, x: Expr, member: Expr, body: Expr) -> Iterator[Expr]:
     """The two points of a sphere on the line along which the body changes."""
     for centre, radius in _balls(context, x, member):
-        parts = (
-            node**2 if node.op == "norm" else node for node in body.nodes() if node.op in ("inner", "norm")
-        )
-        for part in itertools.islice(parts, 2):
-            _, direction = _quadratic_part(x, context.form(part.substitute({x.name: x + centre})))
-            if direction is not None and context.form(length := call("norm", direction)) != ZERO:
+        for direction in itertools.islice(_directions(context, x, body.substitute({x.name: x + centre})), 2):
+            if context.form(length := call("norm", direction)) != ZERO:
                 yield from (centre + sign * radius / length * direction for sign in (1, -1))
+
+
+def _directions(context: Context, x: Expr, body: Expr) -> Iterator[Expr]:
+    """The vector that x is paired with in each inner product or norm, or sum or expectation of them."""
+    for node in (node for node in body.nodes() if x.name in node.variables):
+        if node.op in ("inner", "norm"):
+            yield from filter(
+                None, _quadratic_part(x, context.form(node**2 if node.op == "norm" else node))[1:]
+            )
+        elif node.op == "integral" and node.sort == NUMBER:
+            k = parameter_of(node.args[1], context.variables | body.variables)
+            direction = _quadratic_part(x, context.form(value_at(node.args[1], k)))[1]
+            yield from [with_body(node, k, direction)] if direction is not None else []

@@ -91,8 +91,15 @@ class Scene:
             if node not in self.terms:
                 self.terms[node] = self.round
                 self.atoms.update(self.atoms_of(node))
+                if node.op in EXTREMA:
+                    self._mention_constants(node)
         for node in outermost(term, is_indicator):
             self.atoms.update(self.atoms_of(node))
+
+    def _mention_constants(self, binder: Expr) -> None:
+        for part in binder.args[1].nodes(under_binders=True):
+            if part.op == "integral" and not part.loose:
+                self.mention(part)
 
     def atoms_of(self, term: Expr) -> list[Atom]:
         """The unknown numbers in a term or a formula."""
@@ -325,6 +332,14 @@ class Average:
                 yield from (
                     (u, sources[v]) for u, v in (atom.expr.args, atom.expr.args[::-1]) if v in sources
                 )
+            elif atom.expr.op == "inner":
+                for u, v in (atom.expr.args, atom.expr.args[::-1]):
+                    if self.x.name not in u.variables:
+                        yield from (
+                            (u, each)
+                            for each in self.integrals
+                            if each.sort == v.sort and v in self.body(each).nodes()
+                        )
 
 
 Source = Callable[[Scene], Iterable[Candidate]]

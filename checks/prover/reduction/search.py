@@ -46,6 +46,7 @@ from .sources import (
     telescopes,
 )
 from .tactics import (
+    accumulation,
     alike,
     concentration,
     convexity,
@@ -54,6 +55,7 @@ from .tactics import (
     means,
     pointwise,
     series,
+    substitution,
     suprema,
     tails,
     tower,
@@ -66,6 +68,7 @@ SOURCES: tuple[Source, ...] = (
     minimisers.minimisers,
     instances.congruences,
     extrema.upper_bounds,
+    extrema.means,
     conditioning.conditional_means,
     conditioning.vector_means,
     conditioning.given_events,
@@ -111,6 +114,7 @@ SOURCES: tuple[Source, ...] = (
 LOSSLESS = (
     information.sigma_algebras,
     *logic.LOSSLESS,
+    substitution.single_values,
     matrices.matrices,
     conditioning.known_values,
     conditioning.iterated_means,
@@ -125,6 +129,8 @@ PLAIN_SOURCES: tuple[Source, ...] = (
 # Each may turn a true goal into a false one.
 TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
     vectors.coordinates,
+    substitution.formulas,
+    accumulation.running_totals,
     suprema.least_bounds,
     convexity.subgradients,
     tails.tail_integrals,

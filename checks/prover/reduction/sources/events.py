@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
-from .....theory.terms.binders import indicator, is_finite_range, over, value_at
+from .....theory.terms.binders import contains, fresh, indicator, is_finite_range, over, value_at
 from .....theory.terms.logic import INEQUALITIES, negation, oriented
 from .....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, call, joined, num
 from ....kernel.normal_form.context import Context
 from ....kernel.theorems.forms import with_body
+from ...solving import roots
 from ..derivation import Candidate, applying
 from ..scene import Scene
-from ..shapes import is_indicator, outermost
+from ..shapes import is_indicator, key_of, outermost
+from ..tactics.substitution import with_formulas
+from .instances import instances
 
 _MOST_EVENTS = 5
 
@@ -50,6 +54,12 @@ def events(scene: Scene) -> Iterator[Candidate]:
         cells = {cell: indicator(joined("and", cell)) for cell in _cells(scene.context, leaves)}
         for mark in marks:
             yield from (Candidate(call("ge", mark, 0), cost=1), Candidate(call("le", mark, 1), cost=1))
+            if mark.args[0].op in INEQUALITIES:
+                excess = oriented(mark.args[0])[0]
+                yield from (
+                    Candidate(call(op, side * excess, 0), cost=1.2)
+                    for op, side in (("ge", mark), ("le", 1 - mark))
+                )
             if len(marks) > 1 and set(_leaves(mark.args[0])) <= set(leaves):
                 inside = [part for cell, part in cells.items() if _holds(mark.args[0], cell)]
                 yield Candidate(call("eq", mark, joined("add", inside, num(0))), cost=1.5)
@@ -58,6 +68,29 @@ def events(scene: Scene) -> Iterator[Candidate]:
             yield from (Candidate(call("ge", part, 0), cost=1.5) for part in cells.values())
     yield from _union_bounds(scene)
     yield from _truncations(scene)
+    yield from _markov(scene)
+
+
+def _markov(scene: Scene) -> Iterator[Candidate]:
+    """The chance of passing a level, times a function's value there, is at most the function's mean."""
+    for average in scene.averages():
+        context, stated = average.scene.context, [each for each in average.integrals if not scene.terms[each]]
+        for chance, mean in itertools.permutations(stated, 2):
+            mark, body = average.body(chance), average.body(mean)
+            if (
+                not is_indicator(mark)
+                or mark.args[0].op not in INEQUALITIES
+                or body.op not in ("pow", "exp", "abs")
+            ):
+                continue
+            moving = [atom.expr for atom in average.scene.atoms_of(body) if average.moves(atom)]
+            if len(moving) != 1 or not scene.is_new("Markov", chance, mean):
+                continue
+            y = fresh("y", average.scene.taken)
+            edge = context.form(oriented(mark.args[0])[0].replace({moving[0]: y}))
+            for level, _ in itertools.islice(roots(context, edge, y.name), 1):
+                if average.x.name not in (height := body.replace({moving[0]: level.expr})).variables:
+                    yield applying("average", num(0), num(1), mean, -height, chance, cost=1.9)
 
 
 def _truncations(scene: Scene) -> Iterator[Candidate]:
@@ -71,8 +104,6 @@ def _truncations(scene: Scene) -> Iterator[Candidate]:
                 scene.terms[part] = 1
                 average.include(part)
                 excess = oriented(mark.args[0])[0]
-                average.scene.add(Candidate(call("ge", mark * excess, 0)))
-                average.scene.add(Candidate(call("le", (1 - mark) * excess, 0)))
                 short = [
                     with_body(part, average.x, body) for body in ((1 - mark) * excess, excess**2, 1 - mark)
                 ]
@@ -89,13 +120,36 @@ def _union_bounds(scene: Scene) -> Iterator[Candidate]:
                 continue
             event = body.args[0]
             union = event if event.op == "exists" else negation(event)
-            if union.op != "exists" or not (is_finite_range(where := union.args[0]) or where.op == "var"):
+            if union.op != "exists" or not scene.is_new("union", integral):
                 continue
-            k = average.scene.new_variable(union.args[1])
+            k, where = average.scene.new_variable(union.args[1]), union.args[0]
             each = with_body(integral, average.x, indicator(value_at(union.args[1], k)))
-            swapped = applying("swap", total := over("integral", k, call("counting", where), each), cost=1)
-            constant, sign = (0, -1) if union == event else (-1, 1)
-            bound = swapped.then(
-                "average", num(constant), num(1), swapped.formula.args[1], num(sign), integral
-            )
-            yield bound.giving(call("ge", constant * average.mass.expr + total + sign * integral, 0))
+            chance = with_body(integral, average.x, indicator(union))
+            for term in (
+                [each] if is_finite_range(where) else [each, *_bounds_on(scene, each, contains(where, k))]
+            ):
+                total = over("integral", k, call("counting", where), term)
+                if (
+                    term == each
+                    and not is_finite_range(where)
+                    and where.op != "var"
+                    and total not in scene.terms
+                ):
+                    continue
+                bound = applying("union_bound", chance, total, cost=1)
+                if union != event:
+                    bound = bound.then("linearity", num(-1), num(1), integral, num(1), chance)
+                    bound = bound.giving(call("ge", integral, average.mass.expr - total))
+                yield bound
+
+
+def _bounds_on(scene: Scene, term: Expr, member: Expr) -> Iterator[Expr]:
+    """What quantified facts say that a term at one index is at most."""
+    local = Scene(scene.context.assume(member), [term], scene.state, [instances], scene)
+    local.grow()
+    local.grow()
+    for each in local.comparisons:
+        if each.formula.op in ("le", "lt") and key_of(local.context, each.formula.args[0]) == key_of(
+            local.context, term
+        ):
+            yield with_formulas(local, each.formula.args[1])

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
-from .....theory.terms.binders import EXTREMA, contains, parameter_of, value_at
+from .....theory.terms.binders import EXTREMA, contains, is_finite_range, parameter_of, value_at
+from .....theory.terms.logic import INEQUALITIES
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import Expr, var
+from .....theory.terms.tree import Expr, call, num, var
+from ..columns import margin
+from ..declarations import is_declaration
 from ..derivation import Candidate, applying
 from ..optima import optima
 from ..scene import Scene
-from ..shapes import distinct
+from ..shapes import distinct, has_structure, structured_nodes
 from .instances import values_for
 
 
@@ -24,10 +27,38 @@ def points_for(scene: Scene, binder: Expr, where: Expr) -> list[Expr]:
             if scene.context.truth(contains(where, var(name)))
         ]
     if binder.op in EXTREMA:
-        values += optima(scene.context, x, where, value_at(binder.args[1], x))
+        body = value_at(binder.args[1], x)
+        for each in dict.fromkeys((body, _at_bounds(scene, body))):
+            values += optima(scene.context, x, where, each)
     return [value for value in distinct(scene.context, values) if scene.is_possible(contains(where, value))][
         :6
     ]
+
+
+def _at_bounds(scene: Scene, body: Expr) -> Expr:
+    """A term with each sum in it replaced by a bound that is known."""
+    context, bounds = scene.context, {}
+    for node in (
+        node
+        for node in structured_nodes(body)
+        if node.op == "integral" and node in scene.terms and node.sort == NUMBER
+    ):
+        for each in (
+            each for each in scene.comparisons if each.cost < 1.5 and each.formula.op in INEQUALITIES
+        ):
+            if not has_structure(bound := (margin(context, each.formula) + context.form(node)).expr):
+                bounds.setdefault(node, bound)
+    return body.replace(bounds)
+
+
+def means(scene: Scene) -> Iterator[Candidate]:
+    """The least of finitely many terms is at most their mean, of which a quantified fact may say more."""
+    if scene.outer is None and any(not is_declaration(each.formula) for each in scene.facts("forall")):
+        for node in scene.nodes(*EXTREMA):
+            if is_finite_range(node.args[0]) and not scene.terms[node] and scene.is_new("mean", node):
+                scene.mention(total := call("integral", call("counting", node.args[0]), node.args[1]))
+                sign = 1 if node.op in ("inf", "minimum") else -1
+                yield applying("average", -sign * node, num(sign), total, cost=1.5)
 
 
 def upper_bounds(scene: Scene) -> Iterator[Candidate]:

@@ -12,11 +12,9 @@ from .....theory.terms.tree import Expr, call, joined, num
 from ....kernel.normal_form.context import Context
 from ....kernel.normal_form.polynomials import GIVES_UP, HALF, ONE, ZERO, Poly, canonical
 from ....kernel.theorems.forms import with_body
-from ...solving import collect
 from ..derivation import Candidate, applying
 from ..scene import Average, Scene
 from ..shapes import (
-    as_poly,
     form_with_cases,
     is_indicator,
     written,
@@ -51,8 +49,9 @@ def cauchy_schwarz(scene: Scene) -> Iterator[Candidate]:
             for each in stated
             if each.sort.name == "vector"
         }
-        for row in _cross_terms(average, bodies):
-            squares[with_body(stated[0], average.x, written(row))] = row * row
+        for row in _cross_terms(scene, average, stated):
+            squares[mixed := with_body(stated[0], average.x, row[0])] = context.form(row[1])
+            scene.atoms.update(scene.atoms_of(mixed))
         unit = with_body(stated[0], average.x, num(1))
         for (mixed, square), (a, b) in itertools.product(
             squares.items(), itertools.combinations([*positive, unit], 2)
@@ -74,11 +73,28 @@ def _is_size(context: Context, form: Poly, body: Expr) -> bool:
     )
 
 
-def _cross_terms(average: Average, bodies: dict[Expr, Poly]) -> list[Poly]:
-    """The products of two unknowns in a body that is a square, such as X Y in (X + Y)^2."""
-    squares = (body for each, body in bodies.items() if average.body(each).op == "pow")
-    rows = (as_poly(row) for body in squares for row in collect(body, average.moves) if len(row) == 2)
-    return [row for row in dict.fromkeys(rows) if row not in bodies.values()][:3]
+def _cross_terms(scene: Scene, average: Average, stated: list[Expr]) -> list[tuple[Expr, Expr]]:
+    """Where roots of mean squares are taken: the product of two terms that are squared, and its square."""
+    if not any(
+        node.op in ("sqrt", "pow") and node.args[0] in stated for seed in scene.seeds for node in seed.nodes()
+    ):
+        return []
+    squares = [body for body in map(average.body, stated) if body.op == "pow" and body.args[1] == num(2)]
+    if len(squares) < 3:
+        return []
+    pairs = [(a.args[0], b.args[0]) for a, b in itertools.combinations(squares[:3], 2)]
+    pairs = [
+        pair
+        for pair in pairs
+        if len({x for part in pair for x in average.scene.atoms_of(part) if average.moves(x)}) > 1
+    ]
+    return [
+        (call("inner", a.args[0], b.args[0]) if a.op == b.op == "norm" else a * b, a**2 * b**2)
+        for a, b in sorted(
+            pairs,
+            key=lambda pair: sum(len([*filter(average.moves, average.scene.atoms_of(x))]) for x in pair),
+        )[:1]
+    ]
 
 
 def _ratio(context: Context, top: Poly, bottom: Poly) -> Poly:
@@ -106,6 +122,16 @@ def hoelder(scene: Scene) -> Iterator[Candidate]:
         for mixed, first in itertools.product(stated, plain):
             ((base, p),) = plain[first].items()
             rest = {u: e for u, e in powers[mixed].items() if u != base}
+            for second in (
+                each for each in plain if not rest and plain[each].keys() == powers[mixed].keys() == {base}
+            ):
+                between = (
+                    context.form((powers[mixed][base] - (q := plain[second][base])) / (p - q)).constant
+                    if len({mixed, first, second}) == 3 and context.truth(call("gt", p, plain[second][base]))
+                    else None
+                )
+                if between is not None and 0 < between < 1:
+                    yield applying("hoelder", mixed, first, second, num(between), cost=1.9)
             if mixed == first or base not in powers[mixed] or len(rest) > 1:
                 continue
             share = context.form(powers[mixed][base] / p)

@@ -12,7 +12,7 @@ from ..columns import margin
 from ..derivation import Candidate, applying
 from ..elimination import represented
 from ..scene import Scene
-from ..shapes import distinct, has_roots, unknowns_in
+from ..shapes import distinct, has_roots, has_structure, key_of, unknowns_in
 
 _MOST_VECTORS = 8
 
@@ -90,12 +90,30 @@ def products(scene: Scene) -> Iterator[Candidate]:
         node.args for node in scene.nodes("inner") if scene.terms[node] < 3 and node.args[1].op != "basis"
     ]
     for u, v in itertools.combinations(lengths, 2):
-        if u.sort == v.sort and scene.atoms.issuperset(scene.atoms_of(call("inner", u, v))):
+        is_summed = "integral" in (u.op, v.op) and any(
+            node.op == "inner" for average in scene.averages() for node in average.scene.terms
+        )
+        if u.sort == v.sort and (is_summed or scene.atoms.issuperset(scene.atoms_of(call("inner", u, v)))):
             pairs.append((u, v))
+    limits = {
+        key_of(scene.context, each.formula.args[0]): each
+        for each in scene.comparisons
+        if each.formula.op == "le"
+        and each.formula.args[0].op == "norm"
+        and not has_structure(each.formula.args[1])
+        and each.cost < 1
+    }
     for u, v in pairs[:12]:
         if scene.is_new("product", u, v):
             whole = applying("cauchy_schwarz", u, v, cost=2.2)
             yield from (whole.giving(part) for part in whole.formula.args[:2])
+            if all(bounds := [limits.get(key_of(scene.context, call("norm", w))) for w in (u, v)]):
+                size = bounds[0].formula.args[1] * bounds[1].formula.args[1]
+                known = Candidate(whole.formula, (*bounds[0].steps, *bounds[1].steps, *whole.steps), 0.8)
+                yield from (
+                    known.giving(call(op, call("inner", u, v), end))
+                    for op, end in (("le", size), ("ge", -size))
+                )
 
 
 def triangles(scene: Scene) -> Iterator[Candidate]:

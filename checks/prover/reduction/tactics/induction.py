@@ -81,8 +81,7 @@ def _strengthened(scene: Scene, claim: Expr, n: Expr) -> Expr | None:
 
 
 def _through(stronger: Expr, attempt: Attempt, derivation: Derivation) -> Proof:
-    by = lambda goal: attempt(Derivation(derivation.prover, goal, derivation.depth))  # noqa: E731
-    return derivation.apply(Step("have", (stronger,)), by=by).finish(0)
+    return derivation.have_by(stronger, attempt).finish(0)
 
 
 def _is_recurrence(fact: Expr) -> bool:
