@@ -14,6 +14,7 @@ from ....theory.terms.rationals import rational_value
 from ....theory.terms.sorts import NUMBER, sequence, vector
 from ....theory.terms.tree import Expr, call, joined, num
 from ..goals import Rejected, require
+from .forms import has_value
 
 _Types = frozenset[tuple[int, int]]
 
@@ -128,8 +129,8 @@ def spectral_theorem(formula: Expr, *matrices: Expr) -> list[Expr]:
     symmetric = call("eq", call("transpose", matrices[-1]), matrices[-1])
     basis = _Basis(formula, matrices)
     conclusion = basis.term(formula)
-    for unknown in reversed(basis.sequences.values()):
-        conclusion = (
-            over("exists", unknown, None, conclusion) if unknown.name in conclusion.variables else conclusion
-        )
+    if unknowns := [each for each in basis.sequences.values() if each.name in conclusion.variables]:
+        conclusion = call("and", has_value(conclusion), conclusion)  # other sequences may give it none
+    for unknown in reversed(unknowns):
+        conclusion = over("exists", unknown, None, conclusion)
     return [*(call("definite", each) for each in matrices[:-1]), symmetric, formula, conclusion]

@@ -87,6 +87,7 @@ def _diagonalising(choice: Choice, derivation: Derivation) -> Proof:
     formula = conclusion_of(step)
     while formula.op == "exists" and formula.args[1].sort.parts[0].is_function:
         formula = value_at(formula.args[1], derivation.choose(formula))
+    formula = formula if formula == conclusion_of(step) else formula.args[1]  # after "it has a value"
     *translated, denial = formula.args if given else (formula,)
     scalars = {call("det", m) for m in choice[:-1]}
     kept = [fact for fact in derivation.context.facts if not has_structure(fact) or fact.args[0] in scalars]

@@ -1,12 +1,13 @@
 """An oracle for terms with binders, in floats, that shares no code with the kernel.
 
-The reals are a grid with two far points, the outcomes are three, and vectors have two coordinates. A series
+The reals are a grid with two far points, the outcomes are four, and vectors have two coordinates. A series
 or an integral exists if cutting it off later changes nothing. That is exact enough for the tables.
 """
 
 import itertools
 import math
 import operator
+from collections import Counter
 from functools import reduce
 
 import numpy as np
@@ -16,7 +17,7 @@ import scipy.linalg
 CLOSE, NEAR, FAR = 1e-6, 1e-4, 1000.0
 REALS = [-FAR, -3.0, -2.0, -1.0, -0.5, 0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, FAR]
 WITNESSES = [i / 2 for i in range(-12, 13)]
-CHANCES = {0: 0.5, 1: 0.25, 2: 0.25}
+CHANCES = dict.fromkeys(range(4), 0.25)
 GAUSS = [(x / 4 + 0.25, w / 4) for x, w in zip(*map(list, np.polynomial.legendre.leggauss(4)), strict=True)]
 
 
@@ -61,7 +62,7 @@ class Range:
 def members(where, sort, reach=24, points=REALS):
     if isinstance(where, Range):
         return [*map(float, range(int(max(where.lo, -reach)), int(min(where.hi, reach)) + 1))]
-    plane = map(np.array, itertools.product((-1.0, 0.0, 2.0), repeat=2))
+    plane = map(np.array, itertools.product((-1.0, 0.0, 1.0, 2.0), repeat=2))
     return [x for x in {"outcome": CHANCES, "vector": plane}.get(sort.name, points) if where(x)]
 
 
@@ -84,6 +85,8 @@ def settled(compute, depth):
 
 def extremum(op, where, f, sort):
     pick, points = max if op in ("sup", "maximum") else min, members(where, sort)
+    if isinstance(where, Range) and where.hi - where.lo < 20:
+        return pick(map(f, points))
     if sort.name == "number" and not isinstance(where, Range):
         points = [*points, *members(where, sort, points=[x + d for x in REALS for d in (-NEAR, NEAR)])]
     best = round(pick(map(f, points)), 2)
@@ -123,9 +126,38 @@ def adjective(op, f, where, constant, sort):
 
 def power(x, y):
     if np.ndim(x):
+        need(y % 1 == 0 or at_most(0, spectrum(x)[0]))
+        need(y >= 0 or not equal(float(np.linalg.det(x)), 0))
         return np.linalg.matrix_power(x, int(y)) if y % 1 == 0 else scipy.linalg.fractional_matrix_power(x, y)
     need(x >= 0 or y % 1 == 0)
     return x**y
+
+
+def is_symmetric(a):
+    return equal(a, a.T)
+
+
+def spectrum(a):
+    need(is_symmetric(a))
+    return [*map(float, np.linalg.eigvalsh(a))]
+
+
+def generated(*variables):
+    """A sigma-algebra is a label for each outcome, which tells its atoms apart."""
+    return [repr([np.round(x(outcome), 6).tolist() for x in variables]) for outcome in CHANCES]
+
+
+def are_independent(*labels):
+    margins, joint = [*map(Counter, labels)], Counter(zip(*labels, strict=True))
+    return all(
+        equal(joint[each] / 4, math.prod(margin[x] / 4 for margin, x in zip(margins, each, strict=True)))
+        for each in itertools.product(*margins)
+    )
+
+
+def conditional(labels, present):
+    atom = [outcome for outcome in CHANCES if labels[outcome] == labels[present]]
+    return lambda _: [(outcome, (outcome in atom) / len(atom)) for outcome in CHANCES]
 
 
 def times(x, y):
@@ -136,7 +168,8 @@ ADJECTIVES = "bounded differentiable smooth lipschitz increasing decreasing conv
 BINDERS = ("integral", "product", "sup", "inf", "maximum", "minimum")
 OPERATIONS = {
     **{op: getattr(operator, op) for op in ("sub", "neg", "abs")},
-    **{op: getattr(math, op) for op in ("exp", "log", "sqrt")},
+    **{op: getattr(math, op) for op in ("exp", "log")},
+    "sqrt": lambda x: math.sqrt(0 if equal(x, 0) else x),
     "floor": lambda x: float(math.floor(x)),
     "add": lambda *args: reduce(operator.add, args),
     "mul": lambda *args: reduce(times, args),
@@ -159,6 +192,16 @@ OPERATIONS = {
     "outer": np.outer,
     "transpose": np.transpose,
     "trace": lambda a: float(np.trace(a)),
+    "eigmin": lambda a: spectrum(a)[0],
+    "eigmax": lambda a: spectrum(a)[-1],
+    "semidefinite": lambda a: is_symmetric(a) and at_most(0, spectrum(a)[0]),
+    "definite": lambda a: is_symmetric(a) and not at_most(spectrum(a)[0], 0),
+    "generated": generated,
+    "coarser": lambda part, whole: len({*zip(part, whole, strict=True)}) == len({*whole}),
+    "independent": are_independent,
+    "mutually_independent": lambda terms: are_independent(*(generated(terms(k)) for k in range(5))),
+    "same_law": lambda x, y: Counter(generated(x)) == Counter(generated(y)),
+    "conditional": conditional,
     "apply": lambda f, x: f(x),
     "gradient": derivative,
     "range": Range,
@@ -186,6 +229,8 @@ def own_step(term, args, depth):
     f, nothing = args[1], np.zeros([2] * len(term.sort.shape)) if term.sort.shape else 0.0
     if op == "integral":
         return settled(lambda reach: sum((w * f(x) for x, w in where(reach)), nothing), depth)
+    if op == "join":
+        return [repr([f(x)[outcome] for x in members(where, sort)]) for outcome in CHANCES]
     if op == "product":
         return settled(lambda reach: math.prod(map(f, members(where, sort, reach))), depth)
     if op in ("forall", "exists"):  # every value is needed, so neither may stop early

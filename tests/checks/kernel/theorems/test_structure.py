@@ -5,9 +5,11 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+import scipy.linalg
 from lemmata.checks.kernel.normal_form.context import Context
 from lemmata.checks.kernel.normal_form.polynomials import FormTooLarge
-from lemmata.theory.terms.binders import indicator, summation
+from lemmata.checks.kernel.theorems.spectra import _Basis, spectral_theorem
+from lemmata.theory.terms.binders import indicator, summation, value_at
 from lemmata.theory.terms.sorts import matrix, vector
 from lemmata.theory.terms.tree import Expr, call, num, var
 
@@ -80,3 +82,35 @@ def test_only_an_inverse_cancels(judge, inverse):
     for product in (A * inverse, inverse * A, A * B * inverse, inverse * B * S * A, A * B * S * P * inverse):
         agrees(judge, call("trace", product))
         agrees(judge, call("inner", u, product * v))
+
+
+def coordinates(basis, judge, matrices):
+    """The sequences of a translation, by SciPy's eigenvectors. Those of a pair are T(-1)."""
+    values, frame = scipy.linalg.eigh(*(NAMES[each.name] for each in reversed(matrices)))
+    for key, sequence in basis.sequences.items():
+        if key != "eigenvalues":
+            values_of = np.linalg.solve(frame if key[1] < 0 else np.linalg.inv(frame.T), judge(key[0], NAMES))
+        found = values if key == "eigenvalues" else values_of
+        yield sequence.name, lambda i, found=found: float(found[int(i) - 1])
+
+
+@pytest.mark.parametrize("matrices", [(S,), (P,), (P, S)], ids=repr)
+def test_a_term_has_the_same_value_in_eigenvalues(judge, kernel, matrices):
+    translated = 0
+    for rng in map(random.Random, range(300 * kernel.scale)):
+        term = a_number(rng, rng.choice([0, 1, 1, 2]))
+        term = term.replace({each: rng.choice(matrices) for each in (A, B) if rng.random() < 0.9})
+        term = rng.choice([term, term, indicator(call("definite", a_matrix(rng, 0)))])
+        basis = _Basis(term, matrices)
+        new = basis.term(term)
+        names = NAMES | dict(coordinates(basis, judge, matrices))
+        assert judge(new, names) == pytest.approx(judge(term, NAMES), abs=1e-6), term
+        translated += new != term
+    assert translated > 50
+
+
+def test_the_spectral_theorem_asks_no_value_of_other_sequences(judge):
+    """The body of a fact has a value at every sequence, whereas the sum of 1/s(i) need not."""
+    *_, conclusion = spectral_theorem(call("gt", call("trace", P**-1), 0), P)
+    body = value_at(conclusion.args[1], var("s", conclusion.args[1].sort.parts[0]))
+    assert judge(body, {"s": lambda _: 0.0}) is False

@@ -21,9 +21,9 @@ from lemmata.theory.terms.binders import (
     summation,
     value_at,
 )
-from lemmata.theory.terms.sorts import NUMBER, OUTCOME, function, matrix, vector
+from lemmata.theory.terms.sorts import NUMBER, OUTCOME, SIGMA_ALGEBRA, function, matrix, sequence, vector
 from lemmata.theory.terms.tree import INFINITY as OO
-from lemmata.theory.terms.tree import call, lift, num, var
+from lemmata.theory.terms.tree import Expr, call, lift, num, var
 
 
 def named(op):
@@ -51,7 +51,7 @@ NAMES = FUNCTIONS | {
     "t": 3.0,
     "g": 5.0,
     "i": 2.0,
-    "X": (0.0, 1.0, 3.0).__getitem__,
+    "X": (0.0, 0.0, 1.0, 3.0).__getitem__,
 }
 NAMES |= {"u": np.array([1.0, 2.0]), "v": np.array([-3.0, 1.0]), "A": np.array([[1.0, 2.0], [0.0, -1.0]])}
 x, y, t, k, g, i = map(var, "xytkgi")  # both free and bound, as a test for capture
@@ -155,6 +155,68 @@ SMOOTH = [*adjectives("smooth", [square, cap], [REALS], [1, 2]), call("smooth", 
 SMOOTH += [call("smooth", steps, APART, 0), call("smooth", steps, bind(x, gt(abs(x), 1)), 0)]
 SMOOTH += [call("lipschitz", kink, REALS, 1), call("smooth", bind(x, call("sqrt", x) ** 2), UNIT, 0)]
 POINTS = [-1, 0, 1, x, 6 - 3 * t]
+
+# Three fair signs, of which any two are independent and give the third.
+SIGN_VALUES = {"U": (1.0, 1.0, -1.0, -1.0), "V": (1.0, -1.0, 1.0, -1.0), "W": (1.0, -1.0, -1.0, 1.0)}
+NAMES |= {name: values.__getitem__ for name, values in SIGN_VALUES.items()} | {"ω": 3, "one": lambda _: 1.0}
+NAMES["two"] = lambda k: NAMES[{1: "U", 2: "V"}.get(k, "one")]
+NAMES["three"] = lambda k: NAMES[{1: "U", 2: "V", 3: "W"}.get(k, "one")]
+NAMES["growing"] = lambda k: [(w // 2 * (k >= 1), w % 2 * (k >= 2)) for w in range(4)]
+NAMES["changing"] = lambda k: SIGN_VALUES["UV"[int(k) % 2]]
+RANDOM = function(OUTCOME, NUMBER)
+U, V, W = (value_at(var(name, RANDOM), OMEGA) for name in SIGN_VALUES)
+two, three = (var(name, sequence(RANDOM)) for name in ("two", "three"))
+growing, changing = (var(name, sequence(SIGMA_ALGEBRA)) for name in ("growing", "changing"))
+coarser, independent = named("coarser"), named("independent")
+
+
+def sigma(*terms):
+    return call("generated", *(bind(OMEGA, lift(term)) for term in terms))
+
+
+def given(known, body):
+    return Expr("integral", call("conditional", known, OMEGA), bind(OMEGA, body))
+
+
+def at(terms, index):
+    return value_at(terms, index, OMEGA)
+
+
+def family(body):
+    return bind(k, bind(OMEGA, lift(body)))
+
+
+ALGEBRAS = [sigma(1), sigma(U), sigma(V), sigma(U, V)]
+PAIR, TRIPLE = call("range", 1, 2), call("range", 1, 3)
+TOWERS = [
+    *rows(ALGEBRAS, [0, 1, -1], [1, -1], [expectation(X), expectation(U), given(sigma(U), X)]),
+    *rows(ALGEBRAS, 0, 1, given(sigma(U), U)),
+]
+FACTORS = [
+    1 + at(three, k),
+    exp(at(three, k)),
+    indicator(gt(at(three, k), 0)),
+    at(three, k),
+    1 + U,
+    1 / (1 + U),
+]
+PRODUCTS = [
+    (finite(expectation(body)), family(factor), where)
+    for factor, where in rows(FACTORS, [PAIR, TRIPLE])
+    for body in (on("product", where, factor), exp(on("integral", where, at(three, k))), num(5),
+                 indicator(on("forall", where, gt(at(three, k), 0))))
+]  # fmt: skip
+
+NAMES |= {
+    "P": np.array([[2.0, 1.0], [1.0, 3.0]]),
+    "D": np.diag([3.0, -1.0]),
+    "N": np.array([[1.0, 3.0], [-3.0, 1.0]]),
+}
+P, D, N = (var(name, matrix()) for name in "PDN")
+ID, FLAT = Expr("identity", sort=A.sort), call("outer", u, u)
+MATRICES = [P, P / 8, FLAT, ID, D, -P, A, N]
+POSITIVITY = [call(op, m) for op in ("semidefinite", "definite") for m in MATRICES] + [call("defined", D)]
+VECTORS = [u, v, Expr("basis", num(2), sort=u.sort)]
 
 # fmt: off
 TERMS = {
@@ -320,6 +382,69 @@ TERMS = {
     "cauchy_schwarz": rows([u, -u / 8, v], [u / 8, u, v]),
     "triangle": [*rows([u, -u, v], [u, v]), (A, A), (A, -A)],
     "parseval": rows([u, i * u], [u, v]),
+
+    "absolute": rows([expectation(U), total(1, OO, SIGNS * indicator(lt(k, 24)) + 0 * k)]),
+    "tower": TOWERS,
+    "tower_equality": TOWERS,
+    "take_out": rows([given(known, body) for known in ALGEBRAS for body in (U * V, X * U,
+        1 / (U * V + 2 - U))]
+                     + [expectation(U)], [bind(OMEGA, U), bind(OMEGA, V), bind(OMEGA, 1 / (U + 1))]),
+    "drop_condition": rows([*(given(known, U + 1) for known in ALGEBRAS), expectation(U)]),
+    "independent_factors": rows([expectation(U + 1), expectation(U * u), given(sigma(U), U)],
+                                [expectation(V + 2), expectation(U), expectation(V * v + u),
+                                    given(sigma(V), V)]),
+    "same_law": rows([call("same_law", bind(OMEGA, U), bind(OMEGA, other)) for other in (V, X, U + 1)],
+                     [expectation(body) for body in (exp(U), exp(V), U * V, U * U, 1 / (U - 3))]),
+    "orthogonal_sum": [
+        (finite(expectation(shape(c * total(1, 2, term)))), scale, family(term), PAIR)
+        for shape in (lambda z: z**2, lambda z: abs(z) ** 2, lambda z: z**4)
+        for term, c, scale in rows([at(two, k), U, k * at(two, k), 1 / (k - 1) * U], [2], [2, 1])
+    ] + rows(finite(expectation(U**2)), 1, family(U / (k - 1)), PAIR),
+    "independent_product": PRODUCTS,
+    "supermartingale": [(*row, pasts, bind(k, lift(bound))) for row in PRODUCTS for bound in (1, 2, 0)
+                        for pasts in (bind(k, value_at(growing, k - 1)), bind(k, sigma(1)))],
+    "measurable": rows([coarser(part, known) for known in ALGEBRAS for part in (
+        sigma(U), sigma(U * V), sigma(X), sigma(given(sigma(V), X)), sigma(total(1, 2, at(two, k))),
+        sigma(expectation(X)), on("join", PAIR, sigma(at(two, k))), value_at(growing, 2))]
+        + [independent(sigma(U), sigma(U))]),
+    "family": rows([coarser(part, on("join", call("range", 1, 1), sigma(at(two, k)))) for part in ALGEBRAS],
+        [1, 2]),
+    "intermediate": rows([coarser(*pair) for pair in rows(ALGEBRAS, ALGEBRAS)], ALGEBRAS),
+    "filtration": rows([coarser(value_at(first, m), value_at(second, n))
+                        for first, second, m, n in rows([growing, changing], [growing, changing], [1, 2],
+                            [1, 2])]),
+    "independent_parts": rows([independent(*pair) for pair in rows(ALGEBRAS, ALGEBRAS)], ALGEBRAS, ALGEBRAS),
+    "independence_is_symmetric": rows([op(*pair) for op in (independent, coarser)
+                                       for pair in rows(ALGEBRAS, ALGEBRAS)]),
+    "mutual_independence": rows([independent(*pair) for pair in rows([sigma(U), sigma(V)],
+        [*ALGEBRAS, sigma(V, W)])],
+                                [value_at(two, 1), value_at(three, 1)]),
+
+    "quadratic_form": rows(POSITIVITY, VECTORS),
+    "by_quadratic_forms": rows([*POSITIVITY[:3], *POSITIVITY[4:10], *POSITIVITY[11:],
+                                call("definite", call("outer", VECTORS[2], VECTORS[2]))]),
+    "by_bilinear_forms": rows([eq(A, A), eq(N, ID), eq(u, u), eq(u, v), ne(u, u)]),
+    "larger_is_definite": rows(POSITIVITY, [1, 0, -9], [ID, P / 8, FLAT, -P]),
+    **dict.fromkeys(["positive_spectrum", "trace_bounds", "determinant_against_trace"], rows(POSITIVITY)),
+    "positive_power": rows(POSITIVITY, [1, 2, HALF, -1, -HALF]),
+    "congruent": rows(POSITIVITY, [A, FLAT]),
+    "trace_of_product": rows(POSITIVITY, POSITIVITY),
+    "weighted_cauchy_schwarz": rows(POSITIVITY, VECTORS, VECTORS),
+    "dual_norm": rows(POSITIVITY, VECTORS, VECTORS),
+    "frobenius_cauchy_schwarz": rows(MATRICES, MATRICES),
+    "rayleigh": rows([call(op, m) for op in ("eigmin", "eigmax", "norm", "trace") for m in MATRICES]),
+    "norm_of_product": [*rows([*MATRICES, -2], [*MATRICES, u]), (A, N, v)],
+    "singular_values": rows([call(op, m) for op in ("norm", "trace") for m in MATRICES]),
+    "extreme_vector": rows([call(op, m) for op in ("eigmin", "eigmax", "norm", "det") for m in (D, -D)]),
+    "matrix_powers": rows([P**HALF, P**-1, A**2, A**x], [P**HALF, A**-1, P**2]),
+    "sherman_morrison": rows([*MATRICES, -5 * ID], VECTORS, VECTORS),
+    "determinant": rows([call("det", m) for m in (2 * A * P, P / 3, -P, P**HALF, A**-1, call("transpose", A),
+        ID, A + P)]),
+    "semidefinite_average": rows([call(op, average(m, body)) for op in ("semidefinite", "definite")
+                                  for m in (counting(1, 2), counting(1, 0), call("lebesgue", 1, 0))
+                                  for body in (k * P, D)]),
+    "linear_map": rows([call("inner", w := total(1, 2, k * u), v), call("inner", w, w), call("norm", w),
+                        call("inner", w + u, v), call("trace", call("outer", k * w, A * v))], w),
 }
 # fmt: on
 
@@ -328,6 +453,8 @@ SPARE = {
     "combination_exists": {1},  # the same premise is tested at place 0
     "domination": {1},
     "adjoining": {0, 3},  # parts that have values imply the first, and finite sums always have them
+    "take_out": {0, 2},  # these ask for values that the rest imply, where no outcome is null
+    "same_law": {1},
     "descent_lemma": {1, 2},  # the ends are on the segment
     "interpolation": {2, 3},  # the inequality holds for mu < 0 too, and no function has mu > L
 }
