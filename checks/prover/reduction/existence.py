@@ -193,7 +193,7 @@ def _of_integral(scene: Scene, statement: Expr, sources: list[Candidate]) -> Ite
     if large:
         yield using("domination", num(int(is_probability)), dict.fromkeys(large[:4], num(4)))
         fixed = outermost(
-            Expr("and", *(call("eq", b, b) for b in (body, *map(bodies.get, large[:4])))),
+            Expr("and", *(call("eq", b, b) for b in (body, *map(bodies.__getitem__, large[:4])))),
             lambda node: node.sort == NUMBER and x.name not in node.variables,
         )
         room = joined("add", [num(4), *(4 * c**2 for c in dict.fromkeys(fixed) if c.variables)])

@@ -12,6 +12,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from .....theory.terms.logic import NEGATIVE, POSITIVE
+from .....theory.terms.rationals import Rational
 from .....theory.terms.tree import INFINITY, num
 from ....kernel.derivatives import derivative
 from ....kernel.normal_form.polynomials import (
@@ -53,7 +54,7 @@ def weights_of(f: Integrand, target: Poly, images: Sequence[Poly]) -> list[Poly]
 
 def _combined(f: Integrand, images: dict[Poly, Poly]) -> Poly | None:
     weights = weights_of(f, f.form, list(images.values()))
-    return (weights and total(w * term for w, term in zip(weights, images, strict=True))) or None
+    return total(w * term for w, term in zip(weights, images, strict=True)) if weights else None
 
 
 def antidifference(f: Integrand) -> Poly | None:
@@ -119,7 +120,7 @@ def _by_likeness(f: Integrand) -> Poly | None:
     return None
 
 
-def _height(row: Monomial) -> float:
+def _height(row: Monomial) -> Rational:
     return sum(abs(e) for atom, e in row if atom.op != "exp")
 
 
@@ -162,7 +163,7 @@ def _is_tame(term: Poly, rate: Monomial) -> bool:
     return all(atom in term.atoms for atom, _ in rate if atom.op in ("sin", "cos"))
 
 
-def _transcendental(f: Integrand, term: Poly, u: Poly, e: float) -> Iterator[Poly]:
+def _transcendental(f: Integrand, term: Poly, u: Poly, e: Rational) -> Iterator[Poly]:
     """The new functions that a power of u may bring."""
     context = f.algebra
     if e <= -1 and e == int(e):
