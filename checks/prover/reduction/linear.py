@@ -22,7 +22,7 @@ from .shapes import is_plain, is_unknown, written
 from .squares import completed_squares, is_gram
 
 Weighted = list[tuple[Poly, Column]]
-_SAMPLES, _TRIES, _FAILURES = 12, 6, 4
+_SAMPLES, _TRIES, _FAILURES = 24, 6, 4
 
 
 class Parameters:
@@ -37,7 +37,7 @@ class Parameters:
             sum(min(abs(abs(u) - 0.9), 9) + (u == 0) for u in point) for point in self.cloud.coordinates
         ]
         ranked = sorted(range(len(oddness)), key=oddness.__getitem__)
-        self.rows = ranked[: _SAMPLES // 2] + ranked[_SAMPLES // 2 :: max(len(ranked) // _SAMPLES * 2, 1)]
+        self.rows = ranked[: _SAMPLES // 2] + ranked[: _SAMPLES // 2 : -max(len(ranked) // _SAMPLES, 1)]
         self._values: dict[Atom, list[float]] = {}
 
     def terms(self, poly: Poly, row: int) -> list[float]:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from ....theory.terms.logic import conjuncts
+from ....theory.terms.logic import INEQUALITIES, NEGATIVE, at_least_zero, conjuncts
 from ....theory.terms.tree import COMPARISONS, Expr, call
 from ...kernel.generalization import generalized
 from ...kernel.goals import Goal, Step
-from .columns import margin
+from ...kernel.normal_form.polynomials import canonical
+from .columns import margin, rows_of
 from .derivation import Candidate, Derivation, Proof, applying
 from .scene import Scene
-from .shapes import has_roots, is_plain
+from .shapes import has_roots, is_plain, is_sign, unknowns_in, written
 
 _MOST_UNKNOWNS, _MOST_FACTS = 12, 24
 
@@ -40,6 +41,23 @@ def with_candidates(derivation: Derivation, scene: Scene, work: float) -> Proof 
             trial.try_to_derive(candidate)
         if proof := as_it_stands(trial, 2 * work, formulas):
             return derivation.steps + proof
+    return None
+
+
+def eliminated(derivation: Derivation, scene: Scene) -> Proof | None:
+    """Take from the claim a multiple of a hypothesis, if that leaves fewer unknowns. So goes an induction."""
+    claim, context = derivation.goal.claim, scene.context
+    target = margin(context, claim)
+    rows, atoms = rows_of(target), set(unknowns_in(target))
+    for each in reversed([each for each in scene.comparisons if not each.steps and each.cost < 1]):
+        known = margin(context, each.formula)
+        for row, c in rows_of(known).items() if each.formula.op in INEQUALITIES else ():
+            if row in rows and len(row) == 1 and row[0][0].op == "term":
+                weight = canonical(rows[row] * context.power(c, -1))
+                rest = canonical(target - weight * known)
+                if set(unknowns_in(rest)) < atoms and not context.signs(weight) & NEGATIVE:
+                    derivation.have(at_least_zero(scene.as_written(rest), claim.op in ("lt", "gt")))
+                    return derivation.theorem("combination", claim, written(weight), each.formula).finish(0)
     return None
 
 
@@ -71,7 +89,7 @@ def _widening(scene: Scene, claim: Expr, usable: list[Candidate]) -> list[list[C
     usable.sort(key=lambda each: each.cost)
     own = {each: set(scene.atoms_of(each.formula)) for each in usable}
     atoms = set(scene.atoms_of(claim))
-    given = [each for each in usable if own[each] <= atoms and each.cost < 1]
+    given = [each for each in usable if own[each] <= atoms and (each.cost < 1 or is_sign(each.formula))]
     choices = [given] if any(node.op in ("exp", "log") for node in claim.nodes()) else []
     for _ in range(3):
         chosen = [each for each in usable if own[each] <= atoms][:_MOST_FACTS] + _minors(atoms)

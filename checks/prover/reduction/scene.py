@@ -34,6 +34,7 @@ from .shapes import (
     is_expectation,
     is_holder,
     is_indicator,
+    is_sign,
     key_of,
     only_option,
     outermost,
@@ -237,10 +238,7 @@ class Scene:
     @property
     def signed(self) -> Context:
         """The context, with the signs that its integrals seem to have taken as true."""
-        signs = (each.formula for each in self.comparisons if each.formula.op in ("ge", "gt"))
-        return self.context.assume(
-            *(f for f in signs if f.args[0].op in ("integral", "product") and f.args[1] == num(0))
-        )
+        return self.context.assume(*(each.formula for each in self.comparisons if is_sign(each.formula)))
 
     def is_possible(self, formula: Expr) -> bool:
         return self.context.truth(formula) is not False and self.context.truth(negation(formula)) is not True

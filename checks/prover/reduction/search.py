@@ -332,6 +332,14 @@ class Reduction:
             for fact in (each for each in scene.others if scene.context.assume(each.formula).truth(claim)):
                 if proof := attempt(0.5, lambda derivation, fact=fact: derivation.derive(fact).finish(0)):
                     return proof
+        if proof := degenerate():
+            return proof
+        if (
+            is_linear
+            and claim.op != "eq"
+            and (proof := attempt(0.6, partial(scalars.eliminated, scene=scene), 0))
+        ):
+            return proof
         by_scalars = partial(scalars.with_candidates, scene=scene, work=200)
         if claim.op != "finite" and (proof := attempt(0.6, by_scalars, lower)):
             return proof
@@ -339,7 +347,7 @@ class Reduction:
             return proof
         methods = [] if has_cases or not depth else _methods(scene, claim)
         for nested, method in itertools.product(range(depth), methods):
-            if proof := attempt(0.5, method, nested):
+            if proof := attempt(0.65, method, nested):
                 return proof
         if proof := degenerate():
             return proof

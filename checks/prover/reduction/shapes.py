@@ -65,6 +65,15 @@ def is_indicator(term: Expr) -> bool:
     return term.op == "piecewise" and term.args[1:] == (num(1), num(0))
 
 
+def is_sign(formula: Expr) -> bool:
+    """Whether it says that a sum, an integral or a product is positive, or not negative."""
+    return (
+        formula.op in ("ge", "gt")
+        and formula.args[0].op in ("integral", "product")
+        and formula.args[1] == num(0)
+    )
+
+
 def outermost(term: Expr, wanted: Callable[[Expr], bool]) -> Iterator[Expr]:
     if wanted(term):
         yield term

@@ -9,7 +9,7 @@ from .....theory.terms.tree import Expr, call, num, var
 from ..columns import margin
 from ..declarations import is_declaration
 from ..derivation import Candidate, applying
-from ..optima import optima
+from ..optima import optima, plain_points
 from ..scene import Scene
 from ..shapes import distinct, has_structure, structured_nodes
 from .instances import values_for
@@ -30,6 +30,7 @@ def points_for(scene: Scene, binder: Expr, where: Expr) -> list[Expr]:
         body = value_at(binder.args[1], x)
         for each in dict.fromkeys((body, _at_bounds(scene, body))):
             values += optima(scene.context, x, where, each)
+        values += plain_points(scene.context, x, where)[:1] if x.sort.shape else []
     return [value for value in distinct(scene.context, values) if scene.is_possible(contains(where, value))][
         :6
     ]
