@@ -1,0 +1,192 @@
+"""Each claim here is true, and fails in a model that breaks one condition. The kernel must see which."""
+
+from dataclasses import replace
+
+import pytest
+from lemmata.checks.kernel.checker import Certificate, check
+from lemmata.checks.kernel.goals import Rejected, Step
+from lemmata.checks.kernel.models.conditions import replayed
+from lemmata.checks.kernel.models.values import COPIES, OUTCOMES
+from lemmata.checks.prover.statements import read_problem
+from lemmata.checks.prover.witnesses.refutation import Refutation
+from lemmata.checks.prover.witnesses.text.reading import read_model
+from lemmata.theory.notation import read_expression
+from lemmata.theory.terms.rationals import rational_value
+from lemmata.theory.terms.tree import num, var
+
+FAILS, UNPROVED = "the model fails a condition", "the goal is not evident"
+HALVES, QUARTERS = ["1/2"] * 2, ["1/4"] * 4
+N = "integers [1, oo)"
+XY = {"X": "random variable", "Y": "random variable"}
+
+
+def forged(problem, point, *choices, status="refuted"):
+    """Check a certificate that calls each goal evident."""
+    steps = [Step("extremum", terms) for terms in choices]
+    goals = replayed(problem, point, steps, refuting=True)[0]
+    check(Certificate(problem, status, point=point, support=(*steps, *[Step("evident")] * len(goals))))
+
+
+def refused(problem, point, refusal):
+    with pytest.raises(Rejected, match=refusal):
+        forged(problem, point)
+    assert not list(Refutation(problem, 0).declared(point))
+
+
+@pytest.mark.parametrize(
+    ("kind", "claim", "formula", "refusal"),
+    [
+        ("convex function", "2*f(0) <= f(1) + f(-1)", "-x^2", FAILS),
+        ("convex function", "2*f(0) <= f(1) + f(-1)", "-abs(x)", UNPROVED),
+        ("convex function", "2*f(5) <= f(4) + f(6)", "min(x^2, 25)", UNPROVED),
+        ("convex function", "2*f(0) <= f(1) + f(-1)", "piecewise(x = 0, 1, 0)", "may not be continuous"),
+        ("concave function on [0, oo)", "2*f(1) >= f(0) + f(2)", "x^3", UNPROVED),
+        ("2-strongly convex function", "2*f(0) + 2 <= f(1) + f(-1)", "0.9*x^2", FAILS),
+        ("2-strongly convex function", "2*f(0) + 2 <= f(1) + f(-1)", "0.9*x^2 + abs(x - 5)", UNPROVED),
+        ("increasing function", "f(3) <= f(4)", "sin(x)", UNPROVED),
+        ("decreasing function", "f(3) >= f(4)", "piecewise(x > 3, 1, 0)", UNPROVED),
+        ("1-Lipschitz function", "f(9) - f(8) <= 1", "x^2/10", UNPROVED),
+        ("1-Lipschitz function", "f(9) - f(8) <= 1", "max(2*x, 0)", UNPROVED),
+        ("1-smooth function", "f(1) + f(-1) - 2*f(0) <= 1", "abs(x)", UNPROVED),
+        ("1-smooth function", "f(1) + f(-1) - 2*f(0) <= 1", "2*max(x, 0)^2", UNPROVED),
+        ("1-smooth function", "f(1) + f(-1) - 2*f(0) >= -1", "-x^2", FAILS),
+        ("function to [0, 1]", "f(7) <= 1", "x^2/10", UNPROVED),
+        ("function", "f(1)^2 >= 0 and 1/(1 + f(0)^2) > 0", "1/x", UNPROVED),
+    ],
+)
+def test_a_function_must_be_of_its_kind(kind, claim, formula, refusal):
+    problem = read_problem(claim, {"f": kind})
+    refused(problem, read_model(problem, {"f": f"x -> {formula}"}), refusal)
+
+
+@pytest.mark.parametrize(
+    ("claim", "over", "given", "witness", "refusal"),
+    [
+        ("n^2 >= n + 0*a_1", {"n": "integers [0, oo)", "a": "sequence"}, [], {"n": "1/2", "a": [0]}, FAILS),
+        ("a_500 <= 1", {"a": "sequence in [0, 1]"}, [], {"a": "k -> k^2/10^5"}, UNPROVED),
+        ("a_9 <= a_10", {"a": "increasing sequence"}, [], {"a": "k -> -(k - 9)^2"}, UNPROVED),
+        ("a_50 <= 1", {"a": "sequence"}, ["a_k <= 1 for all k >= 1"], {"a": "k -> k/40"}, UNPROVED),
+        ("a_2 <= 1", {"a": "sequence"}, ["a_k <= 1 for all k >= 1"], {"a": [0, 2, 0]}, FAILS),
+        ("inner(x, A*x) >= 0", {"A": "positive semidefinite matrix", "x": "vector"}, [], {"A": [[0, 0], [0, -1]], "x": [0, 1]}, FAILS),
+        ("inner(x, A*x) >= 0", {"A": "positive semidefinite matrix", "x": "vector"}, [], {"A": [[1, -3], [0, 1]], "x": [1, 1]}, FAILS),
+        ("det(A) > 0", {"A": "positive definite matrix"}, [], {"A": [[1, 1], [1, 1]]}, FAILS),
+        ("f(u) <= f(x)", {"f": "function on vectors", "u": "vector", "x": "vector"}, ["f(u) <= f(y) for all y"], {"f": "y -> y_1^2 + y_2", "u": [0, 0], "x": [0, -1]}, UNPROVED),
+        ("E[X] <= 1", {"X": "random variable in [0, 1]"}, [], {"probabilities": [1, 1], "X": [1, 1]}, FAILS),
+        ("E[X] <= 1", {"X": "random variable in [0, 1]"}, [], {"probabilities": [2, -1], "X": [1, 0]}, FAILS),
+        ("E[X*Y] = E[X]*E[Y]", XY, ["independent(X, Y)"], {"probabilities": HALVES, "X": [0, 1], "Y": [0, 1]}, FAILS),
+        ("E[X_1*X_2*X_3] = E[X_1]*E[X_2]*E[X_3]", {"X": "sequence of independent random variables"}, [],
+         {"probabilities": QUARTERS, "X": [[1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1], [0] * 4]}, "infinitely many"),
+        ("E[X_2*X_3*X_4] = E[X_2]*E[X_3]*E[X_4]", {"X": "sequence of independent random variables"}, [],
+         {"probabilities": QUARTERS, "X": [[0] * 4, [1, 1, -1, -1], [1, -1, 1, -1], [1, -1, -1, 1], [0] * 4]}, FAILS),
+        ("E[E[X | F_1] | F_2] = E[X | F_1]", {"X": "random variable", "F": "filtration"}, [], {"probabilities": HALVES, "X": [0, 1], "F": [[1, 2], [1, 1]]}, FAILS),
+        ("sum(a_k, k, 1, oo) >= 0", {"a": "sequence"}, ["sum(a_k, k, 1, oo) > 1"], {"a": [-1]}, UNPROVED),
+        ("sum(f(x), x in S) <= card(S)", {"S": "finite set", "f": "function to [0, 1]"}, [], {"S": [1, "2/2"], "f": "x -> 1"}, FAILS),
+    ],
+)
+def test_the_hypotheses_hold_in_full(claim, over, given, witness, refusal):
+    problem = read_problem(claim, over, given)
+    refused(problem, read_model(problem, witness), refusal)
+
+
+@pytest.mark.parametrize(
+    ("kind", "formula", "refusal"),
+    [
+        ("sequence", "piecewise(k <= 1, 0, a_k + 1)", FAILS),
+        ("sequence", "piecewise(k <= 1, 0, a_{k + 1} + 1)", FAILS),
+        ("sequence", "piecewise(k <= 1, a_{k - 1}, 1)", "has no first terms"),
+        ("sequence", "a_{k - 1} + 1", "is not a recursion"),
+        ("sequence", "piecewise(k <= 1, 50, 1/(a_{k - 1} - 1))", UNPROVED),
+        ("sequence in [0, 100]", "piecewise(k <= 1, 50, a_{k - 1} + 1)", UNPROVED),
+        ("sequence in [0, 100]", "piecewise(k <= 1, 500, a_{k - 1}/10)", FAILS),
+    ],
+)
+def test_a_recursion_defines_each_term_and_keeps_it_in_range(kind, formula, refusal):
+    problem = read_problem("a_1 < 0", {"a": kind})
+    refused(problem, read_model(problem, {"a": f"k -> {formula}"}), refusal)
+
+
+def test_a_gradient_must_exist():
+    problem = read_problem("f'(0) = 7", {"f": "function"})
+    refused(problem, read_model(problem, {"f": "x -> abs(x)"}), FAILS)
+
+
+@pytest.mark.parametrize(
+    ("claim", "choice", "refusal"),
+    [
+        ("sup(f(x), x in [0, 1]) >= f(1)", "0; 0", UNPROVED),  # it is not the best point
+        ("sup(f(x), x in [0, 1]) <= f(1)", "0; 2", FAILS),  # nor in the set
+        ("sup(f(x), x in [0, 1]) >= f(1)", "-1; 1", "not negative"),
+        ("sup(f(x), x in [0, 1]) >= f(1)", "1/2; 1/2", UNPROVED),  # the slack counts against the witness
+        ("sup(f(x), x in [0, 1]) >= f(1)", "0; 1/0", UNPROVED),
+        ("sup(f(x), x in [0, 1]) >= f(1)", "0", "whole points"),
+        ("max(f(x), x in (0, 1)) <= 0", "1/2; 1/2", "must be attained"),
+    ],
+)
+def test_an_extremum_is_bounded_from_both_sides(claim, choice, refusal):
+    problem = read_problem(claim, {"f": "increasing function"})
+    terms = [read_expression(text) for text in choice.split(";")]
+    terms[0] = num(rational_value(terms[0]))
+    with pytest.raises(Rejected, match=refusal):
+        forged(problem, read_model(problem, {"f": "x -> x"}), tuple(terms))
+
+
+def test_the_point_of_an_extremum_cannot_be_its_own_variable():
+    problem = read_problem("sup(f(x), x in reals) < 0", {"f": "function"})
+    point = read_model(problem, {"f": "x -> x^2"})
+    for count in range(1, 6):
+        with pytest.raises(Rejected, match="not a closed form"):
+            forged(problem, point, (num(0), var(f"z{count}")))
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        ("E[X_1*X_3] = E[X_1]*E[X_3]", []),
+        ("E[X_3*X_4] = E[X_3]*E[X_4]", []),
+        ("E[X_1^2] = 0", ["X_{k + 1} = X_k for all k >= 3"]),
+        ("E[X_1^2] = 0", ["E[X_k*X_1] = E[X_1^2] for all k >= 3", "E[X_1] = 0"]),
+    ],
+)
+def test_a_copy_cannot_be_mistaken_for_the_first_term(claim, given):
+    problem = read_problem(claim, {"X": "i.i.d. sequence of random variables"}, given)
+    first, second = [1, 1, -1, -1], [1, -1, 1, -1]
+    point = read_model(problem, {"probabilities": QUARTERS, "X": [first, second, first]}) | {COPIES: num(2)}
+    refused(problem, point, "copy")
+    [honest] = Refutation(
+        replace(problem, claim=read_problem("E[X_2^2] = 0", {"X": problem.over["X"]}).claim, given=()), 0
+    ).declared(point)
+    check(honest)
+
+
+@pytest.mark.parametrize(
+    ("change", "refusal"),
+    [
+        ({"x": num(1)}, "a value of its sort"),
+        ({"y": num(1)}, "a value of its sort"),
+        ({"c": var("c")}, "is not constant"),
+        ({"c": num(1) / 0}, "is undefined"),
+        ({"dim": num(0)}, "must be from 1"),
+        ({"dim": num(1)}, "is undefined"),
+        ({OUTCOMES: num(2)}, "a value of its sort"),
+    ],
+)
+def test_each_entry_is_a_value_of_its_sort(change, refusal):
+    problem = read_problem("norm(x) <= c", {"x": "vector", "c": "reals"})
+    point = read_model(problem, {"x": [3, 4], "c": 1})
+    forged(problem, point)
+    with pytest.raises(Rejected, match=refusal):
+        forged(problem, point | change)
+
+
+def test_the_status_is_the_one_that_the_model_has():
+    problem = read_problem("1/norm(x) <= 1", {"x": "vector"})
+    for x, status, other in (([0], "undefined", "refuted"), (["1/2"], "refuted", "undefined")):
+        forged(problem, read_model(problem, {"x": x}), status=status)
+        with pytest.raises(Rejected, match=f"is not {other}"):
+            forged(problem, read_model(problem, {"x": x}), status=other)
+
+
+def test_that_an_undefined_claim_holds_elsewhere_needs_a_proof():
+    problem = read_problem("1/norm(x) <= 1", {"x": "vector"})
+    with pytest.raises(Rejected, match=UNPROVED):
+        check(Certificate(problem, "undefined", (Step("evident"),), read_model(problem, {"x": [0]}), ()))
