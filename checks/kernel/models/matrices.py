@@ -15,7 +15,7 @@ def built(rows: int, columns: int, entry: Callable[[int, int], Expr]) -> Matrix:
     return tuple(tuple(entry(i, j) for j in range(columns)) for i in range(rows))
 
 
-def entrywise(operation: Callable[..., Expr], *values: Any) -> Any:
+def entrywise(operation: Callable[..., Any], *values: Any) -> Any:
     """An operation on numbers, or on each place of some matrices."""
     if isinstance(values[0], Expr):
         return operation(*values)
@@ -58,7 +58,9 @@ def _cofactor(a: Matrix, i: int, j: int) -> Expr:
 
 def det(a: Matrix) -> Expr:
     require(len(a) <= 6, "a determinant is too large")
-    return add(mul([x, _cofactor(a, 0, j)]) for j, x in enumerate(a[0]) if x != ZERO) if a else ONE
+    if not a:
+        return ONE
+    return add(mul([x, _cofactor(a, 0, j)]) for j, x in enumerate(a[0]) if x != ZERO)
 
 
 def principal_minors(a: Matrix) -> Iterator[Expr]:

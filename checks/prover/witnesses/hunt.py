@@ -23,7 +23,7 @@ class Found(NamedTuple):
 
     batch: Batch
     values: Values
-    count: int
+    size: int
 
     def rows(self, kept: Any) -> Found:
         return Found(self.batch, {name: column[kept] for name, column in self.values.items()}, len(kept))

@@ -35,7 +35,7 @@ class Refutation:
         """Of the families so far, those with the most freedom."""
         return Samples(
             self.problem,
-            sorted(self._hunt.examples, key=lambda each: -len(each.values) * min(each.count, 24))[:3],
+            sorted(self._hunt.examples, key=lambda each: -len(each.values) * min(each.size, 24))[:3],
         )
 
     def declared(self, point: Point) -> Iterator[Certificate]:

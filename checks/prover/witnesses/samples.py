@@ -28,7 +28,7 @@ class Samples:
         nodes = [node for each in problem.given for node in problem.unfolded(each).nodes(under_binders=True)]
         if any(_is_inexact(node) or _is_on_a_grid(node) for node in nodes):
             found = []  # a model that nearly meets a hypothesis may clearly fail what follows from it
-        kept = [each.rows(np.arange(each.count)[-_ROWS:]) for each in found]
+        kept = [each.rows(np.arange(each.size)[-_ROWS:]) for each in found]
         self._batches = [(batch.floats(values), count) for batch, values, count in kept]
         self._allowance = _ALLOWANCE
 

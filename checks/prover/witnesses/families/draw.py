@@ -46,7 +46,9 @@ class Draw:
         self.features, self.rng, self.level, self.family = features, rng, level, Family()
         self.length = rng.choice(_LENGTHS[level])
         """Of a sequence that is listed."""
-        is_long = bool(features.problem.integers) and level > 0 and rng.random() < 0.45 * (1 + features.is_explicit)
+        is_long = (
+            bool(features.problem.integers) and level > 0 and rng.random() < 0.45 * (1 + features.is_explicit)
+        )
         self.family.longest = rng.choice(_LONG[level + features.is_explicit]) if is_long else self.length
         self._by_formula = 0.9 if is_long else 0.25 * (level > 0)
         self._start = 0 if features.counts_from_zero and rng.random() < 0.7 else 1

@@ -55,7 +55,11 @@ def _finite(x: Any) -> Any:
 
 
 _SCALAR: dict[str, Callable[..., Any]] = {
-    **{name: getattr(np, each.numpy or name, None) for name, each in FUNCTIONS.items()},
+    **{
+        name: vars(np)[each.numpy or name]
+        for name, each in FUNCTIONS.items()
+        if (each.numpy or name) in vars(np)
+    },
     "add": lambda *terms: reduce(operator.add, terms),
     "mul": lambda *factors: reduce(operator.mul, factors),
     "sub": operator.sub,

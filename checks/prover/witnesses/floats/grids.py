@@ -150,7 +150,8 @@ def largest(
     if (width := floats.width) * len(stencil) > MOST_ENTRIES:
         raise TooLarge
     floats.width *= len(stencil)
-    centre, radius, lost = np.float64(0), 1.0, 0.0
+    centre = point = values = np.zeros(())
+    radius, lost = 1.0, 0.0
     zooms = 1 + (floats.fineness > 1) if floats.grids else 1 + floats.fineness + (not floats.depth)
     floats.grids += 1
     for _ in range(zooms):

@@ -60,7 +60,7 @@ def _product(factors: list[Any], sorts: list[Sort]) -> Any:
 
 def computed(floats: Floats, term: Expr, args: list[Any]) -> Any:
     floats.work += 0.004 + max((arg.size for arg in args if isinstance(arg, np.ndarray)), default=0) * 1e-5
-    a = args[0] if args else None
+    a: Any = args[0] if args else None
     match term.op:
         case "add":
             return reduce(operator.add, args)
