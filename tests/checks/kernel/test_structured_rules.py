@@ -201,6 +201,10 @@ def test_a_fact_about_all_functions_or_measures_is_not_about_what_may_be_neither
         (step("theorem combination", gt(x, 0), ONE), "wrong sort or number"),
         (step("theorem congruence", x, x, INFINITY), "not a known operation"),
         (step("induction", Expr("dimension", name="k")), "not an integer"),
+        (
+            step("theorem gradient_exists", call("differentiable", bind(t, 1 / t), ORIGIN), x),
+            "may lack values",
+        ),
         (step("fix"), "not about all points"),
         (step("choose", SOME_LARGE), "and a name"),
     ],

@@ -79,7 +79,8 @@ def test_random_terms(judge, kernel, batch):
 
 @pytest.mark.parametrize("inverse", [A**-1, call("transpose", A**-1), B**-1, A**9], ids=repr)
 def test_only_an_inverse_cancels(judge, inverse):
-    for product in (A * inverse, inverse * A, A * B * inverse, inverse * B * S * A, A * B * S * P * inverse):
+    ends = A * inverse, inverse * A, A * B * inverse, inverse * B * S * A, A * B * S * P * inverse
+    for product in (*ends, A * B * inverse * S):
         agrees(judge, call("trace", product))
         agrees(judge, call("inner", u, product * v))
 

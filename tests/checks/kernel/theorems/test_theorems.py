@@ -233,6 +233,7 @@ TERMS = {
         *rows([op(x, c) for op in (gt, ge, eq, le) for c in (1, 2, 3)], [1, 0, -1, HALF],
               [ge(x, 1), ge(x, 2), gt(x, 1), eq(x, 2), gt(x, 3), eq(x, 3), le(x, 3), gt(x, 2)]),
         *rows(gt(x, 2), [0, 1], [ge(x, 2), gt(3, 2)], [0, 1], [ge(x, 2), gt(3, 2)]),
+        (eq(x, 1),),
         (ge(x, 3), 1, ge(x, 2), -1, gt(3, 2)),
         *rows([eq(call("inner", u, u), 5), gt(call("inner", u, v), 0)], u, [eq(u, u), eq(v, u), gt(x, 0)]),
         (ge(call("trace", A), 0), A, eq(A, A)),
@@ -278,13 +279,16 @@ TERMS = {
           for m in (counting(1, 2), call("lebesgue", 2, 0), call("lebesgue", 0, 2))
           for c, a, b in ((k, k, k), (-k, 1, 1), (k * k, k, 1), (1 / k, k, 1), (0, -1, 1), (0, 1, -1),
               (1, 1, k))
-          for share in (HALF, HALF / 2, 2, -1)),
+          for share in (HALF, HALF / 2, 3 * HALF, -1)),
         (total(1, 2, k * k), total(1, 2, 1), total(1, 2, k), -1),
         (total(1, 2, 1), total(1, 2, 1), total(1, 1, 1), HALF),
         (total(1, 2, 1), total(1, 1, 1), total(1, 2, 1), HALF),
     ],
     "reorder": rows([summation(i, 1, 3, total(1, i, i * k)), summation(i, 1, 3, total(1, 3, i * k))],
-                    [total(1, 3, summation(i, lo, 3, body)) for lo in (k, 1) for body in (i * k, i)]),
+                    [total(1, 3, summation(i, lo, 3, body)) for lo in (k, 1) for body in (i * k, i)]
+                    + [product(1, 3, summation(i, 1, 3, i * k)),
+                       total(1, 3, over("product", i, call("range", 1, 3), i * k))])
+               + [(summation(i, 1, OO, total(1, OO, SHIFT)), total(1, OO, summation(i, 1, OO, SHIFT)))],
     "triangle_for_averages": rows([total(1, 2, k * u), integral(2, 0, u), integral(0, 2, u), total(1, 2, A)],
                                   [total(1, 2, 3 * k), total(1, 2, 1), integral(2, 0, 3), integral(0, 2, 1),
                                    total(1, 1, 3 * k), total(1, 2, k * call("norm", u))]),
@@ -487,3 +491,10 @@ def test_a_theorem_holds_and_needs_each_premise(judge, name):
             needed.add(failing[0])
     assert applied
     assert places - needed == SPARE.get(name, set())
+
+
+@pytest.mark.parametrize("measure", [call("lebesgue", 0, 1), call("probability")], ids=repr)
+def test_a_finite_measure_is_no_finite_sum(judge, measure):
+    """Fubini's theorem can fail for it, though on no grid: so a signed series must not move outside."""
+    outer = over("integral", var("i", measure.sort.parts[0]), measure, total(1, OO, SIGNS * HALVES))
+    assert not all(judge(premise, NAMES) for premise in THEOREMS["swap"](outer)[:-1])
