@@ -387,6 +387,8 @@ TERMS = {
     "triangle": [*rows([u, -u, v], [u, v]), (A, A), (A, -A)],
     "parseval": rows([u, i * u], [u, v]),
 
+    "union_bound": rows([expectation(indicator(over("exists", k, call("range", 1, 2), eq(U, 2 * k - 3))))],
+                        [total(1, hi, bound) for hi in (1, 2) for bound in (HALF, HALF / 2, k)]),
     "absolute": rows([expectation(U), total(1, OO, SIGNS * indicator(lt(k, 24)) + 0 * k)]),
     "tower": TOWERS,
     "tower_equality": TOWERS,

@@ -1,0 +1,27 @@
+"""True steps with vectors, functions, sums, expectations and suprema. The labels are model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+from lemmata.checks import Status, prove, replay
+
+STEPS = json.loads((Path(__file__).parents[3] / "reference" / "true_steps.json").read_text())
+
+
+@pytest.mark.parametrize("step", STEPS, ids=lambda step: step["latex"][:60])
+def test_a_true_step_is_proved_and_replays(step):
+    verdict = prove(step["latex"], step["declare"], step["given"])
+    assert verdict.status is Status.PROVED
+    assert replay(json.loads(json.dumps(verdict.certificate))).status is Status.PROVED
+
+
+def test_an_outline_names_the_moves():
+    over = {"a": "sequence in (-oo, oo)", "n": "integers [1, oo)"}
+    assert "Cauchy-Schwarz" in prove("sum(a_i, i, 1, n)^2 <= n*sum(a_i^2, i, 1, n)", over).evidence[0]
+
+
+def test_a_union_over_an_interval_is_not_a_sum():
+    claim = r"P(\exists s \in [0, 1]: U = s) \le 0"
+    verdict = prove(claim, {"U": "random variable in [0, 1]"}, [r"P(U = s) \le 0 \quad \forall s"], timeout=2)
+    assert verdict.status is not Status.PROVED
