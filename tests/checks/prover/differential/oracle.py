@@ -65,6 +65,7 @@ class _Closures(ast.NodeTransformer):
             node.args = [_python("lambda {}: {}", index, body), *limits, *extra]
         elif name in MOMENTS:
             node.args = [_python("lambda omega: {}", arg) for arg in node.args]
+            node.args += [_python("omega")] * (name in ("E", "P") and len(node.args) == 2)
         elif name in ("derivative", "gradient"):
             node.args.insert(0, ast.Name("f" if name == "derivative" else "F", ast.Load()))
         return node
@@ -111,6 +112,7 @@ def log(x):
 
 
 def norm(x, p=2):
+    x = np.atleast_1d(x)  # an empty sum of vectors is the number 0
     if x.ndim == 2:
         return float(np.linalg.norm(x.astype(float), 2))
     return max(abs(x)) if p == math.inf else power(sum(power(abs(y), p) for y in x), ONE / p)
@@ -136,6 +138,12 @@ def extreme(choose, values):
     if not values:
         raise NoValue
     return choose(values)
+
+
+def sup_over(body, members):
+    if not members:  # the set is an unknown, so the supremum is taken to exist
+        raise Unsure
+    return max(map(body, members))
 
 
 ELEMENTARY = {
@@ -165,7 +173,7 @@ ELEMENTARY = {
     "highest": lambda body, lo, hi: extreme(max, [*map(body, whole(lo, hi))]),
     "lowest": lambda body, lo, hi: extreme(min, [*map(body, whole(lo, hi))]),
     "sum_over": lambda body, S: sum(map(body, S), ZERO),
-    "sup_over": lambda body, S: extreme(max, [*map(body, S)]),
+    "sup_over": sup_over,
 }
 
 
@@ -179,7 +187,7 @@ class Evaluation:
     """The operations that need a model's probabilities, or that are approximate and so widen a tie."""
 
     def __init__(self, model):
-        self.weights, self.tolerance, self.depth = model.get("probabilities", [ONE]), 1e-9, 0
+        self.weights, self.tolerance = model.get("probabilities", [ONE]), 1e-9
         own = (*MOMENTS, "sum", "all", "integral", "sup", "inf", "compare", "derivative", "gradient")
         self.space = ELEMENTARY | {name: getattr(self, name) for name in own} | model
         self.space["I"] = np.eye(int(model.get("dim", 1)), dtype=object) * ONE
@@ -293,29 +301,17 @@ class Evaluation:
         self._approximate(1e-5)
         return np.array([slope(function, x, unit) for unit in self.space["I"]], dtype=object)
 
-    def E(self, body, given=None):
-        """Given an event, or the block of a partition, or the value of a variable."""
+    def E(self, body, given=None, omega=None):
+        """Given an event, or the block of a partition at an outcome, or the value of a variable there."""
         outcomes = [i for i, weight in enumerate(self.weights) if weight]
         if given is not None:
-            outcomes = [i for i in outcomes if self._alike(given, i)]
-        outer, total = self.space["omega"], ZERO
-        for i in outcomes:
-            self.space["omega"] = i
-            total = total + self.weights[i] * body(i)
-        self.space["omega"] = outer
-        return total / sum(self.weights[i] for i in outcomes)
+            outcomes = [i for i in outcomes if _alike(given, omega, i)]
+        return sum(self.weights[i] * body(i) for i in outcomes) / sum(
+            (self.weights[i] for i in outcomes), ZERO
+        )
 
-    def _alike(self, given, other):
-        omega = self.space["omega"]
-        here = given(omega)
-        if isinstance(here, bool):
-            return given(other)
-        if isinstance(here, list):
-            return any(omega in block and other in block for block in here)
-        return here == given(other)
-
-    def P(self, event, given=None):
-        return self.E(lambda omega: Fraction(bool(event(omega))), given)
+    def P(self, event, *condition):
+        return self.E(lambda omega: Fraction(bool(event(omega))), *condition)
 
     def Cov(self, one, other):
         return self.E(lambda omega: one(omega) * other(omega)) - self.E(one) * self.E(other)
@@ -335,6 +331,15 @@ class Evaluation:
 
 
 GAUSS = np.transpose(np.polynomial.legendre.leggauss(4)).tolist()
+
+
+def _alike(given, omega, other):
+    here = given(omega)
+    if isinstance(here, bool):
+        return given(other)
+    if isinstance(here, list):
+        return any(omega in block and other in block for block in here)
+    return here == given(other)
 
 
 def _aitken(x, y, z):

@@ -74,6 +74,11 @@ def test_no_verdict_is_wrong(batch):
     assert agreed["refuted"] >= 10
 
 
+def test_a_hypothesis_may_bound_its_own_index():
+    over, given = {"n": "integers [0, oo)"}, ["for all k in [n]: k <= 1"]
+    assert decide(read_problem("sum(i, i, 1, n) <= n/2", over, given, None)).witness == {"n": 1}
+
+
 def test_the_oracle_finds_no_fault_with_a_true_step():
     rng = random.Random(0)
     true = [found for found in (claim(rng) for _ in range(len(STEPS))) if found.true]
