@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from ...theory.errors import InputError
-from ...theory.terms.binders import as_set, over, reduced
+from ...theory.terms.binders import BINDERS, as_set, over, reduced
+from ...theory.terms.definedness import requirements
 from ...theory.terms.functions import is_whole
 from ...theory.terms.logic import negation
-from ...theory.terms.sorts import DIMENSION, NUMBER
+from ...theory.terms.sorts import DIMENSION, NUMBER, OUTCOME
 from ...theory.terms.tree import Expr, joined, var
 from ..verdict import Status, Verdict
 from .claim import Claim
@@ -23,14 +24,19 @@ def decide_by_lemmas(
     claim: Claim, scope: Scope, standing: Standing, decide: Callable[[Sequence[Expr]], Verdict]
 ) -> Verdict:
     """Try the lemmas that are proved, then none, and then all. Only a proof may rest on a lemma."""
+    if len({lemma.id for lemma in claim.lemmas}) < len(set(claim.lemmas)):
+        raise InputError(f"{claim.id} is by two lemmas with one id; give each its own")
     statements = {
         lemma.id: as_hypotheses(_scope(claim, lemma), scope) for lemma in claim.lemmas if lemma.id in standing
     }
 
     def by(names: list[str]) -> Verdict | None:
-        verdict = decide([formula for name in names for formula in statements[name]])
+        verdict = decide(lemmas := [formula for name in names for formula in statements[name]])
         if verdict.status is not Status.PROVED:
             return None
+        own = map(_writer(scope), (*scope.given, *filter(None, [scope.statement])))
+        if _limits(lemmas) - _limits(own) and (alone := decide(())).status is Status.REFUTED:
+            return alone  # the lemmas hold only where their terms exist, which is not at this witness
         assumes = tuple(dict.fromkeys(each for name in names for each in standing[name]))
         status = Status.CONDITIONAL if assumes else Status.PROVED
         links = tuple(
@@ -53,6 +59,17 @@ def decide_by_lemmas(
     if alone.status is Status.UNDECIDED and len(proved) < len(statements):
         return verdict if (verdict := by([*statements])) is not None else alone
     return alone
+
+
+def _limits(formulas: Iterable[Expr]) -> set[Expr]:
+    """Their series, integrals and extrema of unknowns, which may fail to exist even on a finite space."""
+    return {
+        node
+        for formula in formulas
+        for _, node, needed in requirements(formula)
+        if node.op in BINDERS and needed.op == "finite" and node.args[0].sort.parts[0] != OUTCOME
+        if any(part.op == "var" and part.sort.parts for part in node.nodes(under_binders=True))
+    }
 
 
 def _scope(claim: Claim, lemma: Claim) -> Scope:
