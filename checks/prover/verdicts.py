@@ -8,6 +8,7 @@ from typing import Any
 from ...numerics.enclosure.values import enclose
 from ...theory import notation
 from ...theory.errors import InputError
+from ...theory.terms.binders import BINDERS
 from ...theory.terms.definedness import requirement, requirements
 from ...theory.terms.logic import conjuncts
 from ...theory.terms.tree import COMPARISONS, Expr
@@ -78,7 +79,8 @@ def _taken_to_exist(problem: Problem) -> list[str]:
     """A line that names the series, integrals and extrema of unknowns that the author wrote."""
 
     def assumed(node: Expr) -> Expr | None:
-        return requirement(node) if requirement_as_written(problem, node) is None else None
+        needed = requirement(node)
+        return needed if node.op in BINDERS and needed != requirement_as_written(problem, node) else None
 
     written = (
         *problem.given,

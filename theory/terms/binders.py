@@ -26,7 +26,7 @@ from fractions import Fraction
 from .domains import Domain
 from .functions import is_whole
 from .sorts import NUMBER, OUTCOME, Sort, SortError
-from .tree import INFINITY, TRUE, Expr, Operand, call, joined, lift, var
+from .tree import COMPARISONS, INFINITY, TRUE, Expr, Operand, call, joined, lift, var
 
 EXTREMA = ("sup", "inf", "maximum", "minimum")
 BINDERS = frozenset({"integral", "product", "forall", "exists", "join", *EXTREMA})
@@ -115,6 +115,23 @@ def is_infinite(end: Expr) -> bool:
 
 def is_finite_range(where: Expr) -> bool:
     return where.op == "range" and not any(map(is_infinite, where.args))
+
+
+def has_a_point(where: Expr) -> Expr | None:
+    """That an interval of the reals is not empty. None for any other set, and where that is plain."""
+    if where.op != "lambda" or where.args[0].sort != NUMBER:
+        return None
+    test = value_at(where, x := parameter_of(where))
+    if test.op != "and" or [end.op[0] for end in test.args] != ["g", "l"]:
+        return None
+    if any(
+        end.op not in COMPARISONS or end.args[0] != x or x.name in end.args[1].variables for end in test.args
+    ):
+        return None
+    lo, hi = (end.args[1] for end in test.args)
+    if lo.op == hi.op == "num" and lo.number < hi.number:
+        return None
+    return call("le" if [end.op for end in test.args] == ["ge", "le"] else "lt", lo, hi)
 
 
 def region(binder: Expr) -> Expr:

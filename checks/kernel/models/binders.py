@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from math import ceil, floor
 from typing import Any, NamedTuple
 
-from ....theory.terms.binders import bind, contains, is_infinite, over
+from ....theory.terms.binders import bind, contains, has_a_point, is_infinite, over
 from ....theory.terms.definedness import requirements
 from ....theory.terms.functions import is_whole
 from ....theory.terms.logic import conjuncts
@@ -209,7 +209,8 @@ def extremum(scope: Scope, node: Expr, where: Function, body: Function) -> Expr:
     sort, upwards = node.args[1].sort.parts[0], node.op in ("sup", "maximum")
     best, within = ("max", "le") if upwards else ("min", "ge")
     found, values = list(parts(scope, where, sort, body)), []
-    require(found or isinstance(where, Integers), "an extremum is over an empty set")
+    is_interval = isinstance(where, Integers) or (not node.args[0].loose and has_a_point(node.args[0]))
+    require(found or is_interval, "an extremum is over an empty set")
     scope.defined_if(TRUE if found else FALSE, node)
     for part in found:
         if not part.variables:
