@@ -7,6 +7,7 @@ from ...terms.binders import OMEGA, bind, contains, fresh, is_infinite, over
 from ...terms.domains import Domain
 from ...terms.functions import is_whole
 from ...terms.kinds import Kind
+from ...terms.logic import INEQUALITIES
 from ...terms.sorts import DIMENSION, NUMBER, OUTCOME, SIGMA_ALGEBRA, TRUTH, measure_on, vector
 from ...terms.tree import INFINITY, Expr, call, num, var
 from ..names import name_of
@@ -54,6 +55,7 @@ def bound_variable(reader: Reader, name: str, place: Node) -> Bound:
 def ranging(reader: Reader, op: str, binding: Binding, body: Node, upper: Node | None = None) -> Expr:
     """An operation over all the names of a binding, the first outermost."""
     limits = {name: (reader.end(start), reader.end(upper)) for name, start in binding.starts.items() if upper}
+    shadowing = [name for name in binding.names if name in reader.bound or reader.scope.range_of(name)]
     bounds = []
     for name, place in binding.names.items():
         bound = Bound(var(name), whole=True) if name in limits else bound_variable(reader, name, place)
@@ -73,6 +75,8 @@ def ranging(reader: Reader, op: str, binding: Binding, body: Node, upper: Node |
     reader.has_series = reader.has_series or op in ("sum", "product")
     with reader.binding(bounds):
         facts = [fact for condition in binding.conditions for fact in conjuncts(reader.formula(condition))]
+        for name in shadowing:
+            _check_ends(var(name), binding.names[name], facts)
         if upper and not limits:
             facts.append(call("le", bounds[-1].variable, reader.number(upper)))
         term = reader.term(body)
@@ -88,6 +92,13 @@ def ranging(reader: Reader, op: str, binding: Binding, body: Node, upper: Node |
                 return bind(x, Expr("and", *conjuncts(contains(where, x)), *conjuncts(term)))
             term = over(_AS_TERMS.get(op, op), x, call("counting", where) if op == "sum" else where, term)
     return term
+
+
+def _check_ends(x: Expr, place: Node, facts: Sequence[Expr]) -> None:
+    """In ``n in [1, 2*n]`` the end is hardly meant to be the variable that is being bound."""
+    for fact in facts:
+        if fact.op in INEQUALITIES and x in fact.args and all(x.name in side.variables for side in fact.args):
+            raise place.error(f"{x.name} is bound here, and is also in its own limit; give it another name")
 
 
 def _is_numeric(reader: Reader, end: Expr) -> bool:

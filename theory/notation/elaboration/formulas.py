@@ -1,7 +1,9 @@
 """Chains of relations, connectives, and what a comma after a statement can mean."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
+from ...terms.binders import OMEGA
 from ...terms.sorts import TRUTH
 from ...terms.tree import COMPARISONS, Expr, joined
 from .. import functions
@@ -22,6 +24,10 @@ _SEPARATORS = {
 @rule("chain")
 def _chain(reader: Reader, node: Node) -> Expr:
     parts = node.parts
+    if any(first.text == second.text == "perp" for first, second in pairwise(parts[1::2])):
+        raise node.error(
+            "this may be mutual independence, or only that of neighbours", "independent(X, Y, Z)"
+        )
     if any(_is_infinity(side) or has_order(reader, side) for side in parts[::2]) or any(
         s.text not in COMPARISONS for s in parts[1::2]
     ):
@@ -90,10 +96,27 @@ def _logic(reader: Reader, node: Node) -> Expr:
         raise arrows[1].error("a row of implications can be read in two ways; add brackets")
     value, *others = (joined("or", [joined("and", each) for each in side]) for side in sides)
     if arrows:
+        if not reader.habits.get("under"):
+            _check_outcomes(arrows[0], value, others[0])
         return (functions.implication if arrows[0].text == "implies" else functions.equivalence)(
             value, others[0]
         )
     return value
+
+
+def _check_outcomes(arrow: Node, premise: Expr, conclusion: Expr) -> None:
+    """In ``X <= Y => E[X] <= E[Y]`` the premise is about all outcomes, and not about each in turn."""
+    before, after = _randomness(premise), _randomness(conclusion)
+    if before > after or (before < after and arrow.text == "iff"):
+        raise arrow.error(
+            "the random side of this may be about one outcome or about all; give the premise as a hypothesis"
+        )
+
+
+def _randomness(formula: Expr) -> int:
+    """0 if it is not random, 1 if only its conditional expectations are, and else 2."""
+    nodes = formula.nodes(under_binders=True)
+    return max((1 if node.op == "conditional" else 2 for node in nodes if OMEGA in node.args), default=0)
 
 
 def _check_lattice(before: Expr, connective: Node, after: Expr, *signs: Node) -> None:

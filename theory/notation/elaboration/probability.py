@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from ...terms.binders import OMEGA, PROBABILITY, bind, fresh, indicator, over
+from ...terms.definedness import requirements
 from ...terms.sorts import NUMBER, OUTCOME, SIGMA_ALGEBRA, TRUTH, function, sequence
 from ...terms.tree import Expr, call, joined, num, var
 from ..names import spelling_of
@@ -58,7 +59,7 @@ def _mean(reader: Reader, node: Node, read: Callable[[Node, Mean], Expr]) -> Exp
             return over(
                 "integral", OMEGA, PROBABILITY if known is None else call("conditional", known, OMEGA), term
             )
-        part = over("integral", OMEGA, PROBABILITY, term * indicator(known))
+        part = over("integral", OMEGA, PROBABILITY, _on_event(reader, term, known))
         return part / over("integral", OMEGA, PROBABILITY, indicator(known))
 
     outer, reader.habits["under"] = reader.habits.get("under", ""), "E"
@@ -71,6 +72,16 @@ def _mean(reader: Reader, node: Node, read: Callable[[Node, Mean], Expr]) -> Exp
             scope.revise(name, function(OUTCOME, scope.sort(name)))
         raise node.error('nothing is declared to be random; declare a "random variable" or an "event"')
     return term
+
+
+def _on_event(reader: Reader, term: Expr, event: Expr) -> Expr:
+    """A term on an event, and 0 elsewhere. As in E[1/X | X > 0], it need have no value there."""
+    may_fail = any(OMEGA.name in needed.variables for _, _, needed in requirements(term)) or any(
+        name in reader.scope.kinds and reader.scope.kinds[name].on for name in term.variables
+    )
+    if not may_fail:
+        return term * indicator(event)
+    return call("piecewise", event, term, Expr("zero", sort=term.sort) if term.sort.shape else 0)
 
 
 @rule("call expectation")

@@ -90,7 +90,10 @@ class Reader:
                 term = within_limits(write_out(term, self._named, closed_form=self.scope.closed_form))
             if self.has_growth:
                 _check_growth(term)
-            return over("forall", OMEGA, None, term) if formula and OMEGA.name in term.variables else term
+            if not formula or OMEGA.name not in term.variables:
+                return term
+            _check_choices(term)
+            return over("forall", OMEGA, None, term)
 
         try:
             return self.scope.settle(attempt)
@@ -207,6 +210,18 @@ def at_outcome(term: Expr) -> Expr:
 
 def _placed(error: NotationError, node: Node) -> NotationError:
     return error if error.text else node.error(error.reason, *error.readings)
+
+
+def _check_choices(statement: Expr) -> None:
+    """In ``X <= C for some C`` the number is hardly meant to depend on the outcome, as an index may."""
+    if statement.op in ("and", "forall", "lambda"):
+        for part in statement.args:
+            _check_choices(part)
+    elif statement.op == "exists" and statement.args[0].op != "range" and OMEGA.name in statement.variables:
+        raise NotationError(
+            "what is said to exist may or may not depend on the outcome; declare it if it does not, "
+            "and else write P(there exists ...) = 1"
+        )
 
 
 def _check_growth(claim: Expr) -> None:

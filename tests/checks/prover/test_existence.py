@@ -1,0 +1,29 @@
+"""What is taken to exist, and what is not."""
+
+import pytest
+from lemmata.checks import Status, prove
+
+
+@pytest.mark.parametrize(
+    ("where", "status"),
+    [("[c, 1]", Status.PROVED), ("(c, 1]", Status.UNDEFINED), ("[2*c, 1]", Status.UNDEFINED)],
+)
+def test_a_supremum_over_an_empty_interval_has_no_value(where, status):
+    over = {"f": "function to [0, 1]", "c": "[0, 1]"}
+    assert prove(f"sup(f(t), t in {where}) <= 1", over).status is status
+
+
+def test_a_bound_number_with_the_name_of_a_sequence_is_no_unknown(counted_time):
+    assert not prove("for all a >= 1: sum(a/k, k, 1, oo) >= 0", {"a": "sequence"}, timeout=5000).holds
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("E[1/X | X > 0] >= 0", Status.PROVED),
+        ("E[log(X) | X > 0] >= 0", Status.REFUTED),
+        ("E[1/X | X < 1] >= 0", Status.UNDEFINED),
+    ],
+)
+def test_a_term_needs_a_value_only_on_the_event_that_is_given(claim, status):
+    assert prove(claim, {"X": "random variable in [0, 1]"}, ["P(X > 0) > 0", "P(X < 1) > 0"]).status is status
