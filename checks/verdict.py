@@ -78,7 +78,8 @@ class Verdict:
     unsupported: tuple[str, ...] = ()
     """The ids of the claims that it uses, directly or not, that do not hold."""
     assumes: tuple[str, ...] = ()
-    """The ids of the lemmas, not proved, from which a conditional claim was derived."""
+    """The ids of the lemmas, not proved, from which a conditional claim was derived, and any terms of theirs
+    that it takes to exist."""
     constant: Any = None
     """The constant with which a claim's one O(.) is proved: a number, or text if it depends on variables."""
 

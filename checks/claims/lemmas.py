@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 from ...theory.errors import InputError
 from ...theory.terms.binders import BINDERS, as_set, over, reduced
@@ -11,7 +12,8 @@ from ...theory.terms.definedness import requirements
 from ...theory.terms.functions import is_whole
 from ...theory.terms.logic import negation
 from ...theory.terms.sorts import DIMENSION, NUMBER, OUTCOME
-from ...theory.terms.tree import Expr, joined, var
+from ...theory.terms.tree import TRUE, Expr, call, joined, var
+from ..kernel.growth import ORDERS, links
 from ..verdict import Status, Verdict
 from .claim import Claim
 from .scope import Scope, scope_of
@@ -21,25 +23,31 @@ Standing = Mapping[str, Sequence[str]]
 
 
 def decide_by_lemmas(
-    claim: Claim, scope: Scope, standing: Standing, decide: Callable[[Sequence[Expr]], Verdict]
+    claim: Claim, scope: Scope, standing: Standing, decide: Callable[..., Verdict]
 ) -> Verdict:
-    """Try the lemmas that are proved, then none, and then all. Only a proof may rest on a lemma."""
+    """Try the lemmas that are proved, then none, and then all. Only a proof may rest on a lemma.
+
+    ``decide`` takes more hypotheses, and perhaps a formula to decide in the place of the claim.
+    """
     if len({lemma.id for lemma in claim.lemmas}) < len(set(claim.lemmas)):
         raise InputError(f"{claim.id} is by two lemmas with one id; give each its own")
     statements = {
         lemma.id: as_hypotheses(_scope(claim, lemma), scope) for lemma in claim.lemmas if lemma.id in standing
     }
 
+    alone = cache(lambda: decide(()))
+
     def by(names: list[str]) -> Verdict | None:
-        verdict = decide(lemmas := [formula for name in names for formula in statements[name]])
+        verdict = decide([formula for name in names for formula in statements[name]])
         if verdict.status is not Status.PROVED:
             return None
-        own = map(_writer(scope), (*scope.given, *filter(None, [scope.statement])))
-        if _limits(lemmas) - _limits(own) and (alone := decide(())).status is Status.REFUTED:
-            return alone  # the lemmas hold only where their terms exist, which is not at this witness
         assumes = tuple(dict.fromkeys(each for name in names for each in standing[name]))
+        if doubtful := [name for name in names if not _has_values(statements[name], scope, decide)]:
+            if (verdict_alone := alone()).status is not Status.UNDECIDED:
+                return verdict_alone
+            assumes += tuple(f"{name}'s terms exist" for name in doubtful)
         status = Status.CONDITIONAL if assumes else Status.PROVED
-        links = tuple(
+        parts = tuple(
             replace(link, status=status) if link.status is Status.PROVED else link for link in verdict.links
         )
         evidence = (f"by {', '.join(names)}", *verdict.evidence)
@@ -48,17 +56,33 @@ def decide_by_lemmas(
             status=status,
             hypotheses=scope.hypotheses,
             evidence=evidence,
-            links=links,
+            links=parts,
             assumes=assumes,
         )
 
     proved = [name for name in statements if not standing[name]]
     if proved and (verdict := by(proved)) is not None:
         return verdict
-    alone = decide(())
-    if alone.status is Status.UNDECIDED and len(proved) < len(statements):
-        return verdict if (verdict := by([*statements])) is not None else alone
-    return alone
+    if alone().status is Status.UNDECIDED and len(proved) < len(statements):
+        return verdict if (verdict := by([*statements])) is not None else alone()
+    return alone()
+
+
+def _has_values(lemma: Sequence[Expr], scope: Scope, decide: Callable[..., Verdict]) -> bool:
+    """Whether the limits that a lemma takes to exist are those that the claim does, or are shown to exist."""
+    own = _limits(
+        _writer(scope)(side) for each in (*scope.given, scope.statement or TRUE) for side in _sides(each)
+    )
+    if _limits(lemma) <= own:
+        return True
+    declared = {*scope.domains, *scope.kinds, DIMENSION}
+    known = sorted((call("finite", node) for node in own if node.variables <= declared), key=repr)
+    return decide(known, joined("and", [call("defined", each) for each in lemma])).status is Status.PROVED
+
+
+def _sides(formula: Expr) -> list[Expr]:
+    """The formula, or the two sides of each of its orders of growth."""
+    return [side for link in links(formula) for side in (link.args if link.op in ORDERS else [link])]
 
 
 def _limits(formulas: Iterable[Expr]) -> set[Expr]:

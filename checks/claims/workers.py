@@ -38,14 +38,14 @@ def decide(claim: Claim, seed: int, timeout: float | None, standing: Standing | 
     scope = scope_of(claim)
     if (statement := scope.statement) is not None:
 
-        def given(lemmas: Sequence[Expr]) -> Verdict:
+        def given(lemmas: Sequence[Expr], goal: Expr = statement) -> Verdict:
             return prove(
-                statement,
+                goal,
                 scope.domains | scope.kinds,
                 (*scope.given, *lemmas),
                 definitions=scope.definitions,
-                constant_depends_on=claim.constant_depends_on,
-                witness=claim.fault.witness if claim.fault and not lemmas else None,
+                constant_depends_on=claim.constant_depends_on if goal is statement else (),
+                witness=claim.fault.witness if claim.fault and not lemmas and goal is statement else None,
                 seed=seed,
             )
 
