@@ -32,11 +32,14 @@ class NotationError(InputError):
         self.start = start
         self.end = end
         self.readings = tuple(readings)
+        self.declarations: dict[str, str] = {}  # for the names that lack one, as their use suggests
         self.text = ""
         self.file = ""  # its name, if the text is a file's
 
     def __str__(self) -> str:
         message = self.reason
+        if self.declarations:
+            message += "; by use, declare " + ", ".join(f'"{k}": "{v}"' for k, v in self.declarations.items())
         if self.readings:
             message += ": write " + " or ".join(map(shorten, self.readings))
         if not self.text:

@@ -49,7 +49,9 @@ def read_formula(source: Source, variables: Collection[str] | None = None) -> Ex
 
 def _read(source: object, variables: Collection[str] | None, *, formula: bool) -> Expr:
     scope = variables if isinstance(variables, Scope) else Scope(variables, closed_form=True)
-    return read_term(source, Reader(scope), formula=formula)
+    term = read_term(source, Reader(scope), formula=formula)
+    scope.terms += [term] * bool(scope.missing)
+    return term
 
 
 def tree_of(text: str, names: Collection[str] | None) -> Node:

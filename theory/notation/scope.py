@@ -51,6 +51,7 @@ class Scope:
         self.definitions: dict[str, Definition] = {}
         self.values: dict[str, Expr | None] = {}  # of the definitions that have been read, or are being read
         self.missing: dict[str, NotationError] = {}  # the undeclared names met so far
+        self.terms: list[Expr] = []  # those read with a name missing
         self.guesses = Guesses()
 
     def __iter__(self) -> Iterator[str]:
@@ -155,6 +156,7 @@ class Scope:
 
         def attempt() -> T:
             self.missing.clear()
+            self.terms.clear()
             if self.guesses.tried:
                 self.values.clear()
             try:
@@ -177,8 +179,11 @@ class Scope:
         if len(self.missing) > 1:
             error.reason += f", and nor is {shorten(', '.join(list(self.missing)[1:]))}"
         if not self.closed_form:
-            kinds = {each: kind_text(Kind(self.sort(each))) for each in list(self.missing)[:30]}
-            error.reason += "; by use, declare " + ", ".join(f'"{k}": "{v}"' for k, v in kinds.items())
+            counts = {name for term in self.terms for name in _counts(term)}
+            error.declarations = {
+                each: "integers [1, oo)" if each in counts else kind_text(Kind(self.sort(each)))
+                for each in list(self.missing)[:30]
+            }
         self.values.clear()
         return error
 
@@ -195,6 +200,14 @@ class Scope:
             readings = [f"{stem}*{name[len(stem) :]}", f"{stem}^{name[len(stem) :]}"]
         readings = readings or get_close_matches(name[:40], sorted(known), n=2, cutoff=0.7)
         return NotationError(f"{shorten(name)} is {kind} (declared: {declared})", readings=readings)
+
+
+def _counts(term: Expr) -> Iterator[str]:
+    """The names in the limits of its sums, and in its indices."""
+    for node in term.nodes(under_binders=True):
+        is_index = node.op == "apply" and node.args[0].sort.name == "sequence"
+        for part in node.args[is_index:] if is_index or node.op == "range" else ():
+            yield from (x.name for x in part.nodes() if x.op == "var" and x.sort == NUMBER)
 
 
 def _is_random(sort: Sort) -> bool:

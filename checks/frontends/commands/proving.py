@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sys
 from fractions import Fraction
 from typing import TYPE_CHECKING, NoReturn
@@ -33,6 +34,9 @@ def _print(verdict: Verdict, as_json: bool) -> None:
 @options.over
 @options.given
 @click.option(
+    "--define", multiple=True, metavar="DEFINITION", help='As in "h(p) = p*(1 - p)". May be repeated.'
+)
+@click.option(
     "--constant-depends-on",
     multiple=True,
     metavar="VARIABLE",
@@ -47,6 +51,7 @@ def prove_command(
     claim: str,
     over: dict[str, str],
     given: tuple[str, ...],
+    define: tuple[str, ...],
     constant_depends_on: tuple[str, ...],
     timeout: float | None,
     seed: int,
@@ -58,13 +63,32 @@ def prove_command(
 
     A CLAIM of - is read from standard input.
     """
+    from ....theory.notation import NotationError
     from ...prover.decide import prove
     from .. import outputs
 
     outputs.require_writable({"certificate": certificate}, force=force)
     if claim == "-":
         claim = sys.stdin.buffer.read().decode(errors="replace")
-    verdict = prove(claim, over, given, constant_depends_on=constant_depends_on, seed=seed, timeout=timeout)
+    sides = [each.replace(":=", "=").partition("=") for each in define]
+    definitions = {head.strip(): formula for head, _, formula in sides if formula.strip()}
+    if len(definitions) < len(define):
+        raise click.BadParameter('each is a new name, "=" and a formula', param_hint="--define")
+    try:
+        verdict = prove(
+            claim,
+            over,
+            given,
+            definitions=definitions,
+            constant_depends_on=constant_depends_on,
+            seed=seed,
+            timeout=timeout,
+        )
+    except NotationError as error:
+        flags = [f"--for {shlex.quote(f'{name}: {kind}')}" for name, kind in error.declarations.items()]
+        error.reason += f"; by use, add {' '.join(flags)}" * bool(flags)
+        error.declarations = {}
+        raise
     if certificate is not None and verdict.certificate is None:
         click.echo("no certificate is written for an undecided claim", err=True)
     elif certificate is not None:

@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 from fractions import Fraction
@@ -98,6 +99,14 @@ def test_prove_and_replay(tmp_path, claim, status, exit_code):
     proving = run("prove", claim, "--for", "x in [-1, 1]", "--json", "--certificate", file)
     for result in (proving, run("replay", file, "--json")):
         assert (json.loads(result.stdout)["status"], result.exit_code) == (status, exit_code)
+
+
+def test_prove_offers_declarations_that_can_be_pasted():
+    command = ["prove", r"\sum_{t=1}^T h(\|x_t\|) \ge T", "--define", "h(p) = 1 + p^2"]
+    offered = run(*command).stderr.partition("by use, add ")[2].splitlines()[0]
+    assert "T: integers [1, oo)" in offered
+    assert run(*command, *shlex.split(offered)).exit_code == 0
+    assert run("prove", "1 > 0", "--define", "h").exit_code == 2
 
 
 def test_prove_reads_standard_input_and_refuses_bad_input():

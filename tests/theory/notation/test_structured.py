@@ -454,7 +454,7 @@ def test_all_undeclared_names_are_listed_with_a_declaration_that_works():
     claim = r"\mathbb{E}[Z] + P(B) + f(x) + \|x - y\| \le \sum_{t=1}^T \eta_t \|g_t\|^2 + \det(M)"
     with pytest.raises(NotationError) as caught:
         read_problem(claim, {"T": "integers [1, oo)"}, ["c > 0"])
-    declared = json.loads("{" + caught.value.reason.partition("by use, declare ")[2] + "}")
+    declared = json.loads("{" + str(caught.value).partition("by use, declare ")[2].splitlines()[0] + "}")
     assert declared == {
         "c": "reals",
         "Z": "random variable",
