@@ -220,5 +220,5 @@ def _familiar(f: Integrand, part: Expr) -> list[Expr]:
                 *[num(-1)] * (part.op in ("sin", "cos")),
             ]
         case "pow" if args[0].op in ("add", "sub") and num(1) in args[0].args:
-            return [Expr("exp", args[1] * (args[0] - 1))]
+            return [Expr("exp", args[1] * (args[0] - 1)), call("max", 0, 1 + args[1] * (args[0] - 1))]
     return []

@@ -7,14 +7,14 @@ from contextlib import suppress
 
 from .....theory.terms.binders import bind, is_infinite
 from .....theory.terms.logic import ANY, INEQUALITIES, NEGATIVE, NOUGHT, POSITIVE, oriented
-from .....theory.terms.tree import INFINITY, Expr, call, num
+from .....theory.terms.tree import INFINITY, Expr, call, joined, num
 from ....kernel.goals import Step
 from ....kernel.normal_form.context import Context
-from ....kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO, Atom, Poly
+from ....kernel.normal_form.polynomials import GIVES_UP, ZERO, Atom, Poly
 from ...attempt import SearchState
 from ...solving import collect, roots
 from ..derivation import Candidate, applying
-from ..shapes import has_structure, outermost
+from ..shapes import as_poly, has_structure, outermost
 from .classical import classical_value
 from .estimates import after, by_linearity, by_rule, chained, estimate_of, existence, seems_at_most
 from .integrand import Integrand, is_explicit, remembered
@@ -137,25 +137,23 @@ def _by_primitive(f: Integrand) -> Candidate | None:
         return by_linearity(f, [])
     if (found := (antidifference if f.is_sum else antiderivative)(f)) is None:
         return None
-    return (
-        by_antidifference(f, f.written(found))
-        if f.is_sum
-        else by_antiderivative(f, _as_powers(f, found.expr))
-    )
+    return by_antidifference(f, f.written(found)) if f.is_sum else by_antiderivative(f, _as_powers(f, found))
 
 
-def _as_powers(f: Integrand, term: Expr) -> Expr:
-    """With x^p for exp(p log x), since that may have a value at 0."""
-    x = f.algebra.form(f.x)
-    logarithm, powers = ((Atom.of("log", x), 1),), {}
-    for node in (node for node in term.nodes() if node.op == "exp"):
-        parts = collect(exponent := f.algebra.form(node.args[0]), f.moves)
-        if parts.keys() - {()} == {logarithm}:
-            rest = f.algebra.exp(exponent - parts[logarithm] * Poly([(logarithm, 1)]))
-            powers[node] = (
-                f.x ** parts[logarithm].expr if rest == ONE else rest.expr * f.x ** parts[logarithm].expr
-            )
-    return term.replace(powers)
+def _as_powers(f: Integrand, poly: Poly) -> Expr:
+    """With x^(p + 1) for x exp(p log x), since that may have a value at 0."""
+    x = Atom.leaf(f.x)
+    logarithm, terms = Atom.of("log", Poly.power(x)), []
+
+    def is_power(atom: Atom) -> bool:
+        return atom.op == "exp" and collect(atom.args[0], f.moves).keys() == {((logarithm, 1),)}
+
+    if not any(map(is_power, poly.atoms)):
+        return poly.expr
+    for row, c in collect(poly, lambda atom: atom == x or is_power(atom)).items():
+        exponent = f.algebra.log(as_poly(row)) * Poly.power(logarithm, -1)
+        terms.append(c.expr * f.x**exponent.expr if row else c.expr)
+    return joined("add", terms)
 
 
 def by_antidifference(f: Integrand, primitive: Expr) -> Candidate:
