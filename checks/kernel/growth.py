@@ -126,7 +126,7 @@ def on_path(problem: Problem, *terms: Expr) -> Problem:
         *(is_whole(path[name]) for name in sorted(problem.integers)),
         *map(moved, problem.hypotheses),
         *(call("ge", value, growth) for value in large if not tends_to_infinity(value, t)),
-        call("gt", left, 0),
+        call("or", call("gt", right, 0), call("gt", left, 0)),
         call("ge", left, growth * right),
     ]
     require(all(part.variables <= {t.name} for part in parts), "a path gives no value to a whole sequence")

@@ -19,7 +19,7 @@ from .paths import FAR, NEAR, Ratio, paths, round_up
 
 _THRESHOLDS = (2, 3, 4, 10, 16, 100, 10**4, 10**6, 10**12)
 _SAMPLES = 48
-_UNSEEN = (4, 100)  # for a claim about unknown functions or vectors, of which there are no estimates
+_UNSEEN = (4, 10, 1000)  # for a claim about unknown functions or vectors, of which there are no estimates
 Guess = tuple[Expr, int | None]
 
 

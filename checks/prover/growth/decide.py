@@ -14,7 +14,7 @@ from ...kernel.checker import PROVED, REFUTED, Certificate
 from ...kernel.goals import Step
 from ...kernel.growth import ORDERS, links, on_path, signed, whatever_the_constant, with_constants
 from ...kernel.normal_form.polynomials import GIVES_UP
-from ...kernel.problem import Problem
+from ...kernel.problem import Point, Problem
 from ...verdict import Status, Verdict
 from ..statements import conditions, show
 from ..verdicts import grant
@@ -24,7 +24,12 @@ from .paths import Ratio, paths, rates, tidied
 
 _ESTIMATES = 400_000  # nodes, in the search for a path and again in that for a constant
 _PATHS, _RATES = 3, 2
-_SHARE = 0.25  # of the usual budget, for each plain claim
+_SHARES = (
+    0.06,
+    0.45,
+    0.3,
+    0.15,
+)  # of the usual budget, for each guess. The first only makes a constant small
 
 
 def decide_growth(problem: Problem, decide: Callable[..., Verdict], seed: int, share: float) -> Verdict:
@@ -50,18 +55,21 @@ class _Search:
         for link in self.orders:
             yield from self._by_a_path(link)
         necessary = whatever_the_constant(self.problem)
-        if necessary.claim != TRUE and (found := self._plain(necessary, 0.3)) and found.status != PROVED:
+        if necessary.claim != TRUE and (found := self._plain(necessary, 0.07)) and found.status != PROVED:
             yield replace(found, problem=self.problem)
         yield from self._by_constants()
 
-    def _plain(self, problem: Problem, share: float = 1) -> Certificate | None:
-        verdict = self.decide(problem, None, self.seed, self.share * _SHARE * share)
+    def _plain(self, problem: Problem, share: float) -> Certificate | None:
+        verdict = self.decide(problem, None, self.seed, self.share * share)
         checkpoint()
         return None if verdict.certificate is None else from_data(verdict.certificate)
 
     def _by_a_path(self, link: Expr) -> Iterator[Certificate]:
         ratio = Ratio.of(self.problem, link, Estimates(_ESTIMATES))
-        escapes = [*itertools.islice(filter(ratio.is_unbounded, paths(ratio)), _PATHS)]
+        escapes: list[Point] = []
+        for path in paths(ratio):
+            if len(escapes) < _PATHS and not _is_retraced(ratio, path, escapes) and ratio.is_unbounded(path):
+                escapes.append(path)
         ratio.estimates.work = _ESTIMATES
         ratios = (Ratio.of(self.problem, each, ratio.estimates) for each in signed(link) if escapes)
         ratio = next((each for each in ratios if each.is_unbounded(escapes[0])), ratio)
@@ -70,10 +78,11 @@ class _Search:
             for rank, path in enumerate(escapes)
             for place, rate in enumerate(itertools.islice(rates(ratio, path), _RATES))
         ]
-        for _, path, growth, start in sorted(attempts, key=lambda each: each[0])[:4]:
+        attempts.sort(key=lambda each: each[0])
+        for (_, path, growth, start), share in zip(attempts, _SHARES[1:], strict=False):
             values = [tidied(value, ratio.t, bool(self.problem.integers)) for value in path.values()]
             step = Step("path", (ratio.link, ratio.t, num(start), growth, *values))
-            if (found := self._plain(on_path(self.problem, *step.terms))) and found.status == PROVED:
+            if (found := self._plain(on_path(self.problem, *step.terms), share)) and found.status == PROVED:
                 yield Certificate(self.problem, REFUTED, (step, *found.steps))
             where = ", ".join(f"{name} = {value}" for name, value in zip(path, values, strict=True))
             self.doubts.append(
@@ -84,13 +93,26 @@ class _Search:
         if self.doubts:
             return
         ratios = [Ratio.of(self.problem, link, Estimates(_ESTIMATES)) for link in self.orders]
-        for guess in zip(*(guesses(ratio, self.seed) for ratio in ratios), strict=False):
+        for share, *guess in zip(_SHARES, *(guesses(ratio, self.seed) for ratio in ratios), strict=False):
             thresholds = [n for _, n in guess if n is not None]
             step = Step(
                 "constants", (*(c for c, _ in guess), *([num(max(thresholds))] if thresholds else []))
             )
             plain = with_constants(self.problem, step.terms)
-            if (found := self._plain(plain)) is None:
+            if (found := self._plain(plain, share)) is None:
                 self.doubts.append(f"it would do to prove {show(plain, plain.claim)}")
             elif found.status == PROVED:
                 yield replace(found, problem=self.problem, steps=(step, *found.steps))
+
+
+def _is_retraced(ratio: Ratio, path: Point, earlier: list[Point]) -> bool:
+    """Whether it is an earlier path at another speed, which gains nothing unless that takes floors."""
+    t = ratio.t
+    return any(
+        path == {name: value.substitute({t.name: speed}) for name, value in other.items()}
+        for other in earlier
+        if not any(
+            node.op in ("floor", "ceil") and node.variables for x in other.values() for node in x.nodes()
+        )
+        for speed in (2 * t, t**2, t**4, 2**t)
+    )

@@ -17,7 +17,7 @@ from ..sampling import ON_BALLS
 
 BITS = 400
 _EXACTLY = 12  # terms at each end of a long sum
-_FAR = arb(10) ** 100  # stands for an infinite end
+_FAR = arb(2) ** 330  # stands for an infinite end
 _HALVINGS = 7
 Function = Callable[[arb], arb]
 

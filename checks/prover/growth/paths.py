@@ -23,6 +23,7 @@ from ..solving import bounds_from
 from .estimates import Estimates, log_size
 
 _MOST_PATHS, _MOST_CHOICES = 250, 4000
+_SLACK = 1.5  # the logarithm of the factor by which a rate is set too low, to ease its proof
 FAR = (10**6, 10**12, 10**24, 10**48)
 NEAR = (1, 2, 3, 4, 10, 16, 100, 10**4)
 
@@ -200,12 +201,13 @@ def tidied(value: Expr, t: Expr, integer: bool) -> Expr:
 
 
 def rates(ratio: Ratio, path: Point) -> Iterator[tuple[Expr, int]]:
-    """Rates that the ratio seems to exceed on a path, each with the t from which it does."""
+    """Rates that the ratio seems to exceed on a path, each with a t from which it does. All but one start late."""
     t, log = ratio.t, call("log", ratio.t)
     logs = {x: ratio.along(path, x) for x in (*NEAR, *FAR)}
     slope = ((logs[FAR[3]] or 0) - (logs[FAR[2]] or 0)) / math.log(FAR[2])
     power = Fraction(slope + 0.01).limit_denominator(12) if slope < 1 else Fraction(1)
     shapes = [t] if power >= 1 else [call("sqrt", t) if power * 2 == 1 else t**power] if power > 0 else []
+    found = False
     large = [var(name) for name in large_variables(ratio.problem, ratio.link)]
     for shape in (*shapes, log, call("sqrt", log), call("log", log), call("sqrt", call("log", log))):
         room = {}
@@ -215,11 +217,12 @@ def rates(ratio: Ratio, path: Point) -> Iterator[tuple[Expr, int]]:
                 sizes = [log_size(ratio.point(path, x).get(name.name, arb(0))) for name in large]
                 room[x] = min([value, *sizes]) - log_size(size) if size > 0 else math.inf
         if room.keys() >= set(FAR) and room[FAR[3]] > min(room[FAR[2]], 1e200) - 0.04:
-            wanted = min(room[x] for x in FAR) - 3
-            starts = [x for x in logs if all(room.get(y, -math.inf) > min(wanted, 0) for y in logs if y >= x)]
-            least = min(room[x] for x in logs if x >= starts[0])
-            if least > -200:
-                yield shape if least > 0.7 else shape / round_up(math.exp(0.7 - least)), starts[0]
+            wanted = min(0, *(room[x] - 2 for x in FAR))
+            starts = [x for x in logs if all(room.get(y, -math.inf) > wanted for y in logs if y >= x)]
+            start = starts[bool(found) and min(3, len(starts) - 1)]
+            if (least := min(room[x] for x in logs if x >= start)) > -200:
+                found = True
+                yield shape if least > _SLACK else shape / round_up(math.exp(_SLACK - least)), start
 
 
 def round_up(value: float) -> int:

@@ -33,5 +33,5 @@ def on_the_path(problem: Problem, step: Step) -> tuple[list[str], dict[str, str]
     }
     return [
         f"no constant will do: on this path, for every {t} in {domain},",
-        f"  {left} is positive, and at least {growth} times {right}",
+        f"  {left} is at least {growth} times {right}, and one of the two is positive",
     ], path

@@ -29,6 +29,12 @@ def diagonalisations(context: Context, claim: Expr) -> Iterator[Attempt]:
     nodes = [node for node in structured_nodes(claim) if node.sort.name == "matrix"]
     letters = [node for node in nodes if node.op in ("var", "apply", "integral", "outer")]
     nodes = [node for node in nodes if any(part in letters for part in node.nodes())]
+    if (
+        claim.op in COMPARISONS
+        and any(m.op in ("integral", "outer") for m in letters)
+        and not _is_curved(claim)
+    ):
+        return
     symmetric = [m for m in distinct(context, nodes)[:_MOST_MATRICES] if is_symmetric(context, m)]
     definite = [m for m in symmetric if positivity_of(context, m) == "definite"]
     choices = [*((m,) for m in symmetric), *((a, b) for a in definite for b in symmetric if a != b)]
@@ -42,6 +48,12 @@ def diagonalisations(context: Context, claim: Expr) -> Iterator[Attempt]:
                     break
     if foreign:
         yield partial(_diagonalising, min(foreign, key=foreign.__getitem__))
+
+
+def _is_curved(claim: Expr) -> bool:
+    """Whether it takes more than linear functions of its matrices."""
+    nodes = (node for node in claim.nodes() if node.args and node.args[0].sort.name == "matrix")
+    return any(node.op in ("pow", "det", "eigmin", "eigmax", "norm") for node in nodes)
 
 
 def _is_diagonal(formula: Expr, choice: Choice) -> bool:

@@ -40,7 +40,7 @@ def positive_matrices(scene: Scene) -> Iterator[Candidate]:
             continue
         if node.op in ("eigmin", "eigmax", "norm"):
             yield applying("singular_values" if node.op == "norm" else "rayleigh", node, cost=0.5)
-        if (op := positivity_of(context, m)) is None:
+        if m.op == "outer" or (op := positivity_of(context, m)) is None:
             continue
         if node.op == "pow" and (k := rational_value(node.args[1])) and (k > 0 or op == "definite"):
             yield applying("positive_power", call(op, m), node.args[1], cost=0.5)

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from functools import partial
 
-from .....theory.terms.logic import negation
+from .....theory.terms.logic import INEQUALITIES, negation
 from .....theory.terms.rationals import rational_value
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import COMPARISONS, Expr, call
@@ -19,7 +19,7 @@ from ..shapes import structured_nodes
 from ..sources.instances import instances_of
 from .eigenvalues import diagonalisations
 from .equations import rank_one
-from .words import definite_parts, has_matrix, is_symmetric, seems_positive
+from .words import definite_parts, has_matrix, is_symmetric, positivity_of, seems_positive
 
 
 def matrices(derivation: Derivation) -> Proof | None:
@@ -33,7 +33,11 @@ def matrices(derivation: Derivation) -> Proof | None:
         (0.8, _by_shape(context, claim)),
     ]
     if claim.op in COMPARISONS and claim.args[0].sort == NUMBER and (derivation.depth or state.effort):
-        ways += [(0.45, diagonalisations(context, claim)), (0.35, _extreme_vectors(context, claim))]
+        ways += [
+            (0.4, _means_of_eigenvalues(context, claim)),
+            (0.45, diagonalisations(context, claim)),
+            (0.35, _extreme_vectors(context, claim)),
+        ]
     for share, attempts in ways:
         for attempt in attempts:
             trial = Derivation(derivation.prover, derivation.goal, derivation.depth)
@@ -118,6 +122,24 @@ def _by_shape(context: Context, claim: Expr) -> Iterator[Attempt]:
         if rational_value(claim.args[1]) == 0 and is_symmetric(context, first.args[0]):
             op = "definite" if seems_positive(context, first.args[0], "definite") else op
             yield _applying("positive_spectrum", call(op, first.args[0]))
+
+
+def _means_of_eigenvalues(context: Context, claim: Expr) -> Iterator[Attempt]:
+    """Bound a determinant by a power of what bounds the mean of the eigenvalues."""
+    small, large = claim.args[:: 1 if claim.op[0] == "l" else -1]
+    powers = [
+        node for node in large.nodes() if node.op == "log" or (node.op == "pow" and node.args[1].variables)
+    ]
+    for node in (node for node in structured_nodes(small) if node.op == "det" and claim.op in INEQUALITIES):
+        if (op := positivity_of(context, node.args[0])) and not has_matrix(large):
+            yield from (partial(_by_the_trace, call(op, node.args[0]), each.args[0]) for each in powers[:2])
+
+
+def _by_the_trace(statement: Expr, bound: Expr, derivation: Derivation) -> Proof:
+    size = Expr("dimension", name=statement.args[0].sort.shape[0])
+    derivation.have(call("le", call("trace", statement.args[0]), size * bound))
+    derivation.theorem("positive_spectrum", statement)
+    return derivation.theorem("determinant_against_trace", statement).finish(0)
 
 
 def _extreme_vectors(context: Context, claim: Expr) -> Iterator[Attempt]:
