@@ -66,7 +66,14 @@ _SWAPS = [
     *[("<=", ">="), ("<=", "<"), ("<=", "=="), (">=", ">"), ("==", "<"), (" + ", " - "), (" - ", " + ")],
     *[("abs(", "("), ("sqrt(", "("), (" and ", " or "), (" or ", " and "), (" ** 2", ""), ("Var(", "E(")],
     *[("highest", "lowest"), ("sup(", "inf("), ("inf(", "sup("), ("max(", "min("), ("transpose(", "(")],
-    *[("eigmin", "eigmax"), ("eigmax", "eigmin"), ("sum(", "prod("), (", G)", ")"), (", oo)", ", n)")],
+    *[
+        ("eigmin", "eigmax"),
+        ("eigmax", "eigmin"),
+        ("sum(", "prod("),
+        ("inverse(", "("),
+        (", G)", ")"),
+        (", oo)", ", n)"),
+    ],
 ]
 _ALIKE = ["ijkn", "nm", "ab", "xyz", "AB", "fh", "XY", "UV", "CD", "GH", "cq", "ts"]
 
@@ -85,10 +92,21 @@ class Claim:
         return {name: kind for name, kind in self.kinds.items() if name in used}
 
 
+@dataclass(frozen=True)
+class Settled:
+    """A claim in lemmata's notation that no one model decides, and whose verdict is known by construction."""
+
+    text: str
+    over: dict
+    verdict: str
+    given = ()
+    true = None
+
+
 def claim(rng):
     kinds, roll = {name: rng.choice(choices) for name, choices in KINDS.items()}, rng.random()
-    if roll < 0.04:
-        return _growth(rng)
+    if roll < 0.06:
+        return rng.choice((_growth, _convergence))(rng)
     found = _comparison(rng, kinds) if roll < 0.16 else _step(rng, kinds)
     if roll > 0.4:
         for _ in range(rng.choice((1, 1, 1, 2))):
@@ -168,12 +186,25 @@ def _growth(rng):
     true = (
         order == bound if "Theta" in relation else order >= bound if "Omega" in relation else order <= bound
     )
-    return Growth(relation.format(left.replace("@", str(p)), right), (), {"n": "integers [2, oo)"}, true)
+    text = relation.format(left.replace("@", str(p)), right)
+    return Settled(text, {"n": "integers [2, oo)"}, "proved" if true else "refuted")
 
 
-class Growth(Claim):
-    """Its text is lemmata's, and no one model settles it."""
-
-    @property
-    def over(self):
-        return self.kinds
+def _convergence(rng):
+    """A series or an improper integral of t^p log(t)^r, which converges or not by Bertrand's test."""
+    p = Fraction(rng.choice(["-2", "-3/2", "-101/100", "-1", "-1", "-1", "-99/100", "-1/2", "0"]))
+    r = rng.choice([-2, -1, 0, 0, 0, 1])
+    term = f"t^({p})" + f"*abs(log(t))^({r})" * bool(r)
+    form, converges = rng.choice(
+        [
+            ("sum({}, t, 3, oo)", (p, r) < (-1, -1)),
+            ("sum((2 + sin(t))*{}, t, 3, oo)", (p, r) < (-1, -1)),
+            ("sum((-1)^t*{}, t, 3, oo)", (p, r) < (0, 0)),
+            ("sum((1 + (-1)^t)*{}, t, 3, oo)", (p, r) < (-1, -1)),
+            ("integral({}, t, 2, oo)", (p, r) < (-1, -1)),
+            ("integral({}, t, 0, 1/2)", (-p, r) < (1, -1)),
+            ("integral(sin(t)*{}, t, 0, 1/2)", (-p, r) < (2, -1)),
+        ]
+    )
+    text = rng.choice(["abs({0}) >= 0", "{0} - {0} = 0", "0*{0} <= 1"]).format(form.format(term))
+    return Settled(text, {}, "proved" if converges else "undefined")

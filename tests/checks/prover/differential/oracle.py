@@ -9,7 +9,7 @@ import math
 import operator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 
 import numpy as np
 
@@ -123,6 +123,19 @@ def det(A):
     return sum(map(operator.mul, A[0], minors)) if len(A) else ONE
 
 
+def inverse(A):
+    size = range(len(A))
+    cofactors = [[det(np.delete(np.delete(A, j, 0), i, 1)) * (-1) ** (i + j) for j in size] for i in size]
+    return np.array(cofactors, dtype=object) / det(A)
+
+
+def semidefinite(A):
+    if any(isinstance(x, float) for x in A.flat):
+        raise Unsure
+    parts = (kept for size in range(len(A)) for kept in combinations(range(len(A)), size + 1))
+    return bool((A == A.T).all()) and all(det(A[np.ix_(kept, kept)]) >= 0 for kept in parts)
+
+
 def slope(function, x, direction=ONE):
     step = Fraction(1, 10**6)
     return (function(x + step * direction) - function(x - step * direction)) / (2 * float(step))
@@ -165,6 +178,8 @@ ELEMENTARY = {
     "trace": np.trace,
     "transpose": np.transpose,
     "det": det,
+    "inverse": inverse,
+    "semidefinite": semidefinite,
     "eigmin": lambda A: _eigenvalues(A)[0],
     "eigmax": lambda A: _eigenvalues(A)[-1],
     "coordinate": lambda x, i: x[int(i) - 1] if 1 <= i <= len(x) else extreme(max, []),

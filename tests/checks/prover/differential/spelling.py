@@ -33,6 +33,8 @@ _CALLS = {  # the plain form, and the LaTeX; a number is the place of an argumen
     "inner": ("inner(@0, @1)", r"\langle @0, @1 \rangle"),
     "outer": ("outer(@0, @1)", r"(@0 @1^\top)"),
     "transpose": ("transpose(@0)", r"(@0^\top)"),
+    "inverse": ("(@0^(-1))", "(@0^{-1})"),
+    "semidefinite": ("semidefinite(@0)", r"@0 \succeq 0"),
     "trace": ("trace(@0)", r"\operatorname{tr}(@0)"),
     "eigmin": ("eigmin(@0)", r"\lambda_{\min}(@0)"),
     "eigmax": ("eigmax(@0)", r"\lambda_{\max}(@0)"),

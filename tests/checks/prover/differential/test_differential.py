@@ -13,7 +13,7 @@ from lemmata.checks.prover.statements import read_problem
 from lemmata.theory.errors import InputError
 
 from . import models
-from .claims import STEPS, Claim, Growth, claim
+from .claims import STEPS, Claim, Settled, claim
 from .oracle import NoValue, Unsure, status
 from .spelling import spell
 
@@ -26,7 +26,7 @@ def trial(seed, share=SHARE):
     """The verdict on a random claim, what the oracle makes of it, and the arguments of ``prove``."""
     found = claim(rng := random.Random(seed))
     latex = rng.random() < 0.4
-    text = found.text if isinstance(found, Growth) else spell(found.text, latex)
+    text = found.text if isinstance(found, Settled) else spell(found.text, latex)
     asked = text, found.over, [spell(hypothesis, latex) for hypothesis in found.given]
     try:
         problem = read_problem(*asked, None)
@@ -40,8 +40,8 @@ def judged(found, verdict, witness, rng):
     """'agreed', 'unchecked', or what is wrong with a verdict."""
     if verdict == "undecided":
         return "unchecked"
-    if isinstance(found, Growth):
-        return "agreed" if verdict == ("proved" if found.true else "refuted") else "wrong by construction"
+    if isinstance(found, Settled):
+        return "agreed" if verdict == found.verdict else "wrong by construction"
     if verdict in ("refuted", "undefined"):
         return "wrong by construction" if found.true else _at_witness(found, verdict, witness)
     wrong, seen = {"fails", "undefined", *["holds"] * (verdict == "vacuous")}, set()
