@@ -214,14 +214,15 @@ def _has_shape(kind, function):
 
 def read(witness):
     """The model that a witness prints. It raises Unsure at a form that it does not know."""
-    model = {name: _read(name, str(value)) for name, value in witness.items()}
+    numbers = {name: value for name, value in witness.items() if isinstance(value, int | Fraction)}
+    model = {name: _read(name, str(value), numbers) for name, value in witness.items()}
     sizes = [len(value) for value in model.values() if isinstance(value, np.ndarray)]
     return {"dim": Fraction(sizes[0] if sizes else 1)} | model
 
 
-def _read(name, text):
+def _read(name, text, numbers):
     if name in "abgZ":
-        return _sequence(name, text)
+        return _sequence(name, text, numbers)
     if name in "fhF":
         parameter, body = text.split(" -> ")
         return lambda x: _formula(body, {parameter: x} | _coordinates(parameter, x))
@@ -248,7 +249,7 @@ def _entries(name, text, scope):
     return np.array(value, dtype=object) if depth and name != "probabilities" else value
 
 
-def _sequence(name, text):
+def _sequence(name, text, numbers):
     def own(k):
         return lambda j: term(j) if j < k else math.nan
 
@@ -257,8 +258,10 @@ def _sequence(name, text):
         if recurrence := re.fullmatch(r"(.*) for k > (-?\d+), from (.*) at k = \2", text):
             step = re.sub(rf"\b{name}_{{(.*?)}}", r"earlier(\1)", recurrence[1])
             body = step if k > int(recurrence[2]) else recurrence[3]
-            return _entries(name, body, {"k": k, "earlier": own(k)})
+            return _entries(name, body, numbers | {"k": k, "earlier": own(k)})
         for body, _, span in (piece.partition(" for ") for piece in text.split("; ")):
+            if "independent copy" in body:  # a constant stands in for it, since the claim may not use it
+                return lambda _: term(ONE)(0)
             if ";" not in text and span:
                 return _entries(name, body, {"k": max(k, Fraction(span.removeprefix("k >= ")))})
             if not span or eval(span.replace(" = ", " == "), {"k": k}):

@@ -165,6 +165,7 @@ ELEMENTARY = {
     "pi": math.pi,
     "power": power,
     "log": log,
+    "floor": math.floor,
     "sqrt": lambda x: power(x, ONE / 2),
     "exp": lambda x: ONE if x == 0 else math.exp(x),
     "sin": lambda x: ZERO if x == 0 else math.sin(x),
