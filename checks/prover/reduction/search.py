@@ -334,6 +334,9 @@ class Reduction:
                     return proof
         if proof := degenerate():
             return proof
+        for method in vectors.lengths(scene, claim):
+            if proof := attempt(0.5, method, 0):
+                return proof
         if (
             is_linear
             and claim.op != "eq"

@@ -22,10 +22,14 @@ def _normed(scene: Scene) -> list[Expr]:
 
 
 def squares(scene: Scene) -> Iterator[Candidate]:
-    """Those of the vectors whose norms appear, and of the sum and difference of an inner product's two."""
+    """Those of the vectors whose norms appear, and later of the sums and differences of the claim's."""
     for u in _normed(scene):
         if scene.terms.get(call("norm", u), 0) < 3 and scene.is_new("square", u):
             yield applying("gram", u, cost=0.5)
+    if scene.round == 2 and scene.outer is None:
+        stated = [u for u in _normed(scene) if not scene.terms.get(call("norm", u), 1)][:4]
+        pairs = [(u, v) for u, v in itertools.combinations(stated, 2) if u.sort == v.sort]
+        yield from (applying("gram", w, cost=2.6) for u, v in pairs for w in (u - v, u + v))
 
 
 def squared_facts(scene: Scene) -> Iterator[Candidate]:

@@ -12,6 +12,8 @@ from ..derivation import Attempt, Derivation, Proof, conclusion_of, theorem
 from ..scene import Scene
 from ..shapes import (
     has_roots,
+    is_structured,
+    outermost,
 )
 
 
@@ -40,6 +42,16 @@ def _rewriting(steps: list[Step], derivation: Derivation) -> Proof:
         else:
             derivation.apply(Step("rewrite", (product, expansion)))
     return derivation.finish(derivation.depth + 1)
+
+
+def lengths(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """Square a comparison of multiples of two norms, before anything else is tried on their roots."""
+    if (
+        claim.op in ("le", "ge")
+        and all([node.op for node in outermost(side, is_structured)] == ["norm"] for side in claim.args)
+        and len(margin(scene.context, claim).terms) < 4
+    ):
+        yield from squaring(scene, claim)
 
 
 def squaring(scene: Scene, claim: Expr) -> Iterator[Attempt]:
