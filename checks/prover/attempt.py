@@ -84,6 +84,10 @@ class SearchState(Budget):
         """What was worked out for one goal, and may serve another."""
         self._charts: dict[object, tuple[Chart, Cloud]] = {}
 
+    def share(self, fraction: float) -> float:
+        """A part of the work that is left, or else enough for a small attempt."""
+        return max((self.limit - self.work) * fraction, 60)
+
     def survey(self, goal: Goal, facts: tuple[Expr, ...], more: Iterable[str] = ()) -> tuple[Chart, Cloud]:
         """A chart of the points that meet some of a goal's facts, and a sample of them."""
         names = goal.claim.variables.union(more, *(fact.variables for fact in facts))
