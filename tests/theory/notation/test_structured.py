@@ -105,6 +105,10 @@ def test_the_terms_of_statements(text, term):
 
 
 VALUES = {
+    "E[max(X - c, 0)]": [r"\mathbb{E}(X - c)_+", r"\mathbb{E}(X - c)^+"],
+    "sum(sum(a_i*b_j, j, 1, oo), i, 1, oo) + sum(a_i, i, 1, n)": [
+        r"\sum_{i,j \ge 1} a_i b_j + \sum_{i=1}^n a_i"
+    ],
     "f(u)": [
         r"f\left(u\right)",
         r"f(\mathbf{u})",
@@ -391,6 +395,9 @@ def test_they_are_printed_so_that_they_read_back(printer, text):
         (r"X \perp Y \perp Z", r"X \perp Y \perp Z"),
         (r"\max_{n \in [n]} a_n < 1", "n"),
         ("sup(g(c), c in [0, 2*c]) < 1", "c"),
+        (r"\mathbb{E}[X-c]_+ < 1", r"\mathbb{E}[X-c]_+"),
+        (r"a_t < 1, \quad t = T, \dots, 1", "T"),
+        (r"\sum_{i \in \{5, \dots, 1\}} a_i < 1", "5"),
         (r"\|X\| < 1", "X"),
         ("|u| < 1", "|u|"),
         ("u v < 1", "v"),

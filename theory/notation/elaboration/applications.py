@@ -163,6 +163,13 @@ def _takes_bracket(reader: Reader, head: Node, bracket: Node) -> bool:
         return True
     if bracket.base.text == "()" and not bracket.marks:
         reader.keep_habit("E", "E(X)", bracket, _ROUND)
+    if any(mark.kind == "part" for mark in bracket.marks):
+        if bracket.base.text != "()" or held.kind != "sum":
+            raise across(head, bracket).error(
+                "this positive part may be inside the expectation or outside", "E[max(X, 0)]", "max(E[X], 0)"
+            )
+        reader.keep_habit("E", "E(X + Y)^2", bracket, _ROUND)
+        return False
     if not power_of(bracket) or (
         held.base.kind in ("word", "name")
         and len(held.base.text) == 1

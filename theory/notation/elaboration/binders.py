@@ -202,9 +202,8 @@ def _usual_range(
     r"""The range of ``\sum_{i<j}`` or ``\sum_i`` is that of the text's other indices, if they all agree."""
     lower = [end for way, end in ends if way[0] == "g"]
     if lower and lower[0].variables.isdisjoint(reader.bound):
-        if len(siblings) == 1:
-            return Domain()  # a series
-    elif lower and lower[0] not in [each.variable for each in siblings]:
+        return Domain()  # a series
+    if lower and lower[0] not in [each.variable for each in siblings]:
         raise place.error("this index may run to infinity or to the end of another; write its upper limit")
     los, his = set(), set()
     for node in (reader.root or place).walk():

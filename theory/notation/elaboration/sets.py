@@ -104,9 +104,19 @@ def listed_range(reader: Reader, items: Sequence[Node]) -> Expr:
         )
         steps = [(a, b) for run in (head, tail) for a, b in pairwise(run)]
         consecutive = all(b == a + 1 or a == b - 1 or rational_value(b - a) == 1 for a, b in steps)
+        if tail and _may_count_down(head, tail):
+            raise place.error("this run may count down; write it from its least integer", "{1, ..., n}")
         if consecutive and (is_plainly_whole(reader, head[0]) and "_" not in items[0].spelling):
             return call("range", head[0], tail[-1] if tail else INFINITY)
     raise place.error("dots are read only in a run of consecutive integers", "{1, ..., n}")
+
+
+def _may_count_down(head: Sequence[Expr], tail: Sequence[Expr]) -> bool:
+    """As ``T, ..., 1`` does, where ``-n, ..., 0`` does not. To read it upwards would leave it empty."""
+    if len(head) + len(tail) > 2 or (last := rational_value(tail[0])) is None:
+        return False
+    first = rational_value(head[0])
+    return head[0].op != "neg" and last <= 2 if first is None else first > last
 
 
 def _at_dots(node: Node) -> list[Node]:
