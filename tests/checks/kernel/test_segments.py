@@ -73,7 +73,7 @@ def test_a_margin_that_is_not_strictly_concave_may_be_nought_between_open_ends(k
     kernel.refuses("0 < x < 1; y >= 0", "x*y > 0", "concave: x; x > 0; x < 1", times=2)
 
 
-@pytest.mark.parametrize("term", ["asin(1 - x^2)", "asin(x^2 - 1)", "atan(sqrt(1 - cos(x)))"])
+@pytest.mark.parametrize("term", ["asin(1 - x^2)", "asin(cos(x))", "atan(sqrt(1 - cos(x)))"])
 def test_a_kink_at_the_end_of_a_domain_is_not_smooth(kernel, term):
     needs = smoothness(Context().form(kernel.read(term)), "x")
     assert 0 in [kernel.judged(need, {"x": Fraction(0)}) for need in needs]

@@ -278,17 +278,19 @@ TERMS = {
         *((average(m, c), average(m, a), average(m, b), share)
           for m in (counting(1, 2), call("lebesgue", 2, 0), call("lebesgue", 0, 2))
           for c, a, b in ((k, k, k), (-k, 1, 1), (k * k, k, 1), (1 / k, k, 1), (0, -1, 1), (0, 1, -1),
-              (1, 1, k))
+              (k**-HALF, 1, k))
           for share in (HALF, HALF / 2, 3 * HALF, -1)),
         (total(1, 2, k * k), total(1, 2, 1), total(1, 2, k), -1),
         (total(1, 2, 1), total(1, 2, 1), total(1, 1, 1), HALF),
         (total(1, 2, 1), total(1, 1, 1), total(1, 2, 1), HALF),
     ],
-    "reorder": rows([summation(i, 1, 3, total(1, i, i * k)), summation(i, 1, 3, total(1, 3, i * k))],
-                    [total(1, 3, summation(i, lo, 3, body)) for lo in (k, 1) for body in (i * k, i)]
-                    + [product(1, 3, summation(i, 1, 3, i * k)),
-                       total(1, 3, over("product", i, call("range", 1, 3), i * k))])
-               + [(summation(i, 1, OO, total(1, OO, SHIFT)), total(1, OO, summation(i, 1, OO, SHIFT)))],
+    "reorder": [
+        *rows([summation(i, 1, 3, total(1, i, i * k)), summation(i, 1, 3, total(1, 3, i * k))],
+              [total(1, 3, summation(i, lo, 3, body)) for lo in (k, 1) for body in (i * k, i)]
+              + [product(1, 3, summation(i, 1, 3, i * k)),
+                 total(1, 3, over("product", i, call("range", 1, 3), i * k))]),
+        (summation(i, 1, OO, total(1, OO, SHIFT)), total(1, OO, summation(i, 1, OO, SHIFT))),
+    ],
     "triangle_for_averages": rows([total(1, 2, k * u), integral(2, 0, u), integral(0, 2, u), total(1, 2, A)],
                                   [total(1, 2, 3 * k), total(1, 2, 1), integral(2, 0, 3), integral(0, 2, 1),
                                    total(1, 1, 3 * k), total(1, 2, k * call("norm", u))]),
