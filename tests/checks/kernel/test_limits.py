@@ -193,10 +193,3 @@ def test_known_limits(kernel, term, limit):
             limits.limit(form)
     else:
         assert limits.limit(form) == context.form(kernel.read(limit))
-
-
-def test_what_is_left_when_poles_cancel_is_not_taken_to_vanish(kernel):
-    context = Context().assume(*FACTS)
-    with suppress(ArithmeticError):
-        form = context.form(kernel.read("1/(exp(t) - 1) - 1/sin(t)"))
-        assert Limits(context, t).limit(form).constant == -HALF

@@ -35,7 +35,7 @@ FORGERIES = {
     "a negative factor": ("y < 0; x > 0", "x*y > 0", "z3 real"),
     "the square of a negative factor": ("y < 0; x > 0", "x*y^2 < 0", "z3 real"),
     "a high power is not a root": ("x >= 0", "x^(67/2) < sqrt(x) + 1", "z3 real"),
-    "a product is not its first factor": ("", "abs(x)*abs(y) >= x or abs(x)*abs(y) >= y", "z3 linear"),
+    "a product is not its first factor": ("", "abs(x)*abs(y) >= min(abs(x), abs(y))", "z3 linear"),
     "a negative coefficient": ("", "-2*x*y^2 <= 0", "z3 real"),
 }
 # fmt: on

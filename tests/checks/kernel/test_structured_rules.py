@@ -217,3 +217,8 @@ def test_a_malformed_step_is_refused(forged, refusal):
 def test_an_index_is_not_a_variable_of_a_claim_that_is_known_to_be_defined():
     (side,) = Goal(Context(), gt(1 / k, 0)).defining(summation(k, 0, 3, 1 / k))
     assert side.unmet
+
+
+def test_vectors_are_equal_where_their_squared_distance_is_nought():
+    _, (goal,) = premises(Goal(Context(), eq(u, 2 * u)), step("generalize"))
+    assert [goal.given(eq(var("v1"), square)).is_evident for square in (0, 1)] == [True, False]
