@@ -174,7 +174,7 @@ def reorder(outer: Expr, swapped: Expr) -> list[Expr]:
 
 
 def hoelder(mixed: Expr, first: Expr, second: Expr, share: Expr) -> list[Expr]:
-    """If a, b >= 0 and |c| <= a^s b^(1 - s) throughout, for 0 < s < 1, the same holds of their integrals."""
+    """If a, b >= 0 and |c| <= a^s b^(1 - s) throughout, for s in [0, 1], the same holds of their integrals."""
     x, c = opened(mixed, "integral", first, second, share)
     require(
         all(each.op == "integral" and each.args[0] == mixed.args[0] for each in (first, second)),
@@ -188,8 +188,8 @@ def hoelder(mixed: Expr, first: Expr, second: Expr, share: Expr) -> list[Expr]:
 
     each = bounded(c, value_at(first.args[1], x), value_at(second.args[1], x))
     return [
-        call("gt", share, 0),
-        call("lt", share, 1),
+        call("ge", share, 0),
+        call("le", share, 1),
         *_forwards(mixed),
         throughout(mixed, x, each),
         bounded(mixed, first, second),

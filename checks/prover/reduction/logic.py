@@ -4,8 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ....theory.terms.binders import EXTREMA, contains, is_finite_range, region
-from ....theory.terms.logic import INEQUALITIES, NEGATIVE, POSITIVE, conjuncts, lift_piecewise, negation
+from ....theory.terms.binders import EXTREMA, contains, is_finite_range, region, value_at
+from ....theory.terms.logic import (
+    INEQUALITIES,
+    NEGATIVE,
+    NOUGHT,
+    POSITIVE,
+    conjuncts,
+    lift_piecewise,
+    negation,
+)
 from ....theory.terms.sorts import DIMENSION, NUMBER
 from ....theory.terms.tree import COMPARISONS, Expr, call
 from ...kernel.goals import Goal, Step
@@ -78,13 +86,17 @@ def cancelled(derivation: Derivation) -> Proof | None:
 
 def existing(derivation: Derivation) -> Proof | None:
     """Name a point that a fact says exists, and forget that fact."""
-    for fact in derivation.context.facts:
-        if fact.op == "exists":
-            derivation.choose(fact)
-            return derivation.apply(
-                Step("keep", tuple(f for f in derivation.context.facts if f != fact))
-            ).finish()
+    if any(fact.op == "exists" for fact in derivation.context.facts):
+        _named(derivation)
+        return derivation.finish()
     return None
+
+
+def _named(derivation: Derivation) -> Expr:
+    fact = next(fact for fact in reversed(derivation.context.facts) if fact.op == "exists")
+    point = derivation.choose(fact)
+    derivation.apply(Step("keep", tuple(f for f in derivation.context.facts if f != fact)))
+    return point
 
 
 def parameters(derivation: Derivation) -> Proof | None:
@@ -114,8 +126,12 @@ def maximisers(derivation: Derivation) -> Proof | None:
         ):
             continue
         against = NEGATIVE if node.op in ("sup", "maximum") else POSITIVE
-        if slope_signs(derivation.context, derivation.goal.claim, node) & against:
-            return existing(derivation.theorem("attained", node))
+        signs, claim = slope_signs(derivation.context, derivation.goal.claim, node), derivation.goal.claim
+        if signs & against:
+            value = value_at(node.args[1], _named(derivation.theorem("attained", node)))
+            if signs & ~NOUGHT == against and claim.op != "eq":  # so that only its value matters
+                derivation.have(claim.replace({node: value})).apply(Step("rewrite", (node, value)))
+            return derivation.finish()
     return None
 
 
@@ -162,7 +178,7 @@ def vanishing(goal: Goal, divisor: Expr) -> Step | None:
     """Cases on whether a term is 0, if that is open and the term speaks of this goal."""
     while divisor.op == "sqrt" or (divisor.op == "pow" and divisor.args[1].op == "num"):
         divisor = divisor.args[0]
-    case = call("eq", divisor, 0)
+    case = call("eq", *divisor.args) if divisor.op == "sub" else call("eq", divisor, 0)
     is_open = divisor.variables <= goal.variables | {DIMENSION} and goal.context.truth(case) is None
     return Step("cases", (case,)) if is_open else None
 

@@ -99,8 +99,9 @@ def _marked(context: Context, piecewise: Expr) -> Expr:
 
 def signs_of(context: Context, row: Monomial) -> int:
     """The signs of a product of atoms, among which may be indicators."""
-    plain = tuple((atom, e) for atom, e in row if not is_indicator(written(Poly.power(atom))))
-    return context.signs(as_poly(plain)) | (NOUGHT if plain != row else 0)
+    marks = [a for a, _ in row if a.expr.args[:1] == (_CASES,) and is_indicator(a.expr.args[1])]
+    plain = tuple(pair for pair in row if pair[0] not in marks)
+    return context.range(as_poly(plain)).signs | (NOUGHT if marks else 0)
 
 
 def written(poly: Poly) -> Expr:

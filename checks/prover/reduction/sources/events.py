@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 
 from .....theory.terms.binders import contains, fresh, indicator, is_finite_range, over, value_at
-from .....theory.terms.logic import INEQUALITIES, negation, oriented
+from .....theory.terms.logic import INEQUALITIES, gap, negation, oriented
 from .....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, call, joined, num
 from ....kernel.normal_form.context import Context
 from ....kernel.theorems.forms import with_body
@@ -79,7 +79,7 @@ def _markov(scene: Scene) -> Iterator[Candidate]:
             mark, body = average.body(chance), average.body(mean)
             if (
                 not is_indicator(mark)
-                or mark.args[0].op not in INEQUALITIES
+                or mark.args[0].op not in (*INEQUALITIES, "eq")
                 or body.op not in ("pow", "exp", "abs")
             ):
                 continue
@@ -87,7 +87,7 @@ def _markov(scene: Scene) -> Iterator[Candidate]:
             if len(moving) != 1 or not scene.is_new("Markov", chance, mean):
                 continue
             y = fresh("y", average.scene.taken)
-            edge = context.form(oriented(mark.args[0])[0].replace({moving[0]: y}))
+            edge = context.form(gap(mark.args[0]).replace({moving[0]: y}))
             for level, _ in itertools.islice(roots(context, edge, y.name), 1):
                 if average.x.name not in (height := body.replace({moving[0]: level.expr})).variables:
                     yield applying("average", num(0), num(1), mean, -height, chance, cost=1.9)

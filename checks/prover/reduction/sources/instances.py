@@ -93,7 +93,9 @@ def values_for(scene: Scene, x: Expr, body: Expr, hidden: frozenset[str] = froze
         names = frozenset().union(*(term.variables for term in scene.seeds))
         values += [var(name) for name in sorted(names) if x.sort == NUMBER and _is_number(scene, name)]
         values += [
-            term for term in scene.terms if term.sort == x.sort != NUMBER and term.op in ("var", "apply")
+            term
+            for term, when in scene.terms.items()
+            if term.sort == x.sort and term.op in ("var", "apply") and not (when and x.sort == NUMBER)
         ]
     return distinct(
         context, (value for value in values if value is not None and not value.variables & hidden)

@@ -40,7 +40,8 @@ def induction(scene: Scene, claim: Expr) -> Iterator[Attempt]:
         ]
         starts = [b.args[1] + (b.op == "gt") for b in bounds if b.op in ("ge", "gt")]
         if starts and not any(
-            fact.op == "or" and name in fact.variables and has_structure(fact) for fact in scene.context.facts
+            name in fact.variables and has_structure(fact) and (fact.op == "or" or _fixes_a_sum(fact))
+            for fact in scene.context.facts
         ):
             inducting = partial(_inducting, n, scene.context.form(starts[-1]).expr)
             if (stronger := _strengthened(scene, claim, n)) is not None:
@@ -82,6 +83,11 @@ def _strengthened(scene: Scene, claim: Expr, n: Expr) -> Expr | None:
 
 def _through(stronger: Expr, attempt: Attempt, derivation: Derivation) -> Proof:
     return derivation.have_by(stronger, attempt).finish(0)
+
+
+def _fixes_a_sum(fact: Expr) -> bool:
+    """A fact such as that n weights add up to 1 says nothing of the first n - 1."""
+    return fact.op == "eq" and fact.args[0].op == "integral" and not has_structure(fact.args[1])
 
 
 def _is_recurrence(fact: Expr) -> bool:

@@ -10,6 +10,7 @@ from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, num
 from ....kernel.derivatives import derivative
 from ....kernel.goals import Step
+from ....kernel.normal_form.context import Context
 from ....kernel.normal_form.polynomials import ONE, ZERO, Poly, canonical, total
 from ....kernel.theorems.forms import pairing
 from ..columns import margin, rows_of
@@ -76,9 +77,20 @@ def _reductions(scene: Scene, target: Poly) -> Iterator[tuple[list[tuple[Poly, C
         known = margin(context, formula)
         ours, theirs = rows_of(target), rows_of(known)
         shared = [row for row in theirs if row in ours]
-        for weight in dict.fromkeys(canonical(ours[row] * context.power(theirs[row], -1)) for row in shared):
+        weights = [canonical(ours[row] * context.power(theirs[row], -1)) for row in shared]
+        for weight in dict.fromkeys([*weights, *_shadow_prices(context, target, known)]):
             if formula.op == "eq" or context.signs(weight) & POSITIVE:
                 yield [(weight, candidate)], canonical(target - weight * known)
+
+
+def _shadow_prices(context: Context, target: Poly, known: Poly) -> Iterator[Poly]:
+    """The rate at which the margin grows with a parameter that is a fact's bound: its Lagrange multiplier."""
+    room = rows_of(known).get((), ZERO)
+    for name in sorted(room.expr.variables - context.integers)[:1]:
+        if not any(name in atom.expr.variables for atom in unknowns_in(target, known)):
+            slope = derivative(context, target, name)
+            if slope != ZERO:
+                yield canonical(slope * context.power(derivative(context, room, name), -1))
 
 
 def slopes_of(scene: Scene, average: Average, target: Poly) -> list[tuple[Poly, Expr, Expr]]:

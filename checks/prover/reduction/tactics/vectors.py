@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from .....theory.terms.tree import Expr, call
+from .....theory.terms.tree import Expr, call, num
 from ....kernel.goals import Step
 from ..columns import margin
 from ..derivation import Attempt, Derivation, Proof, conclusion_of, theorem
 from ..scene import Scene
 from ..shapes import (
     has_roots,
+    has_structure,
     is_structured,
     outermost,
 )
@@ -61,6 +62,16 @@ def squaring(scene: Scene, claim: Expr) -> Iterator[Attempt]:
     small, large = claim.args if claim.op == "le" else claim.args[::-1]
     if has_roots(margin(scene.context, claim)) and not (small.op == large.op == "pow"):
         yield partial(_squared, small, large)
+
+
+def roots_of_squares(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """Bound the norm of a sum in the place of its square, so that the triangle inequality applies."""
+    if claim.op == "le" and not has_structure(bound := claim.args[1]):
+        size = (
+            claim.args[0].args[0] if claim.args[0].op == "pow" and claim.args[0].args[1] == num(2) else claim
+        )
+        if size.op == "norm" and any(node.op == "integral" for node in size.nodes()):
+            yield lambda derivation: derivation.have(call("le", size, call("sqrt", bound))).finish(0)
 
 
 def _squared(small: Expr, large: Expr, derivation: Derivation) -> Proof:

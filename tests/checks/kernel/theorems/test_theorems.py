@@ -281,6 +281,7 @@ TERMS = {
               (k**-HALF, 1, k))
           for share in (HALF, HALF / 2, 3 * HALF, -1)),
         (total(1, 2, k * k), total(1, 2, 1), total(1, 2, k), -1),
+        (total(1, 2, k**3), total(1, 2, k * k), total(1, 2, 1), 3 * HALF),
         (total(1, 2, 1), total(1, 2, 1), total(1, 1, 1), HALF),
         (total(1, 2, 1), total(1, 1, 1), total(1, 2, 1), HALF),
     ],
