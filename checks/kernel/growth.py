@@ -26,9 +26,13 @@ def has_order(problem: Problem) -> bool:
 
 
 def large_variables(problem: Problem, link: Expr) -> list[str]:
-    """Those that O(.) takes to be large: no domain ends them, and no hypothesis bounds them by a number."""
+    """Those that O(.) takes to be large: no domain ends them, no number bounds them, no equation fixes them."""
     ends = (each.args[:: 1 if each.op[0] == "l" else -1] for each in problem.given if each.op in INEQUALITIES)
     kept = {small.name for small, large in ends if small.op == "var" and not large.variables}
+    for sides in (each.args for each in problem.given if each.op == "eq"):
+        kept.update(
+            [x.name for x, y in (sides, sides[::-1]) if x.op == "var" and x.name not in y.variables][:1]
+        )
     return [
         name
         for name, where in problem.over.items()

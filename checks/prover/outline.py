@@ -13,6 +13,33 @@ from .reduction.declarations import is_declaration
 _MOST_LINES, _WIDTH = 10, 70
 # {0}, {1}, ... are a theorem's terms, and {f} is the function that its first term is about.
 _MOVES = {
+    "tower": "condition on {0}",
+    "tower_equality": "condition on {0}",
+    "take_out": "take what is known out of {0}",
+    "drop_condition": "by independence, drop the condition of {0}",
+    "independent_factors": "by independence, multiply {0} and {1}",
+    "independent_product": "by independence, {f} is a product",
+    "orthogonal_sum": "the cross terms of {f} vanish",
+    "supermartingale": "bound {f} by conditioning on the past, one factor at a time",
+    "same_law": "use {0} in {1}",
+    "constant_product": "{0} is a power",
+    "spectral_theorem": "diagonalise {1}",
+    "quadratic_form": "the quadratic form of {f} at {1} is not negative",
+    "by_quadratic_forms": "test {f} by its quadratic form",
+    "by_bilinear_forms": "pair both sides of {0} with any vectors",
+    "trace_of_product": "the trace of a product of semidefinite matrices is not negative",
+    "trace_bounds": "{f} is at most its trace",
+    "determinant_against_trace": "the AM-GM inequality on the eigenvalues of {f}",
+    "weighted_cauchy_schwarz": "Cauchy-Schwarz on {1} and {2}, in the norm of {f}",
+    "dual_norm": "Cauchy-Schwarz on {1} and {2}, in the norms of {f} and its inverse",
+    "frobenius_cauchy_schwarz": "Cauchy-Schwarz on the matrices {0} and {1}",
+    "rayleigh": "{0} bounds the quadratic form of {f}",
+    "singular_values": "{0} bounds the singular values of {f}",
+    "norm_of_product": "a norm of a product is at most the product of the norms",
+    "extreme_vector": "take a unit vector at which {0} is attained",
+    "sherman_morrison": "the Sherman-Morrison formulas for {0}, {1} and {2}",
+    "determinant": "determinants multiply in {0}",
+    "linear_map": "take {1} outside {0}",
     "gram": "the square of the norm of {0} is not negative",
     "cauchy_schwarz": "Cauchy-Schwarz on {0} and {1}",
     "cauchy_schwarz_for_averages": "Cauchy-Schwarz on {0}",
@@ -78,6 +105,9 @@ _SILENT = (
     "continuous_bound",
     "integral_test",
     "less_convex",
+    *("measurable", "family", "intermediate", "filtration", "mutual_independence"),
+    *("independent_parts", "independence_is_symmetric", "matrix_powers", "semidefinite_average"),
+    *("larger_is_definite", "positive_spectrum", "positive_power", "congruent"),
 )
 _POINTWISE = {"counting": "term by term", "probability": "at each outcome", "conditional": "at each outcome"}
 

@@ -123,7 +123,7 @@ def _composed(left: _Types, right: _Types) -> _Types:
 
 
 def spectral_theorem(formula: Expr, *matrices: Expr) -> list[Expr]:
-    """What is true of one symmetric matrix, or of a definite and a symmetric one, is true of some diagonals."""
+    """What holds of a symmetric matrix, or of a definite and a symmetric one, holds of some diagonals."""
     require(len(set(matrices)) == len(matrices) in (1, 2), "it takes one matrix, or two")
     require(matrices[0].sort == matrices[-1].sort, "the matrices differ in size")
     symmetric = call("eq", call("transpose", matrices[-1]), matrices[-1])

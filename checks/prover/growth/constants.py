@@ -44,7 +44,7 @@ def guesses(ratio: Ratio, seed: int) -> Iterator[Guess]:
             for size, log in seen
             if size >= threshold
         )
-        return max((log for log in logs if log is not None), default=-math.inf)
+        return max((log for log in logs if log is not None), default=math.inf)
 
     if all(log is None for _, log in seen):
         yield from ((times(constant), None) for constant in _UNSEEN)

@@ -23,13 +23,9 @@ from .estimates import Estimates
 from .paths import Ratio, paths, rates, tidied
 
 _ESTIMATES = 400_000  # nodes, in the search for a path and again in that for a constant
-_PATHS, _RATES = 3, 2
-_SHARES = (
-    0.06,
-    0.45,
-    0.3,
-    0.15,
-)  # of the usual budget, for each guess. The first only makes a constant small
+_PATHS, _RATES = 3, 3
+# Of the usual budget, for each guess. The first constant is only tried because it is small.
+_CONSTANT_SHARES, _PATH_SHARES = (0.06, 0.45, 0.3), (0.3, 0.4, 0.2)
 
 
 def decide_growth(problem: Problem, decide: Callable[..., Verdict], seed: int, share: float) -> Verdict:
@@ -79,7 +75,7 @@ class _Search:
             for place, rate in enumerate(itertools.islice(rates(ratio, path), _RATES))
         ]
         attempts.sort(key=lambda each: each[0])
-        for (_, path, growth, start), share in zip(attempts, _SHARES[1:], strict=False):
+        for (_, path, growth, start), share in zip(attempts, _PATH_SHARES, strict=False):
             values = [tidied(value, ratio.t, bool(self.problem.integers)) for value in path.values()]
             step = Step("path", (ratio.link, ratio.t, num(start), growth, *values))
             if (found := self._plain(on_path(self.problem, *step.terms), share)) and found.status == PROVED:
@@ -93,7 +89,9 @@ class _Search:
         if self.doubts:
             return
         ratios = [Ratio.of(self.problem, link, Estimates(_ESTIMATES)) for link in self.orders]
-        for share, *guess in zip(_SHARES, *(guesses(ratio, self.seed) for ratio in ratios), strict=False):
+        for share, *guess in zip(
+            _CONSTANT_SHARES, *(guesses(ratio, self.seed) for ratio in ratios), strict=False
+        ):
             thresholds = [n for _, n in guess if n is not None]
             step = Step(
                 "constants", (*(c for c, _ in guess), *([num(max(thresholds))] if thresholds else []))

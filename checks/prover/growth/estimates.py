@@ -51,6 +51,11 @@ class Estimates:
             return bool(
                 SIGNS[formula.op] & (POSITIVE if left > right else NEGATIVE if left < right else NOUGHT)
             )
+        if formula.op == "forall":  # at a few indices, if it is over integers
+            ends = formula.args[0].args if formula.args[0].op == "range" else ()
+            start = self._value(ends[0], point, bound) if ends and not is_infinite(ends[0]) else arb(1)
+            steps = () if not ends else (0, 1, 100) if is_infinite(ends[1]) else (0,)
+            return all(self._holds(formula.args[1].args[1], point, (start + i, *bound)) for i in steps)
         parts = (self._holds(part, point, bound) for part in formula.args)
         if formula.op not in ("and", "or", "not"):
             raise ArithmeticError
@@ -98,7 +103,8 @@ def _bound(op: str, where: str, f: Function, lo: arb, hi: arb) -> arb:
         raise ArithmeticError
     if where == "lebesgue":
         a, b = sorted((lo, hi))
-        return _integral(f, a, b, (b - a).min(arb(1)) / 10**12) * (hi - lo).sgn() if a < b else arb(0)
+        margin = min(each for each in (b - a, abs(a), abs(b), arb(1)) if not each.is_zero()) / 10**12
+        return _integral(f, a, b, margin) * (hi - lo).sgn() if a < b else arb(0)
     if op == "integral":
         return _sum(f, lo, hi)
     if op == "product":

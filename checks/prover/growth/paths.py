@@ -24,6 +24,7 @@ from .estimates import Estimates, log_size
 
 _MOST_PATHS, _MOST_CHOICES = 250, 4000
 _SLACK = 1.5  # the logarithm of the factor by which a rate is set too low, to ease its proof
+_LATE = 100  # a start that is past the irregular first terms of most sums
 FAR = (10**6, 10**12, 10**24, 10**48)
 NEAR = (1, 2, 3, 4, 10, 16, 100, 10**4)
 
@@ -44,8 +45,7 @@ class Ratio:
         conditions = [
             each for x, d in problem.over.items() if isinstance(d, Domain) for each in d.conditions(x)
         ]
-        given = [each for each in problem.given if each.op != "forall"]
-        parts = (*link.args, Expr("and", *conditions, *given))
+        parts = (*link.args, Expr("and", *conditions, *problem.given))
         return Ratio(problem, link, estimates, *(reduced(problem.at(part, {})) for part in parts))
 
     @property
@@ -201,7 +201,7 @@ def tidied(value: Expr, t: Expr, integer: bool) -> Expr:
 
 
 def rates(ratio: Ratio, path: Point) -> Iterator[tuple[Expr, int]]:
-    """Rates that the ratio seems to exceed on a path, each with a t from which it does. All but one start late."""
+    """Rates that the ratio seems to exceed, each from some t on. All but the first start late."""
     t, log = ratio.t, call("log", ratio.t)
     logs = {x: ratio.along(path, x) for x in (*NEAR, *FAR)}
     slope = ((logs[FAR[3]] or 0) - (logs[FAR[2]] or 0)) / math.log(FAR[2])
@@ -219,10 +219,11 @@ def rates(ratio: Ratio, path: Point) -> Iterator[tuple[Expr, int]]:
         if room.keys() >= set(FAR) and room[FAR[3]] > min(room[FAR[2]], 1e200) - 0.04:
             wanted = min(0, *(room[x] - 2 for x in FAR))
             starts = [x for x in logs if all(room.get(y, -math.inf) > wanted for y in logs if y >= x)]
-            start = starts[bool(found) and min(3, len(starts) - 1)]
-            if (least := min(room[x] for x in logs if x >= start)) > -200:
-                found = True
-                yield shape if least > _SLACK else shape / round_up(math.exp(_SLACK - least)), start
+            late = next(x for x in starts if x >= _LATE)
+            for start in dict.fromkeys([late] if found else [starts[0], late]):
+                if (least := min(room[x] for x in logs if x >= start)) > -200:
+                    found = True
+                    yield shape if least > _SLACK else shape / round_up(math.exp(_SLACK - least)), start
 
 
 def round_up(value: float) -> int:

@@ -53,11 +53,8 @@ def known_values(derivation: Derivation) -> Proof | None:
         if (found := _simplified(derivation.context, mean)) and found.steps[0].text == "take_out":
             return derivation.derive(found).apply(Step("rewrite", found.formula.args)).finish()
         if mean.sort == NUMBER and mean.args[1].op == "lambda" and not (value := mean.args[1].args[1]).loose:
-            return (
-                derivation.theorem("linearity", -value, num(1), mean)
-                .apply(Step("rewrite", (mean, value)))
-                .finish()
-            )
+            derivation.theorem("linearity", -value, num(1), mean)
+            return derivation.apply(Step("rewrite", (mean, value))).finish()
     return None
 
 
@@ -66,9 +63,9 @@ def iterated_means(derivation: Derivation) -> Proof | None:
     claim = derivation.goal.claim
     nodes = [node for node in claim.nodes(under_binders=True) if is_expectation(node) and not node.loose]
     for node in (node for node in nodes if claim.op in COMPARISONS and node not in structured_nodes(claim)):
-        if is_conditional(body := node.args[1].args[-1]) and not body.args[1].loose:
-            if (plain := node.with_args([node.args[0], body.args[1]])) in nodes:
-                return derivation.apply(Step("rewrite", (node, plain))).finish()
+        is_iterated = is_conditional(body := node.args[1].args[-1]) and not body.args[1].loose
+        if is_iterated and (plain := node.with_args([node.args[0], body.args[1]])) in nodes:
+            return derivation.apply(Step("rewrite", (node, plain))).finish()
     return None
 
 
@@ -76,9 +73,9 @@ def given_events(scene: Scene) -> Iterator[Candidate]:
     """Conditioning on an event can only magnify what is not negative on it."""
     for node in (node for seed in scene.seeds for node in seed.nodes() if node.op == "div"):
         part, chance = node.args
-        if part.sort == NUMBER and is_expectation(part) and is_expectation(chance):
-            if is_indicator(chance.args[1].args[-1]):
-                yield Candidate(call("ge", node, part), cost=2.4)
+        is_chance = is_expectation(chance) and is_indicator(chance.args[1].args[-1])
+        if is_chance and part.sort == NUMBER and is_expectation(part):
+            yield Candidate(call("ge", node, part), cost=2.4)
 
 
 def conditional_means(scene: Scene) -> Iterator[Candidate]:
