@@ -12,7 +12,7 @@ from ....theory.terms.tree import INFINITY, TRUE, Expr, call, num
 from ..derivatives import is_continuous
 from ..goals import require
 from .arithmetic import ONE, ZERO, add, connective, div, mul, power, scalar, sub
-from .binders import Integers, quantified
+from .binders import Integers, parts, quantified
 from .matrices import entrywise, flat, pairing
 from .scope import Function, Scope
 from .slopes import slope
@@ -23,6 +23,10 @@ _BOUND, _TWO = num(10**6), num(2)
 def establish(scope: Scope, op: str, sort: Sort, f: Function, where: Function, constant: Expr = ZERO) -> None:
     """Leave to be proved what shows that a function of this sort has an adjective."""
     argument, result = sort.parts
+    if result.is_function and op == "bounded":  # with one bound for all of its values
+        further = Integers(scope, -INFINITY, INFINITY) if result.name == "sequence" else lambda _: TRUE
+        list(parts(scope, where, argument, lambda x: establish(scope, op, result, f(x), further)))
+        return
     require(result == NUMBER or result.name == "vector", "an adjective is of numbers or vectors")
 
     def is_small(x: Any) -> Expr:

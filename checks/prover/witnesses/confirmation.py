@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate
 from typing import Any
@@ -17,10 +17,14 @@ from ...kernel.checker import PROVED, UNDEFINED, Certificate
 from ...kernel.goals import Goal, Rejected, Step, require
 from ...kernel.models import arithmetic
 from ...kernel.models.conditions import examine
+from ...kernel.models.matrices import entrywise
 from ...kernel.models.values import array
+from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.laws import is_scalar
 from ...kernel.problem import Point, Problem
-from ..attempt import EVIDENT
+from ..attempt import EVIDENT, SearchState
+from ..reduction.calculus.integrand import Integrand, is_explicit
+from ..reduction.calculus.values import value_of
 from ..reduction.derivation import Derivation, Proof, Prover, Stuck
 from ..reduction.shapes import has_structure
 from .extrema import places, solutions
@@ -29,7 +33,9 @@ from .families.parameters import Family
 from .generic import generic
 
 
-def exact_model(problem: Problem, family: Family, values: Mapping[str, Fraction]) -> Point:
+def exact_model(
+    problem: Problem, family: Family, values: Mapping[str, Fraction], state: SearchState
+) -> Point:
     """The model at some values of the parameters. Only a recursion still mentions other entries."""
     parameters = {name: num(value) for name, value in values.items()} | family.solved
     unfolding = generic(problem, family.point, parameters, places)
@@ -44,7 +50,8 @@ def exact_model(problem: Problem, family: Family, values: Mapping[str, Fraction]
             or not (term.sort == NUMBER or term.sort.shape)
         ):
             return _tidied(term.with_args([written(arg) for arg in term.args]))
-        return unfolding.value(term) if term.sort == NUMBER else array(unfolding.value(term), term.sort)
+        value = entrywise(partial(_closed_form, state), unfolding.value(term))
+        return value if term.sort == NUMBER else array(value, term.sort)
 
     def recurrence(term: Expr) -> Expr:
         test, first, following = term.args[1].args
@@ -52,6 +59,13 @@ def exact_model(problem: Problem, family: Family, values: Mapping[str, Fraction]
 
     point = {name: written(term) for name, term in family.point.items() if name not in family.recurrences}
     return point | {name: recurrence(family.point[name]) for name in _in_order(family)}
+
+
+def _closed_form(state: SearchState, constant: Expr) -> Expr:
+    """A constant with its integrals and series worked out, as far as they can be."""
+    integrals = (Integrand(state, Context(), node) for node in constant.nodes() if is_explicit(node))
+    values = {f.node: value.formula.args[1] for f in integrals if (value := value_of(f))}
+    return Context().form(constant.replace(values)).expr if values else constant
 
 
 def _in_order(family: Family) -> list[str]:

@@ -67,7 +67,9 @@ class Refutation:
         def model() -> Point | None:
             with np.errstate(all="ignore"):
                 values = found.batch.simplified(found.first, status)
-            return None if values is None else exact_model(self.problem, found.batch.family, values)
+            return (
+                None if values is None else exact_model(self.problem, found.batch.family, values, self._state)
+            )
 
         return self._confirmed(model, status, work)
 

@@ -126,8 +126,11 @@ class Draw:
         return listed(x, self._start, self._terms(result, inside))
 
     def _terms(self, sort: Sort, place: _Place) -> list[Expr]:
-        """Free terms. The last, which goes on for ever, is often 0 or else not random."""
+        """Free terms. The last, which goes on for ever, is often an unknown, or 0, or else not random."""
         terms = [self._body(sort, place) for _ in range(self.length + 1 - self._start)]
+        limits = [x for x in self.features.points(terms[0].sort) if x.op == "var" and x.sort.shape]
+        if limits and self.features.has_endless_hypothesis and self.rng.random() < 0.3:
+            return [*terms, self.rng.choice(limits)]
         if self.rng.random() < (0.8 if self.features.has_series else 0.3):
             if terms[0].is_formula or sequences.admits_zero(place.kind.values):
                 return [*terms, FALSE if terms[0].is_formula else self._array(terms[0].sort, lambda: ZERO)]
@@ -185,21 +188,17 @@ class Draw:
 
     def _formula(self, sort: Sort, place: _Place) -> Expr:
         """Some formulas are centred on an unknown, which makes that their minimiser."""
-        problem, arguments = self.features.problem, place.arguments
-        alike = [
-            name
-            for name in problem.over
-            if self.features.entries[name] == arguments[0].sort and name not in problem.integers
-        ]
-        is_centred = alike and len(arguments) == 1 and self.rng.random() < 0.4
-        centre = self._coordinates(var(self.rng.choice(alike), arguments[0].sort)) if is_centred else None
-        shape = Profile(
-            self.family, self.rng, place.kind, self.level, has_gradient="gradient" in self.features.ops
-        )
+        arguments, centre = place.arguments, None
+        if (
+            len(arguments) == 1
+            and self.rng.random() < 0.4
+            and (points := self.features.points(arguments[0].sort))
+        ):
+            centre = self._coordinates(self.rng.choice(points))
+        has_gradient, mixed = "gradient" in self.features.ops, len(arguments) > 1 or sort != NUMBER
+        profile = Profile(self.family, self.rng, place.kind, self.level, has_gradient=has_gradient)
         coordinates = [each for x in arguments for each in self._coordinates(x)]
-        return self._array(
-            sort, lambda: shape.of(coordinates, centre, mixed=len(arguments) > 1 or sort != NUMBER)
-        )
+        return self._array(sort, lambda: profile.of(coordinates, centre, mixed=mixed))
 
     def _coordinates(self, x: Expr) -> list[Expr]:
         if x.sort == NUMBER:

@@ -129,6 +129,9 @@ def _solve(family: Family, difference: Expr, rng: random.Random) -> None:
     """Make a term 0. A parameter is the better for that, the simpler its place in the term and its domain."""
     if _seems_to_vanish(difference):
         return
+    if any(node.op == "integral" for node in difference.nodes()):
+        _solve_linear(family, difference, rng)
+        return
     context = Context()
     poly = context.form(difference)
     values = {
@@ -147,6 +150,16 @@ def _solve(family: Family, difference: Expr, rng: random.Random) -> None:
             else [root.expr for root, _ in roots(context, poly, name)]
         ):
             family.solve(name, rng.choice(found))
+            return
+
+
+def _solve_linear(family: Family, difference: Expr, rng: random.Random) -> None:
+    """By a parameter in which the term seems to be linear, although it lies within an integral or a series."""
+    names = [name for name in family.parameters if name in difference.variables]
+    for name in rng.sample(names, len(names)):
+        at_0, at_1, at_2 = (difference.substitute({name: x}) for x in range(3))
+        if _seems_to_vanish(at_2 - 2 * at_1 + at_0) and not _seems_to_vanish(at_1 - at_0):
+            family.solve(name, at_0 / (at_0 - at_1))
             return
 
 

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from .....theory.terms.binders import EXTREMA
-from .....theory.terms.sorts import NUMBER, OUTCOME, dimensions
-from .....theory.terms.tree import Expr, num
+from .....theory.terms.binders import EXTREMA, value_at
+from .....theory.terms.sorts import NUMBER, OUTCOME, Sort, dimensions, sequence
+from .....theory.terms.tree import Expr, num, var
 from ....kernel.models.values import entries, is_random
 from ....kernel.problem import Problem
 
@@ -43,6 +43,16 @@ class Features:
         self.has_series = any(
             x.op == "counting" and x.args[0].op == "range" and x.args[0].args[1].op == "oo" for x in nodes
         )
+        endless = [x for x in problem.given if x.op == "forall" and x.args[0].op == "range"]
+        self.has_endless_hypothesis = any(x.args[1].args[1].op != "eq" for x in endless)
+        """Whether an inequality holds at every index, so that sequences may have to settle at special points."""
+
+    def points(self, sort: Sort) -> list[Expr]:
+        """The unknowns of a sort, other than integers, and where it helps, a late term of each sequence."""
+        over = {name: self.entries[name] for name in self.problem.over if name not in self.problem.integers}
+        sequences = [var(name, each) for name, each in over.items() if each == sequence(sort)]
+        late = [value_at(each, 20) for each in sequences] * self.has_endless_hypothesis
+        return [var(name, sort) for name, each in over.items() if each == sort] + late
 
 
 @lru_cache(maxsize=1 << 10)

@@ -75,7 +75,11 @@ class Profile:
         new, terms = self.family.parameter, []
         self.share = call("sqrt", len(coordinates)) if len(coordinates) > 1 else ONE
         if mixed and len(coordinates) > 1:
-            terms += [new() * coordinates[0] * coordinates[-1]] if self.rng.random() < 0.5 else []
+            terms += (
+                [new() * coordinates[0] * coordinates[-1]]
+                if self.rng.random() < 0.5 * ("bounded" not in self.words)
+                else []
+            )
             if not terms or self.rng.random() < 0.4:
                 coordinates = [joined("add", [new() * x for x in coordinates])]
         terms += [

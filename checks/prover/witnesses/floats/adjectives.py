@@ -16,8 +16,10 @@ if TYPE_CHECKING:
 
 def margin_of(floats: Floats, term: Expr, around: Around) -> Any:
     op, (sort, result) = term.op, term.args[0].sort.parts
-    if op in ("continuous", "differentiable") or sort == OUTCOME:
-        return np.float64(1)
+    if op in ("continuous", "differentiable") or sort == OUTCOME or (op == "bounded" and result.is_function):
+        return np.float64(1)  # the family sees to it
+    if result.is_function:
+        raise ArithmeticError("an adjective is of numbers or vectors")
     f, _, *constants = (floats.value(arg, around) for arg in term.args)
     lo, hi, is_whole = ends(floats, term.args[1], around)
     if is_whole:
