@@ -8,8 +8,9 @@ from ....theory.terms import sorts
 from ....theory.terms.binders import as_set, value_at
 from ....theory.terms.functions import is_whole
 from ....theory.terms.sorts import NUMBER
-from ....theory.terms.tree import TRUE, Expr, call, num
+from ....theory.terms.tree import FALSE, TRUE, Expr, call, num
 from ..goals import require
+from ..normal_form.context import Context
 from .arithmetic import connective
 from .matrices import built, entrywise, flat
 from .unfolding import Unfolding
@@ -28,7 +29,7 @@ class Recursion:
     def __init__(self, unfolding: Unfolding, ranges: dict[str, Any]) -> None:
         """``ranges`` has the domain of each sequence's numbers, or None."""
         self._unfolding, self._scope, self._ranges = unfolding, unfolding.scope, ranges
-        self._starts, self._unknowns, self._terms, self._depth = {}, {}, {}, 0
+        self._starts, self._unknowns, self._terms = {}, {}, {}
         self._defining: tuple[str, Expr] | None = None
         for name in ranges:
             term = unfolding.terms[name]
@@ -65,36 +66,29 @@ class Recursion:
         return connective("and", map(self._unfolding.value(as_set(self._ranges[name])), flat(value)))
 
     def _term(self, name: str, k: Expr) -> Any:
-        scope, start = self._scope, self._starts[name]
+        scope, start = self._scope, num(self._starts[name])
         if self._defining is not None:
-            order = list(self._ranges)
-            scope.need(
-                scope.compare(
-                    "le" if order.index(name) < order.index(self._defining[0]) else "lt", k, self._defining[1]
-                )
-            )
-        elif k.op == "num" and not scope.guards:
-            require(k.number - start <= _LONGEST, "a recursion is too long")
-            for index in (
-                (*map(num, range(int(start), int(k.number))), k) if (name, k) not in self._terms else ()
-            ):
+            (defined, index), order = self._defining, list(self._ranges)
+            scope.need(scope.compare("le" if order.index(name) < order.index(defined) else "lt", k, index))
+            return self._unknown(name, k)
+        if (name, k) in self._terms:
+            return self._terms[name, k]
+        if k.op == "num" and not scope.guards:
+            require(k.number - start.number <= _LONGEST, "a recursion is too long")
+            for index in (*map(num, range(int(start.number), int(k.number))), k):
                 if (name, index) not in self._terms:
                     self._terms[name, index] = self._step(name, index)
             return self._terms[name, k]
-        elif (name, k) in self._terms:
-            return self._terms[name, k]
-        elif self._depth < _DEEPEST and scope.compare("le", k, num(start)).op in ("and", "or"):
-            self._depth += 1
-            try:
-                return self._step(name, k)
-            finally:
-                self._depth -= 1
+        # Go back to the index at which a quantifier opened, so that both sides of a recurrence meet there.
+        form, is_early = Context().form(k), scope.compare("le", k, start)
+        if is_early == TRUE or (is_early == FALSE and 0 <= form.terms.get((), 0) < _DEEPEST):
+            return self._step(name, form.expr)
+        return self._unknown(name, form.expr)
+
+    def _unknown(self, name: str, k: Expr) -> Any:
         value = entrywise(lambda f: value_at(f, k), self._unknowns[name])
-        if (domain := self._ranges[name]) is not None:
-            ends = [(op, self._unfolding.value(end)) for op, end in _ends(domain)]
-            scope.facts += [call(op, x, end) for x in flat(value) for op, end in ends]
+        for bound in self._ranges[name].conditions("") if self._ranges[name] else ():
+            self._scope.facts += [
+                call(bound.op, x, self._unfolding.value(bound.args[1])) for x in flat(value)
+            ]
         return value
-
-
-def _ends(domain: Any) -> list[tuple[str, Expr]]:
-    return [(bound.op, bound.args[1]) for bound in domain.conditions("")]

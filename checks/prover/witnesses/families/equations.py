@@ -12,7 +12,7 @@ import numpy as np
 from .....theory.terms.binders import bind, parameter_of, reduced, value_at
 from .....theory.terms.logic import INEQUALITIES, conjuncts, gap
 from .....theory.terms.rationals import rational_value
-from .....theory.terms.sorts import NUMBER
+from .....theory.terms.sorts import ADJECTIVES, NUMBER
 from .....theory.terms.tree import Expr, call, num, var
 from ....kernel.models.unfolding import Unfolding
 from ....kernel.normal_form.context import Context
@@ -29,6 +29,9 @@ from .parameters import Family
 def fit(problem: Problem, family: Family, rng: random.Random) -> None:
     """Define entries, or solve for parameters, so that the equations among the hypotheses hold."""
     free = {name for name in problem.over if family.point[name].op != "num"} - problem.integers
+    if rng.random() < 0.5:  # little can be proved of all the terms of a recurrence, so a list may do better
+        quantified = [each for each in problem.hypotheses if each.op == "forall" or each.op in ADJECTIVES]
+        free -= {name for name in problem.over if sum(name in each.variables for each in quantified) > 1}
     tight, left = rng.random() < 0.4, []
     for hypothesis in problem.given:
         parts = conjuncts(reduced(problem.at(problem.unfolded(hypothesis), {})))
@@ -154,7 +157,7 @@ def _solve(family: Family, difference: Expr, rng: random.Random) -> None:
 
 
 def _solve_linear(family: Family, difference: Expr, rng: random.Random) -> None:
-    """By a parameter in which the term seems to be linear, although it lies within an integral or a series."""
+    """By a parameter in which the term seems to be linear, even within an integral or a series."""
     names = [name for name in family.parameters if name in difference.variables]
     for name in rng.sample(names, len(names)):
         at_0, at_1, at_2 = (difference.substitute({name: x}) for x in range(3))

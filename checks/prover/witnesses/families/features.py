@@ -45,7 +45,7 @@ class Features:
         )
         endless = [x for x in problem.given if x.op == "forall" and x.args[0].op == "range"]
         self.has_endless_hypothesis = any(x.args[1].args[1].op != "eq" for x in endless)
-        """Whether an inequality holds at every index, so that sequences may have to settle at special points."""
+        """Whether an inequality holds at every index, for which sequences may have to settle."""
 
     def points(self, sort: Sort) -> list[Expr]:
         """The unknowns of a sort, other than integers, and where it helps, a late term of each sequence."""

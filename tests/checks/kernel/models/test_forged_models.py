@@ -154,6 +154,14 @@ def test_a_recursion_defines_each_term_and_keeps_it_in_range(kind, formula, refu
     refused(problem, read_model(problem, {"a": f"k -> {formula}"}), refusal)
 
 
+@pytest.mark.parametrize(
+    ("claim", "formula"), [("f(1) <= 0", "x -> x"), ("f(1, 1) <= 0", "x, y -> sin(x)*y")]
+)
+def test_a_bounded_function_is_bounded_in_each_argument(claim, formula):
+    problem = read_problem(claim, {"f": "bounded function"})
+    refused(problem, read_model(problem, {"f": formula}), UNPROVED)
+
+
 def test_a_gradient_must_exist():
     problem = read_problem("f'(0) = 7", {"f": "function"})
     refused(problem, read_model(problem, {"f": "x -> abs(x)"}), FAILS)

@@ -64,6 +64,17 @@ FALSE = [
         kinds("w T eta", v="sequence of vectors"),
         ["w_{t + 1} = w_t - eta*v_t for all t >= 1"],
     ),
+    (
+        "b_n <= 1",
+        kinds("n", b="sequence", h="sequence in [0, 1]"),
+        ["b_1 = 0", "b_{k + 1} = b_k + h_k^2*h_{k - 1} for all k >= 1"],
+    ),
+    ("integral(p(t)^2, t, 0, 1) <= 1", {"p": "continuous function"}, ["integral(p(t), t, 0, 1) = 1"]),
+    (
+        "inf(sup(f(s, t), s in [0, 1]), t in [0, 1]) <= sup(inf(f(s, t), t in [0, 1]), s in [0, 1])",
+        {"f": "bounded function"},
+        [],
+    ),
     ("sum(a_k^2, k, 1, n) <= 1/n", kinds("a n"), ["sum(a_k, k, 1, n) = 1"]),
     ("sum(a_k^2, k, 1, oo) <= sum(a_k, k, 1, oo)", kinds("a"), []),
     ("sum(1/sqrt(t), t, 1, T) <= 1.9*sqrt(T)", kinds("T"), []),
