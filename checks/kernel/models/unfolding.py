@@ -57,7 +57,7 @@ class Unfolding:
         self._known: dict[tuple[Any, ...], Any] = {}
 
     def value(self, term: Expr, around: Environment = ()) -> Any:
-        if term.op == "num" or is_infinite(term):
+        if term.op == "num":
             return term
         if term.op == "bound":
             return around[int(term.number)]
@@ -82,7 +82,8 @@ class Unfolding:
             case "finite" if term.args[0].op == "integral":
                 return self._converges(term.args[0], around)
         require(op not in ("finite", "defined"), f"{op} is not computed in a model")
-        args = [self.value(arg, around) for arg in term.args]
+        has_ends = op in ("range", "lebesgue")
+        args = [arg if has_ends and is_infinite(arg) else self.value(arg, around) for arg in term.args]
         if (needed := _requirement(term)) is not None:
             scope.defined_if(self.value(needed, tuple(args)), term)
         if is_scalar(term) and all(isinstance(arg, Expr) for arg in args):

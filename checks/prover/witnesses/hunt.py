@@ -35,7 +35,7 @@ class Found(NamedTuple):
 
 class Hunt:
     def __init__(self, problem: Problem, seed: int) -> None:
-        self.problem, self._features, self._drawn = problem, Features(problem), 0
+        self.problem, self.features, self._drawn = problem, Features(problem), 0
         self._rng, self._normal = random.Random(seed), np.random.default_rng(abs(seed))
         self.examples: list[Found] = []
         """Of each family, the first models that seemed to meet the hypotheses."""
@@ -46,16 +46,16 @@ class Hunt:
         """A model of one more family in which the claim seems to fail."""
         tally(1)
         self._drawn += 1
-        family = Draw(self._features, self._rng, level, plainest=self._drawn == 1).drawn()
+        family = Draw(self.features, self._rng, level, plainest=self._drawn == 1).drawn()
         fit(self.problem, family, self._rng)
         return self._descend(
-            Batch(self.problem, family, 3 if self._features.grids < 2 else 1), _GENERATIONS[level]
+            Batch(self.problem, family, 3 if self.features.grids < 2 else 1), _GENERATIONS[level]
         )
 
     def _descend(self, batch: Batch, generations: int) -> Found | None:
         """An evolution strategy, which first meets the hypotheses and then lowers the claim's margin."""
         normal, size = self._normal, len(batch.family.parameters)
-        count = (96, 48, 12)[min(max(self._features.grids, batch.family.longest > 20), 2)] if size else 1
+        count = (96, 48, 12)[min(max(self.features.grids, batch.family.longest > 20), 2)] if size else 1
         places = normal.normal(size=(count, size)) * normal.choice((0.6, 1, 1, 2), (count, 1))
         grains, best, stale = np.sort(normal.choice((0, 0, 0.5, 1), count))[::-1], np.inf, 0
         for _ in range(generations + 1):
@@ -84,7 +84,7 @@ class Hunt:
         along = (places[better] - places[worse]) * np.exp(normal.uniform(-1, 1.3, (count, 1)))
         moves = np.where(normal.random((count, 1)) < 0.35, along, moves)
         parents, stays = np.arange(count) % _ELITE, np.arange(count) < _ELITE
-        moves[stays], reach = 0, 3.5 if self._features.grids else 6.5  # a grid sees no further
+        moves[stays], reach = 0, 3.5 if self.features.grids else 6.5  # a grid sees no further
         return (places[parents] + moves).clip(-reach, reach), grains[parents] * (
             stays | (normal.random(count) < 0.3)
         )

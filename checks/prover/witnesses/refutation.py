@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from ..reduction.search import Reduction
 from .confirmation import confirmed, exact_model
 from .hunt import Found, Hunt
 from .samples import Samples
+
+_SHORT = 20
 
 
 class Refutation:
@@ -43,14 +46,27 @@ class Refutation:
             yield from self._confirmed(lambda: point, status, 3000)
 
     def counterexamples(self, level: int, work: float) -> Iterator[Certificate]:
-        """From families of shapes up to a level, for about so much work."""
-        end = self._state.work + work
+        """From families of shapes up to a level, for about so much work.
+
+        A long counterexample waits until the work is done, in case there is a shorter one.
+        """
+        end, long = self._state.work + work, []
         while self._state.work < end:
             budget, found = Budget(max(work / 4, 40)), None
             with suppress(Exhausted, *GIVES_UP), budget.charged(), np.errstate(all="ignore"):
                 found = self._hunt.counterexample(level)
             self._state.work += budget.work
-            yield from self._rounded(found, REFUTED, 700) if found else ()
+            for certificate in self._rounded(found, REFUTED, 700) if found else ():
+                if self._length(certificate) <= _SHORT or self._hunt.features.is_explicit:
+                    yield certificate
+                else:
+                    end = end if long else self._state.work + 600
+                    long.append(certificate)
+        yield from sorted(long, key=self._length)
+
+    def _length(self, certificate: Certificate) -> Fraction:
+        point = certificate.point or {}
+        return max((abs(point[name].number) for name in self.problem.integers), default=Fraction(0))
 
     def undefined(self) -> Iterator[Certificate]:
         """From a few of the models that the hunt has met since it was last asked."""

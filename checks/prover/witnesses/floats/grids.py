@@ -121,7 +121,7 @@ def quadrature(floats: Floats, a: Any, b: Any) -> tuple[Any, Any]:
     s, rate = along(floats, np.pi / 2 * np.sinh(t)), along(floats, np.pi / 2 * np.cosh(t) * step)
     if np.isfinite(a).any() and np.isfinite(b).any():
         return a + (b - a) / (1 + np.exp(-2 * s)), (b - a) * rate / (2 * np.cosh(s) ** 2)
-    way = np.sign(np.nanmean(b - a))
+    way = np.sign(np.nansum(b - a))
     if np.isinf(a).all() and np.isinf(b).all():
         return np.sinh(s), way * rate * np.cosh(s)
     return (a + way * np.exp(s) if np.isfinite(a).any() else b - way * np.exp(s)), way * rate * np.exp(s)

@@ -12,7 +12,7 @@ from lemmata.checks.prover.witnesses.refutation import Refutation
 from lemmata.checks.prover.witnesses.text.reading import read_model
 from lemmata.theory.notation import read_expression
 from lemmata.theory.terms.rationals import rational_value
-from lemmata.theory.terms.tree import num, var
+from lemmata.theory.terms.tree import INFINITY, num, var
 
 FAILS, UNPROVED = "the model fails a condition", "the goal is not evident"
 HALVES, QUARTERS = ["1/2"] * 2, ["1/4"] * 4
@@ -222,6 +222,7 @@ def test_a_copy_cannot_be_mistaken_for_the_first_term(claim, given):
         ({"y": num(1)}, "a value of its sort"),
         ({"c": var("c")}, "is not constant"),
         ({"c": num(1) / 0}, "is undefined"),
+        ({"c": -INFINITY}, "oo"),
         ({"dim": num(0)}, "must be from 1"),
         ({"dim": num(1)}, "is undefined"),
         ({OUTCOMES: num(2)}, "a value of its sort"),
@@ -231,7 +232,7 @@ def test_each_entry_is_a_value_of_its_sort(change, refusal):
     problem = read_problem("norm(x) <= c", {"x": "vector", "c": "reals"})
     point = read_model(problem, {"x": [3, 4], "c": 1})
     forged(problem, point)
-    with pytest.raises(Rejected, match=refusal):
+    with pytest.raises(ArithmeticError, match=refusal):
         forged(problem, point | change)
 
 
