@@ -26,7 +26,7 @@ def has_order(problem: Problem) -> bool:
 
 
 def large_variables(problem: Problem, link: Expr) -> list[str]:
-    """Those that O(.) takes to be large: no domain ends them, no number bounds them, no equation fixes them."""
+    """Those that O(.) takes to be large: no domain ends them, no number bounds them, and none is fixed."""
     ends = (each.args[:: 1 if each.op[0] == "l" else -1] for each in problem.given if each.op in INEQUALITIES)
     kept = {small.name for small, large in ends if small.op == "var" and not large.variables}
     for sides in (each.args for each in problem.given if each.op == "eq"):

@@ -25,7 +25,7 @@ from .paths import Ratio, paths, rates, tidied
 _ESTIMATES = 400_000  # nodes, in the search for a path and again in that for a constant
 _PATHS, _RATES = 3, 3
 # Of the usual budget, for each guess. The first constant is only tried because it is small.
-_CONSTANT_SHARES, _PATH_SHARES = (0.06, 0.45, 0.3), (0.3, 0.4, 0.2)
+_CONSTANT_SHARES, _PATH_SHARES = (0.06, 0.6, 0.25), (0.9, 0.2, 0.1)
 
 
 def decide_growth(problem: Problem, decide: Callable[..., Verdict], seed: int, share: float) -> Verdict:

@@ -17,9 +17,9 @@ def with_the_constants(problem: Problem, step: Step) -> tuple[str, int | Fractio
     line = "with " + ", and then ".join(f"C = {show(problem, each)}" for each in constants)
     if threshold and large:
         line += f", where {', '.join(large)} >= {show(problem, threshold[0])}"
-    if len(constants) > 1 or constants[0].op != "num":
-        return line, None if len(constants) > 1 else show(problem, constants[0])
-    return line, int(value) if (value := constants[0].number).denominator == 1 else value
+    if len(orders) > 1 or (first := step.terms[0]).op != "num":
+        return line, None if len(orders) > 1 else show(problem, step.terms[0])
+    return line, int(first.number) if first.number.denominator == 1 else first.number
 
 
 def on_the_path(problem: Problem, step: Step) -> tuple[list[str], dict[str, str]]:

@@ -146,6 +146,6 @@ def second_moments(scene: Scene) -> Iterator[Candidate]:
         for average in (each for each in scene.averages() if each.measure == total.args[0]):
             for atom in sorted(average.scene.atoms):
                 word = word_of(average.scene.context, atom.expr) if atom.expr.op == "inner" else None
-                middle = word and term_of(word[1:-1], total.sort)
+                middle = term_of(word[1:-1], total.sort) if word else None
                 if middle and middle.sort == total.sort and average.x.name not in middle.variables:
                     yield applying("linear_map", call("trace", middle * total), total, cost=0.4)

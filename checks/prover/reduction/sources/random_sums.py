@@ -13,14 +13,14 @@ from .....theory.terms.binders import (
     value_at,
 )
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import Expr, call, num
+from .....theory.terms.tree import Expr, call, joined, num
 from ....kernel.normal_form.polynomials import Atom
 from ....kernel.normal_form.structure import Linear, as_term
 from ...solving import collect
 from ..derivation import Candidate, applying
 from ..information import has_independence
 from ..scene import Average, Scene
-from ..shapes import structured_nodes, written
+from ..shapes import is_indicator, structured_nodes, written
 from .conditioning import is_conditional
 from .independence import expectations, mean_of
 
@@ -76,20 +76,17 @@ def _second_moment(average: Average, exists: Expr, base: Expr) -> Iterator[Candi
 
 def _factors(average: Average, body: Expr) -> tuple[Expr, Expr] | None:
     """The factors of a product, of an intersection, or of an exponential, and their range."""
-    shape, whole = (lambda term: term), body
-    if body.op == "piecewise" and body == indicator(body.args[0]) and body.args[0].op == "forall":
-        shape, whole = indicator, body.args[0]
-    elif body.op == "exp" and (found := random_sum(average, body.args[0])):
-        scale, whole, rest = found
-        count = region(whole).args[1] - region(whole).args[0] + 1
-
-        def shape(term: Expr) -> Expr:
-            return call("exp", scale * term if rest == num(0) else scale * term + rest / count)
-    elif body.op != "product":
+    found = random_sum(average, body.args[0]) if body.op == "exp" else None
+    whole = found[1] if found else body.args[0] if is_indicator(body) else body
+    if (not found and whole.op not in ("product", "forall")) or not is_finite_range(where := region(whole)):
         return None
     k = average.scene.new_variable(whole.args[1])
-    factors = bind(k, bind(average.x, shape(value_at(whole.args[1], k))))
-    return (factors, region(whole)) if is_finite_range(region(whole)) else None
+    factor = value_at(whole.args[1], k)
+    if found:
+        scale, _, rest = found
+        share = [] if rest == num(0) else [rest / (where.args[1] - where.args[0] + 1)]
+        factor = call("exp", joined("add", [scale * factor, *share]))
+    return bind(k, bind(average.x, indicator(factor) if factor.is_formula else factor)), where
 
 
 def _supermartingales(scene: Scene, exists: Expr, factors: Expr, where: Expr) -> Iterator[Candidate]:
