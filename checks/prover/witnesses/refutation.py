@@ -10,11 +10,11 @@ import numpy as np
 
 from ...kernel.budget import Budget, Exhausted
 from ...kernel.checker import PROVED, REFUTED, UNDEFINED, Certificate
-from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Point, Problem
 from ..attempt import SearchState
 from ..reduction.search import Reduction
 from .confirmation import confirmed, exact_model
+from .floats.evaluation import MISFITS
 from .hunt import Found, Hunt
 from .samples import Samples
 
@@ -53,7 +53,7 @@ class Refutation:
         end, long = self._state.work + work, []
         while self._state.work < end:
             budget, found = Budget(max(work / 4, 40)), None
-            with suppress(Exhausted, *GIVES_UP), budget.charged(), np.errstate(all="ignore"):
+            with suppress(Exhausted, *MISFITS), budget.charged(), np.errstate(all="ignore"):
                 found = self._hunt.counterexample(level)
             self._state.work += budget.work
             for certificate in self._rounded(found, REFUTED, 700) if found else ():
@@ -93,7 +93,7 @@ class Refutation:
         self, model: Callable[[], Point | None], status: str, work: float
     ) -> Iterator[Certificate]:
         certificate, self._state.limit = None, self._state.work + work
-        with suppress(Exhausted, *GIVES_UP), self._state.charged():
+        with suppress(Exhausted, *MISFITS), self._state.charged():
             if (point := model()) is not None and (status, point) not in self._tried:
                 self._tried.append((status, point))
                 certificate = confirmed(self.problem, point, status, self._prover)

@@ -10,11 +10,10 @@ import numpy as np
 
 from ....theory.terms.binders import BINDERS, is_finite_range
 from ....theory.terms.sorts import NUMBER, OUTCOME
-from ....theory.terms.tree import Expr
+from ....theory.terms.tree import TRUE, Expr
 from ...kernel.goals import Goal
-from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Problem
-from .floats.evaluation import Floats
+from .floats.evaluation import MISFITS, Floats
 from .hunt import Found
 
 _ROWS, _CLEARLY = 32, 1e-3
@@ -38,7 +37,7 @@ class Samples:
             return False
         for floats, count in self._batches:
             failures, before, floats.tolerance = 0, floats.work, 1e-7
-            with suppress(*GIVES_UP), np.errstate(all="ignore"):
+            with suppress(*MISFITS), np.errstate(all="ignore"):
                 failures = _failures(floats, count, goal)
             self._allowance += _REWARD * (failures > 1) - (floats.work - before)
             floats.tally()
@@ -59,6 +58,17 @@ def _is_on_a_grid(node: Expr) -> bool:
     return node.op == "forall" and node.args[0].op != "range" and node.args[1].sort.parts[0] != OUTCOME
 
 
+def _closure(claim: Expr) -> Expr:
+    """A weaker claim, which holds at ties. Floats cannot tell a tie from a small margin."""
+    if claim.op in ("and", "or"):
+        return claim.with_args([*map(_closure, claim.args)])
+    if claim.op in ("forall", "lambda"):
+        return claim.with_args([claim.args[0], _closure(claim.args[1])])
+    if claim.op in ("lt", "gt"):
+        return Expr(claim.op[0] + "e", *claim.args)
+    return TRUE if claim.op in ("ne", "not", "definite") else claim
+
+
 def _failures(floats: Floats, count: int, goal: Goal) -> int:
     def margin(formula: Expr) -> Any:
         for x in formula.nodes(under_binders=True) if not formula.variables <= floats.terms.keys() else ():
@@ -67,7 +77,7 @@ def _failures(floats: Floats, count: int, goal: Goal) -> int:
         floats.depth, floats.grids, floats.width = 0, 0, count
         return floats.value(formula)
 
-    failing = np.broadcast_to(margin(goal.claim) < -_CLEARLY, count)
+    failing = np.broadcast_to(margin(_closure(goal.claim)) < -_CLEARLY, count)
     for name in sorted(goal.context.integers & goal.claim.variables - floats.terms.keys()):
         failing = failing & (floats.values[name] % 1 == 0)
     for fact in reversed(goal.context.facts):

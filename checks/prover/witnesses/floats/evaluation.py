@@ -22,8 +22,11 @@ from .....theory.terms.sorts import ADJECTIVES, NUMBER, Sort
 from .....theory.terms.tree import COMPARISONS, Expr
 from ....kernel import budget
 from ....kernel.models.values import NUMBERING, OUTCOMES, WEIGHTS
+from ....kernel.normal_form.polynomials import GIVES_UP
 from . import adjectives, binders, matrices, probability
 
+MISFITS = (*GIVES_UP, ValueError, TypeError, LookupError, AttributeError)
+"""What a term may raise that does not fit into arrays. That must cost only a suggestion."""
 _STEP = 2.0**-14  # of a difference quotient
 _LONGEST_RECURSION = 450
 

@@ -243,6 +243,9 @@ def test_samples_tell_a_false_goal_from_a_true_one():
     samples, scope = models.samples(), Scope(problem.over)
     assert samples.looks_false(goal.towards(read_formula("norm(x + y) <= 1", scope)))
     assert not samples.looks_false(goal.towards(read_formula("inner(x, y) <= 1", scope)))
+    assert not samples.looks_false(
+        goal.towards(read_formula("for all k >= 1: exp(-900*k - norm(x)) > 0", scope))
+    )
     narrower = goal.given(read_formula("inner(x, y) <= -1/2", scope))
     assert not samples.looks_false(narrower.towards(read_formula("norm(x + y) <= 1", scope)))
 
