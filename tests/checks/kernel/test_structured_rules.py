@@ -222,3 +222,11 @@ def test_an_index_is_not_a_variable_of_a_claim_that_is_known_to_be_defined():
 def test_vectors_are_equal_where_their_squared_distance_is_nought():
     _, (goal,) = premises(Goal(Context(), eq(u, 2 * u)), step("generalize"))
     assert [goal.given(eq(var("v1"), square)).is_evident for square in (0, 1)] == [True, False]
+
+
+def test_a_fact_is_true_however_its_parts_are_written():
+    def facts(twice):
+        return forall(t, gt(twice(t), x)), finite(summation(k, 1, INFINITY, value_at(a, twice(k))))
+
+    context = Context().assume(*facts(lambda z: z + z))
+    assert [*map(context.truth, facts(lambda z: 2 * z))] == [True, True]
