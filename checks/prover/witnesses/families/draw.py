@@ -55,7 +55,12 @@ class Draw:
         self._turns = itertools.count()
         for label in features.dimensions:
             least = getattr(features.problem.over.get(label), "lo", None) or ONE
-            size = 1 if plainest else rng.choice(_DIMENSIONS[level])
+            counts_coordinates = level > 0 and "dimension" in features.ops and rng.random() < 0.5
+            size = (
+                1
+                if plainest
+                else rng.choice(_DIMENSIONS[-1][3:] if counts_coordinates else _DIMENSIONS[level])
+            )
             size = min(size, 4) if any(sort.name == "matrix" for sort in features.entries.values()) else size
             self.family.point[label] = num(max(size, features.least_dimension, int(least.number)))
         self._dice = self._space(is_long) if WEIGHTS in features.entries else Dice(Family(), [])
