@@ -39,6 +39,8 @@ class Column:
     """A coefficient and an integral, if the form is their product less its formal expansion."""
     constant: Poly = ZERO
     """The multiple of the average's mass that is in the form."""
+    pointwise: Column | None = None
+    """The column at a point of which this is the average."""
     factor: Poly = ONE
     """By what all of that has been multiplied."""
     given: Expr | None = None
@@ -185,4 +187,6 @@ def _averaged(
     yield from (column for _, column in (*first, *links([column.poly for column in pointwise])))
     for column in pointwise:
         poly, constant = formal(column.poly)
-        yield Column(poly, column.is_equation, column.cost + 0.1, average=average, constant=constant)
+        yield Column(
+            poly, column.is_equation, column.cost + 0.1, average=average, constant=constant, pointwise=column
+        )

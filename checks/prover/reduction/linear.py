@@ -11,10 +11,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ....theory.terms.tree import TRUE, Expr
-from ...kernel.goals import Goal
+from ...kernel.goals import Goal, Step
 from ...kernel.normal_form.polynomials import HALF, ONE, ZERO, Atom, Monomial, Poly, canonical, total
 from .columns import Column, columns_of, margin, rows_of
-from .derivation import Candidate, Derivation, Proof, applying
+from .derivation import Derivation, Proof, applying, conclusion_of, theorem
 from .elimination import is_zero, solve
 from .programs import least_cost
 from .scene import Average, Scene
@@ -212,6 +212,23 @@ def _average(derivation: Derivation, average: Average, parts: Weighted) -> Expr 
     terms.insert(0, written(ZERO if is_zero(constant) else constant))
     if given := next((column.given for _, column in parts if column.given), None):
         name, terms = "tower" if name == "average" else "tower_equality", [given, *terms]
-    candidate = Candidate(TRUE).then(name, *terms)
-    derivation.derive(candidate)
-    return candidate.formula
+    step, prover = theorem(name, *terms), derivation.prover
+    known = [(weight, column.pointwise) for weight, column in parts if column.pointwise]
+
+    def at_a_point(goal: Goal) -> Proof:
+        """By the combination that was found. Failing that, by a new search."""
+
+        def replayed() -> Proof:
+            inner = Derivation(prover, goal, derivation.depth)
+            inner.apply(Step("fix", (average.x,))).apply(Step("note"))
+            for candidate in dict.fromkeys(column.candidate for _, column in known if column.candidate):
+                inner.derive(candidate)
+            return _concluded(inner, known)
+
+        return (None if given else prover.within(prover.state.share(0.6), replayed)) or derivation.proved(
+            goal
+        )
+
+    if not derivation.knows(conclusion_of(step)):
+        derivation.apply(step, by=at_a_point)
+    return conclusion_of(step)

@@ -10,6 +10,7 @@ from ....theory.terms.tree import COMPARISONS, Expr, call
 from ...kernel.generalization import generalized
 from ...kernel.goals import Goal, Step
 from ...kernel.normal_form.polynomials import canonical
+from ..solving import collect
 from .columns import margin, rows_of
 from .derivation import Candidate, Derivation, Proof, applying
 from .scene import Scene
@@ -48,12 +49,16 @@ def eliminated(derivation: Derivation, scene: Scene) -> Proof | None:
     """Take from the claim a multiple of a hypothesis, if that leaves fewer unknowns. So goes an induction."""
     claim, context = derivation.goal.claim, scene.context
     target = margin(context, claim)
-    rows, atoms = rows_of(target), set(unknowns_in(target))
+    atoms = set(unknowns_in(target))
     for each in reversed([each for each in scene.comparisons if not each.steps and each.cost < 1]):
         known = margin(context, each.formula)
         for row, c in rows_of(known).items() if each.formula.op in INEQUALITIES else ():
-            if row in rows and len(row) == 1 and row[0][0].op == "term":
-                weight = canonical(rows[row] * context.power(c, -1))
+            if (
+                len(row) == 1
+                and row[0][0].op == "term"
+                and row in (ours := collect(target, row[0][0].__eq__))
+            ):
+                weight = canonical(ours[row] * context.power(c, -1))
                 rest = canonical(target - weight * known)
                 if set(unknowns_in(rest)) < atoms and not context.signs(weight) & NEGATIVE:
                     derivation.have(at_least_zero(scene.as_written(rest), claim.op in ("lt", "gt")))

@@ -145,6 +145,7 @@ TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
     alike.denominators,
     means.radicands,
     means.means,
+    means.deviations,
     alike.factors,
     induction.induction,
     vectors.squaring,

@@ -146,13 +146,17 @@ def instances(scene: Scene) -> Iterator[Candidate]:
         found = list(itertools.islice(instances_of(scene, fact), 40))
         if found and not (scene.state.effort and scene.round > 1 and scene.outer is None):
             present = {key for term in scene.terms for key in _points(scene.context, term)}
-            novelty = [len(_points(scene.context, each.formula) - present) for each in found]
-            fewest = min(*novelty, 1 + 9 * scene.state.effort)
-            found = [each for each, count in zip(found, novelty, strict=True) if count == fewest]
+            indices = {key for _, key in present}
+            new = [_points(scene.context, each.formula) - present for each in found]
+            novelty = [(len({key for _, key in points} - indices), len(points)) for points in new]
+            is_near = scene.state.effort or not min(novelty)[0] or min(novelty)[1] < 2
+            found = [
+                each for each, count in zip(found, novelty, strict=True) if is_near and count == min(novelty)
+            ]
         yield from found
 
 
-def _points(context: Context, term: Expr) -> set[object]:
+def _points(context: Context, term: Expr) -> set[tuple[object, object]]:
     return {(place, key_of(context, arg)) for place, arg in _arguments(term) if arg.sort != OUTCOME}
 
 

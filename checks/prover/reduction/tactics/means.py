@@ -13,13 +13,13 @@ from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call, joined, num
 from ....kernel.derivatives import derivative
 from ....kernel.goals import Step
-from ....kernel.normal_form.polynomials import GIVES_UP, Poly
+from ....kernel.normal_form.polynomials import GIVES_UP, ONE, Poly
 from ....kernel.theorems.forms import with_body
 from ...solving import roots
 from ..columns import margin
 from ..derivation import Attempt, Derivation, Proof, theorem
 from ..scene import Average, Scene
-from ..shapes import as_variables, form_with_cases, unknowns_in
+from ..shapes import as_variables, form_with_cases, slope_signs, unknowns_in
 from .pointwise import slopes_of
 
 
@@ -59,6 +59,29 @@ def radicands(scene: Scene, claim: Expr) -> Iterator[Attempt]:
                     )
                     if sense < 0:
                         yield lambda derivation, formula=formula: derivation.have(formula).finish(0)
+
+
+def deviations(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """In the place of a root mean square that bounds something, put the mean size, which is less."""
+    for average in scene.averages() if claim.op in INEQUALITIES else ():
+        for root in (
+            node for node in claim.nodes() if node.op == "sqrt" and node.args[0] in average.integrals
+        ):
+            square, body = root.args[0], average.body(root.args[0])
+            if (
+                average.mass == ONE
+                and body.op == "pow"
+                and body.args[1] == num(2)
+                and slope_signs(scene.context, claim, root) == POSITIVE
+            ):
+                size = with_body(square, average.x, abs(body.args[0]))
+                if size not in claim.nodes():
+                    yield partial(_through, call("le", size, root), claim.replace({root: size}))
+
+
+def _through(smaller: Expr, stronger: Expr, derivation: Derivation) -> Proof:
+    by = partial(derivation.proved, depth=derivation.depth + 1)
+    return derivation.apply(Step("have", (stronger,)), by=by).have(smaller).finish(0)
 
 
 def _averaging(step: Step, derivation: Derivation) -> Proof:

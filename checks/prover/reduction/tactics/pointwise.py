@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from .....theory.terms.logic import INEQUALITIES, NEGATIVE, POSITIVE
@@ -11,7 +12,7 @@ from .....theory.terms.tree import Expr, num
 from ....kernel.derivatives import derivative
 from ....kernel.goals import Step
 from ....kernel.normal_form.context import Context
-from ....kernel.normal_form.polynomials import ONE, ZERO, Poly, canonical, total
+from ....kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO, Poly, canonical, total
 from ....kernel.theorems.forms import pairing
 from ..columns import margin, rows_of
 from ..derivation import Attempt, Candidate, Derivation, Proof, conclusion_of, theorem
@@ -101,14 +102,27 @@ def slopes_of(scene: Scene, average: Average, target: Poly) -> list[tuple[Poly, 
     moving = list(dict.fromkeys(atoms))
     poly, names = as_variables(context, scene.taken, target, moving)
     back = {name: atom.expr for name, atom in zip(names, moving, strict=True)}
-    partials = {back[x]: context.form(derivative(context, poly, x.name).expr.replace(back)) for x in names}
-    return [(partials[atom.expr], *pair) for atom, pair in zip(atoms, pairs, strict=True)]
+    partials = {}
+    for x in names:
+        with suppress(*GIVES_UP):  # one that is inside abs or max is held fixed
+            partials[back[x]] = context.form(derivative(context, poly, x.name).expr.replace(back))
+    return [
+        (partials[atom.expr], *pair) for atom, pair in zip(atoms, pairs, strict=True) if atom.expr in partials
+    ]
 
 
 def _tangents(scene: Scene, average: Average, target: Poly, relation: str) -> Iterator[Step]:
+    slopes = slopes_of(scene, average, target)
+    # A mean that the other bodies mention may be held fixed.
+    inside = {node for _, _, each in slopes for node in average.body(each).nodes()}
+    for chosen in dict.fromkeys((tuple(slopes), tuple(each for each in slopes if each[2] not in inside))):
+        yield from _tangent(scene, average, target, relation, chosen) if chosen else ()
+
+
+def _tangent(
+    scene: Scene, average: Average, target: Poly, relation: str, slopes: Sequence[tuple[Poly, Expr, Expr]]
+) -> Iterator[Step]:
     context = scene.context
-    if not (slopes := slopes_of(scene, average, target)):
-        return
     rest = canonical(target - total(slope * context.form(pairing(c, each)) for slope, c, each in slopes))
     terms = [term for slope, c, each in slopes for term in (scene.as_written(slope) * c, each)]
     name = "linearity" if relation == "eq" else "strict_average" if relation in ("lt", "gt") else "average"

@@ -65,13 +65,14 @@ def squaring(scene: Scene, claim: Expr) -> Iterator[Attempt]:
 
 
 def roots_of_squares(scene: Scene, claim: Expr) -> Iterator[Attempt]:
-    """Bound the norm of a sum in the place of its square, so that the triangle inequality applies."""
+    """Bound a norm in the place of its square, so that the triangle inequality applies."""
     if claim.op == "le" and not has_structure(bound := claim.args[1]):
         size = (
             claim.args[0].args[0] if claim.args[0].op == "pow" and claim.args[0].args[1] == num(2) else claim
         )
-        if size.op == "norm" and any(node.op == "integral" for node in size.nodes()):
-            yield lambda derivation: derivation.have(call("le", size, call("sqrt", bound))).finish(0)
+        if size.op == "norm" and any(node.op in ("integral", "apply") for node in size.nodes()):
+            root = call("le", size, scene.context.form(call("sqrt", bound)).expr)
+            yield lambda derivation: derivation.have(root).finish(0)
 
 
 def _squared(small: Expr, large: Expr, derivation: Derivation) -> Proof:
