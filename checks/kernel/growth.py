@@ -41,6 +41,12 @@ def large_variables(problem: Problem, link: Expr) -> list[str]:
     ]
 
 
+def large_on_a_path(problem: Problem, link: Expr) -> list[str]:
+    """If equations leave none to be large, as n = 1/eps does, those that they fix may be the ones meant."""
+    others = tuple(each for each in problem.given if each.op != "eq" or len(each.variables) < 2)
+    return large_variables(problem, link) or large_variables(replace(problem, given=others), link)
+
+
 def signed(link: Expr) -> list[Expr]:
     """An order of growth, and what it says of each sign if it bounds an absolute value."""
     left, right = link.args
@@ -93,7 +99,7 @@ def whatever_the_constant(problem: Problem) -> Problem:
     parts = [
         signs(*link.args) if link.op in ORDERS else link
         for link in links(problem.claim)
-        if not large_variables(problem, link)
+        if not large_on_a_path(problem, link)
     ]
     return replace(problem, claim=joined("and", parts, TRUE), constant_depends_on=())
 
@@ -124,7 +130,7 @@ def on_path(problem: Problem, *terms: Expr) -> Problem:
         return _constantly(problem.at(problem.unfolded(term), numbers), {x: path[x.name] for x in sequences})
 
     left, right = map(moved, link.args)
-    large = (path[name] for name in large_variables(problem, link))
+    large = (path[name] for name in large_on_a_path(problem, link))
     parts = [
         *(call("eq", value, value) for value in values if value.args),
         *(is_whole(path[name]) for name in sorted(problem.integers)),

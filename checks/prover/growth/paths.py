@@ -14,7 +14,7 @@ from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
 from ....theory.terms.sorts import NUMBER, sequence
 from ....theory.terms.tree import Expr, call, num, var
-from ...kernel.growth import large_variables
+from ...kernel.growth import large_on_a_path
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Point, Problem
@@ -86,7 +86,7 @@ def paths(ratio: Ratio, *, free: bool = False) -> Iterator[Point]:
     domains = {name: _domain(where) for name, where in problem.over.items()}
     if None in domains.values():
         return
-    large, fixed = large_variables(problem, ratio.link), () if free else problem.constant_depends_on
+    large, fixed = large_on_a_path(problem, ratio.link), () if free else problem.constant_depends_on
     options = [
         [*_moves(domain, t, name in large, name in fixed), *_to_the_edge(ratio, name, domain)]
         for name, domain in domains.items()
@@ -208,7 +208,7 @@ def rates(ratio: Ratio, path: Point) -> Iterator[tuple[Expr, int]]:
     power = Fraction(slope + 0.01).limit_denominator(12) if slope < 1 else Fraction(1)
     shapes = [t] if power >= 1 else [call("sqrt", t) if power * 2 == 1 else t**power] if power > 0 else []
     found = False
-    large = [var(name) for name in large_variables(ratio.problem, ratio.link)]
+    large = [var(name) for name in large_on_a_path(ratio.problem, ratio.link)]
     for shape in (*shapes, log, call("sqrt", log), call("log", log), call("sqrt", call("log", log))):
         room = {}
         for x, value in logs.items():

@@ -1,4 +1,4 @@
-"""What is taken to exist, and what is not."""
+"""What a claim is taken to mean: which terms exist, and which variables are large."""
 
 import pytest
 from lemmata.checks import Status, prove
@@ -27,3 +27,9 @@ def test_a_bound_number_with_the_name_of_a_sequence_is_no_unknown(counted_time):
 )
 def test_a_term_needs_a_value_only_on_the_event_that_is_given(claim, status):
     assert prove(claim, {"X": "random variable in [0, 1]"}, ["P(X > 0) > 0", "P(X < 1) > 0"]).status is status
+
+
+def test_a_variable_that_an_equation_makes_large_is_not_refuted_at_its_start():
+    over, given = {"n": "[1, oo)", "eps": "(0, 1]"}, ["n = 1/eps"]
+    assert prove("1 = O(log(n))", over, given).status is not Status.REFUTED
+    assert prove("n = O(log(n))", over, given).status is Status.REFUTED
