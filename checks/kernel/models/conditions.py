@@ -55,30 +55,27 @@ def recursions(point: Point) -> list[str]:
     return [name for name, value in point.items() if value.variables - {NUMBERING.name}]
 
 
+def _well_formed(problem: Problem, point: Point) -> dict[str, Sort]:
+    """The sorts of the entries, if the model has just those that it should, and they are constant."""
+    wanted = entries(problem) | ({COPIES: NUMBER} if COPIES in point else {})
+    sorts = {name: written_sort(sort) for name, sort in wanted.items()}
+    require({name: x.sort for name, x in point.items()} == sorts, "each unknown needs a value of its sort")
+    reserved = {NUMBERING.name, OUTCOMES, WEIGHTS, COPIES}
+    require(reserved.isdisjoint((*problem.over, *problem.definitions)), "a name is reserved")
+    require(NUMBERING.name not in wanted and problem.definitions.keys().isdisjoint(wanted), "a name is taken")
+    for name, value in point.items():
+        allowed = {NUMBERING.name, *(wanted if wanted[name].name == "sequence" else ())}
+        require(value.variables <= allowed and not value.loose, f"the value of {name} is not constant")
+    if COPIES in point:  # what is unfolded apart from the formulas must not reach the copies
+        terms = [as_set(kind.on) for kind in problem.over.values() if isinstance(kind, Kind) and kind.on]
+        used = {name for term in (*terms, *(point[x] for x in recursions(point))) for name in term.variables}
+        require(all(name in wanted and not is_random(wanted[name]) for name in used), "a value uses copies")
+    return wanted
+
+
 def admitted(problem: Problem, point: Point, choose: Choice) -> Unfolding:
     """The model, with the needs under which its values are what they should be."""
-    wanted = entries(problem) | ({COPIES: NUMBER} if COPIES in point else {})
-    require(
-        {name: value.sort for name, value in point.items()}
-        == {name: written_sort(sort) for name, sort in wanted.items()},
-        "the model must give each unknown a value of its sort",
-    )
-    require(NUMBERING.name not in (*wanted, *problem.definitions), "a name is reserved")
-    require(problem.over.keys().isdisjoint((OUTCOMES, WEIGHTS, COPIES)), "a name is reserved")
-    require(problem.definitions.keys().isdisjoint(wanted), "a name is reserved")
-    recursive = recursions(point)
-    for name, value in point.items():
-        is_closed = value.variables <= {NUMBERING.name, *wanted} and not value.loose
-        require(
-            is_closed and (name not in recursive or wanted[name].name == "sequence"),
-            f"the value of {name} is not constant",
-        )
-    if COPIES in point:  # what is unfolded apart from the formulas must not reach the copies
-        intervals = [as_set(kind.on) for kind in problem.over.values() if isinstance(kind, Kind) and kind.on]
-        used = frozenset().union(
-            *(term.variables for term in (*intervals, *map(point.__getitem__, recursive)))
-        )
-        require(all(name in wanted and not is_random(wanted[name]) for name in used), "a value uses copies")
+    wanted, recursive = _well_formed(problem, point), recursions(point)
     scope = Scope({*wanted, *problem.definitions}, choose)
     scope.is_explicit = not any(sort.parts for sort in wanted.values())
     try:

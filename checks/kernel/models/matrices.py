@@ -77,7 +77,8 @@ def _is_diagonal(a: Matrix) -> bool:
 def eigenvalue(extreme: str, a: Matrix) -> Expr:
     """The "max" or "min" of the eigenvalues of a symmetric matrix."""
     if _is_diagonal(a):
-        return scalar(extreme, *(row[i] for i, row in enumerate(a))) if len(a) > 1 else a[0][0]
+        first, *others = (row[i] for i, row in enumerate(a))
+        return scalar(extreme, first, *others) if others else first
     require(len(a) == 2, "eigenvalues are computed only for a diagonal matrix, or in dimension 2")
     legs = ((sub(a[0][0], a[1][1]), mul([num(2), a[0][1]])),)
     spread = scalar("sqrt", pairing(legs, legs))

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ....numerics.deadline import OutOfTime
-from ....theory.terms.tree import COMPARISONS
+from ....theory.terms.tree import COMPARISONS, Expr
 from ...kernel.budget import Budget, Exhausted
 from ...kernel.checker import PROVED, UNDEFINED, VACUOUS, Certificate, obligations
 from ...kernel.goals import Definedness, Goal, Step
@@ -73,6 +73,7 @@ class _Run:
             for depth, effort, work in ROUNDS[:2]:
                 if proof := self._proof(self.goals[-1:], depth, effort, self.reduction.state.work + work):
                     yield replace(certificate, steps=tuple(proof))
+            yield from self.models.counterexamples(2, HUNTS[2] * self.share)  # which would say more
             yield certificate
 
     def trouble(self) -> tuple[str, ...]:
@@ -80,23 +81,16 @@ class _Run:
         lines, claim = ["no counterexample was found, and no proof"], self.goals[-1]
         lines += ["no model that meets the hypotheses was found"] * (not self.models.meets_hypotheses)
         with suppress(Exhausted, *GIVES_UP), Budget(300).charged():
-            needs = (
-                each
-                for goal in self.goals
-                if isinstance(goal, Definedness)
-                for each in goal.goals(goal.unmet)
-            )
-            if (
-                need := next((each for each in needs if not self.reduction.has_proved(each)), None)
-            ) is not None:
-                lines.append(
-                    f"it could not be shown to be defined: that needs {show(self.problem, need.claim)}"
-                )
+            if (need := next(self._open_requirements(), None)) is not None:
+                lines.append(f"it could not be shown to be defined: that needs {show(self.problem, need)}")
             if isinstance(claim, Goal) and (rest := remainder(claim.context, claim.claim)) != claim.claim:
-                lines.append(
-                    f"once what its sides share is cancelled, it is left to prove {show(self.problem, rest)}"
-                )
+                left = show(self.problem, rest)
+                lines.append(f"once what its sides share is cancelled, it is left to prove {left}")
         return tuple(lines)
+
+    def _open_requirements(self) -> Iterator[Expr]:
+        for goal in (goal for goal in self.goals if isinstance(goal, Definedness)):
+            yield from (each.claim for each in goal.goals(goal.unmet) if not self.reduction.has_proved(each))
 
     def _proof(self, goals: list[Goal | Definedness], depth: int, effort: int, limit: float) -> Proof | None:
         self.reduction.state.effort, self.reduction.state.limit = effort, limit

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
 
 import numpy as np
 
 from ....theory.terms.binders import bind
 from ....theory.terms.logic import INEQUALITIES, conjuncts, gap
-from ....theory.terms.sorts import vector
+from ....theory.terms.sorts import NUMBER, vector
 from ....theory.terms.tree import TRUE, Expr, call, num, var
 from ...kernel.goals import require
 from ...kernel.models.arithmetic import ONE, ZERO
@@ -66,15 +65,14 @@ def _maximiser(variables: Sequence[Expr], test: Expr, body: Expr) -> tuple[float
         }
         test, body = test.substitute(parts), body.substitute(parts)
     floats = Floats({"dim": num(len(variables))}, {}, fineness=4)
-    if any(
-        node.op == "floor" and node.args[0] == x
-        for term in (test, body)[: 1 + body.is_formula]
-        for node in term.nodes()
-    ):
-        points = np.arange(-200.0, 201)
-        values = np.where(
-            floats.value(bind(x, test))(points) > 0, floats.value(bind(x, body))(points), -np.inf
+    tests = Expr("and", test, *[body] * body.is_formula)
+    if x.sort == NUMBER and call("floor", x) in set(tests.nodes()):
+        points, member, function = (
+            np.arange(-200.0, 201),
+            floats.value(bind(x, test)),
+            floats.value(bind(x, body)),
         )
+        values = np.where(member(points) > 0, function(points), -np.inf) + 0 * points
         top, point = values.max(), points[np.lexsort((abs(points), -values))[0]]
     else:
         top, point = largest(floats, bind(x, test), x.sort, floats.value(bind(x, body)), ())
@@ -110,8 +108,6 @@ def _critical(x: Expr, test: Expr, body: Expr) -> list[Expr]:
     for term in vanishing:
         with suppress(*GIVES_UP):
             inner += [root.expr for root, _ in roots(context, context.form(term), x.name)]
-    inner = [
-        reduce(lambda a, b: call("min", a, b), upper, reduce(lambda a, b: call("max", a, b), lower, point))
-        for point in inner
-    ]
+    for op, ends in (("max", lower), ("min", upper)):
+        inner = [call(op, point, *ends) if ends else point for point in inner]
     return [*dict.fromkeys([*lower, *upper, *inner])] or [ZERO]

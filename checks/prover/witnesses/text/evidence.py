@@ -15,9 +15,9 @@ from ....kernel.checker import REFUTED, UNDEFINED, Certificate
 from ....kernel.models.conditions import replayed
 from ....kernel.models.matrices import Matrix, entrywise
 from ....kernel.models.unfolding import Environment, Unfolding
-from ....kernel.normal_form.polynomials import GIVES_UP
 from ....kernel.problem import Problem
 from ...outline import short
+from ..floats.evaluation import MISFITS
 from .writing import Entries, Writer
 
 
@@ -64,7 +64,7 @@ def _named(problem: Problem, node: Expr | None) -> str:
 
 
 def _value(unfolding: Unfolding, term: Expr, around: Environment = ()) -> Any:
-    with suppress(*GIVES_UP):
+    with suppress(*MISFITS):
         return unfolding.value(term, around)
     return None
 
