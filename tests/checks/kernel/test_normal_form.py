@@ -44,7 +44,7 @@ log(x) - log(y); log(x) + log(2); 2*log(x) - log(x + 2); atan(x) - atan(y); atan
 exp(x) - 1; exp(x) - exp(y); y*exp(x) - 1; sqrt(x) - y; 2*atan(x) - atan(y); exp(x) - x - 1; sin(x) - sin(y)
 sqrt(x*(x - 1)/2); sqrt(3*x*(x + 1)); 1/(-x - 1)^3; (-1)^(2*x); binomial(1/2, n); x^(1/3) + 1/x
 atan(1/sqrt(3)); sin(x + 5*pi/2); cos(x + 9*pi/4); exp(x/log(x + 3) + 1/(x + 3)); floor(n*x + n*k)
-abs(x)^2 + abs(x)^5; 1/(x - 1)^3; 1/(x - 1)^4; (-x)^(-3)
+abs(x)^2 + abs(x)^5; 1/(x - 1)^3; 1/(x - 1)^4; (-x)^(-3); sqrt(2*x + 2); 1/(2*x - 2*y)
 x*y - x; x^2 - 2*x + 1; x^3 - x; x^2 + y^2; -3*x^2*y; x^2/y; x - 2*sqrt(x) + 1; (x - y)^2*(1 - x)/2; 4*x^2 - 1
 """
 

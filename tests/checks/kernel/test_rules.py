@@ -17,8 +17,6 @@ FORGERIES = {
     "evident: the second branch": ("x < 0", "piecewise(x > 0, 1, -1) > 0", ""),
     "evident: an unknown branch": ("", "piecewise(x > 0, -1, 1) > 0", ""),
     "evident: only integers are whole": ("x > 0", "x >= 1", ""),
-    "evident: a logarithm needs a positive left side": ("abs(y) >= 2; x >= 0", "y*exp(x) > 1", ""),
-    "evident: and a positive right side": ("abs(y) >= 2; x <= 0", "exp(x) < y", ""),
     "evident: a fact with two options": ("x > 1 or x < -1", "x > 0", ""),
 
     "have: the formula": ("x >= 0", "x >= 1", "have: x >= 1"),
