@@ -207,6 +207,7 @@ def tries(start: Derivation, written: Sequence[Expr], divisors: Callable[[], lis
         enough = (each for each in scene.others if scene.context.assume(each.formula).truth(claim))
         yield from (Try(0.5, partial(_from, fact)) for fact in enough)
 
+    yield from (Try(0.5, method, 0) for method in substitution.recurrences(scene, claim))
     yield from (Try(0.5, method, 0) for method in vectors.lengths(scene, claim))
     if is_linear and claim.op != "eq":
         yield Try(0.6, partial(scalars.eliminated, scene=scene), 0)

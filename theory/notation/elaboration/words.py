@@ -309,7 +309,7 @@ def _built_in(reader: Reader, place: Node, spelling: Spelling, called: Node | No
         return scripted(
             place.turned("function", {"I": "identity", "e": "basis"}.get(stem[0], stem)), [*scripts, *rest]
         )
-    if stem == "E" and not called and scope.has_outcomes and letter.kind == "name":
+    if stem == "E" and not called and scope.has_outcomes:
         return scripted(place.turned("function", "expectation"), [*scripts, *rest])
     if stem in ("tr", "Tr", "det", "grad") and scope.kinds:
         return scripted(place.turned("function", WHEN_CALLED[stem]), [*scripts, *rest])

@@ -108,6 +108,7 @@ def vector_means(scene: Scene) -> Iterator[Candidate]:
         for u in dict.fromkeys(partners):
             if u.sort == left.sort and scene.is_new("paired", fact.formula, u):
                 paired = call("eq", call("inner", u, left), call("inner", u, right))
+                scene.mention(paired)
                 yield fact.then("combination", paired, u, fact.formula)
 
 

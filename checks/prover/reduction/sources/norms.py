@@ -64,22 +64,9 @@ def equations(scene: Scene) -> Iterator[Candidate]:
         letters = {word[-1][0].expr for word in Linear(scene.context).combination(left - right)}
         pairs = [atom.expr.args for atom in sorted(scene.atoms) if atom.expr.op == "inner"]
         partners = [u for pair in pairs for u, v in (pair, pair[::-1]) if v in letters]
-        for average in scene.averages() if any(letter.op == "integral" for letter in letters) else ():
-            inside = [
-                atom.expr.args
-                for atom in sorted(average.scene.atoms)
-                if atom.expr.op == "inner" and average.moves(atom)
-            ]
-            partners += [
-                u
-                for pair in inside
-                for u in pair
-                if average.x.name not in u.variables and u.sort == left.sort
-            ]
         for u in list(dict.fromkeys(partners))[:8]:
             if scene.is_new("paired", fact.formula, u):
                 paired = call("eq", call("inner", u, left), call("inner", u, right))
-                scene.mention(paired)
                 yield fact.then("combination", paired, u, fact.formula, cost=0.4)
 
 
@@ -121,7 +108,7 @@ def products(scene: Scene) -> Iterator[Candidate]:
         and each.cost < 1
     }
     for u, v in pairs[:12]:
-        if scene.is_new("product", u, v):
+        if u != v and scene.is_new("product", u, v):
             whole = applying("cauchy_schwarz", u, v, cost=2.2)
             yield from (whole.giving(part) for part in whole.formula.args[:2])
             if all(bounds := [limits.get(key_of(scene.context, call("norm", w))) for w in (u, v)]):

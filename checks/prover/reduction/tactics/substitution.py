@@ -11,9 +11,9 @@ from .....theory.terms.tree import Expr, num
 from ....kernel.goals import Step
 from ....kernel.theorems.forms import with_body
 from ..declarations import is_declaration
-from ..derivation import Attempt, Derivation, Proof
+from ..derivation import Attempt, Candidate, Derivation, Proof
 from ..scene import Scene
-from ..shapes import has_structure, head_of, structured_nodes
+from ..shapes import has_structure, head_of, key_of, structured_nodes
 
 
 def with_formulas(scene: Scene, term: Expr) -> Expr:
@@ -36,6 +36,34 @@ def formulas(scene: Scene, claim: Expr) -> Iterator[Attempt]:
     }
     if changes:
         yield partial(_rewriting, changes)
+
+
+def recurrences(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """Put in one step of a recurrence of vectors, if the terms that it leads back to are spoken of."""
+    present = {
+        key_of(scene.context, node)
+        for node in scene.terms
+        if node.op == "apply" and any(node in each.nodes() for each in (claim, *scene.context.facts))
+    }
+    for fact in (each for each in scene.facts("eq") if each.steps and each.cost < 1):
+        old, new = fact.formula.args
+        earlier = (
+            [node for node in new.nodes() if node.op == "apply" and node.args[0] == old.args[0]]
+            if old.op == "apply"
+            else []
+        )
+        written = [
+            node
+            for node in structured_nodes(claim)
+            if node.sort == old.sort and key_of(scene.context, node) == key_of(scene.context, old)
+        ]
+        if written and earlier and all(key_of(scene.context, node) in present for node in earlier):
+            yield partial(_unrolling, fact, written[0])
+            return
+
+
+def _unrolling(fact: Candidate, term: Expr, derivation: Derivation) -> Proof:
+    return derivation.derive(fact).apply(Step("rewrite", (term, fact.formula.args[1]))).finish()
 
 
 def _rewriting(changes: dict[Expr, Expr], derivation: Derivation) -> Proof:
