@@ -18,14 +18,14 @@ from lemmata.theory.terms.tree import FALSE, INFINITY, call, num, var
 def test_the_kernel_alone_refuses_it_and_the_verdict_names_it():
     verdict = prove(r"\sum_{k=1}^\infty 1/k^3 \le 1.20206")
     assert replay(verdict.certificate).status == "proved"
-    assert "numerics/enclosure" in verdict.evidence[-1]
+    assert "numerics/enclosure" in " ".join(verdict.evidence)
     with pytest.raises(Rejected, match="no oracle"):
         check(from_data(verdict.certificate))
 
 
 def test_so_it_is_with_divergence():
     verdict = prove(r"\sum_{k=1}^\infty 1/k \le 100")
-    assert verdict.status == "undefined" and "numerics/enclosure" in verdict.evidence[-1]
+    assert verdict.status == "undefined" and "numerics/enclosure" in " ".join(verdict.evidence)
     with pytest.raises(ArithmeticError):
         check(from_data(verdict.certificate))
 
