@@ -90,7 +90,9 @@ def _by_integrals(f: Integrand) -> Iterator[Candidate]:
     yield from (*_against_integral(f, -1), *(later := list(_against_integral(f, 0))))
     if f.is_bounded and not seems_at_most(f, f.lo, f.hi):
         return
-    yield from _without_first(f, _MOST_TERMS if not f.is_bounded and not later else 1)
+    yield from _without_first(f, _MOST_TERMS if not f.is_bounded and not later else 1, -1)
+    if f.is_bounded and not later:  # the terms may only settle into a trend after the first few
+        yield from _without_first(f, 3, 0)
     if f.is_bounded:
         last = applying("last_term", f.node)
         rest, term = estimate_of(last).args
@@ -98,11 +100,11 @@ def _by_integrals(f: Integrand) -> Iterator[Candidate]:
             yield chained(bound.formula.op, f.node, estimate_of(bound) + term, (1, last), (1, bound))
 
 
-def _without_first(f: Integrand, most: int) -> Iterator[Candidate]:
+def _without_first(f: Integrand, most: int, shift: int) -> Iterator[Candidate]:
     first = applying("first_term", f.node)
     term, rest = estimate_of(first).args
-    bounds = list(_against_integral(f.of(rest), -1))
-    for bound in bounds or (_without_first(f.of(rest), most - 1) if most > 1 else ()):
+    bounds = list(_against_integral(f.of(rest), shift))
+    for bound in bounds or (_without_first(f.of(rest), most - 1, shift) if most > 1 else ()):
         yield chained(bound.formula.op, f.node, term + estimate_of(bound), (1, first), (1, bound))
 
 

@@ -50,8 +50,14 @@ def known_values(derivation: Derivation) -> Proof | None:
     """Take what is known out of the conditional expectations of a claim."""
     claim = derivation.goal.claim
     for mean in filter(is_conditional, structured_nodes(claim)) if claim.op in COMPARISONS else ():
-        if (found := _simplified(derivation.context, mean)) and found.steps[0].text == "take_out":
+        if found := _simplified(derivation.context, mean):
             return derivation.derive(found).apply(Step("rewrite", found.formula.args)).finish()
+        for node in (
+            node for node in mean.nodes(under_binders=True) if is_indicator(node) and not node.loose
+        ):
+            if (holds := derivation.context.truth(node.args[0])) is None:
+                return derivation.branch(Step("cases", node.args[:1]))
+            return derivation.apply(Step("rewrite", (node, num(int(holds))))).finish()
         if mean.sort == NUMBER and mean.args[1].op == "lambda" and not (value := mean.args[1].args[1]).loose:
             derivation.theorem("linearity", -value, num(1), mean)
             return derivation.apply(Step("rewrite", (mean, value))).finish()
@@ -70,7 +76,10 @@ def iterated_means(derivation: Derivation) -> Proof | None:
 
 
 def given_events(scene: Scene) -> Iterator[Candidate]:
-    """Conditioning on an event can only magnify what is not negative on it."""
+    """Conditioning on an event can only magnify what is not negative on it. Indicators multiply."""
+    for seed in (seed for seed in scene.seeds if seed.op == "mul" and len(seed.args) == 2):
+        if all(map(is_indicator, seed.args)):
+            yield Candidate(call("ge", seed, seed.args[0] + seed.args[1] - 1), cost=1.5)
     for node in (node for seed in scene.seeds for node in seed.nodes() if node.op == "div"):
         part, chance = node.args
         is_chance = is_expectation(chance) and is_indicator(chance.args[1].args[-1])

@@ -24,6 +24,7 @@ TRUE = [
     (r"n + \log n = \Omega(n)", "n: N"),
 ]
 FALSE = [
+    (r"\sum_{t=1}^T \frac{\log t}{t} = O(\log T)", "T: N"),
     (r"\left(1+\frac{2\log n}{n}\right)^n = O(n)", "n: N"),
     (r"n = O(a)", "n: N; a: [2, oo)", r"n \leq a\log n"),
     (r"\sum_{t=1}^T \frac{1}{t} = O(1)", "T: N"),

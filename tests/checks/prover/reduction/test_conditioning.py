@@ -5,6 +5,8 @@ from lemmata.checks import Status, replay
 
 # fmt: off
 TRUE = [
+    ("E[Y*indicator(X > 0)] = E[E[Y | X]*indicator(X > 0)]", "X Y: rv"),
+    ("E[abs(X - E[Y])] <= E[abs(X - Y)]", "X Y: random variable in [0, 1]", "independent(X, Y)"),
     ("E[(Y - g(X))^2] = E[(Y - E[Y | X])^2] + E[(E[Y | X] - g(X))^2]",
      "X Y: rv; g: continuous function"),
     (r"E[E[Y | X]] = E[Y]", "X Y: rv"),
