@@ -166,9 +166,12 @@ def _averaged(
                 body = form_with_cases(inner.context, pairing(pair[0], average.body(pair[1])))
                 expansion, constant = formal(body)
                 value = scene.context.form(pairing(*pair))
+                cost = (
+                    1.5 if pair[0].op == "integral" else 0.3
+                )  # it would bring a mean into the pointwise goal
                 yield (
                     body,
-                    Column(value - expansion, True, 0.3, average=average, link=pair, constant=-constant),
+                    Column(value - expansion, True, cost, average=average, link=pair, constant=-constant),
                 )
 
     linked: set[tuple[Expr, Expr]] = set()

@@ -11,7 +11,7 @@ from ....kernel.goals import Step
 from ....kernel.normal_form.context import Context
 from ....kernel.normal_form.polynomials import ONE, Poly
 from ...solving import collect
-from ..derivation import Candidate, Derivation, Proof, applying
+from ..derivation import Candidate, Derivation, Proof, applying, theorem
 from ..information import are_independent, generated, has_independence, is_known
 from ..scene import Average, Scene
 from ..shapes import as_poly, form_with_cases, is_expectation, is_indicator, structured_nodes, written
@@ -84,7 +84,9 @@ def given_events(scene: Scene) -> Iterator[Candidate]:
         part, chance = node.args
         is_chance = is_expectation(chance) and is_indicator(chance.args[1].args[-1])
         if is_chance and part.sort == NUMBER and is_expectation(part):
-            yield Candidate(call("ge", node, part), cost=2.4)
+            at_most_one = applying("average", num(1), num(-1), chance)
+            found = Candidate(part, (theorem("average", num(0), num(1), part), *at_most_one.steps), 2)
+            yield found.then("combination", call("ge", node, part), node, at_most_one.formula)
 
 
 def conditional_means(scene: Scene) -> Iterator[Candidate]:
