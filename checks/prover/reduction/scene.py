@@ -71,6 +71,8 @@ class Scene:
         self.others: list[Candidate] = []
         """Quantified facts, adjectives, alternatives, and equations of vectors."""
         self.unproved: set[Candidate | None] = set()
+        self.given: tuple[Expr, ...] = ()
+        """The sigma-algebra, if this is the scene within a conditional expectation."""
         self.round = 0
         self._averages: dict[object, Average] = {}
         self._seen: set[object] = set()
@@ -209,6 +211,8 @@ class Scene:
         has_binder = any(node.op == "lambda" for node in formula.nodes())
         is_given = not candidate.steps or (has_binder and candidate.steps[-1].text == "instance")
         if self.outer is not None:  # an expectation of the same random variable, at this point
+            if any(node.op == "conditional" and node.args[0] in self.given for node in formula.nodes()):
+                return False
             is_local = not formula.variables <= self.outer.taken and any(map(is_expectation, formula.nodes()))
             random = {
                 term.name for seed in self.seeds for term in seed.nodes(under_binders=True) if term.sort.parts
@@ -258,6 +262,7 @@ class Average:
         )
         context = context.assume(*(each.formula for body in bodies for each in ranges_of(context, body)))
         self.scene = Scene(context, [self.x], outer.state, outer.sources, outer)
+        self.scene.given = self.measure.args[:1] if self.measure.op == "conditional" else ()
         for node in [
             node for node, when in outer.terms.items() if not when and node.op in ("apply", *EXTREMA)
         ]:

@@ -129,6 +129,7 @@ def centred(average: Average, polys: Iterable[Poly]) -> Iterator[tuple[Poly, Exp
     context = scene.context
     means = [node for node in scene.terms if is_conditional(node) and node.args[0].args[1] == x]
     means = [mean for mean in means if x.name not in mean.args[1].variables]
+    means = [mean for mean in means if mean.args[0].args[:1] != average.measure.args[:1]]
     rows = (
         [*dict.fromkeys(row for poly in polys for row in collect(poly, average.moves) if row)]
         if means

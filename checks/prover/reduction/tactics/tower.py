@@ -21,7 +21,7 @@ def tower(scene: Scene, claim: Expr) -> Iterator[Attempt]:
         options = [each.args[0] for each in conditions if each.args[1] == average.x]
         if average.measure == PROBABILITY:
             options += [side for fact in scene.facts("independent")[:1] for side in fact.formula.args]
-        for known in dict.fromkeys(options):
+        for known in dict.fromkeys(each for each in options if each not in average.measure.args):
             for used, step in averaged_tangents(scene, claim, [average]):
                 yield from [partial(averaging, used, given)] if (given := conditioned(step, known)) else []
 

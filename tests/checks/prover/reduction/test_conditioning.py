@@ -5,6 +5,10 @@ from lemmata.checks import Status, replay
 
 # fmt: off
 TRUE = [
+    ("P(A) <= P(A | B) + P(not B)", "A B: ev", "P(B) > 0"),
+    ("E[f(x - eta*g)] <= E[f(x)] - eta/2*E[norm(grad(f)(x))^2] + L*eta^2*s/2",
+     "g x: rvec; L eta s: P; f: L-smooth function on vectors",
+     "E[g | x] = grad(f)(x)", "E[norm(g - grad(f)(x))^2 | x] <= s", "eta <= 1/L"),
     ("E[Y*indicator(X > 0)] = E[E[Y | X]*indicator(X > 0)]", "X Y: rv"),
     ("E[abs(X - E[Y])] <= E[abs(X - Y)]", "X Y: random variable in [0, 1]", "independent(X, Y)"),
     ("E[(Y - g(X))^2] = E[(Y - E[Y | X])^2] + E[(E[Y | X] - g(X))^2]",
