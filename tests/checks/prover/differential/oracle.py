@@ -269,7 +269,8 @@ class Evaluation:
                 raise NoValue
         before, last = (y - x for x, y in pairwise(sums[-3:]))
         if abs(terms[-1]) >= abs(terms[-257]) > 0 or (abs(last) >= 0.995 * abs(before) > 1e-6):
-            raise NoValue if abs(terms[-1] / terms[-257]) > 0.49 else Unsure
+            far = abs(body(Fraction(lo + 4095)))  # a geometric series may start to fall late
+            raise NoValue if 8 * far > 0.9 * abs(terms[-1]) else Unsure
         for _ in range(2):
             sums = [_aitken(*sums[i : i + 3]) for i in range(len(sums) - 2)]
         if abs(sums[1] - sums[0]) > 1e-4:
