@@ -174,7 +174,7 @@ def reorder(outer: Expr, swapped: Expr) -> list[Expr]:
 
 
 def hoelder(mixed: Expr, first: Expr, second: Expr, share: Expr) -> list[Expr]:
-    """If a, b >= 0 and |c| <= a^s b^(1 - s) throughout, for s in [0, 1], the same holds of their integrals."""
+    """If a, b >= 0 and |c| <= a^s b^(1 - s) throughout, for 0 <= s <= 1, so it is of their integrals."""
     x, c = opened(mixed, "integral", first, second, share)
     require(
         all(each.op == "integral" and each.args[0] == mixed.args[0] for each in (first, second)),
