@@ -9,11 +9,12 @@ from functools import partial
 from .....theory.terms.logic import INEQUALITIES, negation
 from .....theory.terms.rationals import rational_value
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import COMPARISONS, Expr, call
+from .....theory.terms.tree import COMPARISONS, Expr, call, var
 from ....kernel.goals import Step
 from ....kernel.normal_form.context import Context
 from ....kernel.theorems.matrices import POSITIVE
 from ..derivation import Attempt, Candidate, Derivation, Proof, applying, conclusion_of, theorem
+from ..scalars import as_it_stands
 from ..scene import Scene
 from ..shapes import structured_nodes
 from ..sources.instances import instances_of
@@ -139,7 +140,12 @@ def _by_the_trace(statement: Expr, bound: Expr, derivation: Derivation) -> Proof
     size = Expr("dimension", name=statement.args[0].sort.shape[0])
     derivation.have(call("le", call("trace", statement.args[0]), size * bound))
     derivation.theorem("positive_spectrum", statement)
-    return derivation.theorem("determinant_against_trace", statement).finish(0)
+    derivation.theorem("determinant_against_trace", statement)
+    if call("eq", named := var(size.name), size) in derivation.context.facts:
+        derivation.apply(Step("rewrite", (size, named)))
+    about = {call(op, statement.args[0]) for op in ("det", "trace")}
+    facts = [f for f in derivation.context.facts if f.op in INEQUALITIES and not about.isdisjoint(f.nodes())]
+    return as_it_stands(derivation, 150, facts) or derivation.finish(0)
 
 
 def _extreme_vectors(context: Context, claim: Expr) -> Iterator[Attempt]:
