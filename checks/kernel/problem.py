@@ -8,7 +8,7 @@ from typing import Any
 
 from ...theory.caching import cached_property
 from ...theory.errors import InputError
-from ...theory.terms.binders import reduced
+from ...theory.terms.binders import parameter_of, reduced, value_at
 from ...theory.terms.sorts import DIMENSION, NUMBER
 from ...theory.terms.tree import Expr
 
@@ -44,6 +44,10 @@ class Problem:
         for formula in (*self.hypotheses, self.claim):
             if not formula.is_formula or formula.loose or not formula.variables <= known | {DIMENSION}:
                 raise InputError("a claim or a hypothesis is true or false, and all its names are declared")
+            if _has_uncountable_independence(self.unfolded(formula), frozenset()):
+                raise InputError(
+                    "independence can be stated for each integer index, but not for each real value"
+                )
 
     @cached_property
     def integers(self) -> frozenset[str]:
@@ -75,3 +79,16 @@ class Problem:
             if self.definitions[name].sort != NUMBER:
                 tree = reduced(tree.substitute({name: self.definitions[name]}))
         return tree
+
+
+def _has_uncountable_independence(formula: Expr, real: frozenset[str]) -> bool:
+    """Conditional expectations agree outside one null set, which uncountably many such facts could exceed."""
+    if formula.op in ("forall", "exists"):
+        x = parameter_of(formula.args[1], real | formula.variables)
+        is_real = formula.args[0].op != "range" and not x.sort.parts
+        return _has_uncountable_independence(
+            value_at(formula.args[1], x), real | {x.name} if is_real else real
+        )
+    if formula.op in ("independent", "mutually_independent"):
+        return not real.isdisjoint(formula.variables)
+    return any(_has_uncountable_independence(part, real) for part in formula.args if part.is_formula)

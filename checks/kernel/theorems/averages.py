@@ -111,10 +111,8 @@ def null_set(null: Expr, integral: Expr) -> list[Expr]:
 def union_bound(size: Expr, total: Expr) -> list[Expr]:
     """The probability of a union over a range or a finite set is at most a sum of bounds on its parts'."""
     x, mark = opened(size, "integral", total)
-    require(
-        size.args[0].op == "probability" and mark == indicator(union := mark.args[0]),
-        "it takes a probability",
-    )
+    union = mark.args[0]
+    require(size.args[0].op == "probability" and mark == indicator(union), "it takes a probability")
     k, bound = opened(total, "integral", size, x)
     require(union.op == "exists" and total.args[0] == call("counting", union.args[0]), "the sets differ")
     part = with_body(size, x, indicator(value_at(union.args[1], k)))

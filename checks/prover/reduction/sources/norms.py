@@ -111,7 +111,8 @@ def products(scene: Scene) -> Iterator[Candidate]:
         if u != v and scene.is_new("product", u, v):
             whole = applying("cauchy_schwarz", u, v, cost=2.2)
             yield from (whole.giving(part) for part in whole.formula.args[:2])
-            if all(bounds := [limits.get(key_of(scene.context, call("norm", w))) for w in (u, v)]):
+            keys = [key_of(scene.context, call("norm", w)) for w in (u, v)]
+            if len(bounds := [limits[key] for key in keys if key in limits]) == 2:
                 size = bounds[0].formula.args[1] * bounds[1].formula.args[1]
                 known = Candidate(whole.formula, (*bounds[0].steps, *bounds[1].steps, *whole.steps), 0.8)
                 yield from (

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from lemmata.checks import Status, prove, replay
+from lemmata.theory.errors import InputError
 
 STEPS = json.loads((Path(__file__).parents[3] / "reference" / "true_steps.json").read_text())
 
@@ -25,3 +26,10 @@ def test_a_union_over_an_interval_is_not_a_sum():
     claim = r"P(\exists s \in [0, 1]: U = s) \le 0"
     verdict = prove(claim, {"U": "random variable in [0, 1]"}, [r"P(U = s) \le 0 \quad \forall s"], timeout=2)
     assert verdict.status is not Status.PROVED
+
+
+def test_independence_at_every_real_value_is_refused():
+    """For a continuous U each indicator of U = s is independent of U, though together they determine it."""
+    over = {"U": "random variable"}
+    with pytest.raises(InputError, match="each real value"):
+        prove("E[U] = 0", over, ["for all s in reals: independent(indicator(U = s), U)"])
