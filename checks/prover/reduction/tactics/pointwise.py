@@ -8,7 +8,7 @@ from functools import partial
 
 from .....theory.terms.logic import INEQUALITIES, NEGATIVE, POSITIVE
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import Expr, num
+from .....theory.terms.tree import Expr, call, num
 from ....kernel.derivatives import derivative
 from ....kernel.goals import Step
 from ....kernel.normal_form.context import Context
@@ -19,6 +19,7 @@ from ..derivation import Attempt, Candidate, Derivation, Proof, conclusion_of, t
 from ..scene import Average, Scene
 from ..shapes import (
     as_variables,
+    has_structure,
     structured_nodes,
     unknowns_in,
     written,
@@ -41,6 +42,8 @@ def averaged_tangents(
     if claim.op not in (*INEQUALITIES, "eq") or claim.args[0].sort != NUMBER:
         return
     target = margin(scene.context, claim)
+    for average in averages if claim.op in ("le", "ge") else ():
+        yield from _weighted_tangents(scene, average, target)
     for used, rest in _reductions(scene, target) if claim.op != "eq" else [([], target)]:
         for average in averages:
             yield from ((used, step) for step in _tangents(scene, average, rest, claim.op))
@@ -82,6 +85,24 @@ def _reductions(scene: Scene, target: Poly) -> Iterator[tuple[list[tuple[Poly, C
         for weight in dict.fromkeys([*weights, *_shadow_prices(context, target, known)]):
             if formula.op == "eq" or context.signs(weight) & POSITIVE:
                 yield [(weight, candidate)], canonical(target - weight * known)
+
+
+def _weighted_tangents(
+    scene: Scene, average: Average, target: Poly
+) -> Iterator[tuple[list[tuple[Poly, Candidate]], Step]]:
+    """Where some weights have a known total, share the tangent's constant out by them, and not evenly."""
+    context = scene.context
+    for fact in (each for each in scene.comparisons if each.formula.op == "eq" and not each.steps):
+        weights, size = fact.formula.args
+        if weights in average.integrals and not has_structure(size) and context.truth(call("ne", size, 0)):
+            slopes = slopes_of(scene, average, target)
+            rest = canonical(
+                target - total(slope * context.form(pairing(c, each)) for slope, c, each in slopes)
+            )
+            if unknowns_in(rest):
+                share = canonical(rest * context.power(context.form(size), -1))
+                terms = [term for slope, c, each in slopes for term in (scene.as_written(slope) * c, each)]
+                yield [(-share, fact)], theorem("average", num(0), scene.as_written(share), weights, *terms)
 
 
 def _shadow_prices(context: Context, target: Poly, known: Poly) -> Iterator[Poly]:
