@@ -130,6 +130,7 @@ PLAIN_SOURCES: tuple[Source, ...] = (
 TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
     vectors.coordinates,
     substitution.formulas,
+    substitution.constant_factors,
     accumulation.running_totals,
     suprema.least_bounds,
     convexity.subgradients,

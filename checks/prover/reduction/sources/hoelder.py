@@ -17,6 +17,7 @@ from ..scene import Average, Scene
 from ..shapes import (
     form_with_cases,
     is_indicator,
+    unknowns_in,
     written,
 )
 
@@ -52,6 +53,8 @@ def cauchy_schwarz(scene: Scene) -> Iterator[Candidate]:
         for row in _cross_terms(scene, average, stated):
             squares[mixed := with_body(stated[0], average.x, row[0])] = context.form(row[1])
             scene.atoms.update(scene.atoms_of(mixed))
+        for weight in _weights(average, squares, positive):
+            positive[with_body(stated[0], average.x, weight.expr)] = weight
         unit = with_body(stated[0], average.x, num(1))
         for (mixed, square), (a, b) in itertools.product(
             squares.items(), itertools.combinations([*positive, unit], 2)
@@ -63,6 +66,19 @@ def cauchy_schwarz(scene: Scene) -> Iterator[Candidate]:
                     if average.x.name not in factor.expr.variables and factor != ZERO:
                         yield applying("cauchy_schwarz_for_averages", mixed, a, b, written(factor), cost=2)
                         yield from [applying("linearity", num(-1), num(1), unit)] * (b == unit)
+
+
+def _weights(average: Average, squares: dict[Expr, Poly], positive: dict[Expr, Poly]) -> list[Poly]:
+    """The explicit formulas by which a body's square is a multiple of another body."""
+    context = average.scene.context
+    pairs = ((a, b) for a in squares.values() for b in positive.values() if len(a.terms) == len(b.terms) == 1)
+    ratios = (canonical(a * context.power(b, -1)) for a, b in pairs if unknowns_in(b))
+    found = (
+        w
+        for w in ratios
+        if average.x.name in w.expr.variables and not unknowns_in(w) and w not in positive.values()
+    )
+    return list(dict.fromkeys(found))[:1]
 
 
 def _is_size(context: Context, form: Poly, body: Expr) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 
 from .....theory.terms.binders import bind, everything, parameter_of, value_at
@@ -11,7 +12,7 @@ from .....theory.terms.tree import Expr, call
 from ....kernel.normal_form.polynomials import ZERO, Poly
 from ...solving import collect
 from ..columns import margin
-from ..derivation import Candidate
+from ..derivation import Candidate, applying
 from ..scene import Scene
 from ..shapes import distinct, written
 from .adjectives import points_of
@@ -30,6 +31,18 @@ def minimisers(scene: Scene) -> Iterator[Candidate]:
                 yield from _of_one_function(scene, bound, fact)
         if convexities:
             yield from _of_combination(scene, bound.formula, convexities)
+    for node, fact in itertools.product(scene.nodes("inf", "minimum"), scene.facts("smooth")):
+        if fact.formula.args[0].variables <= node.variables and node.args[0] == fact.formula.args[1]:
+            for step, descent in _gradient_steps(scene, fact):
+                yield from (descent, applying("upper_bound", node, step))
+
+
+def _gradient_steps(scene: Scene, smooth: Candidate) -> Iterator[tuple[Expr, Candidate]]:
+    """A lower bound is best tested one gradient step away. That point, and the descent lemma there."""
+    f, _, constant = smooth.formula.args
+    for x in points_of(scene, f, gradients=True)[:2] if scene.round == 2 else ():
+        step = x - value_at(call("gradient", f), x) / constant
+        yield step, smooth.then("descent_lemma", smooth.formula, x, step, cost=1)
 
 
 def _named(bound: Expr, f: Expr) -> list[Expr]:
@@ -49,11 +62,8 @@ def _of_one_function(scene: Scene, bound: Candidate, fact: Candidate) -> Iterato
             yield from (fact.then("growth", statement, u, y, cost=1) for y in points_of(scene, f) if y != u)
         elif alone and statement.args[1] == everything(u.sort):
             yield fact.then("stationary", statement, u)
-    if statement.op == "smooth" and scene.round == 2:  # a gradient step tests the bound best
-        for x in points_of(scene, f, gradients=True)[:2]:
-            step = x - value_at(call("gradient", f), x) / statement.args[2]
-            yield fact.then("descent_lemma", statement, x, step, cost=1)
-            yield bound.then("instance", bound.formula, step)
+    for step, descent in _gradient_steps(scene, fact) if statement.op == "smooth" else ():
+        yield from (descent, bound.then("instance", bound.formula, step))
 
 
 def _of_combination(scene: Scene, bound: Expr, convexities: list[Expr]) -> Iterator[Candidate]:

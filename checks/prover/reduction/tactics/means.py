@@ -8,18 +8,18 @@ from contextlib import suppress
 from functools import partial
 
 from .....theory.terms.binders import fresh
-from .....theory.terms.logic import INEQUALITIES, POSITIVE
+from .....theory.terms.logic import INEQUALITIES, NEGATIVE, POSITIVE
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call, joined, num
 from ....kernel.derivatives import derivative
 from ....kernel.goals import Step
-from ....kernel.normal_form.polynomials import GIVES_UP, ONE, Poly
+from ....kernel.normal_form.polynomials import GIVES_UP, Poly, canonical
 from ....kernel.theorems.forms import with_body
 from ...solving import roots
 from ..columns import margin
 from ..derivation import Attempt, Derivation, Proof, theorem
 from ..scene import Average, Scene
-from ..shapes import as_variables, form_with_cases, slope_signs, unknowns_in
+from ..shapes import as_variables, form_with_cases, has_structure, slope_signs, unknowns_in
 from .pointwise import slopes_of
 
 
@@ -63,20 +63,18 @@ def radicands(scene: Scene, claim: Expr) -> Iterator[Attempt]:
 
 def deviations(scene: Scene, claim: Expr) -> Iterator[Attempt]:
     """In the place of a root mean square that bounds something, put the mean size, which is less."""
-    for average in scene.averages() if claim.op in INEQUALITIES else ():
-        for root in (
-            node for node in claim.nodes() if node.op == "sqrt" and node.args[0] in average.integrals
-        ):
-            square, body = root.args[0], average.body(root.args[0])
-            if (
-                average.mass == ONE
-                and body.op == "pow"
-                and body.args[1] == num(2)
-                and slope_signs(scene.context, claim, root) == POSITIVE
-            ):
-                size = with_body(square, average.x, abs(body.args[0]))
-                if size not in claim.nodes():
-                    yield partial(_through, call("le", size, root), claim.replace({root: size}))
+    context = scene.context
+    radicals = [node for node in claim.nodes() if node.op == "sqrt" and has_structure(node)]
+    for average, root in itertools.product(scene.averages() if claim.op in INEQUALITIES else (), radicals):
+        for square in (each for each in average.integrals if each in root.nodes() and each.sort == NUMBER):
+            body = average.body(square)
+            scale = canonical(context.form(root.args[0] / square) * context.power(average.mass, -1)).expr
+            if body.op != "pow" or body.args[1] != num(2) or has_structure(scale):
+                continue
+            size = with_body(square, average.x, abs(body.args[0]))
+            if size not in claim.nodes() and not slope_signs(context, claim, root) & NEGATIVE:
+                smaller = context.form(call("sqrt", scale)).expr * size
+                yield partial(_through, call("le", smaller, root), claim.replace({root: smaller}))
 
 
 def _through(smaller: Expr, stronger: Expr, derivation: Derivation) -> Proof:

@@ -7,7 +7,7 @@ from functools import partial
 
 from .....theory.terms.binders import fresh
 from .....theory.terms.sorts import NUMBER
-from .....theory.terms.tree import Expr, num
+from .....theory.terms.tree import Expr, joined, num
 from ....kernel.goals import Step
 from ....kernel.theorems.forms import with_body
 from ..declarations import is_declaration
@@ -36,6 +36,29 @@ def formulas(scene: Scene, claim: Expr) -> Iterator[Attempt]:
     }
     if changes:
         yield partial(_rewriting, changes)
+
+
+def constant_factors(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """Take out of a sum another sum that multiplies it, as where two stand side by side."""
+    for average in scene.averages():
+        for node in (
+            node for node in average.integrals if node in structured_nodes(claim) and node.sort == NUMBER
+        ):
+            *others, last = body.args if (body := average.body(node)).op == "mul" else (body,)
+            if (
+                others
+                and last.op == "integral"
+                and last.sort == NUMBER
+                and average.x.name not in last.variables
+            ):
+                yield partial(_factoring, node, with_body(node, average.x, joined("mul", others)), last)
+
+
+def _factoring(old: Expr, rest: Expr, factor: Expr, derivation: Derivation) -> Proof:
+    derivation.theorem("linearity", num(0), num(1), old, -factor, rest).apply(
+        Step("rewrite", (old, rest * factor))
+    )
+    return derivation.finish(derivation.depth + 1)
 
 
 def recurrences(scene: Scene, claim: Expr) -> Iterator[Attempt]:
