@@ -269,8 +269,9 @@ class Evaluation:
                 raise NoValue
         before, last = (y - x for x, y in pairwise(sums[-3:]))
         if abs(terms[-1]) >= abs(terms[-257]) > 0 or (abs(last) >= 0.995 * abs(before) > 1e-6):
-            far = abs(body(Fraction(lo + 4095)))  # a geometric series may start to fall late
-            raise NoValue if 8 * far > 0.9 * abs(terms[-1]) else Unsure
+            middle, far = (abs(body(Fraction(lo + k))) for k in (2047, 4095))
+            is_power = far * abs(terms[255]) > 0.99 * middle * abs(terms[511])  # and not slowly geometric
+            raise NoValue if is_power and 8 * far > 0.9 * abs(terms[-1]) else Unsure
         for _ in range(2):
             sums = [_aitken(*sums[i : i + 3]) for i in range(len(sums) - 2)]
         if abs(sums[1] - sums[0]) > 1e-4:
