@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 
 from lemmata.checks import Status, prove
+from lemmata.theory.errors import InputError
 
 from .harness import Row
 from .prover import REFERENCE
@@ -19,7 +20,10 @@ def rows() -> Iterator[Row]:
         steps, times, right, wrong = json.loads((REFERENCE / f"{name}.json").read_text()), [], 0, 0
         for step in steps:
             start = time.process_time()
-            status = prove(step["latex"], step["declare"], step["given"]).status
+            try:
+                status = prove(step["latex"], step["declare"], step["given"]).status
+            except InputError:  # a step that is not read is not decided
+                status = Status.UNDECIDED
             times.append(time.process_time() - start)
             expected = Status.PROVED if step["truth"] else Status.REFUTED
             right += status is expected and times[-1] < LIMIT

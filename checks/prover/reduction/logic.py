@@ -100,7 +100,7 @@ def _named(derivation: Derivation) -> Expr:
 
 
 def parameters(derivation: Derivation) -> Proof | None:
-    """Put its value for a variable that an equation fixes."""
+    """Put its value for a variable that an equation, or its bounds, fix."""
     context = derivation.context
     for fact in reversed([fact for fact in context.facts if fact.op == "eq"]):
         others = [other for other in (derivation.goal.claim, *context.facts) if other != fact]
@@ -110,6 +110,11 @@ def parameters(derivation: Derivation) -> Proof | None:
             stays_whole = name.name not in context.integers or context.is_whole(context.form(value))
             if stays_whole and any(name.name in other.variables for other in others):
                 return derivation.apply(Step("rewrite", (name, value))).finish()
+    for name in (
+        x for node in structured_nodes(derivation.goal.claim) for x in node.nodes() if x.op == "var"
+    ):
+        if name.sort == NUMBER and (value := context.form(name)).constant is not None:
+            return derivation.apply(Step("rewrite", (name, value.expr))).finish()
     return None
 
 

@@ -67,6 +67,7 @@ SOURCES: tuple[Source, ...] = (
     minimisers.minimisers,
     instances.congruences,
     extrema.upper_bounds,
+    extrema.least_bounds,
     extrema.means,
     conditioning.conditional_means,
     conditioning.vector_means,

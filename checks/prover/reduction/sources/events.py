@@ -66,6 +66,7 @@ def events(scene: Scene) -> Iterator[Candidate]:
         if len(marks) > 1 and cells:
             yield Candidate(call("eq", joined("add", [*cells.values()]), 1), cost=1.5)
             yield from (Candidate(call("ge", part, 0), cost=1.5) for part in cells.values())
+    yield from _maxima(scene)
     yield from _union_bounds(scene)
     yield from _truncations(scene)
     yield from _markov(scene)
@@ -110,6 +111,19 @@ def _truncations(scene: Scene) -> Iterator[Candidate]:
                 scene.terms |= dict.fromkeys(short, 2)
                 scene.atoms.update(scene.atoms_of(short[0]))
                 yield applying("cauchy_schwarz_for_averages", *short, num(1), cost=2)
+
+
+def _maxima(scene: Scene) -> Iterator[Candidate]:
+    """A maximum passes a level only if one of its terms does."""
+    for average in scene.averages():
+        for chance in [each for each in average.integrals if is_indicator(average.body(each))]:
+            event = average.body(chance).args[0]
+            peak = event.args[event.op in ("le", "lt")] if event.op in INEQUALITIES else event
+            if peak.op == "maximum" and scene.is_new("maximum", chance):
+                k = average.scene.new_variable(peak.args[1])
+                some = over("exists", k, peak.args[0], event.replace({peak: value_at(peak.args[1], k)}))
+                average.include(union := with_body(chance, average.x, indicator(some)))
+                yield applying("average", num(0), num(1), union, num(-1), chance)
 
 
 def _union_bounds(scene: Scene) -> Iterator[Candidate]:

@@ -1,5 +1,6 @@
 """An extremum bounds each of its values."""
 
+import itertools
 from collections.abc import Iterator
 
 from .....theory.terms.binders import EXTREMA, contains, is_finite_range, parameter_of, value_at
@@ -60,6 +61,23 @@ def means(scene: Scene) -> Iterator[Candidate]:
                 scene.mention(total := call("integral", call("counting", node.args[0]), node.args[1]))
                 sign = 1 if node.op in ("inf", "minimum") else -1
                 yield applying("average", -sign * node, num(sign), total, cost=1.5)
+
+
+def least_bounds(scene: Scene) -> Iterator[Candidate]:
+    """What a hypothesis says of every value of a supremum's body, it says of the supremum."""
+    for node, fact in itertools.product(scene.nodes(*EXTREMA), scene.facts("forall")):
+        x = parameter_of(node.args[1], scene.taken | node.variables)
+        if (
+            fact.steps
+            or fact.formula.args[1].args[0].sort != x.sort
+            or not scene.is_new("least", node, fact.formula)
+        ):
+            continue
+        if (each := value_at(fact.formula.args[1], x)).op in INEQUALITIES:
+            room, body = margin(scene.context, each), scene.context.form(value_at(node.args[1], x))
+            bound = body + room if node.op in ("sup", "maximum") else body - room
+            if x.name not in bound.expr.variables:
+                yield applying("least_bound", node, scene.as_written(bound))
 
 
 def upper_bounds(scene: Scene) -> Iterator[Candidate]:

@@ -90,9 +90,20 @@ def isolated(scene: Scene, claim: Expr) -> Iterator[Attempt]:
             continue
         poly, (name,) = as_variables(context, scene.taken, target, atoms)
         for root, sense in itertools.islice(roots(scene.signed, poly, name.name), 1):
-            if sense and all(part.op not in ("integral", "product") for part in root.expr.nodes()):
-                formula = call(("g" if sense > 0 else "l") + claim.op[1], node, written(root))
+            if sense and _is_linear(root):
+                formula = call(("g" if sense > 0 else "l") + claim.op[1], node, scene.as_written(root))
                 yield partial(_isolating, formula)
+
+
+def _is_linear(poly: Poly) -> bool:
+    """Whether each of its terms has at most one integral, and that as a plain factor."""
+    for monomial in poly.terms:
+        held = [
+            (a, e) for a, e in monomial if any(node.op in ("integral", "product") for node in a.expr.nodes())
+        ]
+        if held and (len(held) > 1 or held[0][1] != 1 or held[0][0].expr.op != "integral"):
+            return False
+    return True
 
 
 def _isolating(formula: Expr, derivation: Derivation) -> Proof:

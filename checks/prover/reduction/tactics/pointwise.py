@@ -42,10 +42,10 @@ def averaged_tangents(
     if claim.op not in (*INEQUALITIES, "eq") or claim.args[0].sort != NUMBER:
         return
     target = margin(scene.context, claim)
-    for average in averages if claim.op in ("le", "ge") else ():
-        yield from _weighted_tangents(scene, average, target)
     for used, rest in _reductions(scene, target) if claim.op != "eq" else [([], target)]:
         for average in averages:
+            for more, step in _weighted_tangents(scene, average, rest) if claim.op in ("le", "ge") else ():
+                yield used + more, step
             yield from ((used, step) for step in _tangents(scene, average, rest, claim.op))
 
 
@@ -162,12 +162,19 @@ def _tangent(
 
 
 def exchanges(scene: Scene, claim: Expr) -> Iterator[Attempt]:
-    """Move a finite sum inside an expectation or an integral, if the claim has another like that."""
+    """Move a finite sum inside an expectation or an integral, if the claim or a fact has one."""
     integrals = [node for node in structured_nodes(claim) if node.op == "integral"]
+    given = [
+        node
+        for fact in scene.context.facts
+        if fact.op in INEQUALITIES
+        for node in structured_nodes(fact)
+        if node.op == "integral"
+    ]
     for whole in (node for node in integrals if node.args[0].op == "counting"):
         body = whole.args[1].args[1]
         if body.op == "integral" and any(
-            other.args[0] == body.args[0] != whole.args[0] for other in integrals
+            other.args[0] == body.args[0] != whole.args[0] for other in (*integrals, *given)
         ):
             yield partial(_exchanged, whole)
 
