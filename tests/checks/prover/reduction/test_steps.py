@@ -1,4 +1,4 @@
-"""True steps with vectors, functions, sums, expectations and suprema. The labels are model-labelled."""
+"""Model-labelled steps with vectors, functions, sums, expectations and suprema."""
 
 import json
 from pathlib import Path
@@ -7,14 +7,17 @@ import pytest
 from lemmata.checks import Status, prove, replay
 from lemmata.theory.errors import InputError
 
-STEPS = json.loads((Path(__file__).parents[3] / "reference" / "true_steps.json").read_text())
+REFERENCE = Path(__file__).parents[3] / "reference"
+STEPS = [
+    step for name in ("steps", "true_steps") for step in json.loads((REFERENCE / f"{name}.json").read_text())
+]
 
 
 @pytest.mark.parametrize("step", STEPS, ids=lambda step: step["latex"][:60])
-def test_a_true_step_is_proved_and_replays(step):
+def test_a_step_is_decided_and_replays(step):
     verdict = prove(step["latex"], step["declare"], step["given"])
-    assert verdict.status is Status.PROVED
-    assert replay(json.loads(json.dumps(verdict.certificate))).status is Status.PROVED
+    assert verdict.status is (Status.PROVED if step.get("truth", True) else Status.REFUTED)
+    assert replay(json.loads(json.dumps(verdict.certificate))).status is verdict.status
 
 
 def test_an_outline_names_the_moves():
