@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from ....theory.terms.binders import parameter_of
@@ -104,10 +105,9 @@ class Derivation:
     def have(self, formula: Expr) -> Derivation:
         return self if self.knows(formula) else self.apply(Step("have", (formula,)))
 
-    def have_by(self, formula: Expr, attempt: Attempt) -> Derivation:
-        return self.apply(
-            Step("have", (formula,)), by=lambda goal: attempt(Derivation(self.prover, goal, self.depth))
-        )
+    def have_restated(self, formula: Expr) -> Derivation:
+        """Prove another form of the claim. That takes none of the depth."""
+        return self.apply(Step("have", (formula,)), by=partial(self.proved, depth=self.depth + 1))
 
     def knows(self, formula: Expr) -> bool:
         return all(part in self.context.facts for part in conjuncts(formula))
@@ -148,3 +148,17 @@ class Derivation:
 
 Attempt = Callable[[Derivation], Proof]
 """A way to finish a derivation, which may raise Stuck."""
+
+
+def by_step(step: Step, derivation: Derivation) -> Proof:
+    """Take a step, from whose conclusion the claim follows at once."""
+    return derivation.apply(step).finish(0)
+
+
+def by_way_of(formula: Expr, attempt: Attempt, derivation: Derivation) -> Proof:
+    """Prove a formula by an attempt. The claim follows from it at once."""
+
+    def by(goal: Goal) -> Proof:
+        return attempt(Derivation(derivation.prover, goal, derivation.depth))
+
+    return derivation.apply(Step("have", (formula,)), by=by).finish(0)

@@ -10,7 +10,7 @@ from .....theory.terms.logic import INEQUALITIES
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call, num
 from ....kernel.normal_form.polynomials import canonical
-from ..derivation import Attempt, Derivation, Proof
+from ..derivation import Attempt, by_way_of
 from ..scene import Average, Scene
 from ..shapes import structured_nodes
 from .induction import induction
@@ -24,11 +24,7 @@ def running_totals(scene: Scene, claim: Expr) -> Iterator[Attempt]:
         ):
             if is_finite_range(region(node)) and (bound := _integral_bound(average, node)) is not None:
                 for attempt in induction(scene, formula := call("le", node, bound)):
-                    yield partial(_having, formula, attempt)
-
-
-def _having(formula: Expr, attempt: Attempt, derivation: Derivation) -> Proof:
-    return derivation.have_by(formula, attempt).finish(0)
+                    yield partial(by_way_of, formula, attempt)
 
 
 def _integral_bound(average: Average, node: Expr) -> Expr | None:

@@ -107,9 +107,7 @@ def _is_linear(poly: Poly) -> bool:
 
 
 def _isolating(formula: Expr, derivation: Derivation) -> Proof:
-    """It loses nothing, so it takes no depth."""
-    by = partial(derivation.proved, depth=derivation.depth + 1)
-    return derivation.apply(Step("have", (formula,)), by=by).finish(0)
+    return derivation.have_restated(formula).finish(0)
 
 
 def factors(scene: Scene, claim: Expr) -> Iterator[Attempt]:

@@ -12,7 +12,7 @@ from .....theory.terms.tree import Expr, call, num, var
 from ....kernel.goals import Goal, Step
 from ....kernel.normal_form.polynomials import ONE
 from ...solving import bounds_from
-from ..derivation import Attempt, Derivation, Proof
+from ..derivation import Attempt, Derivation, Proof, by_way_of
 from ..scene import Scene
 from ..shapes import (
     has_structure,
@@ -45,7 +45,7 @@ def induction(scene: Scene, claim: Expr) -> Iterator[Attempt]:
         ):
             inducting = partial(_inducting, n, scene.context.form(starts[-1]).expr)
             if (stronger := _strengthened(scene, claim, n)) is not None:
-                yield partial(_through, stronger, inducting)
+                yield partial(by_way_of, stronger, inducting)
             yield inducting
 
 
@@ -79,10 +79,6 @@ def _strengthened(scene: Scene, claim: Expr, n: Expr) -> Expr | None:
         if later and set(later).isdisjoint(structured_nodes(claim)):
             return claim.replace({node: node - last + last.replace(dict.fromkeys(later, num(0)))})
     return None
-
-
-def _through(stronger: Expr, attempt: Attempt, derivation: Derivation) -> Proof:
-    return derivation.have_by(stronger, attempt).finish(0)
 
 
 def _fixes_a_sum(fact: Expr) -> bool:

@@ -17,7 +17,7 @@ from ....kernel.normal_form.polynomials import GIVES_UP, Poly, canonical
 from ....kernel.theorems.forms import with_body
 from ...solving import roots
 from ..columns import margin
-from ..derivation import Attempt, Derivation, Proof, theorem
+from ..derivation import Attempt, Derivation, Proof, by_step, theorem
 from ..scene import Average, Scene
 from ..shapes import as_variables, form_with_cases, has_structure, slope_signs, unknowns_in
 from .pointwise import slopes_of
@@ -41,7 +41,7 @@ def means(scene: Scene, claim: Expr) -> Iterator[Attempt]:
             for line in (_tangent, _chord, _inner_tangent):
                 with suppress(*GIVES_UP):
                     if step := line(scene, average, group):
-                        yield partial(_averaging, step)
+                        yield partial(by_step, step)
 
 
 def radicands(scene: Scene, claim: Expr) -> Iterator[Attempt]:
@@ -78,12 +78,7 @@ def deviations(scene: Scene, claim: Expr) -> Iterator[Attempt]:
 
 
 def _through(smaller: Expr, stronger: Expr, derivation: Derivation) -> Proof:
-    by = partial(derivation.proved, depth=derivation.depth + 1)
-    return derivation.apply(Step("have", (stronger,)), by=by).have(smaller).finish(0)
-
-
-def _averaging(step: Step, derivation: Derivation) -> Proof:
-    return derivation.apply(step).finish(0)
+    return derivation.have_restated(stronger).have(smaller).finish(0)
 
 
 def _is_plain(average: Average, integral: Expr) -> bool:

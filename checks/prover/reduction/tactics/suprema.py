@@ -9,10 +9,9 @@ from functools import partial
 from .....theory.terms.binders import EXTREMA
 from .....theory.terms.logic import INEQUALITIES
 from .....theory.terms.tree import Expr
-from ....kernel.goals import Step
 from ...solving import roots
 from ..columns import margin
-from ..derivation import Attempt, Derivation, Proof, theorem
+from ..derivation import Attempt, by_step, theorem
 from ..scene import Scene
 from ..shapes import (
     as_variables,
@@ -30,8 +29,4 @@ def least_bounds(scene: Scene, claim: Expr) -> Iterator[Attempt]:
         upper = node.op in ("sup", "maximum")
         for root, sense in itertools.islice(roots(scene.signed, poly, name.name), 2):
             if sense != (1 if upper else -1):
-                yield partial(_applying, theorem("least_bound", node, root.expr))
-
-
-def _applying(step: Step, derivation: Derivation) -> Proof:
-    return derivation.apply(step).finish(0)
+                yield partial(by_step, theorem("least_bound", node, root.expr))
