@@ -11,7 +11,7 @@ from ..theory.printable import make_printable
 
 
 class Status(StrEnum):
-    """The kinds of verdict. The first five hold, strongest first."""
+    """The kinds of verdict. The first five hold, strongest first. The last three are of manuscripts."""
 
     PROVED = "proved"
     CERTIFIED = "certified"
@@ -22,6 +22,9 @@ class Status(StrEnum):
     UNDEFINED = "undefined"
     VACUOUS = "vacuous"
     UNDECIDED = "undecided"
+    SUSPECT = "suspect"
+    DEFINITION = "definition"
+    UNREAD = "unread"
 
     @property
     def holds(self) -> bool:
@@ -79,7 +82,11 @@ class Verdict:
     """The ids of the claims that it uses, directly or not, that do not hold."""
     assumes: tuple[str, ...] = ()
     """The ids of the lemmas, not proved, from which a conditional claim was derived, and any terms of theirs
-    that it takes to exist."""
+    that it takes to exist. For a manuscript's step, the statements, plain conditions and guesses, in words."""
+    needs: str | None = None
+    """Of an undecided step, what is left to prove once the parts that its sides share are cancelled."""
+    fix: str | None = None
+    """Of a suspect step, the small change that makes it provable."""
     constant: Any = None
     """The constant with which a claim's one O(.) is proved: a number, or text if it depends on variables."""
 
