@@ -10,9 +10,9 @@ from ...numerics.deadline import checkpoint
 from ...theory.terms.functions import is_whole
 from ...theory.terms.logic import negation
 from ...theory.terms.sorts import NUMBER
-from ...theory.terms.tree import COMPARISONS, FALSE, var
+from ...theory.terms.tree import COMPARISONS, FALSE, call, var
 from .conventions import requirement_as_written
-from .goals import Definedness, Goal, Rejected, Step, definedness, require
+from .goals import Definedness, Goal, Step, definedness, require
 from .growth import has_order, plain_claim
 from .normal_form.context import Context
 from .points import is_true, undefined_part
@@ -21,6 +21,8 @@ from .rules import premises
 from .well_formed import check_terms
 
 STATUSES = PROVED, REFUTED, UNDEFINED, VACUOUS = "proved", "refuted", "undefined", "vacuous"
+NOWHERE = Step("nowhere")
+"""What follows shows that the claim has no value wherever the hypotheses hold, as they do at the point."""
 Line = tuple[int, Goal | Definedness, Step]
 """A step of a proof, after its depth in the tree and its goal."""
 Trace = list[Line]
@@ -33,7 +35,7 @@ class Certificate:
     problem: Problem
     status: str
     steps: tuple[Step, ...] = ()
-    """For an undefined claim, none, or a proof that it holds wherever it is defined."""
+    """For an undefined claim: none, a proof that it holds where it is defined, or NOWHERE and a proof."""
     point: Point | None = None
     """The witness. For a proof, a point that meets the hypotheses, if one is known."""
     support: tuple[Step, ...] | None = None
@@ -59,6 +61,12 @@ def obligations(problem: Problem, *, vacuous: bool = False) -> list[Goal | Defin
         goals += definedness(context, formula, rule=as_written)
         waiting.append(formula)
     return [*goals, Goal(context.assume(*waiting[:-1]), waiting[-1])]
+
+
+def nowhere_defined(problem: Problem) -> Goal:
+    """The goal that the claim has no value wherever the hypotheses hold."""
+    context = obligations(problem)[-1].context
+    return Goal(context.assume(call("defined", problem.unfolded(problem.claim))), FALSE)
 
 
 def walk(goals: Sequence[Goal | Definedness], steps: Sequence[Step]) -> Iterator[Line]:
@@ -91,44 +99,35 @@ def status_at(problem: Problem, point: Point) -> str | None:
     return REFUTED
 
 
-def _status_in(problem: Problem, certificate: Certificate) -> str:
+def _status_in(problem: Problem, point: Point, support: Sequence[Step], *, refuting: bool) -> str:
     """The same for a model, by the steps that support it."""
     from .models.conditions import replayed  # the scalar claims do without its import
 
-    refuting = certificate.status != PROVED
-    goals, proof, undefined = replayed(
-        problem, certificate.point or {}, certificate.support or (), refuting=refuting
-    )
+    goals, proof, undefined = replayed(problem, point, support, refuting=refuting)
     list(walk(goals, proof))
     return UNDEFINED if undefined is not None else REFUTED if refuting else PROVED
 
 
 def check(certificate: Certificate) -> Trace:
     """Accept a certificate and give the trace of its proof, or raise ArithmeticError."""
-    problem, point = certificate.problem, certificate.point
+    problem, point, support = certificate.problem, certificate.point, certificate.support
     status, steps = certificate.status, certificate.steps
     written = [problem.claim, *problem.hypotheses, *problem.definitions.values(), *(point or {}).values()]
-    check_terms([*written, *(term for step in (*steps, *(certificate.support or ())) for term in step.terms)])
+    check_terms([*written, *(term for step in (*steps, *(support or ())) for term in step.terms)])
     if has_order(problem):
         problem, status, steps = plain_claim(problem, status, steps)
+    is_nowhere = status == UNDEFINED and NOWHERE in steps[:1]
     if point is not None:
-        found = status_at(problem, point) if certificate.support is None else _status_in(problem, certificate)
-        require(found == status, f"the claim is not {status} at its point")
-    if status not in (PROVED, VACUOUS):
-        require(point is not None, "a witness is a point")
-        require(status == UNDEFINED or not steps, "a witness is a point, with no steps")
-        return list(walk(obligations(problem)[-1:], steps)) if steps else []
-    trace = list(walk(obligations(problem, vacuous=status == VACUOUS), steps))
-    if status == PROVED and point is None and _shows_vacuity(problem, trace):
-        raise Rejected("its proof shows that the hypotheses contradict each other")
-    return trace
-
-
-def _shows_vacuity(problem: Problem, trace: Trace) -> bool:
-    """Whether the proof of the claim would serve as well for a contradiction."""
-    last = max(index for index, (depth, _, _) in enumerate(trace) if not depth)
-    try:
-        list(walk([Goal(trace[last][1].context, FALSE)], [step for _, _, step in trace[last:]]))
-    except ArithmeticError:
-        return False
-    return True
+        wanted = PROVED if is_nowhere else status
+        if support is None:
+            found = status_at(problem, point)
+        else:
+            found = _status_in(problem, point, support, refuting=wanted != PROVED)
+        require(found == wanted, f"the claim is not {status} at its point")
+    if status in (PROVED, VACUOUS):
+        return list(walk(obligations(problem, vacuous=status == VACUOUS), steps))
+    require(point is not None, "a witness is a point")
+    require(status == UNDEFINED or not steps, "a witness is a point, with no steps")
+    if is_nowhere:
+        return list(walk([nowhere_defined(problem)], steps[1:]))
+    return list(walk(obligations(problem)[-1:], steps)) if steps else []

@@ -75,6 +75,7 @@ _MOVES = {
     "fundamental_theorem": "the fundamental theorem of calculus for {0}",
     "layer_cake": "write {0} as the integral of its tail",
     "ratio_test": "bound {f} by a geometric series with ratio {1}",
+    "divergence": "{0} diverges, by comparison with a multiple of 1/x",
     "gamma_integral": "the Gamma integral",
     "beta_integral": "the Beta integral",
     "geometric_series": "the geometric series with ratio {0}",

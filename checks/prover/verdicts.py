@@ -11,11 +11,12 @@ from ...theory.errors import InputError
 from ...theory.terms.binders import BINDERS
 from ...theory.terms.definedness import requirement, requirements
 from ...theory.terms.logic import conjuncts
-from ...theory.terms.tree import COMPARISONS, Expr
+from ...theory.terms.tree import COMPARISONS, FALSE, Expr
 from ..certificates.enclosures import by_enclosure
 from ..certificates.format_2 import to_data
-from ..kernel.checker import Certificate, Trace, check
+from ..kernel.checker import NOWHERE, PROVED, Certificate, Trace, check, walk
 from ..kernel.conventions import requirement_as_written
+from ..kernel.goals import Goal, Rejected
 from ..kernel.growth import has_order, whatever_the_constant
 from ..kernel.oracle import Answer, trusting
 from ..kernel.points import is_true, undefined_part
@@ -37,7 +38,10 @@ def grant(certificate: Certificate) -> Verdict:
         return answers[-1]
 
     with trusting(oracle):
-        verdict = _worded(certificate, check(certificate))
+        trace = check(certificate)
+        if trace and _hides_vacuity(certificate, trace):
+            raise Rejected("its proof shows that the hypotheses contradict each other")
+        verdict = _worded(certificate, trace)
     if all(isinstance(answer, str) for answer in answers):
         return verdict
     return replace(
@@ -45,9 +49,26 @@ def grant(certificate: Certificate) -> Verdict:
     )
 
 
+def _hides_vacuity(certificate: Certificate, trace: Trace) -> bool:
+    """Whether a proof with no example would serve as well for a contradiction.
+
+    The claim is then true, but ``vacuous`` says more.
+    """
+    if certificate.status == Status.VACUOUS or certificate.point is not None:
+        return False
+    last = max(index for index, (depth, _, _) in enumerate(trace) if not depth)
+    try:
+        list(walk([Goal(trace[last][1].context, FALSE)], [step for _, _, step in trace[last:]]))
+    except ArithmeticError:
+        return False
+    return True
+
+
 def _worded(certificate: Certificate, trace: Trace) -> Verdict:
     problem, status, point = certificate.problem, Status(certificate.status), certificate.point
-    model = None if point is None or certificate.support is None else _in_a_model(certificate)
+    is_nowhere = NOWHERE in certificate.steps[:1]  # then the model is only an example of the hypotheses
+    example = replace(certificate, status=PROVED) if is_nowhere else certificate
+    model = None if point is None or certificate.support is None else _in_a_model(example)
     exact = model[0] if model else point and {name: exact_number(value) for name, value in point.items()}
     said = status, show(problem, problem.claim), conditions(problem)
     terms = to_data(certificate)
@@ -70,6 +91,9 @@ def _worded(certificate: Certificate, trace: Trace) -> Verdict:
             status is Status.PROVED and point is None
         )
         return Verdict(*said, tuple(lines), example=exact, certificate=data)
+    if is_nowhere:
+        lines = "the claim has no value wherever the hypotheses hold:", *outline(trace)
+        return Verdict(*said, lines, witness=exact, certificate=data)
     evidence, values = model[1:] if model else _at_witness(problem, status, point)
     elsewhere = ["wherever its terms have values, the claim holds:", *outline(trace)] if trace else []
     return Verdict(*said, (evidence, *elsewhere), witness=exact, values=values, certificate=data)

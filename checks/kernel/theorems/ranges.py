@@ -12,7 +12,7 @@ from ....theory.terms.binders import (
 )
 from ....theory.terms.functions import is_whole
 from ....theory.terms.sorts import NUMBER
-from ....theory.terms.tree import INFINITY, Expr, call, num
+from ....theory.terms.tree import FALSE, INFINITY, Expr, call, num
 from ..goals import require
 from .forms import has_value, in_order, limits, opened, throughout, with_body
 
@@ -159,6 +159,13 @@ def ratio_test(statement: Expr, ratio: Expr) -> list[Expr]:
     premises = [call("ge", ratio, 0), call("lt", ratio, 1), *in_order(lo, hi)]
     bound = call("le", abs(total), abs(value_at(total.args[1], lo)) / (1 - ratio))
     return [*premises, throughout(_between(total, lo + 1, hi), k, falls), bound]
+
+
+def divergence(node: Expr, scale: Expr, start: Expr) -> list[Expr]:
+    """No series or integral up to infinity has a value if, from some x on, scale * x * body >= 1."""
+    x, body = opened(node, "integral", scale, start)
+    require(limits(node)[1] == INFINITY != limits(node)[0], "it must run to infinity")
+    return [throughout(node, x, call("or", call("lt", x, start), call("ge", scale * x * body, 1))), FALSE]
 
 
 def smaller_factors(small: Expr, large: Expr) -> list[Expr]:

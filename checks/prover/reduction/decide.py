@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from ....numerics.deadline import OutOfTime
-from ....theory.terms.tree import COMPARISONS, Expr
+from ....theory.terms.tree import COMPARISONS, FALSE, Expr
 from ...kernel.budget import Budget, Exhausted
-from ...kernel.checker import PROVED, UNDEFINED, VACUOUS, Certificate, obligations
+from ...kernel.checker import NOWHERE, PROVED, UNDEFINED, VACUOUS, Certificate, nowhere_defined, obligations
 from ...kernel.goals import Definedness, Goal, Step
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.problem import Point, Problem
@@ -20,6 +20,7 @@ from ..statements import conditions, show
 from ..verdicts import grant
 from ..witnesses.estimates import estimated_counterexamples
 from ..witnesses.refutation import Refutation
+from .calculus.divergence import by_divergence, endless
 from .derivation import Proof
 from .remainder import remainder
 from .search import Reduction
@@ -28,6 +29,7 @@ from .shapes import has_structure
 # Each round: how many tactics may be nested, the effort, and the work by which it must end.
 ROUNDS = ((1, 0, 700), (2, 0, 2000), (3, 1, 4500))
 HUNTS = (40, 300, 600, 1000)  # the work on models before each round, and after the last
+_DIVERGENCE = 60  # the work on each test of divergence
 _ELSEWHERE = "where its terms have values, no counterexample was found, and no proof"
 
 
@@ -47,7 +49,7 @@ class _Run:
     """One search, which alternates between hunting for a counterexample and looking for a proof."""
 
     def __init__(self, problem: Problem, seed: int, share: float) -> None:
-        self.problem, self.share = problem, share
+        self.problem, self.seed, self.share = problem, seed, share
         self.models, self.reduction = Refutation(problem, seed), Reduction(SearchState(seed))
         self.goals = obligations(problem)
 
@@ -60,6 +62,9 @@ class _Run:
                 yield from self.models.declared(point)
             yield from self.models.counterexamples(level, HUNTS[level] * self.share)
             self.reduction.looks_false = self.models.samples().looks_false
+            if not level and (divergent := self._divergent()) is not None:
+                yield from divergent
+                return
             yield from self._undefined() if level else ()
             if proof := self._proof(self.goals, depth, effort, limit * self.share):
                 yield from self._holding(tuple(proof))
@@ -75,6 +80,34 @@ class _Run:
                     yield replace(certificate, steps=tuple(proof))
             yield from self.models.counterexamples(2, HUNTS[2] * self.share)  # which would say more
             yield certificate
+
+    def _divergent(self) -> Iterable[Certificate] | None:
+        """None unless a series or an integral of unknowns diverges, and so cannot be taken to exist."""
+        problem, reduction = self.problem, Reduction(SearchState(self.seed))
+        reduction.looks_false = self.reduction.looks_false
+
+        def contradiction(goal: Goal, formulas: Sequence[Expr]) -> Proof | None:
+            nodes = endless([problem.unfolded(formula) for formula in formulas])
+            with suppress(Exhausted, *GIVES_UP), reduction.state.charged():
+                reduction.state.limit = reduction.state.work + 4 * _DIVERGENCE
+                return by_divergence(reduction, goal, nodes, _DIVERGENCE)
+            return None
+
+        if not endless(
+            [*map(problem.unfolded, (*problem.given, problem.claim, *problem.definitions.values()))]
+        ):
+            return None
+        *defined, absurd = obligations(problem, vacuous=True)
+        if proof := contradiction(Goal(absurd.context, FALSE), absurd.context.facts):
+            start = self._proof(defined, 1, 0, self.reduction.state.work + 500)
+            return [] if start is None else [Certificate(problem, VACUOUS, (*start, *proof))]
+        goal = nowhere_defined(problem)
+        if proof := contradiction(goal, [problem.claim, *goal.context.facts]):
+            return (
+                replace(each, status=UNDEFINED, steps=(NOWHERE, *proof))
+                for each in self.models.of_hypotheses()
+            )
+        return None
 
     def trouble(self) -> tuple[str, ...]:
         """A few lines on an undecided claim."""

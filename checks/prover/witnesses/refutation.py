@@ -79,10 +79,16 @@ class Refutation:
         for found in sorted(self._hunt.examples, key=lambda each: len(each.values))[:2]:
             yield from self._rounded(found, PROVED, 80)
 
-    def _rounded(self, found: Found, status: str, work: float) -> Iterator[Certificate]:
+    def of_hypotheses(self) -> Iterator[Certificate]:
+        """Examples, and as examples too the models in which only the claim seems to have no value."""
+        yield from self.examples()
+        for found in sorted(self._hunt.undefined, key=lambda each: len(each.values))[:3]:
+            yield from self._rounded(found, PROVED, 200, seems=UNDEFINED)
+
+    def _rounded(self, found: Found, status: str, work: float, seems: str = "") -> Iterator[Certificate]:
         def model() -> Point | None:
             with np.errstate(all="ignore"):
-                values = found.batch.simplified(found.first, status)
+                values = found.batch.simplified(found.first, seems or status)
             return (
                 None if values is None else exact_model(self.problem, found.batch.family, values, self._state)
             )

@@ -55,7 +55,7 @@ def test_a_proof_of_vacuity_proves_no_claim(kernel):
     problem = kernel.problem("x > 0; 1/x < 0", "sqrt(x) > 1")
     assert check(kernel.completed(problem, "", "vacuous"))
     with pytest.raises(Rejected, match="contradict each other"):
-        check(kernel.completed(problem, ""))
+        grant(kernel.completed(problem, ""))
 
 
 def test_a_proof_has_one_step_for_each_goal(kernel):

@@ -1,7 +1,7 @@
 """What a claim is taken to mean: which terms exist, and which variables are large."""
 
 import pytest
-from lemmata.checks import Status, prove
+from lemmata.checks import Status, prove, replay
 
 
 @pytest.mark.parametrize(
@@ -33,3 +33,24 @@ def test_a_variable_that_an_equation_makes_large_is_not_refuted_at_its_start():
     over, given = {"n": "[1, oo)", "eps": "(0, 1]"}, ["n = 1/eps"]
     assert prove("1 = O(log(n))", over, given).status is not Status.REFUTED
     assert prove("n = O(log(n))", over, given).status is Status.REFUTED
+
+
+BETWEEN = {"a": "sequence in [1, 2]"}
+
+
+@pytest.mark.parametrize(
+    ("claim", "over", "given", "status"),
+    [
+        ("sum(a_k, k, 1, oo) >= 0", BETWEEN, [], Status.UNDEFINED),
+        ("sum(-a_k/k, k, n, oo) <= 0", BETWEEN | {"n": "integers [1, oo)"}, [], Status.UNDEFINED),
+        ("sum(a_k, k, 1, oo) >= 0", {"c": "(0, oo)", "a": "sequence in [c, oo)"}, [], Status.UNDEFINED),
+        ("sum(a_k, k, 1, oo) >= 0", {"a": "sequence"}, ["a_k >= 1/k for all k >= 1"], Status.UNDEFINED),
+        ("integral(f(t), t, 0, oo) >= 0", {"f": "function to [1, 2]"}, [], Status.UNDEFINED),
+        ("a_1 <= 5", BETWEEN, ["sum(a_k, k, 1, oo) <= 5"], Status.VACUOUS),
+        ("sum(a_k/k^2, k, 1, oo) >= 0", BETWEEN, [], Status.PROVED),
+        ("sum(a_k, k, 1, oo) >= 0", {"a": "sequence in [0, 2]"}, [], Status.PROVED),
+    ],
+)
+def test_what_provably_diverges_is_not_taken_to_exist(claim, over, given, status):
+    verdict = prove(claim, over, given)
+    assert verdict.status is replay(verdict.certificate).status is status

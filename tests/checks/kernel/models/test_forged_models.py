@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import pytest
-from lemmata.checks.kernel.checker import Certificate, check
+from lemmata.checks.certificates.format_2 import from_data
+from lemmata.checks.kernel.checker import NOWHERE, Certificate, check
 from lemmata.checks.kernel.goals import Rejected, Step
 from lemmata.checks.kernel.models.conditions import replayed
 from lemmata.checks.kernel.models.values import COPIES, OUTCOMES
+from lemmata.checks.prover.decide import decide
 from lemmata.checks.prover.statements import read_problem
 from lemmata.checks.prover.witnesses.refutation import Refutation
 from lemmata.checks.prover.witnesses.text.reading import read_model
@@ -248,3 +250,18 @@ def test_that_an_undefined_claim_holds_elsewhere_needs_a_proof():
     problem = read_problem("1/norm(x) <= 1", {"x": "vector"})
     with pytest.raises(Rejected, match=UNPROVED):
         check(Certificate(problem, "undefined", (Step("evident"),), read_model(problem, {"x": [0]}), ()))
+
+
+def test_that_a_claim_has_a_value_nowhere_needs_a_proof_and_a_model_of_the_hypotheses():
+    problem = read_problem("sum(a_k, k, 1, oo) >= 0", {"a": "sequence in [1, 2]"})
+    honest = from_data(decide(problem).certificate)
+    check(honest)
+    for forgery in (
+        replace(honest, steps=(NOWHERE, Step("evident"))),
+        replace(honest, steps=()),
+        replace(honest, point=None),
+        replace(honest, point=read_model(problem, {"a": "k -> 0"})),
+        replace(honest, status="refuted"),
+    ):
+        with pytest.raises(Rejected):
+            check(forgery)

@@ -5,11 +5,13 @@ false or undefined conclusion, so that none can be dropped or weakened unnoticed
 """
 
 import itertools
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 
 import numpy as np
 import pytest
+from lemmata.checks.kernel.goals import Rejected
 from lemmata.checks.kernel.theorems import THEOREMS
 from lemmata.theory.terms.binders import (
     OMEGA,
@@ -503,3 +505,14 @@ def test_a_finite_measure_is_no_finite_sum(judge, measure):
     """Fubini's theorem can fail for it, though on no grid: so a signed series must not move outside."""
     outer = over("integral", var("i", measure.sort.parts[0]), measure, total(1, OO, SIGNS * HALVES))
     assert not all(judge(premise, NAMES) for premise in THEOREMS["swap"](outer)[:-1])
+
+
+def test_only_what_runs_to_infinity_and_stays_large_diverges(judge):
+    """No term that has a value may meet the premise, since the conclusion is false."""
+    endless = [total(1, OO, HALVES), integral(0, OO, DECAY), total(1, OO, indicator(lt(k, 3)))]
+    for node, scale in rows(
+        [*endless, total(1, 3, 1), integral(OO, OO, 1), product(1, OO, 1)], [1, -1, 1 / DECAY]
+    ):
+        with suppress(Rejected):
+            assert not judge(THEOREMS["divergence"](node, lift(scale), num(1))[0], NAMES), node
+    assert judge(THEOREMS["divergence"](total(1, OO, 1 / k), num(1), num(1))[0], NAMES)
