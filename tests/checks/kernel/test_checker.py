@@ -3,6 +3,7 @@
 import pytest
 from lemmata.checks.kernel.checker import STATUSES, Certificate, check
 from lemmata.checks.kernel.goals import Rejected, Step
+from lemmata.checks.prover.verdicts import grant
 
 # fmt: off
 FORGERIES = {
