@@ -82,7 +82,7 @@ class Verdict:
     """The ids of the claims that it uses, directly or not, that do not hold."""
     assumes: tuple[str, ...] = ()
     """The ids of the lemmas, not proved, from which a conditional claim was derived, and any terms of theirs
-    that it takes to exist. For a manuscript's step, the statements, plain conditions and guesses, in words."""
+    that it takes to exist. For a manuscript's step: statements, plain conditions and guesses."""
     needs: str | None = None
     """Of an undecided step, what is left to prove once the parts that its sides share are cancelled."""
     fix: str | None = None

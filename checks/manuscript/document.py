@@ -37,7 +37,7 @@ class Inline:
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    r"""A row of a display, with each ``&``, and without ``\label``, ``\tag``, ``\nonumber`` or ``\qedhere``."""
+    r"""It keeps each ``&``, but no ``\label``, ``\tag``, ``\nonumber`` or ``\qedhere``."""
 
     tokens: Tokens
     labels: tuple[str, ...] = ()
