@@ -3,8 +3,8 @@ from .certificates.replaying import replay as replay
 from .claims.claim import Claim as Claim
 from .claims.claim import Erratum as Erratum
 from .claims.claim import InputError as InputError
+from .claims.claim import Paper as Paper
 from .claims.engine import check as check
-from .claims.paper import Paper as Paper
 from .claims.registry import shipped_paper as shipped_paper
 from .claims.results import ClaimError as ClaimError
 from .claims.results import Verdicts as Verdicts

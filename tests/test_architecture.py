@@ -28,17 +28,16 @@ TRUSTED = ("checks/kernel/", "theory/terms/", "numerics/enclosure/arithmetic/")
 PLUMBING = {"__init__.py", "caching.py", "deadline.py", "errors.py", "forks.py", "interrupts.py"}
 
 
-def statements(node, typing):
+def statements(node):
     yield node
-    if typing or not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
-        for child in ast.iter_child_nodes(node):
-            yield from () if isinstance(child, ast.expr) else statements(child, typing)
+    for child in ast.iter_child_nodes(node):
+        yield from () if isinstance(child, ast.expr) else statements(child)
 
 
-def imports(path, *, typing=True):
-    """Each imported name in full, as a list of its parts. ``typing`` counts those that only annotate."""
+def imports(path):
+    """Each imported name in full, as a list of its parts. Those that only annotate count too."""
     package = ".".join(["lemmata", *path.parent.parts])
-    for node in statements(ast.parse((ROOT / path).read_bytes()), typing):
+    for node in statements(ast.parse((ROOT / path).read_bytes())):
         if isinstance(node, ast.Import):
             yield from (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -76,8 +75,8 @@ def source_of(*name):
     return None
 
 
-def files_imported(path, *, typing=True):
-    found = {source_of(*name) for name in imports(path, typing=typing) if name[0] == "lemmata"}
+def files_imported(path):
+    found = {source_of(*name) for name in imports(path) if name[0] == "lemmata"}
     return found - {None, path}
 
 
@@ -93,7 +92,7 @@ def trusted_files():
 
 
 def test_there_is_no_circle_of_imports():
-    graph = {path: files_imported(path, typing=False) for path in FILES if path.suffix == ".py"}
+    graph = {path: files_imported(path) for path in FILES if path.suffix == ".py"}
     assert sum(map(len, graph.values())) > len(graph)
     graphlib.TopologicalSorter(graph).prepare()
 

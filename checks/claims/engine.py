@@ -11,9 +11,8 @@ from typing import overload
 from ...numerics.deadline import deadline
 from ...theory.errors import InputError
 from ..verdict import Status, Verdict
-from .claim import Claim
+from .claim import Claim, Paper
 from .lemmas import Standing
-from .paper import Paper
 from .results import Verdicts
 from .workers import Failure, Outcome, decide, decide_all
 

@@ -11,8 +11,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ...theory.errors import InputError
-from .claim import Claim
-from .paper import Paper
+from .claim import Claim, Paper
 from .sibling_modules import add_folder, forget
 
 SHIPPED = ("distributions", "regions")

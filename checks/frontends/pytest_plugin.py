@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from ..claims.claim import Claim
-    from ..claims.paper import Paper
+    from ..claims.claim import Claim, Paper
     from ..claims.workers import Outcome
 
 
@@ -30,7 +29,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> pytest.Collector | None:
     """Collect a paper under the first name that its module has for it."""
-    papers = sys.modules.get("lemmata.checks.claims.paper")
+    papers = sys.modules.get("lemmata.checks.claims.claim")
     if papers is None or type(obj) is not papers.Paper or not isinstance(collector, pytest.Module):
         return None
     if next(key for key, value in vars(collector.obj).items() if value is obj) != name:

@@ -13,12 +13,12 @@ from ...theory.errors import InputError
 from ...theory.floats import listening, refusing_rounded
 from ...theory.notation import Expr, canonical_name, read_number
 from ...theory.printable import printable
-from ..claims.scope import Scope
 from ..prover.decide import prove
 from ..verdict import Status
 from .exact_int import ExactInt
 from .relations import Relation, Rounded, approximate, at_most, equal, less_than, require_relation
 from .rounding import BodyFloats
+from .variables import Variables
 
 Values = dict[str, Any]
 
@@ -28,7 +28,7 @@ class Instances:
     """A body, with the scope that says which values it may be given."""
 
     body: Callable[..., Relation]
-    scope: Scope
+    scope: Variables
 
     @cached_property
     def _floats(self) -> BodyFloats:

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 
 from ...numerics.deadline import checkpoint
 from ...theory.printable import printable
-from ..claims.scope import Scope
 from .body import Instances, Values
 from .exploration import Trial, explore
 from .relations import Comparison, Relation
 from .spaces.numbers import numbers
+from .variables import Variables
 
 SHRINKS = 150  # runs of the body that may go into simplifying a witness
 
@@ -101,7 +101,7 @@ def search(instances: Instances, examples: int, seed: int) -> Findings:
     return findings
 
 
-def _assignments(scope: Scope) -> st.SearchStrategy[Values]:
+def _assignments(scope: Variables) -> st.SearchStrategy[Values]:
     """A value for each variable. Only a domain whose ends depend on others needs a new strategy each time."""
     members = {name: space.strategy() for name, space in scope.spaces.items()}
     fixed = {

@@ -16,8 +16,7 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
 from ....theory.errors import InputError
-from ...claims.claim import Claim
-from ...claims.paper import Paper
+from ...claims.claim import Claim, Paper
 from ...claims.results import Verdicts
 from ...claims.sibling_modules import importing_siblings
 from ...verdict import HOLDING, Status

@@ -20,7 +20,7 @@ from ...kernel.theorems.forms import pairing
 from ..solving import collect
 from .derivation import Candidate
 from .scene import Average, Scene
-from .shapes import as_poly, form_with_cases, has_roots, is_unknown, signs_of
+from .shapes import as_poly, form_with_cases, has_roots, is_unknown, margin, signs_of
 from .sources.conditioning import centred
 
 _MOST_PRODUCTS = 120
@@ -48,11 +48,6 @@ class Column:
 
     def times(self, factor: Poly) -> Column:
         return replace(self, poly=self.poly * factor, factor=self.factor * factor, cost=self.cost + 1.5)
-
-
-def margin(context: Context, comparison: Expr) -> Poly:
-    left, right = comparison.args
-    return form_with_cases(context, right - left if comparison.op in ("le", "lt") else left - right)
 
 
 def rows_of(poly: Poly, varying: frozenset[str] = frozenset()) -> dict[Monomial, Poly]:

@@ -13,12 +13,12 @@ from dataclasses import replace
 from ....theory.terms.tree import TRUE, Expr
 from ...kernel.goals import Goal, Step
 from ...kernel.normal_form.polynomials import HALF, ONE, ZERO, Atom, Monomial, Poly, canonical, total
-from .columns import Column, columns_of, margin, rows_of
+from .columns import Column, columns_of, rows_of
 from .derivation import Derivation, Proof, applying, conclusion_of, theorem
 from .elimination import is_zero, solve
 from .programs import least_cost
 from .scene import Average, Scene
-from .shapes import is_plain, is_unknown, written
+from .shapes import is_plain, is_unknown, margin, written
 from .squares import completed_squares, is_gram
 
 Weighted = list[tuple[Poly, Column]]

@@ -17,10 +17,9 @@ from ....theory.terms.logic import (
 from ....theory.terms.sorts import DIMENSION, NUMBER
 from ....theory.terms.tree import COMPARISONS, Expr, call
 from ...kernel.goals import Goal, Step
-from .columns import margin
 from .declarations import ranges_of
 from .derivation import Derivation, Proof
-from .shapes import has_structure, is_unknown, only_option, slope_signs, structured_nodes, written
+from .shapes import has_structure, is_unknown, margin, only_option, slope_signs, structured_nodes, written
 
 
 def quantifiers(derivation: Derivation) -> Proof | None:

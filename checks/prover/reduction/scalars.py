@@ -11,10 +11,10 @@ from ...kernel.generalization import generalized
 from ...kernel.goals import Goal, Step
 from ...kernel.normal_form.polynomials import canonical
 from ..solving import collect
-from .columns import margin, rows_of
+from .columns import rows_of
 from .derivation import Candidate, Derivation, Proof, applying
 from .scene import Scene
-from .shapes import has_roots, is_plain, is_sign, unknowns_in, written
+from .shapes import has_roots, is_plain, is_sign, margin, unknowns_in, written
 
 _MOST_UNKNOWNS, _MOST_FACTS = 12, 24
 

@@ -22,11 +22,13 @@ from ....theory.terms.tree import COMPARISONS, Expr, call, num
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP, ZERO, Atom, Poly
 from ...kernel.normal_form.structure import Linear
-from ...kernel.theorems.forms import mass
+from ...kernel.theorems.forms import mass, with_body
 from ..attempt import SearchState
+from ..solving import collect
 from .declarations import ranges_of
 from .derivation import Candidate
 from .shapes import (
+    as_poly,
     distinct,
     form_with_cases,
     has_expectation,
@@ -35,7 +37,9 @@ from .shapes import (
     is_holder,
     is_indicator,
     is_sign,
+    is_unknown,
     key_of,
+    margin,
     only_option,
     outermost,
     structured_nodes,
@@ -296,6 +300,18 @@ class Average:
             for node in structured_nodes(self.body(integral)):
                 if node.op == "integral" and self.x.name not in node.variables:
                     self.outer.mention(node)
+
+    def mention_weights(self) -> None:
+        """Where a weight multiplies an unknown that is bounded, its own sum joins the outer scene."""
+        context, outer = self.scene.context, self.outer
+        known = [margin(context, each.formula) for each in self.scene.comparisons if each.cost < 1.5]
+        rows = [collect(poly, self.moves) for poly in known]
+        bounded = {atom for each in rows if len(each) == 2 and () in each for row in each for atom, _ in row}
+        bodies = (self.body(each) for each in self.integrals if each.sort == NUMBER and not outer.terms[each])
+        for row in (row for body in bodies for row in collect(form_with_cases(context, body), self.moves)):
+            explicit = tuple(pair for pair in row if not is_unknown(pair[0]))
+            if explicit and any(atom in bounded and is_unknown(atom) for atom, _ in row):
+                outer.mention(with_body(self.integrals[0], self.x, as_poly(explicit).expr))
 
     def moves(self, atom: Atom) -> bool:
         """Whether an atom depends on the variable."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from ....theory.terms import sorts
-from ....theory.terms.binders import fresh
+from ....theory.terms.binders import fresh, is_infinite
 from ....theory.terms.functions import is_whole
 from ....theory.terms.logic import ANY, INEQUALITIES, NOUGHT, gap, oriented
 from ....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, num, var
@@ -193,3 +193,16 @@ def only_option(context: Context, formula: Expr) -> Expr:
 def is_mean(node: Expr) -> bool:
     """Whether it is the expectation of a number, or a probability."""
     return node.op == "integral" and node.args[0].op == "probability" and node.sort == sorts.NUMBER
+
+
+def margin(context: Context, comparison: Expr) -> Poly:
+    left, right = comparison.args
+    return form_with_cases(context, right - left if comparison.op in ("le", "lt") else left - right)
+
+
+def difference(context: Context, a: Expr, b: Expr) -> int | None:
+    """a - b, if that is a whole number."""
+    if is_infinite(a) or is_infinite(b):
+        return 0 if a == b else None
+    value = context.form(a - b).constant
+    return int(value) if value is not None and value.denominator == 1 else None

@@ -83,7 +83,6 @@ SOURCES: tuple[Source, ...] = (
     orders.triangular_swaps,
     telescopes.telescopes,
     averages.signs,
-    averages.weights,
     averages.averaged_facts,
     jensen.jensen,
     hoelder.cauchy_schwarz,

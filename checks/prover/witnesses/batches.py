@@ -14,7 +14,7 @@ from ....theory.terms.kinds import Kind
 from ...kernel.checker import REFUTED, UNDEFINED
 from ...kernel.problem import Problem
 from .families.parameters import Family, placed
-from .floats.evaluation import Floats
+from .floats.evaluation import Evaluator
 from .floats.grids import has_ranges
 from .points import rounded
 
@@ -33,9 +33,9 @@ class Batch:
         kinds = {name: kind for name, kind in problem.over.items() if isinstance(kind, Kind)}
         self._domains = {name: as_set(kind.on) for name, kind in kinds.items() if kind.on}
 
-    def floats(self, values: Values, fineness: int = 1) -> Floats:
+    def floats(self, values: Values, fineness: int = 1) -> Evaluator:
         reach = min(self.family.longest, 50) + 4
-        return Floats(self._terms, values, self._domains, fineness, reach, self._is_costly)
+        return Evaluator(self._terms, values, self._domains, fineness, reach, self._is_costly)
 
     def values(self, places: Any, grains: Any) -> Values:
         """The parameters at some coordinates, with a row of those and a grain for each model."""

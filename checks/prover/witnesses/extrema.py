@@ -18,7 +18,7 @@ from ...kernel.models.slopes import slope
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ..solving import roots
-from .floats.evaluation import Floats
+from .floats.evaluation import Evaluator
 from .floats.grids import largest
 from .points import closed_forms, rounded
 
@@ -52,8 +52,8 @@ def solutions(variables: Sequence[Expr], formula: Expr) -> Iterator[list[Expr]]:
                 yield point
 
 
-def _at(variables: Sequence[Expr], point: list[Expr]) -> Floats:
-    return Floats({x.name: value for x, value in zip(variables, point, strict=True)})
+def _at(variables: Sequence[Expr], point: list[Expr]) -> Evaluator:
+    return Evaluator({x.name: value for x, value in zip(variables, point, strict=True)})
 
 
 def _maximiser(variables: Sequence[Expr], test: Expr, body: Expr) -> tuple[float, list[float]]:
@@ -64,7 +64,7 @@ def _maximiser(variables: Sequence[Expr], test: Expr, body: Expr) -> tuple[float
             z.name: call("inner", x, Expr("basis", num(i), sort=x.sort)) for i, z in enumerate(variables, 1)
         }
         test, body = test.substitute(parts), body.substitute(parts)
-    floats = Floats({"dim": num(len(variables))}, {}, fineness=4)
+    floats = Evaluator({"dim": num(len(variables))}, {}, fineness=4)
     tests = Expr("and", test, *[body] * body.is_formula)
     if x.sort == NUMBER and call("floor", x) in set(tests.nodes()):
         points, member, function = (

@@ -13,7 +13,7 @@ from ....theory.terms.sorts import NUMBER, OUTCOME
 from ....theory.terms.tree import TRUE, Expr
 from ...kernel.goals import Goal
 from ...kernel.problem import Problem
-from .floats.evaluation import MISFITS, Floats
+from .floats.evaluation import MISFITS, Evaluator
 from .hunt import Found
 
 _ROWS, _CLEARLY = 32, 1e-3
@@ -69,7 +69,7 @@ def _closure(claim: Expr) -> Expr:
     return TRUE if claim.op in ("ne", "not", "definite") else claim
 
 
-def _failures(floats: Floats, count: int, goal: Goal) -> int:
+def _failures(floats: Evaluator, count: int, goal: Goal) -> int:
     def margin(formula: Expr) -> Any:
         for x in formula.nodes(under_binders=True) if not formula.variables <= floats.terms.keys() else ():
             if x.op == "var" and x.name not in floats.terms:
@@ -87,7 +87,7 @@ def _failures(floats: Floats, count: int, goal: Goal) -> int:
     return int(failing.sum())
 
 
-def _drawn(floats: Floats, x: Expr, count: int) -> Any:
+def _drawn(floats: Evaluator, x: Expr, count: int) -> Any:
     """Values for a variable that the proof has brought in. They depend only on its name."""
     rng = np.random.default_rng(zlib.crc32(x.name.encode()))
     if x.sort == OUTCOME:

@@ -2,7 +2,7 @@ import itertools
 from types import SimpleNamespace
 
 import pytest
-from lemmata.checks import prove
+from lemmata.checks import prove, replay
 from lemmata.numerics import deadline
 
 
@@ -31,3 +31,9 @@ def decided():
         return prove(claim, over, given, **options)
 
     return verdict_on
+
+
+@pytest.fixture(scope="session")
+def replayed(decided):
+    """The status to which the certificate of such a row replays."""
+    return lambda *row: replay(decided(*row).certificate).status

@@ -10,8 +10,7 @@ from .....theory.terms.tree import INFINITY, Expr, num
 from ....kernel.normal_form.polynomials import HALF, ONE, ZERO, Atom, Monomial, Poly, canonical, total
 from ...solving import collect
 from ..derivation import Candidate, applying
-from ..shapes import as_poly
-from ..sources.sums import difference
+from ..shapes import as_poly, difference
 from .estimates import by_linearity, chained, estimate_of
 from .integrand import Integrand
 from .primitives import slope, weights_of

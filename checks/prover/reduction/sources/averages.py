@@ -12,15 +12,13 @@ from .....theory.terms.tree import Expr, call, num
 from ....kernel.normal_form.polynomials import ONE, ZERO, Monomial, Poly
 from ....kernel.theorems.forms import with_body
 from ...solving import collect
-from ..columns import margin
 from ..derivation import Candidate, applying
 from ..elimination import solve
 from ..scene import Average, Scene
 from ..shapes import (
-    as_poly,
     form_with_cases,
     is_indicator,
-    is_unknown,
+    margin,
     written,
 )
 
@@ -47,28 +45,13 @@ def signs(scene: Scene) -> Iterator[Candidate]:
             yield applying("smaller_factors", node, node, cost=2).giving(call("ge", node, 0))
 
 
-def weights(scene: Scene) -> Iterator[Candidate]:
-    """Nothing; but where a weight multiplies an unknown that is bounded, its own sum joins the scene."""
-    for average in scene.averages():
-        context, first = average.scene.context, average.integrals[0]
-        known = [margin(context, each.formula) for each in average.scene.comparisons if each.cost < 1.5]
-        rows = [collect(poly, average.moves) for poly in known]
-        bounded = {atom for each in rows if len(each) == 2 and () in each for row in each for atom, _ in row}
-        bodies = (
-            average.body(each) for each in average.integrals if each.sort == NUMBER and not scene.terms[each]
-        )
-        for row in (row for body in bodies for row in collect(form_with_cases(context, body), average.moves)):
-            explicit = tuple(pair for pair in row if not is_unknown(pair[0]))
-            if explicit and any(atom in bounded and is_unknown(atom) for atom, _ in row):
-                scene.mention(with_body(first, average.x, as_poly(explicit).expr))
-    yield from ()
-
-
 def averaged_facts(scene: Scene) -> Iterator[Candidate]:
     """The linear relations between the integrals, and the facts at a point that bear on those alone.
 
     The linear program finds these by itself. They are for the scalar prover.
     """
+    for average in scene.averages():
+        average.mention_weights()
     for average in scene.averages():
         context, bodies = average.scene.context, {}
         for integral in [each for each in average.integrals if each.sort == NUMBER][:8]:

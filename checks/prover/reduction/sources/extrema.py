@@ -7,12 +7,11 @@ from .....theory.terms.binders import EXTREMA, contains, is_finite_range, parame
 from .....theory.terms.logic import INEQUALITIES
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call, num, var
-from ..columns import margin
 from ..declarations import is_declaration
 from ..derivation import Candidate, applying
 from ..optima import optima, plain_points
 from ..scene import Scene
-from ..shapes import distinct, has_structure, structured_nodes
+from ..shapes import distinct, has_structure, margin, structured_nodes
 from .instances import values_for
 
 

@@ -20,8 +20,7 @@ from ..calculus.integrand import Integrand, has_limits
 from ..calculus.primitives import slope
 from ..derivation import Candidate, applying, theorem
 from ..scene import Scene
-from ..shapes import has_structure, is_mean
-from .sums import difference
+from ..shapes import difference, has_structure, is_mean
 
 _MOST_GUESSES = 8  # at a change of variable
 

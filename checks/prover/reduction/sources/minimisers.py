@@ -11,10 +11,9 @@ from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call
 from ....kernel.normal_form.polynomials import ZERO, Poly
 from ...solving import collect
-from ..columns import margin
 from ..derivation import Candidate, applying
 from ..scene import Scene
-from ..shapes import distinct, written
+from ..shapes import distinct, margin, written
 from .adjectives import points_of
 
 

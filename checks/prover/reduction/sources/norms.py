@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from .....theory.terms.tree import Expr, call, joined
 from ....kernel.normal_form.polynomials import ZERO
 from ....kernel.normal_form.structure import Linear
-from ..columns import margin
 from ..derivation import Candidate, applying
 from ..elimination import represented
 from ..scene import Scene
-from ..shapes import distinct, has_roots, has_structure, key_of, unknowns_in
+from ..shapes import distinct, has_roots, has_structure, key_of, margin, unknowns_in
 
 _MOST_VECTORS = 8
 

@@ -11,6 +11,7 @@ from .....theory.terms.tree import Expr, call, num
 from ....kernel.normal_form.context import Context
 from ..derivation import Candidate, applying
 from ..scene import Scene
+from ..shapes import difference
 from .extrema import points_for
 
 
@@ -19,14 +20,6 @@ def limits_of(node: Expr) -> tuple[Expr, ...] | None:
     if node.args[0].op == "lebesgue":
         return node.args[0].args
     return region(node).args if region(node).op == "range" else None
-
-
-def difference(context: Context, a: Expr, b: Expr) -> int | None:
-    """a - b, if that is a whole number."""
-    if is_infinite(a) or is_infinite(b):
-        return 0 if a == b else None
-    value = context.form(a - b).constant
-    return int(value) if value is not None and value.denominator == 1 else None
 
 
 def _is_at_most(context: Context, a: Expr, b: Expr) -> bool:

@@ -13,7 +13,7 @@ from .....theory.terms.tree import Expr, call
 from ....kernel.goals import Step
 from ....kernel.normal_form.polynomials import Poly, canonical
 from ...solving import atoms_in, roots
-from ..columns import margin, rows_of
+from ..columns import rows_of
 from ..derivation import Attempt, Derivation, Proof
 from ..scene import Scene
 from ..shapes import (
@@ -21,6 +21,7 @@ from ..shapes import (
     as_variables,
     has_structure,
     is_unknown,
+    margin,
     structured_nodes,
     unknowns_in,
     written,

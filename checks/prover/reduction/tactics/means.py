@@ -16,10 +16,9 @@ from ....kernel.goals import Step
 from ....kernel.normal_form.polynomials import GIVES_UP, Poly, canonical
 from ....kernel.theorems.forms import with_body
 from ...solving import roots
-from ..columns import margin
 from ..derivation import Attempt, Derivation, Proof, by_step, theorem
 from ..scene import Average, Scene
-from ..shapes import as_variables, form_with_cases, has_structure, slope_signs, unknowns_in
+from ..shapes import as_variables, form_with_cases, has_structure, margin, slope_signs, unknowns_in
 from .pointwise import slopes_of
 
 

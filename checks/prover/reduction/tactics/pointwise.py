@@ -14,12 +14,13 @@ from ....kernel.goals import Step
 from ....kernel.normal_form.context import Context
 from ....kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO, Poly, canonical, total
 from ....kernel.theorems.forms import pairing
-from ..columns import margin, rows_of
+from ..columns import rows_of
 from ..derivation import Attempt, Candidate, Derivation, Proof, conclusion_of, theorem
 from ..scene import Average, Scene
 from ..shapes import (
     as_variables,
     has_structure,
+    margin,
     structured_nodes,
     unknowns_in,
     written,

@@ -11,10 +11,9 @@ from .....theory.terms.tree import INFINITY, Expr
 from ....kernel.theorems.forms import limits
 from ...solving import collect
 from ..calculus.integrand import has_limits, is_explicit
-from ..columns import margin
 from ..derivation import Attempt
 from ..scene import Scene
-from ..shapes import structured_nodes, written
+from ..shapes import margin, structured_nodes, written
 
 
 def partial_sums(scene: Scene, claim: Expr) -> Iterator[Attempt]:

@@ -10,11 +10,11 @@ from .....theory.terms.binders import EXTREMA
 from .....theory.terms.logic import INEQUALITIES
 from .....theory.terms.tree import Expr
 from ...solving import roots
-from ..columns import margin
 from ..derivation import Attempt, by_step, theorem
 from ..scene import Scene
 from ..shapes import (
     as_variables,
+    margin,
     structured_nodes,
 )
 

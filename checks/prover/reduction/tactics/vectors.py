@@ -7,13 +7,13 @@ from functools import partial
 
 from .....theory.terms.tree import Expr, call, num
 from ....kernel.goals import Step
-from ..columns import margin
 from ..derivation import Attempt, Derivation, Proof, conclusion_of, theorem
 from ..scene import Scene
 from ..shapes import (
     has_roots,
     has_structure,
     is_structured,
+    margin,
     outermost,
 )
 

@@ -19,7 +19,7 @@ from ....kernel.normal_form.context import Context
 from ....kernel.normal_form.polynomials import GIVES_UP, ZERO, Poly
 from ....kernel.problem import Problem
 from ...solving import collect, roots
-from ..floats.evaluation import Floats, mentioned
+from ..floats.evaluation import Evaluator, mentioned
 from ..generic import generic
 from .definitions import define
 from .dice import CHANCES
@@ -124,7 +124,7 @@ def _equations(unfolding: Unfolding, formula: Expr) -> Iterator[Expr]:
 def _seems_to_vanish(term: Expr) -> bool:
     """Whether it is 0 at some random values of its variables, wherever it has a value."""
     rng = np.random.default_rng(0)
-    values = Floats({}, {name: rng.uniform(0.05, 0.95, 16) for name in sorted(term.variables)}).value(term)
+    values = Evaluator({}, {name: rng.uniform(0.05, 0.95, 16) for name in sorted(term.variables)}).value(term)
     return bool(np.isfinite(values).any() and not (abs(values) > 1e-10).any())
 
 

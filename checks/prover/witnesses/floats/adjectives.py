@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .....theory.terms.sorts import OUTCOME
 from .....theory.terms.tree import Expr
 from .grids import FAR, Around, along, ends, spread, values_at
-
-if TYPE_CHECKING:
-    from .evaluation import Floats
+from .state import Floats
 
 
 def margin_of(floats: Floats, term: Expr, around: Around) -> Any:

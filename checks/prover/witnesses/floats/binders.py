@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +10,8 @@ from .....theory.terms.sorts import NUMBER, OUTCOME, Sort
 from .....theory.terms.tree import Expr
 from .grids import MOST_ENTRIES, Around, TooLarge, along, ends, integers, largest, quadrature, values_at
 from .probability import outcomes, weights_of
+from .state import Floats
 
-if TYPE_CHECKING:
-    from .evaluation import Floats
 _FOLDS = ("integral", "product", "join")
 
 

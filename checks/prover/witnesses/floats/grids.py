@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +13,7 @@ from .....theory.terms.binders import BINDERS
 from .....theory.terms.logic import INEQUALITIES
 from .....theory.terms.sorts import NUMBER, OUTCOME, Sort
 from .....theory.terms.tree import Expr
-
-if TYPE_CHECKING:
-    from .evaluation import Floats
+from .state import Floats
 
 Around = tuple[Any, ...]
 MOST_ENTRIES, _MOST_TERMS = 1_500_000, 2500

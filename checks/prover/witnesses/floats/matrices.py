@@ -5,15 +5,13 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .....theory.terms.sorts import Sort
 from .....theory.terms.tree import Expr
-
-if TYPE_CHECKING:
-    from .evaluation import Floats
+from .state import Floats
 
 
 def total(value: Any, sort: Sort) -> Any:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .....theory.terms.sorts import TRUTH, Sort
 from .....theory.terms.tree import Expr
-
-if TYPE_CHECKING:
-    from .evaluation import Floats
+from .state import Floats
 
 OPERATIONS = ("generated", "coarser", "independent", "mutually_independent", "same_law")
 

@@ -43,14 +43,9 @@ FALSE = [
 # fmt: on
 
 
-@pytest.mark.parametrize("case", TRUE)
-def test_a_true_step_is_proved(decided, case):
-    assert replay(decided(*case).certificate).status is Status.PROVED
-
-
-@pytest.mark.parametrize("case", FALSE)
-def test_a_false_step_is_refuted(decided, case):
-    assert replay(decided(*case).certificate).status is Status.REFUTED
+@pytest.mark.parametrize("case", TRUE + FALSE)
+def test_a_step_is_decided(replayed, case):
+    assert replayed(*case) == ("proved" if case in TRUE else "refuted")
 
 
 def test_the_verdict_gives_a_constant_that_will_do(decided):
