@@ -68,6 +68,8 @@ class Fact:
     """Such as "(3)" or "Lemma 2"."""
     guesses: tuple[str, ...] = ()
     """What its reading takes for granted."""
+    is_ambiguous: bool = False
+    """Whether it could well mean something else, so that no step is accused on its word."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,10 @@ class Setting:
     """The manuscript's LaTeX for each variable."""
     is_complete: bool = False
     """Whether the user has said that no fact is missing."""
+    is_ambiguous: bool = False
+    """Whether the claim could well mean something else, so that it is never accused."""
+    is_for_contradiction: bool = False
+    """Whether it stands under a supposition that is meant to be absurd."""
 
 
 @dataclass(frozen=True, eq=False)
