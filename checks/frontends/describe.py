@@ -24,6 +24,9 @@ MEANINGS = {
     "undefined": "An expression has no real value at a point of the domain.",
     "vacuous": "The hypotheses cannot all hold.",
     "undecided": "Neither proved nor refuted: the budget or the time ran out, or the argument has a gap.",
+    "suspect": "A manuscript's step fails at a point that meets its facts, and none seems to be missing.",
+    "definition": "A manuscript's step names or supposes something, so there is nothing to check.",
+    "unread": "A manuscript's step could not be read, so it was not checked.",
     "error": "The claim could not be read, or its check raised an error. This is no verdict.",
 }
 

@@ -23,6 +23,9 @@ STYLES = {
     "undefined": "red",
     "vacuous": "magenta",
     "undecided": "yellow",
+    "suspect": "bold red",
+    "definition": "dim",
+    "unread": "dim yellow",
     "error": "bold reverse red",
 }
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
