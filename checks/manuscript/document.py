@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from ...theory.notation.tex.tokens import Token
@@ -117,3 +118,7 @@ class Document:
     labels: dict[str, Block | Row] = field(default_factory=dict)
     notices: list[Notice] = field(default_factory=list)
     annotations: list[Annotation] = field(default_factory=list)
+    folder: Path | None = None
+    """The root file's folder, as the user would name it. An archive has none."""
+    paths: list[Path] = field(default_factory=list)
+    """The files on disk that it was read from."""
