@@ -12,7 +12,7 @@ from typing import Any
 import z3
 from lemmata.checks import prove, replay
 from lemmata.checks.kernel.normal_form import context, polynomials, ranges
-from lemmata.theory.terms import definedness, logic, rationals
+from lemmata.theory.terms import definedness, logic, rationals, tree
 
 from .harness import Row, peak_megabytes, seconds
 
@@ -21,7 +21,17 @@ REFERENCE = Path(__file__).parent.parent / "tests" / "reference"
 
 def afresh(claim: str, over: dict[str, str], given: list[str], **options: Any) -> Any:
     """Prove with the process-wide caches empty, as for a claim that is met once."""
-    for owner in (context, logic, definedness, rationals, polynomials, polynomials.Atom, ranges):
+    for owner in (
+        context,
+        logic,
+        definedness,
+        rationals,
+        tree,
+        polynomials,
+        polynomials.Atom,
+        polynomials.Poly,
+        ranges,
+    ):
         for name in vars(owner):
             getattr(getattr(owner, name), "cache_clear", lambda: None)()
     return prove(claim, over, given, **options)

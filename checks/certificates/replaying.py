@@ -11,7 +11,6 @@ from ...theory.errors import InputError
 from ..kernel.budget import Budget, Exhausted
 from ..kernel.checker import Certificate
 from ..kernel.normal_form.polynomials import GIVES_UP
-from ..prover.decide import decide
 from ..prover.statements import as_text, conditions, read_point, read_problem, show
 from ..prover.verdicts import grant
 from ..verdict import Status, Verdict
@@ -70,6 +69,8 @@ def _granted(certificate: Certificate, *, old: bool = False) -> Verdict:
 
 def _migrated(old: Certificate) -> Verdict:
     """Where an old proof no longer fits the kernel's goals, a new one must reach the same status."""
+    from ..prover.decide import decide  # no other replay searches
+
     try:
         return _granted(old, old=True)
     except InvalidCertificate:

@@ -205,7 +205,7 @@ class Chart:
         """The tightest bound on one side at each point, and whether it is closed."""
         best: list[tuple[arb, bool] | None] = [None] * len(cloud)
         for bound in (bound for bound in bounds if bound.op[0] == sense):
-            closed, s = bound.op[1] == "e", 1 if sense == "g" else -1
+            closed, s = bound.op[1] == "e", _ONE if sense == "g" else -_ONE
             for i, value in enumerate(cloud.values(bound.args[1])):
                 if whole:
                     value = s * ((s * value).lower().ceil() if closed else (s * value).upper().floor() + 1)
@@ -251,10 +251,10 @@ def _place(u: float, low: tuple[arb, bool] | None, high: tuple[arb, bool] | None
             return end[0]
         u = math.copysign(12, u)
     if low is None or high is None:
-        step = arb(u).exp() if low or high else 2 * arb(u).sinh()
-        if end := low or high:
-            step = (step if low else -1 / step) * (1 + abs(end[0]) / 8) + end[0]
-        return step.mid()
+        if (end := low or high) is None:
+            return (2 * arb(u).sinh()).mid()
+        step = arb(u).exp() if low else -1 / arb(u).exp()
+        return (step if end[0].is_zero() else step * (_ONE + abs(end[0]) / 8) + end[0]).mid()
     width = high[0] - low[0]
     odds = arb(u).exp() if not width > 32 else (u * (1 + width.log() / 8)).exp() / width.sqrt()
     return (low[0] + width * odds / (1 + odds)).mid() if width > 0 else low[0]

@@ -103,7 +103,7 @@ def read_declaration(text: str) -> dict[str, str]:
     line = re.sub(r"^(?:for\s+(?:all\s+)?|∀|\\forall\b)", "", undressed(text))
     line = re.sub(r"((?:in|∈|integers|:|=)\s*+)\]", r"\1(", line)  # outward brackets, ]0, 1[
     line = re.sub(r"\[(?=\s*+(?:$|[,;]|and\b))", ")", line)
-    if is_kind(line):
+    if _WORDS.search(line) and is_kind(line):
         line = _WORDS.sub(lambda match: match[0] if _ends_kind(line[: match.start()]) else " ", line)
     declared: dict[str, str] = {}
     for clause in _clauses(line):

@@ -112,6 +112,8 @@ def _restriction(text: str, variables: Collection[str]) -> Domain:
 
 def split(text: str, separators: str = ",") -> list[str]:
     """The parts of a text between those separators that no bracket holds."""
+    if not any(map(text.__contains__, separators)):
+        return [text.strip()]
     parts: list[str] = []
     depth = start = 0
     for mark in re.finditer(rf"[][(){{}}{separators}]", text):

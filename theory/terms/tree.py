@@ -58,7 +58,7 @@ class Expr:
     ) -> None:
         variables = frozenset([name]) if op in ("var", "dimension") else _NONE
         depth, size, loose, numeric = 0, 1, int(number) + 1 if op == "bound" else 0, op in ARITHMETIC
-        key = hash((op, op != "parameter" and name, number.as_integer_ratio() if not args else 0))
+        key = [op, op != "parameter" and name, 0 if args else number.as_integer_ratio()]
         for arg in args:
             if not arg.variables <= variables:
                 variables = variables | arg.variables if variables else arg.variables
@@ -68,17 +68,17 @@ class Expr:
                 loose = arg.loose
             numeric = numeric and arg.sort is NUMBER
             size += arg.size
-            key = hash((key, arg._hash))
+            key.append(arg._hash)
         self.op = op
         self.args = args
         self.number = number  # of a "num", or the index of a "bound"
         self.name = name  # of a "var". That of a "parameter" is only for printing
-        self.sort: Sort = sort if numeric or op in DECLARED else _sort_of(op, tuple(a.sort for a in args))
+        self.sort: Sort = sort if numeric or op in DECLARED else _sort_of(op, tuple([a.sort for a in args]))
         self.variables: frozenset[str] = variables  # the free ones
         self.loose: int = loose - (op == "lambda" and loose > 0)  # how many binders around it it refers to
         self.depth: int = depth + 1
         self.size: int = size  # of the tree written out: a shared subtree counts each time
-        self._hash: int = key
+        self._hash: int = hash(tuple(key))
         self._parts: dict[bool, tuple[Expr, ...]] | None = None
 
     def __hash__(self) -> int:
@@ -88,8 +88,10 @@ class Expr:
         return self is other or (
             isinstance(other, Expr)
             and self._hash == other._hash
-            and (self.op, self.sort, self.number, self.args)
-            == (other.op, other.sort, other.number, other.args)
+            and self.op == other.op
+            and self.args == other.args
+            and self.sort == other.sort
+            and (self.number is other.number or self.number == other.number)
             and (self.name == other.name or self.op == "parameter")
         )
 
@@ -198,11 +200,17 @@ Operand = Expr | Fraction | int
 
 def num(value: Fraction | int) -> Expr:
     """An exact rational."""
-    if not isinstance(value, Fraction | int):
+    if not isinstance(value, int | Fraction):
         raise TypeError(f"{value!r} is not an exact number")
-    return Expr("num", number=Fraction(value))
+    return _numeral(*value.as_integer_ratio())
 
 
+@lru_cache(maxsize=1 << 12)  # equal leaves are then mostly one object, which is compared at once
+def _numeral(numerator: int, denominator: int) -> Expr:
+    return Expr("num", number=Fraction(numerator, denominator))
+
+
+@lru_cache(maxsize=1 << 12)
 def var(name: str, sort: Sort = NUMBER) -> Expr:
     """A variable."""
     return Expr("var", name=name, sort=sort)

@@ -29,7 +29,7 @@ from ....theory.terms.rationals import Rational
 from ....theory.terms.tree import COMPARISONS, TRUE, Expr, call, var
 from ..budget import tally
 from .laws import PI, RISING, Normaliser
-from .polynomials import HALF, Atom, FormTooLarge, Monomial, Poly, factored
+from .polynomials import HALF, Atom, FormTooLarge, Monomial, Poly, factored, plain
 from .ranges import NOT_NEGATIVE, Range, image
 from .structure import Linear, range_of_leaf
 
@@ -171,7 +171,7 @@ class Context(Normaliser):
     def _narrow(self, poly: Poly, allowed: Range) -> None:
         content, key, shift = _split(poly)
         before = self._known.get(key, Range())
-        after = before.meet(allowed.plus(Range.point(-shift)).scaled(1 / Fraction(content)))
+        after = before.meet(allowed.plus(Range.point(-shift)).scaled(plain(1 / Fraction(content))))
         after = after.whole() if self.is_whole(key) else after
         self.absurd |= after.empty
         if after != before and not self.absurd:
@@ -234,7 +234,8 @@ class Context(Normaliser):
             is_leaf = atom.op in ("var", "term")
             result = range_of_leaf(atom.expr) if is_leaf else image(atom.op, *map(self.range, atom.args))
             result = result.meet(Range.of_signs(self._signs_of_atom(atom)))
-        result = result.meet(self._known.get(Poly([(monomial, 1)]), Range()))
+        if (known := self._known.get(_alone(monomial))) is not None:
+            result = result.meet(known)
         # An empty range means that there is no value, and then every range is right.
         self._ranges[monomial] = result = Range() if result.empty else result
         return result
@@ -281,9 +282,7 @@ class Context(Normaliser):
         moving = [atom for atom in poly.atoms if atom.expr.variables]
         if not moving or not 1 < len(poly.terms) <= 8:
             return None
-        poly = poly * abs(1 / Fraction(poly.primitive[0]))
-        gains = Poly(term for term in poly.terms.items() if term[1] > 0)
-        losses, ops = gains - poly, {atom.op for atom in moving}
+        (poly, gains, losses), ops = _sides(poly), {atom.op for atom in moving}
         if ops == {"log"} and _is_linear(poly) and all(abs(c) <= 12 for m, c in poly.terms.items() if m):
             return self.exp(gains) - self.exp(losses)
         if not len(gains.terms) == len(losses.terms) == 1:
@@ -309,9 +308,8 @@ class Context(Normaliser):
                 sums += [(Poly.power(atom) - option, NOT_NEGATIVE) for option in options]
         for key, known in sums:
             if 1 < len(key.terms) <= len(poly.terms) + 2:
-                shared = {Fraction(poly.terms[m]) / c for m, c in key.terms.items() if m and m in poly.terms}
-                for multiple in sorted(shared)[:3]:
-                    signs &= self.range(poly - key * multiple).plus(known.scaled(multiple)).signs
+                for multiple, rest in _remainders(poly, key):
+                    signs &= self.range(rest).plus(known.scaled(multiple)).signs
         return signs
 
     def truth(self, formula: Expr) -> bool | None:
@@ -369,6 +367,26 @@ def _split(poly: Poly) -> tuple[Rational, Poly, Rational]:
     """Write it as content * key + shift."""
     shift = poly.terms.get((), 0)
     return *(poly - shift).primitive, shift
+
+
+@lru_cache(maxsize=1 << 12)
+def _sides(poly: Poly) -> tuple[Poly, Poly, Poly]:
+    """A positive multiple with coprime coefficients, and that as gains - losses."""
+    poly = poly * abs(1 / Fraction(poly.primitive[0]))
+    gains = Poly(term for term in poly.terms.items() if term[1] > 0)
+    return poly, gains, gains - poly
+
+
+@lru_cache(maxsize=1 << 13)
+def _remainders(poly: Poly, key: Poly) -> list[tuple[Rational, Poly]]:
+    """A few multiples of a sum that each cancel a term, with what they leave."""
+    shared = {plain(Fraction(poly.terms[m]) / c) for m, c in key.terms.items() if m and m in poly.terms}
+    return [(multiple, poly - key * multiple) for multiple in sorted(shared)[:3]]
+
+
+@lru_cache(maxsize=1 << 12)
+def _alone(monomial: Monomial) -> Poly:
+    return Poly([(monomial, 1)])
 
 
 def _is_linear(poly: Poly) -> bool:

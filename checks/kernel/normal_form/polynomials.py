@@ -90,11 +90,12 @@ class Poly:
         total: dict[Monomial, Rational] = {}
         for monomial, coefficient in terms:
             total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
-        self.terms = {monomial: plain(c) for monomial, c in total.items() if c}
+        self.terms = {monomial: c if type(c) is int else plain(c) for monomial, c in total.items() if c}
         if len(self.terms) > MAX_TERMS:
             raise FormTooLarge
 
     @staticmethod
+    @lru_cache(maxsize=1 << 10)
     def number(value: Rational) -> Poly:
         return Poly([((), value)])
 
@@ -156,22 +157,22 @@ class Poly:
 
     def __add__(self, other: Poly | Rational) -> Poly:
         more = other.terms.items() if isinstance(other, Poly) else [((), other)]
-        return Poly([*self.terms.items(), *more])
+        return Poly([*self.terms.items(), *more]) if other else self
 
     def __neg__(self) -> Poly:
-        return self * -1
+        return Poly([(monomial, -c) for monomial, c in self.terms.items()])
 
     def __sub__(self, other: Poly | Rational) -> Poly:
         return self + -other
 
     def __mul__(self, other: Poly | Rational) -> Poly:
         if not isinstance(other, Poly):
-            return Poly((monomial, c * other) for monomial, c in self.terms.items())
+            return self if other == 1 else Poly([(monomial, c * other) for monomial, c in self.terms.items()])
         if len(self.terms) * len(other.terms) > MAX_PRODUCTS:
             raise FormTooLarge
         checkpoint()
         pairs = itertools.product(self.terms.items(), other.terms.items())
-        return Poly(term for (m, c), (n, d) in pairs for term in _times(m, n, c * d))
+        return Poly([term for (m, c), (n, d) in pairs for term in _times(m, n, d if c == 1 else c * d)])
 
     def __pow__(self, exponent: Rational) -> Poly:
         """A power of one factor. Under a fractional power it must not be negative."""

@@ -64,8 +64,7 @@ class Range(NamedTuple):
         return Range(lo, hi, lo_open, not hi_closed)
 
     def plus(self, other: Range) -> Range:
-        lo = -INF if -INF in (self.lo, other.lo) else self.lo + other.lo
-        hi = INF if INF in (self.hi, other.hi) else self.hi + other.hi
+        lo, hi = _plus(self.lo, other.lo, -INF), _plus(self.hi, other.hi, INF)
         return Range(lo, hi, self.lo_open or other.lo_open, self.hi_open or other.hi_open)
 
     def scaled(self, factor: Rational) -> Range:
@@ -108,8 +107,9 @@ class Range(NamedTuple):
             return Range()
         if self.lo < 0:
             return self.scaled(-1).inverse().scaled(-1)
-        lo = 0 if isinstance(self.hi, float) else 1 / Fraction(self.hi)
-        return Range(lo, 1 / Fraction(self.lo) if self.lo else INF, self.hi_open, self.lo_open or not self.lo)
+        lo = 0 if isinstance(self.hi, float) else plain(1 / Fraction(self.hi))
+        hi = plain(1 / Fraction(self.lo)) if self.lo else INF
+        return Range(lo, hi, self.hi_open, self.lo_open or not self.lo)
 
     def increasing(self, at: Callable[[End], Range]) -> Range:
         """The image under a strictly increasing function, given the range of its value at an end."""
@@ -136,10 +136,16 @@ class Range(NamedTuple):
 NOT_NEGATIVE, ABOVE_ZERO = Range(0, INF, False), Range(0, INF)
 
 
+def _plus(a: End, b: End, outwards: float) -> End:
+    if isinstance(a, float):
+        return outwards if isinstance(b, float) and a != b else a
+    return b if isinstance(b, float) or not a else a + b
+
+
 def _times(a: End, b: End) -> End:
     if isinstance(a, float) or isinstance(b, float):
         return 0 if not a or not b else INF if (a > 0) == (b > 0) else -INF
-    return a * b
+    return a * b if a else 0
 
 
 def _enclosed(rule: Callable[..., Interval], *args: Range) -> Range:
@@ -161,6 +167,7 @@ def _lower_end(end: arb) -> End:
     return plain(fraction(end))
 
 
+@lru_cache(maxsize=1 << 12)
 def _power(end: End, exponent: Rational) -> Range:
     if isinstance(end, float):
         return Range(INF, INF)

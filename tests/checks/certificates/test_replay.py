@@ -82,7 +82,7 @@ def test_a_proof_of_vacuity_is_no_proof_of_the_claim(given):
 @pytest.mark.parametrize("version", [1, 2])
 def test_stored_certificates_keep_their_statuses(version, monkeypatch):
     stored = json.loads((REFERENCE / f"certificates_format_{version}.json").read_text())
-    monkeypatch.setattr(replaying, "decide", None)  # no search is needed
+    monkeypatch.setattr("lemmata.checks.prover.decide.decide", None)  # no search is needed
     if version == 2:
         monkeypatch.setattr(replaying, "read_problem", None)  # nor any reader
     assert [replay(each).status for each in stored] == [each["status"] for each in stored]
