@@ -27,6 +27,7 @@ from .instances.spaces.functions import Lipschitz as Lipschitz
 from .instances.spaces.measures import Measures as Measures
 from .instances.spaces.polynomials import Polynomials as Polynomials
 from .instances.spaces.space import Space as Space
+from .manuscript.paper import read_manuscript as read_manuscript
 from .prover.decide import prove as prove
 from .prover.questions.eventually import Threshold as Threshold
 from .prover.questions.eventually import threshold as threshold

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ..instances.relations import Relation
 
 ERRATUM_KINDS = ("false", "missing hypothesis", "misprint", "possibly the transcription's")
+SEVERITIES = ("conclusion", "constant", "proof", "nothing")  # the most that an erratum changes
 _NAME = re.compile(r"[^\s/]+(/[^\s/]+)*")
 
 
@@ -28,10 +29,21 @@ class Erratum:
     """The declaration that a claim fails as printed. The engine checks that it does."""
 
     kind: str
-    repair: Claim
+    repair: Claim | None
     witness: Mapping[str, Any] | None = None
     why: str = ""
     effect: str = ""
+    severity: str | None = None
+
+    def __post_init__(self) -> None:
+        _require_one_of(ERRATUM_KINDS, self.kind, "kind")
+        if self.severity is not None:
+            _require_one_of(SEVERITIES, self.severity, "severity")
+
+
+def _require_one_of(known: Sequence[str], value: str, name: str) -> None:
+    if value not in known:
+        raise InputError(f"an erratum's {name} is one of {', '.join(map(repr, known))}, not {value!r}")
 
 
 @dataclass(eq=False, repr=False)
@@ -131,6 +143,11 @@ class Claim:
         return self.fault or (self.reading.declared_erratum if self.reading else None)
 
     @property
+    def repair(self) -> Claim | None:
+        """The claim that its erratum puts in its place."""
+        return self.declared_erratum.repair if self.declared_erratum else None
+
+    @property
     def used(self) -> tuple[Claim, ...]:
         """The claims that its proof leans on, its lemmas among them."""
         return tuple(dict.fromkeys([*map(self._resolve, self.uses), *self.lemmas]))
@@ -149,34 +166,33 @@ class Claim:
         self,
         kind: str,
         *,
-        repair: Any,
+        repair: Any = None,
         witness: Mapping[str, Any] | None = None,
         why: str = "",
         effect: str = "",
+        severity: str | None = None,
     ) -> Claim:
-        """Declare that this claim fails as printed, and return its repair.
+        """Declare that this claim fails as printed, and return its repair, or itself if it is given none.
 
         A ``repair`` that is a statement, or a mapping with the fields that change, becomes the claim
         ``<id>/repaired``. It has the same hypotheses otherwise, and takes the constants as repaired. A
-        ``witness`` is re-checked first on every run. ``effect`` says what changes downstream.
+        ``witness`` is re-checked first on every run. ``effect`` says what changes downstream, and
+        ``severity`` whether that is a ``"conclusion"``, a ``"constant"``, a ``"proof"`` or ``"nothing"``.
         """
-        if kind not in ERRATUM_KINDS:
-            raise InputError(
-                f"an erratum's kind is one of {', '.join(map(repr, ERRATUM_KINDS))}, not {kind!r}"
-            )
+        erratum = Erratum(kind, None, witness, why, effect, severity)
         if self.fault is not None:
             raise InputError(f"{self.id} is an erratum already: make each fault a claim of its own")
-        if repair is self or repair is None:
+        if repair is self:
             raise InputError(
                 f"the repair of {self.id} must be another claim, a statement, or a mapping of changes"
             )
-        if not isinstance(repair, Claim):
+        if repair is not None and not isinstance(repair, Claim):
             changes = repair if isinstance(repair, Mapping) else {"statement": repair}
             repair = self._repaired(changes)
             if self.paper is not None:
                 self.paper.add(repair)
-        self.fault = Erratum(kind, repair, witness, why, effect)
-        return repair
+        self.fault = dataclasses.replace(erratum, repair=repair)
+        return repair or self
 
     def variant(self, **changes: Any) -> Claim:
         """A copy with some fields changed, which no paper lists: a false twin, say. ``over`` is merged."""

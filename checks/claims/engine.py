@@ -6,10 +6,12 @@ import graphlib
 from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
+from itertools import count
 from typing import overload
 
 from ...numerics.deadline import deadline
 from ...theory.errors import InputError
+from ..manuscript.paper import Manuscript, StepClaim, manuscripts_of
 from ..verdict import Status, Verdict
 from .claim import Claim, Paper
 from .lemmas import Standing
@@ -73,19 +75,49 @@ def check_claims(
     asked = list(claims)
     order = in_order_of_use(asked, repairs)
     work = [claim for claim in order if claim.machine_checked and claim not in decided]
+    counter = count(1)
+
+    def advance() -> None:
+        if progress is not None:
+            progress(next(counter), len(work))
+
+    for paper in manuscripts_of(claim for claim in work if isinstance(claim, StepClaim)):
+        decided |= _judged(paper, set(work), seed, timeout, jobs, advance)
     while waiting := [claim for claim in work if claim not in decided]:
         ready = {
             claim: _standing(claim, decided) for claim in waiting if set(claim.lemmas).isdisjoint(waiting)
         }
         with closing(decide_all(ready, seed, timeout, jobs)) as finished:  # so that an interrupt stops them
-            for done, (claim, outcome) in enumerate(finished, start=len(work) - len(waiting) + 1):
+            for claim, outcome in finished:
                 decided[claim] = outcome
-                if progress is not None:
-                    progress(done, len(work))
+                advance()
     outcomes: dict[Claim, Outcome] = {}
     for claim in order:
         outcomes[claim] = _in_context(claim, decided.get(claim), outcomes)
     return Verdicts(tuple(asked), outcomes)
+
+
+def _judged(
+    paper: Manuscript,
+    work: set[Claim],
+    seed: int,
+    timeout: float | None,
+    jobs: int,
+    advance: Callable[[], None],
+) -> dict[Claim, Outcome]:
+    """A manuscript's steps are decided in one call, since each may rest on the verdicts on others."""
+    from ..manuscript.judging.run import judge
+
+    wanted = dict.fromkeys(step for step, claim in paper.steps.items() if claim in work)
+    verdicts = judge(
+        list(paper.steps),
+        wanted,
+        seed=seed,
+        timeout=timeout,
+        jobs=jobs,
+        progress=lambda step, _verdict: advance() if step in wanted else None,
+    )
+    return {paper.steps[step]: verdict for step, verdict in verdicts.items()}
 
 
 def _standing(claim: Claim, decided: dict[Claim, Outcome]) -> Standing:
@@ -109,7 +141,7 @@ def in_order_of_use(asked: list[Claim], repairs: bool = True) -> list[Claim]:
     while pending:
         if (claim := pending.pop()) not in graph:
             graph[claim] = [*claim.used, *([claim.reading] if claim.reading else [])]
-            pending += [*graph[claim], *([claim.fault.repair] if repairs and claim.fault else [])]
+            pending += [*graph[claim], *([claim.repair] if repairs and claim.repair else [])]
     try:
         return list(graphlib.TopologicalSorter(graph).static_order())
     except graphlib.CycleError as error:
@@ -144,11 +176,10 @@ def _in_context(claim: Claim, own: Outcome | None, outcomes: dict[Claim, Outcome
         return own
     if own.status is Status.UNDECIDED and claim.statement is not None and claim.argued and not failing:
         own = Verdict(Status.ARGUED, own.statement, own.hypotheses, (claim.argued,), rests_on=(claim.argued,))
-    erratum = claim.declared_erratum
     return replace(
         own,
         id=claim.id,
-        repair=erratum.repair.id if erratum else None,
+        repair=claim.repair and claim.repair.id,
         rests_on=(*own.rests_on, *claim.rests_on),
         unsupported=tuple(dict.fromkeys([*own.unsupported, *unsupported])),
     )

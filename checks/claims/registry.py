@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import importlib
+import os
 import pkgutil
 import runpy
 import sys
 import traceback
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 from ...theory.errors import InputError
+from ..manuscript.paper import Manuscript, read_manuscript
 from .claim import Claim, Paper
 from .sibling_modules import add_folder, forget
 
 SHIPPED = ("distributions", "regions")
+_MANUSCRIPTS = (".tex", ".ltx", ".zip", ".tar", ".tgz", ".gz")
 
 
 def shipped_paper(key: str) -> Paper:
@@ -58,9 +61,9 @@ def load_file(path: str | Path) -> list[Paper]:
 
 
 def select(targets: Iterable[str]) -> list[Claim]:
-    """The claims that these papers, claim ids and files name; with none, all of the shipped ones.
+    """The claims that these papers, claim ids, files and manuscripts name; with none, all the shipped ones.
 
-    An id of a paper in one of the files narrows that file to the claim.
+    An id of a paper in one of the files or manuscripts narrows that paper to the claim.
     """
     targets = list(targets) or list(SHIPPED)
     files = [target for target in targets if target.lower().endswith(".py")]
@@ -70,10 +73,41 @@ def select(targets: Iterable[str]) -> list[Claim]:
         for paper in load_file(file):
             if loaded.setdefault(paper.key, paper) is not paper:
                 raise InputError(f"two papers have the key {paper.key!r}")
-    narrowed = {name.partition("/")[0] for name in names}
-    claims = [claim for key, paper in loaded.items() if key not in narrowed for claim in paper]
-    for name in names:
-        key, _, rest = name.partition("/")
-        paper = loaded[key] if key in loaded else shipped_paper(key)
-        claims += [paper[rest]] if rest else paper
-    return list(dict.fromkeys(claims))
+    sources = [name for name in names if is_manuscript(name, loaded)]
+    for source in {Path(source).resolve(): source for source in sources}.values():
+        paper = _read_under_a_free_key(source, loaded)
+        loaded[paper.key] = paper
+    chosen = [claim for name in names if name not in sources for claim in _named(name, loaded)]
+    narrowed = {claim.paper for claim in chosen}
+    whole = [claim for paper in loaded.values() if paper not in narrowed for claim in paper]
+    return list(dict.fromkeys([*whole, *chosen]))
+
+
+def is_manuscript(target: str, keys: Container[str] = ()) -> bool:
+    """Whether a target is a path to a manuscript. A paper's key or a claim's id wins over a folder's name."""
+    key = target.partition("/")[0]
+    if target.lower().endswith(_MANUSCRIPTS):
+        return True
+    return key not in SHIPPED and key not in keys and os.path.lexists(target)
+
+
+def _read_under_a_free_key(source: str, keys: Container[str]) -> Manuscript:
+    paper = read_manuscript(source)
+    if not paper.steps:
+        notices = [f"{paper.place(file, line)}: {message}" for file, line, message in paper.document.notices]
+        raise InputError("; ".join([f"{source} has no equation or inequality to check", *notices[:5]]))
+    stem, number = paper.key, 1
+    while paper.key in keys:  # most root files are called main.tex
+        paper.key = f"{stem}-{(number := number + 1)}"
+    return paper
+
+
+def _named(name: str, loaded: Mapping[str, Paper]) -> list[Claim]:
+    manuscripts = [paper for paper in loaded.values() if isinstance(paper, Manuscript)]
+    if steps := [claim for paper in manuscripts for claim in paper.matching(name)]:
+        return steps
+    key, _, rest = name.partition("/")
+    if manuscripts and key not in loaded and key not in SHIPPED:
+        return [manuscripts[0][name]]  # which raises, and names the nearest ids
+    paper = loaded[key] if key in loaded else shipped_paper(key)
+    return [paper[rest]] if rest else list(paper)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from ...theory.errors import InputError
+from ..manuscript.paper import StepClaim
 from ..verdict import Status, Verdict
 from .claim import Claim
 from .workers import Failure, Outcome
@@ -36,6 +37,12 @@ class Trouble:
     claim: Claim
     exit: Exit
     message: str
+
+
+def _failing(claim: Claim) -> tuple[Status, ...]:
+    """A manuscript leaves much unsaid, so a step without a value or with absurd facts accuses no one."""
+    unsaid = () if isinstance(claim, StepClaim) else (Status.UNDEFINED, Status.VACUOUS)
+    return Status.REFUTED, Status.SUSPECT, *unsaid
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -93,11 +100,13 @@ class Verdicts(Mapping[str, Verdict]):
         if claim.declared_erratum is not None:
             if outcome.holds:
                 return Trouble(claim, Exit.FAILED, f"is declared an erratum, but is {status}")
-        elif not outcome.holds and status is not Status.UNDECIDED:
+        elif status is Status.DEFINITION:
+            return None
+        elif status in _failing(claim):
             return Trouble(claim, Exit.FAILED, f"is {status}, and is not a declared erratum")
         elif require is not None and not status.at_least(require):
             return Trouble(claim, Exit.FAILED, f"is {status}, which is weaker than {require}")
-        if status is Status.UNDECIDED and not self._explained(claim):
+        if status is Status.UNDECIDED and not isinstance(claim, StepClaim) and not self._explained(claim):
             return Trouble(claim, Exit.UNDECIDED, f"is undecided ({outcome.reason})")
         return None
 
@@ -105,7 +114,10 @@ class Verdicts(Mapping[str, Verdict]):
         """Every trouble of the run. ``require`` applies to the claims that were asked for."""
         asked = dict.fromkeys(self.claims, require)
         every = (self.trouble(claim, asked.get(claim)) for claim in asked | dict(self.outcomes))
-        return [trouble for trouble in every if trouble is not None]
+        troubles = [trouble for trouble in every if trouble is not None]
+        if asked and all(self.label(claim) == Status.UNREAD for claim in asked):
+            troubles.append(Trouble(self.claims[0], Exit.BAD_INPUT, "is unread, and no other link was read"))
+        return troubles
 
     def exit_status(self, require: Status | None = None) -> Exit:
         """The gravest of the troubles, as the command line reports it."""
@@ -117,12 +129,12 @@ class Verdicts(Mapping[str, Verdict]):
         return isinstance(outcome, Verdict) and outcome.holds
 
     def _explained(self, claim: Claim) -> bool:
-        """Whether the claim's failing to hold comes down to errata whose repairs hold."""
+        """Whether the claim's failing to hold comes down to errata, and no repair of them fails."""
         outcome = self.outcomes[claim]
         if isinstance(outcome, Failure):
             return False
         if outcome.status is not Status.UNDECIDED:
-            return claim.declared_erratum is not None and self._holds(claim.declared_erratum.repair)
+            return claim.declared_erratum is not None and (claim.repair is None or self._holds(claim.repair))
         if claim.reading is not None:
             return self._explained(claim.reading)
         gaps = [used for used in claim.used if not self._holds(used)]

@@ -6,6 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from ..manuscript.paper import StepClaim, manuscripts_of
 from ..verdict import Slack, Status, Verdict
 
 if TYPE_CHECKING:
@@ -49,6 +50,8 @@ def verdict_facts(verdict: Verdict) -> Facts:
     if verdict.status is Status.PROVED and verdict.hypotheses and verdict.example is None:
         example = ["no point that meets the hypotheses was found"]
     facts: Facts = [
+        ("fix", [verdict.fix] if verdict.fix else []),
+        ("needs", [verdict.needs] if verdict.needs else []),
         ("for", verdict.hypotheses),
         ("links", [f"{link.status}: {link.statement}" for link in verdict.links]),
         ("reason", [verdict.reason] if verdict.reason else []),
@@ -78,8 +81,9 @@ def claim_facts(claim: Claim, verdicts: Verdicts) -> Facts:
     else:
         facts += [("error", [outcome.details.rstrip() or outcome.message])]
     if erratum is not None:
-        facts += [("erratum", [erratum.kind]), ("why", [erratum.why]), ("repair", named([erratum.repair]))]
-        facts += [("downstream", [erratum.effect])]
+        facts += [("erratum", [erratum.kind]), ("why", [erratum.why])]
+        facts += [("repair", named([claim.repair] if claim.repair else []))]
+        facts += [("changes", [erratum.severity or ""]), ("downstream", [erratum.effect])]
     facts += [("uses", named(claim.used)), ("survives", named(claim.survived))]
     if isinstance(outcome, Verdict):
         facts += [("unsupported by", outcome.unsupported if outcome.holds else [])]
@@ -93,7 +97,8 @@ def note(claim: Claim, verdicts: Verdicts) -> str:
         return outcome.message
     parts = []
     if erratum is not None:
-        parts.append(f"{erratum.kind}; repair {erratum.repair.name} ({verdicts.label(erratum.repair)})")
+        parts.append(erratum.kind)
+        parts += [f"repair {claim.repair.name} ({verdicts.label(claim.repair)})"] if claim.repair else []
     elif outcome.witness:
         parts.append(f"at {', '.join(assignments(outcome.witness))}")
     if outcome.status is Status.UNDECIDED:
@@ -112,7 +117,8 @@ def note(claim: Claim, verdicts: Verdicts) -> str:
 def summary(verdicts: Verdicts) -> str:
     """The number of claims, and of each status."""
     counts = ", ".join(f"{count} {label}" for label, count in verdicts.counts().items())
-    return f"{len(verdicts)} claim{'' if len(verdicts) == 1 else 's'}: {counts}"
+    noun = "step" if verdicts and all(isinstance(claim, StepClaim) for claim in verdicts.claims) else "claim"
+    return f"{len(verdicts)} {noun}{'' if len(verdicts) == 1 else 's'}: {counts}"
 
 
 def verdict_json(verdict: Verdict) -> dict[str, Any]:
@@ -141,6 +147,15 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
     }
 
 
+def run_json(verdicts: Verdicts, seed: int) -> dict[str, Any]:
+    """A whole run as JSON data. One that read a manuscript adds the faults of its source."""
+    claims = [claim_json(claim, verdicts) for claim in verdicts.claims]
+    data = {"claims": claims, "counts": verdicts.counts(), "seed": seed}
+    if papers := manuscripts_of(verdicts.claims):
+        data["notices"] = [notice._asdict() for paper in papers for notice in paper.document.notices]
+    return data
+
+
 def claim_json(claim: Claim, verdicts: Verdicts) -> dict[str, Any]:
     """A claim and its outcome as JSON data. One that raised has an error, and a status of null."""
     outcome, erratum = verdicts.outcomes[claim], claim.declared_erratum
@@ -148,12 +163,16 @@ def claim_json(claim: Claim, verdicts: Verdicts) -> dict[str, Any]:
         found = verdict_json(outcome) | {"unsupported": list(outcome.unsupported), "error": None}
     else:
         found = {"status": None, "witness": None, "error": outcome.message}
+    if isinstance(claim, StepClaim):
+        verdict, token = verdicts[claim], claim.token
+        found |= {"file": token.file.name, "line": token.line, "needs": verdict.needs, "fix": verdict.fix}
     return {
         "id": claim.id,
         **found,
         "text": claim.text,
         "ref": claim.ref,
         "erratum": erratum and erratum.kind,
-        "repair": erratum and erratum.repair.id,
+        **({"severity": erratum.severity} if erratum else {}),
+        "repair": claim.repair and claim.repair.id,
         "uses": [used.id for used in claim.used],
     }

@@ -9,7 +9,7 @@ import re
 import shutil
 import stat
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING
 from ...theory.errors import InputError
 
 if TYPE_CHECKING:
+    from ..claims.claim import Claim
     from ..verdict import Verdict
 
 Place = str | os.PathLike[str]
@@ -88,6 +89,16 @@ def require_writable(outputs: Mapping[str, Place | None], *, force: bool = False
                     draft.touch()
             if (other := kinds.setdefault(target, kind)) != kind:
                 raise InputError(f"the {other} and the {kind} cannot both go to {path}")
+
+
+def require_no_source(path: Place, claims: Iterable[Claim]) -> None:
+    """Refuse to write over a file of the claims' manuscripts, under any of its names and even by force."""
+    from ..manuscript.paper import manuscripts_of
+
+    for source in (source for paper in manuscripts_of(claims) for source in paper.document.paths):
+        with suppress(OSError):
+            if source.samefile(Path(path).expanduser()):
+                raise InputError(f"cannot write {path}: it is a file of the manuscript")
 
 
 def write(kind: str, path: Place, content: str | bytes, *, force: bool = False) -> None:

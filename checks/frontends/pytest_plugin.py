@@ -30,7 +30,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> pytest.Collector | None:
     """Collect a paper under the first name that its module has for it."""
     papers = sys.modules.get("lemmata.checks.claims.claim")
-    if papers is None or type(obj) is not papers.Paper or not isinstance(collector, pytest.Module):
+    if papers is None or not issubclass(type(obj), papers.Paper) or not isinstance(collector, pytest.Module):
         return None
     if next(key for key, value in vars(collector.obj).items() if value is obj) != name:
         return None
@@ -59,10 +59,16 @@ class ClaimItem(pytest.Item):
 
     def runtest(self) -> None:
         from ..claims.engine import check_claims
+        from ..manuscript.paper import StepClaim
         from ..verdict import Status
         from .describe import claim_facts
 
         seed, require = self.config.option.lemmata_seed, self.config.option.lemmata_require
+        if isinstance(self.claim, StepClaim) and self.claim not in self.decided:
+            # A manuscript's steps rest on each other, so all that will be run are judged together.
+            siblings = (item for item in self.session.items if item.parent is self.parent)
+            claims = (item.claim for item in siblings if isinstance(item, ClaimItem))
+            check_claims([claim for claim in claims if isinstance(claim, StepClaim)], self.decided, seed=seed)
         verdicts = check_claims([self.claim], self.decided, seed=seed)
         if (trouble := verdicts.trouble(self.claim, require and Status(require))) is not None:
             facts = [

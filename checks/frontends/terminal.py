@@ -60,6 +60,14 @@ def emit(item: RenderableType = "") -> None:
         click.echo(line.rstrip(" "), color=True)
 
 
+def emit_unwrapped(lines: Iterable[Text]) -> None:
+    """Print lines whole, however narrow the terminal, so that each can be clicked or copied."""
+    target = console()
+    with target.capture() as captured:
+        target.print(Text("\n").join(lines), soft_wrap=True)
+    click.echo(captured.get(), nl=False, color=True)
+
+
 def table(rows: Iterable[Sequence[Cell]], header: Sequence[str] = ()) -> Table:
     """Rows in columns that fold on a narrow terminal, and lose nothing."""
     rows = list(rows)

@@ -17,6 +17,7 @@ from ...theory.notation.tex.tokens import Token, tokenise
 from ..claims.claim import Claim
 from ..claims.results import Verdicts
 from ..claims.scope import scope_of
+from ..manuscript.paper import StepClaim
 from ..verdict import Verdict
 from . import describe, tex
 
@@ -143,7 +144,7 @@ def joined(lines: Iterable[Line], separator: str = ", ") -> list[Line]:
 def claim_facts(claim: Claim, verdicts: Verdicts, symbols: Symbols | None = None) -> Facts:
     """All that is said about a claim, in the order and under the labels of ``lemmata show``."""
     symbols = {**_symbols_of_constants(claim), **(symbols or {})}
-    outcome, erratum = verdicts.outcomes[claim], claim.declared_erratum
+    outcome = verdicts.outcomes[claim]
 
     def mentions(others: Sequence[Claim]) -> list[Line]:
         return joined([Mention(each, verdicts.label(each) if each in verdicts else "")] for each in others)
@@ -151,7 +152,7 @@ def claim_facts(claim: Claim, verdicts: Verdicts, symbols: Symbols | None = None
     marked = {
         **statement(claim, symbols),
         "reading": mentions([claim.reading] if claim.reading else []),
-        "repair": mentions([erratum.repair] if erratum else []),
+        "repair": mentions([claim.repair] if claim.repair else []),
         "uses": mentions(claim.used),
         "survives": mentions(claim.survived),
     }
@@ -180,8 +181,8 @@ def _symbols_of_constants(claim: Claim) -> Symbols:
 def erratum_facts(claim: Claim, verdicts: Verdicts, symbols: Symbols | None = None) -> Facts:
     """The same, with any repair written out under its name."""
     facts = claim_facts(claim, verdicts, symbols)
-    if (erratum := claim.declared_erratum) is not None:
-        repair = dict(claim_facts(erratum.repair, verdicts, symbols))
+    if claim.repair is not None:
+        repair = dict(claim_facts(claim.repair, verdicts, symbols))
         lines = dict(facts)["repair"]
         lines += [*repair.get("claim", []), *repair.get("statement", [])]
         lines += [["for ", *line] for line in repair.get("for", [])]
@@ -192,6 +193,8 @@ def statement(claim: Claim, symbols: Symbols) -> dict[str, list[Line]]:
     """The "statement" and "for" of a claim, or of the reading that it reports."""
     if claim.reading is not None:
         return statement(claim.reading, symbols)
+    if isinstance(claim, StepClaim):
+        return {"claim": [[formula(claim.text[1:-1], claim.text, display=True)]]}
     with suppress(InputError):  # then the claim has no verdict, and its error says why
         if claim.machine_checked and (scope := scope_of(claim)):
             hypotheses: list[Line] = [

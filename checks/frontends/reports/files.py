@@ -30,6 +30,7 @@ def write_report(
     >>> "## Faults" in Path("report.md").read_text()
     True
     """
+    outputs.require_no_source(path, verdicts.claims)
     outputs.require_writable({"report": path}, force=force)
     render = RENDERERS[Path(path).suffix.lower()]
     outputs.write("report", path, render(outline(verdicts, seed, require)), force=force)

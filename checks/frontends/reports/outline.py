@@ -93,8 +93,8 @@ def _front(verdicts: Verdicts, seed: int) -> Iterator[Block]:
 
 def _one_line(claim: Claim, verdicts: Verdicts) -> Line:
     erratum = claim.declared_erratum
-    if erratum is None:
-        return [Mention(claim), ": no repair is declared"]
+    if erratum is None or erratum.repair is None:
+        return [Mention(claim), ": ", f"{erratum.kind}; " if erratum else "", "no repair is declared"]
     return [Mention(claim), f": {erratum.kind}; its repair is {verdicts.label(erratum.repair)}"]
 
 

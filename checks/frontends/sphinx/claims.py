@@ -34,6 +34,7 @@ _OF_AN_ERRATUM = {
     "rests on": "rests on",
     "error": "error",
     "repair": "repair",
+    "changes": "changes",
     "downstream": "downstream",
 }
 """The facts that a list of errata gives, in its order and under its labels."""
@@ -156,8 +157,8 @@ class TableDirective(ByResult):
                 if "faults" in self.options and label in ("", *HOLDING):
                     continue
                 title = link(claim, title_of(name) if headless or claim.name == name else "")
-                erratum = None if headless else claim.declared_erratum
-                repair = [Mention(erratum.repair, verdicts.label(erratum.repair))] if erratum else []
+                mended = None if headless else claim.repair
+                repair = [Mention(mended, verdicts.label(mended))] if mended else []
                 last = prose(claim.text) if "steps" in self.options else [_tally(claims, name)]
                 rows.append([[title], [badge(label)] if label else [], inline([*repair]), inline([*last])])
         if rows:

@@ -47,7 +47,7 @@ def overview(claims: Sequence[Claim], verdicts: Verdicts) -> graph:
         label = verdicts.label(claim) if claim.name == group_of(claim) else ""
         vertices.setdefault(group_of(claim), Vertex(title_of(group_of(claim)), label, claim.id))
     results = {claim for claim in claims if claim.name in vertices}
-    results |= {claim.declared_erratum.repair for claim in results if claim.declared_erratum}
+    results |= {claim.repair for claim in results if claim.repair}
     solid, dashed = [], []
     for claim in claims:
         for used in _arrows(claim):
@@ -67,7 +67,9 @@ def steps(claims: Sequence[Claim], verdicts: Verdicts) -> Iterator[graph]:
     """The claims of one result that use or are used, and the faults that they repair or survive."""
     edges = [(used, claim) for claim in claims for used in _arrows(claim)]
     linked = {claim for edge in edges for claim in edge}
-    faults = [(claim, claim.fault.repair) for claim in claims if claim.fault and claim.fault.repair in linked]
+    faults = [
+        (claim, claim.repair) for claim in claims if claim.fault and claim.repair and claim.repair in linked
+    ]
     faults += [(fault, claim) for claim in claims for fault in claim.survived]
 
     def vertex(claim: Claim) -> Vertex:

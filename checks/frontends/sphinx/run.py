@@ -17,6 +17,7 @@ from sphinx.util.docutils import SphinxDirective, SphinxRole
 
 from ....theory.errors import InputError
 from ...claims.claim import Claim, Paper
+from ...claims.registry import SHIPPED
 from ...claims.results import Verdicts
 from ...claims.sibling_modules import importing_siblings
 from ...verdict import HOLDING, Status
@@ -72,10 +73,7 @@ def start(app: Sphinx, env: BuildEnvironment, _docnames: list[str]) -> None:
     config, papers = app.config, app.config.lemmata_papers
     if config.lemmata_require not in (None, *HOLDING):
         raise ConfigError(f"lemmata_require is one of {', '.join(HOLDING)}, not {config.lemmata_require!r}")
-    targets = [
-        str(Path(app.confdir, target)) if str(target).lower().endswith(".py") else target
-        for target in ([papers] if isinstance(papers, str) else papers)
-    ]
+    targets = [_located(app, str(target)) for target in ([papers] if isinstance(papers, str) else papers)]
     verdicts = Verdicts((), {})
     try:
         if targets:
@@ -89,6 +87,13 @@ def start(app: Sphinx, env: BuildEnvironment, _docnames: list[str]) -> None:
     names: dict[str, Any] = {"verdicts": verdicts}
     exec(config.lemmata_setup, names)
     _RUNS[env] = Run(verdicts, names, config.lemmata_symbols)
+
+
+def _located(app: Sphinx, target: str) -> str:
+    """A file, an archive or a folder is named from conf.py. A folder of pages may share a paper's key."""
+    path = Path(app.confdir, target)
+    is_source = path.is_file() or (target not in SHIPPED and any(path.glob("*.tex")))
+    return str(path) if is_source or target.lower().endswith((".py", ".tex")) else target
 
 
 @contextmanager

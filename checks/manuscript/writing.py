@@ -1,0 +1,65 @@
+"""A manuscript's formulas and prose written out again, free of the author's macros."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ...theory.notation.tex.tokens import Token
+from .document import Block, Document, Inline, Piece, Reference, Word
+from .steps import Link
+
+_COMMAND = re.compile(r"\\[A-Za-z]+")
+_NO_SPACE_BEFORE = frozenset(".,;:!?)]'’”-–—/")
+_NO_SPACE_AFTER = frozenset("([`‘“-–—/")
+_NUMBER_ONLY = (r"\ref", r"\eqref", r"\labelcref")
+
+
+def latex_of(tokens: Iterable[Token]) -> str:
+    """The tokens on one line."""
+    texts, after_command = [], False
+    for token in tokens:
+        texts.append(" " * (after_command and token.text[:1].isalpha()) + token.text)
+        after_command = _COMMAND.fullmatch(token.text) is not None
+    return re.sub(r"\s+", " ", "".join(texts))
+
+
+def link_latex(link: Link) -> str:
+    """One link alone: its two sides and its sign."""
+    sides = (latex_of(side).strip() for side in (link.left, link.sign, link.right))
+    return " ".join(side + " " * side.endswith("\\") for side in sides)
+
+
+def reference_text(reference: Reference, document: Document) -> str:
+    """What a reference prints, or else its label."""
+    target = None if reference.external else document.labels.get(reference.label)
+    if isinstance(target, Block) and target.name:
+        return target.name.split()[-1] if reference.token.text in _NUMBER_ONLY else target.name
+    if target is None or isinstance(target, Block) or not target.number:
+        return f"[{reference.label}]"
+    return target.number if reference.token.text == r"\ref" else f"({target.number})"
+
+
+def spaced(pieces: Iterable[Piece]) -> Iterator[tuple[str, Piece]]:
+    """Each piece after the space, if any, that parts it from the one before."""
+    joined = True
+    for piece in pieces:
+        text = piece.text if isinstance(piece, Word) else " "
+        yield "" if joined or text[:1] in _NO_SPACE_BEFORE else " ", piece
+        joined = text[-1:] in _NO_SPACE_AFTER
+
+
+def text_of(pieces: Iterable[Piece], document: Document) -> str:
+    """Prose, with its mathematics between dollar signs."""
+
+    def text(piece: Piece) -> str:
+        match piece:
+            case Word() if piece.text != "¶":
+                return piece.text
+            case Reference():
+                return reference_text(piece, document)
+            case Inline():
+                return f"${latex_of(piece.tokens)}$"
+        return ""
+
+    return "".join(space + text(piece) for space, piece in spaced(pieces)).strip()
