@@ -24,7 +24,7 @@ ROOMY = 100  # columns, below which a note goes under its claim
 def check_targets(
     targets: Sequence[str], seed: int, timeout: float | None, jobs: int | None, report: str | None = None
 ) -> Verdicts:
-    """Check the papers, claims, files and manuscripts. Unless ``jobs`` is given, a long run takes all cores."""
+    """Check what the targets name. Unless ``jobs`` is given, a long run takes all cores."""
     from ...claims.engine import check, in_order_of_use
     from ...claims.registry import select
     from ..outputs import require_no_source

@@ -1,4 +1,4 @@
-"""A manuscript's verdicts on the terminal: the findings, the faults of the source, and a row for each result."""
+"""A manuscript on the terminal: the findings, the faults of the source, and a row for each result."""
 
 from __future__ import annotations
 
