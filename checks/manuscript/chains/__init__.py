@@ -1,0 +1,1 @@
+"""From a formula to its chains of relations, their conditions and their reasons."""
