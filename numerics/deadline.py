@@ -35,5 +35,5 @@ def seconds_left() -> float:
 
 def checkpoint() -> None:
     """Raise :class:`OutOfTime` if the deadline has passed."""
-    if seconds_left() < 0:
+    if (end := _END.get()) < math.inf and end < time.monotonic():
         raise OutOfTime("the timeout passed")

@@ -23,6 +23,7 @@ from ..kernel.problem import Point, Problem
 from ..verdict import Status, Verdict
 from .attempt import Attempt, Outline, SearchState, outline_of
 from .diagnosis import slack, trouble
+from .garbage import collecting_seldom
 from .reduction.shapes import has_structure
 from .sampling import Chart, Cloud
 from .statements import conditions, read_point, read_problem, show
@@ -104,6 +105,11 @@ def _link(problem: Problem, index: int, whole: Verdict, seed: int) -> Verdict:
 
 def decide(problem: Problem, declared: Point | None = None, seed: int = 0, share: float = 1) -> Verdict:
     """The verdict on a problem, within a share of the usual budget. ``declared`` is tried first."""
+    with collecting_seldom():
+        return _decide(problem, declared, seed, share)
+
+
+def _decide(problem: Problem, declared: Point | None, seed: int, share: float) -> Verdict:
     if has_order(problem):
         from .growth.decide import decide_growth
 

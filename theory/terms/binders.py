@@ -36,19 +36,20 @@ OMEGA = var("ω", OUTCOME)
 """The outcome of which random variables are functions, before an expectation binds it."""
 
 
-def _rebuilt(term: Expr, skip: Callable[[Expr, int], bool], leaf: Callable[[int], Expr]) -> Expr:
+def _rebuilt(
+    node: Expr,
+    skip: Callable[[Expr, int], bool],
+    leaf: Callable[[int], Expr],
+    depth: int,
+    done: dict[tuple[Expr, int], Expr],
+) -> Expr:
     """Replace the leaves that ``skip`` does not pass over. Both are told the number of binders above."""
-    done: dict[tuple[Expr, int], Expr] = {}
-
-    def visit(node: Expr, depth: int) -> Expr:
-        if skip(node, depth):
-            return node
-        if (node, depth) not in done:
-            args = [visit(arg, depth + (node.op == "lambda")) for arg in node.args]
-            done[node, depth] = node.with_args(args) if args else leaf(depth)
-        return done[node, depth]
-
-    return visit(term, 0)
+    if skip(node, depth):
+        return node
+    if (new := done.get((node, depth))) is None:
+        args = [_rebuilt(arg, skip, leaf, depth + (node.op == "lambda"), done) for arg in node.args]
+        done[node, depth] = new = node.with_args(args) if args else leaf(depth)
+    return new
 
 
 def bind(variable: Expr, body: Expr) -> Expr:
@@ -60,6 +61,8 @@ def bind(variable: Expr, body: Expr) -> Expr:
         body,
         lambda node, _: name not in node.variables or (not node.args and node != variable),
         lambda depth: Expr("bound", number=Fraction(depth), sort=sort),
+        0,
+        {},
     )
     return Expr("lambda", Expr("parameter", name=name, sort=sort), body)
 
@@ -72,8 +75,17 @@ def value_at(function: Expr, *arguments: Operand) -> Expr:
         elif function.loose or argument.loose or argument.sort != function.args[0].sort:
             raise SortError("the argument does not fit the function")
         else:
-            function = _rebuilt(function.args[1], lambda node, depth: node.loose <= depth, lambda _: argument)  # noqa: B023
+            function = _opened(function, argument)
     return function
+
+
+def _opened(function: Expr, argument: Expr) -> Expr:
+    """The body at an argument. A search opens one function at one variable many times, so those are kept."""
+    kept = function.memo if argument.op == "var" else {}
+    if argument not in kept:
+        body = function.args[1]
+        kept[argument] = _rebuilt(body, lambda node, depth: node.loose <= depth, lambda _: argument, 0, {})
+    return kept[argument]
 
 
 def reduced(term: Expr) -> Expr:
@@ -110,7 +122,7 @@ def contains(where: Expr, x: Expr) -> Expr:
 
 
 def is_infinite(end: Expr) -> bool:
-    return end in (INFINITY, -INFINITY)
+    return (end.args[0] if end.op == "neg" else end).op == "oo"
 
 
 def is_finite_range(where: Expr) -> bool:

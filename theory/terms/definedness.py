@@ -4,6 +4,8 @@ Two formulas say that a term T has a value. ``defined(T)`` is itself defined eve
 defined wherever the parts of T are, and is what a series, an integral, a supremum or a gradient requires.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
@@ -17,6 +19,7 @@ from .tree import INFINITY, Expr, call, joined
 
 _LEAVES = ("num", "var", "pi", "dimension", "zero", "identity")
 _NOT_TOTAL = ("range", "dominated", "eventually_dominated")
+_UNGUARDED = {"and": 1, "or": 1, "piecewise": 1, "lambda": 0, "defined": 0}  # arguments, where not all are
 Guards = tuple[Expr, ...]
 Rule = Callable[[Expr], Expr | None]
 Requirement = tuple[Guards, Expr, Expr]
@@ -135,17 +138,15 @@ def evaluated(tree: Expr) -> Iterator[Expr]:
 
     So have the constant parts of an expectation, since there is always an outcome.
     """
-    seen: set[Expr] = set()
+    return _evaluated(tree, set())
 
-    def visit(node: Expr) -> Iterator[Expr]:
-        if node not in seen and node.op != "lambda" and not is_infinite(node):
-            seen.add(node)
-            inner = node.args[0] if node.op == "finite" else node
-            count = {"and": 1, "or": 1, "piecewise": 1, "lambda": 0, "defined": 0}.get(inner.op)
-            for arg in inner.args[:count]:
-                yield from visit(arg)
-            if node.op == "integral" and node.args[0].op == "probability" and node.args[1].op == "lambda":
-                yield from (part for part in visit(node.args[1].args[1]) if not part.loose)
-            yield node
 
-    return visit(tree)
+def _evaluated(node: Expr, seen: set[Expr]) -> Iterator[Expr]:
+    if node not in seen and node.op != "lambda" and not is_infinite(node):
+        seen.add(node)
+        inner = node.args[0] if node.op == "finite" else node
+        for arg in inner.args[: _UNGUARDED.get(inner.op)]:
+            yield from _evaluated(arg, seen)
+        if node.op == "integral" and node.args[0].op == "probability" and node.args[1].op == "lambda":
+            yield from (part for part in _evaluated(node.args[1].args[1], seen) if not part.loose)
+        yield node

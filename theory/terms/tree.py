@@ -19,6 +19,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from pkgutil import resolve_name
+from typing import Any
 
 from .sorts import NUMBER, TRUTH, Sort, SortError, sort_of
 
@@ -41,7 +42,7 @@ class Expr:
 
     __slots__ = (
         "_hash",
-        "_parts",
+        "_memo",
         "args",
         "depth",
         "loose",
@@ -79,7 +80,7 @@ class Expr:
         self.depth: int = depth + 1
         self.size: int = size  # of the tree written out: a shared subtree counts each time
         self._hash: int = hash(tuple(key))
-        self._parts: dict[bool, tuple[Expr, ...]] | None = None
+        self._memo: dict[object, Any] | None = None
 
     def __hash__(self) -> int:
         return self._hash
@@ -107,16 +108,21 @@ class Expr:
         """Whether this is true or false."""
         return self.sort == TRUTH
 
+    @property
+    def memo(self) -> dict[object, Any]:
+        """What was computed from this very object. An equal term may name its parameters otherwise."""
+        if self._memo is None:
+            self._memo = {}
+        return self._memo
+
     def nodes(self, *, under_binders: bool = False) -> Iterator[Expr]:
         """Each distinct subtree once, arguments before what uses them.
 
         The body of a binder is left out unless it is asked for: its parts may mean nothing outside it.
         """
-        if self._parts is None:
-            self._parts = {}
-        if under_binders not in self._parts:  # kept without the tree itself, which would make a cycle
-            self._parts[under_binders] = tuple(self._walk(under_binders))[:-1]
-        return itertools.chain(self._parts[under_binders], (self,))
+        if (parts := self.memo.get(under_binders)) is None:  # kept without the tree, which would make a cycle
+            parts = self.memo[under_binders] = tuple(self._walk(under_binders))[:-1]
+        return itertools.chain(parts, (self,))
 
     def _walk(self, under_binders: bool) -> Iterator[Expr]:
         seen: set[Expr] = set()

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from ....theory.terms.binders import BINDERS
 from ....theory.terms.definedness import Requirement, Rule, evaluated, requirement, requirements
@@ -171,7 +171,8 @@ class Context(Normaliser):
     def _narrow(self, poly: Poly, allowed: Range) -> None:
         content, key, shift = _split(poly)
         before = self._known.get(key, Range())
-        after = before.meet(allowed.plus(Range.point(-shift)).scaled(plain(1 / Fraction(content))))
+        allowed = allowed.plus(Range.point(-shift)) if shift else allowed
+        after = before.meet(allowed.scaled(content if content in (1, -1) else plain(1 / Fraction(content))))
         after = after.whole() if self.is_whole(key) else after
         self.absurd |= after.empty
         if after != before and not self.absurd:
@@ -211,9 +212,8 @@ class Context(Normaliser):
 
     def range(self, poly: Poly) -> Range:
         """A range that holds the value, wherever there is one."""
-        result = Range.point(0)
-        for monomial, c in poly.terms.items():
-            result = result.plus(self._range_of_monomial(monomial).scaled(c))
+        terms = [self._range_of_monomial(m).scaled(c) if m else Range.point(c) for m, c in poly.terms.items()]
+        result = reduce(Range.plus, terms) if terms else Range.point(0)
         if len(poly.terms) > 1:
             content, key, shift = _split(poly)
             if key in self._known:

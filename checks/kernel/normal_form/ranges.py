@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from flint import arb
@@ -19,7 +19,7 @@ from ....numerics.enclosure.arithmetic.balls import fraction, precision
 from ....numerics.enclosure.arithmetic.interval_functions import fixed_power
 from ....numerics.enclosure.arithmetic.intervals import Interval
 from ....numerics.enclosure.arithmetic.operations import OPERATIONS
-from ....theory.terms.logic import NEGATIVE, NOUGHT, POSITIVE
+from ....theory.terms.logic import ANY, NEGATIVE, NOUGHT, POSITIVE
 from ....theory.terms.rationals import Rational, bits
 from .polynomials import plain
 
@@ -39,10 +39,15 @@ class Range(NamedTuple):
         return Range(value, value, False, False)
 
     @staticmethod
+    @cache
     def of_signs(signs: int) -> Range:
         """The least range that holds the numbers with these signs."""
         lo, hi = -INF if signs & NEGATIVE else 0, INF if signs & POSITIVE else 0
-        return Range(lo, hi, bool(lo) or not signs & NOUGHT, bool(hi) or not signs & NOUGHT)
+        return (
+            _LINE
+            if signs == ANY
+            else Range(lo, hi, bool(lo) or not signs & NOUGHT, bool(hi) or not signs & NOUGHT)
+        )
 
     @property
     def empty(self) -> bool:
@@ -59,6 +64,8 @@ class Range(NamedTuple):
         return iv.span(lo, hi, self.lo_open and lo is not None, self.hi_open and hi is not None)
 
     def meet(self, other: Range) -> Range:
+        if other is _LINE:
+            return self
         lo, lo_open = max((self.lo, self.lo_open), (other.lo, other.lo_open))
         hi, hi_closed = min((self.hi, not self.hi_open), (other.hi, not other.hi_open))
         return Range(lo, hi, lo_open, not hi_closed)
@@ -133,7 +140,7 @@ class Range(NamedTuple):
         return Range(lo, hi, lo == -INF, hi == INF)
 
 
-NOT_NEGATIVE, ABOVE_ZERO = Range(0, INF, False), Range(0, INF)
+_LINE, NOT_NEGATIVE, ABOVE_ZERO = Range(), Range(0, INF, False), Range(0, INF)
 
 
 def _plus(a: End, b: End, outwards: float) -> End:
