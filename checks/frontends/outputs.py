@@ -68,7 +68,7 @@ _PDF = rb"%%PDF-1\.4\n%%\xac\xdc \xab\xba\n.*/(Creator \(%s\)|MediaBox \[ 0 0 93
 _SVG = rb'<\?xml[^>]*>\n<!DOCTYPE svg.{,300}width="936pt".*<!-- An illustration, not a test of Theorem 5'
 
 KINDS: dict[str, dict[str, Format]] = {
-    "report": {".md": _MARKDOWN, ".markdown": _MARKDOWN, ".tex": _LATEX},
+    "report": {".html": Format(b"<!-- %s -->"), ".md": _MARKDOWN, ".markdown": _MARKDOWN, ".tex": _LATEX},
     "certificate": {"": Format(pattern=rb'\{\s*"format":\s*"lemmata-certificate"')},
     "plot": {
         ".png": Format(pattern=_PNG % CREATOR.encode()),

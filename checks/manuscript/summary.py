@@ -56,6 +56,11 @@ def steps_in(paper: Manuscript, verdicts: Verdicts) -> list[StepClaim]:
     return [claim for claim in verdicts.claims if isinstance(claim, StepClaim) and claim.paper is paper]
 
 
+def findings_in(paper: Manuscript, verdicts: Verdicts) -> list[StepClaim]:
+    """Those of them that are suspect or refuted, or that a referee has recorded as errata."""
+    return [claim for claim in steps_in(paper, verdicts) if verdicts[claim].status in FINDINGS or claim.fault]
+
+
 def tallies(paper: Manuscript, verdicts: Verdicts) -> list[Tally]:
     """One for each part that has a step, in order. A run of the whole manuscript has one for every result."""
     claims, body = steps_in(paper, verdicts), paper.document.body

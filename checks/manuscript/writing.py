@@ -10,6 +10,7 @@ from .document import Block, Document, Inline, Piece, Reference, Word
 from .steps import Link
 
 _COMMAND = re.compile(r"\\[A-Za-z]+")
+_REFERENCE = re.compile(r"(\\(?:eq|c|C|auto|labelc)?ref|\\cite[pt]?) ?\{([^{}]*)\}")
 _NO_SPACE_BEFORE = frozenset(".,;:!?)]'’”-–—/")
 _NO_SPACE_AFTER = frozenset("([`‘“-–—/")
 _NUMBER_ONLY = (r"\ref", r"\eqref", r"\labelcref")
@@ -32,12 +33,23 @@ def link_latex(link: Link) -> str:
 
 def reference_text(reference: Reference, document: Document) -> str:
     """What a reference prints, or else its label."""
-    target = None if reference.external else document.labels.get(reference.label)
-    if isinstance(target, Block) and target.name:
-        return target.name.split()[-1] if reference.token.text in _NUMBER_ONLY else target.name
-    if target is None or isinstance(target, Block) or not target.number:
+    if reference.external:
         return f"[{reference.label}]"
-    return target.number if reference.token.text == r"\ref" else f"({target.number})"
+    return _printed(reference.token.text, reference.label, document)
+
+
+def with_references(latex: str, document: Document) -> str:
+    """A formula with each reference in it as it prints."""
+    return _REFERENCE.sub(lambda found: rf"\text{{{_printed(found[1], found[2], document)}}}", latex)
+
+
+def _printed(command: str, label: str, document: Document) -> str:
+    target = document.labels.get(label)
+    if isinstance(target, Block) and target.name:
+        return target.name.split()[-1] if command in _NUMBER_ONLY else target.name
+    if target is None or isinstance(target, Block) or not target.number:
+        return f"[{label}]"
+    return target.number if command == r"\ref" else f"({target.number})"
 
 
 def spaced(pieces: Iterable[Piece]) -> Iterator[tuple[str, Piece]]:

@@ -82,7 +82,7 @@ def check_command(
     verdicts = check_targets(targets, seed, timeout, jobs, report)
     required = None if require is None else Status(require)
     if report is not None:
-        from ..reports import write_report
+        from ..reports.files import write_report
 
         write_report(verdicts, report, seed=seed, require=required, force=force)
     if as_json:

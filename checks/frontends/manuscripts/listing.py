@@ -8,7 +8,7 @@ from rich.text import Text
 from ...claims.results import Verdicts
 from ...manuscript.names import citation_of, title_of
 from ...manuscript.paper import Manuscript, StepClaim
-from ...manuscript.summary import COLUMNS, FINDINGS, Tally, steps_in, tallies
+from ...manuscript.summary import COLUMNS, Tally, findings_in, steps_in, tallies
 from ...verdict import Status
 from .. import terminal
 from .wording import counterexample, gist
@@ -17,7 +17,7 @@ from .wording import counterexample, gist
 def print_manuscript(paper: Manuscript, verdicts: Verdicts, every_step: bool, require: Status | None) -> None:
     """Each step that is listed starts a line with ``FILE:LINE: STATUS:``, as a compiler's messages do."""
     claims = steps_in(paper, verdicts)
-    findings = dict.fromkeys(claim for claim in claims if verdicts[claim].status in FINDINGS or claim.fault)
+    findings = dict.fromkeys(findings_in(paper, verdicts))
     others = [
         claim
         for claim in claims

@@ -1,14 +1,22 @@
-"""What is said of one step, as prose with its mathematics between dollar signs."""
+"""What is said of a manuscript's steps, once for the terminal and the reports."""
 
 from __future__ import annotations
 
+from ...claims.results import Verdicts
 from ...manuscript.paper import StepClaim
 from ...verdict import Status, Verdict
+from .. import typeset
 from ..describe import assignments
+from ..typeset import Code, Facts, visible
+
+CAVEAT = "These are counts of steps, and no verdict on a result: a proof may have a gap between its steps."
+NO_FINDINGS = "No step is suspect or refuted. That says nothing of the steps that were not checked."
+_LABELS = {"claim": "step", "witness": "fails at", "for": "facts"}
+_LEFT_OUT = ("in the paper", "reason", "example", "slack")
 
 
 def gist(claim: StepClaim, verdict: Verdict) -> str:
-    """The one thing that a reader most needs to know of a step."""
+    """The one thing that a reader most needs to know of a step, with its mathematics between dollar signs."""
     if verdict.fix:
         return f"fix: {verdict.fix}"
     if verdict.status in (Status.SUSPECT, Status.REFUTED):
@@ -27,3 +35,10 @@ def counterexample(claim: StepClaim, verdict: Verdict) -> str:
     witness = verdict.witness or {}
     sides = {name: value for name, value in verdict.values.items() if name not in witness}
     return ", where ".join(filter(None, (", ".join(assignments(values)) for values in (witness, sides))))
+
+
+def step_facts(claim: StepClaim, verdicts: Verdicts) -> Facts:
+    """All that a report says of a step, typeset."""
+    facts = typeset.erratum_facts(claim, verdicts)
+    kept = [(_LABELS.get(label, label), lines) for label, lines in facts if label not in _LEFT_OUT]
+    return [*kept, ("id", [[Code(visible(claim.id))]])]

@@ -1,5 +1,1 @@
-"""Reports that a referee can send, in Markdown or LaTeX."""
-
-from .files import write_report
-
-__all__ = ["write_report"]
+"""Reports that a referee can send: a page, Markdown or LaTeX."""

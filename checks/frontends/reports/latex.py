@@ -8,7 +8,7 @@ from textwrap import fill
 
 from ....theory.notation.tex.symbols import SPELLINGS
 from ..typeset import Code, Line, Math, Mention, Span, visible
-from .outline import Block, Heading, Listing
+from .outline import Block, Heading, Listing, Numbered
 
 PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 \usepackage{iftex,amsmath,amssymb}
@@ -54,6 +54,9 @@ def _block(block: Block) -> str:
     if isinstance(block, Listing):
         items = (f"\\item[{label}]\n" + "\n\n".join(map(_line, lines)) for label, lines in block.facts)
         return "\n".join([r"\begin{facts}", *items, r"\end{facts}"])
+    if isinstance(block, Numbered):
+        items = ("\\item{}\n" + "\n\n".join(map(_line, lines)) for lines in block.items)
+        return "\n".join([r"\begin{enumerate}", *items, r"\end{enumerate}"])
     return _HEADINGS[block.level] % _line(block.line) if isinstance(block, Heading) else _line(block.line)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from ..typeset import Code, Line, Math, Mention, Span, visible
-from .outline import Block, Heading, Listing
+from .outline import Block, Heading, Listing, Numbered
 
 # Markup, and what viewers turn into links or emoji.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>&#$|~^{}@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
@@ -25,6 +25,11 @@ def _block(block: Block) -> str:
     if isinstance(block, Listing):
         return "\n".join(
             f"- **{label}:** " + "  \n  ".join(map(_line, lines)) for label, lines in block.facts
+        )
+    if isinstance(block, Numbered):
+        return "\n\n".join(
+            f"{number}. " + f"  \n{' ' * len(f'{number}. ')}".join(map(_line, lines))
+            for number, lines in enumerate(block.items, start=1)
         )
     return ("#" * block.level + " " if isinstance(block, Heading) else "") + _line(block.line)
 

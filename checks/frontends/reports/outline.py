@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
 
@@ -35,7 +35,14 @@ class Listing:
     facts: Facts
 
 
-Block = Heading | Paragraph | Listing
+@dataclass(frozen=True)
+class Numbered:
+    """A numbered list, whose items have several lines."""
+
+    items: list[list[Line]]
+
+
+Block = Heading | Paragraph | Listing | Numbered
 
 
 def outline(verdicts: Verdicts, seed: int, require: Status | None) -> Iterator[Block]:
@@ -68,8 +75,12 @@ def outline(verdicts: Verdicts, seed: int, require: Status | None) -> Iterator[B
     if sound := [claim for claim in standing if claim not in troubles]:
         yield Heading(2, ["Claims that hold"])
         yield Listing([(verdicts.label(claim), _in_brief(claim, verdicts)) for claim in sound])
+    yield from legend({verdicts.label(claim) for claim in verdicts.outcomes})
+
+
+def legend(used: Container[str]) -> Iterator[Block]:
+    """What these statuses mean."""
     yield Heading(2, ["What the verdicts mean"])
-    used = {verdicts.label(claim) for claim in verdicts.outcomes}
     yield Listing([(label, [[meaning]]) for label, meaning in describe.MEANINGS.items() if label in used])
 
 
@@ -88,7 +99,12 @@ def _front(verdicts: Verdicts, seed: int) -> Iterator[Block]:
         facts = {"paper": paper.title if len(papers) > 1 else "", "authors": paper.authors}
         if lines := [(k, [prose(v)]) for k, v in (facts | {"version": paper.version}).items() if v]:
             yield Listing(lines)
-    yield Paragraph([f"{describe.summary(verdicts)}. Checked by lemmata {version('lemmata')}, seed {seed}."])
+    yield Paragraph([f"{describe.summary(verdicts)}. {provenance(seed)}"])
+
+
+def provenance(seed: int) -> str:
+    """What another reader needs to repeat the run."""
+    return f"Checked by lemmata {version('lemmata')}, seed {seed}."
 
 
 def _one_line(claim: Claim, verdicts: Verdicts) -> Line:
