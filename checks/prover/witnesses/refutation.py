@@ -25,20 +25,24 @@ class Refutation:
     """It has a budget of its own, so that a proof does not depend on how long a hunt took."""
 
     def __init__(self, problem: Problem, seed: int) -> None:
-        self.problem, self._hunt, self._state = problem, Hunt(problem, seed), SearchState(seed)
+        self.problem, self.hunt, self._state = problem, Hunt(problem, seed), SearchState(seed)
         self._prover, self._asked = Reduction(self._state), 0
         self._tried: list[tuple[str, Point]] = []
 
     @property
+    def work(self) -> float:
+        return self._state.work
+
+    @property
     def meets_hypotheses(self) -> bool:
         """Whether some model has seemed to."""
-        return bool(self._hunt.examples or self._hunt.undefined)
+        return bool(self.hunt.examples or self.hunt.undefined)
 
     def samples(self) -> Samples:
         """Of the families so far, those with the most freedom."""
         return Samples(
             self.problem,
-            sorted(self._hunt.examples, key=lambda each: -len(each.values) * min(each.size, 24))[:3],
+            sorted(self.hunt.examples, key=lambda each: -len(each.values) * min(each.size, 24))[:3],
         )
 
     def declared(self, point: Point) -> Iterator[Certificate]:
@@ -52,17 +56,26 @@ class Refutation:
         """
         end, long = self._state.work + work, []
         while self._state.work < end:
-            budget, found = Budget(max(work / 4, 40)), None
-            with suppress(Exhausted, *MISFITS), budget.charged(), np.errstate(all="ignore"):
-                found = self._hunt.counterexample(level)
-            self._state.work += budget.work
-            for certificate in self._rounded(found, REFUTED, 700) if found else ():
-                if self._length(certificate) <= _SHORT or self._hunt.features.is_explicit:
+            found = self.suggestion(level, max(work / 4, 40))
+            for certificate in self.exact(found, 700) if found else ():
+                if self._length(certificate) <= _SHORT or self.hunt.features.is_explicit:
                     yield certificate
                 else:
                     end = end if long else self._state.work + 600
                     long.append(certificate)
         yield from sorted(long, key=self._length)
+
+    def suggestion(self, level: int, work: float) -> Found | None:
+        """A model of one more family in which the claim seems to fail."""
+        budget, found = Budget(work), None
+        with suppress(Exhausted, *MISFITS), budget.charged(), np.errstate(all="ignore"):
+            found = self.hunt.counterexample(level)
+        self._state.work += budget.work
+        return found
+
+    def exact(self, found: Found, work: float) -> Iterator[Certificate]:
+        """The counterexample near a suggestion, if there is one."""
+        return self._rounded(found, REFUTED, work)
 
     def _length(self, certificate: Certificate) -> Fraction:
         point = certificate.point or {}
@@ -70,19 +83,19 @@ class Refutation:
 
     def undefined(self) -> Iterator[Certificate]:
         """From a few of the models that the hunt has met since it was last asked."""
-        suspects, self._asked = self._hunt.undefined[self._asked :], len(self._hunt.undefined)
+        suspects, self._asked = self.hunt.undefined[self._asked :], len(self.hunt.undefined)
         for found in sorted(suspects, key=lambda each: len(each.values))[:3]:
             yield from self._rounded(found, UNDEFINED, 200)
 
     def examples(self) -> Iterator[Certificate]:
         """Without the proof of the claim."""
-        for found in sorted(self._hunt.examples, key=lambda each: len(each.values))[:2]:
+        for found in sorted(self.hunt.examples, key=lambda each: len(each.values))[:2]:
             yield from self._rounded(found, PROVED, 80)
 
     def of_hypotheses(self) -> Iterator[Certificate]:
         """Examples, and as examples too the models in which only the claim seems to have no value."""
         yield from self.examples()
-        for found in sorted(self._hunt.undefined, key=lambda each: len(each.values))[:3]:
+        for found in sorted(self.hunt.undefined, key=lambda each: len(each.values))[:3]:
             yield from self._rounded(found, PROVED, 200, seems=UNDEFINED)
 
     def _rounded(self, found: Found, status: str, work: float, seems: str = "") -> Iterator[Certificate]:

@@ -1,0 +1,145 @@
+"""Plain conditions: the signs and the bounds of 1 that authors leave unsaid."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ....theory.terms.domains import Domain
+from ....theory.terms.kinds import Kind
+from ....theory.terms.logic import INEQUALITIES
+from ....theory.terms.sorts import NUMBER, OUTCOME, Sort
+from ....theory.terms.tree import COMPARISONS, Expr, num
+from ...kernel.checker import obligations
+from ...kernel.normal_form.polynomials import GIVES_UP
+from ...prover.reduction.shapes import head_of
+from .cases import Case, Premise, declaration, sorts_in
+from .definitions import definition_in
+from .frames import Frame
+
+POSITIVE, AT_LEAST_1, BELOW_1 = Domain(num(0), None, True), Domain(num(1)), Domain(None, num(1), hi_open=True)
+_COUNT, _SMALL = re.compile(r"[dkmnKMNT](?![a-z])"), re.compile(r"(var)?(delta|epsilon)")
+
+
+def _range(name: str, sort: Sort, domain: Domain) -> Premise:
+    return declaration(name, domain if sort == NUMBER else Kind(sort, values=domain))
+
+
+def _is_numerical(sort: Sort) -> bool:
+    return _is_numerical(sort.parts[1]) if sort.is_function else sort == NUMBER
+
+
+def _is_random(sort: Sort) -> bool:
+    return sort == OUTCOME or any(map(_is_random, sort.parts))
+
+
+def _heads(terms: Iterator[Expr]) -> set[str]:
+    return {head.name for head in map(head_of, terms) if head.op == "var"}
+
+
+def _factors(term: Expr) -> Iterator[Expr]:
+    if term.op in ("mul", "div", "neg", "pow"):
+        for arg in term.args[: 1 if term.op == "pow" else None]:
+            yield from _factors(arg)
+    else:
+        yield term
+
+
+def scaling(formulas: list[Expr]) -> set[str]:
+    """The symbols that are a factor of a product with other unknowns."""
+    products = (node for each in formulas for node in each.nodes(under_binders=True) if node.op == "mul")
+    unknown = ([x for x in _factors(node) if x.variables or x.loose] for node in products)
+    return _heads(x for factors in unknown if len(factors) > 1 for x in factors) | _needing_sign(formulas)
+
+
+def _needing_sign(formulas: list[Expr]) -> set[str]:
+    """The symbols that are a divisor, or stand under a root or a logarithm."""
+
+    def restricted(node: Expr) -> tuple[Expr, ...]:
+        is_root = node.op == "pow" and (node.args[1].op != "num" or node.args[1].number.denominator > 1)
+        return (
+            node.args[1:]
+            if node.op == "div"
+            else node.args[:1]
+            if is_root or node.op in ("log", "sqrt")
+            else ()
+        )
+
+    nodes = (node for each in formulas for node in each.nodes(under_binders=True))
+    return _heads(x for node in nodes for arg in restricted(node) for x in _factors(arg))
+
+
+def signs(case: Case, frame: Frame, *, of_terms: bool = False) -> list[Premise]:
+    """That each symbol is positive whose sign the manuscript leaves open, unless it seems to take both.
+
+    A function or a sequence must be a factor, unless ``of_terms``.
+    """
+    formulas = [frame.claim, *(each.formula for each in frame.premises if each.is_stated)]
+    sorts = {name: sort for each in formulas for name, sort in sorts_in(each).items() if _is_numerical(sort)}
+    stated = [each for each in case.premises if each.where is not None]
+    bounded = {each.name for each in stated if _has_lower_end(each.where)}
+    real = {each.name for each in stated if each.where == Domain()}
+    everywhere = [case.claim, *(each.formula for each in case.premises)]
+    nodes = (node for each in everywhere for node in each.nodes(under_binders=True) if node.op == "abs")
+    real |= _heads(node.args[0] for node in nodes) | {name for name in sorts if _is_random(sorts[name])}
+    restricted, factors = _needing_sign(formulas), scaling(formulas)
+    return [
+        _range(name, sort, POSITIVE)
+        for name, sort in sorted(sorts.items())
+        if name not in bounded
+        and name not in frame.written.values
+        and (name not in real or (name in restricted and sort != NUMBER))
+        and (sort == NUMBER or of_terms or name in (factors if sort.name == "sequence" else restricted))
+    ]
+
+
+def _has_lower_end(where: Domain | Kind | None) -> bool:
+    domain = where.values if isinstance(where, Kind) else where
+    return domain is not None and domain.lo is not None
+
+
+def bounds_of_1(frame: Frame) -> list[Premise]:
+    """Each that could be assumed of a symbol in the claim."""
+    sorts = sorts_in(frame.written.claim)
+    return [
+        _range(name, sort, domain)
+        for name, sort in sorted(sorts.items())
+        if sort == NUMBER or (sort.name == "sequence" and sort.parts[1] == NUMBER)
+        for domain in (AT_LEAST_1, BELOW_1)[: 1 if name in frame.integers else 2]
+    ]
+
+
+def is_suggested(bound: Premise, frame: Frame) -> bool:
+    """Whether its symbol's name, or a term such as log T or 1 - q, suggests a bound of 1."""
+    formulas = (frame.claim, *(each.formula for each in frame.premises))
+    nodes = [node for each in formulas for node in each.nodes(under_binders=True)]
+    logged = [node.args[0] for node in nodes if node.op == "log"]
+    if _has_lower_end(bound.where):
+        tops = (x for term in logged for x in _factors(term.args[0] if term.op == "div" else term))
+        return bool(_COUNT.match(bound.name)) or bound.name in frame.integers | _heads(tops)
+    complements = (node.args[1] for node in nodes if node.op == "sub" and node.args[0] == num(1))
+    bottoms = (term.args[1] for term in logged if term.op == "div")
+    return bool(_SMALL.match(bound.name)) or bound.name in _heads(iter([*complements, *bottoms]))
+
+
+def leaves_room(case: Case, condition: Premise) -> bool:
+    """Whether no fact, used or not, evidently contradicts a condition or pins its symbol with it."""
+    scalar = [
+        each
+        for each in case.premises
+        if each.where is not None or each.formula.op in COMPARISONS or definition_in(each.formula)
+    ]
+    near = [each for each in scalar if condition.name in each.formula.variables]
+    names = frozenset().union(*(each.formula.variables for each in near))
+    near += [each for each in scalar if each.name in names]
+    with suppress(*GIVES_UP):
+        goal = obligations(Frame(strictly(condition.formula), tuple(dict.fromkeys(near))).problem)[-1]
+        return goal.context.absurd or not goal.context.assume(goal.claim).absurd
+    return True
+
+
+def strictly(formula: Expr) -> Expr:
+    if formula.op == "and":
+        return formula.with_args([*map(strictly, formula.args)])
+    return Expr(formula.op[0] + "t", *formula.args) if formula.op in INEQUALITIES else formula

@@ -1,0 +1,160 @@
+"""What is found out about one step by itself, before the verdicts on its facts are known."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from ....numerics.deadline import OutOfTime, deadline
+from ....theory.terms.tree import Expr
+from ...certificates.enclosures import by_enclosure
+from ...kernel.budget import Budget
+from ...kernel.growth import has_order
+from ...kernel.normal_form.polynomials import GIVES_UP
+from ...kernel.oracle import trusting
+from ...prover.decide import decide
+from ...verdict import Status, Verdict
+from .cases import Case, Premise
+from .conditions import bounds_of_1, is_suggested, signs
+from .relevance import crux
+from .search import Search
+from .suspicion import Samples, Suspicion, suspicion
+from .trials import Settled, Trial
+from .wording import Wording
+
+_SEARCH, _SUSPICION, _CONDITIONS = 330, 300, 100  # the work on each stage
+_SHARE = 0.08  # of the prover's usual budget, for a claim that goes to it whole
+_LARGEST = 600  # nodes
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    """``proved`` here means that it follows from the facts used, and from what it assumes."""
+    used: tuple[int, ...] = ()
+    """The places of those facts in the setting."""
+    unmodelled: tuple[int, ...] = ()
+    """Of those that its counterexample may not meet."""
+
+
+def examine(case: Case, seed: int, timeout: float | None) -> Finding:
+    """No failure of one step stops the others."""
+    try:
+        with deadline(timeout), trusting(by_enclosure):
+            return _examined(case, seed)
+    except OutOfTime:
+        return _undecided(case, "the timeout passed", "timeout")
+    except Exception as error:
+        return _undecided(case, f"the search stopped on {type(error).__name__}: {error}", "gap")
+
+
+def _examined(case: Case, seed: int) -> Finding:
+    if case.claim.size > _LARGEST:
+        return _undecided(case, f"it has more than {_LARGEST} parts")
+    search = Search(case, Budget(_SEARCH), seed)
+    if not case.claim.variables or has_order(search.bare.problem):
+        return _as_a_whole(search)
+    if found := search.settled() or _by_conditions(search, suggested=True):
+        return _settled(case, found)
+    search.budget.limit = search.budget.work + _SUSPICION
+    if not case.setting.is_for_contradiction and (doubt := suspicion(search)):
+        return _suspect(case, doubt)
+    if found := _by_conditions(search, suggested=False):
+        return _settled(case, found)
+    if (trial := search.last_failure) is None:
+        return _undecided(case, "no counterexample was found, and no proof")
+    if case.setting.is_complete and _meets_all(case, trial) and (witness := trial.witness(_SUSPICION)):
+        return Finding(witness, _sources(trial.frame.premises))
+    return _undecided(case, "it does not seem to follow from the facts that were read", "gap")
+
+
+def _meets_all(case: Case, trial: Trial) -> bool:
+    """Whether a trial has every fact about the symbols that it mentions, and all of those were modelled."""
+    names = trial.frame.names
+    is_missed = (
+        each not in trial.frame.premises and each.formula.variables & names for each in case.premises
+    )
+    is_plain = not (case.setting.guesses or case.setting.opaque & names or case.setting.is_ambiguous)
+    return is_plain and not any(is_missed) and not any(names & each for each in case.unmodelled.values())
+
+
+def _as_a_whole(search: Search) -> Finding:
+    """A claim about constants, or about an order of growth, for which there are no facts to choose."""
+    case, frame = search.case, search.defined
+    verdict = decide(frame.problem, None, search.seed, _SHARE)
+    if verdict.status is Status.PROVED:
+        return _settled(case, Settled(frame, verdict, ()))
+    is_rounded = case.claim.op == "eq" and any(node.number % 1 for node in case.claim.nodes())
+    is_doubtful = is_rounded or case.setting.is_ambiguous or case.setting.is_for_contradiction
+    if verdict.status in (Status.REFUTED, Status.UNDEFINED) and not case.claim.variables and not is_doubtful:
+        is_guessed = verdict.status is Status.REFUTED and case.setting.guesses
+        return Finding(replace(verdict, status=Status.SUSPECT, certificate=None) if is_guessed else verdict)
+    return _undecided(case, "no proof was found")
+
+
+def _by_conditions(search: Search, *, suggested: bool) -> Settled | None:
+    """With the signs of whole terms, or with bounds of 1: those that the text suggests, or else the rest."""
+    if (trial := search.last_failure) is None:
+        return None
+    search.budget.limit = search.budget.work + _CONDITIONS
+    frame = trial.frame
+    options = [each for each in bounds_of_1(frame) if is_suggested(each, frame) or not suggested]
+    if suggested:
+        options += [
+            each for each in signs(search.case, frame, of_terms=True) if each.name in frame.claim.variables
+        ]
+    options = [each for each in options if each not in frame.premises]
+    for conditions in _helpful(trial, options):
+        for base in dict.fromkeys((search.defined, frame)):
+            if not search.fails(frame.adding(conditions)) and (found := search.by(base.adding(conditions))):
+                return found
+    return None
+
+
+def _helpful(trial: Trial, options: list[Premise]) -> Iterator[tuple[Premise, ...]]:
+    """A few sets of conditions that no sample in which the claim fails meets."""
+    samples = Samples(trial)
+    fails = np.concatenate([*samples.margins(trial.frame.claim)]) < 0
+    met = {each: ~(np.concatenate([*samples.margins(each.formula)]) < 0) for each in options[:12]}
+    sets = [*combinations(met, 1), *combinations(met, 2), *[tuple(met)] * (len(met) > 2)]
+    sets = [each for each in sets if len({condition.name for condition in each}) == len(each)]
+    masks = {each: np.logical_and.reduce([met[condition] for condition in each]) for each in sets}
+    good = [each for each in sets if not (masks[each] & fails).any()]
+    return iter(sorted(good, key=lambda each: (not masks[each].any(), len(each)))[:2])
+
+
+def _sources(premises: Iterable[Premise]) -> tuple[int, ...]:
+    return tuple(sorted({each.source for each in premises if each.source is not None}))
+
+
+def _settled(case: Case, found: Settled) -> Finding:
+    wording = Wording(case.setting.spellings)
+    assumes = [wording.condition(each) for each in found.frame.premises if not each.is_stated]
+    assumes += [*map(wording.need, found.open_needs), *case.setting.guesses]
+    return Finding(replace(found.verdict, assumes=tuple(assumes)), _sources(found.frame.premises))
+
+
+def _suspect(case: Case, doubt: Suspicion) -> Finding:
+    wording = Wording(case.setting.spellings)
+    why = "a small change makes it provable" if doubt.change else "it looks like pure algebra"
+    verdict = replace(
+        doubt.witness,
+        status=Status.SUSPECT,
+        evidence=(f"it fails at a point that meets the facts below, and {why}", *doubt.witness.evidence),
+        fix=doubt.change and wording.change(doubt.change),
+    )
+    unread = (place for place, names in case.unmodelled.items() if names & case.claim.variables)
+    used = _sources((*doubt.met, *(doubt.mended.frame.premises if doubt.mended else ())))
+    return Finding(verdict, used, tuple(sorted({*unread, *_sources(doubt.unmodelled)})))
+
+
+def _undecided(case: Case, why: str, reason: str = "budget") -> Finding:
+    needs: Expr = case.claim
+    with suppress(*GIVES_UP):
+        needs = crux(case.claim) if case.claim.size <= _LARGEST else case.claim
+    text = Wording(case.setting.spellings).formula(needs)
+    return Finding(Verdict(Status.UNDECIDED, evidence=(why,), reason=reason, needs=text))

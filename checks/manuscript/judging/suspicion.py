@@ -1,0 +1,175 @@
+"""When a step that fails at some point is to be called suspect.
+
+A manuscript never states everything, so a counterexample alone accuses no one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from ....theory.terms.tree import Expr
+from ...kernel.budget import Exhausted
+from ...kernel.normal_form.context import Context
+from ...kernel.normal_form.polynomials import GIVES_UP
+from ...prover.reduction.shapes import key_of
+from ...prover.witnesses.floats.evaluation import MISFITS, Evaluator
+from ...verdict import Verdict
+from .cases import Premise
+from .changes import Change, changes, sides_of
+from .conditions import scaling
+from .relevance import crux, with_facts
+from .search import Search
+from .trials import Settled, Trial
+
+_FAMILIES, _HUNT, _WITNESS = 5, 15, 150
+_SCREENING, _MOST_CHANGES = 60, 3  # the work on trying changes in floats, and how many go to the prover
+_MOST_FACTS = 10  # against which a counterexample is tested
+_ROUNDING, _QUADRATURE = 1e-6, 4e-3
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    witness: Verdict
+    met: tuple[Premise, ...]
+    """The premises that hold at the witness."""
+    unmodelled: tuple[Premise, ...]
+    change: Change | None
+    mended: Settled | None
+
+
+class Samples:
+    """The models that a trial has met, in which formulas are tried out."""
+
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial
+        self.batches: list[tuple[Evaluator, int]] = []
+        for batch, values, count in (*trial.counterexamples[:1], *trial.examples):
+            floats = batch.floats(values)
+            floats.terms = {**floats.terms, **trial.frame.written.values}
+            self.batches.append((floats, count))
+
+    def margins(self, formula: Expr) -> Iterator[np.ndarray]:
+        """For each batch in turn, numbers that are negative where the formula fails, or NaN."""
+        for floats, count in self.batches:
+            before, floats.is_rough, margin = floats.work, False, np.nan
+            floats.depth, floats.grids, floats.width = 0, 0, count
+            with suppress(Exhausted, *MISFITS), np.errstate(all="ignore"):
+                margin = floats.value(formula) + (_QUADRATURE if floats.is_rough else _ROUNDING)
+            self.trial.budget.work += floats.work - before + 0.02
+            yield np.broadcast_to(margin, count)
+
+    def holds(self, formula: Expr) -> bool:
+        seen = []
+        for margins in self.margins(formula):
+            if (margins < 0).any():
+                return False
+            seen.append(margins)
+        return bool(np.isfinite(np.concatenate(seen)).mean() > 0.5)
+
+
+def suspicion(search: Search) -> Suspicion | None:
+    """A counterexample that the facts do not explain away, with the change that mends the step if any."""
+    if (trial := search.last_failure) is None or not _is_accusable(search, trial):
+        return None
+    change, mended = next(_repairs(search, trial), (None, None))
+    if change is None and not _looks_like_algebra(search, trial):
+        return None
+    trial, unmodelled = _cross_examined(search, trial)
+    if trial is None or (change is None and unmodelled) or (witness := trial.witness(_WITNESS)) is None:
+        return None
+    return Suspicion(witness, trial.frame.premises, unmodelled, change, mended)
+
+
+def _is_accusable(search: Search, trial: Trial) -> bool:
+    """Not if it seems to hold under more facts."""
+    size = len(trial.frame.premises)
+    return not search.case.setting.is_ambiguous and not any(
+        len(other.frame.premises) > size and other.examples and not other.counterexamples
+        for other in search.trials.values()
+    )
+
+
+def _repairs(search: Search, trial: Trial) -> Iterator[tuple[Change, Settled]]:
+    for change in islice(_screened(search, trial), _MOST_CHANGES):
+        mended = search.about(change.claim).settled()
+        if mended is not None and _is_innocent(mended):
+            yield change, mended
+
+
+def _screened(search: Search, trial: Trial) -> Iterator[Change]:
+    """The changes that make the step hold in all the samples."""
+    end, first = search.budget.work + _SCREENING, Samples(trial)
+    hopeful = []
+    for change in changes(search.case.claim):
+        if search.budget.work < end and first.holds(change.claim) and not _is_trivial(change):
+            hopeful.append(change)
+    while hopeful and trial.families < _FAMILIES:
+        trial.draw(_HUNT)
+    samples = Samples(trial)
+    hopeful = [change for change in hopeful if samples.holds(change.claim)]
+    if any(side.op != "eq" for side in sides_of(search.case.claim)):
+        slack = {change: _slack(samples, change.claim) for change in hopeful}
+        hopeful.sort(key=lambda change: (change.kind != "relation", round(slack[change], 1)))
+    yield from hopeful
+
+
+def _slack(samples: Samples, formula: Expr) -> float:
+    """From 0, for an inequality that is always tight, to 1."""
+    return float(np.nanmedian(np.concatenate([*samples.margins(formula)])))
+
+
+def _is_trivial(change: Change) -> bool:
+    """Whether it only makes both sides say the same. The step then rather uses a fact that was missed."""
+    for comparison in sides_of(change.claim):
+        left, right = comparison.args
+        if left == right:
+            return True
+        with suppress(*GIVES_UP):
+            if comparison.op != "eq" and change.kind != "factor":
+                return key_of(Context(), left) == key_of(Context(), right)
+    return False
+
+
+def _is_innocent(mended: Settled) -> bool:
+    """Whether its proof guesses no sign of a mere summand, which might as well be negative."""
+    factors = scaling([mended.frame.claim, *(each.formula for each in mended.frame.premises)])
+    return all(
+        each.name in factors | mended.frame.integers if not each.is_stated else not each.is_ambiguous
+        for each in mended.frame.premises
+    )
+
+
+def _looks_like_algebra(search: Search, trial: Trial) -> bool:
+    """An equation with the same unknowns on both sides, of which the text says nothing that was missed."""
+    case, core = search.case, crux(search.case.claim)
+    if core.op != "eq" or any(names & core.variables for names in case.unmodelled.values()):
+        return False
+    left, right = map(_unknowns, core.args)
+    return left == right and bool(left) and not case.setting.opaque & core.variables and case.is_continued
+
+
+def _unknowns(term: Expr) -> set[Expr]:
+    """Its symbols, and the values of its functions and binders."""
+    return {node for node in term.nodes() if node.op in ("var", "apply", "lambda")}
+
+
+def _cross_examined(search: Search, trial: Trial) -> tuple[Trial | None, tuple[Premise, ...]]:
+    """A trial that fails under each further fact that has models, and those that have none."""
+    unmodelled = []
+    for fact in search.facts[:_MOST_FACTS]:
+        if fact in trial.frame.premises:
+            continue
+        stated = [each for each in trial.frame.premises if each.is_stated]
+        wider = search.trial(with_facts(search.case, [*stated, fact]))
+        if wider.fails(2 * _FAMILIES, 2 * _HUNT):
+            trial = wider
+        elif len(wider.examples) > 2:
+            return None, ()
+        else:
+            unmodelled.append(fact)
+    return trial, tuple(unmodelled)
