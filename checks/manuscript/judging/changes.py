@@ -113,11 +113,8 @@ def _options(place: _Place, integers: frozenset[str], symbols: list[Expr]) -> Op
         yield from ((kind, num(value)) for value in values if value > 0)
         return
     yield from _of_operation(term)
-    if (
-        parent.op not in ("mul", "div", "neg")
-        or (parent.op == "div"
-        and place.position == 0
-        and term.op == "add")
+    if parent.op not in ("mul", "div", "neg") or (
+        parent.op == "div" and place.position == 0 and term.op == "add"
     ):
         yield "sign", term.args[0] if term.op == "neg" else -term
         yield from (("factor", each) for k in (2, 4) for each in (k * term, term / k))

@@ -19,14 +19,14 @@ from ...kernel.oracle import trusting
 from ...prover.decide import decide
 from ...verdict import Status, Verdict
 from .cases import Case, Premise
-from .conditions import bounds_of_1, is_suggested, signs
+from .conditions import bounds_of_1, is_suggested, leaves_room, signs
 from .relevance import crux
 from .search import Search
 from .suspicion import Samples, Suspicion, suspicion
 from .trials import Settled, Trial
 from .wording import Wording
 
-_SEARCH, _SUSPICION, _CONDITIONS = 330, 300, 100  # the work on each stage
+_SEARCH, _SUSPICION, _CONDITIONS = 800, 400, 100  # the work on each stage
 _SHARE = 0.08  # of the prover's usual budget, for a claim that goes to it whole
 _LARGEST = 600  # nodes
 
@@ -58,15 +58,18 @@ def _examined(case: Case, seed: int) -> Finding:
     search = Search(case, Budget(_SEARCH), seed)
     if not case.claim.variables or has_order(search.bare.problem):
         return _as_a_whole(search)
-    if found := search.settled() or _by_conditions(search, suggested=True):
-        return _settled(case, found)
-    search.budget.limit = search.budget.work + _SUSPICION
-    if not case.setting.is_for_contradiction and (doubt := suspicion(search)):
-        return _suspect(case, doubt)
-    if found := _by_conditions(search, suggested=False):
+    if found := search.settled():
         return _settled(case, found)
     if (trial := search.last_failure) is None:
         return _undecided(case, "no counterexample was found, and no proof")
+    if found := _by_conditions(search, trial, suggested=True):
+        return _settled(case, found)
+    search.budget.limit = search.budget.work + _SUSPICION
+    is_accusable = not (case.setting.is_for_contradiction or case.setting.is_ambiguous)
+    if is_accusable and (doubt := suspicion(search, trial)):
+        return _suspect(case, doubt)
+    if found := _by_conditions(search, trial, suggested=False):
+        return _settled(case, found)
     if case.setting.is_complete and _meets_all(case, trial) and (witness := trial.witness(_SUSPICION)):
         return Finding(witness, _sources(trial.frame.premises))
     return _undecided(case, "it does not seem to follow from the facts that were read", "gap")
@@ -96,10 +99,8 @@ def _as_a_whole(search: Search) -> Finding:
     return _undecided(case, "no proof was found")
 
 
-def _by_conditions(search: Search, *, suggested: bool) -> Settled | None:
+def _by_conditions(search: Search, trial: Trial, *, suggested: bool) -> Settled | None:
     """With the signs of whole terms, or with bounds of 1: those that the text suggests, or else the rest."""
-    if (trial := search.last_failure) is None:
-        return None
     search.budget.limit = search.budget.work + _CONDITIONS
     frame = trial.frame
     options = [each for each in bounds_of_1(frame) if is_suggested(each, frame) or not suggested]
@@ -109,6 +110,8 @@ def _by_conditions(search: Search, *, suggested: bool) -> Settled | None:
         ]
     options = [each for each in options if each not in frame.premises]
     for conditions in _helpful(trial, options):
+        if not all(leaves_room(search.case, each) for each in conditions):
+            continue
         for base in dict.fromkeys((search.defined, frame)):
             if not search.fails(frame.adding(conditions)) and (found := search.by(base.adding(conditions))):
                 return found

@@ -15,7 +15,7 @@ from .trials import Settled, Trial
 
 WIDTHS = (1, 3, 7)  # how many of the likeliest facts are tried together
 _FAMILIES, _HUNT = 4, 14  # of models before a proof is tried, and the work on them
-_FIRST_PROOF, _SECOND_PROOF = 70, 220
+_FIRST_PROOF, _SECOND_PROOF = 80, 500
 
 
 class Search:
@@ -79,9 +79,10 @@ class Search:
 
     @property
     def last_failure(self) -> Trial | None:
-        """Of the trials with a counterexample, that with the most facts."""
-        failing = (trial for trial in self.trials.values() if trial.counterexamples)
-        return max(failing, key=lambda trial: len(_stated(trial.frame)), default=None)
+        """Of the trials with a counterexample, that with the most facts, unless more facts seem to do."""
+        informative = (trial for trial in self.trials.values() if trial.examples)
+        last = max(informative, key=lambda each: (len(_stated(each.frame)), each.frame.unfolds), default=None)
+        return last if last is not None and last.counterexamples else None
 
     def _accepted(self, trial: Trial, work: float, depth: int = 1) -> Settled | None:
         """A proof whose plain conditions leave room beside the facts. One with no conditions is better."""

@@ -72,26 +72,15 @@ class Samples:
         return bool(np.isfinite(np.concatenate(seen)).mean() > 0.5)
 
 
-def suspicion(search: Search) -> Suspicion | None:
+def suspicion(search: Search, trial: Trial) -> Suspicion | None:
     """A counterexample that the facts do not explain away, with the change that mends the step if any."""
-    if (trial := search.last_failure) is None or not _is_accusable(search, trial):
-        return None
     change, mended = next(_repairs(search, trial), (None, None))
     if change is None and not _looks_like_algebra(search, trial):
         return None
-    trial, unmodelled = _cross_examined(search, trial)
-    if trial is None or (change is None and unmodelled) or (witness := trial.witness(_WITNESS)) is None:
+    widest, unmodelled = _cross_examined(search, trial)
+    if widest is None or (change is None and unmodelled) or (witness := widest.witness(_WITNESS)) is None:
         return None
-    return Suspicion(witness, trial.frame.premises, unmodelled, change, mended)
-
-
-def _is_accusable(search: Search, trial: Trial) -> bool:
-    """Not if it seems to hold under more facts."""
-    size = len(trial.frame.premises)
-    return not search.case.setting.is_ambiguous and not any(
-        len(other.frame.premises) > size and other.examples and not other.counterexamples
-        for other in search.trials.values()
-    )
+    return Suspicion(witness, widest.frame.premises, unmodelled, change, mended)
 
 
 def _repairs(search: Search, trial: Trial) -> Iterator[tuple[Change, Settled]]:

@@ -95,9 +95,8 @@ class Trial:
         self._reduction.forget_failures()
         with suppress(Exhausted, *GIVES_UP):
             of_terms = self._search(_goals(self.frame.problem)[:-1], _DEFINEDNESS, 0)
-            if is_assumed := of_terms is None:
-                if not _has_room(self.frame.problem):
-                    return None
+            if (is_assumed := of_terms is None) and not _has_room(self.frame.problem):
+                return None
             goal = _goals(self.frame.problem, is_assumed=is_assumed)[-1]
             if (proof := self._search([goal], work, depth)) is not None:
                 return self._granted([*(of_terms or ()), *proof], is_assumed=is_assumed)
