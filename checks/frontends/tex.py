@@ -6,40 +6,30 @@ A formula is parsed and written out afresh, so what reaches a page or a report i
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
-from ...theory.notation.tex.symbols import SIZES, SPELLINGS
+from ...theory.notation.tex.symbols import SIZES
 from ...theory.notation.tex.tokens import tokenise
+from .tex_commands import (
+    ACCENTS,
+    ARGUMENTS,
+    COLUMNS,
+    COMPOUNDS,
+    FENCES,
+    FONTS,
+    INFIXES,
+    LAYOUT,
+    SYMBOLS,
+    SYNONYMS,
+    TABLES,
+    WORDS,
+)
 
 LONGEST = 10_000  # characters
 UNBROKEN = 120  # characters between a pair of brackets
 DEEPEST = 60  # groups; TeX itself stops at 255
-
-
-def _commands(names: str) -> frozenset[str]:
-    return frozenset("\\" + name for name in names.split())
-
-
-_FENCES = _commands("{ } | langle rangle lfloor rfloor lceil rceil vert Vert lvert rvert lVert rVert").union(
-    "()[]|./"
-)
-_SYMBOLS = _commands(
-    "leq geq neq leqslant geqslant simeq cong asymp prec succ preceq succeq ni mid parallel setminus neg "
-    "wedge vee top bot ast star bullet odot dagger prime rightarrow longrightarrow uparrow downarrow implies "
-    "iff varnothing aleph hbar Re Im iint oint bigcup bigcap ldots vdots ddots colon quad qquad bmod sin cos "
-    "tan cot sec csc sinh cosh tanh coth arcsin arccos arctan exp log ln lg max min sup inf lim liminf "
-    "limsup arg det dim ker deg gcd Pr displaystyle textstyle , ; : ! % # & _"
-).union(_FENCES, SPELLINGS.values(), "+-*=<>,;:!?", ["\\ "])
-_ACCENTS = _commands("hat widehat tilde widetilde bar dot ddot vec check")
-_ARGUMENTS = {
-    **dict.fromkeys(_commands("mathrm mathit mathbf mathsf mathtt mathcal mathbb mathfrak boldsymbol"), 1),
-    **dict.fromkeys(_ACCENTS, 1),
-    **dict.fromkeys(_commands("overline underline sqrt pmod underbrace overbrace"), 1),
-    **dict.fromkeys(_commands("frac dfrac tfrac binom overset underset"), 2),
-}
-_WORDS = _commands("text textrm textit textbf mbox operatorname")
-_COLUMNS = {"cases": 2, "matrix": 10, "pmatrix": 10, "bmatrix": 10}
-_SYNONYMS = SPELLINGS | {r"\lt": "<", r"\gt": ">", "~": "\\ ", r"\limits": " ", r"\nolimits": " "}
-_PLAIN = re.compile(r"[A-Za-z0-9 .,;:'()/+=-]*")
+_PLAIN = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ .,;:!?'()\[\]/+=*-]|\\[%&#_]")
+_SPACES = {"\\ ", r"\,", r"\;", r"\:", r"\quad", r"\qquad"}
 
 
 def atoms(source: str) -> tuple[str, ...] | None:
@@ -58,8 +48,24 @@ def atoms(source: str) -> tuple[str, ...] | None:
 
 def _group(inside: str) -> str:
     """TeX drops the braces around a lone accent, whose scripts would then clash with the group's."""
-    accented = inside.partition("{")[0] in _ACCENTS and any(mark in inside for mark in "^_'")
+    accented = inside.partition("{")[0] in ACCENTS and any(mark in inside for mark in "^_'")
     return f"{{{'{}' * accented}{inside}}}"
+
+
+def _usual(source: str) -> Iterator[str]:
+    """The tokens in their usual spellings, without those that change only the look."""
+    texts = (token.text for token in tokenise(source))
+    for text in texts:
+        if text in COMPOUNDS:
+            yield from _usual(COMPOUNDS[text])
+        elif text not in LAYOUT:
+            yield SYNONYMS.get(text, text)
+        elif LAYOUT[text]:
+            depth = 0
+            for dropped in texts:
+                depth += (dropped == "{") - (dropped == "}")
+                if dropped == "}" and depth <= 0:
+                    break
 
 
 class _Refused(Exception):
@@ -68,7 +74,7 @@ class _Refused(Exception):
 
 class _Reader:
     def __init__(self, source: str) -> None:
-        self.ahead = [_SYNONYMS.get(token.text, token.text) for token in reversed(tokenise(source))]
+        self.ahead = list(_usual(source))[::-1]
 
     def peek(self) -> str:
         while self.ahead and self.ahead[-1].isspace():
@@ -81,8 +87,16 @@ class _Reader:
         return self.ahead.pop()
 
     def row(self, ends: set[str], depth: int, outermost: bool = False) -> list[str]:
-        parts = []
+        if depth > DEEPEST:
+            raise _Refused
+        parts: list[str] = []
         while self.peek() not in ends:
+            if self.peek() in FONTS:
+                font, rest = FONTS[self.take()], self.row(ends, depth + 1)
+                return [*parts, f"{font}{{{' '.join(rest)}}}"]
+            if self.peek() in INFIXES:
+                command, below = INFIXES[self.take()], self.row(ends, depth + 1)
+                return [f"{command}{{{' '.join(parts)}}}{{{' '.join(below)}}}"]
             if self.peek() == r"\left":
                 parts += self.fenced(depth + 1, outermost)
             elif self.peek().isdigit():
@@ -112,15 +126,19 @@ class _Reader:
 
     def fenced(self, depth: int, outermost: bool) -> list[str]:
         """No line breaks inside brackets that stretch, so long ones are given a fixed size."""
-        if depth > DEEPEST:
-            raise _Refused
         self.take()
-        opening, parts = self.take(_FENCES), self.row({r"\right"}, depth, outermost)
-        self.take()
-        closing, inside = self.take(_FENCES), " ".join(parts)
+        opening, parts = self.fence(), self.row({r"\middle", r"\right"}, depth, outermost)
+        while self.take() == r"\middle":
+            parts += [rf"\middle{self.fence()}", *self.row({r"\middle", r"\right"}, depth, outermost)]
+        closing, inside = self.fence(), " ".join(parts)
         if outermost and len(inside) > UNBROKEN and opening + closing in ("()", "[]"):
+            parts = [part.replace(r"\middle", r"\biggm", part.startswith(r"\middle")) for part in parts]
             return [rf"\biggl{opening}", *parts, rf"\biggr{closing}"]
         return [rf"\left{opening} {inside} \right{closing}"]
+
+    def fence(self) -> str:
+        fence = self.take(FENCES | {"<", ">"})
+        return {"<": r"\langle", ">": r"\rangle"}.get(fence, fence)
 
     def until(self, end: str, depth: int) -> str:
         inside = " ".join(self.row({end}, depth + 1))
@@ -137,41 +155,85 @@ class _Reader:
         while self.ahead and self.ahead[-1] != "}":
             word += self.ahead.pop()
         self.take()
-        if not _PLAIN.fullmatch(word):
-            raise _Refused
         return word
+
+    def text(self, command: str, depth: int) -> list[str]:
+        """Words, and the formulas and groups among them, side by side."""
+        if depth > DEEPEST:
+            raise _Refused
+        self.take({"{"})
+        parts, words = [], ""
+        while (token := self.ahead.pop() if self.ahead else "") != "}":
+            if token.isspace() or token in _SPACES:
+                words += r"\," if command == r"\operatorname" else " "
+            elif _PLAIN.fullmatch(token):
+                words += token
+            elif token not in FONTS:
+                parts += [
+                    *[f"{command}{{{words}}}"] * bool(words),
+                    *self.among_words(token, command, depth + 1),
+                ]
+                words = ""
+        return [*parts, *[f"{command}{{{words}}}"] * bool(words)]
+
+    def among_words(self, token: str, command: str, depth: int) -> list[str]:
+        if token in ("$", r"\("):
+            return [_group(self.until("$" if token == "$" else r"\)", depth))]
+        if token in WORDS or token in FONTS.values():
+            return self.text(command, depth)
+        self.ahead.append(token)
+        if token == "{":
+            return self.text(command, depth)
+        if not token.startswith("\\"):
+            raise _Refused
+        return [self.atom(depth)]
 
     def atom(self, depth: int) -> str:
         if depth > DEEPEST:
             raise _Refused
         token = self.take()
-        if token in _SYMBOLS or (token.isascii() and token[0].isalnum()):
+        if token in SYMBOLS or (token.isascii() and token[0].isalnum()):
             return token
         if token == "{":
             return _group(self.until("}", depth))
         if token == r"\sqrt" and self.peek() == "[":
             self.take()
             return rf"\sqrt[{{{self.until(']', depth)}}}]{self.argument(depth)}"
-        if token in _ARGUMENTS:
-            return token + "".join(self.argument(depth) for _ in range(_ARGUMENTS[token]))
-        if token in _WORDS:
-            name = r"\text" if token == r"\mbox" else token
-            return f"{name}{{{self.word()}}}"
+        if token == r"\not":
+            return rf"\not{self.take(SYMBOLS)}"
+        if token in ARGUMENTS:
+            return token + "".join(self.argument(depth) for _ in range(ARGUMENTS[token]))
+        if token in WORDS:
+            has_limits = token == r"\operatorname" and self.peek() == "*" and self.take()
+            parts = self.text(token, depth)
+            if len(parts) != 1:
+                return _group(" ".join(parts))
+            return parts[0].replace(token, f"{token}*", 1) if has_limits else parts[0]
         if token in SIZES:
-            return token + self.take(_FENCES)
+            return token + self.fence()
+        if token == r"\substack":
+            self.take({"{"})
+            return self.table("subarray", "}", depth + 4)
         if token == r"\begin":
-            return self.table(self.word(), depth + 4)
+            return self.environment(depth + 4)
         raise _Refused
 
-    def table(self, name: str, depth: int) -> str:
-        text, column, separator = rf"\begin{{{name}}}", 1, ""
-        while separator != r"\end":
-            if column > _COLUMNS.get(name, 0):
+    def environment(self, depth: int) -> str:
+        name = self.word()
+        if name.endswith("array"):
+            self.word()  # its columns
+        table = self.table(TABLES.get(name, name), r"\end", depth)
+        if self.word() != name:
+            raise _Refused
+        return table
+
+    def table(self, name: str, end: str, depth: int) -> str:
+        text, column, separator = rf"\begin{{{name}}}" + "{c}" * (name == "subarray"), 1, ""
+        while separator != end:
+            if column > COLUMNS.get(name, 0):
                 raise _Refused
-            cell = " ".join(self.row({"&", "\\\\", r"\end"}, depth))
+            cell = " ".join(self.row({"&", "\\\\", end}, depth))
             separator = self.take()
             text += f" {{{cell}}} {separator}"
             column = column + 1 if separator == "&" else 1
-        if self.word() != name:
-            raise _Refused
-        return f"{text}{{{name}}}"
+        return rf"{text.removesuffix(end)}\end{{{name}}}"

@@ -109,13 +109,15 @@ class MarkedText:
         first, *rest = (self._formula(cell, display=True) for cell in _cells(row.tokens))
         gap = "" if environment.startswith(("eqnarray", "IEEE")) else '<span class="gap"></span>'
         right = "".join(gap * (column % 2) + cell for column, cell in enumerate(rest))
-        cells = f'<div class="left">{first}</div><div class="right">{right}</div>'
+        cells = f'<div class="whole">{first}</div>'
+        if rest:
+            cells = f'<div class="left">{first}</div><div class="right">{right}</div>'
         number = f'<div class="number">({html.text(row.number)})</div>' if row.number else ""
         aside = f'<div class="aside">{self._prose(row.aside)}</div>' if row.aside else ""
-        return f"""<div class="row">{aside}{cells if rest else f'<div class="whole">{first}</div>'}{number}</div>"""
+        return f'<div class="row">{aside}{cells}{number}</div>'
 
     def _formula(self, tokens: Tokens, display: bool) -> str:
-        """The sides are typeset apart, so that one that fails costs no other, unless a group holds the sign."""
+        """Unless a group holds a sign, the sides are typeset apart, so that a fault costs only one."""
         sides, signs = self._split(tokens)
         spans = [formula(side, side, display=display) if side.strip() else "" for side in sides]
         if signs and not all(isinstance(span, Math | str) for span in spans):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from itertools import starmap
 
 from ...claims.results import Verdicts
 from ...manuscript.names import citation_of, title_of
@@ -27,7 +28,7 @@ def page(paper: Manuscript, verdicts: Verdicts, seed: int) -> str:
         [
             f'<header><p class="source">Report on {html.text(paper.document.name)}</p>',
             f"<h1>{html.line(prose(paper.title or paper.document.name))}</h1>",
-            f'<div class="shares">{"".join(_share(label, count) for label, count in counts.items())}</div></header>',
+            f'<div class="shares">{"".join(starmap(_share, counts.items()))}</div></header>',
             _filter(html.text(paper.key), counts),
             *_findings(paper, verdicts, text),
             *_notices(paper),
@@ -46,8 +47,8 @@ def _share(label: str, count: int) -> str:
 
 def _filter(key: str, counts: Mapping[str, int]) -> str:
     choices = "".join(
-        f'<label class="{label}"><input type="radio" name="{key}" value="{label}"{" checked" * (label == "all")}>'
-        f"{label} <b>{count}</b></label>"
+        f'<label class="{label}"><input type="radio" name="{key}" value="{label}"'
+        f"{' checked' * (label == 'all')}>{label} <b>{count}</b></label>"
         for label, count in {"all": sum(counts.values()), **counts}.items()
     )
     return f'<nav class="filter" role="radiogroup" aria-label="Filter the steps by status">{choices}</nav>'

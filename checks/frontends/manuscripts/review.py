@@ -1,4 +1,4 @@
-"""What the Markdown and LaTeX reports say of a manuscript: findings to paste into a review, and what is left."""
+"""A manuscript in a Markdown or LaTeX report: findings to paste into a review, and what is left."""
 
 from __future__ import annotations
 

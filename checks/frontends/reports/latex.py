@@ -21,6 +21,7 @@ PREAMBLE = r"""\documentclass[10pt,a4paper]{article}
 \else
   \newcommand\letter[2]{\iffontchar\font"#2 #1\else[U+#2]\fi}
 \fi
+\IfFileExists{mathrsfs.sty}{\usepackage{mathrsfs}}{\let\mathscr\mathcal}
 \newenvironment{facts}{\begin{list}{}{\labelwidth=6.5em \leftmargin=7.2em \labelsep=0.7em
   \itemsep=2pt \parsep=1pt \topsep=2pt \renewcommand\makelabel[1]{\hfill\itshape##1}}}{\end{list}}
 \setcounter{secnumdepth}{0}
@@ -69,7 +70,7 @@ def _span(span: Span) -> str:
     match span:
         case Math(display=display):
             style = r"\displaystyle " if display else ""
-            return rf"\({style}{span}\)"
+            return rf"\({style}{span}\)".replace(r"\mathbb{1}", r"\mathbf{1}")  # amssymb has no such digit
         case Code(text):
             return rf"\texttt{{{_escaped(text)}}}"
         case Mention(claim, label):
