@@ -10,6 +10,7 @@ from ...numerics.deadline import OutOfTime, deadline
 from ...theory.errors import InputError
 from ..kernel.budget import Budget, Exhausted
 from ..kernel.checker import Certificate
+from ..kernel.goals import Rejected
 from ..kernel.normal_form.polynomials import GIVES_UP
 from ..prover.statements import as_text, conditions, read_point, read_problem, show
 from ..prover.verdicts import grant
@@ -17,6 +18,7 @@ from ..verdict import Status, Verdict
 from .files import load
 from .format_1 import completed, read_format_1
 from .format_2 import FORMAT, VERSION, from_data, typed
+from .refinement import with_finer_cover
 
 MAX_WORK = 12_000  # more than a whole search may spend
 
@@ -58,7 +60,12 @@ def _granted(certificate: Certificate, *, old: bool = False) -> Verdict:
     problem = certificate.problem
     try:
         with Budget((MAX_WORK + 2 * problem.claim.size) * (1 + old)).charged():
-            return grant(completed(certificate) if old else certificate)
+            certificate = completed(certificate) if old else certificate
+            while True:
+                try:
+                    return grant(certificate)
+                except Rejected as error:
+                    certificate = with_finer_cover(certificate, error)
     except Exhausted:
         raise InvalidCertificate("the certificate takes more work than any proof that is written") from None
     except GIVES_UP as error:

@@ -12,7 +12,7 @@ from ...theory.terms.logic import negation
 from ...theory.terms.sorts import NUMBER
 from ...theory.terms.tree import COMPARISONS, FALSE, call, var
 from .conventions import requirement_as_written
-from .goals import Definedness, Goal, Step, definedness, require
+from .goals import Definedness, Goal, Rejected, Step, definedness, require
 from .growth import has_order, plain_claim
 from .normal_form.context import Context
 from .points import is_true, undefined_part
@@ -76,7 +76,11 @@ def walk(goals: Sequence[Goal | Definedness], steps: Sequence[Step]) -> Iterator
         checkpoint()
         require(pending, "the proof goes on past its end")
         depth, goal = pending.pop()
-        side, main = premises(goal, step)
+        try:
+            side, main = premises(goal, step)
+        except Rejected as error:
+            error.at = goal, step
+            raise
         yield depth, goal, step
         pending += [(depth + 1, each) for each in reversed([*side, *main])]
     require(not pending, "the proof ends too soon")

@@ -14,6 +14,8 @@ from .normal_form.context import Context
 class Rejected(ArithmeticError):
     """A step does not apply to its goal."""
 
+    at: tuple[Goal | Definedness, Step] | None = None
+
 
 def require(condition: object, otherwise: str) -> None:
     if not condition:

@@ -6,7 +6,7 @@ from ...theory.terms.logic import conjuncts, lift_piecewise, negation
 from ...theory.terms.sorts import NUMBER, TRUTH, Sort
 from ...theory.terms.tree import Expr, call
 from .calculus import antiderivative, change_of_variable, convergence, enclosure, telescoping_series
-from .covers import is_cover
+from .covers import cover
 from .goals import Definedness, Goal, Premises, Step, require
 from .lemmas import LEMMAS
 from .normal_form.context import Context
@@ -132,14 +132,6 @@ def _compute(goal: Goal, _: Step) -> Premises:
     return [], []
 
 
-def _cover(goal: Goal, step: Step) -> Premises:
-    """On each box of a cover, ball arithmetic shows that the claim holds, or that a fact fails."""
-    require(
-        is_cover(goal.context, goal.claim, goal.facts_named(step), step.text), "the boxes are not a cover"
-    )
-    return [], []
-
-
 def abstraction(goal: Goal, step: Step) -> Abstraction:
     """The constraints that a counterexample would meet."""
     formulas = [*goal.facts_named(step), *conjuncts(negation(goal.claim))]
@@ -158,7 +150,7 @@ RULES: dict[str, Callable[[Goal, Step], Premises]] = {
     rule.__name__.lstrip("_"): rule
     for rule in (
         *(_evident, _have, _cases, _split, _either, _contrapose, _keep, _let, _rewrite),
-        *(_lemma, _induction, monotone, concave, _compute, _cover, _z3),
+        *(_lemma, _induction, monotone, concave, _compute, cover, _z3),
         *(fix, choose, note, parts, theorem, generalize),
         *(antiderivative, change_of_variable, telescoping_series, convergence, enclosure),
     )

@@ -12,9 +12,10 @@ from .arithmetic import box_bounds
 from .arithmetic import intervals as iv
 from .arithmetic.balls import current_bits
 from .arithmetic.intervals import PARTIAL, ROUGH, Interval
-from .arithmetic.objective import Family, Objective
 from .evaluation import as_expression, as_term
+from .extrema.squares import quadratic
 from .extrema.steering import slopes_on
+from .objective import Family, Objective
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 
@@ -83,7 +84,7 @@ class Evaluator:
 
         None unless the function is certainly continuous there.
         """
-        return slopes_on(self._objective(), box)
+        return slopes_on(_on_branch(self._objective(), box), box)
 
     @_recompiling
     def curvature(self, box: Sequence[Interval], name: str) -> Interval | None:
@@ -118,12 +119,20 @@ class Evaluator:
     @_recompiling
     def upper_bound(self, box: Sequence[Interval]) -> arb:
         """A bound on the values, by monotonicity and Taylor's theorem too. It may be infinite."""
-        return box_bounds.highest(self._objective(), list(box))
+        return _highest(self._objective(), box)
 
     @_recompiling
     def lower_bound(self, box: Sequence[Interval]) -> arb:
         """The like of :meth:`upper_bound`."""
-        return (-box_bounds.highest(self._objective().family[-self._node], list(box))).lower()
+        return (-_highest(self._objective().family[-self._node], box)).lower()
+
+
+def _on_branch(objective: Objective, box: Sequence[Interval]) -> Objective:
+    return objective.restricted(objective.evaluate(box)[1]) if objective.choices else objective
+
+
+def _highest(objective: Objective, box: Sequence[Interval]) -> arb:
+    return box_bounds.highest(_on_branch(objective, box), list(box), lambda *args: quadratic(*args)[0])
 
 
 def derivative(expr: Expr, name: str) -> Expr:

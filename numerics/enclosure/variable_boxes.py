@@ -12,6 +12,7 @@ from ...theory.errors import InputError
 from ...theory.notation.domains import Domain
 from .algebra import reductions
 from .algebra.rationals import simplest_between
+from .algebra.replacement import replaced
 from .arithmetic import interval_functions
 from .arithmetic import intervals as iv
 from .arithmetic.balls import MAX_BITS, current_bits, fraction
@@ -68,7 +69,7 @@ def with_side(region: Region, axis: int, side: Side) -> Region:
 def pinned(node: Node, region: Region, axis: int, value: Node) -> Problem:
     """A function and its region with one variable fixed."""
     graph = node.graph
-    return graph.replace(node, {graph.variables[axis]: value}), with_side(region, axis, Side(value, value))
+    return replaced(node, {graph.variables[axis]: value}), with_side(region, axis, Side(value, value))
 
 
 def within_periods(side: Side, period: Node | None, count: int) -> Side:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator
 
+from ....numerics.enclosure.algebra.bounds import magnitude
 from ....numerics.enclosure.arithmetic import intervals as iv
 from ....numerics.enclosure.arithmetic.balls import precision
 from ....numerics.enclosure.extrema.steering import slopes_on
@@ -107,7 +108,7 @@ def _axis(boxes: Boxes, box: Box, depths: list[int], constrained: bool) -> int |
         and (slopes := slopes_on(boxes.shortfall, box))
     ):
         costs = {
-            axis: iv.magnitude(slopes[axis]).min(slopes[axis][1] - slopes[axis][0])
+            axis: magnitude(slopes[axis]).min(slopes[axis][1] - slopes[axis][0])
             * (box[axis][1] - box[axis][0])
             for axis in axes
         }

@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 from ..arithmetic.balls import fraction
-from ..arithmetic.branches import Ranges, sides
 from ..arithmetic.graph import Node
 from ..arithmetic.operations import OPERATIONS
+from .branches import Ranges, sides
 
 
 def guard_of(node: Node) -> Node:

@@ -7,23 +7,22 @@ from fractions import Fraction
 from flint import fmpq_poly
 
 from ...deadline import checkpoint
-from ..arithmetic import branches
 from ..arithmetic.balls import fraction, precision
 from ..arithmetic.graph import Node, topological_order
+from ..arithmetic.operations import CHOICES
 from ..number import Enclosure, enclose_node
 from ..variable_boxes import Side
 from .guards import branch_at, guard_of
 from .polynomials import Polynomials, real_roots
 from .rationals import rational
+from .replacement import replaced
 
 _MOST_STEPS = 4096  # of one floor or ceiling
 _MOST_WORK = 400_000  # visits to nodes; past this, the remaining pieces keep their kinks
 _HIGHEST_GUARD = 32
 
 
-def pieces(
-    node: Node, axis: int, side: Side, ops: Collection[str] = branches.CHOICES
-) -> Iterator[tuple[Node, Side]]:
+def pieces(node: Node, axis: int, side: Side, ops: Collection[str] = CHOICES) -> Iterator[tuple[Node, Side]]:
     """From left to right, the points and open intervals that make up a side, each with its formula.
 
     A point's formula is free of the variable. A side that needs no cut is given whole.
@@ -45,13 +44,13 @@ def pieces(
         checkpoint()
         node, side = pending.pop()
         if side.lo and side.is_point:
-            yield graph.replace(node, {variable: side.lo}), side
+            yield replaced(node, {variable: side.lo}), side
             continue
         parts = topological_order([node])
         work += len(parts)
         taken, cuts = cutter.survey([p for p in parts if p.op in ops and p.mask == variable.mask], side)
         if taken and work < 2 * _MOST_WORK:
-            pending.append((graph.replace(node, taken, within=True), side))
+            pending.append((replaced(node, taken, within=True), side))
         elif cuts and work < _MOST_WORK:
             cut = graph.number(sorted(cuts)[len(cuts) // 2])
             pending += [(node, s) for s in (Side(cut, side.hi, True, True), Side(cut, cut))]

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from fractions import Fraction
 
 from ..arithmetic.graph import Node, topological_order
+from .replacement import replaced
 
 _AFFINE = frozenset({"var", "add", "sub", "neg", "mul", "div"})
 
@@ -81,7 +82,7 @@ def bottleneck(node: Node) -> Node | None:
     uses = Counter(arg for part in parts for arg in part.args)
     for part in reversed(parts[:-1]):
         useful = part.mask and part.args and (uses[part] > 1 or part.mask != node.mask)
-        if useful and not graph.replace(node, {part: graph.spare}).mask & part.mask:
+        if useful and not replaced(node, {part: graph.spare}).mask & part.mask:
             return part
     return None
 
@@ -120,7 +121,7 @@ def period(node: Node, axis: int) -> Node | None:
         part for part in topological_order([node]) if part.op in ("sin", "cos", "tan") and part.mask & bit
     ]
     rates = {wave: rate for wave in waves if (rate := constant_slope(wave.args[0], axis))}
-    if not rates or graph.replace(node, dict.fromkeys(rates, graph.spare)).mask & bit:
+    if not rates or replaced(node, dict.fromkeys(rates, graph.spare)).mask & bit:
         return None
     terms = [term for rate in rates.values() for term in linear_terms(rate).items()]
     if len(terms) != len(rates) or len({unit for unit, _ in terms}) > 1:
@@ -143,7 +144,7 @@ def affine_root(node: Node, axis: int) -> Node | None:
     graph, slope = node.graph, constant_slope(node, axis)
     if slope is None or node.mask != 1 << axis:
         return None
-    at_zero = linear_terms(graph.replace(node, {graph.variables[axis]: graph.zero}))
+    at_zero = linear_terms(replaced(node, {graph.variables[axis]: graph.zero}))
     return sum((part * -weight for part, weight in at_zero.items()), graph.zero) / slope
 
 

@@ -218,21 +218,6 @@ class Graph:
             raise UnknownOperation(f"{op} cannot be computed with balls")
         return self.make(op, *args)
 
-    def replace(self, node: Node, replacements: Mapping[Node, Node], within: bool = False) -> Node:
-        """Put other nodes in the place of some, all at once, and if asked within those others too."""
-        new: dict[Node, Node] = {}
-        for part in topological_order([node]):
-            if part in replacements:
-                new[part] = self._rebuilt(replacements[part], new) if within else replacements[part]
-            elif any(arg in new for arg in part.args):
-                new[part] = self._rebuilt(part, new)
-        return new.get(node, node)
-
-    def _rebuilt(self, node: Node, new: Mapping[Node, Node]) -> Node:
-        if node in new or not node.args:
-            return new.get(node, node)
-        return self.make(node.op, *[new.get(arg, arg) for arg in node.args])
-
     def derivative(self, node: Node, axis: int) -> Node:
         """The partial derivative. On a box where the node is continuous, its range holds every slope."""
         known, bit = self._derivatives[axis], 1 << axis

@@ -87,11 +87,6 @@ def is_bounded(x: Interval) -> bool:
     return x[0].is_finite() and x[1].is_finite()
 
 
-def magnitude(x: Interval) -> arb:
-    """An upper bound on the absolute value."""
-    return absolute(x)[1]
-
-
 def flagged(x: Interval, flags: int) -> Interval:
     """The same interval with more flags."""
     return x[0], x[1], x[2] | flags
@@ -102,13 +97,6 @@ def hull(x: Interval, y: Interval) -> Interval:
     low = x if x[0] < y[0] or (x[0] == y[0] and y[2] & OPEN_LO) else y
     high = x if x[1] > y[1] or (x[1] == y[1] and y[2] & OPEN_HI) else y
     return low[0], high[1], (x[2] | y[2]) & ROUGH | low[2] & OPEN_LO | high[2] & OPEN_HI
-
-
-def intersect(x: Interval, y: Interval) -> Interval:
-    """The values that both allow. What is known of smoothness and definedness is taken from x."""
-    low = x if x[0] > y[0] or (x[0] == y[0] and x[2] & OPEN_LO) else y
-    high = x if x[1] < y[1] or (x[1] == y[1] and x[2] & OPEN_HI) else y
-    return (low[0], high[1], x[2] & ROUGH | low[2] & OPEN_LO | high[2] & OPEN_HI) if low[0] <= high[1] else x
 
 
 def restrict(x: Interval, domain: Interval) -> Interval:

@@ -22,6 +22,10 @@ from . import intervals as iv
 from .balls import current_bits, precision
 from .intervals import KINK, OPEN, PARTIAL, Interval
 
+JUMPS = frozenset({"floor", "ceil", "lt", "le", "eq", "switch"})
+CHOICES = JUMPS | {"abs", "max", "min"}
+"""The operations that choose between smooth branches."""
+
 
 @dataclass(frozen=True)
 class Operation:

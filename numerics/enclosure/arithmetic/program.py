@@ -106,7 +106,7 @@ def _perform(steps: list[Step], values: list[Any]) -> None:
             values[slot] = rule(values[a], values[b], values[c])
 
 
-def _interval_leaf(node: Node) -> Interval:
+def interval_leaf(node: Node) -> Interval:
     return iv.around(arb.pi()) if node.number is None else iv.point(node.number)
 
 
@@ -118,9 +118,9 @@ def interval_rule(node: Node) -> Rule:
     return OPERATIONS[node.op].interval
 
 
-def on_intervals(node: Node, remember: bool = False) -> Program[Interval]:
+def on_intervals(node: Node) -> Program[Interval]:
     """A program on intervals, whose constants have the current precision."""
-    return Program([node], _interval_leaf, interval_rule, remember)
+    return Program([node], interval_leaf, interval_rule)
 
 
 def constant_range(node: Node) -> Interval:

@@ -15,7 +15,9 @@ from typing import NamedTuple
 
 from flint import arb
 
+from ..algebra.bounds import intersect
 from ..algebra.reductions import multiples_of
+from ..algebra.replacement import replaced
 from ..arithmetic import interval_functions
 from ..arithmetic import intervals as iv
 from ..arithmetic.graph import Graph, Node
@@ -105,7 +107,7 @@ class Expansions:
                 return iv.WHOLE
             total = iv.add(total, iv.mul(value, self.size(monomial)))
             nested, after = iv.add(value, iv.mul(nested, self.size(after.times(monomial, -1)))), monomial
-        return iv.intersect(total, iv.mul(nested, self.size(after)))
+        return intersect(total, iv.mul(nested, self.size(after)))
 
     def trend(self, monomial: Monomial) -> int:
         """1 if a monomial certainly tends to infinity, -1 if to zero, and otherwise 0."""
@@ -167,7 +169,7 @@ class Expansions:
         graph = self.graph
 
         def at(part: Node, value: Node) -> Node:
-            return graph.replace(part, {graph.spare: value})
+            return replaced(part, {graph.spare: value})
 
         centre = dict(inner).get(ONE, graph.zero)
         small = [term for term in inner if term[0] != ONE]

@@ -9,8 +9,10 @@ from fractions import Fraction
 from flint import arb
 
 from ...deadline import checkpoint
+from ..algebra import branches
+from ..algebra.bounds import intersect, magnitude
 from ..algebra.guards import guard_of
-from ..arithmetic import branches, interval_functions
+from ..arithmetic import interval_functions
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import fraction
 from ..arithmetic.graph import Graph, Node, topological_order
@@ -29,7 +31,7 @@ def tail_start(side: Interval, end: Node | None, upper: bool) -> arb | None:
     if end is None:
         start = inner if upper else (-inner).lower()
     else:
-        start = (1 / iv.magnitude(iv.sub((inner, inner, 0), constant_range(end)))).lower()
+        start = (1 / magnitude(iv.sub((inner, inner, 0), constant_range(end)))).lower()
     return start if start.is_finite() and start >= 3 else None
 
 
@@ -88,7 +90,7 @@ class Tail(Expansions):
         terms = None if plain[2] & EMPTY else self._rule(node, plain)
         if terms is None:
             terms = self.collect([(ONE, self.unknown(plain))])
-        self._expansions[node], self._ranges[node] = terms, iv.intersect(plain, self.range(terms))
+        self._expansions[node], self._ranges[node] = terms, intersect(plain, self.range(terms))
 
     def _rule(self, node: Node, plain: Interval) -> Expansion | None:
         """The expansion of an operation, if there is one that says more than its range."""

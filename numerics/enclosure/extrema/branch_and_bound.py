@@ -17,15 +17,16 @@ from ..algebra.reductions import past_edges
 from ..arithmetic import box_bounds
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import MAX_BITS, current_bits
+from ..arithmetic.box_function import Box, Point, Values
 from ..arithmetic.intervals import BROKEN, EMPTY, INF, NEG_INF, OPEN_LO, PARTIAL, ROUGH, ZERO, Interval
-from ..arithmetic.objective import Box, Objective, Point, Values
 from ..asymptotics.tails import Tail, tail_start
 from ..errors import Unbounded, Undefined
 from ..evaluation import as_term
 from ..number import ball
+from ..objective import Objective
 from ..tolerance import NeedsPrecision, Tolerance
 from ..variable_boxes import Region, clamp, cut_point, halves
-from . import kinks
+from . import kinks, squares
 from .steering import newton_step, on_face
 
 _NEWTON_STEPS = 12
@@ -231,7 +232,7 @@ class Search:
             return bound
         if (hessian := objective.hessian(cell.values)) and (jet := objective.jet(centre, 1)):
             self.work += len(axes) // 2
-            quadratic, concave = box_bounds.quadratic(jet, hessian, offsets)
+            quadratic, concave = squares.quadratic(jet, hessian, offsets)
             bound = min(bound, quadratic)
             if (
                 bound > self.enough
@@ -240,7 +241,7 @@ class Search:
             ):
                 bound = min(
                     bound,
-                    box_bounds.quadratic(top[1], hessian, box_bounds.offsets_from(top[0], box, axes))[0],
+                    squares.quadratic(top[1], hessian, box_bounds.offsets_from(top[0], box, axes))[0],
                 )
         if bound > self.enough and len(free) == 1 and self.work > _EASY:
             bound = min(

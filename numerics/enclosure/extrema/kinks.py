@@ -5,11 +5,14 @@ from collections.abc import Sequence
 
 from flint import arb
 
+from ..algebra.bounds import magnitude
 from ..algebra.guards import cases_of
+from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv
 from ..arithmetic.box_bounds import Offsets, mean_value, offsets_from
+from ..arithmetic.box_function import Box, Point, Values
 from ..arithmetic.intervals import BROKEN, INF, ZERO, Interval
-from ..arithmetic.objective import Box, Objective, Point, Values
+from ..objective import Objective
 
 _MOST_KINKS = 4  # each doubles the number of cases
 
@@ -26,7 +29,7 @@ def beside_cusps(
     widths = [box[axis][1] - box[axis][0] for axis in axes]
     widest = max(width.mid() for axis, width in zip(axes, widths, strict=True) if axis not in finite)
     changes = [
-        iv.magnitude(finite[axis]) * width if axis in finite else hi - lo if width.mid() == widest else ZERO
+        magnitude(finite[axis]) * width if axis in finite else hi - lo if width.mid() == widest else ZERO
         for axis, width in zip(axes, widths, strict=True)
     ]
     return mean_value(hi, list(finite.values()), offsets_from(centre, box, list(finite))), list(
@@ -40,7 +43,7 @@ def across_kinks(objective: Objective, values: Values, box: Box, centre: Point) 
     Where a branch f is taken, its guards s are at least 0. So f is at most f + sum(m s) for any
     multipliers m >= 0, and these are chosen to cancel the slope across the kinks.
     """
-    range_of, graph = objective.ranges(values), objective.node.graph
+    range_of = objective.ranges(values)
     options = [cases_of(choice, range_of) for choice in objective.choices[: _MOST_KINKS + 1]]
     if len(options) > _MOST_KINKS or None in options:
         return INF, []
@@ -48,7 +51,7 @@ def across_kinks(objective: Objective, values: Values, box: Box, centre: Point) 
     bound, points = iv.NEG_INF, []
     for case in itertools.product(*filter(None, options)):
         taken = {choice: branch for choice, (branch, _) in zip(objective.choices, case, strict=True)}
-        parts = [graph.replace(node, taken, within=True) for node in (objective.node, *[s for _, s in case])]
+        parts = [replaced(node, taken, within=True) for node in (objective.node, *[s for _, s in case])]
         models = [_linear_model(objective.family[part], box, centre, axes) for part in parts]
         if None in models:
             return INF, []

@@ -13,6 +13,7 @@ from ....theory.errors import InputError
 from ....theory.notation.domains import Domain
 from ....theory.terms.tree import Expr, call, var
 from ..algebra.folding import FoldingGraph
+from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import precision
 from ..arithmetic.graph import Node
@@ -133,7 +134,7 @@ def _coordinate(formula: Node, region: Region, at: Mapping[str, Fraction | float
         v: graph.number(x) for v, x in zip(graph.variables, place, strict=True) if isinstance(x, Fraction)
     }
     with suppress(InputError, ToleranceError):
-        if not (value := graph.replace(formula, known)).mask:
+        if not (value := replaced(formula, known)).mask:
             return enclose_node(value).mid
     with precision(DEFAULT_BITS):
         point = [(ball(x) if isinstance(x, Fraction) else _FAR if x > 0 else -_FAR).mid() for x in place]

@@ -4,19 +4,22 @@ from collections.abc import Sequence
 
 from flint import arb
 
+from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import fraction
-from ..arithmetic.box_bounds import Offsets, complete_squares, symmetric
+from ..arithmetic.box_bounds import Offsets, symmetric
+from ..arithmetic.box_function import Box, BoxFunction, lower_triangle
 from ..arithmetic.intervals import ZERO, Interval
-from ..arithmetic.objective import Box, Objective, lower_triangle
+from ..objective import Objective
+from .squares import complete_squares
 
 
-def slopes_on(objective: Objective, box: Sequence[Interval]) -> list[Interval] | None:
+def slopes_on(function: BoxFunction, box: Sequence[Interval]) -> list[Interval] | None:
     """The slope along each side of a box. None unless the function is certainly continuous there."""
-    branch, (_, _, flags), values = objective.on_branch(box)
+    (_, _, flags), values = function.evaluate(box)
     if flags & iv.BROKEN:
         return None
-    found = dict(zip(branch.axes, branch.gradient(values), strict=True))
+    found = dict(zip(function.axes, function.gradient(values), strict=True))
     return [(*found.get(axis, iv.AT_ZERO)[:2], 0) for axis in range(len(box))]
 
 
@@ -46,5 +49,5 @@ def on_face(objective: Objective, box: Box) -> Objective:
     if not 0 < len(flat) < len(objective.axes):
         return objective
     return objective.family[
-        graph.replace(objective.node, {graph.variables[i]: graph.number(fraction(box[i][0])) for i in flat})
+        replaced(objective.node, {graph.variables[i]: graph.number(fraction(box[i][0])) for i in flat})
     ]

@@ -12,12 +12,13 @@ from flint import arb
 from ..algebra import reductions
 from ..algebra.polynomials import with_square_factors
 from ..algebra.rationals import simplest_between
+from ..algebra.replacement import replaced
 from ..arithmetic.balls import precision
 from ..arithmetic.graph import Graph, Node
 from ..arithmetic.intervals import BROKEN
-from ..arithmetic.objective import Family
 from ..errors import Unbounded
 from ..number import Enclosure, Extremum, enclose_node
+from ..objective import Family
 from ..tolerance import Tolerance
 from ..variable_boxes import Region, Side, pinned, with_side
 
@@ -61,7 +62,7 @@ def through_bottleneck(solve: Solve, node: Node, region: Region, tolerance: Tole
     (lo, below), (hi, above) = end(-1), end(1)
     if lo and hi and not enclose_node(hi - lo).lo > 0:
         return None
-    outer = graph.replace(node, {inner: graph.variables[axis]})
+    outer = replaced(node, {inner: graph.variables[axis]})
     reached = solve([(outer, with_side(region, axis, Side(lo, hi, True, True)))], tolerance / 2)
     try:
         bound = solve([(outer, with_side(region, axis, Side(below, above)))], tolerance / 2)
@@ -129,7 +130,7 @@ def on_cones(solve: Solve, node: Node, region: Region, tolerance: Tolerance) -> 
             Side(graph.number(_CORE), None) if axis == leader else ratios.get(axis, side)
             for axis, side in enumerate(region)
         ]
-        best = solve([(graph.replace(node, moved), tuple(sides))], tolerance, known)
+        best = solve([(replaced(node, moved), tuple(sides))], tolerance, known)
         if not known or best.at is not known[0].at:
             best = Extremum(best.lo, best.hi, _moved(best, moved))
         known = [best]

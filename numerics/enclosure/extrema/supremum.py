@@ -10,16 +10,17 @@ from functools import partial
 from flint import arb
 
 from ..algebra import reductions
+from ..algebra.bounds import intersect
 from ..algebra.pieces import pieces
-from ..arithmetic import branches
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import MAX_BITS, precision
 from ..arithmetic.graph import Node
 from ..arithmetic.intervals import BROKEN, ZERO
-from ..arithmetic.objective import Family
+from ..arithmetic.operations import CHOICES, JUMPS
 from ..arithmetic.program import constant_range
 from ..errors import ToleranceError, TooLarge, Undefined
 from ..number import Enclosure, Extremum, ball, largest
+from ..objective import Family
 from ..tolerance import Tolerance, rising_precision
 from ..variable_boxes import Problem, Region, one_period, pinned, place_of, with_side
 from . import structure
@@ -108,7 +109,7 @@ def _by_structure(problem: Problem, search: Search, budget: int) -> Extremum | N
 def _cut(family: Family, node: Node, region: Region) -> list[Problem]:
     """Pieces between rational jumps. In one variable, between rational kinks and singular ends too."""
     problems = [(node, region)]
-    ops = branches.CHOICES if node.mask.bit_count() == 1 else branches.JUMPS
+    ops = CHOICES if node.mask.bit_count() == 1 else JUMPS
     for axis in node.axes:
         finer = []
         for node, region in problems:
@@ -129,7 +130,7 @@ def _without_singular_ends(family: Family, node: Node, region: Region) -> Iterat
         for name in ("lo", "hi") if singular else ():
             end = getattr(side, name)
             if end and not getattr(side, f"{name}_open"):
-                near = iv.intersect(side.hulls()[0], iv.add(constant_range(end), iv.span(-_NEAR, _NEAR)))
+                near = intersect(side.hulls()[0], iv.add(constant_range(end), iv.span(-_NEAR, _NEAR)))
                 if family[node].evaluate([near] * len(region))[0][2] & BROKEN:
                     piece = pinned(node, region, axis, end)
                     if not constant_range(piece[0])[2] & iv.PARTIAL:

@@ -13,12 +13,12 @@ from ..arithmetic import intervals as iv
 from ..arithmetic.balls import current_bits, fraction
 from ..arithmetic.graph import Node, topological_order
 from ..arithmetic.intervals import ROUGH
-from ..arithmetic.objective import Family
 from ..arithmetic.program import constant_range
 from ..asymptotics.tails import near_end
 from ..errors import ToleranceError
 from ..extrema.maxima import read_problem
 from ..number import Enclosure
+from ..objective import Family
 from ..regularity.definedness import require_defined
 from ..regularity.singularities import between_singularities
 from ..tolerance import NeedsPrecision, Tolerance

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from ..algebra.reductions import linear_terms
-from ..arithmetic import branches
 from ..arithmetic.graph import Node, topological_order
+from ..arithmetic.operations import CHOICES
 
 Phase = frozenset[tuple[Node, Fraction]]
 Waves = dict[Phase, tuple[Node, Node]]
@@ -23,7 +23,7 @@ def by_parts(node: Node, oscillates: Callable[[Node], bool], steps: int) -> tupl
     if (
         waves is None
         or set(waves) <= {_CONSTANT}
-        or any(part.op in branches.CHOICES for part in topological_order([node]))
+        or any(part.op in CHOICES for part in topological_order([node]))
     ):
         return None
     antiderivative = steady = rest = graph.zero

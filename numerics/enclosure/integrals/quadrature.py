@@ -8,19 +8,21 @@ from functools import partial
 from flint import acb, arb, arb_poly
 
 from ...deadline import checkpoint
+from ..algebra import branches
 from ..algebra.guards import guard_of
-from ..arithmetic import box_bounds, branches
+from ..algebra.replacement import replaced
+from ..arithmetic import box_bounds
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import MAX_BITS, current_bits
 from ..arithmetic.graph import Node
 from ..arithmetic.intervals import EMPTY, INF, NEG_INF, OPEN_HI, OPEN_LO, PARTIAL, ZERO, Interval
-from ..arithmetic.objective import Objective
 from ..arithmetic.program import constant_range
 from ..asymptotics.expansions import LOG, ONE, Monomial, scaled
 from ..asymptotics.tails import Tail, tail_start
 from ..errors import TooLarge, Unbounded
 from ..evaluation import as_term
 from ..number import ball
+from ..objective import Objective
 from ..tolerance import NeedsPrecision
 from ..variable_boxes import cut_point
 from .arb_integral import arb_integral
@@ -110,7 +112,7 @@ def _by_signs(objective: Objective, side: Interval) -> Node | None:
             guard = guard_of(choice)
             for branch, opposite in zip(branches.sides(choice), (-guard, guard), strict=True):
                 if box_bounds.high_order(objective.family[opposite], [side], centre, 0, 6) < 0:
-                    return objective.node.graph.replace(objective.node, {choice: branch})
+                    return replaced(objective.node, {choice: branch})
     return None
 
 

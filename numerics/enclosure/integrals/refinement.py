@@ -10,8 +10,8 @@ from flint import arb
 
 from ...deadline import checkpoint
 from ..arithmetic import intervals as iv
-from ..arithmetic.objective import Objective
 from ..number import Enclosure
+from ..objective import Objective
 from ..tolerance import MOST_BITS, NeedsPrecision, Tolerance, rising_precision
 
 

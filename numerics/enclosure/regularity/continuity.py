@@ -4,17 +4,19 @@ from fractions import Fraction
 
 from ....theory.errors import InputError
 from ...deadline import checkpoint
+from ..algebra import branches
 from ..algebra.pieces import pieces
-from ..arithmetic import branches
+from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import precision
 from ..arithmetic.graph import Node, topological_order
-from ..arithmetic.objective import Family
+from ..arithmetic.operations import JUMPS
 from ..arithmetic.program import constant_range
 from ..asymptotics.expansions import ONE
 from ..asymptotics.tails import near_end
 from ..errors import ToleranceError, Unbounded
 from ..evaluation import as_term
+from ..objective import Family
 from ..variable_boxes import Side, cut_point, halves
 from .requirements import may_jump
 from .signs import ZERO, Effort, Signs, of_range
@@ -26,7 +28,7 @@ _NEAR = Fraction(1, 2**100)
 
 def continuous_pieces(node: Node, side: Side) -> list[tuple[Node, Side]]:
     """The intervals between rational jumps, once it is shown that the formulas meet there."""
-    found = list(pieces(node, 0, side, branches.JUMPS))
+    found = list(pieces(node, 0, side, JUMPS))
     with precision(_BITS):
         for index, (formula, piece) in enumerate(found):
             if not piece.is_point:
@@ -56,12 +58,12 @@ def _signs_of_limit(node: Node, piece: Side, upper: bool, end: Node) -> Signs:
     graph, constants = node.graph, Effort().cell()
     near = constants.on_box([iv.add(constant_range(end), iv.span(-_NEAR, _NEAR))], graph)
     if steps := [
-        part for part in topological_order([node]) if part.op in branches.JUMPS and may_jump(part, near.range)
+        part for part in topological_order([node]) if part.op in JUMPS and may_jump(part, near.range)
     ]:
         tail = near_end(graph, piece, upper)
         taken = {step: branch for step in steps if (branch := branches.taken(step, tail.values))}
-        node = graph.replace(node, taken, within=True)
-    value = graph.replace(node, {graph.variables[0]: end})
+        node = replaced(node, taken, within=True)
+    value = replaced(node, {graph.variables[0]: end})
     if constants.is_continuous(value) and not any(
         may_jump(part, near.range) for part in topological_order([node])
     ):

@@ -17,10 +17,11 @@ from ...deadline import checkpoint
 from ..algebra import reductions
 from ..algebra.guards import guard_of
 from ..algebra.polynomials import Polynomials, is_rational
-from ..arithmetic import branches
+from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import MAX_BITS, precision
 from ..arithmetic.graph import Node, topological_order
+from ..arithmetic.operations import CHOICES
 from ..errors import ToleranceError, Undefined
 from ..evaluation import as_term
 from ..extrema.supremum import supremum
@@ -223,7 +224,7 @@ class _Proof:
         return Undefined(f"the expression has no real value{place}", at if None not in values else None)
 
 
-def _guards(formula: Node, ops: Container[str] = branches.CHOICES) -> list[Node]:
+def _guards(formula: Node, ops: Container[str] = CHOICES) -> list[Node]:
     return [guard_of(part) for part in topological_order([formula]) if part.op in ops and part.mask]
 
 
@@ -263,4 +264,4 @@ def _with_integers(formula: Node, region: Region) -> Node:
             if polynomial is not None and all(polynomial(k).q == 1 for k in range(len(polynomial))):
                 whole.add(part)
     floors = [part for part in whole if part.op == "floor" and part.args[0] in whole]
-    return graph.replace(formula, {part: part.args[0] for part in floors}, within=True)
+    return replaced(formula, {part: part.args[0] for part in floors}, within=True)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ....theory.terms.definedness import requirement
 from ....theory.terms.tree import Expr, num, var
-from ..arithmetic import branches
+from ..algebra.branches import Ranges
 from ..arithmetic import intervals as iv
-from ..arithmetic.branches import Ranges
 from ..arithmetic.graph import Node
+from ..arithmetic.operations import JUMPS
 
 
 def conditions(node: Node, range_of: Ranges) -> Iterator[Node]:
@@ -51,4 +51,4 @@ def may_jump(part: Node, range_of: Ranges) -> bool:
         return bool(part.args[1].mask) and not any(iv.is_positive(range_of(arg)) for arg in part.args)
     if part.op == "binomial":  # where both arguments reach integers, and the first is negative
         return bool(part.args[1].mask) and not range_of(part.args[0])[0] > -1
-    return part.op in branches.JUMPS and range_of(part)[0] != range_of(part)[1]
+    return part.op in JUMPS and range_of(part)[0] != range_of(part)[1]

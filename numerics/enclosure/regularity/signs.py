@@ -13,15 +13,17 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from ...deadline import checkpoint
-from ..algebra import reductions
+from ..algebra import branches, reductions
+from ..algebra.bounds import intersect
 from ..algebra.guards import branch_at, guard_of
 from ..algebra.identities import simplified
 from ..algebra.polynomials import Factors, coefficients, factorised, is_rational
-from ..arithmetic import branches
+from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import fraction
 from ..arithmetic.graph import Graph, Node, topological_order
 from ..arithmetic.intervals import EMPTY, PARTIAL, ROUGH, Interval
+from ..arithmetic.operations import CHOICES
 from ..arithmetic.program import constant_range, interval_rule
 from ..asymptotics.tails import Tail, tail_start
 from ..errors import ToleranceError, TooLarge, Undefined
@@ -101,10 +103,10 @@ class Cell:
         ends = {
             graph.variables[i]: side.lo for i in node.axes if (side := self.region[i]).lo and side.is_point
         }
-        node = graph.replace(node, ends)
-        choices = [part for part in topological_order([node]) if part.op in branches.CHOICES]
+        node = replaced(node, ends)
+        choices = [part for part in topological_order([node]) if part.op in CHOICES]
         taken = {choice: branch for choice in choices if (branch := branches.taken(choice, self.range))}
-        return graph.replace(node, taken, within=True)
+        return replaced(node, taken, within=True)
 
     def signs(self, node: Node) -> Signs:
         """The signs that a node may take."""
@@ -137,7 +139,7 @@ class Cell:
         return len(signs) < 2 or (self.weak and node.op not in _FORMULAS and not signs >= _BOTH)
 
     def _rules(self, node: Node) -> list[Callable[[Node], Signs]]:
-        if any(part.op in branches.CHOICES for part in topological_order([node])):
+        if any(part.op in CHOICES for part in topological_order([node])):
             return [self._by_factors, self._by_cases, self._by_expansion]
         if not node.mask:
             return [self._by_factors, self._by_identities, _by_precision]
@@ -189,7 +191,7 @@ class Cell:
         """Take each branch of the first choice that is made."""
         graph, choice = node.graph, _first_choice(node)
         if branch := branches.taken(choice, self.range):
-            return self.signs(graph.replace(node, {choice: branch}))
+            return self.signs(replaced(node, {choice: branch}))
         guard, (lo, hi, _) = guard_of(choice), self.range(choice)
         if choice.op not in ("floor", "ceil"):
             taken = {s: branch_at(choice, s) or branches.sides(choice)[0] for s in ANY}
@@ -199,12 +201,12 @@ class Cell:
             guard -= step
         elif _is_affine_in(node, choice):
             beyond = guard + (-1 if choice.op == "floor" else 1)  # the step lies from the guard up to this
-            near, far = (self.signs(graph.replace(node, {choice: end})) for end in (guard, beyond))
+            near, far = (self.signs(replaced(node, {choice: end})) for end in (guard, beyond))
             return near | _sums(near, far)
         else:
             return ANY
         return frozenset().union(
-            *[self.given(guard, s).signs(graph.replace(node, {choice: taken[s]})) for s in self.signs(guard)]
+            *[self.given(guard, s).signs(replaced(node, {choice: taken[s]})) for s in self.signs(guard)]
         )
 
     def _by_slopes(self, node: Node) -> Signs:
@@ -263,12 +265,12 @@ class Cell:
             *[filter(None, (self.region[i].lo, self.region[i].hi)) for i in axes]
         ):
             at = {graph.variables[i]: end for i, end in zip(axes, corner, strict=True)}
-            if all(self.signs(graph.replace(part, at)) == ZERO for part in (node, *slopes)):
+            if all(self.signs(replaced(part, at)) == ZERO for part in (node, *slopes)):
                 return pivots | ZERO
         return ANY
 
     def _on_face(self, node: Node, axis: int, end: Node) -> Signs:
-        face = node.graph.replace(node, {node.graph.variables[axis]: end})
+        face = replaced(node, {node.graph.variables[axis]: end})
         plain = of_range(self.range(face))
         return plain if len(plain) < 2 else self.signs(simplified(face) if face.mask else face)
 
@@ -280,7 +282,7 @@ class Cell:
                 angle = graph.pi * Fraction(round(12 * float(value) / math.pi), 12)
                 if self.signs(angle.apply(part.op[1:]) - part.args[0]) == ZERO:
                     angles[part] = angle
-        return self.signs(graph.replace(constant, angles))
+        return self.signs(replaced(constant, angles))
 
     def _along(self, axis: int, side: Side, orders: int = 1) -> Cell:
         return Cell(with_side(self.region, axis, side), self.effort, order=self.order + orders)
@@ -298,7 +300,7 @@ class Cell:
             if values[0] <= level <= values[1]:
                 signs = self.signs(node - level)
                 lo, hi = (None if way in signs else level for way in (-1, 1))
-                values = iv.intersect(values, iv.span(lo, hi, 0 not in signs, 0 not in signs))
+                values = intersect(values, iv.span(lo, hi, 0 not in signs, 0 not in signs))
         return values
 
     def _by_expansion(self, node: Node) -> Signs:
@@ -371,9 +373,7 @@ def _first_choice(node: Node) -> Node:
     """The outermost choice that evaluation meets first, so that no guard stands before it."""
     first: dict[Node, Node | None] = {}
     for part in topological_order([node]):
-        first[part] = (
-            part if part.op in branches.CHOICES else next(filter(None, map(first.get, part.args)), None)
-        )
+        first[part] = part if part.op in CHOICES else next(filter(None, map(first.get, part.args)), None)
     return first[node] or node
 
 

@@ -8,14 +8,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ...deadline import checkpoint
+from ..algebra.bounds import magnitude
 from ..algebra.guards import guard_of
 from ..algebra.pieces import pieces
 from ..algebra.reductions import affine_root
+from ..algebra.replacement import replaced
 from ..arithmetic.balls import precision
 from ..arithmetic.graph import Node, topological_order
-from ..arithmetic.intervals import EMPTY, PARTIAL, Interval, magnitude
-from ..arithmetic.objective import Family
+from ..arithmetic.intervals import EMPTY, PARTIAL, Interval
 from ..arithmetic.program import constant_range
+from ..objective import Family
 from ..variable_boxes import Side, halves, simplest_constants
 
 _MOST_BOXES = 3000
@@ -61,7 +63,7 @@ def _suspects(node: Node, whole: Interval) -> Iterator[tuple[Node, Interval]]:
             for guess in guesses:
                 if guess not in tried:
                     tried.add(guess)
-                    if constant_range(graph.replace(node, {graph.variables[0]: guess}))[2] & EMPTY:
+                    if constant_range(replaced(node, {graph.variables[0]: guess}))[2] & EMPTY:
                         yield guess, constant_range(guess)
             pending += [(half, depth + 1) for half in halves(side) or () if abs(half[0]) < 2**64 or depth < 2]
         if not pending:

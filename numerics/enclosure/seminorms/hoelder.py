@@ -13,12 +13,13 @@ from flint import arb
 
 from ...deadline import checkpoint
 from ..algebra import reductions
+from ..algebra.bounds import magnitude
 from ..algebra.folding import FoldingGraph
+from ..algebra.replacement import replaced
 from ..arithmetic import interval_functions
 from ..arithmetic import intervals as iv
 from ..arithmetic.graph import Node, topological_order
 from ..arithmetic.intervals import BROKEN, INF, PARTIAL, ZERO
-from ..arithmetic.objective import Family
 from ..arithmetic.operations import OPERATIONS
 from ..arithmetic.program import constant_range
 from ..asymptotics.tails import Tail, near_end, tail_start
@@ -26,6 +27,7 @@ from ..errors import ToleranceError, Unbounded
 from ..evaluation import as_term
 from ..extrema.branch_and_bound import Frame, Search
 from ..number import Enclosure, enclose_node
+from ..objective import Family
 from ..regularity.singularities import slopes_by_piece
 from ..tolerance import NeedsPrecision, Tolerance, rising_precision
 from ..variable_boxes import Side, within_periods
@@ -74,7 +76,7 @@ def as_power(node: Node, beta: Fraction) -> tuple[Node, Node] | None:
     graph = node.graph
     for part in topological_order([node]):
         if part.mask and reductions.fixed_exponent(part) == beta:
-            outer = graph.replace(node, {part: graph.spare})
+            outer = replaced(node, {part: graph.spare})
             if outer.mask == graph.spare.mask and (a := reductions.constant_slope(outer, graph.spare.index)):
                 return a.apply("abs"), part.args[0]
     return None
@@ -201,7 +203,7 @@ class _Pairs:
                 rate = graph.derivative(formula, 0) * (x - end).apply("abs") ** (1 - self.beta) / self.beta
                 tail = Tail(x, graph.number(end), upper, [side], start, 3)
                 self.search.work += 100
-                bound = iv.magnitude(tail.values(rate)) if tail.is_defined(rate) else INF
+                bound = magnitude(tail.values(rate)) if tail.is_defined(rate) else INF
         return bound
 
 
@@ -231,7 +233,7 @@ class _Rules:
         if whole[2] & BROKEN:
             return INF
         # A difference is at most L d and at most the oscillation, so at most their weighted geometric mean.
-        slope = iv.magnitude(objective.gradient(values)[0])
+        slope = magnitude(objective.gradient(values)[0])
         swing = min((whole[1] - whole[0]).upper(), _times(slope, (self._side[1] - self._side[0]).upper()))
         by_slope = _times(_power(slope, beta), _power(swing, 1 - beta)) if slope < INF else INF
         if node.op == "var" or (slope < INF and not whole[2] & iv.KINK and node.op not in ("sqrt", "pow")):
@@ -248,7 +250,7 @@ class _Rules:
         for i, arg in enumerate(node.args):
             if arg.mask:
                 factor = self._family[node.graph.lift(partial(i, node, *node.args))].evaluate([self._side])[0]
-                factor = INF if factor[2] & iv.EMPTY else iv.magnitude(factor)
+                factor = INF if factor[2] & iv.EMPTY else magnitude(factor)
                 total = (total + _times(factor, self.seminorm(arg, beta))).upper()
         exponent = reductions.fixed_exponent(node)
         if exponent is not None and beta <= exponent < 1:  # |a^p - b^p| <= |a - b|^p

@@ -13,14 +13,16 @@ from ....theory.notation import read_number
 from ....theory.notation.domains import Domain
 from ....theory.terms.tree import num
 from ...deadline import checkpoint
+from ..algebra.bounds import magnitude
+from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import fraction, precision
 from ..arithmetic.graph import Node
-from ..arithmetic.objective import Family, Objective
 from ..evaluation import as_expression
 from ..extrema.maxima import on_region
 from ..extrema.supremum import supremum
 from ..number import Extremum, ball
+from ..objective import Family, Objective
 from ..tolerance import Tolerance
 from ..variable_boxes import Side
 
@@ -78,13 +80,13 @@ def _error_bound(objective: Objective, side: iv.Interval, width: arb) -> arb:
         ((lo, hi, _),) = objective.gradient(values)
         bounds.append((hi - lo) * width / 4)
         if hessian := objective.hessian(values):
-            bounds.append(iv.magnitude(hessian[0][0]) * width * width / 8)
+            bounds.append(magnitude(hessian[0][0]) * width * width / 8)
     return min(bound.upper() for bound in bounds if not bound.is_nan())
 
 
 def _on_cell(node: Node, left: Fraction | int, right: Fraction | int, tolerance: Tolerance) -> Extremum:
     graph = node.graph
     x, side = graph.variables[0], Side(graph.number(left), graph.number(right))
-    start, stop = (graph.replace(node, {x: graph.number(end)}) for end in (left, right))
+    start, stop = (replaced(node, {x: graph.number(end)}) for end in (left, right))
     error = node - start - (stop - start) / Fraction(right - left) * (x - left)
     return supremum([(error, (side,)), (-error, (side,))], tolerance)

@@ -8,16 +8,17 @@ from fractions import Fraction
 
 from flint import acb, arb
 
+from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import current_bits, fraction, precision
 from ..arithmetic.graph import Node, topological_order
-from ..arithmetic.objective import Family, Objective
 from ..asymptotics.expansions import ONE
 from ..asymptotics.tails import Tail
 from ..errors import ToleranceError, Unbounded, Undefined
 from ..integrals.quadrature import End, cell, end_cell
 from ..integrals.refinement import refined
 from ..number import Enclosure, enclose_node
+from ..objective import Family, Objective
 from ..tolerance import NeedsPrecision, Tolerance
 from ..variable_boxes import cut_point
 from .waves import Wave, has_period_two, waves_of, with_real_powers
@@ -110,7 +111,7 @@ class _Terms:
         return total
 
     def _exactly(self, k: int) -> iv.Interval:
-        term = self.graph.replace(self.node, {self.graph.variables[0]: self.graph.number(k)})
+        term = replaced(self.node, {self.graph.variables[0]: self.graph.number(k)})
         try:
             value = enclose_node(term, bits=current_bits())
         except Undefined:
@@ -158,7 +159,7 @@ class _Terms:
         """The sum is the integral of its steps. Where the terms are smooth, Euler-Maclaurin says more."""
         k = self.graph.variables[0]
         try:
-            rough = self._integral(self.graph.replace(self.smooth, {k: k.apply("floor")}), start, 0)
+            rough = self._integral(replaced(self.smooth, {k: k.apply("floor")}), start, 0)
             parts = [self._rest_of(wave, start, depth) for wave in self.waves[1:]]
             if all(map(arb.is_finite, parts)):  # only then does the steady part decide whether it converges
                 parts.append(self._rest_of(self.waves[0], start, depth))
@@ -201,11 +202,11 @@ class _Terms:
         graph, tail, k = self.graph, self._tail(2**200), self.graph.variables[0]
         for parity in (0, 1):
             signs = {
-                part: graph.replace(part, {k: graph.number(parity)})
+                part: replaced(part, {k: graph.number(parity)})
                 for part in topological_order([self.smooth])
                 if has_period_two(part)
             }
-            sign, leading = tail.leading(tail.expand(graph.replace(self.smooth, signs)))
+            sign, leading = tail.leading(tail.expand(replaced(self.smooth, signs)))
             if sign and (leading == ONE or tail.trend(leading) > 0):
                 raise Unbounded("the series diverges: its terms do not tend to 0")
 

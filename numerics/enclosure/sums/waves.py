@@ -8,6 +8,7 @@ from fractions import Fraction
 from flint import acb, acb_series, arb
 
 from ..algebra.folding import multiple_of_pi
+from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv
 from ..arithmetic.graph import Node, topological_order
 from ..arithmetic.program import constant_range
@@ -60,7 +61,7 @@ def with_real_powers(node: Node) -> Node:
             if whole and iv.is_negative(constant_range(base)):
                 size = graph.one if base is graph.minus_one else (-base) ** exponent
                 signed[part] = size * (graph.pi * exponent).apply("cos")
-    return graph.replace(node, signed)
+    return replaced(node, signed)
 
 
 def _is_linear(node: Node) -> bool:
@@ -75,7 +76,7 @@ def _is_linear(node: Node) -> bool:
 
 
 def _at_zero(node: Node) -> Node:
-    return node.graph.replace(node, {node.graph.variables[0]: node.graph.zero})
+    return replaced(node, {node.graph.variables[0]: node.graph.zero})
 
 
 def waves_of(node: Node) -> list[Wave]:

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 from lemmata.checks import InputError, InvalidCertificate, Status, prove, replay, save_certificate
 from lemmata.checks.certificates import replaying
-from lemmata.checks.certificates.format_2 import from_data
+from lemmata.checks.certificates.format_2 import from_data, to_data
 from lemmata.checks.kernel.checker import Certificate, check
-from lemmata.checks.prover.statements import read_problem
+from lemmata.checks.kernel.goals import Step
+from lemmata.checks.prover.statements import as_text, read_problem
 
 REFERENCE = Path(__file__).parents[2] / "reference"
 FIRST_RULES = {"have", "cases", "split", "either", "keep", "let", "rewrite", "lemma", "induction", "monotone"}
@@ -87,6 +88,17 @@ def test_stored_certificates_keep_their_statuses(version, monkeypatch):
         monkeypatch.setattr(replaying, "read_problem", None)  # nor any reader
     assert [replay(each).status for each in stored] == [each["status"] for each in stored]
     assert {step[0] for each in stored for step in each["proof"]} >= FIRST_RULES
+
+
+def test_a_coarse_cover_is_cut_further_only_for_a_true_claim():
+    def with_one_box(claim):
+        problem = read_problem(claim, {"x": "[0, 2]"}, [], {})
+        data = to_data(Certificate(problem, "proved", (Step("cover", (), "."),)))
+        return data | as_text(problem, None)
+
+    assert replay(with_one_box("sin(9*x) + cos(7*x) < 2")).certificate["proof"][0][2].count(".") > 1
+    with pytest.raises(InvalidCertificate, match="not a cover"):
+        replay(with_one_box("sin(9*x) + cos(7*x) < 3/2"))
 
 
 def test_an_old_proof_that_no_longer_fits_is_found_again_only_for_its_own_status():

@@ -1,14 +1,11 @@
-"""The operations that choose between smooth branches, and what is left of them on a given box."""
+"""What is left, on a given box, of the operations that choose between smooth branches."""
 
 from collections.abc import Callable
 
-from . import intervals as iv
-from .balls import fraction
-from .graph import Node
-from .intervals import ZERO, Interval
-
-JUMPS = frozenset({"floor", "ceil", "lt", "le", "eq", "switch"})
-CHOICES = JUMPS | {"abs", "max", "min"}
+from ..arithmetic import intervals as iv
+from ..arithmetic.balls import fraction
+from ..arithmetic.graph import Node
+from ..arithmetic.intervals import ZERO, Interval
 
 Ranges = Callable[[Node], Interval]
 

@@ -2,70 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from flint import arb, arb_series
 
 from ....theory.caching import cached_property
-from . import branches
 from . import intervals as iv
 from .graph import Node
-from .intervals import EMPTY, PARTIAL, ROUGH, Interval
-from .program import Program, on_balls, on_intervals, on_series
+from .intervals import EMPTY, ROUGH, Interval
+from .operations import CHOICES
+from .program import Program, Rule, interval_leaf, interval_rule, on_balls, on_series
 
 Box = list[Interval]
 Point = list[arb]
 Values = list[Interval]
-"""The ranges of all the parts of an objective on one box."""
+"""The ranges of all the parts of a function on one box."""
 
 
-class Family(dict[Node, "Objective"]):
-    """Objectives by node, compiled on demand."""
-
-    def __missing__(self, node: Node) -> Objective:
-        objective = self[node] = Objective(node, self)
-        return objective
-
-
-class Objective:
+class BoxFunction:
     """A function, with its derivatives along ``axes``."""
 
-    def __init__(self, node: Node, family: Family) -> None:
-        self.node, self.family = node, family
-        self.axes = node.axes
-        self._program = on_intervals(node, remember=len(self.axes) > 1)
-        self.choices = [part for part in self._program.slots if part.op in branches.CHOICES]
-        self.size = len(self._program.slots)
+    def __init__(self, node: Node, rule: Callable[[Node], Rule] = interval_rule) -> None:
+        self.node, self.axes = node, node.axes
+        self._program = Program([node], interval_leaf, rule, remember=len(self.axes) > 1)
+        self.choices = [part for part in self._program.slots if part.op in CHOICES]
         self._slot = self._program.outputs[0]
-        self._restrictions: dict[tuple[Node | None, ...], Objective] = {}
         self._jet_slots: list[list[int]] = []
 
     def evaluate(self, box: Sequence[Interval]) -> tuple[Interval, Values]:
         """The range on a box, by plain interval arithmetic."""
         values = self._program.run(box)
         return values[self._slot], values
-
-    def ranges(self, values: Values) -> branches.Ranges:
-        """The range of each part."""
-        slots = self._program.slots
-        return lambda node: values[slots[node]]
-
-    def restricted(self, values: Values) -> Objective:
-        """The same function on that box, without the branches that it does not take there."""
-        if not self.choices or values[self._slot][2] & PARTIAL:
-            return self
-        range_of = self.ranges(values)
-        key = tuple(branches.taken(choice, range_of) for choice in self.choices)
-        if key not in self._restrictions:
-            taken = {choice: branch for choice, branch in zip(self.choices, key, strict=True) if branch}
-            self._restrictions[key] = self.family[self.node.graph.replace(self.node, taken, within=True)]
-        return self._restrictions[key]
-
-    def on_branch(self, box: Sequence[Interval]) -> tuple[Objective, Interval, Values]:
-        """The function restricted to a box, and what :meth:`evaluate` gives for it there."""
-        whole, values = self.evaluate(box)
-        restricted = self.restricted(values)
-        return (self, whole, values) if restricted is self else (restricted, *restricted.evaluate(box))
 
     @cached_property
     def _first(self) -> list[Node]:

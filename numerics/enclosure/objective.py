@@ -1,0 +1,50 @@
+"""A function for the searches on boxes, which also drops the branches that it does not take on one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .algebra import branches
+from .algebra.replacement import replaced
+from .arithmetic.box_function import BoxFunction, Values
+from .arithmetic.graph import Node
+from .arithmetic.intervals import PARTIAL, Interval
+
+
+class Family(dict[Node, "Objective"]):
+    """Objectives by node, compiled on demand."""
+
+    def __missing__(self, node: Node) -> Objective:
+        objective = self[node] = Objective(node, self)
+        return objective
+
+
+class Objective(BoxFunction):
+    """One of a family, which holds its restrictions too."""
+
+    def __init__(self, node: Node, family: Family) -> None:
+        super().__init__(node)
+        self.family, self.size = family, len(self._program.slots)
+        self._restrictions: dict[tuple[Node | None, ...], Objective] = {}
+
+    def ranges(self, values: Values) -> branches.Ranges:
+        """The range of each part."""
+        slots = self._program.slots
+        return lambda node: values[slots[node]]
+
+    def restricted(self, values: Values) -> Objective:
+        """The same function on that box, without the branches that it does not take there."""
+        if not self.choices or values[self._slot][2] & PARTIAL:
+            return self
+        range_of = self.ranges(values)
+        key = tuple(branches.taken(choice, range_of) for choice in self.choices)
+        if key not in self._restrictions:
+            taken = {choice: branch for choice, branch in zip(self.choices, key, strict=True) if branch}
+            self._restrictions[key] = self.family[replaced(self.node, taken, within=True)]
+        return self._restrictions[key]
+
+    def on_branch(self, box: Sequence[Interval]) -> tuple[Objective, Interval, Values]:
+        """The function restricted to a box, and what :meth:`evaluate` gives for it there."""
+        whole, values = self.evaluate(box)
+        restricted = self.restricted(values)
+        return (self, whole, values) if restricted is self else (restricted, *restricted.evaluate(box))
