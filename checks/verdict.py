@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
 from ..theory.printable import make_printable
+
+if TYPE_CHECKING:
+    from .kernel.problem import Problem
 
 
 class Status(StrEnum):
@@ -89,6 +93,8 @@ class Verdict:
     """Of a suspect step, the small change that makes it provable."""
     constant: Any = None
     """The constant with which a claim's one O(.) is proved: a number, or text if it depends on variables."""
+    problem: Problem | None = field(default=None, repr=False, compare=False)
+    """The terms that ``prove`` read, from which a notebook typesets the claim."""
 
     def __post_init__(self) -> None:
         make_printable(self, "witness", "example")
@@ -97,6 +103,10 @@ class Verdict:
     def holds(self) -> bool:
         """Whether the claim is proved, certified, tested, conditional or argued."""
         return self.status.holds
+
+    def _repr_markdown_(self) -> str:
+        """The frontend is looked up only now, since it stands above all that gives a verdict."""
+        return resolve_name("lemmata.checks.frontends.notebook:verdict_markdown")(self)
 
     def __bool__(self) -> bool:
         if self.status in (Status.PROVED, Status.REFUTED):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from pkgutil import resolve_name
 
 from ...theory.errors import InputError
 from ..manuscript.paper import StepClaim
@@ -71,6 +72,9 @@ class Verdicts(Mapping[str, Verdict]):
 
     def __repr__(self) -> str:
         return f"<Verdicts: {', '.join(f'{count} {label}' for label, count in self.counts().items())}>"
+
+    def _repr_markdown_(self) -> str:
+        return resolve_name("lemmata.checks.frontends.notebook:verdicts_markdown")(self)
 
     def _find(self, key: str | Claim) -> Claim:
         if isinstance(key, Claim):

@@ -16,7 +16,7 @@ from ...theory.notation import Domain, Expr, to_latex, var
 from ...theory.notation.tex.tokens import Token, tokenise
 from ..claims.claim import Claim
 from ..claims.results import Verdicts
-from ..claims.scope import scope_of
+from ..claims.scope import Scope, scope_of
 from ..manuscript.paper import StepClaim
 from ..verdict import Verdict
 from . import describe, tex
@@ -157,18 +157,24 @@ def claim_facts(claim: Claim, verdicts: Verdicts, symbols: Symbols | None = None
         "survives": mentions(claim.survived),
     }
     if isinstance(outcome, Verdict):
-        witness = outcome.witness or {}
-        marked["witness"] = _values(witness, symbols)
-        marked["there"] = _values({k: v for k, v in outcome.values.items() if k not in witness}, symbols)
-        marked["links"] = [[f"{link.status}: ", Code(visible(link.statement))] for link in outcome.links]
-        if outcome.example:
-            marked["example"] = _values(outcome.example, symbols)
+        marked |= evidence(outcome, symbols)
     else:
         marked["error"] = [[Code(visible(outcome.message))]]  # a traceback would name the user's folders
     return [
         (label, marked.get(label) or [prose(line) for line in lines])
         for label, lines in describe.claim_facts(claim, verdicts)
     ]
+
+
+def evidence(verdict: Verdict, symbols: Symbols) -> dict[str, list[Line]]:
+    """Those of a verdict's facts that hold values or formulas."""
+    witness = verdict.witness or {}
+    return {
+        "witness": _values(witness, symbols),
+        "there": _values({k: v for k, v in verdict.values.items() if k not in witness}, symbols),
+        "links": [[f"{link.status}: ", Code(visible(link.statement))] for link in verdict.links],
+        "example": _values(verdict.example or {}, symbols),
+    }
 
 
 def _symbols_of_constants(claim: Claim) -> Symbols:
@@ -196,28 +202,33 @@ def statement(claim: Claim, symbols: Symbols) -> dict[str, list[Line]]:
     if isinstance(claim, StepClaim):
         return {"claim": [[formula(claim.text[1:-1], claim.text, display=True)]]}
     with suppress(InputError):  # then the claim has no verdict, and its error says why
-        if claim.machine_checked and (scope := scope_of(claim)):
-            hypotheses: list[Line] = [
-                *([_name(name, symbols), " in ", *prose(str(space))] for name, space in scope.spaces.items()),
-                *([_membership(name, domain, symbols)] for name, domain in scope.domains.items()),
-                *([_name(name, symbols), f": {kind}"] for name, kind in scope.kinds.items()),
-                *([expression(given, symbols)] for given in scope.given),
-                *(
-                    [
-                        formula(
-                            " = ".join(latex_of(side, symbols) for side in sides),
-                            " = ".join(map(repr, sides)),
-                        )
-                    ]
-                    for sides in scope.equations
-                ),
-            ]
-            shown = [] if scope.statement is None else _conjuncts(scope.statement)
-            return {
-                "statement": [[expression(part, symbols, display=True)] for part in shown],
-                "for": joined(hypotheses, "; "),
-            }
+        if claim.machine_checked:
+            return as_read(scope_of(claim), symbols)
     return {}
+
+
+def as_read(scope: Scope, symbols: Symbols) -> dict[str, list[Line]]:
+    """A statement, and under "for" its variables, hypotheses and definitions."""
+    hypotheses: list[Line] = [
+        *([_name(name, symbols), " in ", *prose(str(space))] for name, space in scope.spaces.items()),
+        *([_membership(name, domain, symbols)] for name, domain in scope.domains.items()),
+        *([_name(name, symbols), f": {kind}"] for name, kind in scope.kinds.items()),
+        *([expression(given, symbols)] for given in scope.given),
+        *(
+            [
+                formula(
+                    " = ".join(latex_of(side, symbols) for side in sides),
+                    " = ".join(map(repr, sides)),
+                )
+            ]
+            for sides in scope.equations
+        ),
+    ]
+    shown = [] if scope.statement is None else _conjuncts(scope.statement)
+    return {
+        "statement": [[expression(part, symbols, display=True)] for part in shown],
+        "for": joined(hypotheses, "; "),
+    }
 
 
 def _conjuncts(tree: Expr) -> list[Expr]:

@@ -63,7 +63,7 @@ def prove(
     with deadline(timeout):
         problem = read_problem(claim, over, given, definitions, constant_depends_on=constant_depends_on)
         declared = None if witness is None else _read_witness(problem, witness)
-        verdict = decide(problem, declared, seed)
+        verdict = replace(decide(problem, declared, seed), problem=problem)
         parts = problem.claim.args if problem.claim.op == "and" else ()
         if len(parts) < 2:
             return verdict
