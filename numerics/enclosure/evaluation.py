@@ -57,6 +57,11 @@ def as_term(node: Node) -> Expr:
     return exprs[node]
 
 
+def name_of_end(end: Node | None, upper: bool) -> str:
+    """An end of a side as text. None is an infinite one."""
+    return str(as_term(end)) if end else "oo" if upper else "-oo"
+
+
 def value_ends(node: Node, inputs: Sequence[Ends], bits: int) -> Ends:
     """Bounds on the value of a node, with more and more precision until that no longer helps."""
     if node.number is not None:

@@ -25,6 +25,8 @@ class Objective(BoxFunction):
     def __init__(self, node: Node, family: Family) -> None:
         super().__init__(node)
         self.family, self.size = family, len(self._program.slots)
+        self.cost = 1 + self.size // 32
+        """The work of one cell of an integral or a sum."""
         self._restrictions: dict[tuple[Node | None, ...], Objective] = {}
 
     def ranges(self, values: Values) -> branches.Ranges:

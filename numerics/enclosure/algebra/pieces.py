@@ -12,7 +12,7 @@ from ..arithmetic.graph import Node, topological_order
 from ..arithmetic.operations import CHOICES
 from ..number import Enclosure, enclose_node
 from ..variable_boxes import Side
-from .guards import branch_at, guard_of
+from .branches import branch_at, guard_of
 from .polynomials import Polynomials, real_roots
 from .rationals import rational
 from .replacement import replaced

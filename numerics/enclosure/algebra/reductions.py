@@ -115,12 +115,10 @@ def fixed_exponent(node: Node) -> Fraction | None:
 
 
 def period(node: Node, axis: int) -> Node | None:
-    """A period in a variable that acts only through waves whose frequencies have rational ratios."""
+    """A period in a variable that acts only through sinusoids whose frequencies have rational ratios."""
     graph, bit = node.graph, 1 << axis
-    waves = [
-        part for part in topological_order([node]) if part.op in ("sin", "cos", "tan") and part.mask & bit
-    ]
-    rates = {wave: rate for wave in waves if (rate := constant_slope(wave.args[0], axis))}
+    parts = [part for part in topological_order([node]) if part.op in ("sin", "cos", "tan")]
+    rates = {part: rate for part in parts if (rate := constant_slope(part.args[0], axis))}
     if not rates or replaced(node, dict.fromkeys(rates, graph.spare)).mask & bit:
         return None
     terms = [term for rate in rates.values() for term in linear_terms(rate).items()]

@@ -15,14 +15,13 @@ from typing import NamedTuple
 
 from flint import arb
 
-from ..algebra.bounds import intersect
+from ..algebra.bounds import intersect, range_of
 from ..algebra.reductions import multiples_of
 from ..algebra.replacement import replaced
 from ..arithmetic import interval_functions
 from ..arithmetic import intervals as iv
 from ..arithmetic.graph import Graph, Node
 from ..arithmetic.intervals import EMPTY, OPEN, OPEN_LO, ROUGH, ZERO, Interval
-from ..arithmetic.program import constant_range, interval_rule
 from ..number import ball
 
 Rational = Fraction | int
@@ -72,15 +71,7 @@ class Expansions:
 
     def bound(self, coefficient: Node) -> Interval:
         """The range of a coefficient."""
-        known, pending = self._bounds, [coefficient]
-        while coefficient not in known:
-            node = pending[-1]
-            if missing := [arg for arg in node.args if arg not in known]:
-                pending += missing
-            else:
-                args = [known[arg] for arg in pending.pop().args]
-                known[node] = interval_rule(node)(*args) if args else constant_range(node)
-        return known[coefficient]
+        return range_of(coefficient, self._bounds)
 
     def size(self, monomial: Monomial) -> Interval:
         """The range of a monomial."""

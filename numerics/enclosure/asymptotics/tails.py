@@ -9,9 +9,8 @@ from fractions import Fraction
 from flint import arb
 
 from ...deadline import checkpoint
-from ..algebra import branches
 from ..algebra.bounds import intersect, magnitude
-from ..algebra.guards import guard_of
+from ..algebra.branches import guard_of, sides
 from ..arithmetic import interval_functions
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import fraction
@@ -134,7 +133,7 @@ class Tail(Expansions):
         return None if node.op == "binomial" else self.compose(self.graph.spare.apply(node.op), first)
 
     def _choice(self, node: Node) -> Expansion | None:
-        sign, (above, under) = self.values(guard_of(node)), branches.sides(node)
+        sign, (above, under) = self.values(guard_of(node)), sides(node)
         if iv.is_positive(sign) or iv.is_negative(sign):
             return self._expansions[above if sign[0] >= ZERO else under]
         if node.op == "switch":

@@ -21,7 +21,7 @@ from ..arithmetic.box_function import Box, Point, Values
 from ..arithmetic.intervals import BROKEN, EMPTY, INF, NEG_INF, OPEN_LO, PARTIAL, ROUGH, ZERO, Interval
 from ..asymptotics.tails import Tail, tail_start
 from ..errors import Unbounded, Undefined
-from ..evaluation import as_term
+from ..evaluation import name_of_end
 from ..number import ball
 from ..objective import Objective
 from ..tolerance import NeedsPrecision, Tolerance
@@ -285,7 +285,7 @@ class Search:
                 tail = Tail(variable, constant, bool(end), [iv.around(x) for x in point], start, terms)
             limit = tail.limit(node)[0] if tail.is_defined(node) else NEG_INF
             if limit == INF:
-                place = as_term(constant) if constant else "oo" if end else "-oo"
+                place = name_of_end(constant, bool(end))
                 raise Unbounded(f"the expression is unbounded as {node.graph.names[axis]} tends to {place}")
             if limit > self.best:
                 self.raise_best(limit)

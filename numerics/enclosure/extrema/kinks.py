@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from flint import arb
 
 from ..algebra.bounds import magnitude
-from ..algebra.guards import cases_of
+from ..algebra.branches import cases_of
 from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv
 from ..arithmetic.box_bounds import Offsets, mean_value, offsets_from
 from ..arithmetic.box_function import Box, Point, Values
-from ..arithmetic.intervals import BROKEN, INF, ZERO, Interval
+from ..arithmetic.intervals import INF, ZERO, Interval
 from ..objective import Objective
+from .steering import slopes_on
 
 _MOST_KINKS = 4  # each doubles the number of cases
 
@@ -73,13 +74,10 @@ def across_kinks(objective: Objective, values: Values, box: Box, centre: Point) 
 def _linear_model(
     objective: Objective, box: Box, centre: Point, axes: Sequence[int]
 ) -> tuple[arb, list[Interval]] | None:
-    whole, values = objective.evaluate(box)
-    if whole[2] & BROKEN:
+    slopes = slopes_on(objective, box)
+    if slopes is None or not all(map(iv.is_bounded, slopes)):
         return None
-    slopes = dict(zip(objective.axes, objective.gradient(values), strict=True))
-    if not all(map(iv.is_bounded, slopes.values())):
-        return None
-    return iv.as_ball(objective.at(centre)), [slopes.get(axis, iv.AT_ZERO) for axis in axes]
+    return iv.as_ball(objective.at(centre)), [slopes[axis] for axis in axes]
 
 
 def _scaled(slopes: Sequence[Interval], offsets: Offsets) -> list[arb]:

@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import Any
 
 from ....theory.errors import InputError
+from ..algebra.bounds import constant_ball
 from ..algebra.folding import FoldingGraph
 from ..algebra.pieces import pieces
 from ..algebra.polynomials import Polynomials
 from ..algebra.rationals import rational
-from ..arithmetic import intervals as iv
 from ..arithmetic.balls import current_bits, fraction
 from ..arithmetic.graph import Node, topological_order
 from ..arithmetic.intervals import ROUGH
@@ -90,7 +90,7 @@ def _first_cells(family: Family, node: Node, side: Side) -> Iterator[Cell | EndC
         raise NeedsPrecision
     for end, upper in ((side.lo, False), (side.hi, True)):
         if end and not objective.evaluate([constant_range(end)])[0][2] & ROUGH:
-            place = iv.as_ball(constant_range(end))
+            place = constant_ball(end)
             yield cell(objective, *((middle, place) if upper else (place, middle)))
         else:
             yield end_cell(objective, middle, End(end, upper, _by_parts_at(node, side, upper)))
@@ -101,5 +101,5 @@ def _by_parts_at(node: Node, side: Side, upper: bool) -> tuple[Node, Node, Node]
         return None
     far = near_end(node.graph, side, upper)
     if any(monomial.exps for monomial, _ in far.expand(node)[:1]):
-        return None  # the waves die out fast enough as they are
+        return None  # the oscillation dies out fast enough as it is
     return by_parts(node, lambda angle: far.growth(far.expand(angle)) != 0, current_bits() // 8)

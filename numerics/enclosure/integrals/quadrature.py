@@ -8,19 +8,18 @@ from functools import partial
 from flint import acb, arb, arb_poly
 
 from ...deadline import checkpoint
-from ..algebra import branches
-from ..algebra.guards import guard_of
+from ..algebra.bounds import UNBOUNDED, ball_around, constant_ball
+from ..algebra.branches import guard_of, sides
 from ..algebra.replacement import replaced
 from ..arithmetic import box_bounds
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import MAX_BITS, current_bits
 from ..arithmetic.graph import Node
 from ..arithmetic.intervals import EMPTY, INF, NEG_INF, OPEN_HI, OPEN_LO, PARTIAL, ZERO, Interval
-from ..arithmetic.program import constant_range
 from ..asymptotics.expansions import LOG, ONE, Monomial, scaled
 from ..asymptotics.tails import Tail, tail_start
 from ..errors import TooLarge, Unbounded
-from ..evaluation import as_term
+from ..evaluation import name_of_end
 from ..number import ball
 from ..objective import Objective
 from ..tolerance import NeedsPrecision
@@ -28,7 +27,6 @@ from ..variable_boxes import cut_point
 from .arb_integral import arb_integral
 from .complex_balls import on_complex_balls
 
-_UNBOUNDED = arb(0, INF)
 _NO_VALUE = acb(arb.nan(), arb.nan())
 _MOST_STEPS = 200_000  # operations in one call of Arb's integrator
 
@@ -44,7 +42,10 @@ class Cell:
     rounding: arb = ZERO
     rough: bool = False
     """Whether Gauss's rule is yet to be tried on it, since it may not be smooth."""
-    cost = 1
+
+    @property
+    def cost(self) -> int:
+        return self.objective.cost
 
     def halves(self) -> list[Cell | EndCell]:
         """Two cells that make up this one."""
@@ -62,7 +63,7 @@ def cell(objective: Objective, lo: arb, hi: arb, by_gauss: bool = True) -> Cell:
         raise TooLarge(f"the integrand is too large to enclose near {float(lo):.6g}")
     if (simpler := objective.restricted(values)) is not objective:
         return cell(simpler, lo, hi, by_gauss)
-    plain = Cell(objective, lo, hi, iv.as_ball(whole) * (hi - lo) if iv.is_bounded(whole) else _UNBOUNDED)
+    plain = Cell(objective, lo, hi, iv.as_ball(whole) * (hi - lo) if iv.is_bounded(whole) else UNBOUNDED)
     if whole[2] & iv.ROUGH:
         simpler = None if whole[2] & PARTIAL else _by_signs(objective, side)
         return cell(objective.family[simpler], lo, hi) if simpler else replace(plain, rough=True)
@@ -110,7 +111,7 @@ def _by_signs(objective: Objective, side: Interval) -> Node | None:
     for choice in objective.choices[:4]:
         if choice.op in ("abs", "max", "min", "lt", "le") and choice.mask:
             guard = guard_of(choice)
-            for branch, opposite in zip(branches.sides(choice), (-guard, guard), strict=True):
+            for branch, opposite in zip(sides(choice), (-guard, guard), strict=True):
                 if box_bounds.high_order(objective.family[opposite], [side], centre, 0, 6) < 0:
                     return replaced(objective.node, {choice: branch})
     return None
@@ -138,17 +139,17 @@ class EndCell:
     @property
     def cost(self) -> int:
         """The work of splitting it, in plain cells. A long retreat towards an end is seldom rewarded."""
-        return 50 + self.depth**2 // 4
+        return (50 + self.depth**2 // 4) * self.objective.cost
 
     def halves(self) -> list[Cell | EndCell]:
-        """A plain cell, and a shorter one at the end. Later steps are longer, unless they cross waves."""
+        """A plain cell, and a shorter one at the end. Later steps are longer, unless it oscillates."""
         point, upper = self.point, self.end.upper
         ratio = 2 if self.end.by_parts else 2 ** min(2 + self.depth // 4, 60)
         if self.end.place is None:
             step = max(abs(point).mid(), arb(3)) * (ratio - 1)
             nearer = (point + step if upper else point - step).mid()
         else:
-            place = iv.as_ball(constant_range(self.end.place))
+            place = constant_ball(self.end.place)
             nearer = (place + (point - place) / ratio).mid()
             if not (point < nearer < place if upper else place < nearer < point):
                 raise NeedsPrecision
@@ -159,9 +160,9 @@ class EndCell:
 def end_cell(objective: Objective, point: arb, end: End, depth: int = 0) -> EndCell:
     """Integrate from a point to an end. Raises :class:`Unbounded` if that certainly diverges."""
     side = (point, INF, OPEN_HI) if end.upper else (NEG_INF, point, OPEN_LO)
-    value, node = _UNBOUNDED, objective.node
+    value, node = UNBOUNDED, objective.node
     if (least := tail_start(side, end.place, end.upper)) is not None:
-        start = abs(point) if end.place is None else 1 / abs(point - iv.as_ball(constant_range(end.place)))
+        start = abs(point) if end.place is None else 1 / abs(point - constant_ball(end.place))
         tail_with = partial(Tail, node.graph.variables[0], end.place, end.upper, [side], least)
         tail = tail_with(min(3 + depth, 10, 3 + 2000 // objective.size))
         if not tail.is_defined(node):
@@ -174,8 +175,12 @@ def end_cell(objective: Objective, point: arb, end: End, depth: int = 0) -> EndC
                 boundary = iv.as_ball(
                     objective.family[-antiderivative if end.upper else antiderivative].at([point])
                 )
-                waves = boundary + _over_tail(short, rest, start, end)
-                parts = waves + _over_tail(tail, steady, start, end) if waves.is_finite() else _UNBOUNDED
+                oscillating = boundary + _over_tail(short, rest, start, end)
+                parts = (
+                    oscillating + _over_tail(tail, steady, start, end)
+                    if oscillating.is_finite()
+                    else UNBOUNDED
+                )
                 value = value if value.rad() < parts.rad() else parts
     return EndCell(objective, point, end, depth, value)
 
@@ -185,12 +190,13 @@ def _over_tail(tail: Tail, node: Node, start: arb, end: End) -> arb:
     terms = tail.expand(node) if end.place is None else scaled(tail.expand(node), Monomial(-2))
     sign, leading = tail.leading(scaled(terms, Monomial(1, 1)))
     if sign and (leading == ONE or tail.trend(leading) > 0):  # it is at least c / (t log t)
-        place = as_term(end.place) if end.place else "oo" if end.upper else "-oo"
-        raise Unbounded(f"the integral diverges at {node.graph.names[0]} = {place}")
+        raise Unbounded(
+            f"the integral diverges at {node.graph.names[0]} = {name_of_end(end.place, end.upper)}"
+        )
     total = iv.AT_ZERO
     for monomial, coefficient in terms:
         total = iv.add(total, iv.mul(tail.bound(coefficient), _of_monomial(tail, monomial, start)))
-    return iv.as_ball(total) if iv.is_bounded(total) and not total[2] & EMPTY else _UNBOUNDED
+    return UNBOUNDED if total[2] & EMPTY else ball_around(total)
 
 
 def _of_monomial(tail: Tail, monomial: Monomial, start: arb) -> Interval:

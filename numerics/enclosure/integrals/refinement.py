@@ -11,15 +11,12 @@ from flint import arb
 from ...deadline import checkpoint
 from ..arithmetic import intervals as iv
 from ..number import Enclosure
-from ..objective import Objective
 from ..tolerance import MOST_BITS, NeedsPrecision, Tolerance, rising_precision
 
 
 class Part(Protocol):
     @property
     def value(self) -> arb: ...
-    @property
-    def objective(self) -> Objective: ...
     @property
     def cost(self) -> int: ...
     def halves(self) -> Sequence[Part]: ...
@@ -52,7 +49,7 @@ def refined(
             for part, error in zip(parts, errors, strict=True):
                 if error >= threshold and work <= budget:
                     checkpoint()
-                    work += part.cost * (1 + part.objective.size // 32)
+                    work += part.cost
                     finer += part.halves()
                 else:
                     finer.append(part)

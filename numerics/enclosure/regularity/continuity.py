@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from ....theory.errors import InputError
 from ...deadline import checkpoint
-from ..algebra import branches
+from ..algebra.branches import without_untaken
 from ..algebra.pieces import pieces
 from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv
@@ -60,9 +60,7 @@ def _signs_of_limit(node: Node, piece: Side, upper: bool, end: Node) -> Signs:
     if steps := [
         part for part in topological_order([node]) if part.op in JUMPS and may_jump(part, near.range)
     ]:
-        tail = near_end(graph, piece, upper)
-        taken = {step: branch for step in steps if (branch := branches.taken(step, tail.values))}
-        node = replaced(node, taken, within=True)
+        node = without_untaken(node, steps, near_end(graph, piece, upper).values)
     value = replaced(node, {graph.variables[0]: end})
     if constants.is_continuous(value) and not any(
         may_jump(part, near.range) for part in topological_order([node])

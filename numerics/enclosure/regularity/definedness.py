@@ -15,7 +15,7 @@ from ....theory.errors import InputError
 from ....theory.terms.rationals import bits
 from ...deadline import checkpoint
 from ..algebra import reductions
-from ..algebra.guards import guard_of
+from ..algebra.branches import guard_of
 from ..algebra.polynomials import Polynomials, is_rational
 from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from ...deadline import checkpoint
-from ..algebra import branches, reductions
-from ..algebra.bounds import intersect
-from ..algebra.guards import branch_at, guard_of
+from ..algebra import reductions
+from ..algebra.bounds import intersect, range_of
+from ..algebra.branches import branch_at, guard_of, sides, taken, without_untaken
 from ..algebra.identities import simplified
 from ..algebra.polynomials import Factors, coefficients, factorised, is_rational
 from ..algebra.replacement import replaced
@@ -85,13 +85,10 @@ class Cell:
 
     def range(self, node: Node) -> Interval:
         """The range on the whole region, by plain interval arithmetic."""
-        known = self._ranges
-        for part in topological_order([node], known):
-            if part.args:
-                known[part] = interval_rule(part)(*[known[arg] for arg in part.args])
-            else:
-                known[part] = self.region[part.index].hulls()[0] if part.mask else constant_range(part)
-        return known[node]
+        return range_of(node, self._ranges, self._of_leaf)
+
+    def _of_leaf(self, leaf: Node) -> Interval:
+        return self.region[leaf.index].hulls()[0] if leaf.mask else constant_range(leaf)
 
     def on_box(self, box: list[Interval], graph: Graph) -> Cell:
         """A cell whose ranges are those on some intervals."""
@@ -105,8 +102,7 @@ class Cell:
         }
         node = replaced(node, ends)
         choices = [part for part in topological_order([node]) if part.op in CHOICES]
-        taken = {choice: branch for choice in choices if (branch := branches.taken(choice, self.range))}
-        return replaced(node, taken, within=True)
+        return without_untaken(node, choices, self.range)
 
     def signs(self, node: Node) -> Signs:
         """The signs that a node may take."""
@@ -190,14 +186,14 @@ class Cell:
     def _by_cases(self, node: Node) -> Signs:
         """Take each branch of the first choice that is made."""
         graph, choice = node.graph, _first_choice(node)
-        if branch := branches.taken(choice, self.range):
+        if branch := taken(choice, self.range):
             return self.signs(replaced(node, {choice: branch}))
         guard, (lo, hi, _) = guard_of(choice), self.range(choice)
         if choice.op not in ("floor", "ceil"):
-            taken = {s: branch_at(choice, s) or branches.sides(choice)[0] for s in ANY}
+            by_sign = {s: branch_at(choice, s) or sides(choice)[0] for s in ANY}
         elif hi - lo == 1 and abs(lo) < 2**64:
             step = fraction(hi if choice.op == "floor" else lo)
-            taken = {s: graph.number(step + Fraction(s, 2)).apply(choice.op) for s in ANY}
+            by_sign = {s: graph.number(step + Fraction(s, 2)).apply(choice.op) for s in ANY}
             guard -= step
         elif _is_affine_in(node, choice):
             beyond = guard + (-1 if choice.op == "floor" else 1)  # the step lies from the guard up to this
@@ -206,7 +202,7 @@ class Cell:
         else:
             return ANY
         return frozenset().union(
-            *[self.given(guard, s).signs(replaced(node, {choice: taken[s]})) for s in self.signs(guard)]
+            *[self.given(guard, s).signs(replaced(node, {choice: by_sign[s]})) for s in self.signs(guard)]
         )
 
     def _by_slopes(self, node: Node) -> Signs:
@@ -359,7 +355,7 @@ def _sums(left: Signs, right: Signs) -> Signs:
 
 
 def _square(atom: Node, atoms: Container[Node]) -> Node | None:
-    """The square of a square root, of a wave at pi/4 or the like, or of a sine beside its cosine."""
+    """The square of a square root, of a sinusoid at pi/4 or the like, or of a sine beside its cosine."""
     if (exponent := reductions.fixed_exponent(atom)) and exponent.denominator == 2:
         return atom.args[0] ** (2 * exponent)
     if atom.op in ("sin", "cos") and (double := (2 * atom.args[0]).apply("cos")).number is not None:

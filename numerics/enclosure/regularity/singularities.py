@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from ...deadline import checkpoint
 from ..algebra.bounds import magnitude
-from ..algebra.guards import guard_of
+from ..algebra.branches import guard_of
 from ..algebra.pieces import pieces
 from ..algebra.reductions import affine_root
 from ..algebra.replacement import replaced

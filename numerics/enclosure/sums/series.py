@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from flint import acb, arb
 
+from ..algebra.bounds import UNBOUNDED, ball_around
 from ..algebra.replacement import replaced
 from ..arithmetic import intervals as iv
 from ..arithmetic.balls import current_bits, fraction, precision
@@ -18,12 +19,11 @@ from ..errors import ToleranceError, Unbounded, Undefined
 from ..integrals.quadrature import End, cell, end_cell
 from ..integrals.refinement import refined
 from ..number import Enclosure, enclose_node
-from ..objective import Family, Objective
+from ..objective import Family
 from ..tolerance import NeedsPrecision, Tolerance
 from ..variable_boxes import cut_point
-from .waves import Wave, has_period_two, waves_of, with_real_powers
+from .harmonics import Harmonic, harmonics_of, has_period_two, with_real_powers
 
-_UNBOUNDED = arb(0, iv.INF)
 _SHORT = 32  # a block of this many terms is added term by term
 _TAIL_ORDER = 4  # of the derivatives that are written out as formulas
 
@@ -55,11 +55,10 @@ class Block:
     start: int
     stop: int
     value: arb
-    cost = 4
 
     @property
-    def objective(self) -> Objective:
-        return self.terms.objective
+    def cost(self) -> int:
+        return 4 * self.terms.objective.cost
 
     def halves(self) -> list[Block]:
         if self.stop - self.start <= _SHORT:
@@ -79,12 +78,8 @@ class Rest:
     value: arb
 
     @property
-    def objective(self) -> Objective:
-        return self.terms.objective
-
-    @property
     def cost(self) -> int:
-        return 50 + self.depth**2
+        return (50 + self.depth**2) * self.terms.objective.cost
 
     def halves(self) -> list[Block | Rest]:
         later = self.start * 2 ** min(2 + self.depth, 60)
@@ -97,8 +92,8 @@ class _Terms:
     def __init__(self, node: Node) -> None:
         self.node, self.graph, self.family = node, node.graph, Family()
         self.smooth = with_real_powers(node)
-        self.objective, self.waves = self.family[self.smooth], waves_of(self.smooth)
-        self._weights: dict[tuple[Wave, int], tuple[list[acb], arb]] = {}
+        self.objective, self.harmonics = self.family[self.smooth], harmonics_of(self.smooth)
+        self._weights: dict[tuple[Harmonic, int], tuple[list[acb], arb]] = {}
 
     def direct(self, start: int, stop: int, *, sizes: bool = False) -> arb:
         total = iv.ZERO
@@ -106,7 +101,7 @@ class _Terms:
             value = self.family[self.node].at([arb(k)])
             if value[2] & iv.BROKEN or not value[1] - value[0] <= abs(value[0]) / 2**16:  # as at a jump
                 value = self._exactly(k)
-            term = iv.as_ball(value) if iv.is_bounded(value) else _UNBOUNDED
+            term = ball_around(value)
             total += abs(term) if sizes else term
         return total
 
@@ -128,45 +123,47 @@ class _Terms:
         if whole[2] & iv.EMPTY:
             self._exactly(start)  # raises, unless only the integers give it a value
         if whole[2] & (iv.PARTIAL | iv.EMPTY) or not iv.is_bounded(whole):
-            return Block(self, start, stop, _UNBOUNDED)
+            return Block(self, start, stop, UNBOUNDED)
         plain = iv.as_ball(whole) * (stop - start)
-        formula = sum((self._of_wave(wave, start, stop) for wave in self.waves), iv.ZERO)
+        formula = sum((self._of_harmonic(harmonic, start, stop) for harmonic in self.harmonics), iv.ZERO)
         return Block(self, start, stop, _narrowest(plain, formula))
 
-    def _of_wave(self, wave: Wave, start: int, stop: int) -> arb:
+    def _of_harmonic(self, harmonic: Harmonic, start: int, stop: int) -> arb:
         side, bits = (arb(start), arb(stop), 0), current_bits()
-        g, whole, _ = self.family[wave.amplitude].on_branch([side])
+        g, whole, _ = self.family[harmonic.amplitude].on_branch([side])
         nearest = max(min(abs(start), abs(stop)).bit_length() - 4, 3)
         order = max(_TAIL_ORDER, min(3 * bits // (2 * nearest), 200))
-        weights, constant = self._weights_of(wave, order)
+        weights, constant = self._weights_of(harmonic, order)
         spread = None if whole[2] & iv.ROUGH else g.taylor([iv.as_ball(side)], 0, order + 1)
         ends = [g.taylor([arb(n)], 0, order) for n in (start, stop)] if spread else [None, None]
         if not spread or not ends[0] or not ends[1] or not weights:
-            return _UNBOUNDED
+            return UNBOUNDED
         error = constant * spread[order].abs_upper() * arb.fac_ui(order) * (stop - start)
         first, last = ([c * arb.fac_ui(j) for j, c in enumerate(end or ())] for end in ends)
         total = (
-            _boundary(wave, weights, start, first) - _boundary(wave, weights, stop, last) + error * arb(0, 1)
+            _boundary(harmonic, weights, start, first)
+            - _boundary(harmonic, weights, stop, last)
+            + error * arb(0, 1)
         )
-        return total if wave.rate else total + cell(g, arb(start), arb(stop)).value
+        return total if harmonic.rate else total + cell(g, arb(start), arb(stop)).value
 
-    def _weights_of(self, wave: Wave, order: int) -> tuple[list[acb], arb]:
-        if (wave, order) not in self._weights:
-            self._weights[wave, order] = wave.weights(order)
-        return self._weights[wave, order]
+    def _weights_of(self, harmonic: Harmonic, order: int) -> tuple[list[acb], arb]:
+        if (harmonic, order) not in self._weights:
+            self._weights[harmonic, order] = harmonic.weights(order)
+        return self._weights[harmonic, order]
 
     def rest(self, start: int, depth: int) -> Rest:
         """The sum is the integral of its steps. Where the terms are smooth, Euler-Maclaurin says more."""
         k = self.graph.variables[0]
         try:
             rough = self._integral(replaced(self.smooth, {k: k.apply("floor")}), start, 0)
-            parts = [self._rest_of(wave, start, depth) for wave in self.waves[1:]]
+            parts = [self._rest_of(harmonic, start, depth) for harmonic in self.harmonics[1:]]
             if all(map(arb.is_finite, parts)):  # only then does the steady part decide whether it converges
-                parts.append(self._rest_of(self.waves[0], start, depth))
+                parts.append(self._rest_of(self.harmonics[0], start, depth))
         except Unbounded:
             raise Unbounded("the series diverges: its terms fall too slowly, or not at all") from None
         defined = self._tail(start).is_defined(self.smooth)
-        return Rest(self, start, depth, _narrowest(rough, sum(parts, iv.ZERO)) if defined else _UNBOUNDED)
+        return Rest(self, start, depth, _narrowest(rough, sum(parts, iv.ZERO)) if defined else UNBOUNDED)
 
     def _tail(self, start: int) -> Tail:
         side = (arb(start), iv.INF, iv.OPEN_HI)
@@ -175,27 +172,27 @@ class _Terms:
     def _integral(self, node: Node, start: int, depth: int) -> arb:
         return end_cell(self.family[node], arb(start), End(None, True), depth).value
 
-    def _rest_of(self, wave: Wave, start: int, depth: int) -> arb:
-        tail, derivatives = self._tail(start), [wave.amplitude]
-        if wave.amplitude is self.graph.zero:
+    def _rest_of(self, harmonic: Harmonic, start: int, depth: int) -> arb:
+        tail, derivatives = self._tail(start), [harmonic.amplitude]
+        if harmonic.amplitude is self.graph.zero:
             return iv.ZERO
-        if tail.values(wave.amplitude)[2] & iv.ROUGH:
-            return _UNBOUNDED
+        if tail.values(harmonic.amplitude)[2] & iv.ROUGH:
+            return UNBOUNDED
         for _ in range(_TAIL_ORDER):
             derivatives.append(self.graph.derivative(derivatives[-1], 0))
-        weights, constant = self._weights_of(wave, _TAIL_ORDER)
+        weights, constant = self._weights_of(harmonic, _TAIL_ORDER)
         *lower, highest = derivatives
         if not weights or not all(tail.vanishes(tail.expand(each)) for each in lower):
-            return _UNBOUNDED
+            return UNBOUNDED
         try:
             error = constant * self._integral(highest.apply("abs"), start, 0).abs_upper()
         except Unbounded:
-            return _UNBOUNDED
+            return UNBOUNDED
         at_start = [self.family[each].at([arb(start)]) for each in lower]
         if not error.is_finite() or any(x[2] & iv.ROUGH or not iv.is_bounded(x) for x in at_start):
-            return _UNBOUNDED
-        total = _boundary(wave, weights, start, [*map(iv.as_ball, at_start)]) + error * arb(0, 1)
-        return total if wave.rate else total + self._integral(wave.amplitude, start, depth)
+            return UNBOUNDED
+        total = _boundary(harmonic, weights, start, [*map(iv.as_ball, at_start)]) + error * arb(0, 1)
+        return total if harmonic.rate else total + self._integral(harmonic.amplitude, start, depth)
 
     def refuse_lasting_terms(self) -> None:
         """A series diverges if its terms at the even indices, or at the odd ones, do not tend to 0."""
@@ -211,9 +208,9 @@ class _Terms:
                 raise Unbounded("the series diverges: its terms do not tend to 0")
 
 
-def _boundary(wave: Wave, weights: Sequence[acb], n: int, derivatives: Sequence[arb]) -> arb:
-    return (wave.phase(n) * sum((c * d for c, d in zip(weights, derivatives, strict=True)), acb(0))).real
+def _boundary(harmonic: Harmonic, weights: Sequence[acb], n: int, derivatives: Sequence[arb]) -> arb:
+    return (harmonic.phase(n) * sum((c * d for c, d in zip(weights, derivatives, strict=True)), acb(0))).real
 
 
 def _narrowest(*balls: arb) -> arb:
-    return min((ball for ball in balls if ball.is_finite()), key=arb.rad, default=_UNBOUNDED)
+    return min((ball for ball in balls if ball.is_finite()), key=arb.rad, default=UNBOUNDED)

@@ -54,7 +54,7 @@ def test_a_series_that_converges_very_slowly():
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_random_waves_against_lerchs_function(seed):
+def test_random_harmonics_against_lerchs_function(seed):
     rng = random.Random(seed)
     s, a, turn = (Fraction(rng.randint(1, 40), 8) for _ in range(3))
     turn, bits = turn * (seed % 3 > 0), rng.choice((10, 20, 40, 70))  # a low precision tests the remainder
