@@ -138,6 +138,12 @@ class Bags:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
+    @property
+    def masses(self) -> Floats:
+        """Each point's weight in its bag."""
+        sizes = np.diff(self.starts)
+        return np.repeat(1 / sizes, sizes) if self.weights is None else self.weights
+
     def integrate(self, values: Floats) -> Floats:
         """Each bag's weighted mean of values that have a row to each point."""
         column = (slice(None),) + (None,) * (values.ndim - 1)

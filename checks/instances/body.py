@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,10 +14,11 @@ from ...theory.errors import InputError
 from ...theory.floats import listening, refusing_rounded
 from ...theory.notation import Expr, canonical_name, read_number
 from ...theory.printable import printable
+from ...theory.terms.tree import COMPARISONS
 from ..prover.decide import prove
 from ..verdict import Status
 from .exact_int import ExactInt
-from .relations import Relation, Rounded, approximate, at_most, equal, less_than, require_relation
+from .relations import Relation, Rounded, approximate, require_relation
 from .rounding import BodyFloats
 from .variables import Variables
 
@@ -102,10 +104,6 @@ def _copied(value: Any) -> Any:
 
 def _met(formula: Expr) -> bool:
     """Whether a formula without variables is proved. Two rationals are compared without the prover."""
-    compare = {"le": at_most, "lt": less_than, "eq": equal}
-    op, args = formula.op, formula.args
-    if op in ("ge", "gt"):
-        op, args = op.replace("g", "l"), args[::-1]
-    if op in compare and all(arg.op == "num" for arg in args):
-        return compare[op](args[0].number, args[1].number).truth() is True
+    if formula.op in COMPARISONS and all(arg.op == "num" for arg in formula.args):
+        return getattr(operator, formula.op)(*(arg.number for arg in formula.args))
     return prove(formula).status is Status.PROVED

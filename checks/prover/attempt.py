@@ -103,12 +103,8 @@ class Attempt:
     """One goal, as the methods see it."""
 
     def __init__(self, goal: Goal, state: SearchState) -> None:
-        self.goal, self.state, self.context, self.claim = (
-            goal,
-            state,
-            goal.context,
-            lift_piecewise(goal.claim),
-        )
+        self.goal, self.state = goal, state
+        self.context, self.claim = goal.context, lift_piecewise(goal.claim)
         self.notes: dict[object, Any] = {}
         """What one method worked out, for another to use."""
 

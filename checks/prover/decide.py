@@ -168,11 +168,8 @@ class _Run:
         assert isinstance(goals[-1], Goal)
         self.goal, outline = goals[-1], outline_of(goals)
         for index, (effort, tries, limit) in enumerate(_ROUNDS):
-            state.effort, state.limit, steps = (
-                effort,
-                limit * share + problem.claim.size * (index + 1) / 4,
-                [],
-            )
+            state.effort, steps = effort, []
+            state.limit = limit * share + problem.claim.size * (index + 1) / 4
             for goal in outline:
                 if isinstance(goal, Step):
                     steps.append(goal)

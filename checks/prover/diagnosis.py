@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 
 from ...numerics.enclosure.arithmetic.balls import precision
 from ...theory.terms.logic import INEQUALITIES, conjuncts
@@ -10,10 +11,11 @@ from ...theory.terms.tree import TRUE, Expr, var
 from ..kernel.goals import Goal
 from ..verdict import Slack
 from .attempt import Attempt
+from .outline import short
 from .sampling import BITS, Cloud
 from .witnesses.points import descend
 
-_WIDTH = 160
+_short = partial(short, width=160)
 
 
 def slack(root: Attempt, at_a_point: Expr | None = None) -> Slack | None:
@@ -28,16 +30,6 @@ def slack(root: Attempt, at_a_point: Expr | None = None) -> Slack | None:
                         margins.append(0.0 if margin.contains(0) else float(margin))
                         ratios += [float(left / right)] if not left < 0 and right > 0 else []
     return Slack(min(margins), max(filter(math.isfinite, ratios), default=None)) if margins else None
-
-
-def _short(tree: Expr) -> str:
-    return (
-        "a long formula"
-        if tree.size > 400
-        else text
-        if len(text := str(tree)) <= _WIDTH
-        else text[:_WIDTH] + " ..."
-    )
 
 
 def trouble(root: Attempt, goal: Goal | None, stuck: Attempt | None) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from ..kernel.normal_form.context import Context
 from ..kernel.theorems import THEOREMS
 from .reduction.declarations import is_declaration
 
-_MOST_LINES, _WIDTH = 10, 70
+_MOST_LINES = 10
 # {0}, {1}, ... are a theorem's terms, and {f} is the function that its first term is about.
 _MOVES = {
     "tower": "condition on {0}",
@@ -175,10 +175,10 @@ def _moves(trace: Trace) -> Iterator[tuple[int, Goal, Step]]:
             yield depth, goal, step
 
 
-def short(tree: Expr) -> str:
+def short(tree: Expr, width: int = 70) -> str:
     """As much of a term as a line has room for."""
     text = str(tree) if tree.size < 300 else "a long formula"
-    return text if len(text) <= _WIDTH else text[:_WIDTH].rpartition(" ")[0] + " ..."
+    return text if len(text) <= width else text[:width].rpartition(" ")[0] + " ..."
 
 
 def _described(goal: Goal, step: Step) -> str | None:

@@ -162,10 +162,8 @@ class Chart:
             }
             left = [fact for fact in left if last not in fact.variables]
         self.names = list(self.bounds)
-        for (
-            name,
-            bounds,
-        ) in self.bounds.items():  # what later variables imply, such as x <= 1 from x <= y <= 1
+        # What later variables imply, such as x <= 1 from x <= y <= 1.
+        for name, bounds in self.bounds.items():
             lo, hi, lo_open, hi_open = context.range(context.form(var(name)))
             for end, op in ((lo, "gt" if lo_open else "ge"), (hi, "lt" if hi_open else "le")):
                 if not isinstance(end, float) and not any(b.op[0] in (op[0], "e") for b in bounds):

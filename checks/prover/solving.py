@@ -7,13 +7,11 @@ from contextlib import suppress
 from fractions import Fraction
 
 from ...theory.terms.functions import FUNCTIONS
-from ...theory.terms.logic import NEGATIVE, POSITIVE, consequences, gap
+from ...theory.terms.logic import MIRRORED, NEGATIVE, POSITIVE, consequences, gap
 from ...theory.terms.tree import COMPARISONS, Expr, var
 from ..kernel.normal_form.context import Context
 from ..kernel.normal_form.laws import PI, RISING
 from ..kernel.normal_form.polynomials import HALF, ONE, ZERO, Atom, Monomial, Poly, factored
-
-MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 
 
 def atoms_in(*polys: Poly) -> list[Atom]:
@@ -30,9 +28,10 @@ def atoms_in(*polys: Poly) -> list[Atom]:
 def collect(poly: Poly, wanted: Callable[[Atom], bool]) -> dict[Monomial, Poly]:
     """The coefficient of each product of wanted atoms."""
     groups: dict[Monomial, list] = {}
+    chosen = set(filter(wanted, poly.atoms))
     for monomial, c in poly.ordered:
-        key = tuple(pair for pair in monomial if wanted(pair[0]))
-        groups.setdefault(key, []).append((tuple(pair for pair in monomial if pair not in key), c))
+        key = tuple([pair for pair in monomial if pair[0] in chosen])
+        groups.setdefault(key, []).append((tuple([pair for pair in monomial if pair[0] not in chosen]), c))
     return {key: Poly(terms) for key, terms in groups.items()}
 
 

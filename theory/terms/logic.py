@@ -12,6 +12,7 @@ SIGNS = {"lt": NEGATIVE, "le": NEGATIVE | NOUGHT, "eq": NOUGHT}
 SIGNS |= {"ge": ANY ^ SIGNS["lt"], "gt": ANY ^ SIGNS["le"], "ne": ANY ^ SIGNS["eq"]}
 COMPARISON = {signs: op for op, signs in SIGNS.items()}
 INEQUALITIES = frozenset({"lt", "le", "gt", "ge"})
+MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 STRICT = {"lt": "lt", "le": "lt", "gt": "gt", "ge": "gt"}
 
 

@@ -171,10 +171,8 @@ def _by_order(larger: Poly, smaller: Poly) -> Plan:
 
 
 def _by_logarithms(attempt: Attempt, *, clear: bool) -> Plans:
-    context, forms = (
-        attempt.context,
-        dict.fromkeys((attempt.core, attempt.margin)) if attempt.is_inequality else (),
-    )
+    context = attempt.context
+    forms = dict.fromkeys((attempt.core, attempt.margin)) if attempt.is_inequality else ()
     pairs = [p for form in forms for p in product_sides(context, attempt.claim, form) if has_hard_power(*p)]
     for larger, smaller in sorted(pairs, key=lambda pair: _log_complexity(*pair))[:1]:
         unsigned = [side for side in (smaller, larger) if direction(context, side) <= 0]

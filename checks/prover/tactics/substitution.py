@@ -14,7 +14,7 @@ from ....theory.terms.tree import COMPARISONS, PI, Expr, call, var
 from ...kernel.goals import Goal
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.laws import RISING
-from ...kernel.normal_form.polynomials import factored
+from ...kernel.normal_form.polynomials import Poly, factored
 from ...kernel.normal_form.ranges import Range
 from ..attempt import Attempt, Plan, Plans, by, having
 from ..solving import atoms_in, direction, roots
@@ -59,11 +59,8 @@ def equations(attempt: Attempt) -> Plans:
         if fact.op == "eq" and fact.args[0].op == "var" and fact.args[0].name not in fact.args[1].variables:
             name, term = fact.args
             if term.variables and term.args and term.op != "piecewise":
-                kept, known = (
-                    [other for other in attempt.facts if other != fact],
-                    summary(context, name, term),
-                )
-                known = [each for each in known if each not in kept]
+                kept = [other for other in attempt.facts if other != fact]
+                known = [each for each in summary(context, name, term) if each not in kept]
                 if _survives(attempt, [*kept, *known], attempt.claim, context.integers):
                     plan = by("keep", *kept, *known)
                     for each in reversed(known):
@@ -190,26 +187,25 @@ def _changes(attempt: Attempt) -> Iterator[tuple[Expr, Expr, Expr]]:
             yield from ((var(x), term, root.expr) for root, sense in solved if sense)
 
 
+def _weight(*polys: Poly) -> tuple[int, int]:
+    """How many variables the forms have, and how deeply their atoms nest."""
+    atoms = [atom for atom in atoms_in(*polys) if atom.expr.variables]
+    return sum(atom.op == "var" for atom in atoms), sum(atom.depth for atom in atoms)
+
+
 def changes(attempt: Attempt) -> Plans:
     """A change of variable that removes a variable or a transcendental atom from the hard factor."""
     if attempt.claim.op not in COMPARISONS or any(atom.op == "gamma" for atom in attempt.atoms):
         return
     context, t, found = attempt.context, attempt.fresh, []
 
-    def weight(inside: Context, term: Expr) -> tuple[int, int]:
-        hard = [f for f, _ in factored(inside.form(term))[1] if not direction(inside, f)]
-        atoms = [atom for atom in atoms_in(*hard) if atom.expr.variables]
-        return sum(atom.op == "var" for atom in atoms), sum(atom.depth for atom in atoms)
-
-    before = (
-        sum(atom.op == "var" for atom in atoms_in(attempt.core)),
-        sum(a.depth for a in atoms_in(attempt.core) if a.expr.variables),
-    )
+    before = _weight(attempt.core)
     for x, forward, back in _changes(attempt):
         attempt.state.spend(0.7 + attempt.core.expr.size / 30)
         known = summary(context, t, forward)
-        after = weight(context.assume(*known), attempt.core.expr.replace({x: back}))
-        if after < before:
+        inside = context.assume(*known)
+        factors = factored(inside.form(attempt.core.expr.replace({x: back})))[1]
+        if (after := _weight(*(f for f, _ in factors if not direction(inside, f)))) < before:
             found.append((after, len(found), x, forward, back, known))
     for _, _, x, forward, back, known in sorted(found)[:3]:
         same = by("rewrite", t, forward)

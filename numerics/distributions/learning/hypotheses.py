@@ -19,6 +19,7 @@ from ....theory.scalars import read_count
 from ...enclosure import Enclosure
 from ...inputs import Floats, exactly
 from ..networks.dense import MeasureNetwork, Network
+from ..networks.directions import direction_count
 
 MOST_ENTRIES = 10**8
 _EPSILON = float(np.finfo(float).eps)
@@ -47,10 +48,10 @@ class HypothesisSpace:
         radius = R.hi if isinstance(R, Enclosure) else read_number(R)
         if not 1 / _LARGEST < radius < _LARGEST:
             raise InputError(f"R must be positive, and between 1e-300 and 1e300, not {R}")
-        for name, value in {"d": d, "q": q, "N": N}.items():
-            object.__setattr__(self, name, read_count(value, name, most=10**4))
-        object.__setattr__(self, "R", radius)
-        object.__setattr__(self, "tied", bool(tied))
+        sizes = {
+            name: read_count(value, name, most=10**4) for name, value in {"d": d, "q": q, "N": N}.items()
+        }
+        vars(self).update(sizes, R=radius, tied=bool(tied))
         if sum(map(math.prod, self._shapes)) > MOST_ENTRIES:
             raise InputError(f"a member would have more than {MOST_ENTRIES:,} entries: lower d, q or N")
 
@@ -58,7 +59,7 @@ class HypothesisSpace:
     def widths(self) -> tuple[int, int, int]:
         """The number of neurons in each layer."""
         width = 2 * self.N + 3
-        return math.comb(self.d - 1 + self.q, self.q) * width, width, width
+        return direction_count(self.d, self.q) * width, width, width
 
     @property
     def size(self) -> int:

@@ -97,8 +97,7 @@ class Network(MeasureNetwork):
                 raise InputError(f"F[{j}] has {matrix.shape[1]} columns for {len(biases[j - 1])} neurons")
         if output.shape != biases[-1].shape:
             raise InputError(f"c has shape {output.shape}, and the last layer {len(biases[-1])} neurons")
-        for name, value in {"F": matrices, "b": biases, "c": output, "level": int(level)}.items():
-            object.__setattr__(self, name, value)
+        vars(self).update(F=matrices, b=biases, c=output, level=int(level))
 
     @property
     def dimension(self) -> int:

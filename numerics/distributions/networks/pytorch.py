@@ -24,11 +24,9 @@ class TorchNetwork(torch.nn.Module):
         tensors = len(bags) > 0 and all(torch.is_tensor(bag) for bag in bags)
         d = self.F[0].shape[1]
         read = read_bags([bag.detach().cpu().numpy() for bag in bags] if tensors else bags, d)
-        sizes = np.diff(read.starts)
-        weights = np.repeat(1 / sizes, sizes) if read.weights is None else read.weights
-        owners = torch.tensor(np.repeat(np.arange(len(read)), sizes), device=self.c.device)
+        owners = torch.tensor(np.repeat(np.arange(len(read)), np.diff(read.starts)), device=self.c.device)
         h = torch.cat([bag.reshape(-1, d) for bag in bags]) if tensors else torch.tensor(read.points)
-        h = self._through(range(self.level), h.to(self.c)) * torch.tensor(weights).to(self.c)[:, None]
+        h = self._through(range(self.level), h.to(self.c)) * torch.tensor(read.masses).to(self.c)[:, None]
         means = h.new_zeros(len(read), h.shape[1]).index_add(0, owners, h)
         return self._through(range(self.level, len(self.F)), means) @ self.c
 

@@ -41,13 +41,8 @@ class _Risk:
     def __init__(
         self, net: Network | TiedNetwork, tiles: Tiles, radius: float, y: Floats, weights: Floats
     ) -> None:
-        self.like, self.tiles, self.radius, self.y, self.shares = (
-            net,
-            tiles,
-            radius,
-            y,
-            weights / weights.sum(),
-        )
+        self.like, self.tiles, self.radius = net, tiles, radius
+        self.y, self.shares = y, weights / weights.sum()
         self.blocks = [*net.F, *net.b, net.c]
         self.start = _flat(self.blocks)
         F, b, c = self.network(np.arange(len(self.start), dtype=float)).layers()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, Self, cast
@@ -20,11 +19,12 @@ from ...inputs import Floats
 from ...measures import Bags, Measure
 from ..learning.decomposition import read_label_bound, truncate
 from ..networks.dense import Network
+from ..networks.directions import direction_count
 from .ensemble import Member, Shape, Trainer, joined, shares
 from .frames import read_column, read_named_bags
 from .layers import RESERVED
 from .progress import progress_bar
-from .scaling import Scaling, candidate_scalings, masses
+from .scaling import Scaling, candidate_scalings
 from .threads import one_blas_thread
 
 DEFAULT_N = 5
@@ -160,7 +160,7 @@ class DistributionRegressor(RegressorMixin, BaseEstimator):
             if len(widths) != depth or widths[-1] <= RESERVED:
                 raise InputError(f"type {self.type} needs {depth} widths, the last at least {RESERVED + 1}")
         elif self.tied or self.N is not None or R is not None:
-            widths = (W, W) if depth == 2 else (math.comb(d - 1 + q, q) * W, W, W)
+            widths = (W, W) if depth == 2 else (direction_count(d, q) * W, W, W)
         else:
             kinks = 16 + min(d, 48)
             widths = (max(kinks, d + 1) + 2 * d, 7 + RESERVED) if depth == 2 else (kinks, 12, 7 + RESERVED)
@@ -193,7 +193,7 @@ def _clip_inputs(scaling: Scaling, names: Any, _module: Any, inputs: tuple[Any])
     if len(bags) and all(hasattr(bag, "clamp") for bag in bags):  # tensors keep their gradients
         return ([bag.clamp(bag.new_tensor(scaling.lo), bag.new_tensor(scaling.hi)) for bag in bags],)
     read = scaling.clip(read_named_bags(bags, names, len(scaling.lo))[0])
-    points, weights = (np.split(array, read.starts[1:-1]) for array in (read.points, masses(read)))
+    points, weights = (np.split(array, read.starts[1:-1]) for array in (read.points, read.masses))
     return (points if read.weights is None else [*map(Measure, points, weights)],)
 
 

@@ -16,12 +16,6 @@ TAIL = 0.02
 SAMPLED = 2**15
 
 
-def masses(bags: Bags) -> Floats:
-    """Each point's weight in its bag."""
-    sizes = np.diff(bags.starts)
-    return np.repeat(1 / sizes, sizes) if bags.weights is None else bags.weights
-
-
 @dataclass(frozen=True, eq=False)
 class Scaling:
     """Clip each column to [lo, hi], subtract its centre, and divide by its deviation and by the radius.
@@ -41,7 +35,7 @@ class Scaling:
 
         Without them, a column is clipped at one length of its range beyond either end of it.
         """
-        shares, columns = masses(bags) / len(bags), []
+        shares, columns = bags.masses / len(bags), []
         squares, held = np.zeros(len(shares)), slice(None) if bags.weights is None else shares > 0
         for axis, column in enumerate(bags.points.T):
             values = column.copy()
@@ -86,7 +80,7 @@ def moments(values: Floats, shares: Floats) -> tuple[float, float]:
 
 def candidate_scalings(bags: Bags) -> list[Scaling]:
     """The plain scaling, and one that fences off the tails if they hold much of a column's variance."""
-    plain, points, shares = Scaling.of(bags), bags.points, masses(bags)
+    plain, points, shares = Scaling.of(bags), bags.points, bags.masses
     if len(shares) > SAMPLED:
         rows = np.random.default_rng(0).choice(len(shares), SAMPLED, replace=False)
         points, shares = points[rows], shares[rows]

@@ -12,7 +12,7 @@ from ....theory.caching import cached_property
 from ...deadline import checkpoint
 from ...inputs import Floats
 from ...measures import Bags
-from .scaling import Scaling, masses
+from .scaling import Scaling
 
 Singles = NDArray[np.float32]
 
@@ -60,7 +60,7 @@ class Tiles:
         filled[counts.cumsum() - 1] = sizes - (counts - 1) * length
         present = np.arange(length) < filled[:, None]
         columns = np.zeros((len(filled), bags.points.shape[1] + 1, length), np.float32)
-        columns[:, -1][present] = weights = masses(bags)
+        columns[:, -1][present] = weights = bags.masses
         for axis, values in enumerate(bags.points.T):
             columns[:, axis][present] = scaling.standard(values, axis) * weights
         return cls(columns, np.repeat(np.arange(len(sizes)), counts))

@@ -14,6 +14,7 @@ import numpy as np
 from ....theory.errors import InputError
 from ....theory.notation import NotationError, read_formula
 from ....theory.notation.faults import shorten
+from ....theory.terms.logic import MIRRORED, negation
 from ....theory.terms.tree import Expr
 from ...enclosure import enclose
 from ...inputs import LARGEST, Floats, read_floats
@@ -62,8 +63,6 @@ _IDIOMS = (
     (rf"((?:^|\b(?:and|or|not)\b|&)[\s(]*){_COLUMN}(?=[\s)]*(?:$|(?:and|or)\b|&))", r"\1 \2 > 0 "),
 )
 """Phrases of SQL, pandas and plain English, as formulas. A column that stands alone is a flag."""
-_NEGATED = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
-_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 _EVERYTHING = (-np.inf, np.inf)
 
 Alternative = dict[int, tuple[float, float]]
@@ -230,16 +229,16 @@ def _restore(variable: str, used: dict[str, int], columns: Columns) -> str:
 def _parse(text: str, columns: frozenset[tuple[str, int]]) -> list[Alternative]:
     for idiom, formula in _IDIOMS:
         text = re.sub(idiom, formula, text)
-    return _alternatives(read_formula(text, [name for name, _ in columns]), dict(columns), False)
+    return _alternatives(read_formula(text, [name for name, _ in columns]), dict(columns))
 
 
-def _alternatives(formula: Expr, columns: dict[str, int], negated: bool) -> list[Alternative]:
+def _alternatives(formula: Expr, columns: dict[str, int]) -> list[Alternative]:
     if formula.op == "not":
-        return _alternatives(formula.args[0], columns, not negated)
+        return _alternatives(negation(formula.args[0]), columns)
     if formula.op not in ("and", "or"):
-        return _comparison(formula, columns, negated)
-    parts = [_alternatives(part, columns, negated) for part in formula.args]
-    if (formula.op == "or") != negated:
+        return _comparison(formula, columns)
+    parts = [_alternatives(part, columns) for part in formula.args]
+    if formula.op == "or":
         return _distinct([box for part in parts for box in part])
     boxes: list[Alternative] = [{}]
     for part in parts:
@@ -247,13 +246,13 @@ def _alternatives(formula: Expr, columns: dict[str, int], negated: bool) -> list
     return boxes
 
 
-def _comparison(formula: Expr, columns: dict[str, int], negated: bool) -> list[Alternative]:
-    op, (left, right) = _NEGATED[formula.op] if negated else formula.op, formula.args
+def _comparison(formula: Expr, columns: dict[str, int]) -> list[Alternative]:
+    op, (left, right) = formula.op, formula.args
     if right.variables:
-        op, left, right = _MIRRORED[op], right, left
+        op, left, right = MIRRORED[op], right, left
     if left.op == "abs" and not right.variables and op in ("lt", "le", "gt", "ge"):
-        sides = Expr(op, left.args[0], right), Expr(_MIRRORED[op], left.args[0], -right)
-        return _alternatives(Expr("and" if op[0] == "l" else "or", *sides), columns, False)
+        sides = Expr(op, left.args[0], right), Expr(MIRRORED[op], left.args[0], -right)
+        return _alternatives(Expr("and" if op[0] == "l" else "or", *sides), columns)
     if left.op != "var" or right.variables:
         raise InputError(f"{formula} does not compare one column with a number, so it is not a box's side")
     exact = right.number if right.op == "num" else enclose(right).mid
