@@ -21,6 +21,7 @@ from .format_2 import FORMAT, VERSION, from_data, typed
 from .refinement import with_finer_cover
 
 MAX_WORK = 12_000  # more than a whole search may spend
+_RETIRED = ("congruent", "dual_norm")  # theorems that proofs now derive from others
 
 
 class InvalidCertificate(InputError):
@@ -50,7 +51,7 @@ def replay(
         if version == VERSION and not _agrees(data, read):
             raise InvalidCertificate("the certificate does not show the claim in its text: its terms differ")
         try:
-            return _migrated(read) if version == 1 else _granted(read)
+            return _migrated(read, version) if version == 1 or _is_outdated(read) else _granted(read)
         except OutOfTime:
             said = show(read.problem, read.problem.claim), conditions(read.problem)
             return Verdict(Status.UNDECIDED, *said, ("the timeout passed",), "timeout")
@@ -74,14 +75,18 @@ def _granted(certificate: Certificate, *, old: bool = False) -> Verdict:
         raise InvalidCertificate(f"the certificate does not show that {said}: {reason}") from None
 
 
-def _migrated(old: Certificate) -> Verdict:
+def _is_outdated(certificate: Certificate) -> bool:
+    return any(step.text in _RETIRED for step in (*certificate.steps, *(certificate.support or ())))
+
+
+def _migrated(old: Certificate, version: int) -> Verdict:
     """Where an old proof no longer fits the kernel's goals, a new one must reach the same status."""
     from ..prover.decide import decide  # no other replay searches
 
     try:
-        return _granted(old, old=True)
+        return _granted(old, old=version == 1)
     except InvalidCertificate:
-        if old.steps and (found := decide(old.problem)).status == old.status:
+        if (old.steps or old.support) and (found := decide(old.problem)).status == old.status:
             return found
         raise
 

@@ -31,7 +31,6 @@ _MOVES = {
     "trace_bounds": "{f} is at most its trace",
     "determinant_against_trace": "the AM-GM inequality on the eigenvalues of {f}",
     "weighted_cauchy_schwarz": "Cauchy-Schwarz on {1} and {2}, in the norm of {f}",
-    "dual_norm": "Cauchy-Schwarz on {1} and {2}, in the norms of {f} and its inverse",
     "frobenius_cauchy_schwarz": "Cauchy-Schwarz on the matrices {0} and {1}",
     "rayleigh": "{0} bounds the quadratic form of {f}",
     "singular_values": "{0} bounds the singular values of {f}",
@@ -108,7 +107,7 @@ _SILENT = (
     "less_convex",
     *("measurable", "family", "intermediate", "filtration", "mutual_independence"),
     *("independent_parts", "independence_is_symmetric", "matrix_powers", "semidefinite_average"),
-    *("larger_is_definite", "positive_spectrum", "positive_power", "congruent"),
+    *("larger_is_definite", "positive_spectrum", "positive_power"),
 )
 _POINTWISE = {"counting": "term by term", "probability": "at each outcome", "conditional": "at each outcome"}
 

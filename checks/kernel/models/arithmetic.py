@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from math import ceil, floor, prod
+from math import prod
 
-from ....numerics.enclosure.arithmetic.balls import fmpz
-from ....theory.terms.functions import FUNCTIONS
+from ....numerics.enclosure.arithmetic import exact
+from ....numerics.enclosure.arithmetic.operations import OPERATIONS
 from ....theory.terms.logic import negation
-from ....theory.terms.rationals import bits, rational_value
+from ....theory.terms.rationals import bits
 from ....theory.terms.tree import FALSE, TRUE, Expr, joined, num
 from ..goals import require
 
 ZERO, ONE = num(0), num(1)
 _LONGEST = 40_000  # bits of a rational
-_EXACT = {"abs": abs, "floor": floor, "ceil": ceil, "max": max, "min": min}
 
 
 def _rational(value: Fraction | int) -> Expr:
@@ -50,17 +49,8 @@ def power(x: Expr, y: Expr) -> Expr:
         return x if y == ONE else ONE
     if x.op == "sqrt" and y.op == "num" and y.number % 2 == 0:
         return power(x.args[0], num(y.number / 2))
-    if x.op == y.op == "num" and (root := _root(x.number, y.number.denominator)) is not None:
-        exact = rational_value(num(root) ** y.number.numerator)
-        return x**y if exact is None else num(exact)
-    return x**y
-
-
-def _root(x: Fraction, n: int) -> Fraction | None:
-    if n == 1 or x < 0 or n > 64:
-        return x if n == 1 else None
-    root = Fraction(*(int(fmpz(part).root(n)) for part in x.as_integer_ratio()))
-    return root if root**n == x else None
+    value = exact.power(x.number, y.number) if x.op == y.op == "num" else None
+    return x**y if value is None or bits(value) > _LONGEST // 3 else num(value)
 
 
 def scalar(op: str, *args: Expr) -> Expr:
@@ -69,15 +59,9 @@ def scalar(op: str, *args: Expr) -> Expr:
         return add(args) if op == "add" else mul(args)
     if operation := {"neg": neg, "sub": sub, "div": div, "pow": power}.get(op):
         return operation(*args)
-    if args and all(x.op == "num" for x in args):
-        numbers = [x.number for x in args]
-        if op in _EXACT:
-            return num(_EXACT[op](*numbers))
-        if op == "sqrt" and (root := _root(numbers[0], 2)) is not None:
-            return num(root)
-        if op in FUNCTIONS and (point := FUNCTIONS[op].rational_point) and numbers == [point[0]]:
-            return num(point[1])
-    return Expr(op, *args)
+    is_short = op in OPERATIONS and op not in ("gamma", "binomial") and all(x.op == "num" for x in args)
+    value = OPERATIONS[op].exact(*(x.number for x in args)) if is_short else None
+    return Expr(op, *args) if value is None else num(value)
 
 
 def cases(test: Expr, then: Expr, otherwise: Expr) -> Expr:

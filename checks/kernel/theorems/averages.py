@@ -1,10 +1,24 @@
 """Sums, integrals and expectations alike: they are linear and monotone, and may change places."""
 
+from collections.abc import Callable, Sequence
+
 from ....theory.terms.binders import EXTREMA, contains, indicator, is_finite_range, over, region, value_at
 from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import Expr, call, joined, num
 from ..goals import require
-from .forms import has_value, in_order, mass, opened, pairing, throughout, with_body
+from .forms import (
+    bodies,
+    has_value,
+    in_order,
+    mass,
+    opened,
+    pairing,
+    size,
+    square,
+    subject,
+    throughout,
+    with_body,
+)
 
 
 def _forwards(integral: Expr) -> list[Expr]:
@@ -19,20 +33,18 @@ def _finitely_many(total: Expr) -> list[Expr] | None:
     return [] if region(total).op == "range" else mass(total)[0]
 
 
+def _combined(constant: Expr, terms: Sequence[Expr], values: Sequence[Expr]) -> Expr:
+    """c0 + c1 v1 + ..., where the coefficients are every other term."""
+    return joined("add", [constant, *(pairing(*pair) for pair in zip(terms[::2], values, strict=True))])
+
+
 def _average(relation: str, constant: Expr, *terms: Expr) -> list[Expr]:
-    coefficients, integrals = terms[::2], terms[1::2]
-    x, _ = opened(integrals[0], "integral", constant, *terms)
-    require(
-        all(each.op == "integral" and each.args[0] == integrals[0].args[0] for each in integrals),
-        "the measures differ",
-    )
-    pairs = list(zip(coefficients, integrals, strict=True))
-    pointwise = joined("add", [constant, *(pairing(c, value_at(each.args[1], x)) for c, each in pairs)])
-    premises, size = mass(integrals[0]) if constant != num(0) or relation == "gt" else ([], num(0))
+    x, values = bodies(integrals := terms[1::2], constant, *terms)
+    premises, whole = mass(integrals[0]) if constant != num(0) or relation == "gt" else ([], num(0))
     premises += _forwards(integrals[0]) if relation != "eq" else []
-    premises += [call("gt", size, 0)] if relation == "gt" else []
-    averaged = joined("add", [constant * size, *(pairing(c, each) for c, each in pairs)])
-    return [*premises, throughout(integrals[0], x, call(relation, pointwise, 0)), call(relation, averaged, 0)]
+    premises += [call("gt", whole, 0)] if relation == "gt" else []
+    premises.append(throughout(integrals[0], x, call(relation, _combined(constant, terms, values), 0)))
+    return [*premises, call(relation, _combined(constant * whole, terms, integrals), 0)]
 
 
 def average(constant: Expr, *terms: Expr) -> list[Expr]:
@@ -61,21 +73,11 @@ def domination(statement: Expr, constant: Expr, *terms: Expr) -> list[Expr]:
 
 
 def _existence(statement: Expr, constant: Expr, terms: tuple[Expr, ...], *, exactly: bool) -> list[Expr]:
-    require(statement.op == "finite", "it takes the statement that an integral exists")
-    x, body = opened(integral := statement.args[0], "integral", constant, *terms)
-    require(
-        all(each.op == "integral" and each.args[0] == integral.args[0] for each in terms[1::2]),
-        "the measures differ",
-    )
-    pairs = zip(terms[::2], terms[1::2], strict=True)
-    bound = joined("add", [constant, *(pairing(c, value_at(each.args[1], x)) for c, each in pairs)])
-    size = abs(body) if body.sort == NUMBER else call("norm", body)
+    x, (body, *values) = bodies([integral := subject(statement), *terms[1::2]], constant, *terms)
+    bound = _combined(constant, terms, values)
     premises = mass(integral)[0] if constant != num(0) else []
-    return [
-        *premises,
-        throughout(integral, x, call("eq", body, bound) if exactly else call("le", size, bound)),
-        statement,
-    ]
+    each = call("eq", body, bound) if exactly else call("le", size(body), bound)
+    return [*premises, throughout(integral, x, each), statement]
 
 
 def absolute(mean: Expr) -> list[Expr]:
@@ -87,37 +89,22 @@ def absolute(mean: Expr) -> list[Expr]:
 
 def finite_set(statement: Expr) -> list[Expr]:
     """A sum or a product over a finite set exists, and so does an extremum if the set has a point."""
-    require(statement.op == "finite", "it takes the statement that a term exists")
-    x, _ = opened(node := statement.args[0], "integral product sup inf maximum minimum")
+    x, _ = opened(node := subject(statement), "integral product sup inf maximum minimum")
     require(node.op != "integral" or node.args[0].op == "counting", "it takes a sum")
     count = over("integral", x, call("counting", region(node)), num(1))
     return [call("finite", count), call("ge", count, int(node.op in EXTREMA)), statement]
 
 
-def null_set(null: Expr, integral: Expr) -> list[Expr]:
-    """The integral of an indicator is 0, so a body may as well be 0 on its set."""
-    x, mark = opened(null, "integral", integral)
-    require(
-        mark == indicator(mark.args[0]) and integral.args[0] == null.args[0] and integral.op == "integral",
-        "it takes an indicator",
-    )
-    body = value_at(integral.args[1], x)
-    return [
-        call("eq", null, 0),
-        call("eq", integral, with_body(integral, x, call("piecewise", mark.args[0], 0 * body, body))),
-    ]
-
-
-def union_bound(size: Expr, total: Expr) -> list[Expr]:
+def union_bound(chance: Expr, total: Expr) -> list[Expr]:
     """The probability of a union over a range or a finite set is at most a sum of bounds on its parts'."""
-    x, mark = opened(size, "integral", total)
+    x, mark = opened(chance, "integral", total)
     union = mark.args[0]
-    require(size.args[0].op == "probability" and mark == indicator(union), "it takes a probability")
-    k, bound = opened(total, "integral", size, x)
+    require(chance.args[0].op == "probability" and mark == indicator(union), "it takes a probability")
+    k, bound = opened(total, "integral", chance, x)
     require(union.op == "exists" and total.args[0] == call("counting", union.args[0]), "the sets differ")
-    part = with_body(size, x, indicator(value_at(union.args[1], k)))
+    part = with_body(chance, x, indicator(value_at(union.args[1], k)))
     countable = [] if region(total).op == "range" else mass(total)[0]
-    return [*countable, throughout(total, k, call("le", part, bound)), call("le", size, total)]
+    return [*countable, throughout(total, k, call("le", part, bound)), call("le", chance, total)]
 
 
 def one_term(total: Expr, point: Expr) -> list[Expr]:
@@ -139,9 +126,7 @@ def swap(outer: Expr) -> list[Expr]:
     require(x.name not in inner.args[0].variables, "the inner measure moves")
     swapped = with_body(inner, y, with_body(outer, x, body))
     if (premises := _finitely_many(outer)) is not None:
-        premises.append(
-            has_value(with_body(inner, y, num(0)))
-        )  # the measure may have none if the sum is empty
+        premises.append(has_value(with_body(inner, y, num(0))))  # in case the outer sum is empty
     elif (premises := _finitely_many(inner)) is not None:
         premises.insert(0, has_value(swapped))
     else:
@@ -171,82 +156,45 @@ def reorder(outer: Expr, swapped: Expr) -> list[Expr]:
     ]
 
 
-def hoelder(mixed: Expr, first: Expr, second: Expr, share: Expr) -> list[Expr]:
-    """If a, b >= 0 and |c| <= a^s b^(1 - s) throughout, for 0 <= s <= 1, so it is of their integrals."""
-    x, c = opened(mixed, "integral", first, second, share)
-    require(
-        all(each.op == "integral" and each.args[0] == mixed.args[0] for each in (first, second)),
-        "the measures differ",
-    )
+def _means(bound: Callable[..., Expr], integrals: Sequence[Expr], constant: Expr) -> list[Expr]:
+    """That a, b >= 0 and bound(c, a, b) for the bodies of three integrals; and then for the integrals."""
 
     def bounded(c: Expr, a: Expr, b: Expr) -> Expr:
-        return call(
-            "and", call("ge", a, 0), call("ge", b, 0), call("le", abs(c), a**share * b ** (1 - share))
-        )
+        return call("and", call("ge", a, 0), call("ge", b, 0), bound(c, a, b))
 
-    each = bounded(c, value_at(first.args[1], x), value_at(second.args[1], x))
-    return [
-        call("ge", share, 0),
-        call("le", share, 1),
-        *_forwards(mixed),
-        throughout(mixed, x, each),
-        bounded(mixed, first, second),
-    ]
+    x, values = bodies(integrals, constant)
+    return [*_forwards(integrals[0]), throughout(integrals[0], x, bounded(*values)), bounded(*integrals)]
+
+
+def hoelder(mixed: Expr, first: Expr, second: Expr, s: Expr) -> list[Expr]:
+    """If a, b >= 0 and |c| <= a^s b^(1 - s) throughout, for 0 <= s <= 1, so it is of their integrals."""
+    rest = _means(lambda c, a, b: call("le", abs(c), a**s * b ** (1 - s)), (mixed, first, second), s)
+    return [call("ge", s, 0), call("le", s, 1), *rest]
 
 
 def cauchy_schwarz_for_averages(mixed: Expr, first: Expr, second: Expr, factor: Expr) -> list[Expr]:
     """If a, b >= 0 and |c|^2 <= factor * a * b throughout, the same holds of their integrals."""
-    x, c = opened(mixed, "integral", first, second, factor)
-    require(
-        all(each.op == "integral" and each.args[0] == mixed.args[0] for each in (first, second)),
-        "the measures differ",
-    )
-
-    def bounded(c: Expr, a: Expr, b: Expr) -> Expr:
-        square = (c if c.sort == NUMBER else call("norm", c)) ** 2
-        return call("and", call("ge", a, 0), call("ge", b, 0), call("le", square, factor * a * b))
-
-    each = bounded(c, value_at(first.args[1], x), value_at(second.args[1], x))
-    return [
-        call("ge", factor, 0),
-        *_forwards(mixed),
-        throughout(mixed, x, each),
-        bounded(mixed, first, second),
-    ]
+    rest = _means(lambda c, a, b: call("le", square(c), factor * a * b), (mixed, first, second), factor)
+    return [call("ge", factor, 0), *rest]
 
 
 def triangle_for_averages(vectors: Expr, sizes: Expr) -> list[Expr]:
     """A bound on the norm of a vector or a matrix at every point may be averaged."""
-    x, body = opened(vectors, "integral", sizes)
-    require(sizes.op == "integral" and sizes.args[0] == vectors.args[0], "the measures differ")
-    each = call("le", call("norm", body), value_at(sizes.args[1], x))
-    return [*_forwards(vectors), throughout(vectors, x, each), call("le", call("norm", vectors), sizes)]
+    x, (body, bound) = bodies([vectors, sizes])
+    each = throughout(vectors, x, call("le", call("norm", body), bound))
+    return [*_forwards(vectors), each, call("le", call("norm", vectors), sizes)]
 
 
 def jensen(convexity: Expr, weights: Expr, weighted: Expr, values: Expr, points: Expr) -> list[Expr]:
     """For convex f and the integrals W of w >= 0, U of w u and V of w f(u): f(U / W) <= V / W."""
     require(convexity.op in ("convex", "concave"), "it takes a convex or a concave function")
     f, where, *modulus = convexity.args
-    x, w = opened(weights, "integral", convexity, weighted, values, points)
-    require(weighted.op == values.op == "integral", "it takes integrals")
-    require(weights.args[0] == weighted.args[0] == values.args[0] and w.sort == NUMBER, "the measures differ")
+    x, (w, wu, wfu) = bodies([weights, weighted, values], convexity, points)
+    require(w.sort == NUMBER, "a weight is a number")
     u, mean = value_at(points, x), weighted / weights
-    each = [
-        has_value(u),
-        call("ge", w, 0),
-        contains(where, u),
-        call("eq", value_at(weighted.args[1], x), w * u),
-    ]
-    each.append(call("eq", value_at(values.args[1], x), w * value_at(f, u)))
-    premises = [
-        convexity,
-        *(call("ge", mu, 0) for mu in modulus),
-        *_forwards(weights),
-        call("gt", weights, 0),
-    ]
-    conclusion = call("le" if modulus else "ge", value_at(f, mean), values / weights)
-    return [
-        *premises,
-        throughout(weights, x, call("and", *each)),
-        call("and", contains(where, mean), conclusion),
-    ]
+    each = [has_value(u), call("ge", w, 0), contains(where, u)]
+    each += [call("eq", wu, w * u), call("eq", wfu, w * value_at(f, u))]
+    premises = [convexity, *(call("ge", mu, 0) for mu in modulus), *_forwards(weights)]
+    premises += [call("gt", weights, 0), throughout(weights, x, call("and", *each))]
+    below = call("le" if modulus else "ge", value_at(f, mean), values / weights)
+    return [*premises, call("and", contains(where, mean), below)]

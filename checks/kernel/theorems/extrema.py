@@ -4,7 +4,7 @@ from ....theory.terms.binders import EXTREMA, bind, contains, is_finite_range, o
 from ....theory.terms.tree import Expr, call
 from ..derivatives import is_continuous
 from ..goals import require
-from .forms import opened, throughout
+from .forms import opened, subject, throughout
 
 _OPS = " ".join(EXTREMA)
 
@@ -36,8 +36,7 @@ def attained(extremum: Expr) -> list[Expr]:
 
 def extremum_exists(statement: Expr, point: Expr, bound: Expr) -> list[Expr]:
     """A supremum exists if its set has a point, and it has a bound. A maximum must reach it."""
-    require(statement.op == "finite", "it takes the statement that an extremum exists")
-    x, body = opened(extremum := statement.args[0], _OPS, bound)
+    x, body = opened(extremum := subject(statement), _OPS, bound)
     premises = [contains(extremum.args[0], point), throughout(extremum, x, _within(extremum, body, bound))]
     if extremum.op in ("maximum", "minimum"):
         premises.append(call("eq", value_at(extremum.args[1], point), bound))
@@ -46,8 +45,7 @@ def extremum_exists(statement: Expr, point: Expr, bound: Expr) -> list[Expr]:
 
 def extreme_value(statement: Expr, lo: Expr, hi: Expr) -> list[Expr]:
     """A continuous formula has both extremes on a set that is the closed interval from lo to hi."""
-    require(statement.op == "finite", "it takes the statement that an extremum exists")
-    x, body = opened(extremum := statement.args[0], _OPS, lo, hi)
+    x, body = opened(extremum := subject(statement), _OPS, lo, hi)
     require(is_continuous(body, x.name), "the formula may not be continuous")
     between = call("and", call("ge", x, lo), call("le", x, hi))
     filled = over("forall", x, bind(x, between), contains(extremum.args[0], x))

@@ -1,5 +1,6 @@
 """What the theorems share: opening a binder, and quantifying over its region."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from ....theory.terms.binders import bind, is_finite_range, is_infinite, over, parameter_of, region, value_at
@@ -13,6 +14,31 @@ def opened(node: Expr, ops: str, *others: Expr) -> tuple[Expr, Expr]:
     require(node.op in ops.split(), f"it takes one of: {ops}")
     x = parameter_of(node.args[1], node.variables.union(*(other.variables for other in others)))
     return x, value_at(node.args[1], x)
+
+
+def bodies(integrals: Sequence[Expr], *others: Expr) -> tuple[Expr, list[Expr]]:
+    """The same for several integrals, which must be against one measure."""
+    x, _ = opened(first := integrals[0], "integral", *integrals, *others)
+    require(
+        all(each.op == "integral" and each.args[0] == first.args[0] for each in integrals),
+        "the measures differ",
+    )
+    return x, [value_at(each.args[1], x) for each in integrals]
+
+
+def subject(statement: Expr) -> Expr:
+    """The term that a statement says exists."""
+    require(statement.op == "finite", "it takes the statement that a term exists")
+    return statement.args[0]
+
+
+def size(x: Expr) -> Expr:
+    """The absolute value of a number, or the norm of a vector or a matrix."""
+    return abs(x) if x.sort == NUMBER else call("norm", x)
+
+
+def square(x: Expr) -> Expr:
+    return (x if x.sort == NUMBER else call("norm", x)) ** 2
 
 
 def with_body(node: Expr, x: Expr, body: Expr) -> Expr:

@@ -1,15 +1,17 @@
 """What the adjectives of a function mean, and what follows from them."""
 
-from ....theory.terms.binders import bind, contains, everything, fresh, over, value_at
-from ....theory.terms.sorts import NUMBER
+from ....theory.terms.binders import as_set, contains, everything, fresh, over, value_at
+from ....theory.terms.domains import Domain
 from ....theory.terms.tree import Expr, call, num
 from ..goals import require
-from .forms import has_value, pairing
+from .forms import has_value, pairing, size
+
+_UNIT_INTERVAL = as_set(Domain(num(0), num(1)))
 
 
 def _size(x: Expr) -> Expr:
     require(x.sort.name != "matrix", "a function of matrices is beyond these theorems")
-    return abs(x) if x.sort == NUMBER else call("norm", x)
+    return size(x)
 
 
 def _gradient(f: Expr, x: Expr) -> Expr:
@@ -24,26 +26,22 @@ def _linear_error(f: Expr, x: Expr, y: Expr) -> Expr:
 def _meaning(statement: Expr) -> Expr:
     """An adjective, in terms of values. A convex function's set is convex."""
     f, where, *constants = statement.args
-    x, y, t = (
-        fresh(name, statement.variables, sort)
-        for name, sort in zip("xyt", (*f.sort.parts[:1] * 2, NUMBER), strict=True)
-    )
+    x, y = (fresh(name, statement.variables, f.sort.parts[0]) for name in "xy")
+    t = fresh("t", statement.variables)
     at_x, at_y = value_at(f, x), value_at(f, y)
     match statement.op:
         case "bounded":
             return over("exists", t, None, over("forall", x, where, call("le", _size(at_x), t)))
         case "increasing" | "decreasing":
-            pair = call(
-                "or", call("gt", x, y), call("le" if statement.op == "increasing" else "ge", at_x, at_y)
-            )
+            in_order = call("le" if statement.op == "increasing" else "ge", at_x, at_y)
+            pair = call("or", call("gt", x, y), in_order)
         case "lipschitz":
             pair = call("le", _size(at_x - at_y), constants[0] * _size(x - y))
         case "convex" | "concave":
             between, chord = (1 - t) * x + t * y, (1 - t) * at_x + t * at_y
             chord = chord - constants[0] / 2 * t * (1 - t) * _size(x - y) ** 2 if constants else chord
             below = call("le" if constants else "ge", value_at(f, between), chord)
-            weights = bind(t, call("and", call("ge", t, 0), call("le", t, 1)))
-            pair = over("forall", t, weights, call("and", contains(where, between), below))
+            pair = over("forall", t, _UNIT_INTERVAL, call("and", contains(where, between), below))
         case _:
             raise ArithmeticError(f"{statement.op} is not defined by values")
     return over("forall", x, where, over("forall", y, where, pair))
@@ -118,8 +116,7 @@ def _smooth(statement: Expr, x: Expr, y: Expr) -> list[Expr]:
     """The premises that f is smooth on the segment from x to y."""
     premises, t = _at(statement, "smooth", x, y), fresh("t", statement.variables | x.variables | y.variables)
     if statement.args[1] != everything(x.sort):
-        weights = bind(t, call("and", call("ge", t, 0), call("le", t, 1)))
-        premises.append(over("forall", t, weights, contains(statement.args[1], x + t * (y - x))))
+        premises.append(over("forall", t, _UNIT_INTERVAL, contains(statement.args[1], x + t * (y - x))))
     return premises
 
 

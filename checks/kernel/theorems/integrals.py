@@ -13,7 +13,7 @@ from ....theory.terms.binders import (
 from ....theory.terms.tree import INFINITY, Expr, call, joined
 from ..derivatives import is_continuous
 from ..goals import require
-from .forms import has_value, opened, pairing, throughout, with_body
+from .forms import has_value, opened, pairing, subject, throughout, with_body
 
 
 def _with_ends(integral: Expr, t: Expr, *formulas: Expr) -> Expr:
@@ -26,8 +26,7 @@ def _with_ends(integral: Expr, t: Expr, *formulas: Expr) -> Expr:
 
 def continuous_bound(statement: Expr, bound: Expr, *adjectives: Expr) -> list[Expr]:
     """An integral exists if its body is no larger than a function that is continuous up to both ends."""
-    require(statement.op == "finite", "it takes the statement that an integral exists")
-    t, body = opened(integral := statement.args[0], "integral", bound, *adjectives)
+    t, body = opened(integral := subject(statement), "integral", bound, *adjectives)
     require(
         all(each.op in ("continuous", "differentiable", "lipschitz", "smooth") for each in adjectives),
         "it may jump",

@@ -5,7 +5,7 @@ from ....theory.terms.rationals import rational_value
 from ....theory.terms.sorts import NUMBER, matrix, vector
 from ....theory.terms.tree import Expr, call, joined, num
 from ..goals import require
-from .forms import opened, throughout, with_body
+from .forms import opened, size, throughout, with_body
 
 POSITIVE = ("semidefinite", "definite")
 
@@ -59,9 +59,7 @@ def by_bilinear_forms(statement: Expr) -> list[Expr]:
         statement.op == "eq" and statement.args[0].sort.shape, "it takes an equation of matrices or vectors"
     )
     shape = statement.args[0].sort.shape
-    u, *rest = (
-        fresh(stem, statement.variables, vector(size)) for stem, size in zip("uv", shape, strict=False)
-    )
+    u, *rest = (fresh(stem, statement.variables, vector(d)) for stem, d in zip("uv", shape, strict=False))
     each = call("eq", *(call("inner", u, joined("mul", [side, *rest])) for side in statement.args))
     for v in (*rest, u):
         each = over("forall", v, None, each)
@@ -92,9 +90,9 @@ def trace_bounds(statement: Expr) -> list[Expr]:
 def determinant_against_trace(statement: Expr) -> list[Expr]:
     """The geometric mean of the eigenvalues of a semidefinite matrix is at most their arithmetic mean."""
     m = _matrix_of(statement, *POSITIVE)
-    size = Expr("dimension", name=m.sort.shape[0])
-    sides = [call("det", m), (mean := call("trace", m) / size) ** size]
-    logarithms = [call("log", sides[0]), size * call("log", mean)]
+    d = Expr("dimension", name=m.sort.shape[0])
+    sides = [call("det", m), (mean := call("trace", m) / d) ** d]
+    logarithms = [call("log", sides[0]), d * call("log", mean)]
     pairs = [sides, logarithms] if statement.op == "definite" else [sides]
     return [statement, call("and", *(call("le", *pair) for pair in pairs))]
 
@@ -104,13 +102,6 @@ def positive_power(statement: Expr, exponent: Expr) -> list[Expr]:
     m, k = _matrix_of(statement, *POSITIVE), rational_value(exponent)
     require(k is not None and (k > 0 or statement.op == "definite"), "the power may not exist")
     return [statement, call(statement.op, m**exponent)]
-
-
-def congruent(statement: Expr, factor: Expr) -> list[Expr]:
-    """B' A B is semidefinite if A is."""
-    m = _matrix_of(statement, *POSITIVE)
-    premises = [] if m.op == "identity" else [statement]
-    return [*premises, call("semidefinite", call("mul", call("transpose", factor), m, factor))]
 
 
 def trace_of_product(first: Expr, second: Expr) -> list[Expr]:
@@ -123,12 +114,6 @@ def weighted_cauchy_schwarz(statement: Expr, u: Expr, v: Expr) -> list[Expr]:
     """For the inner product that a semidefinite matrix defines."""
     m = _matrix_of(statement, *POSITIVE)
     return [statement, _within(_form(u, m, v), _form(u, m, u), _form(v, m, v))]
-
-
-def dual_norm(statement: Expr, u: Expr, v: Expr) -> list[Expr]:
-    """The norms that a definite matrix and its inverse define are dual."""
-    m = _matrix_of(statement, "definite")
-    return [statement, _within(call("inner", u, v), _form(u, m, u), _form(v, m ** num(-1), v))]
 
 
 def frobenius_cauchy_schwarz(a: Expr, b: Expr) -> list[Expr]:
@@ -145,8 +130,7 @@ def rayleigh(extreme: Expr) -> list[Expr]:
 
 def norm_of_product(*factors: Expr) -> list[Expr]:
     """It is at most the product of the norms, or of the absolute values of those that are numbers."""
-    sizes = [call("abs" if each.sort == NUMBER else "norm", each) for each in factors]
-    return [call("le", call("norm", call("mul", *factors)), call("mul", *sizes))]
+    return [call("le", call("norm", call("mul", *factors)), call("mul", *map(size, factors)))]
 
 
 def singular_values(norm: Expr) -> list[Expr]:
@@ -193,10 +177,10 @@ def sherman_morrison(m: Expr, u: Expr, v: Expr) -> list[Expr]:
 def determinant(node: Expr) -> list[Expr]:
     """That of a product, a multiple, a power, a transpose or the identity."""
     m = _matrix_of(node, "det")
-    size = Expr("dimension", name=m.sort.shape[0])
+    d = Expr("dimension", name=m.sort.shape[0])
 
     def of(factor: Expr) -> Expr:
-        return factor**size if factor.sort == NUMBER else call("det", factor)
+        return factor**d if factor.sort == NUMBER else call("det", factor)
 
     require(m.op in ("mul", "div", "neg", "pow", "transpose", "identity"), "it has no such rule")
     match m.op:

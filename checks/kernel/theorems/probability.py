@@ -19,18 +19,13 @@ from ....theory.terms.sorts import NUMBER, SIGMA_ALGEBRA
 from ....theory.terms.tree import Expr, call, joined, num
 from ..goals import require
 from .averages import average, linearity
-from .forms import has_value, opened, pairing, throughout, with_body
+from .forms import has_value, opened, pairing, square, subject, throughout, with_body
 
 
 def _expectation(mean: Expr, measures: str, *others: Expr) -> tuple[Expr, Expr]:
     x, body = opened(mean, "integral", *others)
     require(mean.args[0].op in measures.split(), f"it takes an integral against: {measures}")
     return x, body
-
-
-def _existing(statement: Expr) -> Expr:
-    require(statement.op == "finite", "it takes the statement that an expectation exists")
-    return statement.args[0]
 
 
 def _of(x: Expr, term: Expr) -> Expr:
@@ -114,20 +109,20 @@ def orthogonal_sum(statement: Expr, scale: Expr, terms: Expr, where: Expr) -> li
 
     The statement is that the left side exists, and ``terms`` takes an index and an outcome to D.
     """
-    x, body = _expectation(whole := _existing(statement), "probability", scale, terms, where)
+    x, body = _expectation(whole := subject(statement), "probability", scale, terms, where)
     require(body.op == "pow" and body.args[1] == num(2), "it takes the expectation of a square")
     require(is_finite_range(where), "it takes finitely many terms")
     base = body.args[0].args[0] if body.args[0].op in ("norm", "abs") else body.args[0]
     j, k = _indices(whole, scale, terms, where, x)
     early, late = value_at(terms, j, x), value_at(terms, k, x)
     require(late.sort.name in ("number", "vector"), "it takes numbers or vectors")
-    square = with_body(whole, x, (late if late.sort == NUMBER else call("norm", late)) ** 2)
+    moment = with_body(whole, x, square(late))
     uncorrelated = call("eq", with_body(whole, x, pairing(early, late)), 0)
     return [
-        over("forall", k, where, has_value(square)),
+        over("forall", k, where, has_value(moment)),
         throughout(whole, x, call("eq", base, scale * over("integral", k, call("counting", where), late))),
         over("forall", k, where, over("forall", j, call("range", where.args[0], k - 1), uncorrelated)),
-        call("eq", whole, scale**2 * over("integral", k, call("counting", where), square)),
+        call("eq", whole, scale**2 * over("integral", k, call("counting", where), moment)),
     ]
 
 
@@ -156,7 +151,7 @@ def independent_product(statement: Expr, factors: Expr, where: Expr) -> list[Exp
 
     The statement is that the left side exists, and ``factors`` takes an index and an outcome to a number.
     """
-    x, k, factor, earlier, is_product = _factors(whole := _existing(statement), factors, where)
+    x, k, factor, earlier, is_product = _factors(whole := subject(statement), factors, where)
     mean = with_body(whole, x, factor)
     return [
         over("forall", k, where, has_value(mean)),
@@ -171,7 +166,7 @@ def supermartingale(statement: Expr, factors: Expr, where: Expr, pasts: Expr, bo
 
     ``pasts`` takes k to the sigma-algebra that is given, and ``bounds`` to b_k.
     """
-    x, k, factor, earlier, is_product = _factors(whole := _existing(statement), factors, where, pasts, bounds)
+    x, k, factor, earlier, is_product = _factors(whole := subject(statement), factors, where, pasts, bounds)
     past, bound = value_at(pasts, k), value_at(bounds, k)
     mean = Expr("integral", call("conditional", past, x), bind(x, factor))
     each = call("and", call("ge", factor, 0), call("le", mean, bound))

@@ -14,7 +14,7 @@ from ....theory.terms.functions import is_whole
 from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import FALSE, INFINITY, Expr, call, num
 from ..goals import require
-from .forms import has_value, in_order, limits, opened, throughout, with_body
+from .forms import has_value, in_order, limits, opened, subject, throughout, with_body
 
 
 def _between(node: Expr, lo: Expr, hi: Expr) -> Expr:
@@ -25,6 +25,13 @@ def _between(node: Expr, lo: Expr, hi: Expr) -> Expr:
 
 def _join(node: Expr, first: Expr, second: Expr) -> Expr:
     return first * second if node.op == "product" else first + second
+
+
+def _start(series: Expr) -> Expr:
+    """The first index of a sum that has no last one."""
+    lo, hi = limits(series)
+    require(series.args[0].op == "counting" and hi == INFINITY and not is_infinite(lo), "it takes a series")
+    return lo
 
 
 def empty(node: Expr) -> list[Expr]:
@@ -62,8 +69,7 @@ def split_range(node: Expr, cut: Expr) -> list[Expr]:
 
 def adjoining(statement: Expr, cut: Expr) -> list[Expr]:
     """If both parts of such a split have values, so has the whole."""
-    require(statement.op == "finite", "it takes the statement that a term exists")
-    *premises, equation = split_range(statement.args[0], cut)
+    *premises, equation = split_range(subject(statement), cut)
     return [*premises, has_value(equation.args[1]), equation]
 
 
@@ -110,11 +116,8 @@ def sum_against_integral(total: Expr, integral: Expr, sign: Expr) -> list[Expr]:
 
 def integral_test(statement: Expr, integral: Expr) -> list[Expr]:
     """A series converges if the size of each term after the first is so bounded by an integral."""
-    require(statement.op == "finite", "it takes the statement that a series converges")
-    k, body = opened(series := statement.args[0], "integral", integral)
-    lo, hi = limits(series)
-    require(hi == INFINITY and not is_infinite(lo), "it takes a series")
-    sizes = _between(with_body(series, k, abs(body)), lo + 1, hi)
+    k, body = opened(series := subject(statement), "integral", integral)
+    sizes = _between(with_body(series, k, abs(body)), _start(series) + 1, INFINITY)
     return [*sum_against_integral(sizes, integral, num(1))[:-1], statement]
 
 
@@ -131,28 +134,21 @@ def telescoping(f: Expr, lo: Expr, hi: Expr) -> list[Expr]:
 def partial_sums(series: Expr, sign: Expr, bound: Expr, start: Expr) -> list[Expr]:
     """A bound on a multiple of the partial sums, from some index on, holds for the series too."""
     n, _ = opened(series, "integral", sign, bound, start)
-    lo, hi = limits(series)
-    require(series.args[0].op == "counting" and hi == INFINITY and not is_infinite(lo), "it takes a series")
-    later = over(
-        "forall", n, call("range", start, INFINITY), call("le", sign * _between(series, lo, n), bound)
-    )
+    each = call("le", sign * _between(series, _start(series), n), bound)
+    later = over("forall", n, call("range", start, INFINITY), each)
     return [is_whole(start), later, call("le", sign * series, bound)]
 
 
 def bounded_series(statement: Expr, bound: Expr) -> list[Expr]:
     """A series converges if the partial sums of the sizes of its terms are bounded."""
-    require(statement.op == "finite", "it takes the statement that a series converges")
-    k, body = opened(series := statement.args[0], "integral", bound)
-    lo, hi = limits(series)
-    require(series.args[0].op == "counting" and hi == INFINITY and not is_infinite(lo), "it takes a series")
-    sizes = _between(with_body(series, k, abs(body)), lo, k)
+    k, body = opened(series := subject(statement), "integral", bound)
+    sizes = _between(with_body(series, k, abs(body)), _start(series), k)
     return [throughout(series, k, call("le", sizes, bound)), statement]
 
 
 def ratio_test(statement: Expr, ratio: Expr) -> list[Expr]:
     """If each term is at most the ratio times the one before, in size, a geometric series bounds the sum."""
-    require(statement.op == "finite", "it takes the statement that a sum exists")
-    k, body = opened(total := statement.args[0], "integral", ratio)
+    k, body = opened(total := subject(statement), "integral", ratio)
     lo, hi = limits(total)
     require(total.args[0].op == "counting" and not is_infinite(lo), "it takes a sum with a start")
     falls = call("le", abs(body), ratio * abs(value_at(total.args[1], k - 1)))
@@ -168,28 +164,29 @@ def divergence(node: Expr, scale: Expr, start: Expr) -> list[Expr]:
     return [throughout(node, x, call("or", call("lt", x, start), call("ge", scale * x * body, 1))), FALSE]
 
 
+def _factor(product: Expr, *others: Expr) -> tuple[Expr, Expr]:
+    require(is_finite_range(product.args[0]), "it takes a finite product")
+    return opened(product, "product", *others)
+
+
 def smaller_factors(small: Expr, large: Expr) -> list[Expr]:
     """A finite product grows with its factors, if none is negative."""
-    k, body = opened(small, "product", large)
-    require(
-        large.op == "product" and large.args[0] == small.args[0] and is_finite_range(small.args[0]),
-        "the ranges differ",
-    )
+    k, body = _factor(small, large)
+    require(large.op == "product" and large.args[0] == small.args[0], "the ranges differ")
     each = call("and", call("ge", body, 0), call("le", body, value_at(large.args[1], k)))
     return [throughout(small, k, each), call("and", call("ge", small, 0), call("le", small, large))]
 
 
 def product_as_sum(node: Expr) -> list[Expr]:
     """A finite product of positive factors is the exponential of the sum of their logarithms."""
-    k, body = opened(node, "product")
-    require(is_finite_range(node.args[0]), "the product is infinite")
+    k, body = _factor(node)
     logarithms = over("integral", k, call("counting", node.args[0]), call("log", body))
     return [throughout(node, k, call("gt", body, 0)), call("eq", node, call("exp", logarithms))]
 
 
 def constant_product(node: Expr) -> list[Expr]:
     """A finite product of equal factors is a power."""
-    k, body = opened(node, "product")
-    require(is_finite_range(node.args[0]) and k.name not in body.variables, "it takes equal factors")
+    k, body = _factor(node)
+    require(k.name not in body.variables, "it takes equal factors")
     lo, hi = node.args[0].args
     return [call("le", lo, hi + 1), call("defined", body), call("eq", node, body ** (hi - lo + 1))]

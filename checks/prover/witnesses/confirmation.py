@@ -18,7 +18,6 @@ from ...kernel.goals import Goal, Rejected, Step, require
 from ...kernel.models import arithmetic
 from ...kernel.models.conditions import examine
 from ...kernel.models.matrices import entrywise
-from ...kernel.models.values import array
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.laws import is_scalar
 from ...kernel.problem import Point, Problem
@@ -31,6 +30,7 @@ from .extrema import places, solutions
 from .families.definitions import offset
 from .families.parameters import Family
 from .generic import generic
+from .terms import array
 
 
 def exact_model(

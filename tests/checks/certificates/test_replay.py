@@ -90,6 +90,13 @@ def test_stored_certificates_keep_their_statuses(version, monkeypatch):
     assert {step[0] for each in stored for step in each["proof"]} >= FIRST_RULES
 
 
+def test_a_proof_by_a_retired_theorem_is_found_again_only_for_its_own_status():
+    for old in json.loads((REFERENCE / "certificates_retired.json").read_text()):
+        assert replay(old).status is Status.PROVED
+        with pytest.raises(InvalidCertificate):
+            replay(old | {"status": "vacuous"})
+
+
 def test_a_coarse_cover_is_cut_further_only_for_a_true_claim():
     def with_one_box(claim):
         problem = read_problem(claim, {"x": "[0, 2]"}, [], {})

@@ -114,7 +114,7 @@ def weighted_norms(scene: Scene) -> Iterator[Candidate]:
             and rational_value(n.args[1]) == -1
             and key_of(context, n.args[0]) == key_of(context, m)
         ):
-            yield applying("dual_norm", call("definite", m), u, v, cost=1.2)
+            yield applying("weighted_cauchy_schwarz", call("definite", m), u, n * v, cost=1.2)
         elif m == n and repr(u) < repr(v) and seems_positive(context, m, "semidefinite"):
             op = "definite" if context.truth(call("definite", m)) else "semidefinite"
             yield applying("weighted_cauchy_schwarz", call(op, m), u, v, cost=1.2)
@@ -161,7 +161,10 @@ def traces(scene: Scene) -> Iterator[Candidate]:
         node.args[0].args[1] for node in scene.nodes("trace") if _is_frobenius(node) and scene.terms[node] < 2
     ]
     roots = distinct(context, [*normed, *roots, *(call("transpose", m) for m in roots)])[:8]
-    squares = [applying("congruent", call("semidefinite", identity_like(m)), m, cost=0.3) for m in roots]
+    squares = [
+        applying("by_quadratic_forms", call("semidefinite", call("transpose", m) * m), cost=0.3)
+        for m in roots
+    ]
     facts = scene.facts(*POSITIVE)[:_MOST_MATRICES]
     for fact in (*facts, *squares):
         signs = _with(fact, "positive_spectrum")

@@ -9,7 +9,8 @@ from .....theory.terms.binders import OMEGA, bind
 from .....theory.terms.domains import Domain
 from .....theory.terms.tree import Expr, call, num
 from ....kernel.models.arithmetic import ONE, ZERO, add, mul, sub
-from ....kernel.models.values import OUTCOMES, THIS_OUTCOME, WEIGHTS, table
+from ....kernel.models.values import OUTCOMES, WEIGHTS
+from ..terms import THIS_OUTCOME, table
 from .parameters import Family
 
 CHANCES = Domain(ZERO, ONE, True, True)

@@ -13,7 +13,8 @@ from .....theory.terms.kinds import Kind
 from .....theory.terms.sorts import NUMBER, OUTCOME, SIGMA_ALGEBRA, TRUTH, Sort
 from .....theory.terms.tree import FALSE, TRUE, Expr, call, num, var
 from ....kernel.models.arithmetic import ONE, ZERO
-from ....kernel.models.values import COPIES, WEIGHTS, array, listed
+from ....kernel.models.values import COPIES, WEIGHTS
+from ..terms import array, listed
 from . import sequences
 from .dice import Dice
 from .features import Features

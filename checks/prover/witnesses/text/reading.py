@@ -14,17 +14,9 @@ from .....theory.terms.domains import Domain
 from .....theory.terms.kinds import Kind
 from .....theory.terms.sorts import NUMBER, OUTCOME, SIGMA_ALGEBRA, TRUTH, Sort, dimensions
 from .....theory.terms.tree import FALSE, TRUE, Expr, call, num, var
-from ....kernel.models.values import (
-    OUTCOMES,
-    THIS_OUTCOME,
-    WEIGHTS,
-    array,
-    entries,
-    listed,
-    table,
-    written_sort,
-)
+from ....kernel.models.values import OUTCOMES, WEIGHTS, entries, written_sort
 from ....kernel.problem import Point, Problem
+from ..terms import THIS_OUTCOME, array, listed, table
 from .writing import PROBABILITIES, Formula
 
 
