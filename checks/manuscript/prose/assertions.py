@@ -47,8 +47,14 @@ class Unmodelled:
     token: Token
 
 
+@dataclass(frozen=True, eq=False)
+class Paraphrase(Inline):
+    """A formula that is made from words: "$X$ has mean $m$" gives ``E[X] = m``."""
+
+    words: str
+
+
 Content = Inline | Display | Declaration | Unmodelled
-"""An ``Inline`` is the author's, or is made from words: "$X$ has mean $m$" gives ``E[X] = m``."""
 
 
 class Binding(StrEnum):
@@ -71,6 +77,22 @@ class Condition(NamedTuple):
     """Those that a quantifier binds."""
     is_negated: bool = False
     """After "otherwise" or "unless"."""
+    is_guessed: bool = False
+    """Whether it is carried over from an earlier sentence, so that a proof that uses it is conditional."""
+    inner: tuple[Condition, ...] = ()
+    """Those of its content's own meaning. A finished sentence has none."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    """What some words say, before it is known what their sentence does with it."""
+
+    content: Content
+    symbols: tuple[Tokens, ...] = ()
+    """Its grammatical subjects."""
+    conditions: tuple[Condition, ...] = ()
+    """Those of its own meaning, as "minimises" holds a "for all"."""
+    guesses: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -134,14 +156,16 @@ class Cue(StrEnum):
     """What is supposed here outlasts its section."""
     UNDER = "under"
     """The assumptions in ``Sentence.references`` are supposed."""
+    THIS_SECTION = "this section"
+    PROPERTY = "property"
+    """It defines an adjective."""
     CHANGING = "changing"
     """``Sentence.symbols`` are constants that may change from line to line."""
 
 
 @dataclass(frozen=True, eq=False)
 class Sentence:
-    """Each display, and each inline formula with a relation, is the content of an assertion or a condition,
-    unless it is given as a declaration."""
+    """Each of its displays is the content of an assertion or of a condition."""
 
     quote: str
     """With mathematics between dollar signs."""

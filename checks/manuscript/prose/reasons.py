@@ -1,0 +1,92 @@
+"""What a sentence cites for its formulas: references, and results that are known by name."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from .assertions import Reason
+from .phrases import Phrase
+
+_ORDINALS = {
+    word: count for count, word in enumerate("first second third fourth fifth sixth seventh".split(), 1)
+}  # noqa: SIM905
+_ORDINALS |= {"last": -1, "final": -1, "penultimate": -2, "second to last": -2, "second last": -2}
+_ORDINAL = "|".join(sorted(_ORDINALS, key=len, reverse=True))
+_LINK = r"(?:in)?equalit(?:y|ies)|steps?|lines?|equations?|identity|bound|estimate|transition"
+_MARK = r"\( (?:[a-h]|[ivx]+|\*|\\star|\\ast) \)"
+POINTER = (
+    rf"the (?:{_ORDINAL})(?: (?:and|,) (?:the )?(?:{_ORDINAL}))*(?: two)?(?: (?:{_LINK}|one)|(?= (?:follows|uses|is|holds|by|from)))"
+    rf"|the (?:in)?equality(?= (?:follows|uses|is|holds))|(?:(?:{_LINK}) )?{_MARK}"
+)
+"""The words that point to a link of the last display."""
+_NAMES = {
+    "strong convexity": r"strong(?:ly)? convex(?:ity)?",
+    "convexity": "convexity",
+    "concavity": "concavity",
+    "smoothness": "smoothness|descent lemma",
+    "lipschitz": "lipschitz(?:ness)?",
+    "cauchy-schwarz": r"cauchy schwart?z|cauchy's inequality",
+    "triangle inequality": "triangle inequality",
+    "union bound": "union bound",
+    "am-gm": "am gm",
+    "tower": "tower|total expectation",
+    "definition": "definitions?|update rule|construction",
+    "induction": "induction|inductive",
+    "assumption": "assumptions?(?! [R\\d])|hypothesis",
+    "optimality": "optimality|minimality|maximality",
+    **{word: word for word in ("independence", "linearity", "monotonicity", "unbiasedness")},
+    "telescoping": r"telescop\w+",
+    **{
+        name: f"{name}(?:'s)?"
+        for name in "jensen markov chebyshev chernoff hoeffding bernstein young hölder minkowski taylor pinsker azuma".split()  # noqa: SIM905
+    },
+}
+_NAME = "|".join(f"({pattern})" for pattern in _NAMES.values())
+_NUMBERED = r"(?P<kind>lemma|theorem|proposition|corollary|assumption|definition|fact|claim) (?P<number>\d[\d.]*)|\( (?P<row>\d[\d.]*) \)"
+
+
+def reasons_in(sentence: Phrase) -> tuple[Reason, ...]:
+    """Each pointer has the words up to the next one, and "in the last step" those before it too."""
+    pointers = list(sentence.finditer(POINTER))
+    reasons = [_reason(sentence[: pointers[0].start if pointers else None])]
+    for found, after in pairwise([*pointers, None]):
+        assert found
+        words = sentence[found.end : after.start if after else None]
+        if found.before[-1:].match("in|for|at") and not words.match("we|it"):
+            words = found.before[-12:] + words[:0]
+        cited = _reason(words)
+        reasons += [
+            Reason(cited.references, cited.names, cited.about, *target) for target in _targets(found.group())
+        ]
+    return tuple(reason for reason in reasons if reason.references or reason.names or reason.about)
+
+
+def _reason(words: Phrase) -> Reason:
+    names = [list(_NAMES)[(found.match.lastindex or 1) - 1] for found in words.finditer(_NAME)]
+    for found in words.finditer(_NUMBERED):
+        row = found.group("row").text
+        names.append(f"({row})" if row else found.group().text)
+    about = [
+        term
+        for found in words.finditer(r"(?:of|on|uses?|used|using|since|because|that) [TF]")
+        for term in found.group().terms
+    ]
+    return Reason(words.references, tuple(dict.fromkeys(names)), tuple(about))
+
+
+def _targets(pointer: Phrase) -> Iterator[tuple[str, int | None, str]]:
+    if mark := pointer.search(_MARK):
+        yield mark.group()[1:2].text, None, ""
+        return
+    among = (
+        "inequality"
+        if pointer.search("inequalit\\w+|bound|estimate")
+        else "equality"
+        if pointer.search("equalit\\w+|identity")
+        else ""
+    )
+    ordinals = [_ORDINALS[found.group().text] for found in pointer.finditer(_ORDINAL)] or [1]
+    if pointer.search("two"):
+        ordinals.append(2 * ordinals[0])
+    yield from (("", ordinal, among) for ordinal in ordinals)
