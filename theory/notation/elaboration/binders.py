@@ -86,7 +86,7 @@ def ranging(reader: Reader, op: str, binding: Binding, body: Node, upper: Node |
         for count, bound in reversed(list(enumerate(bounds))):
             x = bound.variable
             own = [fact for fact in facts if x.name in fact.variables or not count]
-            facts = [fact for fact in facts if fact not in own] + _implied(x, own, bounds[:count])
+            facts = [fact for fact in facts if fact not in own] + implied_bounds(x, own, bounds[:count])
             where = _where(reader, op, bound, binding.names[x.name], own, limits.get(x.name), bounds)
             if op == "set":
                 return bind(x, Expr("and", *conjuncts(contains(where, x)), *conjuncts(term)))
@@ -107,7 +107,7 @@ def _is_numeric(reader: Reader, end: Expr) -> bool:
     )
 
 
-def _implied(x: Expr, facts: Sequence[Expr], outer: Sequence[Bound]) -> list[Expr]:
+def implied_bounds(x: Expr, facts: Sequence[Expr], outer: Sequence[Bound]) -> list[Expr]:
     """From ``i < j <= n`` and the like, what bounds the outer variable i."""
     ends = [found for fact in facts if (found := bound_on(x, fact))]
     variables = [each.variable for each in outer]

@@ -131,6 +131,11 @@ def _with_ranges(clauses: list[tuple[Node, str]]) -> Iterator[tuple[Node, str]]:
         yield node, standing
 
 
+def clauses_of(node: Node) -> list[tuple[Node, str]]:
+    """What stands under a big operator or after a quantifier, clause by clause, each with its standing."""
+    return list(_with_ranges(_clauses(node)))
+
+
 def _member(name: Node, where: Node) -> Node:
     return across(name, where).turned("chain", "", (name, where.turned("relation", "in"), where))
 
@@ -151,7 +156,7 @@ def _plain_name(node: Node) -> str | None:
 
 def read_binding(reader: Reader, node: Node, body: Node, *, limits: bool = False) -> Binding:
     r"""``x, y``; ``1 \le i < j \le n``; ``i, j \in [n]``; ``\|u\| \le 1``; ``x : f(x) \le 0``; ``i = 1``."""
-    binding, clauses = Binding(), list(_with_ranges(_clauses(node)))
+    binding, clauses = Binding(), clauses_of(node)
     waiting: list[Node] = []  # the names before a comma, which share the next clause's condition
     for (clause, standing), following in zip(
         clauses, [*(each for each, _ in clauses[1:]), node], strict=True

@@ -102,12 +102,17 @@ def superscripted(reader: Reader, node: Node, x: Expr, script: Node) -> Expr | N
         return None
     reader.beyond_closed_form(node, "a transpose")
     x = _shaped(reader, node.base, x)
-    if x.sort.name == "vector" and not inverted:
-        y = fresh(_ROW, x.variables, x.sort)
-        return bind(y, call("inner", x, y))
-    if is_name and x.sort.shape[0] == x.sort.shape[-1]:
+    if is_name and (x.sort.name == "matrix" or inverted) and x.sort.shape[0] == x.sort.shape[-1]:
         raise node.error("T is declared, so this may be a power or a transpose", rf"{x}^\top", f"{x}^(1*T)")
-    return call("transpose", x ** num(-1) if inverted else x)
+    return transposed(x ** num(-1) if inverted else x)
+
+
+def transposed(x: Expr) -> Expr:
+    """The row of a vector, or the transpose of a matrix."""
+    if x.sort.name != "vector":
+        return call("transpose", x)
+    y = fresh(_ROW, x.variables, x.sort)
+    return bind(y, call("inner", x, y))
 
 
 def absolute(reader: Reader, node: Node) -> Expr:

@@ -59,7 +59,7 @@ def _mean(reader: Reader, node: Node, read: Callable[[Node, Mean], Expr]) -> Exp
             return over(
                 "integral", OMEGA, PROBABILITY if known is None else call("conditional", known, OMEGA), term
             )
-        part = over("integral", OMEGA, PROBABILITY, _on_event(reader, term, known))
+        part = over("integral", OMEGA, PROBABILITY, on_event(reader, term, known))
         return part / over("integral", OMEGA, PROBABILITY, indicator(known))
 
     outer, reader.habits["under"] = reader.habits.get("under", ""), "E"
@@ -74,7 +74,7 @@ def _mean(reader: Reader, node: Node, read: Callable[[Node, Mean], Expr]) -> Exp
     return term
 
 
-def _on_event(reader: Reader, term: Expr, event: Expr) -> Expr:
+def on_event(reader: Reader, term: Expr, event: Expr) -> Expr:
     """A term on an event, and 0 elsewhere. As in E[1/X | X > 0], it need have no value there."""
     may_fail = any(OMEGA.name in needed.variables for _, _, needed in requirements(term)) or any(
         name in reader.scope.kinds and reader.scope.kinds[name].on for name in term.variables

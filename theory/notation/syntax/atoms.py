@@ -49,7 +49,7 @@ class _Scanner:
         characters = "".join(
             [token[0][0] if token[0][0] != "%" or token[0] == "%" else " " for token in tokens]
         )
-        self.line = Line(tokens, characters, dialect != "plain")
+        self.line = Line(tokens, characters, dialect != "plain", dialect == "document")
         self.characters, self.latex, self.document = characters, dialect != "plain", dialect == "document"
         self.names, self.open = names or (), names is None
         self.position, self.limit, self.depth = 0, len(tokens), 0
@@ -169,6 +169,9 @@ class _Scanner:
         elif kind == "stop" and characters[start - 1 : start].isdigit():
             if re.match(r"\s*+[-+*/^<>=)]", characters[self.position : self.position + 9]):
                 return None  # "2." is a numeral
+        elif spelling == "!=" and self.document:
+            self.position -= 1
+            kind, text = "!", ""
         elif spelling == "!=":
             tight = start > 0 and not characters[start - 1].isspace()
             if (tight and (self.latex or _has_factorial(characters))) or characters.startswith(
@@ -223,7 +226,7 @@ class _Scanner:
             doubtful = len(whole) > 1 and (last or not whole[:2].isdigit())
         else:
             doubtful = whole in self.names or whole in FUNCTION_NAMES
-        if doubtful:
+        if doubtful and not self.document:
             text = Node("", "", (), self.line, lead, before - len(sign)).spelling
             readings = [f"{text}{{{sign}{whole}}}", f"{text}{{{sign}{whole[0]}}} \\cdot {whole[1:]}"]
             return unread(

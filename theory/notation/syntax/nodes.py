@@ -40,6 +40,8 @@ class Line(NamedTuple):
     characters: str
     """One for each token, a command being a backslash, so that patterns can be matched."""
     latex: bool
+    document: bool = False
+    """Whether it is read as TeX prints it, with no thought of what else its author may have meant."""
 
 
 class Node:

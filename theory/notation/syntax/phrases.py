@@ -1,6 +1,7 @@
 """A row of atoms and signs to a tree, by splitting it at the signs that bind most loosely."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 from ..faults import NotationError, shorten
 from .arithmetic import ARITHMETIC, arithmetic, unexpected
@@ -29,7 +30,7 @@ def phrase(items: list[Node], place: Node | None = None) -> Node:
     kinds = {item.kind for item in items}
     if kinds <= ARITHMETIC:
         return _statement(items, place, kinds)
-    if "comma" in kinds and (doubtful := doubtful_comma(items)):
+    if "comma" in kinds and not place.line.document and (doubtful := doubtful_comma(items)):
         return doubtful
     if not kinds.isdisjoint(LAYOUT):
         items = without_layout(items)
@@ -40,6 +41,8 @@ def group(items: list[Node], whole: Node) -> Node:
     """What brackets or bars enclose. ``whole`` is the group so far, with its place and its brackets."""
     if whole.text == "{}" and len(items) == 1 and items[0].kind in ("sign", "relation", "comma", "times"):
         return whole.turned(items[0].kind, items[0].text)  # n{-}1, which only tightens the spacing
+    if whole.text == "{}" and whole.line.document and len(items) == 1 and items[0].kind == "function":
+        return whole.turned("function", items[0].text)  # as a macro leaves it
     over = next((i for i, item in enumerate(items) if item.kind == "over"), None)
     if over is not None and whole.text == "{}":
         sides = [phrase(side, items[over]) for side in (items[:over], items[over + 1 :])]
@@ -68,6 +71,9 @@ def _statement(items: list[Node], place: Node, kinds: set[str] | None = None) ->
     if not kinds <= ARITHMETIC:
         if "quantifier" in kinds:
             return _quantified(items)
+        if place.line.document and _has_lattice(items):
+            items = [item.turned("set", item.text) if _is_wedge(item) else item for item in items]
+            kinds = {item.kind for item in items}
         if (last := items[-1]).kind == "predicate":
             subject = items[: -2 if len(items) > 1 and items[-2].text == "-" else -1]
             return across(*items).turned("predicate", last.text, [_statement(subject, last)])
@@ -84,6 +90,16 @@ def _statement(items: list[Node], place: Node, kinds: set[str] | None = None) ->
         return arithmetic(items)
     except NotationError as error:
         return Unread(across(*items), error)
+
+
+def _is_wedge(item: Node) -> bool:
+    return item.kind in ("and", "or") and item.text in ("min", "max")
+
+
+def _has_lattice(items: list[Node]) -> bool:
+    r"""Whether ``\wedge`` or ``\vee`` stands beside something that is no statement."""
+    runs = [list(run) for is_sign, run in groupby(items, _is_wedge) if not is_sign]
+    return len(runs) > 1 and not all(any(item.kind == "relation" for item in run) for run in runs)
 
 
 def _split(items: list[Node], signs: set[str], place: Node, read: Callable[..., Node]) -> list[Node]:

@@ -1,0 +1,1 @@
+"""A stranger's formulas as terms, with no declarations."""

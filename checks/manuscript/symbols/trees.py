@@ -1,0 +1,85 @@
+"""The syntax tree of a formula, once the layout of its display is taken away."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ....theory.notation.syntax.atoms import parse
+from ....theory.notation.syntax.nodes import Node
+from ....theory.notation.syntax.vocabulary import DISPLAYS, IGNORED, SIDES
+from ....theory.notation.tex.symbols import UPRIGHT
+from ....theory.notation.tex.tokens import Token
+from ..document import Tokens
+
+_BREAKS = frozenset({"&", "\\\\", "\\cr"})
+_GAPS = frozenset({"\\quad", "\\qquad"})
+_UPRIGHT = frozenset(f"\\{name}" for name in UPRIGHT)
+_IDLE = {"\\mathord", "\\mathbin", "\\mathrel", "\\mathopen", "\\mathclose", "\\mathinner", "\\smash"}
+_IDLE |= {"\\small", "\\tiny", "\\scriptsize", "\\footnotesize", "\\normalfont", "\\scriptscriptstyle"}
+_IDLE |= {"\\hfill", "\\displaybreak", "\\relax", "\\protect", "\\xspace", "\\boldmath", "\\mathnormal"}
+_ALIKE = {"\\textbf": "\\mathbf", "\\textsf": "\\mathsf", "\\textsc": "\\text", "\\texttt": "\\text"}
+_ALIKE |= {"\\mathtt": "\\mathrm", "\\hbox": "\\text", "\\emph": "\\text", "\\sf": "\\rm"}
+_ALIKE |= {"\\coloneq": "=", "\\eqqcolon": "=", "\\doteq": "=", "\\bullet": "\\cdot"}
+
+
+@lru_cache(maxsize=1 << 13)
+def tree_of(tokens: Tokens) -> Node:
+    """It raises ``NotationError`` if the brackets do not balance."""
+    kept = list(_without_layout(tokens))
+    while kept and (_is_blank(kept[-1]) or _is_final_stop(kept)):
+        kept.pop()
+    return parse(kept)
+
+
+def _is_blank(token: Token) -> bool:
+    return token.text.isspace() or token.text in IGNORED or token.text in _GAPS
+
+
+def _is_final_stop(tokens: list[Token]) -> bool:
+    return tokens[-1].text in ",.;" and not (len(tokens) > 1 and tokens[-2].text in SIDES)
+
+
+def _without_layout(tokens: Tokens) -> Iterator[Token]:
+    """Rows and columns stay only in ``cases``, matrices and ``\\substack``."""
+    environments: list[bool] = []
+    after_break, stacked = True, False
+    for i, token in enumerate(tokens):
+        text = token.text
+        if text == "\\begin":
+            environments.append(_braced(tokens, i + 1).rstrip("*") not in DISPLAYS)
+        elif text == "\\end" and environments:
+            environments.pop()
+        stacked = stacked or text == "\\substack"
+        if text in _BREAKS and not any(environments):
+            after_break = True
+            yield token._replace(text="," if stacked and text != "&" else " ")
+        elif text in _IDLE or (after_break and text in _GAPS) or _wraps_symbol(tokens, i):
+            yield token._replace(text=" ")
+        else:
+            after_break = after_break and _is_blank(token)
+            yield token._replace(text=_ALIKE[text]) if text in _ALIKE else token
+
+
+def _braced(tokens: Tokens, start: int) -> str:
+    """The beginning of the argument at a place."""
+    return "".join(token.text for token in tokens[start : start + 24]).lstrip("* {").partition("}")[0]
+
+
+def _wraps_symbol(tokens: Tokens, i: int) -> bool:
+    r"""As ``\operatorname*`` does in ``\operatorname*{\mathbb{E}}``, where it changes no meaning."""
+    start = i - (tokens[i].text == "*" and i > 0)
+    if tokens[start].text not in _UPRIGHT:
+        return False
+    content = _braced(tokens, start + 1)
+    return content[:1] == "\\" and content[1:2].isalpha() and not content.startswith(("\\ref", "\\eqref"))
+
+
+def text_of(node: Node, holes: dict[int, tuple[int, str]] | None = None) -> str:
+    """A node's LaTeX without its spacing and sizes. ``holes`` has an end and a text for some starts."""
+    parts, tokens, i = [], node.line.tokens, node.start
+    while i < node.end:
+        i, text = holes[i] if holes and i in holes else (i + 1, tokens[i].text)
+        if not (text.isspace() or text in IGNORED or text in SIDES):
+            is_null = text == "." and i > 1 and tokens[i - 2].text in SIDES
+            needs_space = parts and parts[-1][0] == "\\" and parts[-1][-1].isalpha() and text[0].isalpha()
+            parts += [] if is_null else [" ", text] if needs_space else [text]
+    return "".join(parts)
