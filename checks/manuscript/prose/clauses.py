@@ -59,9 +59,9 @@ _MARKERS = {
     r"|(?:which|this|that|it) (?:is equivalent to|is the same as|can be (?:re)?written as|becomes|reads|rearranges to|simplifies to)|(?:more )?(?:specifically|formally|explicitly)",
     "iff": r"iff|impliedby|(?:is|are) equivalent(?: to)?|only (?:if|when)|(?:exactly|precisely) (?:when|if)|necessary and sufficient",
     "event": r"(?:with (?:a )?(?:high |overwhelming |positive |constant )?probability|wp)(?: (?:of )?(?:at (?:least|most)|(?:no )?(?:greater|more|larger|less|smaller|higher) than|exceeding|over))?(?: (?:T|F|1 - \w+|[\d.]+))?"
-    r"|whp|(?:on|under|outside(?: of)?) (?:the|this|that|an?) (?:\w+ )?event|condition(?:ed|ally|al|ing) on(?: the event)?|in (?:expectation|probability|distribution)",
+    r"|whp|(?:on|under|outside(?: of)?) (?:the|this|that|an?) (?:\w+ )?event|(?:^|(?<=[,FD] ))condition(?:ed|ally|al|ing) on(?: the event)?|in (?:expectation|probability|distribution)",
     "some": r"for (?:some|an?(?= (?:\w+ )*constant)|suitable|certain|at least one|infinitely many)|there (?:\w+ )?(?:exists?|is|are|must be)",
-    "all": r"(?:uniformly )?(?:for|over|at) (?:all|every|each|any)|uniformly (?:in|over|for)",
+    "all": r"(?:uniformly )?(?:for|over|at) (?:all|every|each|any)|uniformly (?:in|over|for)|(?:^|(?<=, )|(?<=then )|(?<=that ))(?:any|every|each)(?= (?:\w+ ){0,2}F)",
     "otherwise": r"otherwise|else|if not(?= ,)",
     "unless": r"unless|except(?: (?:if|when|for|at))?",
     "if": r"(?:assuming|supposing)(?: that)?|if|when(?:ever)?|provided(?: that)?|(?:as|so) (?:long|soon) as|in (?:the )?(?:special )?case(?: (?:where|when|that|of))?(?= [TF])|(?<!^)given that|once(?= [TF])"
@@ -73,12 +73,13 @@ _MARKERS = {
     r"|(?:(?:is|are|be) )?defined (?:\w+ly )?(?:as|by|via|through|to be)|(?:use|using|with) the (?:notation|shorthand|abbreviation)",
     "write": r"(?<!can )(?<!may )(?:we (?:will |shall )?|let us )?writ(?:e|ing)",
     "choose": rf"{_WE}?(?:choos(?:e|ing)|pick(?:ing)?|select(?:ing)?)|{_WE}?(?:tak(?:e|ing)|setting|putting|letting)(?= (?:[TFD]|an?|some|the \w+ [TF])(?!\S))(?! a (?:union|derivative|limit|sum|step))"
+    r"|use (?:the|a) (?:constant |fixed )?(?:stepsizes?|learning rates?)(?= F)"
     r"|(?:(?:with|for|by) )?(?:the|our) choice(?: of)?(?= [FD])",
     "substitute": r"(?:plug(?:ging)?|substitut(?:e|ing)|insert(?:ing)?)(?: in(?:to)?| back)?(?= F)",
     "let": r"(?:we )?let(?! us)",
     "note": rf"{_WE}?(?:note|notice|observe|recall|remember|remark)(?: that|(?= [FD:,]))",
     "since": r"since|because(?: of)?|(?:^|(?<=, )|(?<=and )|(?<=\( ))as(?= [TF]|the|each|all)|(?:noting|noticing|observing|recalling)(?: that)?|(?:by |from |using )?the facts? that",
-    "by": r"(?:(?:where|and|in which) )?(?:we (?:have )?)?(?:us(?:e|es|ed|ing)|appl(?:y|ied|ying)|invok(?:e|ed|ing)|combin(?:e|ed|ing))(?: that)?|(?:due|thanks|owing|according) to|in (?:view|light) of"
+    "by": r"(?:(?:where|and|in which) )?(?:we (?:have )?)?(?:us(?:e|es(?! D)|ed|ing)|appl(?:y|ied|ying)|invok(?:e|ed|ing)|combin(?:e|ed|ing))(?: that)?|(?:due|thanks|owing|according) to|in (?:view|light) of"
     r"|together with|(?:follows?|comes?|results?) (?:from|by)|(?:^|(?<=, )|(?<=[FD] )|(?<=and )|(?<=\( )|(?<=then )|(?<=thus )|(?<=hence )|(?<=so )|(?<=holds )|(?<=that )|(?<=have ))(?:by|from|via|see)",
     "sothat": r"so that|so as to have",
     "such": r"st|for which|subject to|with the property that|(?:(?:that|which) )satisf(?:y|ies)|satisfying|(?:small|large) enough that",
@@ -104,6 +105,10 @@ _UNCUT = (
     r"|between (?:T|\d+) and|(?:less|greater|smaller|larger) than or equal to|with values in|T for (?:the|an?|T)"
     r"|(?:first|second|third|fourth|last) and (?:the )?(?:second|third|fourth|fifth|last)|R (?:, R )*(?:, )?and R"
     r"|(?:T|are|is|be) (?:independent )?given(?! by)|the same \w+ as"
+)
+_AFTER_RANGE = (
+    r"(?P<range>(?:\S+ ){0,6}?[TF](?! -)(?: (?:in T|(?:sufficiently )?(?:large|small)(?: enough)?))?|\w+(?: \w+){0,5}?(?= D))"
+    r"(?: \S+){0,8}? (?:is|are|satisf\w+|has|holds|obeys|equals|D)"
 )
 _AFTER_REASON = (
     r"(?P<reason>R|\)|\w+ity|\w+ness|\w+nce|definition|assumption|hypothesis|induction|construction|\w+'s? \w+)"
@@ -141,6 +146,14 @@ def clauses_of(sentence: Phrase) -> Iterator[Clause]:
 
 def _parted(clause: Clause) -> Iterator[Clause]:
     """A condition that no comma ends, as in "for $x > 0$ the sum is", is parted from what follows it."""
+    if clause.body and (
+        clause.role == "otherwise" or (clause.role == "event" and not clause.marker.search("event|on"))
+    ):
+        yield clause._replace(body=Phrase())
+        clause = Clause("", Phrase(), clause.body, ",")
+    if clause.role in ("all", "for", "event") and (found := clause.body.match(_AFTER_RANGE)):
+        yield clause._replace(body=found.group("range"))
+        clause = Clause("", Phrase(), clause.body[len(found.group("range")) :], "")
     if clause.role == "by" and (found := clause.body.search(_AFTER_REASON)):
         yield clause._replace(body=found.before + found.group("reason"))
         clause = Clause("", Phrase(), clause.body[found.start + len(found.group("reason")) :], "")

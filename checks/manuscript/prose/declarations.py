@@ -152,6 +152,7 @@ class _Subject:
     words: Phrase
     context: Context
     is_partial: bool = False
+    guesses: tuple[str, ...] = ()
 
     def statements(self) -> Iterator[Statement]:
         said, stem = self.said, name_of(self.term) or ""
@@ -220,6 +221,10 @@ class _Subject:
         takes_values = noun in ("function", "random variable", "vector") or bool(
             self.family and noun == "number"
         )
+        is_whole = bool(self.family and not self.family.first and noun == "number")
+        takes_sign = (noun in ("function", "vector", "integer") or is_whole) and all(
+            t not in ("in", "from") for t, _ in traits
+        )
         for trait, values in traits:
             varies = self.family and "_" in "".join((trait, *values))
             if trait in _JOINT:
@@ -235,13 +240,14 @@ class _Subject:
                 after |= {"to": target} if values[1:] and (target := _space_in_words(values[1])) else {}
             elif trait == "in" and takes_values and noun != "vector" and _INTERVAL.fullmatch(values[0]):
                 after["to" if noun == "function" else "in"] = values[0]
-            elif trait in _COMPARISONS and noun in ("function", "vector") and "to" not in after:
+            elif trait in _COMPARISONS and takes_sign and not any(each in _COMPARISONS for each in before):
                 before.append(trait)
             else:
                 left.append((trait, values))
         if noun == "function" and (domain := self.context.domains.get(stem)):
             after = {"on": _space_in_words(domain), **after}
-            self.is_partial |= not after["on"] and bool(before)
+            if before and not after["on"]:
+                self.guesses = (f"${latex(self.term)}$ is {', '.join(before)} beyond ${domain}$ too",)
         if after.get("to") == "reals":
             del after["to"]
         noun = {"probability vector": "vector", "mass function": "function"}.get(noun, noun)
@@ -257,7 +263,7 @@ class _Subject:
         place, family = self.words.token, self.family
         span = (written(family.first, place), written(family.last, place)) if family and family.last else None
         symbol = written(family.letter, place) if family else symbol
-        return Statement(Declaration(symbol, kind, place, span), (symbol,))
+        return Statement(Declaration(symbol, kind, place, span), (symbol,), guesses=self.guesses)
 
     def _ranges(self) -> tuple[Condition, ...]:
         if not self.family:
@@ -278,7 +284,7 @@ class _Subject:
         formulas = _FORMULAS.get(f"{trait} {noun}", _FORMULAS.get(trait, "?"))
         is_number = noun in ("", "number", "integer", "random variable")
         if (trait in _COMPARISONS or "@" in formulas) and not is_number and trait != "in":
-            formulas = "" if noun == "mass function" and trait == "positive" else "?"
+            formulas = "" if noun in ("mass function", "probability vector") and trait == "positive" else "?"
         if (trait == "in" and noun == "function") or (trait == "invertible" and noun != "matrix"):
             formulas = "?"
         if trait in ("standard normal", "sign") and not is_number:

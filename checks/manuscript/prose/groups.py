@@ -61,6 +61,10 @@ def groups_of(clauses: list[Clause], mood: Mood, context: Context) -> list[Group
     reader = _Reader(context, mood, [Group("main", "", mood)])
     for place, clause in enumerate(clauses):
         reader.read(clause, clauses[place + 1 : place + 9])
+    for place, group in enumerate(reader.groups):
+        is_followed = any(each.role in ("then", "have", "gives") for each in reader.groups[place:])
+        if group.words.match("given") and is_followed and context.place not in ("proof", "result"):
+            group.kind, group.role = "leading", "all"
     return reader.groups
 
 
@@ -204,9 +208,6 @@ class _Reader:
     def _condition(self, clause: Clause) -> None:
         last = self.groups[-1]
         if clause.role == "for" and not _is_range(clause.body, self.context):
-            if last.role == "write" or clause.body.match("T$"):
-                self._side("reason", clause._replace(role="by"))
-                return
             self._side("reason", clause._replace(role="by"))
             return
         if (
@@ -310,6 +311,9 @@ class _Reader:
         """Whether the main clause begins, as it does after the comma of "taking $t = 1$, ..."."""
         if not group.statements:
             return False
+        is_finite = clause.body.search(r"is|are|becomes|reads|satisfies|holds|equals|follows")
+        if is_finite and group.role != "such" and not group.words.search("suppose|assume|that|st|case"):
+            return True
         is_participle = group.words.match(r"\w+ing|given|with|for|by|(?:\w+ )?case") and group.role != "such"
         is_range = bool(clause.body.fullmatch("F") and subjects_of(clause.body.formulas[0]))
         if clause.joint == "and" or (clause.joint == "," and is_range and not group.words.search("D")):
@@ -334,7 +338,7 @@ class _Reader:
             stems_of(s for each in group.statements for s in each.symbols)
         )
         if group.kind == "where":
-            return not (body.search("D") and self.is_pending) and not (self.is_pending and joint == ",")
+            return not (self.is_pending and joint == "," and (body.search("D") or not body.search("[FT]")))
         if group.kind == "trailing":
             is_next_case = any(
                 each.role in ("if", "otherwise", "for", "all") and not each.joint for each in ahead[:1]

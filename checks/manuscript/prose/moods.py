@@ -7,7 +7,17 @@ from dataclasses import dataclass, field, replace
 
 from ..document import Display, Inline, Tokens
 from ..symbols.names import names_in
-from .assertions import Assertion, Binding, Condition, Content, Declaration, Mood, Statement, Unmodelled
+from .assertions import (
+    Assertion,
+    Binding,
+    Condition,
+    Content,
+    Declaration,
+    Mood,
+    Paraphrase,
+    Statement,
+    Unmodelled,
+)
 from .context import Context, stems_of
 from .groups import INTRODUCING, Group
 from .shapes import defined_by, is_symbol, latex, outline, tokens_of
@@ -129,6 +139,9 @@ class _Builder:
         if name and (
             mood is Mood.DEFINED or group.role == "let" or (is_introduced and context.are_new([name]))
         ):
+            is_chain = outline(content).relations[-1] not in ("=", ":=", "=:") and context.place != "proof"
+            if is_chain and group.role == "let":
+                return Mood.SUPPOSED, (name,)
             is_constraint = group.words.search("st|satisf\\w+|for which") and not context.are_new([name])
             return (
                 (Mood.SUPPOSED, ())
@@ -153,7 +166,7 @@ class _Builder:
     def _is_rule(self, group: Group, name: Tokens) -> bool:
         """Whether an equation that no verb of defining leads is a definition all the same."""
         place = self.context.place
-        if group.role or self.open and any(each.binding is not Binding.ALL for each in self.open):
+        if group.role:
             return False
         if (
             place in ("section", "document", "algorithm")
@@ -424,7 +437,7 @@ class _Builder:
         assertions = [
             Assertion(Mood.CHOSEN, each.content, (), each.symbols)
             for each in self.unused
-            if each.binding is Binding.SOME and each.content and each is self.open[0]
+            if each.content and not self.drafts and all(other.binding is Binding.SOME for other in self.open)
         ]
         introduced = set[str]()
         for draft in self.drafts:
@@ -451,7 +464,8 @@ class _Builder:
                     draft.symbols,
                     is_reason=draft.is_reason,
                     guesses=statement.guesses,
-                    is_ambiguous=draft.is_ambiguous,
+                    is_ambiguous=draft.is_ambiguous
+                    or (draft.mood is Mood.CLAIMED and isinstance(statement.content, Paraphrase)),
                 )
             )
         return list(_with_witnesses(assertions))

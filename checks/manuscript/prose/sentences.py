@@ -69,8 +69,8 @@ def _read(words: Phrase, mood: Mood, context: Context) -> tuple[Sentence, Mood |
             r"(?:holds|true|valid|it|this|claim|R) (?:for|at|up to) (?:\w+ ){0,2}(?P<index>[TF])"
         )
     ):
-        assertions.insert(
-            0, Assertion(Mood.SUPPOSED, Unmodelled("claim", found.group("index").terms, words.token))
+        assertions = _with_hypothesis(
+            assertions, Unmodelled("claim", found.group("index").terms, words.token)
         )
     if reasons := reasons_in(words[:MOST_WORDS]):
         assertions = [each if each.is_reason else replace(each, reasons=reasons) for each in assertions]
@@ -90,6 +90,16 @@ def _read(words: Phrase, mood: Mood, context: Context) -> tuple[Sentence, Mood |
         words.text.endswith("¶"),
     )
     return _with_mentions(sentence, assertions, words), passed
+
+
+def _with_hypothesis(assertions: list[Assertion], hypothesis: Unmodelled) -> list[Assertion]:
+    """The induction hypothesis in place of the words that state it."""
+    kept = [
+        replace(each, conditions=tuple(c for c in each.conditions if not isinstance(c.content, Unmodelled)))
+        for each in assertions
+        if not isinstance(each.content, Unmodelled)
+    ]
+    return [Assertion(Mood.SUPPOSED, hypothesis), *kept]
 
 
 def _with_mentions(sentence: Sentence, assertions: list[Assertion], words: Phrase) -> Sentence:

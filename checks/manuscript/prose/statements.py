@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
 from ..document import Display, Inline, Tokens
-from .assertions import Statement, Unmodelled
+from .assertions import Binding, Condition, Statement, Unmodelled
 from .context import Context
 from .declarations import declare, described_by, merged, paraphrase
 from .descriptions import PREPOSITION, Description, describe
 from .phrases import Phrase
-from .shapes import defined_by, is_nameable, latex, outline, subjects_of, tokens_of
+from .shapes import defined_by, is_nameable, latex, outline, subjects_of, tokens_of, written
 
 _COPULA = r"(?:(?:is|are) (?:assumed|taken|chosen|known) )?(?:to )?be|is|are|being|denotes?|stands? for"
 _VERB = r"ha(?:s|ve)|having|takes?|lies?|belongs?|minimi[sz]es?|maximi[sz]es?|equals|does not exceed"
@@ -27,6 +28,10 @@ _STATING = (
 _NAMING = rf"(?:event|set|number|probability|class|fraction|proportion|region)(?: T)? (?:of|that)|(?:the|an?) (?:\w+ )?(?:problem|program|event)$"
 _ATTRIBUTE = (
     r"(?:an? |the )?(?:\w+ )?(?:means?|expectation|variances?|minimi[sz]er|values)(?! F)|T - lipschitz"
+)
+_RESTRICTED = (
+    r"[FD] (?:holds )?(?:only|on(?! the (?:left|right|other))|near|around|up to|outside|along|away from|at [TF]|approximately|asymptotically|eventually"
+    r"|infinitely often|in (?:a|some|the) (?:neighbou?rhood|limit|regime|region|worst case|sense|interior))"
 )
 _NEGATION = r"not(?! exceed)|no(?! (?:more|less|larger|greater|smaller) than)|never|cannot|neither|none|nothing|\w+n't|without"
 _QUANTITY = r"(?:(?:the|an?) (?:\w+ )?(?:quantity|sum|number|value|average|mean|ratio|difference|product|constant|matrix|vector|error) )?"
@@ -54,8 +59,19 @@ def said_by(
         return Said(subjects=subjects)
     if body.search(_NAMING) or body.search(_NEGATION):
         return _not_stated(body)
-    if subjects and body.match(_ATTRIBUTE) and (said := describe(body, context.properties)).tails:
-        return Said(declare(subjects, said, body, context), subjects)
+    if subjects and body.match(_ATTRIBUTE) and describe(body, context.properties).tails:
+        words = body[: found.start] if (found := body.search("(?:by|via) the")) else body
+        more = _of_formulas(body[len(words) :], context, introduces=False, cites=True)
+        return Said(
+            declare(subjects, describe(words, context.properties), words, context) + more.statements,
+            subjects,
+            more.names,
+        )
+    if (found := body.search(_RESTRICTED)) and not body.search(f"{_COPULA}|{_VERB}"):
+        said = said_by(body[: found.start + 1], subjects, context, introduces=introduces, cites=cites)
+        within = _within(found.group().formulas[0], body[found.start + 1 :])
+        said.statements = [replace(each, conditions=(within, *each.conditions)) for each in said.statements]
+        return said
     if found := body.match(_SUBJECT):
         noun, subject, rest = found.group("noun"), found.group("subject"), found.after
         if not noun.search(rf"(?:{_STATEMENT}|case|regime|limit)$") and (
@@ -70,6 +86,16 @@ def said_by(
         if said.traits or said.tails or said.properties or (lead and said.noun):
             return Said(declare(subjects, said, body, context), subjects)
     return _of_formulas(body, context, introduces, cites)
+
+
+def _within(formula: Inline | Display, words: Phrase) -> Condition:
+    """Of "$f(t) > 0$ on $[0, 1]$", the range of the formula's one argument."""
+    arguments = set(re.findall(r"(?<=[\w'}])\((\\?[A-Za-z]+)\)", latex(tokens_of(formula))))
+    if len(arguments) != 1 or not words.fullmatch("(?:holds )?on T"):
+        return Condition(Binding.IF, unmodelled(words))
+    variable = arguments.pop()
+    limits = paraphrase(rf"{variable} \in {latex(words.terms[0])}", words)
+    return Condition(Binding.ALL, limits, (written(variable, words.token),))
 
 
 def _not_stated(body: Phrase) -> Said:
