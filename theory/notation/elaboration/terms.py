@@ -46,7 +46,7 @@ def _number(reader: Reader, node: Node) -> Expr:
         if exponent[:1] in ("+", "-") and mantissa != "1" and is_factor:
             readings = f"{mantissa}*10^({exponent})", f"{mantissa}*{e} {exponent[0]} {exponent[1:]}"
             raise node.error(f"{e} may start an exponent or be a factor", *readings)
-    return Expr("num", number=numeral(node.text))
+    return num(numeral(node.text))
 
 
 @rule("constant")
