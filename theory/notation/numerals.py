@@ -3,10 +3,12 @@
 import numbers
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from .faults import MAX_DIGITS, NotationError
 
 
+@lru_cache(maxsize=1 << 10)
 def numeral(text: str) -> Fraction:
     """The exact value of digits with an optional point and exponent, or of a vulgar fraction."""
     if len(text) <= MAX_DIGITS and text.isdigit():
