@@ -20,7 +20,7 @@ _FILLER = (
     r"|(?:on|to) the contrary|instead(?! of)|conversely|inductively|this time|in turn|as well(?! as)"
     r"|as (?:desired|required|claimed|stated|needed|follows)|(?<!the )(?<!a )first(?= ,| we| let| suppose| assume| note)"
     r"|(?:(?<=we )|(?<=suppose )|(?<=assume )|(?<=consider )|(?<=us ))first"
-    r"|in (?:both|either|all|each|any) cases?|either way|altogether|overall|in (?:summary|conclusion|total|general)"
+    r"|in (?:both|either|all|each|any) cases?|either way|for (?:now|the moment|the time being)|^eg|altogether|overall|in (?:summary|conclusion|total|general)"
     r"|(?:but )?(?:not necessarily|possibly|potentially) (?:non )?\w+(?: distributed)?"
 )
 _ASIDE = (
@@ -49,7 +49,8 @@ _MARKERS = {
     "hedge": r"might|would|could|hopes?d?|conjectur\w+|(?:we|one) (?:\w+ )?(?:expects?|believes?|guess|suspects?|wonders?|asks?)|tempt\w+"
     r"|(?:one|you) may (?:think|expect|guess|ask|wonder)|naive(?:ly)?|erroneous(?:ly)?|(?:mistaken|wrong|incorrect|false)ly|heuristically"
     r"|(?:wrong|false|incorrect|flawed|mistaken) (?:bound|claim|inequality|identity|statement|formula|step|argument|estimate|equality)"
-    r"|(?:mistake|error|fallacy|misconception) is|ideally|intuitively|informally|roughly|pretend|imagine|were",
+    r"|(?:mistake|error|fallacy|misconception) is|ideally|intuitively|informally|roughly|pretend|imagine|were|is it|(?:will|shall) (?:later|eventually)|later (?:, )?we"
+    r"|(?:often|sometimes|commonly|frequently) (?:\w+ )?(?:claim|assert|assum|writ|stat|believ|th[io])\w+",
     "example": r"eg|such as|(?:with )?equality (?:holds |holding )?(?:at|iff|if|when|for|only)|say(?= [,F])|resp(?= F)|(?:attained|achieved|tight|minimi[sz]ed|maximi[sz]ed) (?:at|by|when|for)",
     "goal": rf"(?:(?:we|one|it|this) )?(?:\w+ ){{0,2}}?(?:suffices|sufficient|enough|remains|left|needs?|wants?|wish|aim|like|going|try|ha(?:ve|s)|(?:goal|task|plan|idea|step) is|ready|proceed) to (?:{_SHOW}|bound|have|get|obtain|find|solve)"
     rf"|(?:we|one) (?:(?:will|shall|must|then|thus|therefore) )*(?:claim|{_SHOW})(?! (?:in|using) )|let(?: us|'s) {_SHOW}|(?:in order )?to (?:{_SHOW}|see)"
@@ -60,16 +61,16 @@ _MARKERS = {
     "iff": r"iff|impliedby|(?:is|are) equivalent(?: to)?|only (?:if|when)|(?:exactly|precisely) (?:when|if)|necessary and sufficient",
     "event": r"(?:with (?:a )?(?:high |overwhelming |positive |constant )?probability|wp)(?: (?:of )?(?:at (?:least|most)|(?:no )?(?:greater|more|larger|less|smaller|higher) than|exceeding|over))?(?: (?:T|F|1 - \w+|[\d.]+))?"
     r"|whp|(?:on|under|outside(?: of)?) (?:the|this|that|an?) (?:\w+ )?event|(?:^|(?<=[,FD] ))condition(?:ed|ally|al|ing) on(?: the event)?|in (?:expectation|probability|distribution)",
-    "some": r"for (?:some|an?(?= (?:\w+ )*constant)|suitable|certain|at least one|infinitely many)|there (?:\w+ )?(?:exists?|is|are|must be)",
+    "some": r"(?<=and )some(?= [TF]| constants?)|for (?:some|an?(?= (?:\w+ )*constant)|suitable|certain|at least one|infinitely many)|there (?:\w+ )?(?:exists?|is|are|must be)",
     "all": r"(?:uniformly )?(?:for|over|at) (?:all|every|each|any)|uniformly (?:in|over|for)|(?:^|(?<=, )|(?<=then )|(?<=that ))(?:any|every|each)(?= (?:\w+ ){0,2}F)",
     "otherwise": r"otherwise|else|if not(?= ,)",
     "unless": r"unless|except(?: (?:if|when|for|at))?",
     "if": r"(?:assuming|supposing)(?: that)?|if|when(?:ever)?|provided(?: that)?|(?:as|so) (?:long|soon) as|in (?:the )?(?:special )?case(?: (?:where|when|that|of))?(?= [TF])|(?<!^)given that|once(?= [TF])"
     r"|under the (?:\w+ )?(?:assumptions?|conditions?|hypothes[ie]s)(?: that|(?= F))|as(?= F(?: ,|$))(?<!^as)(?! F ,)",
-    "case": r"^(?:\w+ )?case(?: (?:\d[\d.]*|[ivx]+|[a-d]|\( \w+ \)|T(?= :)))?(?: :)?(?! of)|^(?:the )?(?:induction|inductive) hypothesis :",
+    "case": r"^(?:(?:first|second|third|last|sub|base) )?case(?: (?:\d[\d.]*|[ivx]+|[a-d]|\( \w+ \)|T(?= :)))?(?: :)?(?! of)|^(?:the )?(?:induction|inductive) hypothesis :",
     "suppose": rf"{_WE}?(?:suppose|assume)|(?:is|are) (?:assumed|supposed) that|{_WE}?(?:fix(?:ing)?|consider){_OBJECT}|{_WE}?(?:fix|consider)"
     rf"|(?:^|(?<=, )|(?<=are )|(?<=then ))given|{_WE}?(?:take|pick|choose) (?=any|an arbitrary|arbitrary)\w+(?: arbitrary)?",
-    "define": rf"{_WE}?(?:defin(?:e|ing)|denot(?:e|ing)(?<!T denote)|abbreviate|introduce)|{_WE}?(?<!the )(?<!a )(?:set|put){_OBJECT}(?<!T set)(?! (?:of|T (?:is|of)))"
+    "define": rf"{_WE}?(?:defin(?:e|ing)|denot(?:e|ing)(?<!T denote)(?: by)?|abbreviate|introduce)|{_WE}?(?<!the )(?<!a )(?:set|put){_OBJECT}(?<!T set)(?! (?:of|T (?:is|of)))"
     r"|(?:(?:is|are|be) )?defined (?:\w+ly )?(?:as|by|via|through|to be)|(?:use|using|with) the (?:notation|shorthand|abbreviation)",
     "write": r"(?<!can )(?<!may )(?:we (?:will |shall )?|let us )?writ(?:e|ing)",
     "choose": rf"{_WE}?(?:choos(?:e|ing)|pick(?:ing)?|select(?:ing)?)|{_WE}?(?:tak(?:e|ing)|setting|putting|letting)(?= (?:[TFD]|an?|some|the \w+ [TF])(?!\S))(?! a (?:union|derivative|limit|sum|step))"
@@ -79,7 +80,7 @@ _MARKERS = {
     "let": r"(?:we )?let(?! us)",
     "note": rf"{_WE}?(?:note|notice|observe|recall|remember|remark)(?: that|(?= [FD:,]))",
     "since": r"since|because(?: of)?|(?:^|(?<=, )|(?<=and )|(?<=\( ))as(?= [TF]|the|each|all)|(?:noting|noticing|observing|recalling)(?: that)?|(?:by |from |using )?the facts? that",
-    "by": r"(?:(?:where|and|in which) )?(?:we (?:have )?)?(?:us(?:e|es(?! D)|ed|ing)|appl(?:y|ied|ying)|invok(?:e|ed|ing)|combin(?:e|ed|ing))(?: that)?|(?:due|thanks|owing|according) to|in (?:view|light) of"
+    "by": r"(?:(?:where|in which) )?(?:we (?:have )?)?(?:us(?:e|es(?! D)|ed|ing)|appl(?:y|ied|ying)|invok(?:e|ed|ing)|combin(?:e|ed|ing))(?: that)?|(?:due|thanks|owing|according) to|in (?:view|light) of"
     r"|together with|(?:follows?|comes?|results?) (?:from|by)|(?:^|(?<=, )|(?<=[FD] )|(?<=and )|(?<=\( )|(?<=then )|(?<=thus )|(?<=hence )|(?<=so )|(?<=holds )|(?<=that )|(?<=have ))(?:by|from|via|see)",
     "sothat": r"so that|so as to have",
     "such": r"st|for which|subject to|with the property that|(?:(?:that|which) )satisf(?:y|ies)|satisfying|(?:small|large) enough that",

@@ -204,7 +204,8 @@ class _Subject:
             "vector"
             if words & {"unit", "orthonormal"}
             else "number"
-            if self.family and words & {"increasing", "decreasing"}
+            if self.family
+            and (said.is_sequence and words & {*_COMPARISONS} or words & {"increasing", "decreasing"})
             else ""
         )
 
@@ -221,7 +222,7 @@ class _Subject:
         takes_values = noun in ("function", "random variable", "vector") or bool(
             self.family and noun == "number"
         )
-        is_whole = bool(self.family and not self.family.first and noun == "number")
+        is_whole = bool(self.family and not self.family.last and noun == "number")
         takes_sign = (noun in ("function", "vector", "integer") or is_whole) and all(
             t not in ("in", "from") for t, _ in traits
         )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from ..document import Tokens
@@ -85,6 +85,8 @@ class _Reader:
 
     def read(self, clause: Clause, ahead: list[Clause]) -> None:
         role = clause.role
+        if _MOODS.get(role) in INTRODUCING and self._is_reported(clause):
+            clause = clause._replace(role="deny")
         if role == "open":
             self.outside = self.groups[-1], self.subjects
             if clause.body.fullmatch("F"):
@@ -108,6 +110,20 @@ class _Reader:
             self._unmarked(clause, ahead)
         self._say(clause)
 
+    def _is_reported(self, clause: Clause) -> bool:
+        """Whether someone else supposes it, as in "some authors assume"."""
+        is_own = clause.marker.search(r"we|let|us|\w+ing|defined|choice|notation|case|given|hypothesis")
+        before = self.groups[-1].words
+        if clause.marker.search("assumed|supposed"):
+            return bool(before.references)
+        return (
+            not is_own
+            and not clause.joint
+            and bool(
+                before.search(r"(?:authors|they|people|works?|papers?|others|etc|R|who|analyses)(?: \w+)?$")
+            )
+        )
+
     def _say(self, clause: Clause) -> None:
         group = self.groups[-1]
         introduces = group.kind in ("leading", "trailing", "where") or (
@@ -121,6 +137,11 @@ class _Reader:
             body = Phrase()
         said = said_by(body, self.subjects, self.context, introduces=introduces, cites=cites)
         group.words += clause.marker + clause.body
+        if group.words.search("st|with|satisfying|for which|so that") and group.kind != "where":
+            said.statements = [
+                each if self.context.are_new(each.symbols) else replace(each, symbols=())
+                for each in said.statements
+            ]
         group.statements += said.statements
         group.names += said.names
         self.subjects = said.subjects
@@ -150,7 +171,8 @@ class _Reader:
             ) or (role == "refuted" and not is_whole and not clause.joint):
                 last.is_void = True
                 return
-        if role in ("refuted", "iff", "hedge") and not (role == "hedge" and clause.joint):
+        is_subject = role == "deny" and clause.marker.search("imply|mean|give") and not clause.joint
+        if is_subject or role in ("refuted", "iff") or (role == "hedge" and not clause.joint):
             self._retract()
         if role == "deny" and main.mood in INTRODUCING and main.role:
             main.statements.append(Statement(unmodelled(clause.marker + clause.body)))

@@ -60,7 +60,10 @@ class _Draft:
     @property
     def stems(self) -> set[str]:
         conditions = (condition for each in self.trailing for condition in each)
-        return stems_in(self.statement.content).union(*(stems_in(each.content) for each in conditions))
+        bound = stems_of(symbol for each in self.statement.conditions for symbol in each.symbols)
+        return (
+            stems_in(self.statement.content).union(*(stems_in(each.content) for each in conditions)) - bound
+        )
 
 
 @dataclass
@@ -77,6 +80,8 @@ class _Builder:
     """The same, in a gloss or a reason."""
     values: list[Condition] = field(default_factory=list)
     """Those at which a result is applied."""
+    idle: list[Condition] = field(default_factory=list)
+    """Those that a clause without a formula has used up, as in "if $x = 0$ the claim is trivial"."""
     last_if: list[Condition] = field(default_factory=list)
 
     def main(self, group: Group) -> None:
@@ -85,6 +90,13 @@ class _Builder:
         self.aside = []
         if group.role == "so" and group.words.match(r";|but|while|whereas|however") and not self.unused:
             self.open = [each for each in self.open if each.binding is not Binding.IF]
+        if group.role in ("so", "suppose"):
+            self.open = [each for each in self.open if each not in self.idle]
+        self.idle = (
+            []
+            if group.statements or not group.words[1:]
+            else [each for each in self.unused if each.binding is Binding.IF]
+        )
         if group.is_void:
             self._void(group)
             return
@@ -100,6 +112,7 @@ class _Builder:
             draft.is_ambiguous = (
                 mood is Mood.CLAIMED
                 and not group.role
+                and bool(group.words.without("F"))
                 and isinstance(statement.content, Inline)
                 and self.context.place != "result"
             )
@@ -112,6 +125,13 @@ class _Builder:
         content, mood, context = statement.content, group.mood, self.context
         name = defined_by(content) if isinstance(content, Inline | Display) else ()
         is_formula = isinstance(content, Inline | Display)
+        if (
+            name
+            and isinstance(content, Inline)
+            and outline(content).relations == (":=",)
+            and mood is Mood.GOAL
+        ):
+            return Mood.DEFINED, (name,)
         if mood is Mood.CLAIMED and name and self._is_rule(group, name):
             return Mood.DEFINED, (name,)
         if (
@@ -123,7 +143,7 @@ class _Builder:
             return (Mood.SUPPOSED, statement.symbols) if context.are_new(statement.symbols) else (mood, ())
         if mood not in INTRODUCING:
             return mood, ()
-        if group.role == "write" and is_formula and not context.are_new([name]):
+        if group.role == "write" and is_formula and name and not context.are_new([name]):
             parts = names_in(tokens_of(content)) - context.seen
             if parts and outline(content).relations == ("=",) and not name_is_applied(name):
                 return Mood.CHOSEN, _symbols_among(content, parts)

@@ -225,7 +225,7 @@ def _inline(piece: Inline, tokens: Tokens) -> Iterator[Unit]:
 def _closing_mark(tokens: Tokens) -> Iterator[Unit]:
     """The full stop or the comma that ends a formula belongs to the sentence."""
     texts = [token.text for token in tokens[-24:] if not is_blank(token.text) and token.text not in "&}\\\\"]
-    if texts[-1:] in (["."], [","], [";"]) and texts[-2:-1] not in ([r"\right"], ["."]):
+    if texts[-1:] in (["."], [","], [";"], ["?"]) and texts[-2:-1] not in ([r"\right"], ["."]):
         yield Unit(texts[-1], ())
 
 

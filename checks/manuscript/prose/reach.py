@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..document import Inline
-from .assertions import Assertion, Binding, Condition, Cue, Mood, Sentence, Unmodelled
+from .assertions import Assertion, Binding, Condition, Cue, Declaration, Mood, Sentence, Unmodelled
 from .context import stems_of
+from .groups import INTRODUCING
 from .moods import stems_in
 from .phrases import Phrase
 
@@ -84,7 +85,7 @@ def _claims(sentence: Sentence) -> bool:
 
 def with_cases(read: list[Read]) -> list[Read]:
     """A second "suppose" about the same symbols begins another case, so that the first began one too."""
-    read, last, is_induction = list(read), None, False
+    read, last, is_induction, is_base = list(read), None, False, False
     for place, (words, sentence) in enumerate(read):
         cues = sentence.cues
         is_induction |= not cues.isdisjoint((Cue.INDUCTION, Cue.BASE))
@@ -92,12 +93,14 @@ def with_cases(read: list[Read]) -> list[Read]:
         if Cue.CASE in cues and not words.match("otherwise|if not"):
             conditions = tuple(each for each in shared_conditions(sentence) if each.binding is Binding.IF)
             sentence = supposing(sentence, conditions)
+        elif is_base and Cue.BASE not in cues and words.match(r"now|next"):
+            cues, is_induction = cues | {Cue.STEP}, False
         elif is_supposing and is_induction and Cue.CONTRADICTION not in cues and not words.search(ADDING):
             cues, is_induction = cues | {Cue.STEP}, False
         elif is_supposing and cues.isdisjoint((Cue.STEP, Cue.CONTRADICTION, Cue.WITHOUT_LOSS, Cue.PART)):
             if last is not None and not words.search(ADDING):
                 earlier = read[last].sentence
-                if _supposed(earlier) & _supposed(sentence) or words.search("now"):
+                if _are_rivals(earlier, sentence) or words.search("now"):
                     read[last] = read[last]._replace(
                         sentence=replace(earlier, cues=earlier.cues | {Cue.CASE})
                     )
@@ -118,8 +121,24 @@ def with_cases(read: list[Read]) -> list[Read]:
                 sentence=replace(earlier, cues=earlier.cues | {Cue.CONTRADICTION})
             )
             cues, last = cues | ({Cue.CONTRADICTION} if last == place else set()), None
+        is_base = (is_base or Cue.BASE in cues) and Cue.STEP not in cues
         read[place] = Read(words, replace(sentence, cues=cues))
     return read
+
+
+def _are_rivals(first: Sentence, second: Sentence) -> bool:
+    """Whether they suppose plain formulas in much the same symbols."""
+    before, after = (
+        [
+            stems_in(each.content)
+            for each in sentence.assertions
+            if each.mood is Mood.SUPPOSED
+            and not each.conditions
+            and not isinstance(each.content, Declaration)
+        ]
+        for sentence in (first, second)
+    )
+    return any(one & other for one in before for other in after)
 
 
 def _supposed(sentence: Sentence) -> set[str]:
@@ -140,9 +159,12 @@ def with_carried_conditions(read: list[Read]) -> list[Read]:
             else ()
         )
         own = own or _event(sentence)
+        if words.match(r"eg|as an? (?:\w+ )?example|to illustrate"):
+            sentence, own = _localised(sentence)
         bound = stems_of(s for each in sentence.assertions for c in each.conditions for s in c.symbols)
         bound |= stems_of(s for each in sentence.assertions for s in each.symbols)
         is_rival = any(each.binding is Binding.IF for each in own) and not words.search(ADDING)
+        carried = tuple(each for each in carried if each.binding is not Binding.EVENT or not _event(sentence))
         if not sentence.cues.isdisjoint(
             (Cue.CASE, Cue.CASES_END, Cue.PART, Cue.STEP, Cue.BASE)
         ) or words.search(_GENERAL):
@@ -164,6 +186,18 @@ def with_carried_conditions(read: list[Read]) -> list[Read]:
         if sentence.ends_paragraph or Cue.ABSURD in sentence.cues:
             carried, alternatives = (), 0
     return result
+
+
+def _localised(sentence: Sentence) -> tuple[Sentence, tuple[Condition, ...]]:
+    """What an example supposes is a condition of its own claims."""
+    supposed = [each for each in sentence.assertions if each.mood in INTRODUCING]
+    own = tuple(Condition(Binding.IF, each.content, inner=each.conditions) for each in supposed)
+    rest = (
+        replace(each, conditions=own + each.conditions, is_ambiguous=True)
+        for each in sentence.assertions
+        if each not in supposed
+    )
+    return replace(sentence, assertions=tuple(rest)), own
 
 
 def _event(sentence: Sentence) -> tuple[Condition, ...]:

@@ -187,7 +187,14 @@ def _of_formulas(body: Phrase, context: Context, introduces: bool, cites: bool) 
         statements = statements_of(formula, body, context)
         if is_stated:
             result.statements += statements
-        elif not lead.search(rf"(?:{_STATEMENT}|case|regime|limit|at|over|than)$"):
+        elif (
+            lead.search(r"start\w+|initiali[sz]\w+")
+            or describe(lead[-1:]) != Description(is_partial=True)
+            or (
+                defined_by(formula)
+                and not lead.search(rf"(?:{_STATEMENT}|case|regime|limit|at|over|than|requires?)$")
+            )
+        ):
             result.names += statements
         result.subjects = subjects_of(formula) if isinstance(formula, Inline) else ()
     if introduces and not result.statements and not body.fullmatch("that|the following|R"):
