@@ -46,6 +46,11 @@ class Token(NamedTuple):
         written = _TOKEN.match(self.file.text, self.offset)
         return written.end() if written else self.offset
 
+    def spelling(self, *texts: str) -> list["Token"]:
+        """Tokens of these texts, all at this place."""
+        _, file, offset = self
+        return [tuple.__new__(Token, (text, file, offset)) for text in texts]
+
 
 def tokenise(text: str, name: str = "", *, comments: bool = False) -> list[Token]:
     r"""Tokens that spell the whole text. With ``comments``, a ``%`` and the rest of its line are one token.

@@ -1,0 +1,1 @@
+"""From a file, a folder or an archive to a ``Document``."""

@@ -1,0 +1,169 @@
+"""The rows of a display, with their labels and the numbers that LaTeX prints beside them."""
+
+import re
+from dataclasses import dataclass, field
+
+from ....theory.notation.tex.environments import NUMBERED_BY_ROW
+from ....theory.notation.tex.lexing import Report
+from ....theory.notation.tex.stream import DEPTH, Stream, stripped, text_of, unbraced
+from ....theory.notation.tex.tokens import Token
+from ..document import Display, Piece, Row
+from .counters import COMMANDS, Counters
+from .formulas import cleaned, marker
+from .words import QED, REFERENCES, pieces_of
+
+_INNER = {
+    "split": 0,
+    "aligned": 0,
+    "gathered": 0,
+    "multlined": 0,
+    "alignedat": 1,
+    "array": 1,
+    "IEEEeqnarraybox": 1,
+}
+"""The environments that only break a display into rows, and how many arguments each takes."""
+_TRAILING = frozenset(
+    {" ", "\\par", ".", ",", ";", "\\,", "\\;", "\\ ", "~", "\\quad", "\\enspace", "&", "\\!"}
+)
+_LENGTH = re.compile(r"[-+ 0-9.,]*(?:pt|em|ex|cm|mm|in|bp|\\[A-Za-z]+(?:skip|amount)|\\jot)")
+
+
+@dataclass
+class _Line:
+    """What stands between two row ends, with the commands that are no mathematics set apart."""
+
+    tokens: list[Token] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    tag: str | None = None
+    is_numbered: bool = True
+    aside: tuple[Piece, ...] = ()
+
+
+def display_of(name: str, tokens: list[Token], place: Token, counters: Counters, report: Report) -> Display:
+    """Rows that share one number, as those of a ``split`` do, all have it, and its labels."""
+    stream, kind = Stream(tokens), name.rstrip("*")
+    if kind in ("alignat", "xalignat", "IEEEeqnarray", "dmath"):
+        stream.optional()
+        _ = kind == "dmath" or stream.argument()
+    rows: list[Row] = []
+    waiting = _Line()  # what an empty row leaves to the next
+    while stream:
+        line = _line(stream, counters, report, ends_with_row=kind in NUMBERED_BY_ROW)
+        is_numbered = line.is_numbered and name == kind and kind != "displaymath"
+        number = line.tag if line.tag is not None else counters.step("equation") if is_numbered else ""
+        labels, aside = (*waiting.labels, *line.labels), waiting.aside + line.aside
+        parts = [part for each in _rows(line.tokens) if (part := cleaned(each, report))]
+        parts = [part for part in parts if stripped(part, _TRAILING)]
+        rows += [Row(part, labels, number, () if index else aside) for index, part in enumerate(parts)]
+        waiting = _Line() if parts else _Line(labels=list(labels), aside=aside)
+    if rows and waiting.labels:
+        rows[-1] = Row(rows[-1].tokens, (*rows[-1].labels, *waiting.labels), rows[-1].number, rows[-1].aside)
+    return Display(name, tuple(rows), place)
+
+
+def _depth(text: str) -> int:
+    return DEPTH.get(text) or {"begin": 1, "end": -1}.get(marker(text)[0], 0)
+
+
+def _skip_row_options(stream: Stream) -> None:
+    if stream.peek() == "*":
+        stream.pop()
+    opening = stream.waiting[-1:]
+    if (option := stream.optional()) is not None and not _LENGTH.fullmatch(text_of(option)):
+        stream.push([*opening[0].spelling("["), *option, *opening[0].spelling("]")])
+
+
+def _line(stream: Stream, counters: Counters, report: Report, *, ends_with_row: bool) -> _Line:
+    line, depth = _Line(), 0
+    while stream:
+        token = stream.pop()
+        text = token.text
+        if text in ("\\\\", "\\cr"):
+            _skip_row_options(stream)
+            if ends_with_row and depth <= 0:
+                break
+            line.tokens += token.spelling("\\\\")
+        elif text == "\\label":
+            stream.optional()
+            line.labels.append(stream.name())
+        elif text in ("\\nonumber", "\\notag"):
+            line.is_numbered = False
+        elif text in ("\\tag", "\\eqno"):
+            stream.accept("*")
+            _tag(line, stream.argument() if text == "\\tag" else stream.waiting[::-1], counters, report)
+            del stream.waiting[: len(stream.waiting) * (text == "\\eqno")]
+        elif text in ("\\intertext", "\\shortintertext"):
+            line.aside += pieces_of(stream.argument(), report)
+            if stripped(line.tokens):  # it ends the row that it follows
+                line.tokens += token.spelling("\\\\")
+        elif text in COMMANDS:
+            counters.obey(text, stream)
+        elif text not in ("\\qedhere", "\\qed") and text[0] != "%":
+            depth += _depth(text)
+            line.tokens.append(token)
+    return line
+
+
+def _tag(line: _Line, tokens: list[Token], counters: Counters, report: Report) -> None:
+    """A short tag is a number, and a longer one is a reason."""
+    printed = counters.printed(text_of(tokens))
+    is_reason = any(token.text in REFERENCES for token in tokens) or re.search(
+        r"[a-z]{4}|\S \S|[<>=]", printed
+    )
+    if any(token.text in QED for token in tokens):
+        line.tag = ""
+    elif is_reason and printed not in ("star", "dagger", "starstar"):
+        line.tag, line.aside = "", line.aside + pieces_of(tokens, report)
+    else:
+        line.tag = printed.removeprefix("(").removesuffix(")")
+
+
+def _rows(tokens: list[Token], nesting: int = 0) -> list[list[Token]]:
+    rows: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += _depth(token.text)
+        if token.text == "\\\\" and depth <= 0:
+            rows.append([])
+        elif marker(token.text)[0] not in ("enter", "leave"):
+            rows[-1].append(token)
+    found = []
+    for row in rows:
+        inner = _inside(row) if nesting < 5 else None
+        found += [row] if inner is None else _rows(inner, nesting + 1)
+    return found
+
+
+def _inside(row: list[Token]) -> list[Token] | None:
+    """The contents of a box or an inner environment that fills the row, and then the row's punctuation."""
+    core = stripped(row, _TRAILING)
+    if len(core) < 2:
+        return None
+    after = row[next(index for index in reversed(range(len(row))) if row[index] is core[-1]) + 1 :]
+    first = core[0].text
+    if first in ("\\boxed", "\\displaystyle", "\\textstyle"):
+        return None if core[1].text == first else _inside(core[1:] + after)
+    if first in ("{", "$"):
+        inner = unbraced(core) if first == "{" else core[1:-1]
+        is_whole = len(inner) == len(core) - 2 and (
+            first == "{" or not any(each.text == "$" for each in inner)
+        )
+        return (
+            inner + after
+            if is_whole and not any(each.text in ("\\over", "\\choose") for each in inner)
+            else None
+        )
+    action, name = marker(first)
+    if action != "begin" or name not in _INNER:
+        return None
+    depth = 0
+    for index, token in enumerate(core):
+        depth += _depth(token.text)
+        if depth == 0 and index < len(core) - 1:
+            return None
+    stream = Stream(core[1:-1])
+    if text_of(stream.waiting[:-4:-1]) in ("[t]", "[b]", "[c]"):
+        stream.optional()
+    for _ in range(_INNER[name]):
+        stream.argument()
+    return stripped(stream.waiting[::-1], (" ", "\\par", "\\\\")) + after

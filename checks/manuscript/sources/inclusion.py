@@ -1,0 +1,191 @@
+r"""The expansion of a root file, with all that it takes in by ``\input``, ``\usepackage`` and their kin."""
+
+import posixpath
+import re
+from typing import NamedTuple
+
+from ....theory.notation.tex.expansion import Expander, Meaning, Primitive, refusal
+from ....theory.notation.tex.lexing import DAMAGED, lex
+from ....theory.notation.tex.macros import Macro
+from ....theory.notation.tex.packages import FIXED, KNOWN_PACKAGES, PACKAGES, standard_meanings
+from ....theory.notation.tex.stream import END_OF_FILE, text_of
+from ....theory.notation.tex.tokens import File, Token
+from ..document import Notice
+from .annotations import COMMENT
+from .files import MOST_TEXT, Files
+
+STYLE, END_OF_STYLE = "\\style file", "\\end of style file"
+"""They enclose the output of a style file, in which only declarations count."""
+MOST_NESTED_FILES = 30
+_SYSTEM_FILES = frozenset({"glyphtounicode", "epsf", "xy", "amssym", "amssym.def"})
+
+
+class _Open(NamedTuple):
+    name: str
+    directory: str
+    """Where its inputs are sought first."""
+    is_style: bool
+
+
+class Inclusion:
+    """Follows the inputs of one root file, and gathers the faults of its source."""
+
+    def __init__(self, files: Files, root: str) -> None:
+        self.files, self.root, self.base = files, root, posixpath.dirname(root)
+        self.notices: list[Notice] = []
+        self._open: list[_Open] = []
+        self._size = 0
+        self._has_class = False
+        commands = {
+            "input include subfile @input InputIfFileExists": self._input,
+            "import subimport inputfrom subinputfrom includefrom subincludefrom": self._import,
+            "usepackage RequirePackage": self._packages,
+            "documentclass documentstyle LoadClass": self._class,
+            "IfFileExists": self._if_exists,
+            "endinput": self._endinput,
+            "excludecomment excludeversion": self._exclude,
+        }
+        meanings: dict[str, Meaning] = {
+            f"\\{name}": Primitive(run) for names, run in commands.items() for name in names.split()
+        }
+        meanings[END_OF_FILE] = Primitive(self._close)
+        self.expander = Expander(standard_meanings() | meanings, self._report, FIXED)
+
+    def tokens(self) -> list[Token]:
+        place = Token("", File("", self.shown(self.root)), 0)
+        self._read(_Open(self.root, self.base, is_style=False), place)
+        return self.expander.run()
+
+    def shown(self, name: str) -> str:
+        return posixpath.relpath(f"/{name}", f"/{self.base}")
+
+    def note(self, token: Token, message: str) -> None:
+        self.notices.append(Notice(token.file.name, token.line, message))
+
+    def _report(self, token: Token, message: str) -> None:
+        """A style file is full of TeX that is not modelled, and none of it is the author's fault."""
+        if not (self._open and self._open[-1].is_style):
+            self.note(token, message)
+
+    def _find(self, token: Token, name: str, suffix: str, directory: str = "") -> str | None:
+        """LaTeX looks beside the root file. A chapter that is read alone may need the folder above."""
+        directories = (posixpath.join(self._open[-1].directory, directory), self.base, "")
+        for each in (*directories, posixpath.dirname(self._open[-1].name)):
+            for ending in (suffix, "") if suffix == ".tex" else (suffix,):
+                found = posixpath.normpath(posixpath.join(each, name.replace("\\", "/") + ending))
+                if self.files.escapes(found):
+                    if each == directories[0]:
+                        raise refusal(token, f"{directory}{name} lies outside the manuscript's folder")
+                elif self.files.has(found):
+                    return found
+        return None
+
+    def _read(self, file: _Open, token: Token) -> None:
+        names = [each.name for each in self._open]
+        if file.name in names:
+            loop = " -> ".join(map(self.shown, [*names[names.index(file.name) :], file.name]))
+            raise refusal(token, f"these files input each other without end: {loop}")
+        if len(names) > MOST_NESTED_FILES:
+            raise refusal(token, f"inputs are nested more than {MOST_NESTED_FILES} deep")
+        text = self.files.read(file.name)
+        self._size += len(text) + 500
+        if self._size > MOST_TEXT + 500:
+            raise refusal(token, f"the inputs come to more than {MOST_TEXT >> 20} MiB, which is the limit")
+        self._open.append(file)
+        self.expander.output += token.spelling(STYLE) * file.is_style
+        tokens = lex(text, self.shown(file.name), self._report, COMMENT)
+        self.expander.read([*tokens, *token.spelling(END_OF_FILE)])
+
+    def _close(self, expander: Expander, token: Token) -> None:
+        expander.output += token.spelling(END_OF_STYLE) * self._open.pop().is_style
+
+    def _name(self) -> str:
+        stream = self.expander.stream
+        if stream.sees("{"):
+            return text_of(self.expander.expanded(stream.argument())).strip('"')
+        stream.skip_spaces()
+        letters = []
+        while re.fullmatch(r"[^\s\\{}%]", stream.peek()):
+            letters.append(stream.pop())
+        return text_of(letters)
+
+    def _input(self, expander: Expander, token: Token, directory: str = "") -> None:
+        name, current = self._name(), self._open[-1]
+        found = self._find(token, name, ".tex", directory)
+        if token.text == "\\InputIfFileExists":
+            self._choose(token, found)
+        elif found is None and name not in _SYSTEM_FILES:
+            self._report(token, f"the file {directory}{name} is missing")
+            expander.output += token.spelling("\\par", DAMAGED, "\\par")
+        if found and not found.endswith((".pgf", ".tikz", ".pdf_tex", ".bbl")):
+            is_moved = directory or token.text == "\\subfile"
+            is_style = current.is_style or found.endswith((".sty", ".cls"))
+            if token.text == "\\include":
+                expander.output += token.spelling("\\par")
+            self._read(
+                _Open(found, posixpath.dirname(found) if is_moved else current.directory, is_style), token
+            )
+
+    def _import(self, expander: Expander, token: Token) -> None:
+        expander.stream.accept("*")
+        self._input(expander, token, posixpath.join(self._name(), ""))
+
+    def _if_exists(self, expander: Expander, token: Token) -> None:
+        name = self._name()
+        is_known = name.removesuffix(".sty") in KNOWN_PACKAGES
+        self._choose(token, name if is_known else self._find(token, name, ".tex"))
+
+    def _choose(self, token: Token, found: str | None) -> None:
+        present, absent = self.expander.stream.argument(), self.expander.stream.argument()
+        self.expander.insert(present if found else absent, token)
+
+    def _packages(self, expander: Expander, token: Token) -> None:
+        expander.stream.optional()
+        name, _, others = self._name().partition(",")
+        if others:
+            expander.insert(token.spelling(token.text, "{", *others, "}"), token)
+        if not (name := name.strip()) or f"\\ver@{name}" in expander.defined:
+            return
+        expander.define(f"\\ver@{name}", Macro(), is_global=True)
+        found = None if name in KNOWN_PACKAGES else self._find(token, name.removesuffix(".sty"), ".sty")
+        if found:
+            self._read(_Open(found, self._open[-1].directory, is_style=True), token)
+        elif name in PACKAGES:
+            expander.read(lex(PACKAGES[name], name, self._report))
+        elif name not in KNOWN_PACKAGES:
+            self._report(token, f"the package {name} is unknown, so its commands are not expanded")
+
+    def _class(self, expander: Expander, token: Token) -> None:
+        stream = expander.stream
+        options, name = text_of(stream.optional() or ()), self._name()
+        if token.text != "\\LoadClass" and self._has_class:  # a whole document within another gives its body
+            body = stream.until(["\\begin", "{", *"document", "}"], long=True) and stream.environment(
+                "document"
+            )
+            stream.push(body or ())
+            return
+        self._has_class = True
+        expander.output += token.spelling("\\documentclass", "{", *name, "}")
+        if f"\\ver@{name}" not in expander.defined and (found := self._find(token, name, ".cls")):
+            expander.define(f"\\ver@{name}", Macro(), is_global=True)
+            self._read(_Open(found, self._open[-1].directory, is_style=True), token)
+        elif name == "subfiles":
+            self._borrow_preamble(token, options)
+
+    def _borrow_preamble(self, token: Token, main: str) -> None:
+        """A subfile that is read alone has the preamble of its main file."""
+        if found := self._find(token, main, ".tex"):
+            self._has_class = False
+            self._read(_Open(found, posixpath.dirname(found), is_style=False), token)
+            stream = self.expander.stream
+            preamble = stream.until(["\\begin", "{", *"document", "}"], long=True)
+            while stream.single():
+                pass
+            stream.push(preamble or ())
+
+    def _endinput(self, expander: Expander, token: Token) -> None:
+        while expander.stream.single():
+            pass
+
+    def _exclude(self, expander: Expander, token: Token) -> None:
+        expander.define(f"\\skip {self._name()}", Macro(), is_global=True)
