@@ -173,7 +173,9 @@ def flat_factors(node: Node) -> list[Node]:
         is_argument = (
             bool(found) and found[-1].base.kind in ("function", "unknown") and inner.kind == "product"
         )
-        if (
+        if found and _is_increment(found[-1], base):
+            found.append(scripted(across(found.pop(), base).turned("name", f"Delta_{base.text}"), part.marks))
+        elif (
             base.kind == "accent"
             and base.text == "bf"
             and _is_bold_product(content := base.parts[0].unbraced)
@@ -190,6 +192,12 @@ def flat_factors(node: Node) -> list[Node]:
         else:
             found.append(part)
     return found
+
+
+def _is_increment(delta: Node, letter: Node) -> bool:
+    r"""``\Delta t`` is one symbol."""
+    is_delta = delta.kind == "name" and delta.text == "Delta"
+    return is_delta and letter.kind in ("word", "name") and letter.text in (*"fstuvwxyz", "theta")
 
 
 def _is_bold_product(content: Node) -> bool:
@@ -263,6 +271,15 @@ def mean_of(factors: Sequence[Node], i: int) -> str | None:
         else found.stem
     )
     is_upright = base.unbraced.kind != "word"
+    operand = written(factors[i + 1])
+    if (
+        stem == "E_bf"
+        and not found.lower
+        and operand
+        and (operand.letter.islower() or "_bf" in operand.stem)
+        and operand.stem != "e"
+    ):
+        return None  # a matrix
     if stem in EXPECTATIONS or (stem == "E" and (is_upright or factors[i + 1].base.text == "[]")):
         return "expectation"
     has_relation = held is not None and any(

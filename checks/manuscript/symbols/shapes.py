@@ -188,6 +188,9 @@ class Shapes:
                 self._same(node, slot_of(part))
             if kind == "derivative":
                 self._vote(node, look_of(node), FAIR if node.text == "matrix" else WEAK * 2)
+        elif kind == "like":
+            for part in parts:
+                self._same(node, slot_of(part))
         elif kind in ("multiplied", "transposed"):
             self._depends(node, parts)
             if kind == "transposed":

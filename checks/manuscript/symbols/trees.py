@@ -6,6 +6,7 @@ from functools import lru_cache
 from ....theory.notation.syntax.atoms import parse
 from ....theory.notation.syntax.nodes import Node
 from ....theory.notation.syntax.vocabulary import DISPLAYS, IGNORED, SIDES
+from ....theory.notation.tex.lexing import DAMAGED
 from ....theory.notation.tex.symbols import UPRIGHT
 from ....theory.notation.tex.tokens import Token
 from ..document import Tokens
@@ -24,6 +25,8 @@ _ALIKE |= {"\\coloneq": "=", "\\eqqcolon": "=", "\\doteq": "=", "\\bullet": "\\c
 @lru_cache(maxsize=1 << 13)
 def tree_of(tokens: Tokens) -> Node:
     """It raises ``NotationError`` if the brackets do not balance."""
+    if damaged := next((token for token in tokens if DAMAGED in token.text), None):
+        raise parse([damaged]).error("the source is damaged here")
     kept = list(_without_layout(tokens))
     while kept and (_is_blank(kept[-1]) or _is_final_stop(kept)):
         kept.pop()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
@@ -39,6 +38,9 @@ class Use(Enum):
     """As the index or the limit of a sum."""
     CONTINUOUS = auto()
     """As the variable of an integral, or in an interval."""
+    DEFINED = auto()
+    """As the whole left side of an equation."""
+    COMPLEX = auto()
     SET = auto()
     EVENT = auto()
     DIFFERENTIATED = auto()
@@ -63,15 +65,15 @@ class Usage:
     ) -> None:
         self.declared, self.outer = declared, outer
         self.counts: Counter[Evidence] = Counter()
-        self.limits: dict[str, dict[str, Node]] = {}
-        """For each index, the heads of the sums that give it limits, by their text."""
+        self.limits: dict[str, dict[str, tuple[Node, Node]]] = {}
+        """For each index, the limits that sums give it, by their text."""
         self._indices: dict[tuple[str, int], set[str]] = {}
         for tree in trees:
             for stem, position, index in _indices(tree):
                 self._indices.setdefault((stem, position), set()).add(index)
             self.counts.update(_evidence(tree))
-            for index, head in _limits(tree):
-                self.limits.setdefault(index, {})[re.sub(r"[\s{}]|\\limits", "", head.spelling)] = head
+            for index, start, end in _limits(tree):
+                self.limits.setdefault(index, {})[f"{start.spelling}:{end.spelling}"] = start, end
 
     def tally(self, key: object, *uses: Use) -> list[int]:
         """The counts of some uses, in the innermost region that has any of them."""
@@ -127,6 +129,15 @@ class Usage:
         if self.has(Use.DIFFERENTIATED, stem) or (isinstance(kind, Kind) and kind.adjectives):
             return False
         return self.has(Use.PASSED, (stem, indexed)) or self.has(Use.PASSED, (letter_of(stem), False))
+
+    def is_complex(self, stem: str) -> bool:
+        """An i in arithmetic that never numbers anything is the imaginary unit."""
+        is_unit = stem == "i" and self.has(Use.OPERAND, (stem, False)) and not self._numbers(stem)
+        return is_unit or self.has(Use.COMPLEX, stem)
+
+    def _numbers(self, stem: str) -> bool:
+        is_index = self.has(Use.PASSED, (stem, False)) or any(stem in each for each in self._indices.values())
+        return is_index or self.kind(stem) is not None
 
     def is_shown_fixed(self, stem: str) -> bool:
         kind = self.kind(stem)
@@ -273,6 +284,8 @@ def _in_link(left: Node, relation: str, right: Node) -> Iterator[Evidence]:
     if relation in ("lt", "le", "gt", "ge"):
         yield from ((Use.OPERAND, key_of(each)) for each in _bare((left, right)))
     elif relation in ("in", "notin", "subset"):
+        if (space := written(right)) and space.stem == "C_bb":
+            yield from ((Use.COMPLEX, each.stem) for each in _bare([left]))
         yield from (
             (Use.SET, each.stem) for each in _bare((left, right) if relation == "subset" else (right,))
         )
@@ -285,6 +298,10 @@ def _in_link(left: Node, relation: str, right: Node) -> Iterator[Evidence]:
     elif relation == "sim":
         yield from ((Use.DRAWN, each.stem) for each in _bare((enclosed(left) or left).items))
     elif relation in ("eq", "define", "to"):
+        if (head := written((factors := flat_factors(left))[0])) and len(factors) == 1 + bool(
+            held_by(factors, 0)
+        ):
+            yield from [(Use.DEFINED, head.stem)] * (not head.rest)
         updated = [
             each for each in _bare([left]) if each.rest and "+1" in each.rest[0].spelling.replace(" ", "")
         ]
@@ -292,14 +309,16 @@ def _in_link(left: Node, relation: str, right: Node) -> Iterator[Evidence]:
 
 
 @lru_cache(maxsize=1 << 13)
-def _limits(tree: Node) -> tuple[tuple[str, Node], ...]:
+def _limits(tree: Node) -> tuple[tuple[str, Node, Node], ...]:
     heads = [
         node.parts[0] for node in tree.walk() if node.kind == "operator" and node.text in ("sum", "prod")
     ]
-    starts = [(script.unbraced, head) for head in heads if (script := head.script("_")) and head.script("^")]
+    starts = [
+        (script.unbraced, end) for head in heads if (script := head.script("_")) and (end := head.script("^"))
+    ]
     return tuple(
-        (index.stem, head)
-        for start, head in starts
+        (index.stem, start.parts[2], end)
+        for start, end in starts
         if start.kind == "chain" and len(start.parts) == 3 and start.parts[1].text == "eq"
         for index in _bare(start.parts[:1])
     )

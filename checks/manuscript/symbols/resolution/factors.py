@@ -12,6 +12,7 @@ from ..trees import text_of
 from ..usage import FUNCTION_LETTERS, Use, call_evidence, key_of
 from .marks import with_marks
 from .means import indicator_at, mean_at
+from .operators import Binding, ranging
 from .resolver import ORDERS, Resolver, rule
 
 _OF_MATRICES = {"tr": "trace", "Tr": "trace", "trace": "trace", "Trace": "trace", "det": "det"}
@@ -21,7 +22,7 @@ Taken = tuple[Node, int]
 """A resolved factor, and the place of the next one."""
 
 
-@rule("product", "word", "name", "function", "scripted", "accent", "prose")
+@rule("product", "word", "name", "function", "scripted", "accent", "prose", "fraction")
 def _product(resolver: Resolver, node: Node) -> Node:
     factors, run, i = flat_factors(node), [], 0
     while i < len(factors):
@@ -36,6 +37,9 @@ def _product(resolver: Resolver, node: Node) -> Node:
             return resolver.opaque(node, f"#1 {text_of(factor)} #2", sides)
         elif factor.kind == "times":
             run, i = [*run, factor], i + 1
+        elif (variable := _differentiated(factor)) and (body := _differentiand(factor, factors[i + 1 :])):
+            derivative = _derivative(resolver, across(factor, body), factor, variable, body)
+            run, i = [*run, derivative], i + 1 if body.start < factor.end else len(factors)
         elif _may_be_operator(factor):
             if not i or not (factor.base.parts or factor.base.text == "\\partial"):
                 raise refusal(factor.base)
@@ -51,12 +55,34 @@ def _multiplied(run: Sequence[Node]) -> Node:
 
 
 def _may_be_operator(factor: Node) -> bool:
-    base = factor.base
-    if base.kind == "fraction":
-        return all(
-            text_of(part.unbraced).startswith(("d", "\\mathrm{d}", "{\\rm d")) for part in base.parts
-        ) or any("\\partial" in part.spelling for part in base.parts[1:])
-    return base.kind in ("unknown", "dots")
+    return factor.base.kind in ("unknown", "dots") or is_leibniz(factor.base)
+
+
+def is_leibniz(node: Node) -> bool:
+    r"""Whether a node is like ``\frac{d}{dt}`` or ``\frac{\partial^2 u}{\partial x^2}``."""
+    sides = [flat_factors(part.unbraced) for part in node.parts] if node.kind == "fraction" else []
+    signs = {side[0].base.unbraced.text for side in sides}
+    return signs in ({"d"}, {"\\partial"}) and (
+        len(sides[1]) > 1 or bool(sides[1][0].parts and signs != {"d"})
+    )
+
+
+def _differentiated(factor: Node) -> Node | None:
+    """The variable of a first derivative in Leibniz's notation."""
+    bottom = flat_factors(factor.parts[1].unbraced) if is_leibniz(factor) else ()
+    return bottom[1] if len(bottom) == 2 and (each := written(bottom[1])) and each.is_plain else None
+
+
+def _differentiand(factor: Node, following: Sequence[Node]) -> Node | None:
+    factors = flat_factors(factor.parts[0].unbraced)[1:] or following
+    return product_of(factors) if factors and factors[0].kind != "times" else None
+
+
+def _derivative(resolver: Resolver, place: Node, sign: Node, variable: Node, body: Node) -> Node:
+    """Any symbol may depend on the variable unseen, so no rule of calculus is let in."""
+    function = ranging(resolver, place, "function", Binding([variable], []), body)
+    d = "\\partial " if "partial" in sign.spelling else "d"
+    return resolver.opaque(place, rf"\frac{{{d}}}{{{d}#2}} #1", [function, resolver.resolve(variable)])
 
 
 def _divisor(resolver: Resolver, factors: Sequence[Node], i: int) -> Taken:
@@ -83,11 +109,13 @@ def _factor_at(resolver: Resolver, factors: Sequence[Node], i: int) -> Taken:
         taken, end = found
     elif base.kind == "function" and base.text == "gradient":
         taken, end = _gradient(resolver, factors, i)
-    elif name := _built_in(factors, i):
+    elif name := _built_in(resolver, factors, i):
         taken, end = _call(resolver, name, factors, i)
     elif symbol:
         taken, end = _symbol(resolver, symbol, factors, i)
-    elif base.kind in ("accent", "prose"):
+    elif base.kind == "fraction" and not is_leibniz(base):
+        taken, end = with_marks(resolver, resolver.with_parts(base), factor.marks, factors[i + 1 :]), i + 1
+    elif base.kind in ("accent", "prose", "fraction"):
         taken, end = with_marks(resolver, resolver.lump(base), factor.marks, factors[i + 1 :]), i + 1
     else:
         if base.text == "{}" and base.unbraced.kind == "sum" and len(factors) > 1:
@@ -117,12 +145,14 @@ def _norm(resolver: Resolver, place: Node, content: Node, mark: Node | None) -> 
     )
     if not script or which in ("1", "2", "infty", "F", "Fro", "op"):
         return place.turned("norm", {"Fro": "F"}.get(which, which), [content])
-    symbol = written(script) if script.kind != "name" or script.text != "star" else None
-    if symbol and (
-        symbol.letter in "pq" or not symbol.is_plain or len(symbol.letter) == 1 or symbol.letter in GREEK
-    ):
+    symbol = written(script)
+    if symbol and (len(symbol.letter) == 1 or symbol.letter in GREEK):
         return place.turned("norm", "by", [content, resolver.resolve(script)])
-    extra = [resolver.lump(script)] if any(symbols_in(script)) and not (symbol and symbol.is_plain) else []
+    extra = (
+        [resolver.lump(script)]
+        if any(symbols_in(script)) and not (symbol and symbol.is_plain) and which
+        else []
+    )
     size = resolver.opaque(place, rf"\|#1\|_{{{'#2' if extra else text.lstrip('^')}}}", [content, *extra])
     return place.turned("norm", "unknown", [size])
 
@@ -160,7 +190,7 @@ def _constant(resolver: Resolver, symbol: Written, held: Node | None) -> str | N
     if stem == "e" and symbol.rest and symbol.rest[0].kind == "^":
         return None if is_transpose(symbol.rest[0].parts[0]) else stem
     is_variable = any(usage.has(use, (stem, False)) for use in (Use.CALLED, Use.PASSED)) or usage.kind(stem)
-    return None if is_variable or (held and written(held)) else stem
+    return None if is_variable or usage.has(Use.DEFINED, stem) or (held and written(held)) else stem
 
 
 def _implicit_argument(resolver: Resolver, symbol: Written) -> list[Node]:
@@ -197,15 +227,19 @@ def _is_called(resolver: Resolver, symbol: Written, held: Node, bracket: Node) -
     if bracket.base.text != "()":
         return bool(called) and not operand and bracket.base.text == "[]"
     is_likely = (
-        symbol.letter in FUNCTION_LETTERS or usage.is_set(symbol.stem) or symbol.stem.endswith("prime")
+        symbol.letter in FUNCTION_LETTERS
+        or usage.is_set(symbol.stem)
+        or symbol.stem.endswith("prime")
+        or symbol.letter == "Pi"
     )
     if called and operand:
         resolver.is_ambiguous = True
         return is_likely or called > operand
-    if not called and (is_likely or evidence):
-        resolver.is_ambiguous = resolver.is_ambiguous or bool(operand) == is_likely
-        return not operand
-    return bool(called)
+    if called or not operand:
+        resolver.is_ambiguous = resolver.is_ambiguous or not (called or is_likely)
+        return True
+    resolver.is_ambiguous = resolver.is_ambiguous or is_likely or bool(evidence)
+    return False
 
 
 def _with_raised_index(resolver: Resolver, symbol: Written, is_called: bool) -> Written:
@@ -250,10 +284,21 @@ def _applied(resolver: Resolver, symbol: Written, factors: Sequence[Node], i: in
         symbol = symbol._replace(stem=stem, latex=symbol.latex.replace("'", "").replace("^{\\prime}", ""))
     node = resolver.symbol(place, symbol, [resolver.resolve(item) for item in items])
     node.is_gradient = is_derivative
-    if held.kind == "given":
+    if separators := _separators(held):
+        node.form = node.form._replace(separators=separators)
         holes = {item.start: (item.end, f"#{node.form.indices + k + 1}") for k, item in enumerate(items)}
         node.latex = f"{node.latex.rpartition('(')[0]}({text_of(held, holes)})"
     return with_marks(resolver, node, (*symbol.rest, *bracket.marks), factors[i + 2 :]), i + 2
+
+
+def _separators(held: Node) -> str:
+    signs = [text_of(each).replace("\\mid", "|") for each in _signs(held)]
+    return " ".join(signs) if set(signs) - {","} else ""
+
+
+def _signs(held: Node) -> list[Node]:
+    parts = held.parts if held.kind in ("list", "given") else ()
+    return [each for k, part in enumerate(parts) for each in ([part] if k % 2 else _signs(part))]
 
 
 def arguments_of(held: Node) -> list[Node]:
@@ -297,7 +342,7 @@ def _gradient(resolver: Resolver, factors: Sequence[Node], i: int) -> Taken:
     return with_marks(resolver, node, factors[i + 2].marks if held else symbol.rest, factors[end:]), end
 
 
-def _built_in(factors: Sequence[Node], i: int) -> str | None:
+def _built_in(resolver: Resolver, factors: Sequence[Node], i: int) -> str | None:
     base, symbol = factors[i].base, written(factors[i])
     if base.kind == "function":
         return base.text
@@ -306,6 +351,12 @@ def _built_in(factors: Sequence[Node], i: int) -> str | None:
     stem = symbol.stem.removesuffix("_bf").removesuffix("_sf")
     if stem in _OF_MATRICES and (held_by(factors, i) or not stem.startswith("lambda")):
         return _OF_MATRICES[stem]
+    if symbol.stem == "Gamma" and (held := held_by(factors, i)) and held.kind not in ("list", "given"):
+        is_own = resolver.usage.kind(stem) or resolver.usage.has(Use.OPERAND, (stem, False))
+        is_defined = resolver.usage.has(Use.DEFINED, stem) and written(held)
+        if not (is_own or is_defined or symbol.rest):
+            resolver.guesses.append(r"$\Gamma$ is Euler's gamma function")
+            return "gamma"
     name = FUNCTION_NAMES.get(stem.lower()) if len(stem) > 1 else None
     return name if name not in _NOT_ELEMENTARY else None
 
@@ -328,7 +379,11 @@ def _call(resolver: Resolver, name: str, factors: Sequence[Node], i: int) -> Tak
         node = place.turned("of matrix", name, arguments)
     elif name == "abs" and len(arguments) == 1:
         node = place.turned("size", "", arguments)
-    elif name in FUNCTION_NAMES.values() and name not in _NOT_ELEMENTARY and not (held and _has_range(held)):
+    elif (
+        name in FUNCTION_NAMES.values()
+        and name not in _NOT_ELEMENTARY - {"gamma"}
+        and not (held and _has_range(held))
+    ):
         base = head.script("_")
         node = place.turned("elementary", name, [*arguments, *([resolver.resolve(base)] if base else [])])
     else:

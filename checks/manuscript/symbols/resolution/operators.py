@@ -129,8 +129,12 @@ def _binding_under(resolver: Resolver, node: Node) -> Binding:
 @rule("operator")
 def _operator(resolver: Resolver, node: Node) -> Node:
     head, body = node.parts
+    if node.text in ("lim", "arg"):
+        return _unknown_operator(resolver, node)
     if node.text not in _READ or any(mark.kind not in ("_", "^") for mark in head.marks):
-        raise head.error("a limit, a minimiser, or an integral with no differential is not read")
+        raise head.error(
+            "an integral ends with its differential" if node.text == "int" else "this mark is not read"
+        )
     binding = _binding_under(resolver, node)
     factors = flat_factors(body)
     if node.text != "sum" and (cut := _end_of_body(resolver, node.text, binding, factors)):
@@ -141,38 +145,92 @@ def _operator(resolver: Resolver, node: Node) -> Node:
     if node.text not in ("sum", "prod") and stems_in(body).isdisjoint(binding.stems):
         raise head.error("the body does not show how it depends on the variable")
     upper, start = head.script("^"), binding.start
-    if not binding.conditions and not start and not upper:
-        start, upper = _usual_limits(resolver, binding)
+    if not start and not upper:
+        binding = _with_usual_limits(resolver, node.text, binding)
     if upper and not start:
-        last = binding.variables[-1]
-        binding.conditions.append(last.turned("chain", "", (last, upper.turned("relation", "le"), upper)))
+        binding.conditions.append(_ordered(binding.variables[-1], upper))
     limits = [resolver.resolve(start), resolver.resolve(upper)] if start and upper else []
     return ranging(resolver, node, node.text, binding, body, limits)
 
 
+def _unknown_operator(resolver: Resolver, node: Node) -> Node:
+    """A limit or a minimiser is an unknown function of its body and its range, each as a function."""
+    (head, body), name = node.parts, text_of(node.parts[0].base)
+    if not head.marks and body.kind == "operator":  # \arg\min
+        (head, body), name = body.parts, name + text_of(body.parts[0].base)
+    if (script := head.script("_")) is None:
+        raise head.error("this operator names no variable")
+    binding = binding_of(resolver, script, body)
+    if stems_in(body).isdisjoint(binding.stems):
+        raise head.error("the body does not show how it depends on the variable")
+    function = ranging(resolver, node, "function", Binding(binding.variables, []), body)
+    functions: list[Node] = [function]
+    for condition in binding.conditions:
+        is_limit = condition.kind == "chain" and condition.parts[1].text == "to"
+        where = resolver.lump(condition.parts[2]) if is_limit else None
+        functions.append(
+            where or ranging(resolver, node, "function", Binding(binding.variables, []), condition)
+        )
+    holes = ", ".join(f"#{k + 2}" for k in range(len(binding.conditions)))
+    result = resolver.opaque(node, f"{name}_{{{holes}}} #1" if holes else f"{name} #1", functions)
+    return node.turned(
+        "like", "", [result, function.variables[0] if node.text == "arg" else function.parts[0]]
+    )
+
+
 def ranging(
     resolver: Resolver, place: Node, op: str, binding: Binding, body: Node, limits: Sequence[Node] = ()
-) -> Node:
+) -> Ranging:
     with resolver.binding(binding.stems, body):
         variables = [resolver.symbol(node, each) for node in binding.variables if (each := written(node))]
         conditions = [resolver.resolve(condition) for condition in binding.conditions]
         return Ranging(place, op, variables, resolver.resolve(body), limits=limits, conditions=conditions)
 
 
-def _usual_limits(resolver: Resolver, binding: Binding) -> tuple[Node | None, Node | None]:
-    r"""``\sum_i`` runs as the region's other sums over i do, if they all agree."""
-    found = {
-        text: head for stem in binding.stems for text, head in resolver.usage.limits.get(stem, {}).items()
-    }
-    if len({text.partition("=")[2] for text in found}) != 1:
-        return None, None
-    head = next(iter(found.values()))
-    script, upper = head.script("_"), head.script("^")
-    assert script and upper
-    resolver.guesses.append(
-        f"${binding.stems[0]}$ runs from ${text_of(script.unbraced.parts[2])}$ to ${text_of(upper.unbraced)}$"
-    )
-    return script.unbraced.parts[2], upper
+def _with_usual_limits(resolver: Resolver, op: str, binding: Binding) -> Binding:
+    r"""``\sum_i`` and ``\sum_{j \ne i}`` run as the region's other sums do, and ``\max_{s \le t}`` from 1."""
+    conditions, heads = list(binding.conditions), resolver.usage.limits
+    for variable, stem in zip(binding.variables, binding.stems, strict=True):
+        ways = {way for condition in binding.conditions for way in _ways(condition, stem, binding.stems)}
+        found = list((heads.get(stem) or heads.get("i" if stem in "jk" else "") or {}).values())
+        starts, ends = (
+            ({text_of(each.unbraced): each for each in side} for side in zip(*found, strict=True))
+            if found
+            else ({}, {})
+        )
+        if (
+            "in" in ways
+            or not resolver.usage.is_integer(stem)
+            or (op in ("forall", "exists") and ways != {"l"})
+        ):
+            continue
+        if ways == {"l"} and len(starts) != 1:
+            starts, resolver.is_ambiguous = {"1": variable.turned("number", "1")}, True
+        if "g" not in ways | shared and len(starts) == 1 and (ways or len(ends) == 1):
+            conditions.append(_ordered(*starts.values(), variable))
+            resolver.guesses.append(f"${text_of(variable)}$ starts from ${min(starts)}$")
+        if not ways and "l" not in shared and len(starts) == len(ends) == 1:
+            conditions.append(_ordered(variable, *ends.values()))
+            resolver.guesses.append(f"${text_of(variable)}$ runs up to ${min(ends)}$")
+    return binding._replace(conditions=conditions)
+
+
+def _ways(condition: Node, stem: str, siblings: Sequence[str]) -> set[str]:
+    """Whether a condition bounds a variable from below (g) or above (l), or puts it in a set."""
+    ways, parts = set(), condition.parts if condition.kind == "chain" else ()
+    for left, sign, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
+        for side, other, way in (
+            (left, right, sign.text[0]),
+            (right, left, {"l": "g", "g": "l"}.get(sign.text[0], "")),
+        ):
+            is_sibling = len(parts) == 3 and other.text in siblings
+            if side.text == stem and sign.text != "ne":
+                ways.add("in" if sign.text not in _ORDER else way.upper() if is_sibling else way)
+    return ways | ({"g", "l"} if len(parts) > 3 and any(part.text == stem for part in parts[2:-2]) else set())
+
+
+def _ordered(small: Node, large: Node) -> Node:
+    return small.turned("chain", "", (small, small.turned("relation", "le"), large))
 
 
 def _end_of_body(resolver: Resolver, op: str, binding: Binding, factors: Sequence[Node]) -> int:
@@ -247,7 +305,8 @@ def _free_stems(node: Node) -> set[str]:
 @rule("quantified")
 def _quantified(resolver: Resolver, node: Node) -> Node:
     script, body = node.parts
-    return ranging(resolver, node, node.text, binding_of(resolver, script, body), body)
+    binding = _with_usual_limits(resolver, node.text, binding_of(resolver, script, body))
+    return ranging(resolver, node, node.text, binding, body)
 
 
 @rule("integral")

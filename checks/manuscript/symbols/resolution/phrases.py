@@ -32,16 +32,6 @@ def _sum(resolver: Resolver, node: Node) -> Node:
     )
 
 
-@rule("fraction")
-def _fraction(resolver: Resolver, node: Node) -> Node:
-    if "\\partial" in node.parts[1].spelling or all(
-        text_of(part.unbraced).startswith(("d", "\\mathrm{d}")) and len(text_of(node.parts[1].unbraced)) > 1
-        for part in node.parts
-    ):
-        raise node.error("a derivative in Leibniz's notation is not read")
-    return resolver.with_parts(node)
-
-
 @rule("group")
 def _group(resolver: Resolver, node: Node) -> Node:
     content = node.parts[0]

@@ -32,6 +32,8 @@ class Form(NamedTuple):
     lower: int = 0
     upper: int = 0
     arity: int = 0
+    separators: str = ""
+    """Those between its arguments, unless all are commas: H(X | Y) is not H(X, Y)."""
 
     @property
     def indices(self) -> int:
@@ -167,9 +169,7 @@ class Resolver:
     def opaque(self, place: Node, latex: str, parts: Sequence[Node], *, fresh: bool = False) -> Symbol:
         """An unknown function of some values. The same text is the same function, unless it is ``fresh``."""
         first = place.line.tokens[min(place.start, len(place.line.tokens) - 1)]
-        identity = re.sub(
-            r"[\s{}]" if len(latex) < 16 and "\\frac" not in latex else r"\s|\{(?=.\})|(?<=\{.)\}", "", latex
-        )
+        identity = re.sub(r"(?<=[_^])\{(\\[A-Za-z]+|#\d|.)\}", r"\1", latex).replace(" ", "")
         if fresh:  # a macro gives all its tokens one place, so those before it there are counted
             earlier = sum(token[1:] == first[1:] for token in place.line.tokens[: place.start])
             identity += f"{first.file.name}:{first.offset}:{earlier}:{hash(first.file.text)}"

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 
 from .....theory.notation.elaboration.binders import implied_bounds
 from .....theory.notation.elaboration.reader import Bound
 from .....theory.notation.elaboration.sets import bound_on, conjuncts, set_where
 from .....theory.notation.names import latex_name
 from .....theory.notation.syntax.nodes import Node
-from .....theory.terms.binders import contains, over
+from .....theory.terms.binders import bind, contains, over
 from .....theory.terms.functions import is_whole
 from .....theory.terms.sorts import NUMBER, TRUTH, measure_on, set_of
 from .....theory.terms.tree import Expr, call, var
@@ -45,6 +46,10 @@ def _ranging(reader: LenientReader, node: Node) -> Expr:
     ]
     if node.text in ("int", "drawn"):
         return _integral(reader, node, bounds[0], limits)
+    if node.text == "function":
+        with _binding(reader, node, bounds):
+            term = reader.term(node.parts[0])
+        return reduce(lambda body, bound: bind(bound.variable, body), reversed(bounds), term)
     op, limits = _OPERATIONS.get(node.text, node.text), [reader.whole(end) for end in limits]
     with _binding(reader, node, bounds):
         for bound in bounds:
@@ -90,23 +95,18 @@ def _where(
         for _, end in ends:
             reader.whole(end)
     is_series = (
-        ("g" in ways
-        and all(end.variables.isdisjoint(reader.bound) for _, end in ends)
-        and not is_sum)
-        or ([end.op for _, end in ends] == ["num"]
-        and "g" in ways)
-    )
+        "g" in ways and all(end.variables.isdisjoint(reader.bound) for _, end in ends) and not is_sum
+    ) or ([end.op for _, end in ends] == ["num"] and "g" in ways)
     is_complete = is_listed or len(ways) == 2 or is_series or node.text in ("forall", "exists")
     if not is_complete and (is_sum or is_counted or node.text.startswith("big")):
-        unknown = reader.applied(
-            Form(f"opaque_range_{x.name}"),
-            rf"\text{{the range of }} {latex_name(x.name)}",
-            [],
-            set_of(x.sort),
-        )
+        letter = "i" if x.name in ("j", "k", "l") else x.name
+        latex = rf"\text{{the range of }} {latex_name(letter)}"
+        unknown = reader.applied(Form(f"opaque_range_{letter}"), latex, [], set_of(x.sort))
         facts = [call("apply", unknown, x), *(fact for fact in facts if ends or fact != is_whole(x))]
-        reader.is_ambiguous = (
-            reader.is_ambiguous or reader.habits.setdefault("range", x.name) != x.name or bool(ends)
+        if letter != x.name:
+            reader.guess(f"${x.name}$ has the range of $i$")
+        reader.is_ambiguous |= (
+            reader.habits.setdefault("range", letter) != letter or bool(ends) or letter != x.name
         )
     return set_where(reader, x, facts)
 

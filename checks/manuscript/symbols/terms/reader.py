@@ -132,6 +132,9 @@ class LenientReader(Reader):
         if form == Form(form.stem) and form.stem in self.bound and sort != TRUTH:
             return self.bound[form.stem].variable
         parts = self._parts(node)
+        if self.usage.is_complex(form.stem):
+            self.is_ambiguous = True
+            self.guess(f"${node.latex.partition('_')[0]}$ is real")
         if form.is_opaque:
             return self._value(node, form, node.latex, parts, sort)
         if node.is_gradient:
@@ -139,7 +142,7 @@ class LenientReader(Reader):
         if form.arity and self._is_object(form):
             name = self._named(node, parts[: form.indices])
             holes = ", ".join(f"#{k + 2}" for k in range(form.arity))
-            value = Form("opaque_value", arity=form.arity + 1)
+            value = Form("opaque_value", arity=form.arity + 1, separators=form.separators)
             return self.applied(value, f"#1({holes})", [name, *parts[form.indices :]], sort)
         if (part := self._coordinate(node, parts, sort)) is not None:
             return part
@@ -179,7 +182,9 @@ class LenientReader(Reader):
             )
         if self.usage.is_random(stem):
             return True
-        if self.is_averaged and not self.usage.is_shown_fixed(stem):
+        if self.is_averaged and not (
+            self.usage.is_shown_fixed(stem) or (stem in "ijkmnst" and self.usage.is_integer(stem))
+        ):
             self.guess(f"${node.latex.partition('#')[0].rstrip('_^{([')}$ is not random")
         return False
 
@@ -194,7 +199,7 @@ class LenientReader(Reader):
 
     def _named(self, node: Symbol, indices: Sequence[Expr]) -> Expr:
         """The value that stands for a function which is itself a variable."""
-        form = node.form._replace(arity=0)
+        form = node.form._replace(arity=0, separators="")
         if not indices and form.stem in self.bound:
             return self.bound[form.stem].variable
         return self._value(node, form, node.latex.rpartition("(")[0], indices, self.variables.sort(form))
@@ -205,7 +210,9 @@ class LenientReader(Reader):
         if form.stem in self.bound and (not form.indices or form.stem in self.owners):
             return self.bound[form.stem].variable
         if form.arity and self._is_object(form):
-            return self.entire(Symbol(node, form._replace(arity=0), node.latex.rpartition("(")[0]))
+            return self.entire(
+                Symbol(node, form._replace(arity=0, separators=""), node.latex.rpartition("(")[0])
+            )
         if (
             form.lower == 1
             and not form.arity

@@ -28,7 +28,7 @@ def _symbol(reader: LenientReader, node: Node) -> Expr:
     )
 
 
-@rule("derivative", "entry", "order of")
+@rule("derivative", "like", "entry", "order of")
 def _wrapped(reader: LenientReader, node: Node) -> Expr:
     return reader.term(node.parts[0])
 
@@ -83,10 +83,8 @@ def _size(reader: LenientReader, node: Node) -> Expr:
     """Single bars: the number of members of a set, a length, or an absolute value."""
     content = node.parts[0]
     is_set = isinstance(content, Symbol) and (
-        (content.is_lump
-        and content.latex.startswith("\\{"))
-        or (reader.usage.is_set(content.text)
-        and not content.form.arity)
+        (content.is_lump and content.latex.startswith("\\{"))
+        or (reader.usage.is_set(content.text) and not content.form.arity)
     )
     if is_set:
         assert isinstance(content, Symbol)
@@ -96,6 +94,8 @@ def _size(reader: LenientReader, node: Node) -> Expr:
     if content.kind == "sets":
         raise node.error("the size of a union or an intersection is not read")
     x = reader.value(content)
+    if any(isinstance(each, Symbol) and reader.usage.is_complex(each.text) for each in content.walk()):
+        return abs(reader.applied(Form("opaque_modulus", arity=1), "|#1|", [x], NUMBER))
     if x.sort.name == "vector":
         reader.guess("single bars around a vector are its Euclidean norm")
         return call("norm", x)
