@@ -1,0 +1,154 @@
+"""One pass over a document, which opens and closes suppositions as its blocks and sentences do."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ..document import Block, Document, Reference, Row
+from ..prose.assertions import Binding, Cue, Mood, Sentence, Unmodelled
+from ..prose.sentences import sentences
+from ..symbols.names import name_of
+from .assertions import Asserting
+from .scopes import Scope, doubted
+from .statements import SUPPOSING, Harvest, Place, Statement
+
+_ALTERNATIVES = re.compile(r"\b(one of|either|equivalent|any of|cases?|possibilities)\b", re.IGNORECASE)
+_BRANCHES = (Cue.CASE, Cue.BASE, Cue.STEP, Cue.CONTRADICTION)
+
+
+def harvest_of(document: Document) -> Harvest:
+    harvest = Harvest(document)
+    _walk(harvest, document.body, Place(0, document.body))
+    return harvest
+
+
+def _walk(harvest: Harvest, block: Block, outer: Place) -> None:
+    inherited = [*outer.local, *(_hypotheses(harvest, block.proves) if block.proves else ())]
+    scope = Scope(harvest, block, outer, list(dict.fromkeys(inherited)))
+    count, lead_in = len(scope.local), None
+    for part in sentences(block):
+        if isinstance(part, Sentence):
+            _sentence(scope, lead_in := part, count)
+        else:
+            _child(scope, part, lead_in)
+    harvest.ends[block] = scope.place()
+    if block.proves:
+        harvest.proofs[block.proves] = block
+    if block.kind == "result":  # a name may be explained after the conclusion that uses it
+        names = [each for each in scope.local if each.mood is Mood.DEFINED]
+        for claim in (each for each in harvest.by_target[block] if each.is_conclusion):
+            later = (each for each in names if each.position > claim.position and each.introduced & claim.stems)
+            known = frozenset().union(*(each.introduced for each in claim.place.local))
+            local = (*claim.place.local, *(each for each in later if each.introduced.isdisjoint(known)))
+            claim.place = replace(claim.place, local=local)
+
+
+def _child(scope: Scope, block: Block, lead_in: Sentence | None) -> None:
+    """The items of a list that claims nothing are further suppositions, unless they are alternatives."""
+    harvest = scope.harvest
+    if scope.block.kind in ("section", "document") and block.kind in ("section", "result"):
+        scope.local, scope.branches = [], []
+    is_choice = block.kind == "item" and lead_in is not None and bool(_ALTERNATIVES.search(lead_in.quote))
+    _walk(harvest, block, replace(scope.place(), is_in_case=is_choice or scope.place().is_in_case))
+    said = harvest.by_target[block]
+    if block.kind in ("item", "definition", "assumption", "algorithm") and all(
+        each.mood is not Mood.CLAIMED or block.kind != "item" for each in said
+    ):
+        new = harvest.ends[block].local[len(scope.local) :]
+        scope.local += map(_unmodelled, new) if is_choice else new
+
+
+def _unmodelled(statement: Statement) -> Statement:
+    """It warns that something is supposed of its symbols, and says no more."""
+    content = Unmodelled(statement.sentence.quote, tuple(statement.formulas), statement.token)
+    return replace(statement, content=content, symbols=(), conditions=(), binding=None, mood=Mood.SUPPOSED)
+
+
+def _hypotheses(harvest: Harvest, result: Block) -> list[Statement]:
+    """What a proof may suppose: all that its conclusions share, and with doubt what just one of them adds."""
+    places = [each.place for each in harvest.by_target[result] if each.is_conclusion]
+    if not places:
+        return [*harvest.ends[result].local] if result in harvest.ends else []
+    usable = [
+        [each for each in place.local if each.binding not in (Binding.SOME, Binding.EVENT)] for place in places
+    ]
+    shared = [each for each in usable[0] if all(each in others for others in usable)]
+    extras = {tuple(each for each in own if each not in shared and each.mood is not Mood.DEFINED) for own in usable}
+    names = {each: None for own in usable for each in own if each.mood is Mood.DEFINED and each not in shared}
+    extra = sorted({each for own in extras for each in own}, key=lambda each: (each.position, each.text))
+    is_single = len(extras - {()}) == 1
+    stems = [stem for each in names for stem in each.introduced]
+    unique = [each for each in names if all(stems.count(stem) == 1 for stem in each.introduced)]
+    return [*shared, *map(doubted if is_single else _unmodelled, extra), *map(doubted, unique)]
+
+
+def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
+    harvest, cues = scope.harvest, sentence.cues
+    previous = _turn(scope, cues, inherited)
+    for result in scope.place().results[:1] if scope.place().proof else ():
+        harvest.cites[result] += [each.label for each in sentence.references if not each.external]
+    if Cue.CHANGING in cues:
+        harvest.changing.update(filter(None, map(name_of, sentence.symbols)))
+    _adopt(scope, sentence)
+    if Cue.EVENT in cues:
+        scope.local.append(replace(_in_words(scope, sentence), binding=Binding.EVENT))
+    is_supposing = any(each.mood in SUPPOSING for each in sentence.assertions)
+    if not is_supposing and not cues.isdisjoint(_BRANCHES):
+        heads = [each for each in previous if each.sentence is previous[0].sentence]
+        is_plain = len(heads) == 1 and heads[0].mood is Mood.SUPPOSED and not heads[0].symbols
+        is_plain = is_plain and bool(re.search(r"\b(otherwise|else|if not)\b", sentence.quote, re.IGNORECASE))
+        opposite = replace(heads[0], is_negated=not heads[0].is_negated, sentence=sentence) if is_plain else None
+        scope.local.append(opposite or _in_words(scope, sentence))
+    for assertion in sentence.assertions:
+        Asserting(scope, sentence, assertion).enter()
+    if Cue.ABSURD in cues:
+        scope.end([Cue.CONTRADICTION])
+
+
+def _turn(scope: Scope, cues: frozenset[Cue], inherited: int) -> list[Statement]:
+    """The result is what was supposed in the case that a new one ends."""
+    if Cue.PART in cues:
+        scope.next_part(inherited)
+    if Cue.CASES_END in cues:
+        scope.end([Cue.CASE, Cue.BASE, Cue.STEP])
+    if Cue.STEP in cues and not scope.end([Cue.BASE]) and all(each.cue is not Cue.STEP for each in scope.branches):
+        scope.end([Cue.CASE])
+    previous = scope.end([Cue.CASE]) if Cue.CASE in cues else []
+    for cue in _BRANCHES:
+        if cue in cues:
+            scope.begin(cue)
+    return previous
+
+
+def _in_words(scope: Scope, sentence: Sentence) -> Statement:
+    content = Unmodelled(sentence.quote, sentence.symbols, sentence.token)
+    return Statement(Mood.SUPPOSED, content, sentence.token, scope.place(), sentence)
+
+
+def _adopt(scope: Scope, sentence: Sentence) -> None:
+    """Suppose the assumptions that a result names, or the hypotheses of another result."""
+    harvest, place = scope.harvest, scope.place()
+    if not place.results or (place.proof and Cue.UNDER not in sentence.cues):
+        return
+    for target in _targets(harvest, sentence):
+        is_assumption = isinstance(target, Block) and any(each.kind == "assumption" for each in target.lineage())
+        if not (is_assumption or Cue.UNDER in sentence.cues):
+            continue
+        harvest.selects_assumptions |= is_assumption
+        is_result = isinstance(target, Block) and target.kind == "result"
+        said = _hypotheses(harvest, target) if is_result and isinstance(target, Block) else harvest.by_target[target]
+        supposed = [each for each in said if each.mood in SUPPOSING] or [_in_words(scope, sentence)]
+        scope.local += [each for each in supposed if each not in scope.local]
+
+
+def _targets(harvest: Harvest, sentence: Sentence) -> list[Block | Row]:
+    def target(reference: Reference) -> Block | Row | None:
+        return None if reference.external else harvest.document.labels.get(reference.label)
+
+    found = [each for each in map(target, sentence.references) if each]
+    for first, last in (map(target, ends) for ends in sentence.ranges):
+        if isinstance(first, Block) and isinstance(last, Block):
+            alike = [block for block in harvest.ends if block.kind == first.kind]
+            found += alike[alike.index(first) : alike.index(last)] if first in alike and last in alike else ()
+    return found

@@ -1,0 +1,178 @@
+"""All that a manuscript supposes and claims, before any of it is read into terms.
+
+The model is natural deduction. A claim holds for all values of its symbols that meet the suppositions open at
+its place, and for no others.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ....theory.caching import cached_property
+from ....theory.notation.tex.tokens import Token
+from ..chains.groups import spelled
+from ..document import Block, Document, Row, Tokens
+from ..prose.assertions import Binding, Declaration, Mood, Reason, Sentence, Unmodelled
+from ..steps import Link, Role
+from ..symbols.names import name_of, names_in
+
+NAMING = (Mood.DEFINED, Mood.CHOSEN)
+SUPPOSING = (Mood.SUPPOSED, *NAMING)
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    position: int
+    """How many statements come before it."""
+    block: Block
+    local: tuple[Statement, ...] = ()
+    """The suppositions of the results, proofs, cases and sentences around it, the oldest first."""
+    is_in_case: bool = False
+    is_for_contradiction: bool = False
+
+    @cached_property
+    def proof(self) -> Block | None:
+        return next((block for block in self.block.lineage() if block.kind == "proof"), None)
+
+    @cached_property
+    def results(self) -> list[Block]:
+        """Those that are being stated or proved here, the innermost first."""
+        return [each for block in self.block.lineage() if (each := block.proves or block).kind == "result"]
+
+    @cached_property
+    def region(self) -> Block:
+        """The result with its proof, or else the section, in which a symbol has one sort."""
+        outer = [block for block in self.block.lineage() if block.kind in ("proof", "section", "document")]
+        return self.results[-1] if self.results else outer[0] if outer else self.block
+
+
+@dataclass(eq=False)
+class Statement:
+    """A supposition, a condition, or a claim of one link or of a whole chain."""
+
+    mood: Mood
+    content: Tokens | Declaration | Unmodelled
+    """No tokens for a quantifier without a range."""
+    token: Token
+    place: Place
+    sentence: Sentence
+    symbols: tuple[Tokens, ...] = ()
+    """Those that it introduces."""
+    conditions: tuple[Statement, ...] = ()
+    """Of a supposition. Those of a claim are the last suppositions of its place."""
+    binding: Binding | None = None
+    """Of a condition."""
+    links: tuple[Link, ...] = ()
+    reasons: tuple[Reason, ...] = ()
+    guesses: tuple[str, ...] = ()
+    equivalent: Statement | None = None
+    """What stands before its "if and only if"."""
+    is_negated: bool = False
+    is_ambiguous: bool = False
+    is_doubtful: bool = False
+    """Whether the text may not mean it to hold where it is open."""
+    is_standing: bool = False
+    """Whether it is supposed outside every result and proof."""
+    is_conclusion: bool = False
+
+    @property
+    def position(self) -> int:
+        return self.place.position
+
+    @property
+    def role(self) -> Role:
+        if self.is_doubtful:
+            return Role.STATEMENT
+        if self.mood in SUPPOSING:
+            return Role.DEFINITION if self.mood is Mood.DEFINED else Role.HYPOTHESIS
+        return Role.STEP if self.links else Role.STATEMENT
+
+    @property
+    def formulas(self) -> Iterator[Tokens]:
+        match self.content:
+            case Declaration():
+                yield self.content.symbol
+            case Unmodelled():
+                yield from self.content.about
+            case tokens if tokens:
+                yield tokens
+        for condition in self.conditions:
+            yield from condition.formulas
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return self.introduced.union(*map(names_in, self.formulas))
+
+    @cached_property
+    def introduced(self) -> frozenset[str]:
+        return frozenset(filter(None, map(name_of, self.symbols)))
+
+    @cached_property
+    def text(self) -> str:
+        """For comparing statements as they are written."""
+        said = self.content.words if isinstance(self.content, Unmodelled) else ""
+        return plain(said + "".join(map(spelled, self.formulas)))
+
+
+def plain(latex: str) -> str:
+    return "".join(letter for letter in latex if letter not in " {}")
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """A link that is to be a step, and the statement that it makes."""
+
+    link: Link
+    statement: Statement
+    purpose: str
+    before: Link | None = None
+
+
+def _lists() -> defaultdict:
+    return defaultdict(list)
+
+
+@dataclass
+class Harvest:
+    """Each list is in the document's order."""
+
+    document: Document
+    tasks: list[Task] = field(default_factory=list)
+    count: int = 0
+    standing: dict[str, list[Statement]] = field(default_factory=_lists)
+    """By each stem that they mention, as are the claims."""
+    claims: dict[str, list[Statement]] = field(default_factory=_lists)
+    definitions: dict[str, list[Statement]] = field(default_factory=_lists)
+    """Those that are not standing, by the stem that they define."""
+    by_target: dict[Row | Block, list[Statement]] = field(default_factory=_lists)
+    """What a reference to a row or to a block refers to."""
+    by_region: dict[Block, list[Statement]] = field(default_factory=_lists)
+    ends: dict[Block, Place] = field(default_factory=dict)
+    proofs: dict[Block, Block] = field(default_factory=dict)
+    """Of each result."""
+    cites: dict[Block, list[str]] = field(default_factory=_lists)
+    """The labels that the proof of each result refers to."""
+    seen: set[str] = field(default_factory=set)
+    changing: set[str] = field(default_factory=set)
+    """The constants that may change from line to line."""
+    selects_assumptions: bool = False
+    """Whether some result says which assumptions it is under."""
+
+    def add(self, statement: Statement) -> None:
+        """Make it findable by its symbols, by its region, and by the labels around it."""
+        self.count += 1
+        self.seen |= statement.stems
+        self.by_region[statement.place.region].append(statement)
+        if statement.mood is Mood.CLAIMED or statement.is_standing:
+            for stem in statement.stems:
+                (self.standing if statement.is_standing else self.claims)[stem].append(statement)
+        elif statement.mood in NAMING:
+            for stem in statement.introduced:
+                self.definitions[stem].append(statement)
+        rows = dict.fromkeys(link.row for link in statement.links if link.row)
+        for target in (*rows, *statement.place.block.lineage()):
+            if isinstance(target, Block) and target.kind in ("proof", "section", "document"):
+                break
+            self.by_target[target].append(statement)
