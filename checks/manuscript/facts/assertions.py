@@ -144,7 +144,9 @@ class Asserting:
         is_unknown = stem is not None and stem not in self.scope.harvest.seen | names_in(link.right)
         return is_unknown and not self._concludes and bool(self.scope.harvest.seen & names_in(link.right))
 
-    def _define(self, link: Link, conditions: tuple[Statement, ...], mood: Mood, *, is_doubtful: bool) -> None:
+    def _define(
+        self, link: Link, conditions: tuple[Statement, ...], mood: Mood, *, is_doubtful: bool
+    ) -> None:
         is_reversed = bool(name_of(link.right)) and (link.relation == "=:" or not name_of(link.left))
         is_reversed = is_reversed and link.relation != r"\gets"
         name, value = (link.right, link.left) if is_reversed else (link.left, link.right)
@@ -178,11 +180,18 @@ class Asserting:
         return tuple(kept)
 
     def _claim(
-        self, link: Link, before: Link | None, mood: Mood, conditions: tuple[Statement, ...], *, is_equivalence: bool
+        self,
+        link: Link,
+        before: Link | None,
+        mood: Mood,
+        conditions: tuple[Statement, ...],
+        *,
+        is_equivalence: bool,
     ) -> None:
         block = self.scope.block
         is_checked = isinstance(link.formula, Display) or (
-            mood is Mood.CLAIMED and (self._concludes or any(each.kind == "proof" for each in block.lineage()))
+            mood is Mood.CLAIMED
+            and (self._concludes or any(each.kind == "proof" for each in block.lineage()))
         )
         is_checked = is_checked and link.relation not in NO_COMPARISONS
         equivalent = conditions[-1] if is_equivalence and conditions else None
@@ -190,8 +199,12 @@ class Asserting:
         marks = {"links": (link,) * is_checked, "equivalent": equivalent}
         statement = self._add(mood, joined((link,)), conditions, **marks)
         if is_checked:
-            is_property = mood is Mood.MENTIONED and (Cue.PROPERTY in self.sentence.cues or block.kind == "definition")
-            purpose = "definition" if is_property else "conclusion" if statement.is_conclusion else "calculation"
+            is_property = mood is Mood.MENTIONED and (
+                Cue.PROPERTY in self.sentence.cues or block.kind == "definition"
+            )
+            purpose = (
+                "definition" if is_property else "conclusion" if statement.is_conclusion else "calculation"
+            )
             self._task(link, statement, purpose, before)
 
     def _consequences(self, links: tuple[Link, ...], conditions: tuple[Statement, ...]) -> None:
@@ -208,7 +221,11 @@ class Asserting:
         return next((each.kind for each in self.scope.block.lineage() if each.kind != "item"), "") == "result"
 
     def _statement(
-        self, mood: Mood, content: Tokens | Declaration | Unmodelled, conditions: tuple[Statement, ...], **marks
+        self,
+        mood: Mood,
+        content: Tokens | Declaration | Unmodelled,
+        conditions: tuple[Statement, ...],
+        **marks,
     ) -> Statement:
         own, opened = (conditions, ()) if mood in SUPPOSING else ((), conditions)
         links = marks.get("links", ())
@@ -229,7 +246,11 @@ class Asserting:
         )
 
     def _add(
-        self, mood: Mood, content: Tokens | Declaration | Unmodelled, conditions: tuple[Statement, ...], **marks
+        self,
+        mood: Mood,
+        content: Tokens | Declaration | Unmodelled,
+        conditions: tuple[Statement, ...],
+        **marks,
     ) -> Statement:
         statement = self._statement(mood, content, conditions, **marks)
         self.scope.add(statement)

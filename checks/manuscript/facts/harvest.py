@@ -38,7 +38,9 @@ def _walk(harvest: Harvest, block: Block, outer: Place) -> None:
     if block.kind == "result":  # a name may be explained after the conclusion that uses it
         names = [each for each in scope.local if each.mood is Mood.DEFINED]
         for claim in (each for each in harvest.by_target[block] if each.is_conclusion):
-            later = (each for each in names if each.position > claim.position and each.introduced & claim.stems)
+            later = (
+                each for each in names if each.position > claim.position and each.introduced & claim.stems
+            )
             known = frozenset().union(*(each.introduced for each in claim.place.local))
             local = (*claim.place.local, *(each for each in later if each.introduced.isdisjoint(known)))
             claim.place = replace(claim.place, local=local)
@@ -71,10 +73,13 @@ def _hypotheses(harvest: Harvest, result: Block) -> list[Statement]:
     if not places:
         return [*harvest.ends[result].local] if result in harvest.ends else []
     usable = [
-        [each for each in place.local if each.binding not in (Binding.SOME, Binding.EVENT)] for place in places
+        [each for each in place.local if each.binding not in (Binding.SOME, Binding.EVENT)]
+        for place in places
     ]
     shared = [each for each in usable[0] if all(each in others for others in usable)]
-    extras = {tuple(each for each in own if each not in shared and each.mood is not Mood.DEFINED) for own in usable}
+    extras = {
+        tuple(each for each in own if each not in shared and each.mood is not Mood.DEFINED) for own in usable
+    }
     names = {each: None for own in usable for each in own if each.mood is Mood.DEFINED and each not in shared}
     extra = sorted({each for own in extras for each in own}, key=lambda each: (each.position, each.text))
     is_single = len(extras - {()}) == 1
@@ -98,7 +103,9 @@ def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
         heads = [each for each in previous if each.sentence is previous[0].sentence]
         is_plain = len(heads) == 1 and heads[0].mood is Mood.SUPPOSED and not heads[0].symbols
         is_plain = is_plain and bool(re.search(r"\b(otherwise|else|if not)\b", sentence.quote, re.IGNORECASE))
-        opposite = replace(heads[0], is_negated=not heads[0].is_negated, sentence=sentence) if is_plain else None
+        opposite = (
+            replace(heads[0], is_negated=not heads[0].is_negated, sentence=sentence) if is_plain else None
+        )
         scope.local.append(opposite or _in_words(scope, sentence))
     for assertion in sentence.assertions:
         Asserting(scope, sentence, assertion).enter()
@@ -112,7 +119,11 @@ def _turn(scope: Scope, cues: frozenset[Cue], inherited: int) -> list[Statement]
         scope.next_part(inherited)
     if Cue.CASES_END in cues:
         scope.end([Cue.CASE, Cue.BASE, Cue.STEP])
-    if Cue.STEP in cues and not scope.end([Cue.BASE]) and all(each.cue is not Cue.STEP for each in scope.branches):
+    if (
+        Cue.STEP in cues
+        and not scope.end([Cue.BASE])
+        and all(each.cue is not Cue.STEP for each in scope.branches)
+    ):
         scope.end([Cue.CASE])
     previous = scope.end([Cue.CASE]) if Cue.CASE in cues else []
     for cue in _BRANCHES:
@@ -132,12 +143,18 @@ def _adopt(scope: Scope, sentence: Sentence) -> None:
     if not place.results or (place.proof and Cue.UNDER not in sentence.cues):
         return
     for target in _targets(harvest, sentence):
-        is_assumption = isinstance(target, Block) and any(each.kind == "assumption" for each in target.lineage())
+        is_assumption = isinstance(target, Block) and any(
+            each.kind == "assumption" for each in target.lineage()
+        )
         if not (is_assumption or Cue.UNDER in sentence.cues):
             continue
         harvest.selects_assumptions |= is_assumption
         is_result = isinstance(target, Block) and target.kind == "result"
-        said = _hypotheses(harvest, target) if is_result and isinstance(target, Block) else harvest.by_target[target]
+        said = (
+            _hypotheses(harvest, target)
+            if is_result and isinstance(target, Block)
+            else harvest.by_target[target]
+        )
         supposed = [each for each in said if each.mood in SUPPOSING] or [_in_words(scope, sentence)]
         scope.local += [each for each in supposed if each not in scope.local]
 

@@ -65,7 +65,9 @@ class Scope:
             pass
         start = self.branches[0].start if self.branches and self.branches[0].cue is Cue.PART else inherited
         self.local[start:] = [
-            each for each in self.local[start:] if each.mood is Mood.DEFINED or isinstance(each.content, Declaration)
+            each
+            for each in self.local[start:]
+            if each.mood is Mood.DEFINED or isinstance(each.content, Declaration)
         ]
         self.branches = [Branch(Cue.PART, len(self.local))]
 

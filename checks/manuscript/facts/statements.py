@@ -6,6 +6,8 @@ its place, and for no others.
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -18,6 +20,8 @@ from ..prose.assertions import Binding, Declaration, Mood, Reason, Sentence, Unm
 from ..steps import Link, Role
 from ..symbols.names import name_of, names_in
 
+_FIRST_TERM = re.compile(r"((?<=\\)[A-Za-z]+|[A-Za-z])(?:_|\^\()([01])")
+_MOST_FOR_A_STEM = 16
 NAMING = (Mood.DEFINED, Mood.CHOSEN)
 SUPPOSING = (Mood.SUPPOSED, *NAMING)
 
@@ -110,6 +114,13 @@ class Statement:
         return frozenset(filter(None, map(name_of, self.symbols)))
 
     @cached_property
+    def quote(self) -> str:
+        """Its formula, or its sentence if the formula alone would say something else."""
+        is_alone = isinstance(self.content, tuple) and not self.conditions and not self.is_negated
+        is_alone = is_alone and not any(each.binding for each in self.place.local[-1:])
+        return f"${spelled(next(self.formulas, ()))}$" if is_alone else self.sentence.quote
+
+    @cached_property
     def text(self) -> str:
         """For comparing statements as they are written."""
         said = self.content.words if isinstance(self.content, Unmodelled) else ""
@@ -155,6 +166,8 @@ class Harvest:
     cites: dict[Block, list[str]] = field(default_factory=_lists)
     """The labels that the proof of each result refers to."""
     seen: set[str] = field(default_factory=set)
+    first_terms: dict[str, int] = field(default_factory=dict)
+    """The lower of the indices 0 and 1 with which each letter is written."""
     changing: set[str] = field(default_factory=set)
     """The constants that may change from line to line."""
     selects_assumptions: bool = False
@@ -164,6 +177,8 @@ class Harvest:
         """Make it findable by its symbols, by its region, and by the labels around it."""
         self.count += 1
         self.seen |= statement.stems
+        for letter, index in _FIRST_TERM.findall(statement.text):
+            self.first_terms[letter] = min(int(index), self.first_terms.get(letter, 1))
         self.by_region[statement.place.region].append(statement)
         if statement.mood is Mood.CLAIMED or statement.is_standing:
             for stem in statement.stems:
@@ -176,3 +191,9 @@ class Harvest:
             if isinstance(target, Block) and target.kind in ("proof", "section", "document"):
                 break
             self.by_target[target].append(statement)
+
+    def latest(self, stem: str, position: int, among: str) -> list[Statement]:
+        """The last few before a position, the nearest first, ``among`` standing, claims or definitions."""
+        statements = getattr(self, among).get(stem, [])
+        end = bisect_left(statements, position, key=lambda each: each.position)
+        return statements[max(end - _MOST_FOR_A_STEM, 0) : end][::-1]

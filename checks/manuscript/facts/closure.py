@@ -1,0 +1,191 @@
+"""A claim as a fact somewhere else: under the suppositions that have ended, and for all of its own variables."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ....theory.caching import cached_property
+from ....theory.terms.binders import OMEGA
+from ....theory.terms.functions import is_whole
+from ....theory.terms.sorts import NUMBER
+from ....theory.terms.tree import Expr, joined
+from ..prose.assertions import Binding, Declaration, Mood
+from .quantifiers import at_every_outcome, bound_on, for_all, from_the_start, subscripts, variables_in
+from .readings import Meaning, Reader
+from .statements import NAMING, Statement
+from .suppositions import Force, Suppositions
+
+_REACH = 2  # how many standing definitions deep a claim's symbols are followed
+
+
+class Closed(NamedTuple):
+    formula: Expr
+    tests: tuple[Expr, ...]
+    """Those of its guards that are left to discharge."""
+    is_doubtful: bool
+
+
+def premises_of(claim: Statement, there: Suppositions) -> list[Statement]:
+    """What is supposed where a claim stands, the oldest first."""
+    local = [each for each in claim.place.local if claim.is_conclusion or there.force(each)]
+    stems = set(claim.stems.union(*(each.stems for each in local)))
+    found: dict[Statement, None] = {}
+    pending = set(stems)
+    for _ in range(_REACH):
+        new = [
+            each for stem in sorted(pending) for each in there.about(stem) if each not in claim.place.local
+        ]
+        found |= dict.fromkeys(new)
+        pending = {stem for each in new if each.introduced & stems for stem in each.stems} - stems
+        stems |= pending
+    return [*sorted(found, key=lambda each: each.position), *local]
+
+
+def is_about_an_event(supposition: Statement, meaning: Meaning | None) -> bool:
+    """Inside a proof, "suppose that X > 0" picks out some outcomes. A hypothesis is about them all."""
+    is_inner = (
+        bool(supposition.place.proof or supposition.place.is_in_case) or supposition.binding is Binding.IF
+    )
+    is_random = meaning is not None and OMEGA.name in meaning.formula.variables
+    return supposition.binding is Binding.EVENT or (
+        is_inner and is_random and supposition.mood is Mood.SUPPOSED
+    )
+
+
+@dataclass
+class Closing:
+    """One claim, seen from one step."""
+
+    claim: Statement
+    meaning: Meaning
+    premises: list[Statement]
+    there: Suppositions
+    here: Suppositions
+    reader: Reader
+    known: frozenset[Expr]
+    """What is surely supposed at the step."""
+    is_on_an_event: bool = False
+    """Whether the step is itself about the outcomes in some event."""
+
+    @cached_property
+    def body(self) -> Expr:
+        return joined("and", self.meaning.parts)
+
+    @cached_property
+    def indices(self) -> frozenset[str]:
+        return frozenset(index.name for _, index, _ in subscripts(self.body) if index.name.islower())
+
+    @cached_property
+    def arbitrary(self) -> frozenset[str]:
+        """Its variables that stand for any value, less those on which a shared supposition bears."""
+        reader = self.reader
+        introduced = {
+            name for each in self.premises if not each.is_standing for name in reader.introduced(each)
+        }
+        mentioned = {name for each in self.premises for name in reader.names(each)}
+        is_closed = self.claim.is_conclusion and not any(each.is_standing for each in self.premises)
+        unmentioned = self.body.variables - mentioned if is_closed else frozenset()
+        found = (
+            introduced | self.indices | {name for name in unmentioned if name.isalpha() and name.islower()}
+        )
+        for each in self.premises:
+            if each.mood in NAMING:
+                found -= reader.introduced(each)
+            elif self.here.force(each) and not self._is_range(each):
+                found -= reader.names(each)
+            if each.is_standing and each.mood in NAMING:
+                found -= reader.names(each)
+        tests = (part for each in self.premises if (said := reader.meaning(each)) for part in said.parts)
+        variables = variables_in(self.body, *tests)
+        return frozenset(name for name in found if name in variables and not variables[name].sort.parts)
+
+    def _is_range(self, supposition: Statement) -> bool:
+        """Whether it only says where the symbols that it introduces lie."""
+        meaning, own = self.reader.meaning(supposition), self.reader.introduced(supposition)
+        if meaning is None or not own:
+            return False
+        variables = [x for x in variables_in(*meaning.parts).values() if x.name in own]
+        return isinstance(supposition.content, Declaration) or all(
+            any(part == is_whole(x) or bound_on(x, part) for x in variables if x.sort == NUMBER)
+            for part in meaning.parts
+        )
+
+    def closed(self, general: frozenset[str]) -> Closed | None:
+        """For all values of the ``general`` variables. None if it rests on what no formula can discharge."""
+        guards, is_doubtful = self._guards(general)
+        body, tests = self.body, list[Expr]()
+        for guard in reversed(guards):
+            meaning, own = self.reader.meaning(guard), self.reader.introduced(guard)
+            others = (each for each in self.premises if each not in guards[guards.index(guard) :])
+            is_private = bool(own) and not any(own & self.reader.names(each) for each in others)
+            is_unused = is_private and all(own.isdisjoint(each.variables) for each in (body, *tests))
+            if is_unused and (guard.mood in NAMING or self._is_satisfiable(guard)):
+                is_doubtful |= guard.mood is Mood.CHOSEN
+            elif meaning is None:
+                is_excused = guard.binding is Binding.EVENT and self.is_on_an_event
+                if not (is_excused or (guard.is_standing and general.isdisjoint(self.reader.names(guard)))):
+                    return None
+                is_doubtful = True
+            elif is_private and guard.mood is Mood.DEFINED and (value := _value(meaning.formula, own)):
+                body, *tests = (each.replace(value) for each in (body, *tests))
+            else:
+                is_pointwise = is_about_an_event(guard, meaning) and OMEGA.name in body.variables
+                tests[:0] = meaning.parts if is_pointwise else map(at_every_outcome, meaning.parts)
+        tests = [each for each in tests if each not in self.known or not general.isdisjoint(each.variables)]
+        variables = [x for name, x in variables_in(*tests, body).items() if name in general]
+        formula = for_all(variables, [*tests, *self._index_ranges(variables, tests, body)], body)
+        return Closed(at_every_outcome(formula), tuple(tests), is_doubtful)
+
+    def _guards(self, general: frozenset[str]) -> tuple[list[Statement], bool]:
+        """The premises that do not hold at the step as they did at the claim, and whether one is in doubt."""
+        guards, changed, is_doubtful = [], set(general), False
+        for each in self.premises:
+            meaning, names = self.reader.meaning(each), self.reader.names(each)
+            force = (
+                Force.ENDED
+                if self.reader.random and is_about_an_event(each, meaning)
+                else self.here.force(each)
+            )
+            if not force and not is_about_an_event(each, meaning) and self._is_restated(each, meaning):
+                force = Force.HOLDS
+            if force and changed.isdisjoint(names):
+                is_doubtful |= force < self.there.force(each) and not names.isdisjoint(self.meaning.names)
+                is_doubtful |= force < Force.HOLDS and each in self.claim.place.local
+            else:
+                guards.append(each)
+                changed |= self.reader.introduced(each) if each.mood in NAMING else set()
+        return guards, is_doubtful
+
+    def _is_restated(self, supposition: Statement, meaning: Meaning | None) -> bool:
+        if meaning is not None:
+            return bool(meaning.parts) and self.known.issuperset(map(at_every_outcome, meaning.parts))
+        alike = (each for each in self.here.place.local if each.text == supposition.text)
+        return (
+            supposition.mood is Mood.SUPPOSED and bool(supposition.stems) and any(map(self.here.force, alike))
+        )
+
+    def _is_satisfiable(self, supposition: Statement) -> bool:
+        """Whether its symbols can surely be found: they have a kind, or one bound, or bounds that are numerals."""
+        meaning, own = self.reader.meaning(supposition), self.reader.introduced(supposition)
+        return (
+            meaning is not None
+            and self._is_range(supposition)
+            and (len(meaning.parts) < 2 or meaning.names <= own)
+        )
+
+    def _index_ranges(self, variables: list[Expr], tests: list[Expr], body: Expr) -> list[Expr]:
+        ranges = []
+        for x in variables:
+            if x.name in self.indices or self.reader.is_integer(x.name):
+                ranges.append(is_whole(x))
+                if not any(x.name in test.variables and test != is_whole(x) for test in tests):
+                    ranges.append(from_the_start(x, body, self.reader.first_index(body)))
+        return ranges
+
+
+def _value(definition: Expr, own: frozenset[str]) -> dict[Expr, Expr]:
+    if definition.op != "eq":
+        return {}
+    name, value = definition.args
+    return {name: value} if name.op == "var" and name.name in own - value.variables else {}
