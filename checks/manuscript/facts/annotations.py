@@ -13,8 +13,12 @@ from ..prose.assertions import Instruction, Sentence
 
 @dataclass
 class Annotations:
-    labelled: dict[Block | Row, list[tuple[Annotation, Instruction]]] = field(default_factory=lambda: defaultdict(list))
-    waiting: dict[Block, list[tuple[Annotation, Instruction]]] = field(default_factory=lambda: defaultdict(list))
+    labelled: dict[Block | Row, list[tuple[Annotation, Instruction]]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+    waiting: dict[Block, list[tuple[Annotation, Instruction]]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
     """Those for their own place, until the reading of their block comes to it."""
 
     def reached(self, block: Block, part: Sentence | Block) -> list[tuple[Annotation, Instruction]]:

@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from ..chains.groups import spelled
 from ..chains.links import NO_COMPARISONS, Chain, chains_of, joined
 from ..document import Display, Inline, Tokens
-from ..prose.assertions import Assertion, Binding, Condition, Cue, Declaration, Mood, Sentence, Unmodelled
+from ..prose.assertions import (
+    Assertion,
+    Binding,
+    Condition,
+    Cue,
+    Declaration,
+    Mood,
+    Paraphrase,
+    Sentence,
+    Unmodelled,
+)
 from ..steps import Link
 from ..symbols.names import name_of, names_in
 from .conditions import conditions_in
@@ -29,18 +39,22 @@ class Asserting:
     scope: Scope
     sentence: Sentence
     assertion: Assertion
+    is_given: bool = False
+    _entered: list[Statement] = field(default_factory=list)
 
-    def enter(self) -> None:
+    def enter(self) -> list[Statement]:
         content, assertion = self.assertion.content, self.assertion
         conditions = self._opened(assertion.conditions)
         if isinstance(content, Inline | Display):
             self._formula(content, conditions)
         elif assertion.mood in (*SUPPOSING, Mood.CLAIMED):
-            self._add(assertion.mood, content, conditions, symbols=assertion.symbols)
+            self._add(assertion.mood, _said(content), conditions, symbols=assertion.symbols)
+        return self._entered
 
     def _opened(self, conditions: tuple[Condition, ...] | list[Condition]) -> tuple[Statement, ...]:
         opened: list[Statement] = []
-        for binding, content, symbols, is_negated in conditions:
+        for condition in conditions:
+            content, is_negated = condition.content, condition.is_negated
             if isinstance(content, Inline | Display):
                 chains = chains_of(content)
                 is_plain = all(chain.joint in ("", "and") and not chain.conditions for chain in chains)
@@ -50,10 +64,14 @@ class Asserting:
                 if isinstance(content, Display):
                     self._list(chains)
             else:
-                contents = [content or ()]
-            mood = Mood.CHOSEN if binding is Binding.SOME else Mood.SUPPOSED
-            marks = {"symbols": symbols, "binding": binding, "is_negated": is_negated}
-            opened += [self._statement(mood, each, (), **marks) for each in contents]
+                contents = [_said(content) if content else ()]
+            mood = Mood.CHOSEN if condition.binding is Binding.SOME else Mood.SUPPOSED
+            for each in contents:
+                statement = self._statement(
+                    mood, each, self._opened(condition.inner), symbols=condition.symbols
+                )
+                marks = {"is_negated": is_negated, "is_doubtful": condition.is_guessed}
+                opened.append(replace(statement, binding=condition.binding, **marks))
         return tuple(opened)
 
     def _list(self, chains: list[Chain]) -> None:
@@ -193,7 +211,9 @@ class Asserting:
             mood is Mood.CLAIMED
             and (self._concludes or any(each.kind == "proof" for each in block.lineage()))
         )
-        is_checked = is_checked and link.relation not in NO_COMPARISONS
+        is_checked = (
+            is_checked and link.relation not in NO_COMPARISONS and not isinstance(link.formula, Paraphrase)
+        )
         equivalent = conditions[-1] if is_equivalence and conditions else None
         conditions = conditions[:-1] if equivalent else conditions
         marks = {"links": (link,) * is_checked, "equivalent": equivalent}
@@ -238,6 +258,7 @@ class Asserting:
             self.scope.place(*opened),
             self.sentence,
             conditions=own,
+            is_given=self.is_given,
             reasons=said.reasons,
             guesses=said.guesses,
             is_ambiguous=said.is_ambiguous or mood in (Mood.GOAL, Mood.MENTIONED),
@@ -254,12 +275,18 @@ class Asserting:
     ) -> Statement:
         statement = self._statement(mood, content, conditions, **marks)
         self.scope.add(statement)
+        self._entered.append(statement)
         return statement
 
     def _task(self, link: Link, statement: Statement, purpose: str, before: Link | None = None) -> None:
         is_listed = isinstance(link.formula, Display) or purpose != "definition"
         if is_listed and link.relation not in NO_COMPARISONS:
             self.scope.harvest.tasks.append(Task(link, statement, purpose, before))
+
+
+def _said(content: Declaration | Unmodelled) -> Declaration | Unmodelled | Tokens:
+    """A bare "fix x" says nothing."""
+    return () if isinstance(content, Unmodelled) and not content.words else content
 
 
 def _named(chain: Chain) -> bool:

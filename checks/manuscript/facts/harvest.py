@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ..document import Block, Document, Reference, Row
-from ..prose.assertions import Binding, Cue, Mood, Sentence, Unmodelled
+from ..document import Annotation, Block, Document, Reference, Row
+from ..prose.assertions import Binding, Cue, Instruction, Mood, Sentence, Unmodelled
 from ..prose.sentences import sentences
 from ..symbols.names import name_of
+from .annotations import Annotations, annotations_of
 from .assertions import Asserting
+from .induction import hypotheses_of
 from .scopes import Scope, doubted
 from .statements import SUPPOSING, Harvest, Place, Statement
 
@@ -19,19 +21,26 @@ _BRANCHES = (Cue.CASE, Cue.BASE, Cue.STEP, Cue.CONTRADICTION)
 
 def harvest_of(document: Document) -> Harvest:
     harvest = Harvest(document)
-    _walk(harvest, document.body, Place(0, document.body))
+    _walk(harvest, annotations_of(document), document.body, Place(0, document.body))
     return harvest
 
 
-def _walk(harvest: Harvest, block: Block, outer: Place) -> None:
+def _walk(harvest: Harvest, annotations: Annotations, block: Block, outer: Place) -> None:
     inherited = [*outer.local, *(_hypotheses(harvest, block.proves) if block.proves else ())]
     scope = Scope(harvest, block, outer, list(dict.fromkeys(inherited)))
     count, lead_in = len(scope.local), None
+    if block.proves in harvest.ends:
+        scope.outer = replace(outer, requests=outer.requests | harvest.ends[block.proves].requests)
+    _annotate(scope, annotations.labelled.get(block, []))
     for part in sentences(block):
-        if isinstance(part, Sentence):
-            _sentence(scope, lead_in := part, count)
-        else:
-            _child(scope, part, lead_in)
+        _annotate(scope, annotations.reached(block, part))
+        if isinstance(part, Block):
+            _child(scope, annotations, part, lead_in)
+            continue
+        around = scope.outer
+        given = _annotate(scope, annotations.for_rows(part), is_passing=True)
+        _sentence(scope, lead_in := part, count)
+        scope.outer, scope.local = around, [each for each in scope.local if each not in given]
     harvest.ends[block] = scope.place()
     if block.proves:
         harvest.proofs[block.proves] = block
@@ -46,13 +55,31 @@ def _walk(harvest: Harvest, block: Block, outer: Place) -> None:
             claim.place = replace(claim.place, local=local)
 
 
-def _child(scope: Scope, block: Block, lead_in: Sentence | None) -> None:
+def _annotate(
+    scope: Scope, asked: list[tuple[Annotation, Instruction]], *, is_passing: bool = False
+) -> list[Statement]:
+    """The result is what they suppose. ``is_passing`` keeps that from standing."""
+    given: list[Statement] = []
+    for annotation, instruction in asked:
+        scope.outer = replace(scope.outer, requests=scope.outer.requests | {instruction.action})
+        for assertion in instruction.assertions:
+            sentence = Sentence(annotation.text.strip(), assertion.content.token)
+            inner = replace(
+                scope, outer=replace(scope.outer, is_in_case=is_passing or scope.outer.is_in_case)
+            )
+            given += Asserting(inner, sentence, assertion, is_given=True).enter()
+    return given
+
+
+def _child(scope: Scope, annotations: Annotations, block: Block, lead_in: Sentence | None) -> None:
     """The items of a list that claims nothing are further suppositions, unless they are alternatives."""
     harvest = scope.harvest
     if scope.block.kind in ("section", "document") and block.kind in ("section", "result"):
         scope.local, scope.branches = [], []
     is_choice = block.kind == "item" and lead_in is not None and bool(_ALTERNATIVES.search(lead_in.quote))
-    _walk(harvest, block, replace(scope.place(), is_in_case=is_choice or scope.place().is_in_case))
+    _walk(
+        harvest, annotations, block, replace(scope.place(), is_in_case=is_choice or scope.place().is_in_case)
+    )
     said = harvest.by_target[block]
     if block.kind in ("item", "definition", "assumption", "algorithm") and all(
         each.mood is not Mood.CLAIMED or block.kind != "item" for each in said
@@ -107,8 +134,13 @@ def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
             replace(heads[0], is_negated=not heads[0].is_negated, sentence=sentence) if is_plain else None
         )
         scope.local.append(opposite or _in_words(scope, sentence))
+    if Cue.INDUCTION in cues and sentence.symbols:
+        scope.indices = sentence.symbols
     for assertion in sentence.assertions:
-        Asserting(scope, sentence, assertion).enter()
+        if Cue.STEP in cues and (hypotheses := hypotheses_of(scope, sentence, assertion)):
+            scope.local += hypotheses
+        else:
+            Asserting(scope, sentence, assertion).enter()
     if Cue.ABSURD in cues:
         scope.end([Cue.CONTRADICTION])
 

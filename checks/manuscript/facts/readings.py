@@ -82,17 +82,21 @@ class Reader:
 
     def introduced(self, statement: Statement) -> frozenset[str]:
         """The variables that it introduces. A bare letter also stands for the sequence that it names."""
-        heads = {head.name for term in self.symbols(statement) if (head := spine(term)[0]).op == "var"}
-        names = self.names(statement)
+        heads, names = self._heads(statement), self.names(statement)
         if heads & names:
-            return frozenset(heads)
-        return frozenset(heads).union(name for name in names if self.stem(name) in statement.introduced)
+            return heads
+        return heads.union(name for name in names if self.stem(name) in statement.introduced)
+
+    def _heads(self, statement: Statement) -> frozenset[str]:
+        return frozenset(
+            head.name for term in self.symbols(statement) if (head := spine(term)[0]).op == "var"
+        )
 
     def names(self, statement: Statement) -> frozenset[str]:
         """Its free variables, or all that it could be about."""
         meaning = self.meaning(statement)
-        if meaning is not None and (meaning.names or not statement.stems):
-            return meaning.names
+        if meaning is not None and (names := meaning.names or self._heads(statement)):
+            return names
         return frozenset(name for stem in statement.stems for name in (stem, f"{stem}_sub"))
 
     def stem(self, name: str) -> str:
@@ -121,7 +125,10 @@ class Reader:
             is_outermost = all(each.binding is Binding.SOME for each in statement.conditions[:place])
             if (meaning := self._under(condition, meaning, is_outermost)) is None:
                 return None
-        if statement.mood in SUPPOSING and statement.binding is None:
+        if statement.instance:
+            letter, index = (self.table.read(each, formula=False).term for each in statement.instance)
+            meaning = replace(meaning, formula=meaning.formula.replace({letter: index}))
+        elif statement.mood in SUPPOSING and statement.binding is None:
             meaning = self._with_parameters(statement, meaning)
         guesses = tuple(dict.fromkeys((*meaning.guesses, *statement.guesses)))
         return replace(meaning, guesses=guesses, is_ambiguous=meaning.is_ambiguous or statement.is_ambiguous)
@@ -271,7 +278,11 @@ class Readers:
             each for stem in sorted(stems) for each in self.harvest.latest(stem, end, "standing")[::-1]
         ]
         own = [each for claim in said for each in (*claim.place.local[-4:], *claim.conditions, claim)]
-        return _ranges(sorted(standing, key=lambda each: each.position)) | _ranges(own[::-1])
+        return (
+            _ranges(sorted(standing, key=lambda each: each.position))
+            | _ranges(own[::-1])
+            | _ranges([each for each in (*standing, *own) if each.is_given])
+        )
 
 
 def _formulas(said: list[Statement]) -> list[Tokens]:

@@ -28,6 +28,8 @@ class Scope:
     outer: Place
     local: list[Statement]
     branches: list[Branch] = field(default_factory=list)
+    indices: tuple[Tokens, ...] = ()
+    """On which an induction has been announced."""
     last_side: Tokens = ()
     """With which the last display ended."""
 
@@ -35,7 +37,8 @@ class Scope:
         cues = {branch.cue for branch in self.branches}
         is_in_case = self.outer.is_in_case or bool(cues - {Cue.PART})
         is_absurd = self.outer.is_for_contradiction or Cue.CONTRADICTION in cues
-        return Place(self.harvest.count, self.block, (*self.local, *conditions), is_in_case, is_absurd)
+        local = (*self.local, *conditions)
+        return Place(self.harvest.count, self.block, local, is_in_case, is_absurd, self.outer.requests)
 
     def add(self, statement: Statement) -> None:
         if statement.mood in SUPPOSING:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ....theory.caching import cached_property
+from ....theory.notation.faults import NotationError
 from ....theory.terms.binders import OMEGA
 from ....theory.terms.logic import negation
 from ....theory.terms.sorts import DIMENSION, SortError
@@ -55,6 +56,8 @@ class Library:
 
     def setting(self, task: Task) -> Setting:
         link, statement = task.link, task.statement
+        if "skip" in statement.place.requests:
+            raise NotationError("an annotation asks to skip it")
         random = is_probabilistic(joined((link,)))
         reader = self.readers.of(statement, random=random)
         reading = reader.table.link(link.left, link.relation, link.right, random=random)
@@ -124,6 +127,7 @@ class _Gathering:
                 name for name in variables if name not in table.stems and name in table.spellings
             ),
             table.spellings,
+            is_complete="complete" in statement.place.requests,
             is_ambiguous=self.reading.is_ambiguous or is_unsure,
             is_for_contradiction=statement.place.is_for_contradiction,
         )

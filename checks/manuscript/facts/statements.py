@@ -35,6 +35,8 @@ class Place:
     """The suppositions of the results, proofs, cases and sentences around it, the oldest first."""
     is_in_case: bool = False
     is_for_contradiction: bool = False
+    requests: frozenset[str] = frozenset()
+    """What the user has asked here: complete, or skip."""
 
     @cached_property
     def proof(self) -> Block | None:
@@ -73,6 +75,10 @@ class Statement:
     guesses: tuple[str, ...] = ()
     equivalent: Statement | None = None
     """What stands before its "if and only if"."""
+    instance: tuple[Tokens, Tokens] | None = None
+    """Of an induction hypothesis that repeats a goal, the goal's index and what stands for it."""
+    is_given: bool = False
+    """Whether it comes from an annotation."""
     is_negated: bool = False
     is_ambiguous: bool = False
     is_doubtful: bool = False
@@ -116,7 +122,9 @@ class Statement:
     @cached_property
     def quote(self) -> str:
         """Its formula, or its sentence if the formula alone would say something else."""
-        is_alone = isinstance(self.content, tuple) and not self.conditions and not self.is_negated
+        is_alone = isinstance(self.content, tuple) and not (
+            self.conditions or self.is_negated or self.instance
+        )
         is_alone = is_alone and not any(each.binding for each in self.place.local[-1:])
         return f"${spelled(next(self.formulas, ()))}$" if is_alone else self.sentence.quote
 

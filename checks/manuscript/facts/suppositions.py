@@ -42,7 +42,8 @@ class Suppositions:
         if supposition not in self._forces:
             force = self._reach(supposition)
             for later in self._introductions_after(supposition) if force else ():
-                force = min(force, self._after(supposition, later))
+                if later.mood is Mood.DEFINED or not supposition.is_given:
+                    force = min(force, self._after(supposition, later))
             self._forces[supposition] = force
         return self._forces[supposition]
 
@@ -211,7 +212,8 @@ def _is_assumption(statement: Statement) -> bool:
 def _is_for_the_paper(statement: Statement) -> bool:
     sections = [block for block in statement.place.block.lineage() if block.kind == "section"]
     return (
-        Cue.WHOLE_PAPER in statement.sentence.cues
+        statement.is_given
+        or Cue.WHOLE_PAPER in statement.sentence.cues
         or _is_assumption(statement)
         or any(map(_is_setting, sections))
     )
