@@ -12,7 +12,6 @@ from ....theory.terms.logic import negation
 from ....theory.terms.sorts import DIMENSION, SortError
 from ....theory.terms.tree import COMPARISONS, TRUE, Expr
 from ..chains.links import joined
-
 from ..prose.assertions import Binding, Mood
 from ..steps import Fact, Role, Setting
 from ..symbols.names import is_probabilistic
