@@ -6,7 +6,7 @@ A formula is parsed and written out afresh, so what reaches a page or a report i
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...theory.notation.tex.symbols import SIZES
 from ...theory.notation.tex.tokens import tokenise
@@ -29,6 +29,8 @@ LONGEST = 10_000  # characters
 UNBROKEN = 120  # characters between a pair of brackets
 DEEPEST = 60  # groups; TeX itself stops at 255
 _PLAIN = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ .,;:!?'()\[\]/+=*-]|\\[%&#_]")
+_LENGTH = r" ?-?[0-9.]{1,9} ?(?:pt|em|ex|mu|mm|cm|in)"
+_SKIP = re.compile(rf"\\(?:m?kern|[hm]skip){_LENGTH}|(?<=\\\\)\[{_LENGTH}\]")
 _SPACES = {"\\ ", r"\,", r"\;", r"\:", r"\quad", r"\qquad"}
 
 
@@ -54,18 +56,22 @@ def _group(inside: str) -> str:
 
 def _usual(source: str) -> Iterator[str]:
     """The tokens in their usual spellings, without those that change only the look."""
-    texts = (token.text for token in tokenise(source))
+    texts = (token.text for token in tokenise(_SKIP.sub(" ", source)))
     for text in texts:
         if text in COMPOUNDS:
             yield from _usual(COMPOUNDS[text])
         elif text not in LAYOUT:
             yield SYNONYMS.get(text, text)
         elif LAYOUT[text]:
-            depth = 0
-            for dropped in texts:
-                depth += (dropped == "{") - (dropped == "}")
-                if dropped == "}" and depth <= 0:
-                    break
+            _drop_group(texts)
+
+
+def _drop_group(texts: Iterable[str]) -> None:
+    depth = 0
+    for text in texts:
+        depth += (text == "{") - (text == "}")
+        if text == "}" and depth <= 0:
+            return
 
 
 class _Refused(Exception):
@@ -95,8 +101,8 @@ class _Reader:
                 font, rest = FONTS[self.take()], self.row(ends, depth + 1)
                 return [*parts, f"{font}{{{' '.join(rest)}}}"]
             if self.peek() in INFIXES:
-                command, below = INFIXES[self.take()], self.row(ends, depth + 1)
-                return [f"{command}{{{' '.join(parts)}}}{{{' '.join(below)}}}"]
+                form, below = INFIXES[self.take()], self.row(ends, depth + 1)
+                return [form % (" ".join(parts), " ".join(below))]
             if self.peek() == r"\left":
                 parts += self.fenced(depth + 1, outermost)
             elif self.peek().isdigit():
@@ -221,7 +227,7 @@ class _Reader:
     def environment(self, depth: int) -> str:
         name = self.word()
         if name.endswith("array"):
-            self.word()  # its columns
+            _drop_group(iter(self.take, None))  # its columns
         table = self.table(TABLES.get(name, name), r"\end", depth)
         if self.word() != name:
             raise _Refused

@@ -38,7 +38,11 @@ ARGUMENTS = {
 WORDS = _commands("text textrm textit textbf operatorname")
 FONTS = {rf"\{font}": rf"\math{font}" for font in ("rm", "it", "bf", "sf", "tt", "cal")}
 """Each switch of font, with the command that does its job."""
-INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
+INFIXES = {
+    r"\over": r"\frac{%s}{%s}",
+    r"\choose": r"\binom{%s}{%s}",
+    r"\atop": r"\begin{subarray}{c} {%s} \\ {%s} \end{subarray}",
+}
 COLUMNS = {"cases": 2, "aligned": 10, "subarray": 1, **{f"{kind}matrix": 10 for kind in ("", *"pbBvV")}}
 TABLES = {
     "dcases": "cases",
@@ -57,7 +61,7 @@ _SPELT_AS = {
     r"\{": "lbrace",
     r"\}": "rbrace",
     r"\,": "thinspace",
-    r"\;": "> enspace medspace thickspace nobreakspace space",
+    r"\;": "> enskip enspace medspace thickspace nobreakspace space",
     r"\quad": "hfill",
     r"\dots": "dotsc dotsb dotsm dotso hdots",
     r"\bmod": "mod",
@@ -69,17 +73,20 @@ _SPELT_AS = {
     r"\boldsymbol": "bm pmb",
     r"\mathbb": "mathbbm mathds Bbb mathbbold",
     r"\mathit": "mathnormal",
+    r"\vec": "Vec",
     r"\check": "widecheck",
     r"\overline": "widebar",
-    r"\text": "mbox hbox textnormal textup textsc textsf texttt textsl textmd",
+    r"\text": "mbox hbox textnormal textup textsc textsf texttt textsl textmd condition",
     r"\textit": "emph",
     r"\left": "mleft",
     r"\right": "mright",
 }
 SYNONYMS = SPELLINGS | {name: usual for usual, names in _SPELT_AS.items() for name in _commands(names)}
-SYNONYMS |= {"~": "\\ ", "\\\n": "\\ ", r"\cr": "\\\\"}
+SYNONYMS |= {"~": "\\ ", "\\\n": "\\ ", r"\cr": "\\\\", "`": "'"}
 COMPOUNDS = {
     r"\coloneqq": r"\mathrel{:=}",
+    r"\colonequals": r"\mathrel{:=}",
+    r"\operatornamewithlimits": r"\operatorname*",
     r"\eqqcolon": r"\mathrel{=:}",
     r"\vcentcolon": ":",
     r"\llbracket": r"[\![",
@@ -89,8 +96,8 @@ COMPOUNDS = {
 LAYOUT = {
     **dict.fromkeys(_commands("limits nolimits nonumber notag allowbreak nobreak relax protect xspace /"), 0),
     **dict.fromkeys(_commands("mathstrut strut tiny scriptsize footnotesize small normalsize large"), 0),
-    **dict.fromkeys(_commands("ensuremath smash mathclap mathllap mathrlap boxed lefteqn hline"), 0),
-    **dict.fromkeys(_commands("scriptscriptstyle normalfont upshape itshape bfseries qedhere"), 0),
+    **dict.fromkeys(_commands("ensuremath smash mathclap mathllap mathrlap boxed lefteqn hiderel"), 0),
+    **dict.fromkeys(_commands("scriptscriptstyle normalfont upshape itshape bfseries qedhere hline"), 0),
     **dict.fromkeys(_commands("label color textcolor hspace vspace mspace phantom hphantom vphantom"), 1),
 }
 """The commands that change only the look, with the number of groups that are dropped with each."""
