@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ....theory.notation.elaboration.applications import enclosed
 from ....theory.notation.faults import NotationError
-from ....theory.notation.syntax.nodes import Node, scripted
+from ....theory.notation.syntax.nodes import Node, across, scripted
 from ....theory.notation.tex.symbols import ACCENTS, GREEK
 from ..document import Tokens
 from .trees import text_of, tree_of

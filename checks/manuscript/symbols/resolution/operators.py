@@ -198,6 +198,8 @@ def _with_usual_limits(resolver: Resolver, op: str, binding: Binding) -> Binding
             if found
             else ({}, {})
         )
+        shared = {way.lower() for way in ways if way.isupper()}
+        ways = {way for way in ways if way.islower()}
         if (
             "in" in ways
             or not resolver.usage.is_integer(stem)
