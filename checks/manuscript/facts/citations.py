@@ -77,4 +77,5 @@ class Citations:
             for each in links
             if reason.among in ("", "equality" if each.relation == "=" else "inequality")
         ]
-        return -len(counted) <= reason.ordinal < len(counted) and counted[reason.ordinal] is link
+        place = reason.ordinal - 1 if reason.ordinal > 0 else len(counted) + reason.ordinal
+        return link in counted and counted.index(link) == place

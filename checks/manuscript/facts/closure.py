@@ -98,7 +98,8 @@ class Closing:
                 found -= reader.names(each)
         tests = (part for each in self.premises if (said := reader.meaning(each)) for part in said.parts)
         variables = variables_in(self.body, *tests)
-        return frozenset(name for name in found if name in variables and not variables[name].sort.parts)
+        plain = (name for name in found if name in variables and not variables[name].sort.parts)
+        return frozenset(name for name in plain if not reader.table.is_random(reader.stem(name)))
 
     def _is_range(self, supposition: Statement) -> bool:
         """Whether it only says where the symbols that it introduces lie."""

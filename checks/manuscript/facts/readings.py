@@ -21,7 +21,7 @@ from ....theory.terms.sorts import NUMBER, SortError, sequence
 from ....theory.terms.tree import TRUE, Expr, call, joined, var
 from ..document import Block, Tokens
 from ..prose.assertions import Binding, Declaration, Mood, Unmodelled
-from ..symbols.names import name_of
+from ..symbols.names import name_of, names_in
 from ..symbols.table import Reading, Symbols
 from .conditions import unlisted
 from .quantifiers import for_all, from_the_start, parts_of, shifted, spine, subscripts, variables_in
@@ -62,6 +62,8 @@ class Reader:
     """Whether random variables are functions of the outcome outside expectations too."""
     _meanings: dict[Statement, Meaning | None] = field(default_factory=dict)
     _symbols: dict[Statement, list[Expr]] = field(default_factory=dict)
+    _names: dict[Statement, frozenset[str]] = field(default_factory=dict)
+    _introduced: dict[Statement, frozenset[str]] = field(default_factory=dict)
 
     def meaning(self, statement: Statement) -> Meaning | None:
         """None if it is not modelled."""
@@ -82,22 +84,36 @@ class Reader:
 
     def introduced(self, statement: Statement) -> frozenset[str]:
         """The variables that it introduces. A bare letter also stands for the sequence that it names."""
-        heads, names = self._heads(statement), self.names(statement)
-        if heads & names:
-            return heads
-        return heads.union(name for name in names if self.stem(name) in statement.introduced)
-
-    def _heads(self, statement: Statement) -> frozenset[str]:
-        return frozenset(
-            head.name for term in self.symbols(statement) if (head := spine(term)[0]).op == "var"
-        )
+        if statement not in self._introduced:
+            names = self.names(statement)
+            keys = {self.key(spine(term)[0].name) for term in self.symbols(statement)}
+            exact = {name for name in names if self.key(name) in keys}
+            rest = statement.introduced - {self.stem(name) for name in exact}
+            self._introduced[statement] = frozenset(exact).union(x for x in names if self.stem(x) in rest)
+        return self._introduced[statement]
 
     def names(self, statement: Statement) -> frozenset[str]:
         """Its free variables, or all that it could be about."""
-        meaning = self.meaning(statement)
-        if meaning is not None and (names := meaning.names or self._heads(statement)):
-            return names
-        return frozenset(name for stem in statement.stems for name in (stem, f"{stem}_sub"))
+        if (meaning := self.meaning(statement)) is not None and meaning.names:
+            return meaning.names
+        if statement not in self._names:
+            self._names[statement] = frozenset().union(*map(self._about, (*statement.formulas, *statement.symbols)))
+        return self._names[statement]
+
+    def _about(self, tokens: Tokens) -> frozenset[str]:
+        """The bare ``f`` of a sentence is the ``f(x)`` of the formulas, or else their ``f_t``."""
+        stems, read = names_in(tokens), set[str]()
+        for is_formula in (False, True):
+            with suppress(*UNREADABLE):
+                read = read or self.table.read(tokens, formula=is_formula, random=self.random).term.variables
+        alike = {name for name, stem in self.table.stems.items() if stem in stems}
+        keys = {self.key(name) for name in read}
+        return frozenset({name for name in alike if self.key(name) in keys} or alike or stems)
+
+    def key(self, name: str) -> tuple[str, bool]:
+        """A variable's stem and whether it has indices, which are the same in every region."""
+        stem = self.stem(name)
+        return stem, name.removeprefix(stem).startswith(("_sub", "_sup"))
 
     def stem(self, name: str) -> str:
         return self.table.stems.get(name, name)
@@ -153,7 +169,8 @@ class Reader:
                 return Meaning(
                     over("forall", index, call("range", *ends), test), {name: replace(kind, values=None)}
                 )
-        return Meaning(TRUE, declares) if declares else None
+        is_sort_only = isinstance(where, Kind) and where == Kind(where.sort)
+        return Meaning(TRUE, declares) if declares or is_sort_only else None
 
     def _under(self, condition: Statement, body: Meaning, is_outermost: bool) -> Meaning | None:
         """A supposition with one more of its own conditions."""

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from ....theory.caching import cached_property
-from ....theory.terms.sorts import NUMBER
+from ....theory.terms.kinds import Kind
 from ..chains.groups import spelled
 from ..document import Block, Word
 from ..prose.assertions import Cue, Declaration, Mood, Unmodelled
@@ -153,7 +153,7 @@ class Suppositions:
         if new.mood is Mood.DEFINED or not old.is_standing:
             return Force.ENDED
         # "Let f be smooth" adds to what a paper says of its f. "Let x be real" begins afresh.
-        is_object = any(term.sort != NUMBER or term.op == "apply" for term in theirs.symbols(new))
+        is_object = any(isinstance(theirs.table.kinds.get(name), Kind) for name in theirs.introduced(new))
         if is_object:
             is_same = is_nested and (old.mood is Mood.DEFINED or _is_for_the_paper(old))
             return Force.HOLDS if is_same and old in self.cited else Force.DOUBTFUL
@@ -180,10 +180,8 @@ class Suppositions:
 def _affected(readers: Readers, old: Statement, new: Statement) -> frozenset[str]:
     """The variables of one statement that another introduces. ``x``, ``x_0`` and ``x_{k+1}`` are three things."""
     ours, theirs = readers.of(old), readers.of(new)
-    stems: set[tuple[str, bool]] = {
-        (theirs.stem(name), theirs.stem(name) == name) for name in theirs.introduced(new)
-    }
-    names = frozenset(name for name in ours.names(old) if (ours.stem(name), ours.stem(name) == name) in stems)
+    keys = set(map(theirs.key, theirs.introduced(new)))
+    names = frozenset(name for name in ours.names(old) if ours.key(name) in keys)
     singles = _single_terms(readers, new)
     if singles and len(singles) == len(new.symbols):
         is_touched = any(each in old.text for each in singles) and (

@@ -26,7 +26,7 @@ def status(steps):
 
     def judged(body):
         found = steps(body)
-        step = next(step for step in reversed(found) if step.link.row and "it" in step.link.row.labels)
+        step = next(step for step in found if step.purpose != "definition" and step.link.row and "it" in step.link.row.labels)
         return judge(found, [step])[step].status.value
 
     return judged

@@ -65,7 +65,7 @@ LEAKS = {
     "alternatives": rf"<L>Suppose that one of the following holds: \begin{{enumerate}}\item $x > 2$, \item $x < 0$.\end{{enumerate}} Then $x \ne 1$.</L><P>We have {BIG}</P>",
     "or": r"We have \[ x > 2 \quad \text{or} \quad x < 0. \] Hence " + BIG,
     "premise of an implication": r"We have \[ x > 3 \implies x > 2. \] Hence " + BIG,
-    "half of an equivalence": "We have " + it(r"x > 2 \iff x^2 > 4"),
+    "half of an equivalence": "We have " + it(r"x > 3 \iff x^2 > 4"),
     "a chosen point": rf"{OPEN} Choose $u$ such that $f(u) = 0$. Then \[ f(u)^2 = 0. \] Let $v > 0$. Then " + it("f(v)^2 = 0") + "</P>",
     "a fixed point": r"<L>Let $f$ be a continuous function. Then $1 > 0$.</L><P>Fix $a > 0$. Let $f(a) = a$. Then " + it("f(3) = 3") + "</P>",
     "a witness": r"<L>\label{l}For every $y > 0$ there exists $x$ such that $x > y + 2$.</L>" + rf"{OPEN} By Lemma \ref{{l}}, {BIG}</P>",
