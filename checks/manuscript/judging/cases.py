@@ -30,6 +30,8 @@ class Premise:
     """If it declares where one name ranges. The formula then says the same."""
     is_cited: bool = False
     is_ambiguous: bool = False
+    is_intermediate: bool = False
+    """Whether it is one link of a chain whose ends another fact compares."""
 
     @property
     def is_stated(self) -> bool:
@@ -59,10 +61,12 @@ def case_of(setting: Setting, banned: frozenset[int] = frozenset(), *, is_contin
     """``banned`` are the places of facts that may not be used."""
     claim, premises, unmodelled = _at_every_outcome(setting.claim), [], {}
     sorts = dict(sorts_in(claim))
+    chained = {link for fact in setting.facts if len(fact.links) > 1 for link in fact.links}
     for index, fact in enumerate(setting.facts):
         if index in banned:
             continue
         marks = {"source": index, "role": fact.role, "is_ambiguous": fact.is_ambiguous}
+        marks["is_intermediate"] = len(fact.links) == 1 and fact.links[0] in chained
         parts = [replace(part, is_cited=fact in setting.cited, **marks) for part in _parts(fact)]
         fitting = [part for part in parts if _agrees(part, sorts)]
         premises += fitting
@@ -103,7 +107,7 @@ def _at_every_outcome(formula: Expr) -> Expr:
 def _parts(fact: Fact) -> Iterator[Premise]:
     for name, where in fact.declares.items():
         try:
-            yield declaration(name, where)
+            yield from [declaration(name, each) for each in _separately(where)]
         except (SortError, KeyError):  # an adjective that does not fit the sort which the formulas gave
             continue
     pending = [] if fact.formula is None else [fact.formula]
@@ -112,6 +116,14 @@ def _parts(fact: Fact) -> Iterator[Premise]:
             pending += reversed(formula.args)
         else:
             yield _as_range(formula) or Premise(_at_every_outcome(formula))
+
+
+def _separately(where: Domain | Kind) -> list[Domain | Kind]:
+    """A kind for each adjective, since a step seldom needs them all."""
+    if isinstance(where, Domain) or not where.adjectives:
+        return [where]
+    ranges = [replace(where, adjectives=())] * (where.values is not None)
+    return [*ranges, *(replace(where, adjectives=(each,), values=None) for each in where.adjectives)]
 
 
 def _as_range(formula: Expr) -> Premise | None:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
 from ....theory.terms.logic import INEQUALITIES
-from ....theory.terms.sorts import NUMBER, OUTCOME, Sort
+from ....theory.terms.sorts import NUMBER, OUTCOME, Sort, dimensions
 from ....theory.terms.tree import COMPARISONS, Expr, num
 from ...kernel.checker import obligations
 from ...kernel.normal_form.polynomials import GIVES_UP
@@ -79,6 +79,7 @@ def signs(case: Case, frame: Frame, *, of_terms: bool = False) -> list[Premise]:
     sorts = {name: sort for each in formulas for name, sort in sorts_in(each).items() if _is_numerical(sort)}
     stated = [each for each in case.premises if each.where is not None]
     bounded = {each.name for each in stated if _has_lower_end(each.where)}
+    bounded |= {label for each in formulas for sort in sorts_in(each).values() for label in dimensions(sort)}
     real = {each.name for each in stated if each.where == Domain()}
     everywhere = [case.claim, *(each.formula for each in case.premises)]
     nodes = (node for each in everywhere for node in each.nodes(under_binders=True) if node.op == "abs")

@@ -19,9 +19,9 @@ from ...kernel.oracle import trusting
 from ...prover.decide import decide
 from ...verdict import Status, Verdict
 from .cases import Case, Premise
-from .conditions import bounds_of_1, is_suggested, leaves_room, signs
+from .conditions import bounds_of_1, is_suggested, signs
 from .relevance import crux
-from .search import Search
+from .search import Search, fails
 from .suspicion import Samples, Suspicion, suspicion
 from .trials import Settled, Trial
 from .wording import Wording
@@ -56,19 +56,20 @@ def _examined(case: Case, seed: int) -> Finding:
     if case.claim.size > _LARGEST:
         return _undecided(case, f"it has more than {_LARGEST} parts")
     search = Search(case, Budget(_SEARCH), seed)
-    if not case.claim.variables or has_order(search.bare.problem):
+    if not case.claim.variables or has_order(search.bare.frame.problem):
         return _as_a_whole(search)
     if found := search.settled():
         return _settled(case, found)
-    if (trial := search.last_failure) is None:
-        return _undecided(case, "no counterexample was found, and no proof")
-    if found := _by_conditions(search, trial, suggested=True):
+    trial = search.widest
+    if found := _by_conditions(search, suggested=True):
         return _settled(case, found)
+    if trial is None:
+        return _undecided(case, "no counterexample was found, and no proof")
     search.budget.limit = search.budget.work + _SUSPICION
     is_accusable = not (case.setting.is_for_contradiction or case.setting.is_ambiguous)
     if is_accusable and (doubt := suspicion(search, trial)):
         return _suspect(case, doubt)
-    if found := _by_conditions(search, trial, suggested=False):
+    if found := _by_conditions(search, suggested=False):
         return _settled(case, found)
     if case.setting.is_complete and _meets_all(case, trial) and (witness := trial.witness(_SUSPICION)):
         return Finding(witness, _sources(trial.frame.premises))
@@ -87,10 +88,10 @@ def _meets_all(case: Case, trial: Trial) -> bool:
 
 def _as_a_whole(search: Search) -> Finding:
     """A claim about constants, or about an order of growth, for which there are no facts to choose."""
-    case, frame = search.case, search.defined
+    case, frame = search.case, search.defined.frame
     verdict = decide(frame.problem, None, search.seed, _SHARE)
     if verdict.status is Status.PROVED:
-        return _settled(case, Settled(frame, verdict, ()))
+        return _settled(case, Settled(frame, verdict, (), frame))
     is_rounded = case.claim.op == "eq" and any(node.number % 1 for node in case.claim.nodes())
     is_doubtful = is_rounded or case.setting.is_ambiguous or case.setting.is_for_contradiction
     if verdict.status in (Status.REFUTED, Status.UNDEFINED) and not case.claim.variables and not is_doubtful:
@@ -99,21 +100,22 @@ def _as_a_whole(search: Search) -> Finding:
     return _undecided(case, "no proof was found")
 
 
-def _by_conditions(search: Search, trial: Trial, *, suggested: bool) -> Settled | None:
+def _by_conditions(search: Search, *, suggested: bool) -> Settled | None:
     """With the signs of whole terms, or with bounds of 1: those that the text suggests, or else the rest."""
+    case = search.case
     search.budget.limit = search.budget.work + _CONDITIONS
-    frame = trial.frame
-    options = [each for each in bounds_of_1(frame) if is_suggested(each, frame) or not suggested]
-    if suggested:
-        options += [
-            each for each in signs(search.case, frame, of_terms=True) if each.name in frame.claim.variables
-        ]
-    options = [each for each in options if each not in frame.premises]
-    for conditions in _helpful(trial, options):
-        if not all(leaves_room(search.case, each) for each in conditions):
-            continue
-        for base in dict.fromkeys((search.defined, frame)):
-            if not search.fails(frame.adding(conditions)) and (found := search.by(base.adding(conditions))):
+    for trial in dict.fromkeys(filter(None, (search.bare, search.defined, search.widest))):
+        frame = trial.frame
+        options = [each for each in bounds_of_1(frame) if is_suggested(each, frame) or not suggested]
+        if suggested:
+            options += [
+                each for each in signs(case, frame, of_terms=True) if each.name in case.claim.variables
+            ]
+        options = [each for each in options if each not in frame.premises]
+        for conditions in _helpful(trial, options) if trial.counterexamples and options else ():
+            narrower = search.trial(frame.adding(conditions))
+            is_hopeful = search.room > 0 and not fails(narrower)
+            if is_hopeful and narrower.examples and (found := search.accepted(narrower)):
                 return found
     return None
 

@@ -11,7 +11,7 @@ from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
 from ....theory.terms.logic import conjuncts
 from ....theory.terms.sorts import DIMENSION, NUMBER, dimensions
-from ....theory.terms.tree import TRUE, Expr, num
+from ....theory.terms.tree import TRUE, Expr, joined, num
 from ...kernel.normal_form.context import Context
 from ...kernel.problem import Problem
 from ...prover.reduction.shapes import has_structure
@@ -70,6 +70,10 @@ class Frame:
             else:
                 values[definition.head.name] = definition.value
             claim, formulas = longer, others
+        guarded = {key: each for key, each in formulas.items() if each.op == "or"}
+        if guarded:
+            context = Context(self.integers).assume(*(x for x in formulas.values() if _is_plain(x)))
+            formulas |= {key: _unguarded(each, context) for key, each in guarded.items()}
         return Written(claim, formulas, values)
 
     @cached_property
@@ -102,6 +106,15 @@ class Frame:
             else:
                 given += [part for part in conjuncts(formula) if part != TRUE] if premise.where else [formula]
         return Problem(claim, over, tuple(given))
+
+
+def _is_plain(formula: Expr) -> bool:
+    return formula.op != "or" and not has_structure(formula)
+
+
+def _unguarded(alternatives: Expr, context: Context) -> Expr:
+    """Without those that are evidently false, so that what a guard protects can be used."""
+    return joined("or", [each for each in alternatives.args if context.truth(each) is not False])
 
 
 def _labels(node: Expr) -> list[str]:

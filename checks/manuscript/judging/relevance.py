@@ -29,7 +29,7 @@ _MOST_DEFINITIONS, _SMALL_BOUND = 8, 12
 def is_bound(premise: Premise) -> bool:
     """Whether it only says where numbers lie, which costs the search next to nothing."""
     if isinstance(premise.where, Kind):
-        return not premise.where.adjectives
+        return premise.where.adjectives in ((), (("differentiable", None),))
     formula = premise.formula
     is_small = formula.op in (*INEQUALITIES, "ne") and formula.size <= _SMALL_BOUND
     return isinstance(premise.where, Domain) or (is_small and not has_structure(formula))
@@ -109,4 +109,5 @@ def ranked(case: Case, frame: Frame) -> list[Premise]:
             is_equation = premise.formula.op == "eq" or premise.formula.op not in COMPARISONS
             fits = 0.6 if crux(case.claim).op == "eq" and not is_equation else 1
             scores[premise] = closeness * fits + 0.8 * premise.is_cited - 0.01 * place
+            scores[premise] *= 0.4 if premise.is_intermediate else 1
     return sorted(scores, key=lambda premise: -scores[premise])

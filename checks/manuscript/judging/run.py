@@ -67,12 +67,24 @@ class _Run:
             return Verdict(Status.DEFINITION)
         try:
             setting = self.settings[step] = self.settings.get(step) or step.setting()
-            banned = (place for place, fact in enumerate(setting.facts) if self._is_faulty(fact))
+            chain = {*self._earlier_links(step)}
+            banned = (
+                place
+                for place, fact in enumerate(setting.facts)
+                if self._is_faulty(fact) or (fact.role is Role.STEP and not chain.isdisjoint(fact.links))
+            )
             return case_of(setting, frozenset(banned), is_continued=step.before is not None)
         except NotationError as error:
             return Verdict(Status.UNREAD, evidence=(str(error),))
         except Exception as error:  # no failure of one step stops the others
             return Verdict(Status.UNREAD, evidence=(f"reading stopped on {type(error).__name__}: {error}",))
+
+    def _earlier_links(self, step: Step) -> Iterator[Link]:
+        """Those of its own chain. Each link stands by itself, and a slip in one would mislead the next."""
+        link = step.before
+        while link is not None:
+            yield link
+            link = self.steps[link].before if link in self.steps else None
 
     def _findings(self, cases: dict[Step, Case]) -> Generator[tuple[Step, Finding], None, None]:
         tasks = [partial(examine, case, self.seed, self.timeout) for case in cases.values()]

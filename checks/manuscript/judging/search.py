@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ....theory.terms.tree import Expr
+from ....theory.terms.tree import FALSE, Expr
 from ...kernel.budget import Budget
 from .cases import Case, Premise
 from .conditions import leaves_room
 from .frames import Frame
-from .relevance import ranked, with_bounds, with_definitions, with_facts
+from .relevance import ranked, with_bounds, with_facts
 from .trials import Settled, Trial
 
-WIDTHS = (1, 3, 7)  # how many of the likeliest facts are tried together
-_FAMILIES, _HUNT = 4, 14  # of models before a proof is tried, and the work on them
+_FAMILIES, _HUNT = 5, 16  # of models before a proof is tried, and the work on them
 _FIRST_PROOF, _SECOND_PROOF = 80, 500
+_MOST_FACTS, _MOST_NEEDED, _MOST_CHOICES = 12, 4, 3
 
 
 class Search:
@@ -23,10 +23,14 @@ class Search:
 
     def __init__(self, case: Case, budget: Budget, seed: int) -> None:
         self.case, self.budget, self.seed = case, budget, seed
-        self.trials: dict[Frame, Trial] = {}
-        self.bare = with_bounds(case, Frame(case.claim, unfolds=False), widely=False)
-        self.defined = with_definitions(case, Frame(case.claim))
-        self.facts = ranked(case, self.defined)
+        self._trials: dict[object, Trial] = {}
+        self.bare = self.trial(with_bounds(case, Frame(case.claim, unfolds=False), widely=False))
+        self.defined = self.under(())
+        self.facts = ranked(case, self.defined.frame)[:_MOST_FACTS]
+        self.widest: Trial | None = None
+        """The trial with the most facts, if it still has a counterexample."""
+        self.unmodelled: list[Premise] = []
+        """The facts that it lacks, because no model was found with them."""
 
     def about(self, claim: Expr) -> Search:
         """The search for another claim among the same facts."""
@@ -37,81 +41,106 @@ class Search:
         return self.budget.limit - self.budget.work
 
     def trial(self, frame: Frame) -> Trial:
-        if not frame.written.values:
-            frame = replace(frame, unfolds=False) if frame.written.claim == frame.claim else frame
-        for known, trial in self.trials.items():
-            if known.unfolds == frame.unfolds and set(known.premises) == set(frame.premises):
-                return trial
-        return self.trials.setdefault(frame, Trial(frame, self.budget, self.seed))
+        key = frozenset(frame.premises), frame.written.claim
+        if key not in self._trials:
+            self._trials[key] = Trial(frame, self.budget, self.seed)
+        return self._trials[key]
 
-    def widened(self, count: int) -> Frame:
-        return with_facts(self.case, self.facts[:count])
-
-    def fails(self, frame: Frame) -> bool:
-        return self.trial(frame).fails(_FAMILIES, _HUNT)
+    def under(self, facts: Sequence[Premise]) -> Trial:
+        return self.trial(with_facts(self.case, facts))
 
     def settled(self) -> Settled | None:
         """From as few facts as will do."""
-        if (first := self.trial(self.bare)).is_evident and (found := self._accepted(first, _FIRST_PROOF)):
+        if self.bare.is_evident and (found := self.accepted(self.bare)):
             return found
         hopeful: list[Trial] = []
-        for frame in self._frames():
+        for trial in self._hopeful():
+            if trial not in hopeful and (found := self.accepted(trial)):
+                return found
+            hopeful.append(trial)
+            if len(set(hopeful)) >= _MOST_CHOICES or self.room <= 0:
+                break
+        tested = (each for each in hopeful if each.examples and not each.fails(4 * _FAMILIES, 3 * _HUNT))
+        best = next(tested, None)
+        if best is not None:
+            self.widest = None
+        return best and self.accepted(best, _SECOND_PROOF, depth=2)
+
+    def _hopeful(self) -> Iterator[Trial]:
+        """Trials with no counterexample. Facts are added one by one, until one of them makes the difference."""
+        for trial in (self.bare, self.defined):
+            if not fails(trial):
+                yield trial
+        if not fails(self.defined) and (self.defined.examples or not self.facts):
+            yield from [self.under(self.facts[:3])] if self.facts else []
+            return
+        chosen: list[Premise] = []
+        self.widest = self.defined if fails(self.defined) else None
+        for fact in self.facts:
             if self.room <= 0:
-                return None
-            if self.fails(frame):
-                hopeful.clear()  # it fails with fewer facts too
-            elif (trial := self.trial(frame)) not in hopeful:
-                hopeful.append(trial)
-                if found := self._accepted(trial, _FIRST_PROOF):
-                    return found
-        tested = [trial for trial in hopeful if trial.examples and not trial.fails(3 * _FAMILIES, 2 * _HUNT)]
-        return self._accepted(tested[0], _SECOND_PROOF, depth=2) if tested else None
+                self.unmodelled.append(fact)
+            elif fails(wider := self.under([*chosen, fact])):
+                chosen.append(fact)
+                self.widest = wider
+            else:
+                narrow = self._narrowed([fact], chosen) if wider.examples else self.under([fact])
+                yield from [] if fails(narrow) else [narrow]
+                if wider.fails(3 * _FAMILIES, 2 * _HUNT):
+                    chosen.append(fact)
+                    self.widest = wider
+                else:
+                    self.unmodelled.append(fact)
+        if len(self.unmodelled) > 1:
+            yield self.under([*self.unmodelled[:2], *chosen[:2]])
 
-    def by(self, frame: Frame) -> Settled | None:
-        """From these very premises."""
-        is_hopeful = self.room > 0 and not self.fails(frame)
-        return self._accepted(self.trial(frame), _FIRST_PROOF) if is_hopeful else None
+    def _narrowed(self, needed: list[Premise], others: list[Premise]) -> Trial:
+        """The needed facts, with those of the others without which there is a counterexample."""
+        while len(needed) < _MOST_NEEDED:
+            sizes = range(len(others))
+            size = next(
+                (size for size in sizes if not fails(self.under([*needed, *others[:size]]))), len(others)
+            )
+            if not size:
+                return self.under(needed)
+            needed, others = [*needed, others[size - 1]], others[: size - 1]
+        return self.under([*needed, *others])
 
-    def _frames(self) -> Iterator[Frame]:
-        yield from (self.bare, self.defined)
-        if self.facts and not self.fails(self.widened(WIDTHS[-1])):
-            yield from map(self.widened, WIDTHS)
-
-    @property
-    def last_failure(self) -> Trial | None:
-        """Of the trials with a counterexample, that with the most facts, unless more facts seem to do."""
-        informative = (trial for trial in self.trials.values() if trial.examples)
-        last = max(informative, key=lambda each: (len(_stated(each.frame)), each.frame.unfolds), default=None)
-        return last if last is not None and last.counterexamples else None
-
-    def _accepted(self, trial: Trial, work: float, depth: int = 1) -> Settled | None:
+    def accepted(self, trial: Trial, work: float = _FIRST_PROOF, depth: int = 1) -> Settled | None:
         """A proof whose plain conditions leave room beside the facts. One with no conditions is better."""
         if self.room <= 0 or (found := trial.settled(min(work, max(self.room, 20)), depth)) is None:
             return None
         conditions = [each for each in found.frame.premises if not each.is_stated]
-        if not _is_consistent(found, self.budget, self.seed):
+        if not self._is_consistent(found) or not all(leaves_room(self.case, each) for each in conditions):
             return None
-        if not all(leaves_room(self.case, each) for each in conditions):
-            return None
-        return (self._unconditionally(found) if conditions else None) or found
+        doubted = frozenset().union(
+            *(x.variables for x in (*found.open_needs, *(c.formula for c in conditions)))
+        )
+        return (self._unconditionally(found, doubted) if doubted else None) or found
 
-    def _unconditionally(self, found: Settled) -> Settled | None:
-        """The conditions may follow from definitions, as that L/mu is positive."""
-        frame = with_definitions(self.case, Frame(found.frame.claim, _stated(found.frame)))
-        if frame.written.values.keys() <= found.frame.written.values.keys():
+    def _unconditionally(self, found: Settled, doubted: frozenset[str]) -> Settled | None:
+        """What was assumed may follow from definitions or adjectives, as that a gradient exists."""
+        adjectives = [each for each in self.case.premises if each.name in doubted]
+        frame = with_facts(self.case, [*stated(found.frame), *adjectives])
+        if not any(
+            each.formula.variables & doubted for each in set(stated(frame)) - set(found.tried.premises)
+        ):
             return None
-        trial = Trial(Frame(frame.claim, _stated(frame)), self.budget, self.seed)
+        trial = Trial(Frame(frame.claim, stated(frame)), self.budget, self.seed)
         better = None if trial.fails(1, _HUNT) else trial.settled(_FIRST_PROOF / 2)
-        return better if better and _is_consistent(better, self.budget, self.seed) else None
+        is_better = better and len(better.open_needs) <= len(found.open_needs)
+        return better if better and is_better and self._is_consistent(better) else None
+
+    def _is_consistent(self, found: Settled) -> bool:
+        """Whether the premises have a model, or at least cannot be seen to contradict each other."""
+        if all(each.where is not None for each in found.frame.premises):
+            return True
+        trial = Trial(replace(found.frame, claim=FALSE), self.budget, self.seed)
+        return trial.fails(2, _HUNT / 2) or not trial.is_absurd(_FIRST_PROOF / 3)
 
 
-def _stated(frame: Frame) -> tuple[Premise, ...]:
+def fails(trial: Trial) -> bool:
+    return trial.fails(_FAMILIES, _HUNT)
+
+
+def stated(frame: Frame) -> tuple[Premise, ...]:
     return tuple(each for each in frame.premises if each.is_stated)
-
-
-def _is_consistent(found: Settled, budget: Budget, seed: int) -> bool:
-    """Whether the premises have a model, or at least cannot be seen to contradict each other."""
-    if all(each.where is not None for each in found.frame.premises):
-        return True
-    trial = Trial(replace(found.frame, claim=Expr("or")), budget, seed)
-    return trial.fails(2, _HUNT / 2) or not trial.is_absurd(_FIRST_PROOF / 3)

@@ -22,13 +22,12 @@ from ...verdict import Verdict
 from .cases import Premise
 from .changes import Change, changes, sides_of
 from .conditions import scaling
-from .relevance import crux, with_facts
+from .relevance import crux
 from .search import Search
 from .trials import Settled, Trial
 
 _FAMILIES, _HUNT, _WITNESS = 5, 15, 150
 _SCREENING, _MOST_CHANGES = 60, 3  # the work on trying changes in floats, and how many go to the prover
-_MOST_FACTS = 10  # against which a counterexample is tested
 _ROUNDING, _QUADRATURE = 1e-6, 4e-3
 
 
@@ -75,12 +74,13 @@ class Samples:
 def suspicion(search: Search, trial: Trial) -> Suspicion | None:
     """A counterexample that the facts do not explain away, with the change that mends the step if any."""
     change, mended = next(_repairs(search, trial), (None, None))
+    if any(search.under([fact]).is_promising for fact in search.unmodelled):
+        return None
     if change is None and not _looks_like_algebra(search, trial):
         return None
-    widest, unmodelled = _cross_examined(search, trial)
-    if widest is None or (change is None and unmodelled) or (witness := widest.witness(_WITNESS)) is None:
+    if (change is None and search.unmodelled) or (witness := trial.witness(_WITNESS)) is None:
         return None
-    return Suspicion(witness, widest.frame.premises, unmodelled, change, mended)
+    return Suspicion(witness, trial.frame.premises, tuple(search.unmodelled), change, mended)
 
 
 def _repairs(search: Search, trial: Trial) -> Iterator[tuple[Change, Settled]]:
@@ -145,20 +145,3 @@ def _looks_like_algebra(search: Search, trial: Trial) -> bool:
 def _unknowns(term: Expr) -> set[Expr]:
     """Its symbols, and the values of its functions and binders."""
     return {node for node in term.nodes() if node.op in ("var", "apply", "lambda")}
-
-
-def _cross_examined(search: Search, trial: Trial) -> tuple[Trial | None, tuple[Premise, ...]]:
-    """A trial that fails under each further fact that has models, and those that have none."""
-    unmodelled = []
-    for fact in search.facts[:_MOST_FACTS]:
-        if fact in trial.frame.premises:
-            continue
-        stated = [each for each in trial.frame.premises if each.is_stated]
-        wider = search.trial(with_facts(search.case, [*stated, fact]))
-        if wider.fails(2 * _FAMILIES, 2 * _HUNT):
-            trial = wider
-        elif len(wider.examples) > 2:
-            return None, ()
-        else:
-            unmodelled.append(fact)
-    return trial, tuple(unmodelled)

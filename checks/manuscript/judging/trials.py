@@ -40,6 +40,8 @@ class Settled:
     verdict: Verdict
     open_needs: tuple[Expr, ...]
     """What its terms need in order to have values, where that was not shown."""
+    tried: Frame
+    """With the premises that it did without."""
 
 
 class Trial:
@@ -57,6 +59,11 @@ class Trial:
         return self.models.hunt.examples
 
     @property
+    def is_promising(self) -> bool:
+        """Whether the claim has held in several families of models, and failed in none."""
+        return len(self.examples) > 2 and not self.counterexamples
+
+    @property
     def is_evident(self) -> bool:
         with suppress(*GIVES_UP):
             goal = obligations(self.frame.problem)[-1]
@@ -64,9 +71,8 @@ class Trial:
         return False
 
     def fails(self, families: int, work: float) -> bool:
-        """Whether floats find a counterexample, in so many families of models in all."""
-        end = self.models.work + work
-        while not self.counterexamples and self.families < families and self.models.work < end:
+        """Whether floats find a counterexample, in so many families of models and so much work in all."""
+        while not self.counterexamples and self.families < families and self.models.work < work:
             self.draw(work)
         return bool(self.counterexamples)
 
@@ -127,7 +133,7 @@ class Trial:
             start += self._search(goals[len(of_hypotheses) : -1], _DEFINEDNESS, 0) or []
         verdict = grant(Certificate(problem, PROVED, (*start, *proof)))
         needs = tuple(need for _, need in _open_needs(frame.problem)) if is_assumed else ()
-        return Settled(frame, verdict, tuple(dict.fromkeys(needs)))
+        return Settled(frame, verdict, tuple(dict.fromkeys(needs)), self.frame)
 
 
 def _is_of_claim(goal: Goal | Definedness, problem: Problem) -> bool:
