@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..manuscript.paper import StepClaim, manuscripts_of
 from ..verdict import Slack, Status, Verdict
+from .manuscripts import spelling
 
 if TYPE_CHECKING:
     from ..claims.claim import Claim
@@ -19,15 +20,15 @@ MEANINGS = {
     "proved": "True on the whole stated domain, by a proof that a machine checked.",
     "certified": "True on the listed instances in exact or ball arithmetic. This is no proof of the rest.",
     "tested": "A seeded search found no counterexample. This is no proof.",
-    "conditional": "Derived, by a proof that a machine checked, from lemmas that are not all proved.",
+    "conditional": "Derived, by a proof that a machine checked, from lemmas or assumptions that are not all proved.",
     "argued": "Rests on a named argument that no machine checked. Each claim that it uses holds.",
     "refuted": "False: a witness meets the hypotheses and breaks the claim, in exact or ball arithmetic.",
     "undefined": "An expression has no real value at a point of the domain.",
     "vacuous": "The hypotheses cannot all hold.",
     "undecided": "Neither proved nor refuted: the budget or the time ran out, or the argument has a gap.",
-    "suspect": "A manuscript's step fails at a point that meets its facts, and none seems to be missing.",
-    "definition": "A manuscript's step names or supposes something, so there is nothing to check.",
-    "unread": "A manuscript's step could not be read, so it was not checked.",
+    "suspect": "Fails at a point that meets the manuscript's facts, and no fact seems to be missing.",
+    "definition": "Names or supposes something in a manuscript, so there is nothing to check.",
+    "unread": "Could not be read from the manuscript, so it was not checked.",
     "error": "The claim could not be read, or its check raised an error. This is no verdict.",
 }
 
@@ -50,8 +51,6 @@ def verdict_facts(verdict: Verdict) -> Facts:
     if verdict.status is Status.PROVED and verdict.hypotheses and verdict.example is None:
         example = ["no point that meets the hypotheses was found"]
     facts: Facts = [
-        ("fix", [verdict.fix] if verdict.fix else []),
-        ("needs", [verdict.needs] if verdict.needs else []),
         ("for", verdict.hypotheses),
         ("links", [f"{link.status}: {link.statement}" for link in verdict.links]),
         ("reason", [verdict.reason] if verdict.reason else []),
@@ -66,6 +65,25 @@ def verdict_facts(verdict: Verdict) -> Facts:
     return [(label, lines) for label, lines in facts if lines]
 
 
+def step_facts(claim: StepClaim, verdict: Verdict) -> Facts:
+    """The same for a manuscript's step, in the manuscript's symbols."""
+    spellings, witness = claim.step.setting().spellings if verdict.statement else {}, verdict.witness or {}
+    facts: Facts = [
+        ("fix", [verdict.fix or ""]),
+        ("needs", [verdict.needs or ""]),
+        ("fails at", [spelling.typeset(line, spellings) for line in assignments(witness)]),
+        (
+            "there",
+            [f"{side} = {verdict.values[side]}" for side in ("left", "right") if side in verdict.values],
+        ),
+        ("assumes", verdict.assumes),
+        ("evidence", [line if "$" in line else spelling.plain(line, spellings) for line in verdict.evidence]),
+        ("facts", verdict.hypotheses),
+        ("read as", [verdict.statement]),
+    ]
+    return [(label, lines) for label, lines in facts if any(lines)]
+
+
 def claim_facts(claim: Claim, verdicts: Verdicts) -> Facts:
     """A claim with its verdict, its erratum and its place among the other claims, as labelled lines."""
 
@@ -75,7 +93,9 @@ def claim_facts(claim: Claim, verdicts: Verdicts) -> Facts:
     outcome, erratum = verdicts.outcomes[claim], claim.declared_erratum
     facts: Facts = [("claim", [claim.text]), ("in the paper", [claim.ref])]
     facts += [("reading", named([claim.reading] if claim.reading else []))]
-    if isinstance(outcome, Verdict):
+    if isinstance(outcome, Verdict) and isinstance(claim, StepClaim):
+        facts += step_facts(claim, outcome)
+    elif isinstance(outcome, Verdict):
         facts += [("statement", [outcome.statement if outcome.statement != claim.text else ""])]
         facts += verdict_facts(outcome)
     else:

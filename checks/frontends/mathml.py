@@ -41,5 +41,6 @@ def atoms_to_html(atoms: Sequence[str], display: bool) -> str:
     """The same, for a formula that :func:`.tex.atoms` has read."""
     style = r"\displaystyle " * display
     return "<wbr/>".join(
-        _CONVERTER.convert_with_local_state(style + piece, displaystyle=False) for piece in pieces(atoms)
+        _CONVERTER.convert_with_local_state(style + piece.replace("--", "–"), displaystyle=False)
+        for piece in pieces(atoms)
     )

@@ -31,6 +31,8 @@ DEEPEST = 60  # groups; TeX itself stops at 255
 _PLAIN = re.compile(r"[A-Za-z0-9À-ÖØ-öø-ÿ .,;:!?'()\[\]/+=*-]|\\[%&#_]")
 _LENGTH = r" ?-?[0-9.]{1,9} ?(?:pt|em|ex|mu|mm|cm|in)"
 _SKIP = re.compile(rf"\\(?:m?kern|[hm]skip){_LENGTH}|(?<=\\\\)\[{_LENGTH}\]")
+_DOUBLE_BARS = {r"\|", r"\Vert", r"\lVert", r"\rVert"}
+_TALL = re.compile(r"\\(d?frac|binom|sum|prod|int|sqrt|begin|middle|[bB]ig|over|under)")
 _SPACES = {"\\ ", r"\,", r"\;", r"\:", r"\quad", r"\qquad"}
 
 
@@ -137,6 +139,8 @@ class _Reader:
         while self.take() == r"\middle":
             parts += [rf"\middle{self.fence()}", *self.row({r"\middle", r"\right"}, depth, outermost)]
         closing, inside = self.fence(), " ".join(parts)
+        if opening in _DOUBLE_BARS and closing in _DOUBLE_BARS and not _TALL.search(inside):
+            return [rf"{{\lVert {inside} \rVert}}"]  # a browser stretches these far more than TeX does
         if outermost and len(inside) > UNBROKEN and opening + closing in ("()", "[]"):
             parts = [part.replace(r"\middle", r"\biggm", part.startswith(r"\middle")) for part in parts]
             return [rf"\biggl{opening}", *parts, rf"\biggr{closing}"]

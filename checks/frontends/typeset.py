@@ -149,6 +149,7 @@ def claim_facts(claim: Claim, verdicts: Verdicts, symbols: Symbols | None = None
     def mentions(others: Sequence[Claim]) -> list[Line]:
         return joined([Mention(each, verdicts.label(each) if each in verdicts else "")] for each in others)
 
+    facts = describe.claim_facts(claim, verdicts)
     marked = {
         **statement(claim, symbols),
         "reading": mentions([claim.reading] if claim.reading else []),
@@ -158,12 +159,11 @@ def claim_facts(claim: Claim, verdicts: Verdicts, symbols: Symbols | None = None
     }
     if isinstance(outcome, Verdict):
         marked |= evidence(outcome, symbols)
+        if isinstance(claim, StepClaim):
+            marked["fails at"] = joined(map(prose, dict(facts).get("fails at", [])))
     else:
         marked["error"] = [[Code(visible(outcome.message))]]  # a traceback would name the user's folders
-    return [
-        (label, marked.get(label) or [prose(line) for line in lines])
-        for label, lines in describe.claim_facts(claim, verdicts)
-    ]
+    return [(label, marked.get(label) or [prose(line) for line in lines]) for label, lines in facts]
 
 
 def evidence(verdict: Verdict, symbols: Symbols) -> dict[str, list[Line]]:

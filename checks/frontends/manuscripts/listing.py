@@ -11,7 +11,8 @@ from ...manuscript.paper import Manuscript, StepClaim
 from ...manuscript.summary import COLUMNS, Tally, findings_in, steps_in, tallies
 from ...verdict import Status
 from .. import terminal
-from .wording import counterexample, gist
+from ..describe import step_facts
+from .wording import gist
 
 
 def print_manuscript(paper: Manuscript, verdicts: Verdicts, every_step: bool, require: Status | None) -> None:
@@ -55,11 +56,12 @@ def _step(paper: Manuscript, claim: StepClaim, verdicts: Verdicts, ending: str =
 
 
 def _finding(paper: Manuscript, claim: StepClaim, verdicts: Verdicts) -> list[Text]:
-    verdict = verdicts[claim]
+    facts = dict(step_facts(claim, verdicts[claim]))
     trouble = verdicts.trouble(claim) if claim.fault else None
     details = {
         "step": claim.text,
-        "fails at": counterexample(claim, verdict),
+        "fails at": ", ".join(facts.get("fails at", [])),
+        "there": ", ".join(facts.get("there", [])),
         "erratum": claim.fault and "; ".join(filter(None, [claim.fault.kind, claim.fault.why])),
         "but it": trouble and trouble.message,
         "id": claim.id,

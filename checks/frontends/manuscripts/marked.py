@@ -24,7 +24,8 @@ GRAVEST_FIRST = (
     "proved",
     "definition",
 )
-_IN_FULL = ("result", "assumption", "definition", "proof")  # elsewhere, only paragraphs with a step are shown
+_IN_FULL = ("result", "assumption", "definition", "proof")  # elsewhere, only paragraphs with a relation
+_RELATIONS = {"=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", r"\in", r"\coloneqq"}
 _NESTING = {"{": 1, r"\begin": 1, r"\left": 1, "}": -1, r"\end": -1, r"\right": -1}
 
 
@@ -61,14 +62,17 @@ class MarkedText:
         for run in _paragraphs(block.pieces):
             if isinstance(run[0], Block):
                 parts.append(self._block(run[0], in_full))
-            elif in_full or any(
-                isinstance(p, Display) or (isinstance(p, Inline) and p in self._formulas) for p in run
-            ):
+            elif in_full or any(map(self._says_something, run)):
                 parts.append(self._paragraph(run))
         if not any(parts) and block.kind not in _IN_FULL:
             return ""
         body = "\n".join(filter(None, [self._heading(block), *parts]))
         return f'<div class="part is-{html.text(block.kind)}" id="{self.anchor(block)}">{body}</div>'
+
+    def _says_something(self, piece: Piece) -> bool:
+        if isinstance(piece, Inline):
+            return piece in self._formulas or any(token.text in _RELATIONS for token in piece.tokens)
+        return isinstance(piece, Display)
 
     def _heading(self, block: Block) -> str:
         name, title = html.text(block.name), self._prose(block.title)

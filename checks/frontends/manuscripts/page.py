@@ -15,7 +15,9 @@ from ..reports import html
 from ..reports.outline import provenance
 from ..typeset import prose
 from .marked import GRAVEST_FIRST, MarkedText
-from .wording import CAVEAT, NO_FINDINGS, step_facts
+from .wording import CAVEAT, NO_FINDINGS, report_facts
+
+_ONE_CLICK_AWAY = ("evidence", "facts", "read as", "id")
 
 
 def page(paper: Manuscript, verdicts: Verdicts, seed: int) -> str:
@@ -58,7 +60,7 @@ def _findings(paper: Manuscript, verdicts: Verdicts, text: MarkedText) -> Iterat
     yield '<section class="overview"><h2>Findings</h2>'
     claims = findings_in(paper, verdicts)
     for claim in claims:
-        facts = [fact for fact in step_facts(claim, verdicts) if fact[0] not in ("facts", "evidence", "id")]
+        facts = [fact for fact in report_facts(claim, verdicts) if fact[0] not in _ONE_CLICK_AWAY]
         heading = _heading(claim, verdicts, text)
         yield f'<div class="finding {verdicts.label(claim)}">{heading}{html.listing(facts)}</div>'
     yield "</section>" if claims else f"<p>{NO_FINDINGS}</p></section>"
@@ -103,5 +105,7 @@ def _evidence(claims: list[StepClaim], verdicts: Verdicts, text: MarkedText) -> 
     """What a click on a relation sign opens."""
     name = f"{text.sign_of(claims[0])}-evidence"
     close = f'<button class="close" popovertarget="{name}" aria-label="Close">×</button>'
-    cards = (_heading(claim, verdicts, text) + html.listing(step_facts(claim, verdicts)) for claim in claims)
+    cards = (
+        _heading(claim, verdicts, text) + html.listing(report_facts(claim, verdicts)) for claim in claims
+    )
     return f'<aside id="{name}" popover>{close}{"".join(cards)}</aside>'

@@ -12,7 +12,7 @@ from ...verdict import Status
 from .. import describe
 from ..reports.outline import Block, Heading, Listing, Numbered, Paragraph, legend, provenance
 from ..typeset import Code, Line, joined, prose, visible
-from .wording import CAVEAT, NO_FINDINGS, gist, step_facts
+from .wording import CAVEAT, NO_FINDINGS, gist, report_facts
 
 _OF_A_FINDING = {
     "fails at": "It fails at",
@@ -59,7 +59,7 @@ def _where(claim: StepClaim) -> Line:
 
 
 def _finding(claim: StepClaim, verdicts: Verdicts) -> list[Line]:
-    facts = dict(step_facts(claim, verdicts))
+    facts = dict(report_facts(claim, verdicts))
     said = [
         [f"{lead} " if lead else "", *line, "" if str(line[-1]).endswith(".") else "."]
         for label, lead in _OF_A_FINDING.items()

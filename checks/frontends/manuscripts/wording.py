@@ -6,13 +6,10 @@ from ...claims.results import Verdicts
 from ...manuscript.paper import StepClaim
 from ...verdict import Status, Verdict
 from .. import typeset
-from ..describe import assignments
 from ..typeset import Code, Facts, visible
 
 CAVEAT = "These are counts of steps, and no verdict on a result: a proof may have a gap between its steps."
 NO_FINDINGS = "No step is suspect or refuted. That says nothing of the steps that were not checked."
-_LABELS = {"claim": "step", "witness": "fails at", "for": "facts"}
-_LEFT_OUT = ("in the paper", "reason", "example", "slack")
 
 
 def gist(claim: StepClaim, verdict: Verdict) -> str:
@@ -30,15 +27,7 @@ def gist(claim: StepClaim, verdict: Verdict) -> str:
     return verdict.evidence[0]
 
 
-def counterexample(claim: StepClaim, verdict: Verdict) -> str:
-    """The point at which a step fails, and its sides there."""
-    witness = verdict.witness or {}
-    sides = {name: value for name, value in verdict.values.items() if name not in witness}
-    return ", where ".join(filter(None, (", ".join(assignments(values)) for values in (witness, sides))))
-
-
-def step_facts(claim: StepClaim, verdicts: Verdicts) -> Facts:
+def report_facts(claim: StepClaim, verdicts: Verdicts) -> Facts:
     """All that a report says of a step, typeset."""
-    facts = typeset.erratum_facts(claim, verdicts)
-    kept = [(_LABELS.get(label, label), lines) for label, lines in facts if label not in _LEFT_OUT]
-    return [*kept, ("id", [[Code(visible(claim.id))]])]
+    (_, step), _place, *facts = typeset.erratum_facts(claim, verdicts)
+    return [("step", step), *facts, ("id", [[Code(visible(claim.id))]])]

@@ -30,6 +30,7 @@ _OF_AN_ERRATUM = {
     "erratum": "kind",
     "why": "why it fails",
     "witness": "witness",
+    "fails at": "witness",
     "there": "there",
     "rests on": "rests on",
     "error": "error",
