@@ -135,6 +135,7 @@ class Asserting:
                 self._add(mood, Unmodelled("", (chain.tokens,), chain.tokens[0]), conditions, symbols=symbols)
             return
         is_named = mood is Mood.DEFINED and chain.links[0].relation in _EQUALITIES
+        is_named |= mood is Mood.CHOSEN and _named(chain) and name_of(chain.links[0].left) in map(name_of, symbols)
         is_named = is_named or (mood in SUPPOSING and chain.links[0].relation in _NAMING_SIGNS)
         if mood in SUPPOSING and not is_named:
             mood = Mood.SUPPOSED if mood is Mood.DEFINED else mood
@@ -158,21 +159,22 @@ class Asserting:
 
     def _is_new(self, link: Link) -> bool:
         """Whether an equation is the first that the manuscript says of the name on its left."""
-        stem = name_of(link.left) if link.relation == "=" and isinstance(link.formula, Display) else None
+        is_equation = link.relation == "=" and isinstance(link.formula, Display)
+        stem = name_of(link.left) if is_equation and _is_name(link.left) else None
         is_unknown = stem is not None and stem not in self.scope.harvest.seen | names_in(link.right)
         return is_unknown and not self._concludes and bool(self.scope.harvest.seen & names_in(link.right))
 
     def _define(
         self, link: Link, conditions: tuple[Statement, ...], mood: Mood, *, is_doubtful: bool
     ) -> None:
-        is_reversed = bool(name_of(link.right)) and (link.relation == "=:" or not name_of(link.left))
+        is_reversed = _is_name(link.right) and (link.relation == "=:" or not _is_name(link.left))
         is_reversed = is_reversed and link.relation != r"\gets"
         name, value = (link.right, link.left) if is_reversed else (link.left, link.right)
         equation = joined((replace(link, left=name, relation="=", right=value),))
         if mood is not Mood.CLAIMED and mood is not Mood.GOAL:
             statement = self._statement(mood, equation, conditions)
         else:
-            is_name = bool(name_of(name))
+            is_name = _is_name(name)
             is_update = is_name and name_of(name) in names_in(value) and not _has_index(name)
             content = Unmodelled("", (equation,), link.token) if is_update else equation
             is_doubtful = is_doubtful or self.scope.block.kind == "algorithm"
@@ -290,7 +292,12 @@ def _said(content: Declaration | Unmodelled) -> Declaration | Unmodelled | Token
 
 
 def _named(chain: Chain) -> bool:
-    return bool(chain.links) and chain.links[0].relation in _EQUALITIES and bool(name_of(chain.links[0].left))
+    return bool(chain.links) and chain.links[0].relation in _EQUALITIES and _is_name(chain.links[0].left)
+
+
+def _is_name(tokens: Tokens) -> bool:
+    """Unlike ``P(A)``, whose letter is no symbol of the author's."""
+    return name_of(tokens) in names_in(tokens)
 
 
 def _has_index(name: Tokens) -> bool:

@@ -48,9 +48,10 @@ def is_about_an_event(supposition: Statement, meaning: Meaning | None) -> bool:
         bool(supposition.place.proof or supposition.place.is_in_case) or supposition.binding is Binding.IF
     )
     is_random = meaning is not None and OMEGA.name in meaning.formula.variables
-    return supposition.binding is Binding.EVENT or (
-        is_inner and is_random and supposition.mood is Mood.SUPPOSED
-    )
+    introduced = (each.introduced for each in (*supposition.place.local, supposition) if each.sentence is supposition.sentence)
+    is_new = supposition.binding is Binding.ALL or any(each & supposition.stems for each in introduced) and not supposition.conditions
+    is_plain = supposition.mood is Mood.SUPPOSED and not is_new
+    return supposition.binding is Binding.EVENT or (is_inner and is_random and is_plain)
 
 
 @dataclass
@@ -80,12 +81,12 @@ class Closing:
     def arbitrary(self) -> frozenset[str]:
         """Its variables that stand for any value, less those on which a shared supposition bears."""
         reader = self.reader
-        introduced = {
-            name for each in self.premises if not each.is_standing for name in reader.introduced(each)
-        }
-        mentioned = {name for each in self.premises for name in reader.names(each)}
+        local = [each for each in self.premises if not each.is_standing]
+        introduced = {name for each in local for name in reader.introduced(each)}
+        standing = {name for each in self.premises if each.is_standing for name in reader.names(each)}
+        mentioned = {name for each in local for name in reader.names(each)} - standing
         is_closed = self.claim.is_conclusion and not any(each.is_standing for each in self.premises)
-        unmentioned = self.body.variables - mentioned if is_closed else frozenset()
+        unmentioned = self.body.variables if is_closed else mentioned
         found = (
             introduced | self.indices | {name for name in unmentioned if name.isalpha() and name.islower()}
         )

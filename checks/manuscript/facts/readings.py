@@ -294,7 +294,7 @@ class Readers:
         standing = [
             each for stem in sorted(stems) for each in self.harvest.latest(stem, end, "standing")[::-1]
         ]
-        own = [each for claim in said for each in (*claim.place.local[-4:], *claim.conditions, claim)]
+        own = [each for claim in said for each in (*claim.place.conditions, *claim.conditions, claim)]
         return (
             _ranges(sorted(standing, key=lambda each: each.position))
             | _ranges(own[::-1])
@@ -303,7 +303,7 @@ class Readers:
 
 
 def _formulas(said: list[Statement]) -> list[Tokens]:
-    conditions = {each: None for claim in said for each in claim.place.local[-4:] if each.binding}
+    conditions = {each: None for claim in said for each in claim.place.conditions}
     return [tokens for each in (*said, *conditions) for tokens in each.formulas]
 
 

@@ -106,9 +106,10 @@ class _Gathering:
         )
         found = claims | {each: [self._supposed(each, names)] for each in self._suppositions(names)}
         order = sorted(found, key=lambda each: (each not in self.cited, each.is_standing, -each.position))
-        facts = list(
-            {(fact.formula or fact, fact.role): fact for each in order for fact in found[each]}.values()
-        )
+        distinct: dict[object, Fact] = {}
+        for fact in (fact for each in order for fact in found[each]):
+            distinct.setdefault((fact.formula, fact.role) if fact.formula and not fact.declares else fact, fact)
+        facts = [fact for fact in distinct.values() if fact.names or fact.formula]
         variables = self._names.union(*(fact.names for fact in facts if fact.formula))
         kinds = {name: table.kinds[name] for name in sorted(variables) if name in table.kinds}
         token = self.task.link.token
@@ -116,11 +117,11 @@ class _Gathering:
             Fact(Role.HYPOTHESIS, "what the notation implies", token, frozenset(kinds), declares=kinds)
         ] * bool(kinds)
         is_unsure = statement.is_ambiguous or not statement.stems.isdisjoint(self.library.harvest.changing)
-        is_unsure |= any(each.binding in (Binding.SOME, Binding.EVENT) for each in statement.place.local[-3:])
+        is_unsure |= any(each.binding in (Binding.SOME, Binding.EVENT) for each in statement.place.conditions)
         return Setting(
             self.reading.term,
             facts,
-            frozenset(fact for each in self.cited for fact in found.get(each, ())),
+            frozenset(fact for each in self.cited for fact in found.get(each, ())).intersection(facts),
             (*self.reading.guesses, *statement.guesses),
             frozenset(self.reading.opaque).union(
                 name for name in variables if name not in table.stems and name in table.spellings

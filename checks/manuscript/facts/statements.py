@@ -11,6 +11,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from ....theory.caching import cached_property
 from ....theory.notation.tex.tokens import Token
@@ -37,6 +38,11 @@ class Place:
     is_for_contradiction: bool = False
     requests: frozenset[str] = frozenset()
     """What the user has asked here: complete, or skip."""
+
+    @cached_property
+    def conditions(self) -> list[Statement]:
+        """The suppositions of its own sentence."""
+        return [*takewhile(lambda each: each.binding, reversed(self.local))][::-1]
 
     @cached_property
     def proof(self) -> Block | None:
@@ -125,7 +131,7 @@ class Statement:
         is_alone = isinstance(self.content, tuple) and not (
             self.conditions or self.is_negated or self.instance
         )
-        is_alone = is_alone and not any(each.binding for each in self.place.local[-1:])
+        is_alone = is_alone and not self.place.conditions
         return f"${spelled(next(self.formulas, ()))}$" if is_alone else self.sentence.quote
 
     @cached_property
