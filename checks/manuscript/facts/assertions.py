@@ -135,7 +135,9 @@ class Asserting:
                 self._add(mood, Unmodelled("", (chain.tokens,), chain.tokens[0]), conditions, symbols=symbols)
             return
         is_named = mood is Mood.DEFINED and chain.links[0].relation in _EQUALITIES
-        is_named |= mood is Mood.CHOSEN and _named(chain) and name_of(chain.links[0].left) in map(name_of, symbols)
+        is_named |= (
+            mood is Mood.CHOSEN and _named(chain) and name_of(chain.links[0].left) in map(name_of, symbols)
+        )
         is_named = is_named or (mood in SUPPOSING and chain.links[0].relation in _NAMING_SIGNS)
         if mood in SUPPOSING and not is_named:
             mood = Mood.SUPPOSED if mood is Mood.DEFINED else mood

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ....theory.caching import cached_property
 from ....theory.terms.binders import OMEGA
 from ....theory.terms.functions import is_whole
-from ....theory.terms.sorts import NUMBER
+from ....theory.terms.sorts import NUMBER, dimensions
 from ....theory.terms.tree import Expr, joined
 from ..prose.assertions import Binding, Declaration, Mood
 from .quantifiers import at_every_outcome, bound_on, for_all, from_the_start, subscripts, variables_in
@@ -48,8 +48,16 @@ def is_about_an_event(supposition: Statement, meaning: Meaning | None) -> bool:
         bool(supposition.place.proof or supposition.place.is_in_case) or supposition.binding is Binding.IF
     )
     is_random = meaning is not None and OMEGA.name in meaning.formula.variables
-    introduced = (each.introduced for each in (*supposition.place.local, supposition) if each.sentence is supposition.sentence)
-    is_new = supposition.binding is Binding.ALL or any(each & supposition.stems for each in introduced) and not supposition.conditions
+    introduced = (
+        each.introduced
+        for each in (*supposition.place.local, supposition)
+        if each.sentence is supposition.sentence
+    )
+    is_new = (
+        supposition.binding is Binding.ALL
+        or any(each & supposition.stems for each in introduced)
+        and not supposition.conditions
+    )
     is_plain = supposition.mood is Mood.SUPPOSED and not is_new
     return supposition.binding is Binding.EVENT or (is_inner and is_random and is_plain)
 
@@ -100,11 +108,15 @@ class Closing:
         tests = (part for each in self.premises if (said := reader.meaning(each)) for part in said.parts)
         variables = variables_in(self.body, *tests)
         plain = (name for name in found if name in variables and not variables[name].sort.parts)
-        return frozenset(name for name in plain if not reader.table.is_random(reader.stem(name)))
+        labels = {label for x in variables.values() for label in dimensions(x.sort)}
+        return frozenset(
+            name for name in plain if name not in labels and reader.stands_alone(name, self.body)
+        )
 
     def _is_range(self, supposition: Statement) -> bool:
         """Whether it only says where the symbols that it introduces lie."""
         meaning, own = self.reader.meaning(supposition), self.reader.introduced(supposition)
+        own = own or (meaning.names if meaning and len(meaning.names) == 1 else own)
         if meaning is None or not own:
             return False
         variables = [x for x in variables_in(*meaning.parts).values() if x.name in own]

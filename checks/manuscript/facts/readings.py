@@ -17,7 +17,7 @@ from ....theory.terms.domains import Domain
 from ....theory.terms.functions import is_whole
 from ....theory.terms.kinds import Kind
 from ....theory.terms.logic import negation
-from ....theory.terms.sorts import NUMBER, SortError, sequence
+from ....theory.terms.sorts import NUMBER, SortError, dimensions, sequence
 from ....theory.terms.tree import TRUE, Expr, call, joined, var
 from ..document import Block, Tokens
 from ..prose.assertions import Binding, Declaration, Mood, Unmodelled
@@ -47,11 +47,15 @@ class Meaning:
         for name, where in self.declares.items():
             parts += [is_whole(var(name))] if isinstance(where, Domain) and where.integer else []
             parts += [part for each in where.conditions(name) for part in parts_of(each)]
-        return parts
+        return [part for part in parts if not (part.op == "eq" and part.args[1].op == "dimension")]
 
     @cached_property
     def names(self) -> frozenset[str]:
-        return frozenset(self.declares).union(*(part.variables for part in self.parts)) - {OMEGA.name}
+        names = frozenset(self.declares).union(*(part.variables for part in self.parts))
+        return names - {
+            OMEGA.name,
+            *(label for x in variables_in(*self.parts).values() for label in dimensions(x.sort)),
+        }
 
 
 @dataclass(eq=False)
@@ -97,7 +101,9 @@ class Reader:
         if (meaning := self.meaning(statement)) is not None and meaning.names:
             return meaning.names
         if statement not in self._names:
-            self._names[statement] = frozenset().union(*map(self._about, (*statement.formulas, *statement.symbols)))
+            self._names[statement] = frozenset().union(
+                *map(self._about, (*statement.formulas, *statement.symbols))
+            )
         return self._names[statement]
 
     def _about(self, tokens: Tokens) -> frozenset[str]:
@@ -117,6 +123,10 @@ class Reader:
 
     def stem(self, name: str) -> str:
         return self.table.stems.get(name, name)
+
+    def stands_alone(self, name: str, formula: Expr) -> bool:
+        """Whether no other variable of the formula is the same symbol, as a random one under E would be."""
+        return all(other == name or self.key(other) != self.key(name) for other in formula.variables)
 
     def is_integer(self, name: str) -> bool:
         return getattr(self.table.kinds.get(name), "integer", False)
@@ -160,7 +170,14 @@ class Reader:
     def _declared(self, declaration: Declaration) -> Meaning | None:
         if (where := range_of(declaration.kind)) is None:
             return None
-        declares = self.table.declare(declaration.symbol, where, random=self.random)
+        symbol = declaration.symbol
+        if (
+            isinstance(where, Kind)
+            and where.sort.name == "sequence"
+            and all(token.text not in "_^" for token in symbol)
+        ):
+            symbol += tuple(declaration.token._replace(text=text) for text in "_i")
+        declares = self.table.declare(symbol, where, random=self.random)
         for name, kind in declares.items() if declaration.span else ():
             if isinstance(kind, Kind) and kind.sort == sequence(NUMBER) and kind.values and declaration.span:
                 ends = [self.table.read(end, formula=False).term for end in declaration.span]
@@ -183,10 +200,10 @@ class Reader:
             and body.names.isdisjoint(x.name for x in bound)
         ):
             return body if all(self.is_integer(x.name) for x in bound) else None  # as in "each f_t is convex"
-        if len(bound) < len(condition.symbols):
+        formula = joined("and", body.parts)
+        if len(bound) < len(condition.symbols) or not all(self.stands_alone(x.name, formula) for x in bound):
             return None
         tests = [*test.parts, *(is_whole(x) for x in bound if self.is_integer(x.name))]
-        formula = joined("and", body.parts)
         if condition.binding is not Binding.SOME:
             formula = for_all(bound, tests, formula)
         else:
@@ -206,6 +223,11 @@ class Reader:
         )
         if is_definition:
             letters = [found[0] for found in map(shifted, arguments) if found]
+        elif applied := [term for term in self.symbols(statement) if term.op == "apply" and not place.proof]:
+            is_definition, value = True, formula  # it says what the new function is like
+            letters = [
+                x for term in applied for x in spine(term)[1] if x.op == "var" and x.name in formula.variables
+            ]
         elif place.proof or place.is_in_case or (formula.op == "eq" and not arguments):
             return meaning
         else:
@@ -213,6 +235,7 @@ class Reader:
         free = [
             x for x in dict.fromkeys(letters) if self._is_parameter(x, statement, head, value, is_definition)
         ]
+        free = [x for x in free if self.stands_alone(x.name, formula)]
         if not free:
             return meaning
         is_explicit = is_definition and not is_recurrence and all(x in arguments for x in free)

@@ -104,11 +104,13 @@ class _Gathering:
         names = self._names.union(
             *(fact.names for facts in claims.values() for fact in facts if fact.formula)
         )
-        found = claims | {each: [self._supposed(each, names)] for each in self._suppositions(names)}
+        found = claims | {each: self._supposed(each, names) for each in self._suppositions(names)}
         order = sorted(found, key=lambda each: (each not in self.cited, each.is_standing, -each.position))
         distinct: dict[object, Fact] = {}
         for fact in (fact for each in order for fact in found[each]):
-            distinct.setdefault((fact.formula, fact.role) if fact.formula and not fact.declares else fact, fact)
+            distinct.setdefault(
+                (fact.formula, fact.role) if fact.formula and not fact.declares else fact, fact
+            )
         facts = [fact for fact in distinct.values() if fact.names or fact.formula]
         variables = self._names.union(*(fact.names for fact in facts if fact.formula))
         kinds = {name: table.kinds[name] for name in sorted(variables) if name in table.kinds}
@@ -190,15 +192,16 @@ class _Gathering:
         own = reader.introduced(supposition) if supposition.mood is Mood.DEFINED else None
         return not names.isdisjoint(own or reader.names(supposition))
 
-    def _supposed(self, supposition: Statement, names: frozenset[str]) -> Fact:
+    def _supposed(self, supposition: Statement, names: frozenset[str]) -> list[Fact]:
         role = supposition.role if self.here.force(supposition) is Force.HOLDS else Role.STATEMENT
         if (meaning := self._meaning(supposition)) is None:
-            return self._unmodelled(supposition, role, names)
+            return [self._unmodelled(supposition, role, names)]
         formula = None if meaning.formula == TRUE else at_every_outcome(meaning.formula)
-        return replace(self._fact(supposition, role, meaning, formula), declares=meaning.declares, links=())
+        fact = replace(self._fact(supposition, role, meaning, formula), declares=meaning.declares, links=())
+        return [fact] if formula or meaning.declares else []
 
     def _unmodelled(self, statement: Statement, role: Role, names: frozenset[str]) -> Fact:
-        about = {name for name in names if self.reader.stem(name) in statement.stems or not statement.stems}
+        about = set(names & self.reader.names(statement) if statement.stems else names)
         about |= self.reading.opaque if statement.stems & self.task.statement.stems else set()
         return Fact(
             role, statement.sentence.quote, statement.token, frozenset(about), name=_name_of(statement)
