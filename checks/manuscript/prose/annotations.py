@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import re
 
+from ....theory.notation.domains import read_domain
 from ....theory.notation.faults import NotationError, shorten
 from ....theory.notation.kinds import is_kind, read_kind
-from ....theory.notation.domains import read_domain
 from ....theory.notation.tex.tokens import File, Token, tokenise
 from ..chains.text import pieces_of
-from ..document import Annotation, Notice
+from ..document import Annotation, Inline, Notice
 from ..symbols.names import names_in
 from .assertions import Assertion, Declaration, Instruction, Mood, Unmodelled
 from .context import Context
 from .phrases import Phrase, Unit, phrase_of
 from .sentences import sentence_of
 from .shapes import is_symbol, outline, written
-from ..document import Inline
 
 _ANNOTATION = re.compile(
     r"(?:at\s+(?P<label>\S+?)\s*[:,]\s+)?(?:(?P<alone>skip|complete)\.?|(?P<action>assume|declare)\s+(?P<text>.+))",

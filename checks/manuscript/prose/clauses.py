@@ -20,7 +20,7 @@ _FILLER = (
     r"|(?:on|to) the contrary|instead(?! of)|conversely|inductively|this time|in turn|as well(?! as)"
     r"|as (?:desired|required|claimed|stated|needed|follows)|(?<!the )(?<!a )first(?= ,| we| let| suppose| assume| note)"
     r"|(?:(?<=we )|(?<=suppose )|(?<=assume )|(?<=consider )|(?<=us ))first"
-    r"|in (?:both|either|all|each|any) cases?|either way|for (?:now|the moment|the time being)|^eg|altogether|overall|in (?:summary|conclusion|total|general)"
+    r"|in (?:both|either|all|each|any) cases?|either way|for (?:now|the moment|the time being)|^eg|here and (?:in the \w+ \w+|below|later)|altogether|overall|in (?:summary|conclusion|total|general)"
     r"|(?:but )?(?:not necessarily|possibly|potentially) (?:non )?\w+(?: distributed)?"
 )
 _ASIDE = (
@@ -50,12 +50,12 @@ _MARKERS = {
     r"|(?:one|you) may (?:think|expect|guess|ask|wonder)|naive(?:ly)?|erroneous(?:ly)?|(?:mistaken|wrong|incorrect|false)ly|heuristically"
     r"|(?:wrong|false|incorrect|flawed|mistaken) (?:bound|claim|inequality|identity|statement|formula|step|argument|estimate|equality)"
     r"|(?:mistake|error|fallacy|misconception) is|ideally|intuitively|informally|roughly|pretend|imagine|were|is it|(?:will|shall) (?:later|eventually)|later (?:, )?we"
-    r"|(?:often|sometimes|commonly|frequently) (?:\w+ )?(?:claim|assert|assum|writ|stat|believ|th[io])\w+",
+    r"|(?:often|sometimes|commonly|frequently) (?:\w+ )?(?:claim|assert|assum|writ|stat|believ|th[io])\w*",
     "example": r"eg|such as|(?:with )?equality (?:holds |holding )?(?:at|iff|if|when|for|only)|say(?= [,F])|resp(?= F)|(?:attained|achieved|tight|minimi[sz]ed|maximi[sz]ed) (?:at|by|when|for)",
     "goal": rf"(?:(?:we|one|it|this) )?(?:\w+ ){{0,2}}?(?:suffices|sufficient|enough|remains|left|needs?|wants?|wish|aim|like|going|try|ha(?:ve|s)|(?:goal|task|plan|idea|step) is|ready|proceed) to (?:{_SHOW}|bound|have|get|obtain|find|solve)"
     rf"|(?:we|one) (?:(?:will|shall|must|then|thus|therefore) )*(?:claim|{_SHOW})(?! (?:in|using) )|let(?: us|'s) {_SHOW}|(?:in order )?to (?:{_SHOW}|see)"
-    r"|(?:it )?(?:suffices|is (?:enough|sufficient)) that|(?:we|one) (?:\w+ )?(?:needs?|wants?|wish|requires?)(?= (?:that|[FD:]))|(?:reduces?|amounts|boils down|comes down) to"
-    r"|(?:the|our) (?:claim|goal|aim|statement|assertion|result|theorem|lemma|desired \w+|claimed \w+) (?:is(?= that| [FD:])|reads|becomes)|^claim(?: \d+)? :|(?:the )?proof of(?= [FD])",
+    r"|(?:it )?(?:suffices|is (?:enough|sufficient)) that|(?:we|(?<!only )(?<!the )one) (?:\w+ )?(?:needs?|wants?|wish|requires?)(?= (?:that|[FD:]))|(?:reduces?|amounts|boils down|comes down) to"
+    r"|(?:the|our) (?:claim|goal|aim|assertion|desired \w+|claimed \w+) (?:is(?= that| [FD:])|reads|becomes)|^claim(?: \d+)? :|(?:the )?proof of(?= [FD])",
     "same": r"ie|that is(?= [,:FD]| to say)|in other words|namely|(?:or (?:, )?)?equivalently|meaning(?: that)?|in the sense that|(?:which|this|that) means(?: that)?"
     r"|(?:which|this|that|it) (?:is equivalent to|is the same as|can be (?:re)?written as|becomes|reads|rearranges to|simplifies to)|(?:more )?(?:specifically|formally|explicitly)",
     "iff": r"iff|impliedby|(?:is|are) equivalent(?: to)?|only (?:if|when)|(?:exactly|precisely) (?:when|if)|necessary and sufficient",
@@ -77,7 +77,7 @@ _MARKERS = {
     r"|use (?:the|a) (?:constant |fixed )?(?:stepsizes?|learning rates?)(?= F)"
     r"|(?:(?:with|for|by) )?(?:the|our) choice(?: of)?(?= [FD])",
     "substitute": r"(?:plug(?:ging)?|substitut(?:e|ing)|insert(?:ing)?)(?: in(?:to)?| back)?(?= F)",
-    "let": r"(?:we )?let(?! us)",
+    "let": r"(?:we )?let(?! us)(?= (?:\S+ ){0,6}[TFDR])",
     "note": rf"{_WE}?(?:note|notice|observe|recall|remember|remark)(?: that|(?= [FD:,]))",
     "since": r"since|because(?: of)?|(?:^|(?<=, )|(?<=and )|(?<=\( ))as(?= [TF]|the|each|all)|(?:noting|noticing|observing|recalling)(?: that)?|(?:by |from |using )?the facts? that",
     "by": r"(?:(?:where|in which) )?(?:we (?:have )?)?(?:us(?:e|es(?! D)|ed|ing)|appl(?:y|ied|ying)|invok(?:e|ed|ing)|combin(?:e|ed|ing))(?: that)?|(?:due|thanks|owing|according) to|in (?:view|light) of"
@@ -97,7 +97,7 @@ _MARKERS = {
     "open": r"\(",
     "close": r"\)",
     "colon": ":",
-    "comma": ",",
+    "comma": ",(?: that(?! is))?",
     "and": r"and(?: that)?|as well as",
 }
 _MARKER = "|".join(f"(?P<{role}>{pattern})" for role, pattern in _MARKERS.items())

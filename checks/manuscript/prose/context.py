@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..document import Tokens
@@ -31,12 +31,14 @@ class Context:
     nouns: dict[str, str] = field(default_factory=dict)
     domains: dict[str, str] = field(default_factory=dict)
     """Of functions, in LaTeX."""
+    convex_set: str = ""
+    """The last that was named, in LaTeX."""
     properties: dict[str, Property] = field(default_factory=dict)
     """By their words. They are shared by the whole document."""
 
     def within(self, place: str) -> Context:
         """A copy for a block whose symbols are its own."""
-        return Context(place, set(self.seen), dict(self.nouns), dict(self.domains), self.properties)
+        return replace(self, place=place, seen={*self.seen}, nouns={**self.nouns}, domains={**self.domains})
 
     def are_new(self, symbols: Iterable[Tokens]) -> bool:
         """Whether there are some, and no earlier sentence has any of them."""

@@ -14,8 +14,8 @@ _CUES = {
     r"|(?:consider|treat|handle|turn to|begin with|start with|deal with|(?<=^)in|(?<=^)for) the (?:first|second|third|other|remaining|last|opposite|general|complementary) case"
     rf"|(?:consider|treat|handle|turn to|begin with|start with|deal with) the {_CASE} (?:where|when|that|of|in which|F)"
     rf"|(?:^|we |let us )(?:first|next|finally) (?:, )?(?:we )?(?:suppose|assume)|(?:suppose|assume) (?:now )?(?:first|next|instead|finally)",
-    Cue.CASES_END: rf"in (?:both|either|all|each|any|every)(?: of the)?(?: \w+)? cases?|(?:both|all|two|three|these) cases (?:together|give|yield|show)|either way|^in general"
-    rf"|(?:combin\w+|putting|summing up|collecting) (?:\w+ ){{0,3}}cases|(?:completes|closes|finishes|concludes|ends) the induction|^(?:hence |thus |so |therefore )?(?:, )?by induction ,"
+    Cue.CASES_END: r"in (?:both|either|all|each|any|every)(?: of the)?(?: \w+)? cases?|(?:both|all|two|three|these) cases (?:together|give|yield|show)|either way|^in general"
+    r"|(?:combin\w+|putting|summing up|collecting) (?:\w+ ){0,3}cases|(?:completes|closes|finishes|concludes|ends) the induction|^(?:hence |thus |so |therefore )?(?:, )?by induction ,"
     r"|^(?:altogether|overall|in summary|in conclusion|to conclude|to sum up|putting (?:\w+ ){1,3}together)",
     Cue.PART: r"^conversely|^for the (?:converse|reverse|other (?:direction|implication|inclusion))|^\( (?:implies|impliedby|[a-h]|[ivx]+) \)(?! (?:follows|is|holds|uses|and))"
     r"|^(?:implies|impliedby|sufficiency|necessity)(?= [:.])|^(?:proof of |for )?(?:part|item|statement|claim|assertion) (?:\( \w+ \)|\d|R)(?= [.:,])"

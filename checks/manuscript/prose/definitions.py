@@ -8,7 +8,7 @@ from ..document import Tokens, Word
 from .descriptions import describe
 from .phrases import Phrase
 from .properties import split_tuple
-from .shapes import outline, subjects_of
+from .shapes import latex, outline, subjects_of
 
 _HEAD = r"(?P<head>.+?) (?:iff|if|when|whenever|provided(?: that)?|means that)"
 _CALLING = (
@@ -63,5 +63,9 @@ def definition_in(sentence: Phrase, place: str, last_subject: Tokens) -> Definit
         return vague
     said = describe(named.group("noun").without(rf"{_CALLING}|recall|that|then"))
     noun = "random " * ("random" in said.traits) + said.noun if said.noun else ""
+    if noun == "set" or (
+        adjective.group("name").text == "convex" and latex(subjects[0]) not in ("f", "g", "h", "F")
+    ):
+        return vague
     parameters = tuple(part for each in constant for part in split_tuple(each))
     return Definition(adjective.group("name").text, subjects[0], parameters, noun, found.after)

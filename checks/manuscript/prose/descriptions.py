@@ -18,6 +18,7 @@ _CONSTANT = r"(?P<a>T|\d+) - "
 
 # Each pattern gives traits, parted by semicolons. "@" stands for the constant that it matched.
 _ADJECTIVES = {
+    _CONSTANT + "lipschitz(?: continuous)? gradients?": "(@)-smooth",
     _CONSTANT + "smooth": "(@)-smooth",
     _CONSTANT + "strongly convex": "(@)-strongly convex",
     _CONSTANT + "lipschitz(?: continuous)?": "(@)-Lipschitz",
@@ -60,7 +61,7 @@ _NOUNS = {
     r"rv": "variable; random",
     r"variables?": "variable",
     r"events?(?! that)": "event",
-    r"(?:sub)?sets?(?! of)": "set",
+    r"(?:sub)?sets?(?: of [a-z]+$|(?! of))": "set",
     r"filtration": "filtration",
     r"sigma (?:algebra|field)": "sigma-algebra",
     r"(?:points?|elements?|parameters?|values?|quantit(?:y|ies)|weights?|loss(?:es)?|iterates?|arms?|actions?|times?"
@@ -76,9 +77,13 @@ _TAILS = {
     r"from (?P<a>T) (?:in)?to (?P<b>T)": "from",
     rf"(?:(?:of|having) )?(?:a |the )?(?:common |finite )?(?:means?|expectations?|expected values?) (?P<a>{_NUMBER})": "mean",
     rf"(?:a |the )?(?:common |finite )?variances? at most (?P<a>{_NUMBER})": "variance at most",
-    rf"(?:a |the )?(?:common |finite )?variances? (?P<a>{_NUMBER})|unit variance": "variance",
+    rf"(?:a |the )?(?:common |finite )?variances? (?P<a>{_NUMBER})": "variance",
+    r"unit variance": "unit variance",
+    r"(?P<a>T|\d+) - subgaussian": "variance proxy",
+    r"bernoulli (?:\( (?P<a>T) \)|(?P<b>T))": "bernoulli",
+    r"(?:an? |the )?subgradient of (?P<a>T) at (?P<b>T)": "subgradient",
+    r"(?:the )?(?:euclidean|orthogonal) projection(?: operator| map)? (?:onto|on) (?:(?P<a>T)|it)": "projection",
     r"(?:a |the )?(?:common |finite )(?:mean|variance|second moment)s?(?! T)": "nothing",
-    r"(?:an? )?(?P<a>T) - lipschitz(?: continuous)? gradients?": "gradient",
     r"independent of (?P<a>T)$": "independent of",
     r"(?:uniform|uniformly distributed) (?:on|over|in) (?P<a>T)": "uniform",
     r"of (?:class|order) T": "more",
@@ -111,6 +116,16 @@ class Description:
     is_sequence: bool = False
     is_partial: bool = False
     """Whether more is said than is recorded here."""
+
+    def __add__(self, other: Description) -> Description:
+        return Description(
+            max(other.noun, self.noun, key=lambda noun: noun not in ("", "variable")),
+            self.traits + other.traits,
+            self.tails + other.tails,
+            self.properties + other.properties,
+            self.is_sequence or other.is_sequence,
+            self.is_partial or other.is_partial,
+        )
 
     def forget_adjectives(self) -> None:
         self.traits = [trait for trait in self.traits if trait == "random"]

@@ -5,14 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from ..document import Tokens
+from ..document import Display, Inline, Tokens
 from .assertions import Binding, Mood, Statement
 from .clauses import Clause
 from .context import Context, stems_of
 from .descriptions import describe
+from .paraphrases import implied_by
 from .phrases import Phrase
 from .reasons import POINTER
-from .shapes import defined_by, subjects_of
+from .shapes import defined_by, outline, subjects_of
 from .statements import said_by, unmodelled
 
 _MOODS = {
@@ -142,6 +143,9 @@ class _Reader:
                 each if self.context.are_new(each.symbols) else replace(each, symbols=())
                 for each in said.statements
             ]
+        for statements in (said.statements, said.names):
+            formulas = [each.content for each in statements if type(each.content) in (Inline, Display)]
+            statements += [more for each in formulas for more in implied_by(each, clause.body, self.context)]
         group.statements += said.statements
         group.names += said.names
         self.subjects = said.subjects
@@ -333,6 +337,8 @@ class _Reader:
         """Whether the main clause begins, as it does after the comma of "taking $t = 1$, ..."."""
         if not group.statements:
             return False
+        if clause.body.search("D") and self.context.place == "proof" and clause.joint not in ("and", ", and"):
+            return not group.words.search(r"(?:following(?: \w+)*|by|as|be|satisf\w+|st|that)$")
         is_finite = clause.body.search(r"is|are|becomes|reads|satisfies|holds|equals|follows")
         if is_finite and group.role != "such" and not group.words.search("suppose|assume|that|st|case"):
             return True
@@ -365,8 +371,12 @@ class _Reader:
             is_next_case = any(
                 each.role in ("if", "otherwise", "for", "all") and not each.joint for each in ahead[:1]
             )
+            is_range = is_range and not (
+                formula and defined_by(formula) and len(outline(formula).sides[1]) == 1
+            )
             return (
                 joint != ", and"
+                and "that" not in joint
                 and not is_next_case
                 and (is_range or (group.role == "if" and joint == "and"))
             )

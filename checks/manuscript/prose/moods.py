@@ -134,13 +134,15 @@ class _Builder:
             return Mood.DEFINED, (name,)
         if mood is Mood.CLAIMED and name and self._is_rule(group, name):
             return Mood.DEFINED, (name,)
+        is_described = not is_formula or bool(group.words.search(_UPDATING) and not group.words.search("D"))
         if (
             mood is Mood.CLAIMED
             and not group.role
             and context.place in ("section", "document")
-            and not is_formula
+            and is_described
         ):
-            return (Mood.SUPPOSED, statement.symbols) if context.are_new(statement.symbols) else (mood, ())
+            is_new = context.are_new(statement.symbols or subjects)
+            return (Mood.SUPPOSED, statement.symbols) if is_new else (mood, ())
         if mood not in INTRODUCING:
             return mood, ()
         if group.role == "write" and is_formula and name and not context.are_new([name]):
@@ -343,17 +345,15 @@ class _Builder:
         if group.binding not in (Binding.ALL, Binding.SOME) or stems_of([symbol]) & bound:
             return False
         if group.role != "for":
-            return (
-                not bound
-                or self.context.are_new([symbol])
-                or not group.words.search("st|with|satisfying|for which")
-            )
+            return True
         if (
             isinstance(content, Inline)
             and outline(content).relations == ("=",)
             and len(outline(content).sides[1]) == 1
         ):
             return False
+        if isinstance(content, Declaration) or group.words.search("fixed|arbitrary|given"):
+            return True
         is_variable = len(symbol) == 1 and symbol[0].text.islower() and len(symbol[0].text) == 1
         return self.context.are_new([symbol]) or (
             is_variable and (group.mood in INTRODUCING or self._defines)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
-from ..document import Inline
+from ..document import Display, Inline
 from .assertions import Assertion, Binding, Condition, Cue, Declaration, Mood, Sentence, Unmodelled
 from .context import stems_of
 from .groups import INTRODUCING
 from .moods import stems_in
 from .phrases import Phrase
+from .shapes import tokens_of
 
 ADDING = r"moreover|furthermore|further|in addition|additionally|also|even"
 _SURELY = r"in (?:this|that) case|on (?:this|that|the same) event|for (?:all |any |each )?(?:such|these|this)|then|under this"
@@ -205,18 +207,24 @@ def _event(sentence: Sentence) -> tuple[Condition, ...]:
     return tuple(each for claim in claims[-1:] for each in claim.conditions if each.binding is Binding.EVENT)
 
 
+def _mentions(assertion: Assertion, condition: Condition, stems: set[str]) -> bool:
+    """Whether it has a symbol of the condition, and not just the same letter with an index."""
+    shared = stems & (stems_of(condition.symbols) or stems_in(condition.content))
+    if not isinstance(assertion.content, Inline | Display) or any(
+        len(each) > 1 for each in condition.symbols
+    ):
+        return bool(shared)
+    texts = [token.text for token in tokens_of(assertion.content)]
+    return any(text.lstrip("\\") in shared and after != "_" for text, after in pairwise((*texts, "")))
+
+
 def _under(
     assertion: Assertion, carried: tuple[Condition, ...], is_sure: bool, is_doubtful: bool
 ) -> Assertion:
     if assertion.mood is not Mood.CLAIMED or not carried:
         return assertion
     stems = stems_in(assertion.content)
-    added = [
-        each
-        for each in carried
-        if each.binding is not Binding.ALL
-        or not stems.isdisjoint(stems_of(each.symbols) or stems_in(each.content))
-    ]
+    added = [each for each in carried if each.binding is not Binding.ALL or _mentions(assertion, each, stems)]
     if is_doubtful and any(each.binding is Binding.IF for each in added):
         return replace(assertion, is_ambiguous=True)
     added = [

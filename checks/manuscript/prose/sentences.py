@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from ..document import Block, Display, Inline, Piece, Tokens
+from ....theory.notation.tex.lexing import DAMAGED
+from ..document import Block, Display, Piece, Tokens
 from ..symbols.names import names_in
 from .assertions import Assertion, Cue, Mood, Sentence, Unmodelled
 from .clauses import clauses_of
@@ -59,7 +60,7 @@ def _read(words: Phrase, mood: Mood, context: Context) -> tuple[Sentence, Mood |
         and not words.search("D")
     ):
         mood = Mood.SUPPOSED
-    if len(words) <= MOST_WORDS and not words.search(r"\?"):
+    if len(words) <= MOST_WORDS and not words.search(rf"\?|{DAMAGED}"):
         groups = groups_of(list(clauses_of(words)), mood, context)
         assertions = assertions_of(groups, context, is_adding=bool(words.search(ADDING)))
         last = next(group for group in reversed(groups) if group.kind == "main")

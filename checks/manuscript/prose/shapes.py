@@ -124,7 +124,7 @@ class Family(NamedTuple):
     def range(self) -> str:
         if self.last:
             return rf"{self.index} \in \{{{self.first}, \dots, {self.last}\}}"
-        return rf"{self.index} \ge {self.first}" if self.first else ""
+        return rf"{self.index} \ge {self.first}" if self.first else self.index
 
 
 _INDEXED = re.compile(r"(?P<letter>[^_]+)_ ?(?:\{(?P<long>[^,]+)\}|(?P<short>\w|\\[A-Za-z]+))")

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field, replace
 from ..document import Display, Inline, Tokens
 from .assertions import Binding, Condition, Statement, Unmodelled
 from .context import Context
-from .declarations import declare, described_by, merged, paraphrase
+from .declarations import declare
 from .descriptions import PREPOSITION, Description, describe
+from .paraphrases import for_all, paraphrase
 from .phrases import Phrase
-from .shapes import defined_by, is_nameable, latex, outline, subjects_of, tokens_of, written
+from .shapes import defined_by, is_nameable, latex, outline, subjects_of, tokens_of
+from .spaces import described_by
 
 _COPULA = r"(?:(?:is|are) (?:assumed|taken|chosen|known) )?(?:to )?be|is|are|being|denotes?|stands? for"
 _VERB = r"ha(?:s|ve)|having|takes?|lies?|belongs?|minimi[sz]es?|maximi[sz]es?|equals|does not exceed"
@@ -25,7 +27,7 @@ _STATING = (
     r"satisf(?:y|ies)|obeys?|fulfill?s?|solves?|is|are|be|reads?|becomes?|ha(?:s|ve)|holds?|that|says|states|given by|as|form"
     r"|(?:bounded|followed|generated|determined|described) (?:above |below )?by|(?:moves?|updates?|simplifies|equal|rise) to|sets|uses|picks|computes"
 )
-_NAMING = rf"(?:event|set|number|probability|class|fraction|proportion|region)(?: T)? (?:of|that)|(?:the|an?) (?:\w+ )?(?:problem|program|event)$"
+_NAMING = r"(?:event|(?<!finite )(?<!nonempty )set|number|probability|class|fraction|proportion|region)(?: T)? (?:of|that)|(?:the|an?) (?:\w+ )?(?:problem|program|event)$"
 _ATTRIBUTE = (
     r"(?:an? |the )?(?:\w+ )?(?:means?|expectation|variances?|minimi[sz]er|values)(?! F)|T - lipschitz"
 )
@@ -35,6 +37,9 @@ _RESTRICTED = (
 )
 _NEGATION = r"not(?! exceed)|no(?! (?:more|less|larger|greater|smaller) than)|never|cannot|neither|none|nothing|\w+n't|without"
 _QUANTITY = r"(?:(?:the|an?) (?:\w+ )?(?:quantity|sum|number|value|average|mean|ratio|difference|product|constant|matrix|vector|error) )?"
+
+
+_NOTHING = (Description(), Description(is_partial=True))
 
 
 @dataclass
@@ -59,7 +64,7 @@ def said_by(
         return Said(subjects=subjects)
     if body.search(_NAMING) or body.search(_NEGATION):
         return _not_stated(body)
-    if subjects and body.match(_ATTRIBUTE) and describe(body, context.properties).tails:
+    if subjects and body.match(_ATTRIBUTE) and describe(body, context.properties) not in _NOTHING:
         words = body[: found.start] if (found := body.search("(?:by|via) the")) else body
         more = _of_formulas(body[len(words) :], context, introduces=False, cites=True)
         return Said(
@@ -93,9 +98,7 @@ def _within(formula: Inline | Display, words: Phrase) -> Condition:
     arguments = set(re.findall(r"(?<=[\w'}])\((\\?[A-Za-z]+)\)", latex(tokens_of(formula))))
     if len(arguments) != 1 or not words.fullmatch("(?:holds )?on T"):
         return Condition(Binding.IF, unmodelled(words))
-    variable = arguments.pop()
-    limits = paraphrase(rf"{variable} \in {latex(words.terms[0])}", words)
-    return Condition(Binding.ALL, limits, (written(variable, words.token),))
+    return for_all(rf"{arguments.pop()} \in {latex(words.terms[0])}", words)
 
 
 def _not_stated(body: Phrase) -> Said:
@@ -149,7 +152,7 @@ def _of_subject(
     if predicate.fullmatch("true|satisfied|valid|clear|obvious|as|given|defined|arbitrary|fixed"):
         predicate = Phrase()
     for words in (noun, predicate):
-        said = merged(said, describe(words, context.properties))
+        said += describe(words, context.properties)
     if noun and not introduces and not predicate:
         said.is_partial = False
     if result.subjects:
