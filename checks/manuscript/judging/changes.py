@@ -11,6 +11,7 @@ from ....theory.terms.binders import BINDERS, bind, is_infinite, parameter_of, v
 from ....theory.terms.logic import INEQUALITIES
 from ....theory.terms.sorts import NUMBER, OUTCOME, SortError
 from ....theory.terms.tree import COMPARISONS, Expr, call, joined, num
+from ...prover.reduction.shapes import is_indicator
 from .frames import indices_in
 
 _RELATIONS = {"le": ("ge",), "ge": ("le",), "lt": ("le", "gt"), "gt": ("ge", "lt"), "eq": ("le", "ge")}
@@ -84,7 +85,7 @@ def _places(
         yield _Place(body, at, 1, closed)
         yield from _places(body, at, closed, shared, taken | {x.name})
         return
-    for position, arg in enumerate(term.args if term not in shared else ()):
+    for position, arg in enumerate(term.args[: 0 if term in shared else 1 if is_indicator(term) else None]):
 
         def within(new: Expr, position: int = position) -> Expr:
             return rebuild(term.with_args([*term.args[:position], new, *term.args[position + 1 :]]))
@@ -113,6 +114,8 @@ def _options(place: _Place, integers: frozenset[str], symbols: list[Expr]) -> Op
         yield from ((kind, num(value)) for value in values if value > 0)
         return
     yield from _of_operation(term)
+    if parent.op in ("pow", "norm", "inner", "abs") and term.op not in ("add", "sub") and not place.position:
+        return  # the sign or the factor goes outside
     if parent.op not in ("mul", "div", "neg") or (
         parent.op == "div" and place.position == 0 and term.op == "add"
     ):

@@ -128,8 +128,8 @@ def _helpful(trial: Trial, options: list[Premise]) -> Iterator[tuple[Premise, ..
     sets = [*combinations(met, 1), *combinations(met, 2), *[tuple(met)] * (len(met) > 2)]
     sets = [each for each in sets if len({condition.name for condition in each}) == len(each)]
     masks = {each: np.logical_and.reduce([met[condition] for condition in each]) for each in sets}
-    good = [each for each in sets if not (masks[each] & fails).any()]
-    return iter(sorted(good, key=lambda each: (not masks[each].any(), len(each)))[:2])
+    good = [each for each in sets if masks[each].any() and not (masks[each] & fails).any()]
+    return iter(sorted(good, key=len)[:2])
 
 
 def _sources(premises: Iterable[Premise]) -> tuple[int, ...]:

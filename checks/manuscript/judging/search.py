@@ -10,7 +10,7 @@ from ...kernel.budget import Budget
 from .cases import Case, Premise
 from .conditions import leaves_room
 from .frames import Frame
-from .relevance import ranked, with_bounds, with_facts
+from .relevance import is_bound, ranked, with_bounds, with_facts
 from .trials import Settled, Trial
 
 _FAMILIES, _HUNT = 5, 16  # of models before a proof is tried, and the work on them
@@ -64,12 +64,21 @@ class Search:
         best = next(tested, None)
         if best is not None:
             self.widest = None
-        return best and self.accepted(best, _SECOND_PROOF, depth=2)
+        return best and self.accepted(self._folded(best), _SECOND_PROOF, depth=2)
+
+    def _folded(self, trial: Trial) -> Trial:
+        """Without the definitions that make no difference, which would only hide the step's shape."""
+        for premise in [each for each in trial.frame.premises if each not in trial.frame.written.formulas]:
+            rest = tuple(each for each in stated(trial.frame) if each != premise and not is_bound(each))
+            shorter = self.trial(with_bounds(self.case, Frame(self.case.claim, rest)))
+            if not shorter.fails(2 * _FAMILIES, 2 * _HUNT) and shorter.examples:
+                trial = shorter
+        return trial
 
     def _hopeful(self) -> Iterator[Trial]:
-        """Trials with no counterexample. Facts are added one by one, until one of them makes the difference."""
+        """Trials with no counterexample. Facts are added one by one, until one makes the difference."""
         for trial in (self.bare, self.defined):
-            if not fails(trial):
+            if not fails(trial) or trial.may_mislead:
                 yield trial
         if not fails(self.defined) and (self.defined.examples or not self.facts):
             yield from [self.under(self.facts[:3])] if self.facts else []
@@ -85,7 +94,7 @@ class Search:
             else:
                 narrow = self._narrowed([fact], chosen) if wider.examples else self.under([fact])
                 yield from [] if fails(narrow) else [narrow]
-                if wider.fails(3 * _FAMILIES, 2 * _HUNT):
+                if wider.examples and wider.fails(3 * _FAMILIES, 2 * _HUNT):
                     chosen.append(fact)
                     self.widest = wider
                 else:

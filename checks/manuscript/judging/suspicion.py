@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
@@ -26,8 +25,9 @@ from .relevance import crux
 from .search import Search
 from .trials import Settled, Trial
 
-_FAMILIES, _HUNT, _WITNESS = 5, 15, 150
+_FAMILIES, _HUNT, _WITNESS = 3, 15, 150
 _SCREENING, _MOST_CHANGES = 60, 3  # the work on trying changes in floats, and how many go to the prover
+_SHARP = 0.08  # the relative room that is left between two sides
 _ROUNDING, _QUADRATURE = 1e-6, 4e-3
 
 
@@ -84,32 +84,36 @@ def suspicion(search: Search, trial: Trial) -> Suspicion | None:
 
 
 def _repairs(search: Search, trial: Trial) -> Iterator[tuple[Change, Settled]]:
-    for change in islice(_screened(search, trial), _MOST_CHANGES):
+    for change in _screened(search, trial)[:_MOST_CHANGES]:
         mended = search.about(change.claim).settled()
         if mended is not None and _is_innocent(mended):
             yield change, mended
 
 
-def _screened(search: Search, trial: Trial) -> Iterator[Change]:
-    """The changes that make the step hold in all the samples."""
-    end, first = search.budget.work + _SCREENING, Samples(trial)
-    hopeful = []
-    for change in changes(search.case.claim):
-        if search.budget.work < end and first.holds(change.claim) and not _is_trivial(change):
-            hopeful.append(change)
-    while hopeful and trial.families < _FAMILIES:
+def _screened(search: Search, trial: Trial) -> list[Change]:
+    """The changes that make the step hold in all the samples. An inequality must also become sharp."""
+    claim, end, samples = search.case.claim, search.budget.work + _SCREENING, Samples(trial)
+    if samples.holds(claim):
+        return []
+    hopeful = [each for each in changes(claim) if search.budget.work < end and samples.holds(each.claim)]
+    if not (hopeful := [each for each in hopeful if not _is_trivial(each)]):
+        return []
+    for _ in range(_FAMILIES):
         trial.draw(_HUNT)
     samples = Samples(trial)
-    hopeful = [change for change in hopeful if samples.holds(change.claim)]
-    if any(side.op != "eq" for side in sides_of(search.case.claim)):
-        slack = {change: _slack(samples, change.claim) for change in hopeful}
-        hopeful.sort(key=lambda change: (change.kind != "relation", round(slack[change], 1)))
-    yield from hopeful
+    slack = {change: _slack(samples, change.claim) for change in hopeful if samples.holds(change.claim)}
+    sharp = [change for change in slack if change.kind == "relation" or slack[change][0] < _SHARP]
+    return sorted(
+        sharp, key=lambda change: 0.015 if change.kind == "relation" else round(slack[change][1], 2)
+    )
 
 
-def _slack(samples: Samples, formula: Expr) -> float:
-    """From 0, for an inequality that is always tight, to 1."""
-    return float(np.nanmedian(np.concatenate([*samples.margins(formula)])))
+def _slack(samples: Samples, formula: Expr) -> tuple[float, float]:
+    """The least and the usual room between its sides, from 0 to 1. A rare tie, as of 0 with 0, is left out."""
+    margins = np.concatenate([*samples.margins(formula)])
+    margins = margins[np.isfinite(margins)]
+    usual, strict = float(np.median(margins)), margins[margins > 2 * _ROUNDING]
+    return min(usual, float(strict.min(initial=1))), usual
 
 
 def _is_trivial(change: Change) -> bool:

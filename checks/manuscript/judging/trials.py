@@ -23,6 +23,7 @@ from ...prover.verdicts import grant
 from ...prover.witnesses.floats.evaluation import MISFITS
 from ...prover.witnesses.hunt import Found
 from ...prover.witnesses.refutation import Refutation
+from ...prover.witnesses.samples import is_inexact
 from ...verdict import Verdict
 from ..steps import Role
 from .conditions import strictly
@@ -57,6 +58,12 @@ class Trial:
     @property
     def examples(self) -> list[Found]:
         return self.models.hunt.examples
+
+    @property
+    def may_mislead(self) -> bool:
+        """Whether it only seems to fail by a series or an integral of a formula, which floats can misjudge."""
+        nodes = self.frame.problem.claim.nodes(under_binders=True)
+        return self.models.hunt.features.is_explicit and any(map(is_inexact, nodes))
 
     @property
     def is_promising(self) -> bool:

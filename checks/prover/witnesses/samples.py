@@ -25,7 +25,7 @@ class Samples:
 
     def __init__(self, problem: Problem, found: list[Found]) -> None:
         nodes = [node for each in problem.given for node in problem.unfolded(each).nodes(under_binders=True)]
-        if any(_is_inexact(node) or _is_on_a_grid(node) for node in nodes):
+        if any(is_inexact(node) or _is_on_a_grid(node) for node in nodes):
             found = []  # a model that nearly meets a hypothesis may clearly fail what follows from it
         kept = [each.rows(np.arange(each.size)[-_ROWS:]) for each in found]
         self._batches = [(batch.floats(values), count) for batch, values, count in kept]
@@ -33,7 +33,7 @@ class Samples:
 
     def looks_false(self, goal: Goal) -> bool:
         """Whether the claim fails in two models that seem to meet the goal's facts."""
-        if self._allowance < 0 or any(map(_is_inexact, goal.claim.nodes(under_binders=True))):
+        if self._allowance < 0 or any(map(is_inexact, goal.claim.nodes(under_binders=True))):
             return False
         for floats, count in self._batches:
             failures, before, floats.tolerance = 0, floats.work, 1e-7
@@ -46,7 +46,7 @@ class Samples:
         return False
 
 
-def _is_inexact(node: Expr) -> bool:
+def is_inexact(node: Expr) -> bool:
     """Whether floats may be wrong about it by more than rounding, as about a limit or a search."""
     if node.op not in BINDERS or node.op == "forall" or node.args[1].sort.parts[0] == OUTCOME:
         return node.op in ("finite", "defined")
