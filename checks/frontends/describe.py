@@ -20,7 +20,7 @@ MEANINGS = {
     "proved": "True on the whole stated domain, by a proof that a machine checked.",
     "certified": "True on the listed instances in exact or ball arithmetic. This is no proof of the rest.",
     "tested": "A seeded search found no counterexample. This is no proof.",
-    "conditional": "Derived, by a proof that a machine checked, from lemmas or assumptions that are not all proved.",
+    "conditional": "Derived, by a proof that a machine checked, from assumptions that are not all proved.",
     "argued": "Rests on a named argument that no machine checked. Each claim that it uses holds.",
     "refuted": "False: a witness meets the hypotheses and breaks the claim, in exact or ball arithmetic.",
     "undefined": "An expression has no real value at a point of the domain.",
@@ -67,11 +67,20 @@ def verdict_facts(verdict: Verdict) -> Facts:
 
 def step_facts(claim: StepClaim, verdict: Verdict) -> Facts:
     """The same for a manuscript's step, in the manuscript's symbols."""
-    spellings, witness = claim.step.setting().spellings if verdict.statement else {}, verdict.witness or {}
+    setting = claim.step.setting() if verdict.statement else None
+    spellings, own = (setting.spellings, setting.claim.variables) if setting else ({}, ())
+    witness = verdict.witness or {}
+
+    def point(is_own: bool) -> list[str]:
+        """The step's own symbols, or those that only its facts mention."""
+        values = {name: x for name, x in witness.items() if (name in own or name not in spellings) == is_own}
+        return [spelling.typeset(line, spellings) for line in assignments(values)]
+
     facts: Facts = [
         ("fix", [verdict.fix or ""]),
         ("needs", [verdict.needs or ""]),
-        ("fails at", [spelling.typeset(line, spellings) for line in assignments(witness)]),
+        ("fails at", point(True)),
+        ("with", point(False)),
         (
             "there",
             [f"{side} = {verdict.values[side]}" for side in ("left", "right") if side in verdict.values],

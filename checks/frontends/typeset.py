@@ -160,7 +160,11 @@ def claim_facts(claim: Claim, verdicts: Verdicts, symbols: Symbols | None = None
     if isinstance(outcome, Verdict):
         marked |= evidence(outcome, symbols)
         if isinstance(claim, StepClaim):
-            marked["fails at"] = joined(map(prose, dict(facts).get("fails at", [])))
+            marked |= {
+                label: joined(map(prose, lines), "; ")
+                for label, lines in facts
+                if label in ("fails at", "with")
+            }
     else:
         marked["error"] = [[Code(visible(outcome.message))]]  # a traceback would name the user's folders
     return [(label, marked.get(label) or [prose(line) for line in lines]) for label, lines in facts]

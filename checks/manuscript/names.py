@@ -23,9 +23,9 @@ def title_of(part: Block) -> str:
     if part.kind == "document":
         return "Outside any section"
     name = part.name or part.kind.capitalize()
-    if part.kind == "proof":
-        return f"{name} at {part.token.file.name}:{part.token.line}"
-    return f"{name} ({part.labels[0]})" if part.labels else name
+    if part.labels:
+        return f"{name} ({part.labels[0]})"
+    return name if " " in name else f"{name} at {part.token.file.name}:{part.token.line}"
 
 
 def citation_of(step: Step) -> str:

@@ -26,6 +26,7 @@ class Tally:
     """The statuses of the steps of one result or section. They are never a verdict on the result."""
 
     part: Block
+    has_proof: bool
     steps: Counter[Status] = field(default_factory=Counter)
     """Of all its links, but for those that only name something."""
     conclusions: list[Status] = field(default_factory=list)
@@ -41,7 +42,7 @@ class Tally:
         if self.part.kind != "result":
             return ""
         if not self.conclusions:
-            return "was not compared with the statement"
+            return "was not compared with the statement" if self.has_proof else "was not found"
         if any(status in FINDINGS for status in self.conclusions):
             return "does not give the statement"
         given = sum(status.holds for status in self.conclusions)
@@ -65,7 +66,8 @@ def tallies(paper: Manuscript, verdicts: Verdicts) -> list[Tally]:
     """One for each part that has a step, in order. A run of the whole manuscript has one for every result."""
     claims, body = steps_in(paper, verdicts), paper.document.body
     blocks = [body, *(piece for _, piece in body.walk() if isinstance(piece, Block))]
-    found = {block: Tally(block) for block in blocks}
+    with_proof = {block.proves for block in blocks}
+    found = {block: Tally(block, block in with_proof) for block in blocks}
     for claim in claims:
         if (status := verdicts[claim].status) is not Status.DEFINITION:
             found[claim.part].steps[status] += 1

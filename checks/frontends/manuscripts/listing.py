@@ -12,7 +12,9 @@ from ...manuscript.summary import COLUMNS, Tally, findings_in, steps_in, tallies
 from ...verdict import Status
 from .. import terminal
 from ..describe import step_facts
-from .wording import gist
+from .wording import counted, gist
+
+_TABLE_WIDTH = 110  # columns, below which each result gets a sentence
 
 
 def print_manuscript(paper: Manuscript, verdicts: Verdicts, every_step: bool, require: Status | None) -> None:
@@ -36,7 +38,8 @@ def print_manuscript(paper: Manuscript, verdicts: Verdicts, every_step: bool, re
         if lines:
             terminal.emit_unwrapped([*lines, Text()])
     if rows := tallies(paper, verdicts):
-        terminal.emit(_table(rows))
+        is_narrow = terminal.console().width < _TABLE_WIDTH
+        terminal.emit(Text("\n").join(_line(counted(row)) for row in rows) if is_narrow else _table(rows))
         terminal.emit()
 
 
@@ -60,7 +63,7 @@ def _finding(paper: Manuscript, claim: StepClaim, verdicts: Verdicts) -> list[Te
     trouble = verdicts.trouble(claim) if claim.fault else None
     details = {
         "step": claim.text,
-        "fails at": ", ".join(facts.get("fails at", [])),
+        "fails at": "; ".join(facts.get("fails at", [])),
         "there": ", ".join(facts.get("there", [])),
         "erratum": claim.fault and "; ".join(filter(None, [claim.fault.kind, claim.fault.why])),
         "but it": trouble and trouble.message,

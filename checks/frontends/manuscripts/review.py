@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...claims.results import Verdicts
-from ...manuscript.names import citation_of, title_of
+from ...manuscript.names import citation_of
 from ...manuscript.paper import Manuscript, StepClaim
-from ...manuscript.summary import COLUMNS, UNCHECKED, Tally, findings_in, steps_in, tallies
+from ...manuscript.summary import UNCHECKED, findings_in, steps_in, tallies
 from ...verdict import Status
 from .. import describe
 from ..reports.outline import Block, Heading, Listing, Numbered, Paragraph, legend, provenance
 from ..typeset import Code, Line, joined, prose, visible
-from .wording import CAVEAT, NO_FINDINGS, gist, report_facts
+from .wording import CAVEAT, NO_FINDINGS, counted, gist, report_facts
 
 _OF_A_FINDING = {
     "fails at": "It fails at",
+    "with": "The facts are met with",
     "there": "There",
     "facts": "Facts taken into account:",
     "fix": "Suggested fix:",
@@ -41,7 +42,7 @@ def review(paper: Manuscript, verdicts: Verdicts, seed: int) -> Iterator[Block]:
         yield Numbered([[[_place(file, line), ": ", visible(message)]] for file, line, message in notices])
     yield Heading(2, ["Results"])
     yield Paragraph([CAVEAT])
-    yield from (Paragraph([visible(_counted(tally))]) for tally in tallies(paper, verdicts))
+    yield from (Paragraph([visible(counted(tally))]) for tally in tallies(paper, verdicts))
     for title, statuses in [("Conditional steps", (Status.CONDITIONAL,)), ("Steps not checked", UNCHECKED)]:
         if chosen := [claim for claim in claims if verdicts[claim].status in statuses]:
             yield Heading(2, [title])
@@ -70,11 +71,3 @@ def _finding(claim: StepClaim, verdicts: Verdicts) -> list[Line]:
 
 def _in_brief(claim: StepClaim, verdicts: Verdicts) -> Line:
     return [*_where(claim), ": ", *prose(gist(claim, verdicts[claim]))]
-
-
-def _counted(tally: Tally) -> str:
-    if not (total := tally.steps.total()):
-        return f"{title_of(tally.part)}: no step was found."
-    counts = ", ".join(f"{tally.count(statuses)} {title}" for title, statuses in COLUMNS.items())
-    ending = f" The end of its proof {tally.ending}." if tally.ending else ""
-    return f"{title_of(tally.part)} has {total} step{'s' * (total > 1)}: {counts}.{ending}"

@@ -10,9 +10,11 @@ from ....theory.notation.tex.symbols import GREEK
 _NAME = re.compile(r"(?<![A-Za-z0-9\\])[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 _ROLES = re.compile(r"(_sub|_sup|_of|_random|_event|_set|_v[0-9]+)+$")
 _INDEX = r"_(?P<letter>\w'*)|_\{(?P<index>[^{}]*)\}|\((?P<arguments>[^()]*)\)"
-_WORDS = re.compile(r"(;? for |, from | at the outcomes$| at | or | with probability | each$| surely$|; )")
-_SIMPLE = re.compile(r"(?:[-+*/=<>()\[\],.' 0-9]|\^[0-9](?![0-9])|(?<![A-Za-z])[A-Za-z](?![A-Za-z])|\0)+")
-_SIGNS = {"<=": r"\le", ">=": r"\ge", "*": r"\,"}
+_WORDS = re.compile(r"( for |, from | at the outcomes$| at | or | with probability | each$| surely$| and )")
+_SIMPLE = re.compile(
+    r"(?:[-+*/=<>()\[\]{},.' 0-9]|[_^][0-9](?![0-9_^])|(?<![A-Za-z])[A-Za-z](?![A-Za-z])|\0)+"
+)
+_SIGNS = {"<=": r"\le", ">=": r"\ge", "->": r"\mapsto", "*": r"\,", "{": r"\{", "}": r"\}"}
 
 
 def plain(text: str, spellings: Mapping[str, str]) -> str:
@@ -29,7 +31,7 @@ def plain(text: str, spellings: Mapping[str, str]) -> str:
 
 def typeset(text: str, spellings: Mapping[str, str]) -> str:
     """A line of a witness, with its simple formulas between dollar signs and the others in plain text."""
-    parts = _WORDS.split(text)
+    parts = _WORDS.split(text.replace("; ", " and "))  # semicolons part the variables
     return "".join(part if i % 2 else _formula(part, spellings) for i, part in enumerate(parts))
 
 
@@ -56,7 +58,7 @@ def _latex(text: str, spellings: Mapping[str, str]) -> str | None:
     rest = re.sub(rf"(?<!\w)(?P<name>{names})(?:{_INDEX}|(?!\w))", set_aside, text)
     if not _SIMPLE.fullmatch(rest):
         return None
-    rest = re.sub(r"<=|>=|\*", lambda sign: _SIGNS[sign[0]], rest)
+    rest = re.sub("|".join(map(re.escape, _SIGNS)), lambda sign: _SIGNS[sign[0]], rest)
     return re.sub("\0", lambda _: symbols.pop(0), rest)
 
 
@@ -68,4 +70,4 @@ def _variable(word: str, spellings: Mapping[str, str]) -> str:
 def _filled(spelling: str, parts: list[str]) -> str:
     """A spelling has #1, #2 and so on for its indices and arguments."""
     given = {str(place): part for place, part in enumerate(parts, start=1)}
-    return re.sub("#([0-9]+)", lambda hole: given.get(hole[1], r"\cdot "), spelling)
+    return re.sub("#([0-9]+)", lambda hole: given.get(hole[1], r"{\cdot}"), spelling)

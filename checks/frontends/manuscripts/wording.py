@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from ...claims.results import Verdicts
+from ...manuscript.names import title_of
 from ...manuscript.paper import StepClaim
+from ...manuscript.summary import COLUMNS, Tally
 from ...verdict import Status, Verdict
 from .. import typeset
 from ..typeset import Code, Facts, visible
@@ -31,3 +33,12 @@ def report_facts(claim: StepClaim, verdicts: Verdicts) -> Facts:
     """All that a report says of a step, typeset."""
     (_, step), _place, *facts = typeset.erratum_facts(claim, verdicts)
     return [("step", step), *facts, ("id", [[Code(visible(claim.id))]])]
+
+
+def counted(tally: Tally) -> str:
+    """A row of the table of results, as a sentence."""
+    if not (total := tally.steps.total()):
+        return f"{title_of(tally.part)}: no step was found."
+    counts = ", ".join(f"{tally.count(statuses)} {title}" for title, statuses in COLUMNS.items())
+    ending = f" The end of its proof {tally.ending}." if tally.ending else ""
+    return f"{title_of(tally.part)} has {total} step{'s' * (total > 1)}: {counts}.{ending}"

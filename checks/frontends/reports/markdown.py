@@ -10,7 +10,7 @@ from ..typeset import Code, Line, Math, Mention, Span, visible
 from .outline import Block, Heading, Listing, Numbered
 
 # Markup, and what viewers turn into links or emoji.
-_ACTIVE = re.compile(r"[\\`*_\[\]<>&#$|~^{}@]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+_ACTIVE = re.compile(r"[\\`*_\[\]<>&#$|~^{}@]|:(?=//|[\w+-]{1,60}:)|(?<=www)\.", re.IGNORECASE)
 _BLOCK_MARKER = re.compile(r"^([0-9]+(?=[.)])|(?=[-+=:%]))")
 # A viewer without mathematics reads a formula as Markdown, where it must not be a tag.
 _IN_MATH = {"<": r"\lt ", ">": r"\gt ", "*": r"\ast "}
