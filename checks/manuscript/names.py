@@ -18,14 +18,17 @@ def part_of(block: Block) -> Block:
     return block
 
 
-def title_of(part: Block) -> str:
-    """Such as "Lemma 2 (lem:descent)"."""
+def name_of(part: Block) -> str:
+    """Such as "Lemma 2". A part with no number and no label is known by its place."""
     if part.kind == "document":
         return "Outside any section"
     name = part.name or part.kind.capitalize()
-    if part.labels:
-        return f"{name} ({part.labels[0]})"
-    return name if " " in name else f"{name} at {part.token.file.name}:{part.token.line}"
+    return name if " " in name or part.labels else f"{name} at {part.token.file.name}:{part.token.line}"
+
+
+def title_of(part: Block) -> str:
+    """Such as "Lemma 2 (lem:descent)"."""
+    return f"{name_of(part)} ({part.labels[0]})" if part.labels else name_of(part)
 
 
 def citation_of(step: Step) -> str:

@@ -54,11 +54,12 @@ def _printed(command: str, label: str, document: Document) -> str:
 
 def spaced(pieces: Iterable[Piece]) -> Iterator[tuple[str, Piece]]:
     """Each piece after the space, if any, that parts it from the one before."""
-    joined = True
+    joined, before = True, ""
     for piece in pieces:
         text = piece.text if isinstance(piece, Word) else " "
-        yield "" if joined or text[:1] in _NO_SPACE_BEFORE else " ", piece
-        joined = text[-1:] in _NO_SPACE_AFTER
+        is_abbreviation = before == "." and len(text) == 1 and text.islower()  # i.e.
+        yield "" if joined or is_abbreviation or text[:1] in _NO_SPACE_BEFORE else " ", piece
+        joined, before = text[-1:] in _NO_SPACE_AFTER, text
 
 
 def text_of(pieces: Iterable[Piece], document: Document) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from ....theory.notation.tex.tokens import Token
 from ...manuscript.document import Block, Display, Inline, Piece, Reference, Row, Tokens, Word
@@ -79,7 +79,8 @@ class MarkedText:
         if block.kind == "section":
             return f"<h3><span>{name}</span> {title}</h3>"
         if block.kind == "proof":
-            return f"<h4>{title or name or 'Proof'}</h4>"
+            usual = f"Proof of {html.text(block.proves.name)}" if block.proves else "Proof"
+            return f"<h4>{title if title.startswith('Proof') else usual}</h4>"
         if block.kind == "document" or not (name or title):
             return ""
         return f"<h4>{name} <span>({title})</span></h4>" if name and title else f"<h4>{name or title}</h4>"
@@ -104,11 +105,14 @@ class MarkedText:
         return ""
 
     def _display(self, display: Display) -> str:
-        rows = "\n".join(self._row(row, display.environment) for row in display.rows)
+        rows = "\n".join(
+            self._row(row, display.environment, is_numbered=not following or following.number != row.number)
+            for row, following in zip_longest(display.rows, display.rows[1:])
+        )
         extra = self._left_over(display)
         return f'<div class="display">{rows}{extra and f"<div class=whole>{extra}</div>"}</div>'
 
-    def _row(self, row: Row, environment: str) -> str:
+    def _row(self, row: Row, environment: str, is_numbered: bool) -> str:
         """Two columns, which meet at the first ``&``. The author's further columns follow with a gap."""
         first, *rest = (self._formula(cell, display=True) for cell in _cells(row.tokens))
         gap = "" if environment.startswith(("eqnarray", "IEEE")) else '<span class="gap"></span>'
@@ -116,7 +120,7 @@ class MarkedText:
         cells = f'<div class="whole">{first}</div>'
         if rest:
             cells = f'<div class="left">{first}</div><div class="right">{right}</div>'
-        number = f'<div class="number">({html.text(row.number)})</div>' if row.number else ""
+        number = f'<div class="number">({html.text(row.number)})</div>' if row.number and is_numbered else ""
         aside = f'<div class="aside">{self._prose(row.aside)}</div>' if row.aside else ""
         return f'<div class="row">{aside}{cells}{number}</div>'
 

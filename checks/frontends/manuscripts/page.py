@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import starmap
 
 from ...claims.results import Verdicts
-from ...manuscript.names import citation_of, title_of
+from ...manuscript.names import citation_of, name_of
 from ...manuscript.paper import Manuscript, StepClaim
 from ...manuscript.summary import COLUMNS, Tally, findings_in, steps_in, tallies
 from ..describe import MEANINGS
@@ -81,7 +81,8 @@ def _results(rows: list[Tally], text: MarkedText) -> Iterator[str]:
         counts = {"steps": tally.steps.total()} | {
             title: tally.count(each) for title, each in COLUMNS.items()
         }
-        name = f'<a href="#{text.anchor(tally.part)}">{html.text(title_of(tally.part))}</a>'
+        name = f'<a href="#{text.anchor(tally.part)}">{html.text(name_of(tally.part))}</a>'
+        name += "".join(f" <code>{html.text(label)}</code>" for label in tally.part.labels[:1])
         cells = "".join(f'<td data-of="{title}" data-count="{n}">{n}</td>' for title, n in counts.items())
         yield f"<tr><th>{name}</th>{cells}<td>{tally.ending}</td></tr>"
     yield f'</table><p class="caveat">{CAVEAT}</p></section>'
