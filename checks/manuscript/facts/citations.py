@@ -15,11 +15,11 @@ from .statements import SUPPOSING, Harvest, Statement, Task
 @dataclass(eq=False)
 class Citations:
     harvest: Harvest
-    _by_formula: dict[object, list[Task]] = field(default_factory=dict)
+    by_formula: dict[object, list[Task]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for task in self.harvest.tasks:
-            self._by_formula.setdefault(task.link.formula, []).append(task)
+            self.by_formula.setdefault(task.link.formula, []).append(task)
 
     @cached_property
     def _by_name(self) -> dict[str, Block | Row]:
@@ -71,7 +71,7 @@ class Citations:
             )
         if reason.ordinal is None:
             return True
-        links = [each.link for each in self._by_formula[link.formula]]
+        links = [each.link for each in self.by_formula[link.formula]]
         counted = [
             each
             for each in links

@@ -13,7 +13,7 @@ from ....theory.terms.sorts import DIMENSION, SortError
 from ....theory.terms.tree import COMPARISONS, TRUE, Expr
 from ..chains.links import joined
 from ..prose.assertions import Binding, Mood
-from ..steps import Fact, Role, Setting
+from ..steps import Fact, Link, Role, Setting
 from ..symbols.names import is_probabilistic
 from ..symbols.table import Reading
 from .citations import Citations
@@ -232,7 +232,7 @@ class _Gathering:
         ranked = sorted(near - set(self.cited), key=lambda each: self._distance(each, stems))
         for claim in (*self.cited, *ranked):
             is_cited = claim in self.cited
-            if self.task.link in claim.links or claim is self.task.statement:
+            if claim is self.task.statement or any(link in self._own_chain for link in claim.links):
                 continue
             if library.precedence.may_use(claim, place, is_cited=is_cited):
                 facts = self._claimed(
@@ -248,6 +248,14 @@ class _Gathering:
             yield from [(claim, facts)] * bool(facts)
             if count >= MOST_CLAIMS:
                 return
+
+    @cached_property
+    def _own_chain(self) -> set[Link]:
+        """A slip in a side falsifies the links on both sides of it, so neither may vouch for the other."""
+        chain = {self.task.link}
+        for task in reversed(self.library.citations.by_formula[self.task.link.formula]):
+            chain |= {task.before} if task.link in chain and task.before else set()
+        return chain
 
     def _distance(self, claim: Statement, stems: frozenset[str]) -> tuple[float, int]:
         """Those of the same proof come first, and among them those with the most symbols in common."""
