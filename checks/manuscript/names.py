@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
-from .document import Block, Display
-from .steps import Step
+from .document import Block, Display, Row
+from .steps import Link, Step
 
 
 def part_of(block: Block) -> Block:
@@ -31,10 +32,19 @@ def title_of(part: Block) -> str:
     return f"{name_of(part)} ({part.labels[0]})" if part.labels else name_of(part)
 
 
+def named_row(link: Link) -> Row | None:
+    """The link's row if that has a number or a label, and else the next one of its display that has."""
+    rows = link.formula.rows if isinstance(link.formula, Display) else ()
+    onward = dropwhile(lambda row: row is not link.row, rows)
+    return next((row for row in onward if row.number or row.labels), None)
+
+
 def citation_of(step: Step) -> str:
     """Such as "(3), eq:decrease, in the proof of Lemma 2"."""
-    row, part = step.link.row, part_of(step.block)
+    row, part = named_row(step.link), part_of(step.block)
     names = [f"({row.number})" if row.number else "", *row.labels[:1]] if row else []
+    if row is not None and row is not step.link.row:
+        names = [f"on the way to {', '.join(filter(None, names))}"]
     if part.name and part.kind != "proof":
         stated = part.kind == "result" and part in step.block.lineage()
         in_proof = step.purpose != "conclusion" and any(b.proves is part for b in step.block.lineage())
@@ -51,12 +61,12 @@ def ids_of(steps: Sequence[Step]) -> Iterator[str]:
     taken: Counter[object] = Counter()
     stems = []
     for step in steps:
-        part, row, formula = part_of(step.block), step.link.row, step.link.formula
+        part, row, formula = part_of(step.block), named_row(step.link), step.link.formula
         if part not in parts:
             name = slug(part.labels[0] if part.labels else (part.name or part.kind).lower())
             taken[name] += 1
             parts[part] = name if taken[name] == 1 else f"{name}~{taken[name]}"
-        if row is not None and (row.labels or row.number):
+        if row is not None:
             name = slug(row.labels[0] if row.labels else f"eq-{row.number}")
         elif step.purpose == "conclusion":
             name = "statement"

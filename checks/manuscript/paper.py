@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,7 @@ class Manuscript(Paper):
     def __init__(self, key: str, document: Document, steps: Sequence[Step]) -> None:
         super().__init__(key, title=text_of(document.title, document))
         self.document = document
+        steps = [replace(step, setting=cache(step.setting)) for step in steps]  # the reports ask again
         self.steps = {
             step: StepClaim(name, step=step, text=f"${link_latex(step.link)}$", ref=_ref(step))
             for step, name in zip(steps, ids_of(steps), strict=True)

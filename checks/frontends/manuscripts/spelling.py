@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 from ....theory.notation.tex.symbols import GREEK
 
 _NAME = re.compile(r"(?<![A-Za-z0-9\\])[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 _ROLES = re.compile(r"(_sub|_sup|_of|_random|_event|_set|_v[0-9]+)+$")
-_INDEX = r"_(?P<letter>\w'*)|_\{(?P<index>[^{}]*)\}|\((?P<arguments>[^()]*)\)"
 _WORDS = re.compile(r"( for |, from | at the outcomes$| at | or | with probability | each$| surely$| and )")
-_SIMPLE = re.compile(
-    r"(?:[-+*/=<>()\[\]{},.' 0-9]|[_^][0-9](?![0-9_^])|(?<![A-Za-z])[A-Za-z](?![A-Za-z])|\0)+"
+_ARITHMETIC = re.compile(r"[-+*/^=<>()\[\]{},.' \w]{0,400}")
+_ROUND = r"\((?:[^()]|\([^()]*\))*\)"
+_PIECE = re.compile(
+    rf"(?P<word>{_NAME.pattern}'*)(?P<brackets>_\{{[^{{}}]*\}}|{_ROUND})?"
+    rf"|\^(?P<power>{_ROUND}|\w+(?![\w({{]))|<=|>=|->|[*{{}}^]"
 )
-_SIGNS = {"<=": r"\le", ">=": r"\ge", "->": r"\mapsto", "*": r"\,", "{": r"\{", "}": r"\}"}
+_SIGNS = {"<=": r"\le", ">=": r"\ge", "->": r"\mapsto", "*": r" \cdot ", "{": r"\{", "}": r"\}"}
 
 
 def plain(text: str, spellings: Mapping[str, str]) -> str:
@@ -36,30 +39,43 @@ def typeset(text: str, spellings: Mapping[str, str]) -> str:
 
 
 def _formula(text: str, spellings: Mapping[str, str]) -> str:
-    latex = _latex(text, spellings)
-    if latex is None and " = " in text and (head := _latex(text.partition(" = ")[0], spellings)):
-        return f"${head}$ = {plain(text.partition(' = ')[2], spellings)}"
-    return plain(text, spellings) if latex is None else f"${latex}$"
+    with suppress(ValueError):
+        return f"${_latex(text, spellings)}$" if text else ""
+    head, sign, value = text.partition(" = ")
+    return _formula(head, spellings) + sign + plain(value, spellings) if sign else plain(text, spellings)
 
 
-def _latex(text: str, spellings: Mapping[str, str]) -> str | None:
-    """None unless the text is arithmetic on numbers and known symbols."""
-    known = {name: rf"\{name}" for name in GREEK} | dict(spellings)
-    names = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
-    symbols: list[str] = []
+def _latex(text: str, spellings: Mapping[str, str]) -> str:
+    """Raises ``ValueError`` unless the text is arithmetic on numbers, symbols and named functions."""
 
-    def set_aside(found: re.Match[str]) -> str:
-        spelling, parts = known[found["name"]], found["letter"] or found["index"] or found["arguments"]
-        if parts and "#" not in spelling:
-            return found[0]
-        symbols.append(_filled(spelling, parts.split(", ") if parts else []))
-        return "\0"
+    def converted(found: re.Match[str]) -> str:
+        word, brackets = found["word"], found["brackets"] or ""
+        if power := found["power"]:
+            return f"^{{{_latex(power.removeprefix('(').removesuffix(')'), spellings)}}}"
+        if found[0] == "^":  # an exponent whose end is not plain to see
+            raise ValueError(text)
+        if word is None:
+            return _SIGNS[found[0]]
+        name, inside = _variable(word, spellings) or word, brackets.lstrip("_")[1:-1]
+        parts = [*filter(None, [word[len(name) + 1 :], *_latex(inside, spellings).split(", ")])]
+        if "#" in spellings.get(name, ""):
+            return _filled(spellings[name], parts)
+        if name == word and name in spellings:
+            head = spellings[name]
+        elif word in GREEK or word == "nabla":
+            head = rf"\{word}"
+        elif re.fullmatch(r"[A-Za-z](_\w)?'*", word):
+            head = word
+        elif word.isalpha() and brackets.startswith("("):
+            head = rf"\operatorname{{{word}}}"
+        else:
+            raise ValueError(word)
+        return head + (brackets and brackets.replace(inside, _latex(inside, spellings), 1))
 
-    rest = re.sub(rf"(?<!\w)(?P<name>{names})(?:{_INDEX}|(?!\w))", set_aside, text)
-    if not _SIMPLE.fullmatch(rest):
-        return None
-    rest = re.sub("|".join(map(re.escape, _SIGNS)), lambda sign: _SIGNS[sign[0]], rest)
-    return re.sub("\0", lambda _: symbols.pop(0), rest)
+    if not _ARITHMETIC.fullmatch(text):
+        raise ValueError(text)
+    text = re.sub(r"grad\((\w+)\)\(", r"nabla \1(", text)
+    return _PIECE.sub(converted, text)
 
 
 def _variable(word: str, spellings: Mapping[str, str]) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable
 from contextlib import suppress
@@ -16,6 +17,7 @@ from .outline import Block, Heading, Listing, Numbered
 
 _STYLE = Path(__file__).with_name("page.css")
 _FONT = Path(__file__).parents[1] / "sphinx" / "static" / "stix-two-math.woff2"
+_PRIME = re.compile(r"(?<=<mo)(?=[^<>]*>[′″‴]</mo></ms)")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; font-src data:"
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -84,7 +86,7 @@ def span(part: Span) -> str:
     match part:
         case Math(atoms, display):
             with suppress(LatexError):
-                return atoms_to_html(atoms, display)
+                return _PRIME.sub(' class="prime"', atoms_to_html(atoms, display))
             return span(Code(str(part)))
         case Code(code):
             return f"<code>{escape(code)}</code>"
