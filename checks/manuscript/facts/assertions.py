@@ -237,6 +237,10 @@ class Asserting:
         for count, link in enumerate(links[1:], 2):
             is_end = link is links[-1] or bool(link.row and link.row.labels)
             if is_end and (relation := _composed(links[:count])):
+                for each in self._entered:
+                    each.is_inner |= (
+                        len(each.links) == 1 and each.links[0] in links[:count] and each.mood is Mood.CLAIMED
+                    )
                 whole = joined((replace(link, left=links[0].left, relation=relation),))
                 self._add(Mood.CLAIMED, whole, conditions, links=links[:count] * is_checked)
 

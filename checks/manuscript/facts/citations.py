@@ -11,6 +11,8 @@ from ..document import Block, Inline, Reference, Row, Word
 from ..prose.assertions import Mood, Reason
 from .statements import SUPPOSING, Harvest, Statement, Task
 
+_MOST_FROM_A_PROOF = 3
+
 
 @dataclass(eq=False)
 class Citations:
@@ -40,6 +42,9 @@ class Citations:
         placed = {each for reason in task.statement.reasons for each in reason.references}
         references += [each for each in task.statement.sentence.references if each not in placed]
         targets = [self.harvest.document.labels.get(each.label) for each in references if not each.external]
+        if task.statement.is_conclusion:  # it rests on what its proof cites
+            labels = self.harvest.cites.get(task.statement.place.results[0], [])
+            targets += map(self.harvest.document.labels.get, labels[: -_MOST_FROM_A_PROOF - 1 : -1])
         targets += [self._by_name.get(name) for reason in reasons for name in reason.names if name]
         found = [each for target in dict.fromkeys(targets) if target for each in self._said_by(target, task)]
         return list(dict.fromkeys(found))
@@ -55,7 +60,7 @@ class Citations:
             )
         # The number on a chain's last row stands for the whole chain.
         ends = [each for each in said if each.mood in SUPPOSING or each.links[-1].row is target]
-        return iter(sorted(ends, key=lambda each: -len(each.links)))
+        return iter([each for each in ends if not each.is_inner] or ends)
 
     def _is_for(self, reason: Reason, task: Task) -> bool:
         link = task.link

@@ -9,7 +9,7 @@ from ....theory.caching import cached_property
 from ....theory.terms.binders import OMEGA
 from ....theory.terms.functions import is_whole
 from ....theory.terms.sorts import NUMBER, dimensions
-from ....theory.terms.tree import Expr, joined
+from ....theory.terms.tree import Expr, joined, var
 from ..prose.assertions import Binding, Declaration, Mood
 from .quantifiers import at_every_outcome, bound_on, for_all, from_the_start, subscripts, variables_in
 from .readings import Meaning, Reader
@@ -55,8 +55,8 @@ def is_about_an_event(supposition: Statement, meaning: Meaning | None) -> bool:
     )
     is_new = (
         supposition.binding is Binding.ALL
-        or any(each & supposition.stems for each in introduced)
-        and not supposition.conditions
+        or (any(each & supposition.stems for each in introduced)
+        and not supposition.conditions)
     )
     is_plain = supposition.mood is Mood.SUPPOSED and not is_new
     return supposition.binding is Binding.EVENT or (is_inner and is_random and is_plain)
@@ -72,8 +72,9 @@ class Closing:
     there: Suppositions
     here: Suppositions
     reader: Reader
-    known: frozenset[Expr]
-    """What is surely supposed at the step."""
+    known: dict[Expr, Force]
+    """What is supposed at the step."""
+    is_cited: bool = False
     is_on_an_event: bool = False
     """Whether the step is itself about the outcomes in some event."""
 
@@ -102,7 +103,7 @@ class Closing:
             if each.mood in NAMING:
                 found -= reader.introduced(each)
             elif self.here.force(each) and not self._is_range(each):
-                found -= reader.names(each)
+                found -= reader.names(each) - self._bounded_indices(each)
             if each.is_standing and each.mood in NAMING:
                 found -= reader.names(each)
         tests = (part for each in self.premises if (said := reader.meaning(each)) for part in said.parts)
@@ -112,6 +113,10 @@ class Closing:
         return frozenset(
             name for name in plain if name not in labels and reader.stands_alone(name, self.body)
         )
+
+    def _bounded_indices(self, supposition: Statement) -> set[str]:
+        meaning = self.reader.meaning(supposition)
+        return {x for x in self.indices if meaning and all(bound_on(var(x), part) for part in meaning.parts)}
 
     def _is_range(self, supposition: Statement) -> bool:
         """Whether it only says where the symbols that it introduces lie."""
@@ -137,8 +142,7 @@ class Closing:
             if is_unused and (guard.mood in NAMING or self._is_satisfiable(guard)):
                 is_doubtful |= guard.mood is Mood.CHOSEN
             elif meaning is None:
-                is_excused = guard.binding is Binding.EVENT and self.is_on_an_event
-                if not (is_excused or (guard.is_standing and general.isdisjoint(self.reader.names(guard)))):
+                if not self._is_excused(guard, general):
                     return None
                 is_doubtful = True
             elif is_private and guard.mood is Mood.DEFINED and (value := _value(meaning.formula, own)):
@@ -146,10 +150,19 @@ class Closing:
             else:
                 is_pointwise = is_about_an_event(guard, meaning) and OMEGA.name in body.variables
                 tests[:0] = meaning.parts if is_pointwise else map(at_every_outcome, meaning.parts)
-        tests = [each for each in tests if each not in self.known or not general.isdisjoint(each.variables)]
+        met = [each for each in tests if each in self.known and general.isdisjoint(each.variables)]
+        is_doubtful |= any(self.known[each] < Force.HOLDS for each in met)
+        tests = [each for each in tests if each not in met]
         variables = [x for name, x in variables_in(*tests, body).items() if name in general]
         formula = for_all(variables, [*tests, *self._index_ranges(variables, tests, body)], body)
         return Closed(at_every_outcome(formula), tuple(tests), is_doubtful)
+
+    def _is_excused(self, guard: Statement, general: frozenset[str]) -> bool:
+        """Whether a guard in words only makes the claim doubtful: it is the setting, or the step's own event."""
+        if guard.binding is Binding.EVENT:
+            return self.is_on_an_event
+        is_setting = self.is_cited and not (guard.stems or guard.place.proof or guard.place.is_in_case)
+        return is_setting or (guard.is_standing and general.isdisjoint(self.reader.names(guard)))
 
     def _guards(self, general: frozenset[str]) -> tuple[list[Statement], bool]:
         """The premises that do not hold at the step as they did at the claim, and whether one is in doubt."""
@@ -161,8 +174,8 @@ class Closing:
                 if self.reader.random and is_about_an_event(each, meaning)
                 else self.here.force(each)
             )
-            if not force and not is_about_an_event(each, meaning) and self._is_restated(each, meaning):
-                force = Force.HOLDS
+            if not force and not is_about_an_event(each, meaning):
+                force = self._as_restated(each, meaning)
             if force and changed.isdisjoint(names):
                 is_doubtful |= force < self.there.force(each) and not names.isdisjoint(self.meaning.names)
                 is_doubtful |= force < Force.HOLDS and each in self.claim.place.local
@@ -171,13 +184,15 @@ class Closing:
                 changed |= self.reader.introduced(each) if each.mood in NAMING else set()
         return guards, is_doubtful
 
-    def _is_restated(self, supposition: Statement, meaning: Meaning | None) -> bool:
+    def _as_restated(self, supposition: Statement, meaning: Meaning | None) -> Force:
+        """How surely the step supposes the same thing again."""
         if meaning is not None:
-            return bool(meaning.parts) and self.known.issuperset(map(at_every_outcome, meaning.parts))
+            forces = (self.known.get(at_every_outcome(part), Force.ENDED) for part in meaning.parts)
+            return min(forces, default=Force.ENDED)
+        if supposition.mood is not Mood.SUPPOSED or not supposition.stems:
+            return Force.ENDED
         alike = (each for each in self.here.place.local if each.text == supposition.text)
-        return (
-            supposition.mood is Mood.SUPPOSED and bool(supposition.stems) and any(map(self.here.force, alike))
-        )
+        return max(map(self.here.force, alike), default=Force.ENDED)
 
     def _is_satisfiable(self, supposition: Statement) -> bool:
         """Whether its symbols can surely be found: they have a kind, or one bound, or bounds that are numerals."""

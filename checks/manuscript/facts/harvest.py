@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from ..document import Annotation, Block, Document, Reference, Row
+from ..document import Annotation, Block, Document, Notice, Reference, Row
 from ..prose.assertions import Binding, Cue, Instruction, Mood, Sentence, Unmodelled
 from ..prose.sentences import sentences
 from ..symbols.names import name_of
@@ -16,6 +16,10 @@ from .scopes import Scope, doubted
 from .statements import SUPPOSING, Harvest, Place, Statement
 
 _ALTERNATIVES = re.compile(r"\b(one of|either|equivalent|any of|cases?|possibilities)\b", re.IGNORECASE)
+_UNMARKED_NORM = re.compile(
+    r"\\cdot\W*(\\right)?(\\\||\\rVert)\}?\$|\b(arbitrary|any|general|dual|a|some) norm\b"
+)
+_EUCLIDEAN = re.compile(r"[Ee]uclidean|ell[_^]\{?2")
 _BRANCHES = (Cue.CASE, Cue.BASE, Cue.STEP, Cue.CONTRADICTION)
 
 
@@ -39,7 +43,12 @@ def _walk(harvest: Harvest, annotations: Annotations, block: Block, outer: Place
             continue
         around = scope.outer
         given = _annotate(scope, annotations.for_rows(part), is_passing=True)
-        _sentence(scope, lead_in := part, count)
+        try:
+            _sentence(scope, lead_in := part, count)
+        except Exception as error:  # one sentence never costs the others
+            message = f"a sentence was not read: {type(error).__name__}: {error}"
+            harvest.document.notices.append(Notice(part.token.file.name, part.token.line, message))
+            scope.local.append(_in_words(scope, part))
         scope.outer, scope.local = around, [each for each in scope.local if each not in given]
     harvest.ends[block] = scope.place()
     if block.proves:
@@ -122,6 +131,8 @@ def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
         harvest.cites[result] += [each.label for each in sentence.references if not each.external]
     if Cue.CHANGING in cues:
         harvest.changing.update(filter(None, map(name_of, sentence.symbols)))
+    if _UNMARKED_NORM.search(sentence.quote):
+        harvest.norms.add("Euclidean" if _EUCLIDEAN.search(sentence.quote) else "other")
     _adopt(scope, sentence)
     if Cue.EVENT in cues:
         scope.local.append(replace(_in_words(scope, sentence), binding=Binding.EVENT))

@@ -19,9 +19,9 @@ from ....theory.terms.kinds import Kind
 from ....theory.terms.logic import negation
 from ....theory.terms.sorts import NUMBER, SortError, dimensions, sequence
 from ....theory.terms.tree import TRUE, Expr, call, joined, var
-from ..document import Block, Tokens
+from ..document import Tokens
 from ..prose.assertions import Binding, Declaration, Mood, Unmodelled
-from ..symbols.names import name_of, names_in
+from ..symbols.names import names_in
 from ..symbols.table import Reading, Symbols
 from .conditions import unlisted
 from .quantifiers import for_all, from_the_start, parts_of, shifted, spine, subscripts, variables_in
@@ -39,6 +39,8 @@ class Meaning:
     declares: Mapping[str, Domain | Kind] = field(default_factory=dict)
     guesses: tuple[str, ...] = ()
     is_ambiguous: bool = False
+    is_widened: bool = False
+    """Whether it is guessed to hold at every index."""
 
     @cached_property
     def parts(self) -> list[Expr]:
@@ -164,7 +166,8 @@ class Reader:
             self.table.read(each, random=self.random) for each in unlisted(tokens) if each
         ]
         guesses = tuple(guess for reading in readings for guess in reading.guesses)
-        formula = joined("and", [part for reading in readings for part in parts_of(reading.term)])
+        parts = (part for reading in readings for part in parts_of(reading.term))  # "x in R" is read as x = x
+        formula = joined("and", [part for part in parts if part.op != "eq" or part.args[0] != part.args[1]])
         return Meaning(formula, {}, guesses, any(reading.is_ambiguous for reading in readings))
 
     def _declared(self, declaration: Declaration) -> Meaning | None:
@@ -246,7 +249,12 @@ class Reader:
         )
         every = " and ".join(f"${self.table.spellings.get(x.name, x.name)}$" for x in free)
         guesses = () if is_definition else (f"that {statement.quote} holds for every {every}",)
-        return replace(meaning, formula=for_all(free, tests, formula), guesses=(*meaning.guesses, *guesses))
+        return replace(
+            meaning,
+            formula=for_all(free, tests, formula),
+            guesses=(*meaning.guesses, *guesses),
+            is_widened=bool(guesses),
+        )
 
     def _is_parameter(
         self, x: Expr, statement: Statement, head: Expr, value: Expr, is_definition: bool
@@ -289,49 +297,3 @@ def range_of(words: str) -> Domain | Kind | None:
         return read_kind(words, Scope(None)) if is_kind(words) else read_domain(words, Scope(None))
     except (*UNREADABLE, ValueError):
         return None
-
-
-@dataclass(eq=False)
-class Readers:
-    """One for each region, with and without outcomes, made when it is first needed."""
-
-    harvest: Harvest
-    _made: dict[tuple[Block, bool], Reader] = field(default_factory=dict)
-
-    def of(self, statement: Statement, *, random: bool = False) -> Reader:
-        region = statement.place.region
-        if (region, random) not in self._made:
-            said = self.harvest.by_region[region]
-            table = Symbols(_formulas(said), self._declared(said), self._whole)
-            self._made |= {(region, each): Reader(self.harvest, table, each) for each in (False, True)}
-        return self._made[region, random]
-
-    @cached_property
-    def _whole(self) -> Symbols:
-        said = [each for statements in self.harvest.by_region.values() for each in statements]
-        return Symbols(_formulas(said), _ranges([each for each in said if each.is_standing]))
-
-    def _declared(self, said: list[Statement]) -> dict[str, Domain | Kind]:
-        stems = {stem for each in said for stem in each.stems}
-        end = said[0].position if said else 0
-        standing = [
-            each for stem in sorted(stems) for each in self.harvest.latest(stem, end, "standing")[::-1]
-        ]
-        own = [each for claim in said for each in (*claim.place.conditions, *claim.conditions, claim)]
-        return (
-            _ranges(sorted(standing, key=lambda each: each.position))
-            | _ranges(own[::-1])
-            | _ranges([each for each in (*standing, *own) if each.is_given])
-        )
-
-
-def _formulas(said: list[Statement]) -> list[Tokens]:
-    conditions = {each: None for claim in said for each in claim.place.conditions}
-    return [tokens for each in (*said, *conditions) for tokens in each.formulas]
-
-
-def _ranges(said: list[Statement]) -> dict[str, Domain | Kind]:
-    """The last declaration of a stem counts."""
-    declarations = (each.content for each in said if isinstance(each.content, Declaration))
-    found = ((name_of(each.symbol), range_of(each.kind)) for each in declarations)
-    return {stem: where for stem, where in found if stem and where is not None}

@@ -20,6 +20,7 @@ from ..document import Block, Document, Row, Tokens
 from ..prose.assertions import Binding, Declaration, Mood, Reason, Sentence, Unmodelled
 from ..steps import Link, Role
 from ..symbols.names import name_of, names_in
+from ..symbols.terms.values import EUCLIDEAN
 
 _FIRST_TERM = re.compile(r"((?<=\\)[A-Za-z]+|[A-Za-z])(?:_|\^\()([01])")
 _MOST_FOR_A_STEM = 16
@@ -92,6 +93,8 @@ class Statement:
     is_standing: bool = False
     """Whether it is supposed outside every result and proof."""
     is_conclusion: bool = False
+    is_inner: bool = False
+    """Whether it is one link of a chain that also says something as a whole."""
 
     @property
     def position(self) -> int:
@@ -155,8 +158,14 @@ class Task:
     before: Link | None = None
 
 
-def _lists() -> defaultdict:
-    return defaultdict(list)
+class Index(dict[str, list[Statement]]):
+    """Statements by stem, in the document's order."""
+
+    def before(self, stem: str, position: int) -> list[Statement]:
+        """The last few before a position, the nearest first."""
+        statements = self.get(stem, [])
+        end = bisect_left(statements, position, key=lambda each: each.position)
+        return statements[max(end - _MOST_FOR_A_STEM, 0) : end][::-1]
 
 
 @dataclass
@@ -166,22 +175,24 @@ class Harvest:
     document: Document
     tasks: list[Task] = field(default_factory=list)
     count: int = 0
-    standing: dict[str, list[Statement]] = field(default_factory=_lists)
+    standing: Index = field(default_factory=Index)
     """By each stem that they mention, as are the claims."""
-    claims: dict[str, list[Statement]] = field(default_factory=_lists)
-    definitions: dict[str, list[Statement]] = field(default_factory=_lists)
+    claims: Index = field(default_factory=Index)
+    definitions: Index = field(default_factory=Index)
     """Those that are not standing, by the stem that they define."""
-    by_target: dict[Row | Block, list[Statement]] = field(default_factory=_lists)
+    by_target: dict[Row | Block, list[Statement]] = field(default_factory=lambda: defaultdict(list))
     """What a reference to a row or to a block refers to."""
-    by_region: dict[Block, list[Statement]] = field(default_factory=_lists)
+    by_region: dict[Block, list[Statement]] = field(default_factory=lambda: defaultdict(list))
     ends: dict[Block, Place] = field(default_factory=dict)
     proofs: dict[Block, Block] = field(default_factory=dict)
     """Of each result."""
-    cites: dict[Block, list[str]] = field(default_factory=_lists)
+    cites: dict[Block, list[str]] = field(default_factory=lambda: defaultdict(list))
     """The labels that the proof of each result refers to."""
     seen: set[str] = field(default_factory=set)
     first_terms: dict[str, int] = field(default_factory=dict)
     """The lower of the indices 0 and 1 with which each letter is written."""
+    norms: set[str] = field(default_factory=set)
+    """What the prose says that an unmarked norm is: Euclidean, or other."""
     changing: set[str] = field(default_factory=set)
     """The constants that may change from line to line."""
     selects_assumptions: bool = False
@@ -196,18 +207,20 @@ class Harvest:
         self.by_region[statement.place.region].append(statement)
         if statement.mood is Mood.CLAIMED or statement.is_standing:
             for stem in statement.stems:
-                (self.standing if statement.is_standing else self.claims)[stem].append(statement)
+                (self.standing if statement.is_standing else self.claims).setdefault(stem, []).append(
+                    statement
+                )
         elif statement.mood in NAMING:
             for stem in statement.introduced:
-                self.definitions[stem].append(statement)
+                self.definitions.setdefault(stem, []).append(statement)
         rows = dict.fromkeys(link.row for link in statement.links if link.row)
         for target in (*rows, *statement.place.block.lineage()):
             if isinstance(target, Block) and target.kind in ("proof", "section", "document"):
                 break
             self.by_target[target].append(statement)
 
-    def latest(self, stem: str, position: int, among: str) -> list[Statement]:
-        """The last few before a position, the nearest first, ``among`` standing, claims or definitions."""
-        statements = getattr(self, among).get(stem, [])
-        end = bisect_left(statements, position, key=lambda each: each.position)
-        return statements[max(end - _MOST_FOR_A_STEM, 0) : end][::-1]
+    def unsettled(self, guesses: tuple[str, ...]) -> tuple[str, ...]:
+        """Those that the manuscript does not state."""
+        return tuple(
+            each for each in dict.fromkeys(guesses) if each != EUCLIDEAN or self.norms != {"Euclidean"}
+        )

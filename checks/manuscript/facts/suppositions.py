@@ -16,11 +16,11 @@ from ..chains.groups import spelled
 from ..document import Block, Word
 from ..prose.assertions import Cue, Declaration, Mood, Unmodelled
 from .quantifiers import spine
-from .readings import Readers
+from .regions import Readers
 from .statements import NAMING, Place, Statement, plain
 
 _SETTING = re.compile(
-    r"sett?ing|set-?up|prelim|notation|assumption|problem|model|background|convention|framework"
+    r"sett?ing|set-?up|prelim|notation|assumption|problem|model|background|convention|framework|protocol"
 )
 
 
@@ -52,8 +52,8 @@ class Suppositions:
         harvest, position = self.readers.harvest, self.place.position
         local = [each for each in reversed(self.place.local) if stem in each.stems]
         earlier = [
-            *harvest.latest(stem, position, "definitions")[:1],
-            *harvest.latest(stem, position, "standing"),
+            *harvest.definitions.before(stem, position)[:1],
+            *harvest.standing.before(stem, position),
         ]
         return [each for each in dict.fromkeys((*local, *earlier)) if self.force(each)]
 
@@ -89,7 +89,9 @@ class Suppositions:
             is_inside = any(section in block.lineage() for block in (self.place.block, *self.place.results))
             if Cue.THIS_SECTION in cues and not is_inside:
                 return Force.ENDED
-            is_sure = is_inside or supposition.mood is Mood.DEFINED or _is_for_the_paper(supposition)
+            top = [block for block in section.lineage() if block.kind == "section"][-1:]
+            is_near = is_inside or any(block in self.place.block.lineage() for block in top)
+            is_sure = is_near or supposition.mood is Mood.DEFINED or _is_for_the_paper(supposition)
         is_late = self._is_after_statement(supposition) and supposition.mood is not Mood.DEFINED
         return Force.HOLDS if is_sure and not is_late else Force.DOUBTFUL
 
@@ -104,7 +106,7 @@ class Suppositions:
             return False
         for stem in name.introduced:
             rivals = [each for each in self.place.local if stem in each.stems and each.mood is Mood.SUPPOSED]
-            latest = harvest.latest(stem, position, "definitions")
+            latest = harvest.definitions.before(stem, position)
             if rivals or not latest or latest[0].sentence is not name.sentence:
                 return False
         has_parameters = any(term.op == "apply" for term in self.readers.of(name).symbols(name))
@@ -122,7 +124,7 @@ class Suppositions:
         else:
             harvest, position = self.readers.harvest, self.place.position
             standing = (
-                each for stem in supposition.stems for each in harvest.latest(stem, position, "standing")
+                each for stem in supposition.stems for each in harvest.standing.before(stem, position)
             )
             later = [
                 each
@@ -167,7 +169,7 @@ class Suppositions:
         standing = (
             each
             for stem in new.introduced
-            for each in self.readers.harvest.latest(stem, old.position, "standing")
+            for each in self.readers.harvest.standing.before(stem, old.position)
         )
         return any(
             each.mood in NAMING
