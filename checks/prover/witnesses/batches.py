@@ -101,7 +101,7 @@ class Batch:
 
 
 def _shortfall(margin: Any) -> Any:
-    return np.where(margin > 0, 0, 1e-12 - np.nan_to_num(margin, nan=-1))
+    return np.where(margin > 0, 0, 1e-12 - np.fmax(margin, -1))
 
 
 def _exact(value: float) -> Fraction:

@@ -61,7 +61,7 @@ class Hunt:
         for _ in range(generations + 1):
             found = Found(batch, batch.values(places, grains), count)
             missed, claim = batch.margins(found.values, count)
-            scores = np.where(missed == 0, np.nan_to_num(claim, nan=2), 2 + missed)
+            scores = np.where(missed == 0, np.fmin(claim, 2), 2 + missed)
             if best >= 2:
                 self._note(found, missed == 0, np.isnan(claim), is_new=best == np.inf)
             order = np.argsort(scores, kind="stable")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -38,7 +39,7 @@ def values_at(floats: Floats, function: Callable[[Any], Any], points: Any, sort:
         floats.depth -= 1
     trailing = 2 * bool(sort.shape or sort.name == "sigma-algebra")
     shape = np.broadcast_shapes((len(points), *[1] * (floats.depth + 1 + trailing)), value.shape)
-    floats.work += 0.02 + np.prod(shape) * 4e-6
+    floats.work += 0.02 + math.prod(shape) * 4e-6
     floats.tally()
     return np.broadcast_to(value, shape)
 
@@ -143,7 +144,7 @@ def largest(
         raise ArithmeticError(f"floats do not range over every {sort}")
     member, shape = floats.value(where, around), floats.size(sort) if sort.shape else ()
     lo, hi, _ = ends(floats, where, around) if sort == NUMBER else (None, None, None)
-    stencil = _stencil(int(np.prod(shape)), 20 * (1 if floats.grids else floats.fineness) + 1)
+    stencil = _stencil(math.prod(shape), 20 * (1 if floats.grids else floats.fineness) + 1)
     stencil = along(floats, stencil.reshape(-1, *shape), len(shape))
     if (width := floats.width) * len(stencil) > MOST_ENTRIES:
         raise TooLarge
@@ -156,7 +157,7 @@ def largest(
         places = (centre + radius * stencil).clip(-1, 1)
         points = spread(lo, hi, (places + 1) / 2) if sort == NUMBER else np.sinh(5 * places) / 2
         values = np.where(values_at(floats, member, points) > 0, values_at(floats, body, points), -np.inf)
-        lost, best = lost + 0 * values.max(0).clip(-1, 1), np.nan_to_num(values, nan=-np.inf).argmax(0)[None]
+        lost, best = lost + 0 * values.max(0).clip(-1, 1), np.fmax(values, -np.inf).argmax(0)[None]
         best = best[..., None, None] if shape else best
         centre, point = (
             np.take_along_axis(np.broadcast_to(each, values.shape + shape), best, 0)[0]
