@@ -28,6 +28,7 @@ from lemmata.numerics.distributions.plots import plot_spline
 def state():
     return {
         "limits": (sys.getrecursionlimit(), sys.get_int_max_str_digits(), sys.getswitchinterval()),
+        "collector": (gc.isenabled(), gc.get_threshold()),
         "warnings": list(warnings.filters),
         "numpy": (np.geterr(), np.get_printoptions()),
         "generators": (random.getstate(), repr(np.random.get_state()[1:3])),

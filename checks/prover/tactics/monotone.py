@@ -15,6 +15,8 @@ from ..solving import bounds_from, direction, roots
 
 def _with(attempt: Attempt, view: View, plan: Plan) -> Plan:
     """Apply a plan to the view's margin, once the divisor is known to be positive."""
+    if view.divisor.constant == 1 and view.margin == attempt.margin:
+        return plan
     if attempt.cloud.sign(view.divisor.expr) & NEGATIVE:
         return by("cases", call("gt", view.divisor.expr, 0))
     plan = by("have", attempt.asserting(view.margin), then=(plan,))
