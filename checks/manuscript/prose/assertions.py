@@ -80,7 +80,7 @@ class Condition(NamedTuple):
     is_guessed: bool = False
     """Whether it is carried over from an earlier sentence, so that a proof that uses it is conditional."""
     inner: tuple[Condition, ...] = ()
-    """Those of its content's own meaning. A finished sentence has none."""
+    """Those of its content's own meaning."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,10 @@ class Statement:
     conditions: tuple[Condition, ...] = ()
     """Those of its own meaning, as "minimises" holds a "for all"."""
     guesses: tuple[str, ...] = ()
+    name: Tokens = ()
+    """What it would define, if it has the form of a definition."""
+    is_noun: bool = False
+    """Whether it stands as a noun, as in "the average $m = S/n$ is small"."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ..document import Tokens
 from ..symbols.names import name_of, names_in
-from .assertions import Assertion
+from .assertions import Assertion, Condition, Content, Declaration, Unmodelled
+from .shapes import tokens_of
 
 
 class Property(NamedTuple):
@@ -44,6 +45,19 @@ class Context:
         """Whether there are some, and no earlier sentence has any of them."""
         stems = stems_of(symbols)
         return bool(stems) and stems.isdisjoint(self.seen)
+
+
+def stems_in(content: Content | None) -> set[str]:
+    match content:
+        case Declaration():
+            return stems_of([content.symbol])
+        case Unmodelled():
+            return stems_of(content.about)
+    return set(names_in(tokens_of(content))) if content else set()
+
+
+def bound_by(conditions: Iterable[Condition]) -> set[str]:
+    return stems_of(symbol for each in conditions for symbol in each.symbols)
 
 
 def stems_of(symbols: Iterable[Tokens]) -> set[str]:

@@ -40,6 +40,7 @@ _ADJECTIVES = {
     "deterministic|non ?random": "fixed",
     "unit(?: norm| length)?": "unit",
     "(?:invertible|nonsingular)": "invertible",
+    "(?:lower|upper) semi ?continuous": "more",
     "(?P<word>nonnegative|nonpositive|nonzero|convex|concave|continuous|differentiable|symmetric|bounded|finite"
     "|nonempty|orthogonal|orthonormal|random|even|odd|identically distributed)": "@",
     "(?:sufficiently |suitably )?(?:large|small)(?: enough)?|closed|compact|open|proper|distinct|unique": "more",
@@ -96,11 +97,11 @@ _TAILS = {
     rf"between (?P<a>{_NUMBER}) and (?P<b>{_NUMBER})": "between",
 }
 ADJECTIVE = "|".join(pattern.replace("(?P<a>", "(?:").replace("(?P<word>", "(?:") for pattern in _ADJECTIVES)
-_DETERMINER = (
-    r"an?|the|any|some|each|every|all|and|,|our|its|T(?= (?:independent|iid|positive|real|nonnegative))"
+_DETERMINER = r"(?:that|which) (?:is|are)|an?|the|any|some|each|every|all|and|,|our|its|T(?= (?:independent|iid|positive|real|nonnegative))"
+PREPOSITION = r"of|in|on|to|at|from|over|into|onto|wrt|by|under|between|near|around|along|given|up|outside|away|than|that|which|whose|above|below"
+_RESTRICTING = (
+    r"in|on|wrt|given|near|at|along|around|up|under|outside|away|over|only|except|of|from|above|below"
 )
-PREPOSITION = r"of|in|on|to|at|from|over|into|onto|wrt|by|under|between|near|around|along|given|up|outside|away|than|that|which|whose"
-_RESTRICTING = r"in|on|wrt|given|near|at|along|around|up|under|outside|away|over|only|except|of"
 
 
 @dataclass

@@ -21,6 +21,14 @@ from ..document import Block, Display, Inline, Piece, Reference, Tokens, Word
 from ..writing import spaced
 from .shapes import DOTS, is_symbol, latex, outline, tokens_of
 
+MARK = r"\( (?:[a-h]|[ivx]+|\*|\\star|\\ast) \)"
+"""Such as "(a)", on a sign or before an item."""
+
+
+def either(lines: str) -> str:
+    """A pattern whose alternatives are the lines of a text."""
+    return "|".join(line.strip() for line in lines.strip().splitlines())
+
 
 class Unit(NamedTuple):
     """What a pattern sees, and the pieces that it stands for."""

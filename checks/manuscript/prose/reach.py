@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from ..document import Display, Inline
 from .assertions import Assertion, Binding, Condition, Cue, Declaration, Mood, Sentence, Unmodelled
-from .context import stems_of
-from .groups import INTRODUCING
-from .moods import stems_in
+from .context import stems_in, stems_of
+from .markers import INTRODUCING
 from .phrases import Phrase
 from .shapes import tokens_of
 
@@ -231,16 +230,3 @@ def _under(
         each if is_sure or each.binding is Binding.EVENT else each._replace(is_guessed=True) for each in added
     ]
     return replace(assertion, conditions=(*added, *assertion.conditions))
-
-
-def flattened(sentence: Sentence) -> Sentence:
-    """A condition that has conditions of its own, as "if $x$ minimises $f$" has, is not modelled."""
-
-    def flat(condition: Condition) -> Condition:
-        if not condition.inner or not (content := condition.content):
-            return condition
-        about = (content.tokens,) if isinstance(content, Inline) else ()
-        return condition._replace(content=Unmodelled(sentence.quote, about, content.token), inner=())
-
-    assertions = (replace(each, conditions=tuple(map(flat, each.conditions))) for each in sentence.assertions)
-    return replace(sentence, assertions=tuple(assertions))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from .assertions import Reason
-from .phrases import Phrase
+from .phrases import MARK, Phrase
 
 _ORDINALS = {
     word: count for count, word in enumerate("first second third fourth fifth sixth seventh".split(), 1)
@@ -14,10 +14,9 @@ _ORDINALS = {
 _ORDINALS |= {"last": -1, "final": -1, "penultimate": -2, "second to last": -2, "second last": -2}
 _ORDINAL = "|".join(sorted(_ORDINALS, key=len, reverse=True))
 _LINK = r"(?:in)?equalit(?:y|ies)|steps?|lines?|equations?|identity|bound|estimate|transition"
-_MARK = r"\( (?:[a-h]|[ivx]+|\*|\\star|\\ast) \)"
 POINTER = (
     rf"the (?:{_ORDINAL})(?: (?:and|,) (?:the )?(?:{_ORDINAL}))*(?: two)?(?: (?:{_LINK}|one)|(?= (?:follows|uses|is|holds|by|from)))"
-    rf"|the (?:in)?equality(?= (?:follows|uses|is|holds))|(?:(?:{_LINK}) )?{_MARK}"
+    rf"|the (?:in)?equality(?= (?:follows|uses|is|holds))|(?:(?:{_LINK}) )?{MARK}"
 )
 """The words that point to a link of the last display."""
 _NAMES = {
@@ -76,7 +75,7 @@ def _reason(words: Phrase) -> Reason:
 
 
 def _targets(pointer: Phrase) -> Iterator[tuple[str, int | None, str]]:
-    if mark := pointer.search(_MARK):
+    if mark := pointer.search(MARK):
         yield mark.group()[1:2].text, None, ""
         return
     among = (

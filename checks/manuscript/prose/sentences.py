@@ -10,14 +10,14 @@ from ....theory.notation.tex.lexing import DAMAGED
 from ..document import Block, Display, Piece, Tokens
 from ..symbols.names import names_in
 from .assertions import Assertion, Cue, Mood, Sentence, Unmodelled
+from .attachment import assertions_of
 from .clauses import clauses_of
-from .context import Context, Property
+from .context import Context, Property, stems_in
 from .cues import cues_in, symbols_for
 from .definitions import definition_in
 from .groups import groups_of
-from .moods import assertions_of
 from .phrases import Phrase, Unit, phrase_of, runs_of
-from .reach import ADDING, Read, flattened, with_carried_conditions, with_cases, with_hypotheses
+from .reach import ADDING, Read, with_carried_conditions, with_cases, with_hypotheses
 from .reasons import POINTER, reasons_in
 
 MOST_WORDS = 400
@@ -73,6 +73,7 @@ def _read(words: Phrase, mood: Mood, context: Context) -> tuple[Sentence, Mood |
         assertions = _with_hypothesis(
             assertions, Unmodelled("claim", found.group("index").terms, words.token)
         )
+    assertions = [each for each in assertions if _bears(each, cues, words)]
     if reasons := reasons_in(words[:MOST_WORDS]):
         assertions = [each if each.is_reason else replace(each, reasons=reasons) for each in assertions]
     ranges = tuple(
@@ -91,6 +92,18 @@ def _read(words: Phrase, mood: Mood, context: Context) -> tuple[Sentence, Mood |
         words.text.endswith("¶"),
     )
     return _with_mentions(sentence, assertions, words), passed
+
+
+def _bears(assertion: Assertion, cues: frozenset[Cue], words: Phrase) -> bool:
+    """Words about no symbol matter only where something is supposed. A cited assumption speaks for itself."""
+    content = assertion.content
+    if not isinstance(content, Unmodelled) or assertion.mood is Mood.MENTIONED:
+        return assertion.mood is not Mood.MENTIONED or isinstance(content, Display)
+    if Cue.UNDER in cues and any(f"[{each.label}]" in content.words for each in words.references):
+        return False
+    return bool(stems_in(content)) or (
+        assertion.mood is Mood.SUPPOSED and bool(words.search("suppose|assume|case|if"))
+    )
 
 
 def _with_hypothesis(assertions: list[Assertion], hypothesis: Unmodelled) -> list[Assertion]:
@@ -151,9 +164,7 @@ class _Reader:
         elif context.place == "proof":
             read = with_cases(read)
         final = iter(with_carried_conditions(read))
-        self.found[block] = [
-            part if isinstance(part, Block) else flattened(next(final).sentence) for part in parts
-        ]
+        self.found[block] = [part if isinstance(part, Block) else next(final).sentence for part in parts]
 
     def _enter(self, block: Block, context: Context, passed: Mood | None) -> None:
         if block.kind == "item":

@@ -57,7 +57,7 @@ def described_by(formula: Inline | Display) -> Description | None:
     sides, relations = outline(formula)
     if not sides[0] or any(len(side) != 1 for side in sides[1:]):
         return None
-    if relations in ((":", r"\to"), (":", r"\mapsto")) and latex(sides[1][0])[0] in "\\{[(":
+    if relations in ((":", r"\to"), (":", r"\mapsto")):
         return Description("function", tails=[("from", [latex(sides[1][0]), latex(sides[2][0])])])
     is_listed = family_of(sides[0]) or all(map(is_symbol, sides[0]))
     return space_of(latex(sides[1][0])) if relations == (r"\in",) and is_listed else None

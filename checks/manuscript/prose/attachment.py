@@ -1,0 +1,309 @@
+"""From the groups of a sentence to its assertions, each with the conditions that reach it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from ..document import Display, Inline, Tokens
+from ..symbols.names import names_in
+from .assertions import (
+    Assertion,
+    Binding,
+    Condition,
+    Content,
+    Declaration,
+    Mood,
+    Paraphrase,
+    Statement,
+    Unmodelled,
+)
+from .clauses import Group
+from .context import Context, bound_by, stems_in, stems_of
+from .markers import INTRODUCING
+from .moods import Stance, is_instance, stance_of
+from .shapes import outline
+from .statements import unmodelled
+
+
+def assertions_of(groups: list[Group], context: Context, *, is_adding: bool) -> list[Assertion]:
+    """``is_adding`` says that a second "if" adds to the first, and does not take its place."""
+    builder = _Builder(context, is_adding)
+    for group in groups:
+        getattr(builder, "instance" if is_instance(group, context) else group.kind)(group)
+    return list(_with_witnesses(builder.finished()))
+
+
+@dataclass(eq=False)
+class _Draft:
+    statement: Statement
+    stance: Stance
+    leading: list[Condition]
+    kind: str
+    """That of its group."""
+    trailing: list[Condition] = field(default_factory=list)
+    is_ambiguous: bool = False
+
+    @property
+    def stems(self) -> set[str]:
+        """Those that are free in it."""
+        contents = (self.statement.content, *(each.content for each in self.trailing))
+        return set().union(*map(stems_in, contents)) - bound_by([*self.statement.conditions, *self.trailing])
+
+
+@dataclass
+class _Builder:
+    context: Context
+    is_adding: bool
+    drafts: list[_Draft] = field(default_factory=list)
+    open: list[Condition] = field(default_factory=list)
+    """The leading conditions that reach what comes next."""
+    unused: list[Condition] = field(default_factory=list)
+    """Those of them that no main statement has followed yet."""
+    spent: list[Condition] = field(default_factory=list)
+    """Those that a clause without a formula has used, as in "if $x = 0$ the claim is trivial"."""
+    run: list[_Draft] = field(default_factory=list)
+    """What a trailing condition may reach."""
+    aside: list[_Draft] = field(default_factory=list)
+    """The same, in a gloss or a reason."""
+    values: list[Statement] = field(default_factory=list)
+    """Those at which a result is applied."""
+    last_if: list[Condition] = field(default_factory=list)
+
+    def _add(self, statement: Statement, stance: Stance, kind: str = "main") -> _Draft:
+        self.drafts.append(_Draft(statement, stance, self.open, kind))
+        self.unused = [] if kind == "main" and not statement.is_noun else self.unused
+        return self.drafts[-1]
+
+    def _close_ifs(self) -> None:
+        self.open = [each for each in self.open if each.binding is not Binding.IF]
+
+    def main(self, group: Group) -> None:
+        is_conjunct = group.joint in ("and", "and that") and group.role not in (
+            "so",
+            "then",
+            "gives",
+            "implies",
+        )
+        self.run, self.aside = self.run if is_conjunct or group.role in ("", "same") else [], []
+        if group.words.match(";|but|while|whereas|however") and not self.unused:
+            self._close_ifs()
+        if group.role in ("so", "suppose"):
+            self.open = [each for each in self.open if each not in self.spent]
+        is_wordy = not group.statements and len(group.words) > 1
+        self.spent = [each for each in self.unused if each.binding is Binding.IF and is_wordy]
+        if group.is_void:
+            return self._trace(group)
+        is_loose = not group.role and bool(group.words.without("F")) and self.context.place != "result"
+        for statement in group.statements:
+            draft = self._add(statement, stance_of(statement, group, self.context))
+            draft.is_ambiguous = statement.is_noun or (is_loose and isinstance(statement.content, Inline))
+            self.run += [draft] * (not statement.is_noun or draft.stance.mood is Mood.CLAIMED)
+        return None
+
+    def _trace(self, group: Group) -> None:
+        """Nothing of a void group is used, but a supposition leaves a trace."""
+        if group.mood in INTRODUCING and group.words.formulas:
+            self.run.append(self._add(Statement(unmodelled(group.words)), Stance(Mood.SUPPOSED)))
+
+    def leading(self, group: Group) -> None:
+        conditions = self._conditions(group)
+        if not self.unused:
+            if group.binding is Binding.IF and not self.is_adding:
+                self._close_ifs()
+            self.open = [each for each in self.open if bound_by(conditions).isdisjoint(bound_by([each]))]
+        self.open, self.unused = [*self.open, *conditions], [*self.unused, *conditions]
+        self.run, self.aside = [], []
+
+    def trailing(self, group: Group) -> None:
+        conditions = self._conditions(group)
+        is_wide = group.joint or group.binding is Binding.EVENT
+        reach = [*self.aside, *self.run] if is_wide else self.aside or self.run
+        if bound := bound_by(conditions):
+            free = [each for each in reach if bound.isdisjoint(bound_by(each.trailing))]
+            mentioning = ([each for each in drafts if bound & each.stems] for drafts in (free, self.run))
+            targets = next(filter(None, mentioning), free)
+        else:
+            bare = [each for each in reach if all(c.binding is not group.binding for c in each.trailing)]
+            targets = bare if bare and group.joint != "and" else reach
+        for draft in targets:
+            place = len(draft.trailing) if "and" in group.joint else 0
+            draft.trailing[place:place] = conditions
+        if group.also_leads or not targets:
+            self.open = [*self.open, *conditions]
+
+    def _conditions(self, group: Group) -> list[Condition]:
+        binding, statements = group.binding, group.statements
+        if group.role in ("otherwise", "unless"):
+            denied = (
+                [_condition(binding, each) for each in statements] if group.role == "unless" else self.last_if
+            )
+            is_plain = len(denied) == 1 and type(denied[0].content) is Inline and not group.is_void
+            return [
+                denied[0]._replace(is_negated=True)
+                if is_plain
+                else Condition(binding, unmodelled(group.words))
+            ]
+        if group.is_void or (not statements and binding is not Binding.ALL):
+            return [Condition(binding, unmodelled(group.words))]
+        conditions: list[Condition] = []
+        for statement in statements:
+            bound = bound_by(conditions)
+            own = tuple(
+                s for s in statement.symbols if not stems_of([s]) & bound and self._binds(s, statement, group)
+            )
+            is_restriction = binding is Binding.ALL and not own and not bound
+            conditions.append(_condition(Binding.IF if is_restriction else binding, statement, own))
+        self.last_if = conditions if binding is Binding.IF else self.last_if
+        return [each for each in conditions if each.content or each.symbols]
+
+    def _binds(self, symbol: Tokens, statement: Statement, group: Group) -> bool:
+        """A bare "for" before a symbol that is already there only restricts it."""
+        content = statement.content
+        if group.role != "for":
+            return group.binding in (Binding.ALL, Binding.SOME)
+        if statement.name and isinstance(content, Inline) and len(outline(content).sides[1]) == 1:
+            return False
+        if isinstance(content, Declaration) or group.words.search("fixed|arbitrary|given"):
+            return True
+        is_letter = len(symbol) == 1 and len(symbol[0].text) == 1 and symbol[0].text.islower()
+        return self.context.are_new([symbol]) or (is_letter and self._is_supposing(group))
+
+    def _is_supposing(self, group: Group) -> bool:
+        return group.mood in INTRODUCING or any(draft.stance.mood in INTRODUCING for draft in self.run)
+
+    def where(self, group: Group) -> None:
+        self.aside, conditions = [], []
+        if group.is_void or group.mood is Mood.MENTIONED:
+            return self._trace(group if group.mood is Mood.MENTIONED else replace(group, mood=Mood.SUPPOSED))
+        is_constant, is_in_proof = (
+            bool(group.words.search("constants?|some|suitable")),
+            self.context.place == "proof",
+        )
+        for statement in group.statements:
+            is_new = self.context.are_new(statement.symbols)
+            stance = Stance(Mood.SUPPOSED, statement.symbols * is_new)
+            if statement.name:
+                stance = Stance(Mood.DEFINED, statement.symbols)
+            elif self.run and not self._is_supposing(group):
+                if type(statement.content) is Inline or is_constant:
+                    is_chosen = is_constant or (is_new and is_in_proof)
+                    binding = Binding.SOME if is_chosen else Binding.IF
+                    conditions.append(_condition(binding, statement, statement.symbols * is_chosen))
+                    continue
+                is_claimed = isinstance(statement.content, Display) or (
+                    is_in_proof and statement.symbols and not is_new
+                )
+                stance = Stance(Mood.CLAIMED) if is_claimed else stance
+            self.aside.append(self._add(statement, stance, "where"))
+        for draft in self.run:
+            draft.trailing[:0] = conditions
+        return self._move_up(self.aside)
+
+    def reason(self, group: Group) -> None:
+        self.aside = []
+        for statement in group.statements * (not group.is_void and group.mood is not Mood.MENTIONED):
+            if isinstance(statement.content, Display):
+                stance = Stance(Mood.GOAL if group.mood is Mood.GOAL else Mood.CLAIMED)
+                self.aside.append(self._add(statement, stance, "display"))
+            elif statement.is_noun:
+                self.values += [statement] * bool(statement.name and group.role == "by")
+            else:
+                self.aside.append(self._add(statement, Stance(Mood.CLAIMED), "reason"))
+                self.aside[-1].is_ambiguous = not stems_in(statement.content) <= self.context.seen
+        self._move_up([each for each in self.aside if each.kind == "reason"])
+        self.run = self.run or [each for each in self.aside if each.kind == "display"]
+
+    def _move_up(self, drafts: list[_Draft]) -> None:
+        """A reason goes before what it serves, and a gloss before the reasons and the glosses that use it."""
+        if not self.run or not drafts:
+            return
+        rest = [each for each in self.drafts if each not in drafts]
+        first, is_gloss = rest.index(self.run[0]), drafts[0].kind == "where"
+        while first and is_gloss and rest[first - 1].kind in ("where", "reason"):
+            first -= 1
+        self.drafts = [*rest[:first], *(_in_order_of_use(drafts) if is_gloss else drafts), *rest[first:]]
+
+    def instance(self, group: Group) -> None:
+        for statement in group.statements * (not group.is_void):
+            if group.role != "given":
+                self.values += [statement] * bool(statement.name)
+            elif statement.name and self.context.place == "proof":
+                self._add(statement, Stance(Mood.CHOSEN, statement.symbols))
+            else:
+                self.open = [*self.open, _condition(Binding.IF, statement)]
+
+    def finished(self) -> Iterator[Assertion]:
+        if not self.drafts and all(each.binding is Binding.SOME for each in self.open):
+            yield from (
+                Assertion(Mood.CHOSEN, each.content, (), each.symbols) for each in self.open if each.content
+            )
+        introduced = set[str]()
+        for draft in self.drafts:
+            statement, (mood, symbols) = draft.statement, draft.stance
+            if mood is not Mood.DEFINED:
+                symbols = tuple(each for each in symbols if introduced.isdisjoint(stems_of([each])))
+            introduced |= stems_of(symbols)
+            conditions = draft.leading
+            if draft.kind == "where" and mood in INTRODUCING:
+                conditions = [
+                    c for c in conditions if c.binding is Binding.ALL and draft.stems & bound_by([c])
+                ]
+            conditions = (*conditions, *draft.trailing, *self._values_for(draft), *statement.conditions)
+            is_ambiguous = mood is Mood.CLAIMED and (
+                draft.is_ambiguous or isinstance(statement.content, Paraphrase)
+            )
+            if symbols or _said(statement):
+                is_reason = draft.kind == "reason"
+                yield Assertion(
+                    mood,
+                    statement.content,
+                    conditions,
+                    symbols,
+                    (),
+                    is_reason,
+                    statement.guesses,
+                    is_ambiguous,
+                )
+
+    def _values_for(self, draft: _Draft) -> list[Condition]:
+        """A claim is under the values of the symbols that it has, unless one value has another's symbol."""
+        formulas = [each.content for each in self.values if isinstance(each.content, Inline)]
+        used = {stem for each in formulas for term in outline(each).sides[1] for stem in names_in(term)}
+        is_simultaneous = not used.isdisjoint(stems_of(each.name for each in self.values))
+        if draft.stance.mood is not Mood.CLAIMED or draft.kind == "reason" or is_simultaneous:
+            return []
+        return [_condition(Binding.IF, each) for each in self.values if stems_of([each.name]) <= draft.stems]
+
+
+def _said(statement: Statement) -> Content | None:
+    """None for a bare symbol."""
+    content = statement.content
+    return None if isinstance(content, Unmodelled) and not content.words else content
+
+
+def _condition(binding: Binding, statement: Statement, symbols: tuple[Tokens, ...] = ()) -> Condition:
+    return Condition(binding, _said(statement), symbols, inner=statement.conditions)
+
+
+def _in_order_of_use(drafts: list[_Draft]) -> list[_Draft]:
+    """Each gloss after those that explain its symbols."""
+    ordered: list[_Draft] = []
+    for draft in drafts:
+        names = stems_of(draft.stance.symbols)
+        users = (i for i, each in enumerate(ordered) if names & (each.stems - stems_of(each.stance.symbols)))
+        ordered.insert(next(users, len(ordered)) if draft.statement.name else len(ordered), draft)
+    return ordered
+
+
+def _with_witnesses(assertions: Iterator[Assertion]) -> Iterator[Assertion]:
+    """To suppose that there is some ``c`` is to suppose something of a new symbol."""
+    done: list[Condition] = []
+    for assertion in assertions:
+        conditions = assertion.conditions
+        while assertion.mood in INTRODUCING and conditions and conditions[0].binding is Binding.SOME:
+            first, conditions = conditions[0], conditions[1:]
+            if first not in done and first.content:
+                done.append(first)
+                yield Assertion(Mood.SUPPOSED, first.content, first.inner, first.symbols)
+        yield replace(assertion, conditions=conditions)
