@@ -56,7 +56,7 @@ def check(
     if not isinstance(target, Claim):
         return check_claims(target, {}, seed=seed, timeout=timeout, jobs=jobs, progress=progress)
     # Decided here, so that an error in its body reaches the caller with its traceback.
-    alone = target.machine_checked and not target.by
+    alone = target.machine_checked and not target.by and not isinstance(target, StepClaim)
     decided: dict[Claim, Outcome] = {target: decide(target, seed, timeout)} if alone else {}
     return check_claims([target], decided, seed=seed, timeout=timeout, jobs=jobs, repairs=False)[target]
 
@@ -87,7 +87,12 @@ def check_claims(
         ready = {
             claim: _standing(claim, decided) for claim in waiting if set(claim.lemmas).isdisjoint(waiting)
         }
-        with closing(decide_all(ready, seed, timeout, jobs)) as finished:  # so that an interrupt stops them
+        workers = (
+            1 if manuscripts_of(ready) else jobs
+        )  # a step's repair would take its whole manuscript along
+        with closing(
+            decide_all(ready, seed, timeout, workers)
+        ) as finished:  # so that an interrupt stops them
             for claim, outcome in finished:
                 decided[claim] = outcome
                 advance()

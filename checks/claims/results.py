@@ -102,7 +102,8 @@ class Verdicts(Mapping[str, Verdict]):
             return Trouble(claim, Exit.BAD_INPUT if outcome.bad_input else Exit.CRASHED, outcome.message)
         status = outcome.status
         if claim.declared_erratum is not None:
-            if outcome.holds:
+            # What a manuscript's step assumes may be the very hypothesis that it lacks.
+            if outcome.holds and not (isinstance(claim, StepClaim) and status is Status.CONDITIONAL):
                 return Trouble(claim, Exit.FAILED, f"is declared an erratum, but is {status}")
         elif status is Status.DEFINITION:
             return None

@@ -28,7 +28,9 @@ STYLES = {
     "unread": "dim yellow",
     "error": "bold reverse red",
 }
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_CONTROL = re.compile(
+    r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069]"
+)  # with those of direction
 _PIPE_WIDTH = 100_000  # a pipe's reader wants whole lines
 
 Cell = str | Text

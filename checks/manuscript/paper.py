@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ...theory.errors import InputError
 from ...theory.notation.tex.tokens import Token
 from ..claims.claim import Claim, Paper
 from .document import Block, Document
@@ -38,6 +39,12 @@ class StepClaim(Claim):
         """The result or section under which it is counted."""
         return part_of(self.step.block)
 
+    def erratum(self, kind: str, **fields: Any) -> Claim:
+        """As for any claim, but the witness is always the one that judging finds."""
+        if fields.get("witness") is not None:
+            raise InputError(f"{self.id} is a manuscript's step, so it takes no witness: give it under why=")
+        return super().erratum(kind, **fields)
+
     def variant(self, **changes: Any) -> Claim:
         """A claim of the usual kind, which needs its own statement and takes no fact from the manuscript."""
         return Claim(self.name, ref=self.ref, paper=self.paper).variant(**changes)
@@ -51,7 +58,7 @@ class Manuscript(Paper):
         self.document = document
         steps = [replace(step, setting=cache(step.setting)) for step in steps]  # the reports ask again
         self.steps = {
-            step: StepClaim(name, step=step, text=f"${link_latex(step.link)}$", ref=_ref(step))
+            step: StepClaim(name, step=step, text=f"${link_latex(step.link, document)}$", ref=_ref(step))
             for step, name in zip(steps, ids_of(steps), strict=True)
         }
         for claim in self.steps.values():

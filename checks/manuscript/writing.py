@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from ...theory.notation.tex.tokens import Token
 from .document import Block, Document, Inline, Piece, Reference, Word
@@ -25,10 +26,10 @@ def latex_of(tokens: Iterable[Token]) -> str:
     return re.sub(r"\s+", " ", "".join(texts))
 
 
-def link_latex(link: Link) -> str:
+def link_latex(link: Link, document: Document) -> str:
     """One link alone: its two sides and its sign."""
     sides = (latex_of(side).strip() for side in (link.left, link.sign, link.right))
-    return " ".join(side + " " * side.endswith("\\") for side in sides)
+    return with_references(" ".join(side + " " * side.endswith("\\") for side in sides), document)
 
 
 def reference_text(reference: Reference, document: Document) -> str:
@@ -54,12 +55,18 @@ def _printed(command: str, label: str, document: Document) -> str:
 
 def spaced(pieces: Iterable[Piece]) -> Iterator[tuple[str, Piece]]:
     """Each piece after the space, if any, that parts it from the one before."""
-    joined, before = True, ""
-    for piece in pieces:
-        text = piece.text if isinstance(piece, Word) else " "
-        is_abbreviation = before == "." and len(text) == 1 and text.islower()  # i.e.
-        yield "" if joined or is_abbreviation or text[:1] in _NO_SPACE_BEFORE else " ", piece
-        joined, before = text[-1:] in _NO_SPACE_AFTER, text
+    for before, piece in pairwise([None, *pieces]):
+        if piece is not None:
+            yield "" if before is None or _touch(before, piece) else " ", piece
+
+
+def _touch(first: Piece, second: Piece) -> bool:
+    """The source says so where it has them side by side. Where a command parts them, the punctuation does."""
+    left, right = (piece.text if isinstance(piece, Word) else "$" for piece in (first, second))
+    source, offset = second.token.file.text, second.token.offset
+    if source.startswith(right, offset) and source.endswith((left, " ", "\n", "~"), 0, offset):
+        return source.endswith(left, 0, offset)
+    return right[:1] in _NO_SPACE_BEFORE or left[-1:] in _NO_SPACE_AFTER
 
 
 def text_of(pieces: Iterable[Piece], document: Document) -> str:
