@@ -72,6 +72,8 @@ class Block:
     parent: Block | None = field(default=None, repr=False)
     proves: Block | None = field(default=None, repr=False)
     """Of a proof, its result, if that is known."""
+    restates: Block | None = field(default=None, repr=False)
+    """Of a result, another of which it is a copy or a fuller version. Neither may prove the other."""
 
     def walk(self) -> Iterator[tuple[Block, Piece]]:
         """Each piece at any depth, in order, after the block that holds it."""

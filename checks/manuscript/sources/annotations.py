@@ -4,11 +4,11 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 
-from ..document import Annotation, Block, Display, Document, Notice, Row, Word
+from ..document import Annotation, Block, Document, Notice, Word
 
 COMMENT = re.compile(r"%+\s*lemmata\s*:", re.IGNORECASE)
 SUFFIX = ".lemmata"
-_ADDRESSED = re.compile(r"(\S+?):\s+(.*)")
+_AT_A_LINE = re.compile(r"(?:at\s+)?(?P<file>[^:]+):(?P<line>[0-9]{1,9}):\s+(?P<text>.+)")
 
 
 def take_comments(document: Document) -> None:
@@ -30,33 +30,19 @@ def is_comment(piece: object) -> bool:
 
 
 def add_side_file(document: Document, name: str, text: str) -> None:
-    """Each line is ``LABEL: text``, ``FILE:LINE: text`` or ``*: text``, for the whole manuscript."""
+    """A line is for the whole manuscript, unless it starts with ``at FILE:LINE:`` or ``at LABEL:``."""
     places: dict[str, dict[int, Block]] = defaultdict(dict)
-    rows: dict[Row, tuple[str, int, Block]] = {}
     for block, piece in document.body.walk():
         places[piece.token.file.name][piece.token.line] = piece if isinstance(piece, Block) else block
-        for row in piece.rows if isinstance(piece, Display) else ():
-            rows[row] = row.tokens[0].file.name, row.tokens[0].line, block
     lines = {file: sorted(blocks) for file, blocks in places.items()}
-
-    def place_of(address: str) -> tuple[str, int, Block] | None:
-        target = document.body if address == "*" else document.labels.get(address)
-        if isinstance(target, Block):
-            return target.token.file.name, target.token.line, target
-        if target:
-            return rows.get(target)
-        file, _, line = address.rpartition(":")
-        if file not in lines or not re.fullmatch(r"[0-9]{1,9}", line):
-            return None
-        nearest = lines[file][max(bisect_right(lines[file], int(line)) - 1, 0)]
-        return file, int(line), places[file][nearest]
-
-    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
-        if not line or line[0] in "%#":
-            continue
-        if not (found := _ADDRESSED.fullmatch(line)):
-            document.notices.append(Notice(name, number, "a line must start with LABEL:, FILE:LINE: or *:"))
-        elif place := place_of(found[1]):
-            document.annotations.append(Annotation(found[2], *place))
-        else:
-            document.notices.append(Notice(name, number, f"{found[1]} is no label or line of the manuscript"))
+    for number, written in enumerate(text.splitlines(), 1):
+        line = COMMENT.sub("", written, count=1).strip()
+        if (found := _AT_A_LINE.fullmatch(line)) and (file := found["file"]) in lines:
+            nearest = lines[file][max(bisect_right(lines[file], int(found["line"])) - 1, 0)]
+            document.annotations.append(
+                Annotation(found["text"], file, int(found["line"]), places[file][nearest])
+            )
+        elif found and found["file"].endswith(".tex"):
+            document.notices.append(Notice(name, number, f"{found['file']} is no file of the manuscript"))
+        elif line and line[0] not in "%#":
+            document.annotations.append(Annotation(line, name, number, document.body))

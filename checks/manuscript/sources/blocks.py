@@ -1,59 +1,43 @@
 """The tree of blocks that sections, environments and items make of the expanded tokens."""
 
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from ....theory.notation.tex.environments import DISPLAYS
-from ....theory.notation.tex.expansion import refusal
 from ....theory.notation.tex.lexing import DAMAGED, Report
 from ....theory.notation.tex.stream import Stream, text_of
 from ....theory.notation.tex.tokens import Token
-from ..document import Block, Display, Document, Piece, Word
-from .counters import COMMANDS, HEADINGS, Counters, styled
+from ..document import Block, Display, Document, Word
+from .counters import COMMANDS, HEADINGS, Counters, item_format, styled
 from .displays import display_of
 from .formulas import displayed, marker
 from .inclusion import END_OF_STYLE, STYLE
+from .nesting import Nesting, Open
 from .theorems import DECLARATIONS, Theorem, declared, undeclared
-from .words import PARAGRAPH, Prose, pieces_of, words_of
+from .words import PARAGRAPH, Prose, emphasised, pieces_of, words_of
 
-MOST_NESTED_BLOCKS = 60
-_LISTS = ("itemize", "enumerate", "description", "list", "enum", "item")
-"""How the names of lists end."""
-_FLOATS = frozenset({"figure", "table", "wrapfigure", "wraptable", "sidewaystable", "tabular", "longtable"})
+_LIST = re.compile(r".*(itemize|enumerate|description|enum|item)\*?|list")
+_FLOAT = re.compile(r"(wrap|sideways|long)?(figure|table|tabular[xy]?|footnote)\*?")
 _ARGUMENTS = {"minipage": 1, "multicols": 1, "list": 2, "adjustwidth": 2, "spacing": 1, "subfigure": 1}
 
 
-@dataclass
-class _Open:
-    """An environment, a section or an item that has not ended."""
-
-    environment: str
-    """Empty for what has no ``\\end`` of its own."""
-    token: Token
-    block: Block
-    """The one that takes its pieces."""
-    level: int | None = None
-    """Of a section."""
-    items: int = 0
-    is_authors: bool = False
-
-
 class Builder:
-    """Reads the tokens once. It leaves hand-made headings and the ties of proofs to their results."""
+    """Reads the tokens once. It leaves hand-made headings, and the ties of proofs to their results."""
 
     def __init__(self, tokens: Sequence[Token], place: Token, report: Report) -> None:
         self.document = Document(place.file.name, Block("document", place))
         self.restatements: dict[Token, Block] = {}
-        """The results that are stated again, by the paragraph mark that stands for each."""
-        self.report, self.stream = report, Stream(tokens)
-        self.prose, self.counters = Prose(self.stream, report), Counters()
-        self.theorems: dict[str, Theorem] = {}
-        self._open = [_Open("document", place, self.document.body)]
-        self._is_silent = int(any(token.text == "\\begin{document}" for token in tokens))
+        """The results that are stated again by a command, by the paragraph mark that stands for each."""
+        self._report, self._stream = report, Stream(tokens)
+        self._prose, self._counters = Prose(self._stream, report), Counters()
+        self._nesting = Nesting(self.document.body, report)
+        self._theorems: dict[str, Theorem] = {}
+        self._preambles = int(any(token.text == "\\begin{document}" for token in tokens))
+        """How many preambles and style files are open. Only declarations count in those."""
         self._restatable: dict[str, Block] = {}
-        self._subequations: list[list[str]] = []
-        self._postponed: list[Block] = []
-        """The footnotes and floats that wait for the end of their paragraph."""
+        self._shared_labels: tuple[str, ...] = ()
+        """Those of the ``subequations`` that is open."""
         self._commands: dict[str, Callable[[Token], object]] = {
             **{f"\\{name}": self._heading for name in HEADINGS},
             **{"\\item": self._item, "\\label": self._label, "\\caption": self._caption},
@@ -61,244 +45,164 @@ class Builder:
             "\\[": lambda token: self._display("displaymath", token, "\\]"),
         }
 
-    @property
-    def block(self) -> Block:
-        return self._open[-1].block
-
     def build(self) -> Document:
-        stream = self.stream
+        stream = self._stream
         while stream:
             token = stream.pop()
             text = token.text
-            if text[0] == "\\" and self._declaration(token):
-                continue
-            if self._is_silent and text[0] != "%":
+            if (text[0] == "\\" and self._declaration(text)) or (self._preambles and text[0] != "%"):
                 continue
             if text in self._commands:
                 self._commands[text](token)
             elif text == "$" and stream.peek() == "$":
                 stream.pop()
                 self._display("displaymath", token, "$")
-            else:
-                self._add(self.prose.pieces(token))
-                if text[-1] == "}":
-                    self._environment(token)
-        self._close(1, is_expected=False)
-        self._release()
+            elif text[-1] == "}" and text[0] == "\\":
+                self._environment(token)
+            elif text != " ":
+                self._nesting.add(self._prose.pieces(token))
+        self._nesting.finish()
         return self.document
 
-    def _declaration(self, token: Token) -> bool:
+    def _declaration(self, command: str) -> bool:
         """Obeys a command that counts in the preamble too."""
-        text, stream = token.text, self.stream
-        if text in COMMANDS:
-            self.counters.obey(text, stream)
-        elif text in DECLARATIONS:
-            self.theorems.update([declared(text, stream, self.counters)])
-        elif text in ("\\title", "\\icmltitle"):
+        stream = self._stream
+        if command in COMMANDS:
+            self._counters.obey(command, stream)
+        elif command in DECLARATIONS:
+            self._theorems.update([declared(command, stream, self._counters)])
+        elif command in ("\\title", "\\icmltitle"):
             stream.optional()
             self.document.title = pieces_of(stream.argument()) or self.document.title
-        elif text == "\\documentclass":
-            stream.argument()
-        elif text in (STYLE, END_OF_STYLE, "\\begin{document}"):
-            self._is_silent = max(self._is_silent + (1 if text == STYLE else -1), 0)
+        elif command in (STYLE, END_OF_STYLE, "\\begin{document}"):
+            self._preambles = max(self._preambles + (1 if command == STYLE else -1), 0)
         else:
             return False
         return True
 
-    def _add(self, pieces: Sequence[Piece]) -> None:
-        own = self.block.pieces
-        for piece in pieces:
-            if not (isinstance(piece, Word) and piece.text == PARAGRAPH):
-                own.append(piece)
-            elif own and not isinstance(own[-1], Block) and words_of(own[-1:]) != [PARAGRAPH]:
-                own.append(piece)
-                self._release()
-
-    def _release(self) -> None:
-        """Sets the footnotes and floats of the current block down."""
-        self.block.pieces += [each for each in self._postponed if each.parent is self.block]
-        self._postponed = [each for each in self._postponed if each.parent is not self.block]
-
-    def _start(self, entry: _Open, *, is_postponed: bool = False) -> None:
-        if len(self._open) > MOST_NESTED_BLOCKS:
-            raise refusal(entry.token, f"environments are nested more than {MOST_NESTED_BLOCKS} deep")
-        if entry.block is not self.block:
-            entry.block.parent = self.block
-            if not is_postponed:
-                self._release()
-            (self._postponed if is_postponed else self.block.pieces).append(entry.block)
-        self._open.append(entry)
-
-    def _close(self, depth: int, *, is_expected: bool = True) -> None:
-        """Ends all that is open beyond a depth."""
-        while len(self._open) > depth:
-            if self._open[-2].block is not self.block:
-                self._release()
-            entry = self._open.pop()
-            if entry.environment and not (is_expected and len(self._open) == depth):
-                self.report(entry.token, f"\\begin{{{entry.environment}}} is never ended")
-            if entry.environment.rstrip("*") in _FLOATS and not _has_display(entry.block):
-                self._postponed = [each for each in self._postponed if each is not entry.block]
-
     def _environment(self, token: Token) -> None:
         action, name = marker(token.text)
-        if action in ("begin", "enter"):
-            self._begin(name, token, is_authors=action == "enter")
-        elif action in ("end", "leave"):
-            self._end(name, token, is_authors=action == "leave")
-        elif token.text.startswith("\\restatable{"):
-            self._restatable[token.text.partition("{")[2]] = self.block
-        elif result := self._restatable.get(token.text.partition("\\restated{")[2]):
-            self.block.pieces.append(Word(PARAGRAPH, token))
-            self.restatements[token] = result
-
-    def _begin(self, name: str, token: Token, *, is_authors: bool) -> None:
-        stream = self.stream
-        if name.rstrip("*") in DISPLAYS:
-            self.prose.pieces(token._replace(text="}"))
+        if action == "begin" and name.rstrip("*") in DISPLAYS:
             self._display(name, token, f"\\end{{{name}}}")
-        elif name == "math":
             return
-        elif theorem := self.theorems.get(name) or undeclared(name):
-            self._theorem(theorem, name, token, is_authors=is_authors)
-        elif name.rstrip("*") in _FLOATS or name == "footnote":
-            block = Block("other", token, name.rstrip("*").capitalize())
-            self._start(_Open(name, token, block), is_postponed=True)
-        else:
-            block = Block("other", token, "Abstract") if name == "abstract" else self.block
-            self._start(_Open(name, token, block, is_authors=is_authors))
-            if name == "subequations":
-                self.counters.begin_subequations()
-                self._subequations.append([])
-            elif name in ("appendix", "appendices"):
-                self.counters.obey("\\appendix", stream)
-            elif not is_authors:
-                stream.optional()
-                for _ in range(_ARGUMENTS.get(name, 0)):
-                    stream.argument()
+        self._nesting.add(self._prose.pieces(token))
+        if action in ("begin", "enter") and name != "math":
+            self._begin(name, token, has_arguments=action == "begin")
+        elif action in ("end", "leave") and name != "document":
+            self._end(name, token)
+        elif action == "restatable":
+            self._restatable[name] = self._nesting.block
+        elif action == "restated" and name in self._restatable:
+            self._nesting.block.pieces.append(Word(PARAGRAPH, token))
+            self.restatements[token] = self._restatable[name]
 
-    def _theorem(self, theorem: Theorem, name: str, token: Token, *, is_authors: bool) -> None:
-        """The author's own environment often wraps a standard one, and the two are one block."""
-        block = self.block
-        is_wrapped = self._open[-1].is_authors and block.kind == theorem.kind and not block.pieces
-        if not is_wrapped:
-            block = Block(theorem.kind, token)
-        is_counted = theorem.counter and not is_authors
-        block.name = f"{theorem.head} {self.counters.step(theorem.counter)}" if is_counted else theorem.head
-        self._start(_Open(name, token, block, is_authors=is_authors))
-        if not is_authors:
-            self._title(block)
+    def _begin(self, name: str, token: Token, *, has_arguments: bool) -> None:
+        stream, nesting = self._stream, self._nesting
+        if theorem := self._theorems.get(name) or undeclared(name):
+            self._theorem(theorem, name, token, has_arguments=has_arguments)
+            return
+        is_float = bool(_FLOAT.fullmatch(name))
+        is_apart = is_float or name == "abstract"
+        block = Block("other", token, name.rstrip("*").capitalize()) if is_apart else nesting.block
+        entry = Open(token, block, name)
+        nesting.start(entry, is_placed=not is_float)
+        if name == "subequations":
+            self._counters.begin_subequations()
+        elif name in ("appendix", "appendices"):
+            self._counters.obey("\\appendix", stream)
+        elif has_arguments and name != "footnote":
+            options = text_of(stream.optional() or ())
+            if "enum" in name:
+                entry.item_format = item_format(options, sum(bool(each.item_format) for each in nesting.open))
+            for _ in range(_ARGUMENTS.get(name, 0)):
+                stream.argument()
 
-    def _title(self, block: Block) -> None:
-        if self.stream.accept("\\label"):
-            self._label(block.token)
-        title = self.stream.optional()
-        if title and block.kind != "algorithm":
-            block.title = pieces_of(title, self.report)
+    def _theorem(self, theorem: Theorem, name: str, token: Token, *, has_arguments: bool) -> None:
+        """An environment that only wraps another of its kind makes one block with it."""
+        block = self._nesting.block
+        if block.kind != theorem.kind or (block.pieces and block.kind != "algorithm"):
+            block = Block(theorem.kind, token, theorem.head, theorem.title)
+        if theorem.counter and (has_arguments or name in self._theorems):
+            block.name = f"{theorem.head} {self._counters.step(theorem.counter)}"
+        elif name in self._theorems:
+            block.name = theorem.head
+        self._nesting.start(Open(token, block, name))
+        if self._stream.accept("\\label"):
+            self._label(token)
+        if (title := self._stream.optional()) and block.kind != "algorithm":
+            block.title += pieces_of(title, self._report)
 
-    def _end(self, name: str, token: Token, *, is_authors: bool) -> None:
-        names = [entry.environment for entry in self._open]
-        if name in names[1:]:
-            self._close(len(names) - 1 - names[::-1].index(name))
-        elif name != "document" and not is_authors:
-            self.report(token, f"\\end{{{name}}} ends nothing")
-        if name == "subequations" and self._subequations:
-            self.counters.end_subequations()
-            self._subequations.pop()
+    def _end(self, name: str, token: Token) -> None:
+        entry = self._nesting.end(name)
+        if entry is None:
+            if token.text.startswith("\\end"):
+                self._report(token, f"{token.text} ends nothing")
+        elif name == "subequations":
+            self._counters.end_subequations()
+            self._shared_labels = ()
+        elif _FLOAT.fullmatch(name) and entry.block.parent is self._nesting.block:
+            pieces = (piece for _, piece in entry.block.walk())
+            if name == "footnote" or any(isinstance(piece, Display | Block) for piece in pieces):
+                self._nesting.postpone(entry.block)
 
     def _heading(self, token: Token) -> None:
-        stream, name = self.stream, token.text[1:]
+        stream, nesting, name = self._stream, self._nesting, token.text[1:]
         is_numbered = not stream.accept("*") and "paragraph" not in name
         stream.optional()
-        title, level = pieces_of(stream.argument(), self.report), HEADINGS.index(name)
-        number = self.counters.step(name) if is_numbered else ""
-        level += "paragraph" in name and bool({"step", "case", "part"} & set(words_of(title[:1])))
-        holders = [entry for entry in self._open if entry.environment and entry.block.kind != "section"]
-        if level > HEADINGS.index("subsection") - (
-            len(holders) > 1 and self.block.kind == "proof" and not number
-        ) and any(entry.block.kind != "document" for entry in holders):
-            heading = [
-                piece._replace(emphasised=True) if isinstance(piece, Word) else piece for piece in title
-            ]
-            self._add([Word(PARAGRAPH, token), *heading, Word(PARAGRAPH, token)])
+        title, level = pieces_of(stream.argument(), self._report), HEADINGS.index(name)
+        number = self._counters.step(name) if is_numbered else ""
+        is_minor = level > HEADINGS.index("subsection" if is_numbered else "section")
+        if is_minor and nesting.block.kind not in ("document", "section"):  # it divides a proof, say
+            nesting.add([Word(PARAGRAPH, token), *emphasised(title), Word(PARAGRAPH, token)])
             return
-        outer = [
-            depth
-            for depth, entry in enumerate(self._open)
-            if (
-                entry.level < level
-                if entry.level is not None
-                else entry.environment and self._holds_sections(depth)
-            )
-        ]
-        self._close(outer[-1] + 1, is_expected=False)
-        head = name.replace("sub", "").capitalize()
-        self._start(
-            _Open("", token, Block("section", token, f"{head} {number}" if number else "", title), level)
-        )
-
-    def _holds_sections(self, depth: int) -> bool:
-        """Whether what is open there makes no block of its own, as a change of font does not."""
-        return depth == 0 or (
-            self._open[depth].block is self._open[depth - 1].block
-            and self._open[depth].block.kind in ("document", "section")
-        )
+        level += "paragraph" in name and words_of(title[:1]) in (["step"], ["case"], ["part"])
+        nesting.end_sections(level)
+        printed = f"{name.replace('sub', '').capitalize()} {number}" if number else ""
+        nesting.start(Open(token, Block("section", token, printed, title), level=level))
 
     def _item(self, token: Token) -> None:
-        label = self.stream.optional()
-        if self.block.kind == "item" and not self._open[-1].environment:
-            self._close(len(self._open) - 1)
-        entry = self._open[-1]
-        if not entry.environment.rstrip("*").endswith(_LISTS) or entry.environment == "trivlist":
-            heading = pieces_of(label or (), self.report)
-            self._add([Word(PARAGRAPH, token)])
-            self._add(
-                [each._replace(emphasised=True) if isinstance(each, Word) else each for each in heading]
-            )
+        nesting, label = self._nesting, self._stream.optional()
+        if nesting.block.kind == "item" and not nesting.open[-1].environment:
+            nesting.close(len(nesting.open) - 1)
+        entry, title = nesting.open[-1], pieces_of(label or (), self._report)
+        if not _LIST.fullmatch(entry.environment):  # an environment may print its head by an item
+            nesting.add([Word(PARAGRAPH, token), *emphasised(title)])
             return
         entry.items += label is None
-        depth = sum("enum" in each.environment for each in self._open)
-        counted = styled(entry.items, "\\alph" if depth == 2 else "\\arabic") * ("enum" in entry.environment)
-        name = counted if label is None else self.counters.printed(text_of(label))
-        self._start(_Open("", token, Block("item", token, name, pieces_of(label or (), self.report))))
+        name = re.sub(r"(\\[A-Za-z]+)\*", lambda style: styled(entry.items, style[1]), entry.item_format)
+        name = self._counters.printed(name if label is None else text_of(label))
+        nesting.start(Open(token, Block("item", token, name, title)))
 
     def _label(self, token: Token) -> None:
-        self.stream.optional()
-        label = self.stream.name()
-        if self._open[-1].environment == "subequations":
-            self._subequations[-1].append(label)
-        elif self.block.kind != "document":
-            self.block.labels += (label,)
-            self.document.labels[label] = self.block
+        self._stream.optional()
+        label, block = self._stream.name(), self._nesting.block
+        if self._nesting.open[-1].environment == "subequations":
+            self._shared_labels += (label,)
+        elif block.kind != "document":
+            block.labels += (label,)
+            self.document.labels[label] = block
 
     def _caption(self, token: Token) -> None:
-        self.stream.optional()
-        caption = self.stream.argument()
-        self.block.title = self.block.title or pieces_of(caption, self.report)
-        for index, each in enumerate(caption):
-            if each.text == "\\label":
-                self.stream.push([each, *token.spelling("{", *Stream(caption[index + 1 :]).name(), "}")])
-                break
+        self._stream.optional()
+        caption, block = self._stream.argument(), self._nesting.block
+        block.title = block.title or pieces_of(caption, self._report)
+        if (inner := Stream(caption)).until(["\\label"]) is not None:
+            self._stream.push(token.spelling("\\label", "{", *inner.name(), "}"))
 
     def _footnote(self, token: Token) -> None:
-        self.stream.optional()
-        text = self.stream.argument()
-        self.stream.push([*token.spelling("\\begin{footnote}"), *text, *token.spelling("\\end{footnote}")])
+        self._stream.optional()
+        text = self._stream.argument()
+        self._stream.push([*token.spelling("\\begin{footnote}"), *text, *token.spelling("\\end{footnote}")])
 
     def _display(self, name: str, token: Token, closing: str) -> None:
-        tokens = displayed(self.stream, token, closing, self.report)
+        tokens = displayed(self._stream, token, closing, self._report)
         if tokens is None:
-            self._add([Word(DAMAGED, token)])
+            self._nesting.add([Word(DAMAGED, token)])
             return
-        for label in self._subequations[-1] if self._subequations else ():
-            tokens = [*token.spelling("\\label", "{", *label, "}"), *tokens]
-        if self._subequations:
-            self._subequations[-1].clear()
-        display = display_of(name, tokens, token, self.counters, self.report)
+        display = display_of(name, tokens, token, self._counters, self._report)
+        if self._shared_labels:
+            rows = tuple(replace(row, labels=row.labels + self._shared_labels) for row in display.rows)
+            display = replace(display, rows=rows)
         self.document.labels.update({label: row for row in display.rows for label in row.labels})
-        self._add([display] if display.rows else [])
-        self._add([Word(each.text, each) for each in tokens if each.text[0] == "%"])
-
-
-def _has_display(block: Block) -> bool:
-    return any(isinstance(piece, Display) for _, piece in block.walk())
+        self._nesting.add([Word(each.text, each) for each in tokens if each.text[0] == "%"])
+        self._nesting.add([display] if display.rows else [])

@@ -28,6 +28,16 @@ def styled(value: int, style: str) -> str:
     return text.upper() if style[1].isupper() else text
 
 
+def item_format(options: str, depth: int) -> str:
+    r"""The label of an enumerated item, as enumitem writes it, given the options of its list."""
+    if label := re.search(r"label\s*=([^,]*)", options):
+        return label[1]
+    if "=" not in options and (short := re.search(r"(?<![A-Za-z])[1aAiI](?![A-Za-z])", options)):
+        style = {"1": "arabic", "a": "alph", "A": "Alph", "i": "roman", "I": "Roman"}[short[0]]
+        return f"{options[: short.start()]}\\{style}*{options[short.end() :]}"
+    return ("\\arabic*.", "(\\alph*)", "\\roman*.")[min(depth, 2)]
+
+
 class Counters:
     """Each has a value, a format, and the counters that start again when it steps."""
 

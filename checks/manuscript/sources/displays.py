@@ -1,11 +1,12 @@
 """The rows of a display, with their labels and the numbers that LaTeX prints beside them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, dropwhile, takewhile
 
 from ....theory.notation.tex.environments import NUMBERED_BY_ROW
 from ....theory.notation.tex.lexing import Report
-from ....theory.notation.tex.stream import DEPTH, Stream, stripped, text_of, unbraced
+from ....theory.notation.tex.stream import DEPTH, Stream, stripped, text_of
 from ....theory.notation.tex.tokens import Token
 from ..document import Display, Piece, Row
 from .counters import COMMANDS, Counters
@@ -25,7 +26,9 @@ _INNER = {
 _TRAILING = frozenset(
     {" ", "\\par", ".", ",", ";", "\\,", "\\;", "\\ ", "~", "\\quad", "\\enspace", "&", "\\!"}
 )
-_LENGTH = re.compile(r"[-+ 0-9.,]*(?:pt|em|ex|cm|mm|in|bp|\\[A-Za-z]+(?:skip|amount)|\\jot)")
+_WRAPPERS = frozenset({" ", "\\boxed", "\\displaystyle", "\\textstyle", "\\ensuremath"})
+_INFIX = frozenset({"\\over", "\\choose", "\\atop"})
+_LENGTH = re.compile(r"\[[-+ 0-9.,]*(?:pt|em|ex|cm|mm|in|bp|\\[A-Za-z]+(?:skip|amount)|\\jot) *\]")
 
 
 @dataclass
@@ -42,9 +45,10 @@ class _Line:
 def display_of(name: str, tokens: list[Token], place: Token, counters: Counters, report: Report) -> Display:
     """Rows that share one number, as those of a ``split`` do, all have it, and its labels."""
     stream, kind = Stream(tokens), name.rstrip("*")
-    if kind in ("alignat", "xalignat", "IEEEeqnarray", "dmath"):
+    if kind in ("IEEEeqnarray", "dmath"):
         stream.optional()
-        _ = kind == "dmath" or stream.argument()
+    if kind in ("IEEEeqnarray", "alignat", "xalignat"):
+        stream.argument()
     rows: list[Row] = []
     waiting = _Line()  # what an empty row leaves to the next
     while stream:
@@ -57,7 +61,7 @@ def display_of(name: str, tokens: list[Token], place: Token, counters: Counters,
         rows += [Row(part, labels, number, () if index else aside) for index, part in enumerate(parts)]
         waiting = _Line() if parts else _Line(labels=list(labels), aside=aside)
     if rows and waiting.labels:
-        rows[-1] = Row(rows[-1].tokens, (*rows[-1].labels, *waiting.labels), rows[-1].number, rows[-1].aside)
+        rows[-1] = replace(rows[-1], labels=(*rows[-1].labels, *waiting.labels))
     return Display(name, tuple(rows), place)
 
 
@@ -68,9 +72,8 @@ def _depth(text: str) -> int:
 def _skip_row_options(stream: Stream) -> None:
     if stream.peek() == "*":
         stream.pop()
-    opening = stream.waiting[-1:]
-    if (option := stream.optional()) is not None and not _LENGTH.fullmatch(text_of(option)):
-        stream.push([*opening[0].spelling("["), *option, *opening[0].spelling("]")])
+    if _LENGTH.match(text_of(stream.ahead(20))):
+        stream.optional()
 
 
 def _line(stream: Stream, counters: Counters, report: Report, *, ends_with_row: bool) -> _Line:
@@ -90,8 +93,7 @@ def _line(stream: Stream, counters: Counters, report: Report, *, ends_with_row: 
             line.is_numbered = False
         elif text in ("\\tag", "\\eqno"):
             stream.accept("*")
-            _tag(line, stream.argument() if text == "\\tag" else stream.waiting[::-1], counters, report)
-            del stream.waiting[: len(stream.waiting) * (text == "\\eqno")]
+            _tag(line, stream.argument() if text == "\\tag" else stream.rest(), counters, report)
         elif text in ("\\intertext", "\\shortintertext"):
             line.aside += pieces_of(stream.argument(), report)
             if stripped(line.tokens):  # it ends the row that it follows
@@ -136,34 +138,21 @@ def _rows(tokens: list[Token], nesting: int = 0) -> list[list[Token]]:
 
 def _inside(row: list[Token]) -> list[Token] | None:
     """The contents of a box or an inner environment that fills the row, and then the row's punctuation."""
-    core = stripped(row, _TRAILING)
+    core = list(dropwhile(lambda token: token.text in _WRAPPERS, stripped(row, _TRAILING)))
     if len(core) < 2:
         return None
-    after = row[next(index for index in reversed(range(len(row))) if row[index] is core[-1]) + 1 :]
-    first = core[0].text
-    if first in ("\\boxed", "\\displaystyle", "\\textstyle"):
-        return None if core[1].text == first else _inside(core[1:] + after)
-    if first in ("{", "$"):
-        inner = unbraced(core) if first == "{" else core[1:-1]
-        is_whole = len(inner) == len(core) - 2 and (
-            first == "{" or not any(each.text == "$" for each in inner)
-        )
-        return (
-            inner + after
-            if is_whole and not any(each.text in ("\\over", "\\choose") for each in inner)
-            else None
-        )
+    after = list(takewhile(lambda token: token.text in _TRAILING, reversed(row)))[::-1]
+    stream, first = Stream(core), core[0].text
     action, name = marker(first)
-    if action != "begin" or name not in _INNER:
+    if first == "{":
+        inner = stream.argument()
+        return None if stream or any(each.text in _INFIX for each in inner) else inner + after
+    depths = list(accumulate(_depth(token.text) for token in core))
+    if action != "begin" or name not in _INNER or 0 in depths[:-1]:
         return None
-    depth = 0
-    for index, token in enumerate(core):
-        depth += _depth(token.text)
-        if depth == 0 and index < len(core) - 1:
-            return None
     stream = Stream(core[1:-1])
-    if text_of(stream.waiting[:-4:-1]) in ("[t]", "[b]", "[c]"):
+    if text_of(core[1:5]).startswith(("[t]", "[b]", "[c]")):
         stream.optional()
     for _ in range(_INNER[name]):
         stream.argument()
-    return stripped(stream.waiting[::-1], (" ", "\\par", "\\\\")) + after
+    return stripped(stream.rest(), (" ", "\\par", "\\\\")) + after

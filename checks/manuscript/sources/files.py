@@ -20,7 +20,9 @@ MOST_MEMBERS = 10_000
 
 _ZIP, _GZIP, _TAR = b"PK\x03\x04", b"\x1f\x8b", b"ustar"
 _TAR_MAGIC = slice(257, 262)
-_CLASS = re.compile(r"^[^%\n]*\\document(?:class|style)\s*(?:\[[^\]]*\])?\s*\{\s*([^}\s]*)", re.MULTILINE)
+_CLASS = re.compile(
+    r"^[^%\n]*\\document(?:class|style)\s*(?:\[[^\]]{0,2000}\])?\s*\{\s*([^}\s]*)", re.MULTILINE
+)
 _BODY = re.compile(r"^[^%\n]*\\begin\s*\{document\}", re.MULTILINE)
 _INPUT = re.compile(r"\\(?:input|include|subfile)\s*\{([^{}\n]*)\}")
 _REPORT = re.compile(r"[^\n]*\n% Written by lemmata")

@@ -1,46 +1,52 @@
 """Where a formula ends, and its tokens once the traces of expansion are gone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from ....theory.notation.tex.environments import DISPLAYS
+from ....theory.notation.tex.environments import ARGUMENTS, DISPLAYS
 from ....theory.notation.tex.lexing import Report, balanced
-from ....theory.notation.tex.stream import DEPTH, Stream, stripped, text_of
-from ....theory.notation.tex.tokens import Token
+from ....theory.notation.tex.stream import DEPTH, Stream, stripped
+from ....theory.notation.tex.tokens import File, Token
 from ..document import Tokens
 
-_MARKER = re.compile(r"\\(begin|end|enter|leave)\{(.*)\}", re.DOTALL)
+_MARKER = re.compile(r"\\(begin|end|enter|leave|restatable|restated)\{(.*)\}", re.DOTALL)
 _OPENERS = frozenset({"\\[", *(f"\\begin{{{name}{star}}}" for name in DISPLAYS for star in ("", "*"))})
 _BARRIERS = _OPENERS | {"\\section", "\\subsection", "\\chapter", "\\item", "\\begin{proof}"}
 """No formula holds one of these."""
+_AWAITED = ARGUMENTS | {"^": 1, "_": 1, "\\mbox": 1}
+_TEXT = frozenset({"\\text", "\\mbox", "\\textrm", "\\textnormal"})
 _PROSE = re.compile(r"(?<![\\A-Za-z])(?:[a-z]{2,}[,.]? [A-Za-z]{2,}|and|the|for|is|then|where|with)\b")
 
 
 def marker(text: str) -> tuple[str, str]:
-    r"""("begin", "proof") for the token ``\begin{proof}``, and empty texts for one that marks no environment."""
+    r"""("begin", "proof") for the token ``\begin{proof}``, and empty texts for one that is no marker."""
     found = _MARKER.fullmatch(text) if text[-1] == "}" else None
     return (found[1], found[2]) if found else ("", "")
 
 
+def _reach(stream: Stream, *, long: bool = False) -> Iterator[tuple[Token, int]]:
+    """The tokens that a formula starting here could hold, and one more, each with its depth in braces."""
+    depth = environments = 0
+    for token in reversed(stream.waiting):
+        text = token.text
+        yield token, depth
+        depth += DEPTH.get(text, 0)
+        if text[0] == "\\":
+            environments += {"begin": 1, "end": -1}.get(marker(text)[0], 0)
+            is_new = text in _BARRIERS or (text == "\\(" and not depth and not long)
+            if is_new or environments < 0 or (text == "\\par" and not long):
+                return
+    yield Token("", File(""), 0), depth
+
+
 def extent(stream: Stream, closing: str, *, long: bool = False) -> tuple[int, bool]:
     """How many tokens come before ``closing``, and whether that is what stops them."""
-    depth = environments = 0
-    waiting = stream.waiting
-    for count in range(len(waiting)):
-        text = waiting[-1 - count].text
-        if text == closing and (closing != "$" or depth <= 0):
+    count = 0
+    for count, (token, depth) in enumerate(_reach(stream, long=long)):
+        if token.text == closing and (closing not in ("$", "\\)") or depth <= 0):
             return count, True
-        if text[0] != "\\":
-            depth += DEPTH.get(text, 0)
-            continue
-        environments += {"begin": 1, "end": -1}.get(marker(text)[0], 0)
-        if text in _BARRIERS or environments < 0 or (text == "\\par" and not long):
-            return count, False
-    return len(waiting), False
-
-
-def taken(stream: Stream, count: int) -> list[Token]:
-    return [stream.pop() for _ in range(count)]
+    return count, False
 
 
 def displayed(stream: Stream, opening: Token, closing: str, report: Report) -> list[Token] | None:
@@ -48,9 +54,9 @@ def displayed(stream: Stream, opening: Token, closing: str, report: Report) -> l
     count, is_closed = extent(stream, closing, long=closing != "$")
     if not is_closed:
         report(opening, f"{opening.text * (1 + (closing == '$'))} is never closed")
-        taken(stream, extent(stream, closing)[0])
+        stream.take(extent(stream, closing)[0])
         return None
-    tokens = taken(stream, count + 1)[:-1]
+    tokens = stream.take(count + 1)[:-1]
     if closing == "$" and stream.peek() == "$":
         stream.pop()
     elif closing == "$":
@@ -63,20 +69,19 @@ def stray_dollar(stream: Stream, opening: Token) -> tuple[Token | None, int]:
 
     If their number is odd, it is the first that would open a formula made of words.
     """
-    count, _ = extent(stream, "")
-    tokens = [opening, *reversed(stream.waiting[len(stream.waiting) - count :])]
-    dollars, depth = [], 0
-    for index, token in enumerate(tokens):
-        depth += DEPTH.get(token.text, 0)
-        if token.text != "$" or (depth > 0 and len(dollars) % 2):
-            continue
-        if len(dollars) % 2 == 0 and text_of(tokens[index + 1 : index + 2]) == "$":
-            count = index
+    tokens, dollars, outer = [opening], [0], 0
+    for token, depth in _reach(stream):
+        is_open = len(dollars) % 2
+        if token.text == "$" and is_open and dollars[-1] == len(tokens) - 1:  # it is $$
+            tokens.pop()
+            dollars.pop()
             break
-        depth = 0
-        dollars.append(index)
+        if token.text == "$" and (not is_open or depth <= outer):
+            dollars.append(len(tokens))
+            outer = depth
+        tokens.append(token)
     if len(dollars) % 2 == 0:
-        return None, count
+        return None, len(tokens)
     pairs = zip(dollars[::2], dollars[1::2], strict=False)
     stray = next((start for start, end in pairs if _is_prose(tokens[start + 1 : end])), dollars[-1])
     return tokens[stray], stray + 1
@@ -90,25 +95,44 @@ def _is_prose(tokens: Sequence[Token]) -> bool:
     return bool(_PROSE.search("".join(outside).replace("\\", "#")))
 
 
+class _Group(NamedTuple):
+    """An open brace of a formula."""
+
+    closing: tuple[str, ...]
+    """What its closing brace becomes."""
+    is_text: bool
+    awaited: int
+    """How many more arguments the command before it takes."""
+
+
 def cleaned(tokens: Sequence[Token], report: Report) -> Tokens:
-    r"""With ``\begin`` and ``\end`` spelled out again, and without ``\ensuremath`` and paragraph ends."""
-    found: list[Token] = []
-    is_shown: list[bool] = []  # for each open brace
-    follows_ensuremath = False
-    for token in tokens:
+    r"""With ``\begin`` and ``\end`` spelled out again, and without colours, footnotes and ``\ensuremath``.
+
+    The braces that only bound one of these go too, since ``a {\color{red} + b}`` is a sum.
+    """
+    stream, found, groups = Stream(tokens), list[Token](), list[_Group]()
+    awaited, is_text = 0, False
+    while stream:
+        token = stream.pop()
         text = token.text
-        if text == "{":
-            is_script = bool(found) and found[-1].text in ("^", "_")
-            is_shown.append(is_script or not follows_ensuremath)
-            found += [token] * is_shown[-1]
-        elif text == "}":
-            found += [token] * (not is_shown or is_shown.pop())
+        if text == "{" or (text == "\\ensuremath" and stream.accept("{")):
+            is_idle = text != "{" or stream.sees("\\color")
+            marks = "$$" if is_text and text != "{" else "" if is_idle and not awaited else "{}"
+            groups.append(_Group(tuple(marks[1:]), is_text, max(awaited - 1, 0)))
+            is_text = text == "{" and (is_text or (bool(found) and found[-1].text in _TEXT))
+            found += token.spelling(*marks[:1])
+            awaited = 0
+        elif text == "}" and groups:
+            closing, is_text, awaited = groups.pop()
+            found += token.spelling(*closing)
+        elif text in ("\\color", "\\footnote", "\\label"):
+            stream.optional()
+            stream.argument()
         elif text in (" ", "\\par"):
-            found += token.spelling(" ") * (not follows_ensuremath and (not found or found[-1].text != " "))
-            continue
+            found += token.spelling(" ") * (not found or found[-1].text != " ")
         elif text[-1] == "}" and (mark := marker(text))[0]:
             found += token.spelling(f"\\{mark[0]}", "{", *mark[1], "}") * (mark[0] in ("begin", "end"))
         elif text != "\\ensuremath" and text[0] != "%":
             found.append(token)
-        follows_ensuremath = text == "\\ensuremath"
+            awaited, is_text = _AWAITED.get(text, 0), is_text != (text == "$")
     return tuple(stripped(balanced(found, report)))

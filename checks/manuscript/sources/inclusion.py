@@ -17,6 +17,7 @@ from .files import MOST_TEXT, Files
 STYLE, END_OF_STYLE = "\\style file", "\\end of style file"
 """They enclose the output of a style file, in which only declarations count."""
 MOST_NESTED_FILES = 30
+_PICTURES = (".pgf", ".tikz", ".pdf_tex", ".pdf_t", ".pstex_t", ".bbl")
 _SYSTEM_FILES = frozenset({"glyphtounicode", "epsf", "xy", "amssym", "amssym.def"})
 
 
@@ -42,7 +43,7 @@ class Inclusion:
             "usepackage RequirePackage": self._packages,
             "documentclass documentstyle LoadClass": self._class,
             "IfFileExists": self._if_exists,
-            "endinput": self._endinput,
+            "endinput": lambda expander, token: expander.stream.rest(),
             "excludecomment excludeversion": self._exclude,
         }
         meanings: dict[str, Meaning] = {
@@ -56,6 +57,16 @@ class Inclusion:
         self._read(_Open(self.root, self.base, is_style=False), place)
         return self.expander.run()
 
+    def expanded(self, text: str) -> str:
+        """An annotation's text, with the macros that hold at the end of the manuscript."""
+        expander = self.expander
+        expander.output, expander.formula = [], ""
+        self._open = [_Open(self.root, self.base, is_style=True)]
+        expander.read(lex(text, "an annotation", self._report))
+        texts = [token.text for token in expander.run()]
+        pairs = zip(texts, [*texts[1:], ""], strict=False)
+        return "".join(each + " " * (each[1:].isalpha() and after[:1].isalpha()) for each, after in pairs)
+
     def shown(self, name: str) -> str:
         return posixpath.relpath(f"/{name}", f"/{self.base}")
 
@@ -67,17 +78,18 @@ class Inclusion:
         if not (self._open and self._open[-1].is_style):
             self.note(token, message)
 
-    def _find(self, token: Token, name: str, suffix: str, directory: str = "") -> str | None:
-        """LaTeX looks beside the root file. A chapter that is read alone may need the folder above."""
-        directories = (posixpath.join(self._open[-1].directory, directory), self.base, "")
-        for each in (*directories, posixpath.dirname(self._open[-1].name)):
+    def _find(self, token: Token, name: str, suffix: str, *, is_optional: bool = False) -> str | None:
+        """It is sought beside the root file, or where an import has moved to, and then in likely places."""
+        current = self._open[-1]
+        for directory in (current.directory, self.base, "", posixpath.dirname(current.name)):
             for ending in (suffix, "") if suffix == ".tex" else (suffix,):
-                found = posixpath.normpath(posixpath.join(each, name.replace("\\", "/") + ending))
-                if self.files.escapes(found):
-                    if each == directories[0]:
-                        raise refusal(token, f"{directory}{name} lies outside the manuscript's folder")
-                elif self.files.has(found):
-                    return found
+                found = posixpath.normpath(posixpath.join(directory, name.replace("\\", "/") + ending))
+                if not self.files.escapes(found):
+                    if self.files.has(found):
+                        return found
+                elif directory == current.directory and not is_optional:
+                    advice = "; name a folder that holds both" * bool(self.files.folder)
+                    raise refusal(token, f"{name} lies outside the manuscript's folder{advice}")
         return None
 
     def _read(self, file: _Open, token: Token) -> None:
@@ -110,21 +122,23 @@ class Inclusion:
         return text_of(letters)
 
     def _input(self, expander: Expander, token: Token, directory: str = "") -> None:
-        name, current = self._name(), self._open[-1]
-        found = self._find(token, name, ".tex", directory)
-        if token.text == "\\InputIfFileExists":
+        name, current = directory + self._name(), self._open[-1]
+        is_optional = token.text == "\\InputIfFileExists"
+        found = self._find(token, name, ".tex", is_optional=is_optional or name.endswith(_PICTURES))
+        if is_optional:
             self._choose(token, found)
-        elif found is None and name not in _SYSTEM_FILES:
-            self._report(token, f"the file {directory}{name} is missing")
-            expander.output += token.spelling("\\par", DAMAGED, "\\par")
-        if found and not found.endswith((".pgf", ".tikz", ".pdf_tex", ".bbl")):
+        if name.endswith(_PICTURES) or (found is None and name in _SYSTEM_FILES):
+            return
+        if found:
             is_moved = directory or token.text == "\\subfile"
             is_style = current.is_style or found.endswith((".sty", ".cls"))
-            if token.text == "\\include":
-                expander.output += token.spelling("\\par")
+            expander.output += token.spelling("\\par") * (token.text == "\\include")
             self._read(
                 _Open(found, posixpath.dirname(found) if is_moved else current.directory, is_style), token
             )
+        elif not is_optional:
+            self._report(token, f"the file {name} is missing")
+            expander.output += token.spelling("\\par", DAMAGED, "\\par")
 
     def _import(self, expander: Expander, token: Token) -> None:
         expander.stream.accept("*")
@@ -133,7 +147,7 @@ class Inclusion:
     def _if_exists(self, expander: Expander, token: Token) -> None:
         name = self._name()
         is_known = name.removesuffix(".sty") in KNOWN_PACKAGES
-        self._choose(token, name if is_known else self._find(token, name, ".tex"))
+        self._choose(token, name if is_known else self._find(token, name, ".tex", is_optional=True))
 
     def _choose(self, token: Token, found: str | None) -> None:
         present, absent = self.expander.stream.argument(), self.expander.stream.argument()
@@ -165,7 +179,6 @@ class Inclusion:
             stream.push(body or ())
             return
         self._has_class = True
-        expander.output += token.spelling("\\documentclass", "{", *name, "}")
         if f"\\ver@{name}" not in expander.defined and (found := self._find(token, name, ".cls")):
             expander.define(f"\\ver@{name}", Macro(), is_global=True)
             self._read(_Open(found, self._open[-1].directory, is_style=True), token)
@@ -174,18 +187,13 @@ class Inclusion:
 
     def _borrow_preamble(self, token: Token, main: str) -> None:
         """A subfile that is read alone has the preamble of its main file."""
-        if found := self._find(token, main, ".tex"):
+        if found := self._find(token, main, ".tex", is_optional=True):
             self._has_class = False
             self._read(_Open(found, posixpath.dirname(found), is_style=False), token)
             stream = self.expander.stream
             preamble = stream.until(["\\begin", "{", *"document", "}"], long=True)
-            while stream.single():
-                pass
+            stream.rest()
             stream.push(preamble or ())
-
-    def _endinput(self, expander: Expander, token: Token) -> None:
-        while expander.stream.single():
-            pass
 
     def _exclude(self, expander: Expander, token: Token) -> None:
         expander.define(f"\\skip {self._name()}", Macro(), is_global=True)

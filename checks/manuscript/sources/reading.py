@@ -1,6 +1,7 @@
 """A manuscript's source, read into a ``Document``."""
 
 import posixpath
+import re
 from os import PathLike
 from pathlib import Path
 
@@ -12,20 +13,21 @@ from .files import Files, open_manuscript
 from .inclusion import Inclusion
 from .proofs import settle_proofs
 
+_ENDING = re.compile(r"(\.tex|\.tar)?\.(zip|tar|t?gz)$", re.IGNORECASE)
+
 
 def read_document(path: str | PathLike[str]) -> Document:
     """Reads a root file, a fragment, a folder or an archive. ``InputError`` says why one is refused."""
     path = Path(path)
     files, root = open_manuscript(path)
-    document = _document(files, root)
     if files.folder is None:
-        stem = path.name.removesuffix(".gz").removesuffix(".tgz").removesuffix(".tar").removesuffix(".zip")
-        beside, side_file = Files(path.parent, paths=files.paths), stem.removesuffix(".tex") + SUFFIX
+        beside, name = Files(path.parent, paths=files.paths), _ENDING.sub("", path.name) + SUFFIX
     else:
-        document.folder = files.folder / posixpath.dirname(root)
-        beside, side_file = files, posixpath.splitext(root)[0] + SUFFIX
-    if beside.has(side_file) and not beside.escapes(side_file):
-        add_side_file(document, posixpath.basename(side_file), beside.read(side_file))
+        beside, name = files, posixpath.splitext(root)[0] + SUFFIX
+    is_annotated = beside.has(name) and not beside.escapes(name)
+    side_file = File(beside.read(name) if is_annotated else "", posixpath.basename(name))
+    document = _document(files, root, side_file)
+    document.folder = files.folder and files.folder / posixpath.dirname(root)
     document.paths = list(dict.fromkeys(files.paths))
     return document
 
@@ -37,10 +39,10 @@ def document_of(text: str, name: str = "main.tex") -> Document:
     >>> "".join(token.text for token in document.body.pieces[-1].rows[0].tokens)
     '\\frac{1}{2} \\le 1'
     """
-    return _document(Files(members={name: text.encode(errors="replace")}), name)
+    return _document(Files(members={name: text.encode(errors="replace")}), name, File(""))
 
 
-def _document(files: Files, root: str) -> Document:
+def _document(files: Files, root: str, side_file: File) -> Document:
     inclusion = Inclusion(files, root)
     tokens = inclusion.tokens()
     builder = Builder(tokens, Token("", File("", inclusion.shown(root)), 0), inclusion.note)
@@ -48,4 +50,8 @@ def _document(files: Files, root: str) -> Document:
     settle_proofs(document, builder.restatements)
     take_comments(document)
     document.notices = list(dict.fromkeys(inclusion.notices))
+    add_side_file(document, side_file.name, side_file.text)
+    document.annotations = [
+        each._replace(text=inclusion.expanded(each.text)) for each in document.annotations
+    ]
     return document

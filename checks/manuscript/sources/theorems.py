@@ -4,18 +4,19 @@ import re
 from typing import NamedTuple
 
 from ....theory.notation.tex.stream import Stream, listed, text_of
-from ..document import Word
+from ..document import Piece, Reference, Word
 from .counters import Counters
 from .words import pieces_of
 
 DECLARATIONS = frozenset({"\\newtheorem", "\\spnewtheorem", "\\declaretheorem", "\\newmdtheoremenv"})
 
 _KINDS = {
-    "result": "Theorem thm theo th|Lemma lem lemm|Proposition prop propo|Corollary cor coro corol|Claim clm|"
-    "Fact|Observation obs|Property|Result|Théorème|Lemme|Corollaire",
+    "result": "Theorem thm theo|Lemma lem lemm|Proposition prop propo|Corollary cor coro corol|"
+    "Claim clm|Fact|Observation obs|Property|Result|Théorème|Lemme|Corollaire",
     "assumption": "Assumption assume assump asm ass|Condition cond|Hypothesis hyp|Setting|Hypothèse",
     "definition": "Definition defn def defi dfn|Notation|Définition",
-    "remark": "Remark rem rmk|Example ex exmp|Note|Conjecture conj|Question|Problem|Exercise|Remarque|Exemple",
+    "remark": "Remark rem rmk|Example ex exmp|Note|Conjecture conj|Question|Problem|Exercise|"
+    "Remarque|Exemple",
     "proof": "Proof pf prf|Solution|Preuve|Démonstration",
     "algorithm": "Algorithm algo alg|Protocol",
 }
@@ -27,9 +28,7 @@ _STANDARD = {
 }
 HEADS = {head.lower(): kind for kind, head in _STANDARD.values()}
 """The words that head a block, and its kind."""
-_WITHIN_A_NAME = re.compile(
-    "proof|theorem|thm|lemma|proposition|corollary|assumption|definition|algorithm(?!ic)"
-)
+_WITHIN_A_NAME = re.compile("proof|theorem|thm|lemma|proposition|corollary|assumption|definition|algorithm")
 
 
 class Theorem(NamedTuple):
@@ -38,10 +37,12 @@ class Theorem(NamedTuple):
     kind: str
     head: str
     counter: str = ""
+    title: tuple[Piece, ...] = ()
+    r"""The reference in a head such as ``Theorem \ref{main}``."""
 
 
 def undeclared(environment: str) -> Theorem | None:
-    """What an environment's name says, where its declaration is in a class or a preamble that is not there."""
+    """What an environment's name says, where a class or a preamble that is not there declares it."""
     name = environment.lower().rstrip("*")
     if name in _STANDARD:
         kind, head = _STANDARD[name]
@@ -54,7 +55,7 @@ def declared(command: str, stream: Stream, counters: Counters) -> tuple[str, The
     """The environment that one of ``DECLARATIONS`` makes."""
     is_numbered = not stream.accept("*")
     before = stream.optional() if command in ("\\declaretheorem", "\\newmdtheoremenv") else None
-    name = stream.name()
+    name, pieces = stream.name(), tuple[Piece, ...]()
     if command == "\\declaretheorem":
         pairs = (text_of(item).partition("=") for item in listed(before or stream.optional() or ()))
         options = {key.strip(): value.strip(" {}") for key, _, value in pairs}
@@ -65,10 +66,12 @@ def declared(command: str, stream: Stream, counters: Counters) -> tuple[str, The
         is_numbered = options.get("numbered") != "no"
     else:
         shared = text_of(stream.optional() or ())
-        head = " ".join(piece.text for piece in pieces_of(stream.argument()) if isinstance(piece, Word))
+        pieces = pieces_of(stream.argument())
+        head = " ".join(piece.text for piece in pieces if isinstance(piece, Word))
         outer = text_of(stream.optional() or ())
     if outer:
         counters.nest(name, outer)
     guess = undeclared(name) or Theorem("other", name.capitalize())
     kind = next((HEADS[word] for word in head.lower().split() if word in HEADS), guess.kind)
-    return name, Theorem(kind, head or guess.head, (shared or name) * is_numbered)
+    title = tuple(piece for piece in pieces if isinstance(piece, Reference))
+    return name, Theorem(kind, head or guess.head, (shared or name) * is_numbered, title)

@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Sequence
 
 from ....theory.notation.tex.lexing import DAMAGED, Report
-from ....theory.notation.tex.stream import Stream, text_of
+from ....theory.notation.tex.stream import Stream
 from ....theory.notation.tex.tokens import Token
 from ..document import Inline, Piece, Reference, Word
-from .formulas import cleaned, extent, stray_dollar, taken
+from .formulas import cleaned, extent, stray_dollar
 
 PARAGRAPH, END_OF_PROOF = "¶", "∎"
 QED = frozenset(
@@ -34,9 +34,6 @@ _LIGATURES = {"--": "–", "–-": "—", "``": "“", "''": "”"}
 _SWITCHES = dict.fromkeys(r"\em \it \bf \sc \sl \itshape \bfseries \scshape \slshape".split(), True)  # noqa: SIM905
 _SWITCHES |= dict.fromkeys(("\\rm", "\\normalfont", "\\upshape"), False)
 _EMPHASES = frozenset(r"\emph \textit \textbf \textsc \textsl \underline".split())  # noqa: SIM905
-_LENGTHS = frozenset(
-    [r"\vskip", r"\hskip", r"\kern", r"\itemsep", r"\parindent", r"\parskip", r"\abovedisplayskip", r"\belowdisplayskip"]
-)
 
 
 class Prose:
@@ -60,7 +57,8 @@ class Prose:
             return self._inline(token)
         if text in REFERENCES or (text[0] == "\\" and "cite" in text.lower()):
             stream.accept("*")
-            stream.optional(), stream.optional()
+            stream.optional()
+            stream.optional()
             labels = filter(None, map(str.strip, stream.name().split(",")))
             return [Reference(label, token, text not in REFERENCES) for label in labels]
         if text in _MARKS or (text[0] != "\\" and text not in "{}"):
@@ -84,14 +82,10 @@ class Prose:
             stream.accept("*")
             if stream.peek() == "[":
                 stream.optional()
-        elif text in ("\\hspace", "\\phantom", "\\label", "\\pageref"):
+        elif text in ("\\hspace", "\\phantom", "\\label", "\\pageref", "\\color"):
             stream.accept("*")
+            stream.optional()
             stream.argument()
-        elif text in _LENGTHS:
-            while stream.peek() and stream.peek() in " =-.0123456789":
-                stream.pop()
-            if text_of(stream.waiting[:-3:-1]) in ("pt", "em", "ex", "cm", "mm", "in"):
-                taken(stream, 2)
 
     def _word(self, first: Token) -> list[Piece]:
         stream, letters = self.stream, []
@@ -126,7 +120,7 @@ class Prose:
             if opening is self._stray or not is_closed:
                 self.report(opening, f"this {opening.text} has no partner")
                 return [Word(DAMAGED, opening)]
-            tokens = taken(stream, count + 1)[:-1]
+            tokens = stream.take(count + 1)[:-1]
         formula = cleaned(tokens, self.report)
         if len(formula) == 1 and formula[0].text in QED:
             return [Word(END_OF_PROOF, opening)]
@@ -150,3 +144,7 @@ def pieces_of(tokens: Sequence[Token], report: Report = lambda token, message: N
 def words_of(pieces: Sequence[Piece]) -> list[str]:
     """In lower case, with an empty text for each piece that is no word."""
     return [piece.text.lower() if isinstance(piece, Word) else "" for piece in pieces]
+
+
+def emphasised(pieces: Sequence[Piece]) -> list[Piece]:
+    return [piece._replace(emphasised=True) if isinstance(piece, Word) else piece for piece in pieces]

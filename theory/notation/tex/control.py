@@ -129,7 +129,9 @@ def _constructed_name(expander: Expander) -> str:
 
 
 def _csname(expander: Expander, token: Token) -> None:
-    expander.insert(token.spelling(_constructed_name(expander)), token)
+    name = _constructed_name(expander)
+    is_tested = expander.stream.peek() == "\\relax" and not expander.is_defined(name)
+    expander.insert(token.spelling("\\relax" if is_tested else name), token)
 
 
 def _expandafter(expander: Expander, token: Token) -> None:
@@ -262,6 +264,10 @@ CONTROL: dict[str, Meaning] = {
     **dict.fromkeys(("\\@ifnextchar", "\\kernel@ifnextchar", "\\new@ifnextchar"), Primitive(_is_next)),
     **dict.fromkeys((NO_VALUE, TRUE, FALSE, "\\fi"), Macro()),
     "\\iff": "\\iff",
+    "\\relax": Primitive(lambda expander, token: None),
+    "\\ExplSyntaxOn": Primitive(
+        lambda expander, token: expander.stream.until(["\\ExplSyntaxOff"], long=True)
+    ),
     "\\if unknown": Primitive(_unknown, is_expandable=True, is_conditional=True),
     "\\ifcase": Primitive(_case, is_expandable=True, is_conditional=True),
     "\\unless": Primitive(_unless, is_expandable=True),

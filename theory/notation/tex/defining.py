@@ -92,8 +92,6 @@ def _copy(expander: Expander, name: str, original: str) -> None:
     meaning = expander.meaning(original)
     if original in ("\\relax", "\\undefined", "\\@undefined", ""):
         meaning = name
-    elif original in expander.fixed or original in ("{", "}", "$"):
-        meaning = Macro((original,))
     expander.define(name, meaning)
 
 

@@ -4,12 +4,14 @@ The output has ``\begin{name}`` and ``\end{name}`` as one token each. Around the
 the source defines, it has ``\enter{name}`` and ``\leave{name}`` instead.
 """
 
+import re
 from functools import partial
 
 from .defining import braced
 from .expansion import Expander, Meaning, Primitive
 from .macros import Macro
-from .stream import text_of
+from .stream import Stream, stripped, text_of
+from .symbols import ACCENTS, UPRIGHT
 from .tokens import Token
 
 NUMBERED_BY_ROW = frozenset("align alignat flalign xalignat eqnarray gather IEEEeqnarray subeqnarray".split())  # noqa: SIM905
@@ -17,6 +19,17 @@ DISPLAYS = NUMBERED_BY_ROW | {"equation", "multline", "dmath", "displaymath"}
 """Each may have a star."""
 PICTURES = frozenset({"tikzpicture", "pgfpicture", "picture", "pspicture", "tikzcd", "thebibliography"})
 """What is skipped unread."""
+_BINARY = "frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset stackrel"
+_UNARY = "sqrt ddot mathring underbrace overbrace mathop mathrel mathbin boxed ensuremath"
+ARGUMENTS = {f"\\{name}": 2 for name in _BINARY.split()} | {
+    f"\\{name}": 1 for name in [*_UNARY.split(), *ACCENTS, *UPRIGHT] if name not in ("bf", "cal", "mbox")
+}
+"""The commands of mathematics that take arguments, and how many."""
+_LENGTHS = """kern mkern hskip vskip mskip itemsep parsep parindent parskip arraycolsep tabcolsep
+    abovedisplayskip belowdisplayskip abovedisplayshortskip belowdisplayshortskip
+    medmuskip thinmuskip thickmuskip"""
+_AMOUNT = r"[-+ ]*[0-9.]+ ?(?:pt|em|ex|cm|mm|in|mu|bp|fill?|\\)"
+_LENGTH = re.compile(rf"[ =]*{_AMOUNT}(?: ?(?:plus|minus){_AMOUNT})*")
 
 
 def _name(expander: Expander) -> str:
@@ -38,7 +51,7 @@ def _begin(expander: Expander, token: Token) -> None:
     if name.rstrip("*") in DISPLAYS:
         expander.formula = name
     opening = expander.meanings.get(f"\\{name}")
-    if isinstance(opening, Macro) and _is_authors(expander, name) and not expander.is_low_level(opening):
+    if isinstance(opening, Macro) and _is_followed(expander, name, opening):
         expander.output += token.spelling(f"\\enter{{{name}}}")
         arguments = expander.call(opening, token)
         closing = expander.meanings.get(f"\\end{name}")
@@ -50,8 +63,11 @@ def _begin(expander: Expander, token: Token) -> None:
         expander.output += token.spelling(f"\\begin{{{name}}}")
 
 
-def _is_authors(expander: Expander, name: str) -> bool:
-    return {f"\\{name}", f"\\end{name}"} <= expander.defined
+def _is_followed(expander: Expander, name: str, opening: Macro) -> bool:
+    """Whether the source defines an environment, and its code says more than its name does."""
+    is_restyled = name == "proof" and all(each.kind != "mandatory" for each in opening.parameters)
+    is_defined = {f"\\{name}", f"\\end{name}"} <= expander.defined
+    return is_defined and not is_restyled and not expander.is_low_level(opening)
 
 
 def _end(expander: Expander, token: Token) -> None:
@@ -108,21 +124,38 @@ def _shift(formula: str, text: str, expander: Expander, token: Token) -> None:
     expander.output += token.spelling(text)
 
 
-def _with_arguments(command: str, count: int, expander: Expander, token: Token) -> None:
+def _with_arguments(command: str, expander: Expander, token: Token) -> None:
     r"""In ``\frac\a\b`` the arguments are taken before they are expanded, so they are given braces."""
-    stream = expander.stream
+    stream, count = expander.stream, ARGUMENTS[command]
     expander.output += token.spelling(command)
-    if stream.sees("[") or stream.sees("*") or (count == 1 and stream.sees("{")):
+    stream.skip_spaces()
+    following = expander.meanings.get(stream.peek())
+    takes_more = isinstance(following, Primitive) or (isinstance(following, Macro) and following.parameters)
+    if stream.peek() in ("[", "*") or (count == 1 and takes_more):
         return
     arguments = [stream.argument() for _ in range(count)]
     expander.insert([each for argument in arguments for each in braced(argument, token)], token)
 
 
-_ARGUMENTS = {
-    2: "frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset stackrel",
-    1: "sqrt hat widehat bar overline tilde widetilde check dot ddot breve vec underline mathbf boldsymbol bm "
-    "mathcal mathbb mathrm mathsf mathscr mathfrak mathbbm mathds ensuremath",
-}
+def _box(expander: Expander, token: Token) -> None:
+    r"""Within a formula, ``\mbox{$x$}`` is ``{x}``, and ``\mbox{\boldmath$x$}`` is a bold x."""
+    contents = expander.stream.argument()
+    inner = Stream(stripped(contents))
+    is_bold = inner.accept("\\boldmath")
+    formula = inner.until(["$"]) if expander.formula and inner.accept("$") else None
+    if formula is None or inner:
+        expander.output += token.spelling("\\mbox")
+        expander.insert(braced(contents, token), token)
+    else:
+        expander.insert([*token.spelling("\\boldsymbol") * is_bold, *braced(formula, token)], token)
+
+
+def _length(expander: Expander, token: Token) -> None:
+    r"""Drops what follows ``\kern`` or ``\parindent``."""
+    if found := _LENGTH.match("".join(each.text[0] for each in expander.stream.ahead(60))):
+        expander.stream.take(found.end())
+
+
 ENVIRONMENTS: dict[str, Meaning] = {
     "\\begin": Primitive(_begin),
     "\\end": Primitive(_end),
@@ -132,9 +165,7 @@ ENVIRONMENTS: dict[str, Meaning] = {
     **dict.fromkeys(("}", "\\endgroup", "\\egroup"), Primitive(_close)),
     **{text: Primitive(partial(_shift, text, text)) for text in ("\\[", "\\(")},
     **{text: Primitive(partial(_shift, "", text)) for text in ("\\]", "\\)", "\\par")},
-    **{
-        f"\\{name}": Primitive(partial(_with_arguments, f"\\{name}", count))
-        for count, names in _ARGUMENTS.items()
-        for name in names.split()
-    },
+    **{command: Primitive(partial(_with_arguments, command)) for command in ARGUMENTS},
+    **dict.fromkeys(("\\mbox", "\\hbox"), Primitive(_box)),
+    **{f"\\{name}": Primitive(_length) for name in _LENGTHS.split()},
 }

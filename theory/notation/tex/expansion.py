@@ -8,6 +8,7 @@ from ...errors import InputError
 from .lexing import DAMAGED, Report
 from .macros import Macro
 from .stream import Stream
+from .symbols import SPELLINGS
 from .tokens import File, Token
 
 MOST_AT_A_PLACE = 1_000_000
@@ -19,11 +20,10 @@ _COST_OF_A_USE = 10
 _LOW_LEVEL = """setbox sbox savebox ooalign oalign halign ialign mathpalette futurelet catcode lccode uccode
     mathcode advance multiply divide loop whiledo afterassignment aftergroup write openout read everypar wd ht
     dp vrule mathaccent mathchar rotatebox reflectbox tikz pdfliteral toks scantokens numexpr dimexpr
-    romannumeral lowercase uppercase ExplSyntaxOn"""
+    romannumeral lowercase uppercase"""
 LOW_LEVEL = frozenset("\\" + name for name in _LOW_LEVEL.split())
 """A macro that uses one of these builds boxes or computes. It is left as a symbol, whatever it would draw."""
 _SENTINELS = frozenset({"\\@", "\\@nil", "\\@nnil", "\\@undefined", "\\@@"})
-_DEFINERS = frozenset({"\\def", "\\edef", "\\gdef", "\\xdef", "\\let", "\\@for", "\\@tfor", "\\newcommand"})
 
 
 class Primitive(NamedTuple):
@@ -98,10 +98,10 @@ class Expander:
 
     def is_low_level(self, macro: Macro) -> bool:
         """Whether it rests on TeX's boxes and registers, or on parts of LaTeX that are not modelled."""
-        if not LOW_LEVEL.isdisjoint(macro.commands):
-            return True
-        unknown = {name for name in macro.commands if "@" in name and name not in self.meanings}
-        return bool(unknown - _SENTINELS) and _DEFINERS.isdisjoint(macro.commands)
+        return any(
+            name not in self.meanings and (name in LOW_LEVEL or ("@" in name and name not in _SENTINELS))
+            for name in macro.commands
+        )
 
     def call(self, macro: Macro, use: Token) -> list[list[Token]]:
         """Replaces a use by the macro's body, and returns the arguments."""
@@ -167,7 +167,10 @@ class Expander:
         self.defined.add(name)
 
     def is_defined(self, name: str) -> bool:
-        return name in self.defined and self.meaning(name) not in (name, "\\relax", "\\undefined")
+        """By the source, or as one of the commands that every manuscript has."""
+        if name in self.defined:
+            return self.meaning(name) != name
+        return name in SPELLINGS.values() or isinstance(self.meanings.get(name), Primitive)
 
     def open_group(self, token: Token) -> None:
         if len(self.groups) >= 255:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...caching import cached_property
@@ -9,6 +10,7 @@ from .stream import Stream, text_of, unbraced
 from .tokens import Token
 
 NO_VALUE, TRUE, FALSE = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"
+_DEFINERS = frozenset({"\\def", "\\edef", "\\gdef", "\\xdef", "\\let", "\\@for", "\\@tfor"})
 Texts = tuple[str, ...]
 
 
@@ -49,7 +51,9 @@ class Macro:
 
     @cached_property
     def commands(self) -> frozenset[str]:
-        return frozenset(text for text in self.body if isinstance(text, str) and text[0] == "\\")
+        """Those that it uses, and does not define itself."""
+        own = {name for command, name in pairwise(self.body) if command in _DEFINERS}
+        return frozenset(text for text in self.body if isinstance(text, str) and text[0] == "\\") - own
 
     def arguments(self, stream: Stream, use: Token) -> list[list[Token]] | None:
         """``None`` if the use does not match the definition."""

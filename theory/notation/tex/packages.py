@@ -11,18 +11,18 @@ from .macros import Macro, document_parameters
 from .tokens import tokenise
 
 _DROPPED = {
-    "": """relax protect long outer protected makeatletter makeatother xspace noindent indent centering
+    "": """protect long outer protected makeatletter makeatother xspace noindent indent centering
         allowdisplaybreaks ignorespaces ignorespacesafterend unskip nobreak leavevmode tiny scriptsize
         footnotesize small normalsize large Large LARGE huge Huge smallskip medskip bigskip hfill hfil vfill
         newpage clearpage cleardoublepage maketitle tableofcontents phantomsection sloppy selectfont boldmath
         unboldmath @empty empty null onecolumn m@th displaylimits / - @""",
     "o": "pagebreak nopagebreak linebreak nolinebreak displaybreak footnotemark",
     "m": """thanks date index pagestyle thispagestyle bibliographystyle bibliography theoremstyle hypersetup
-        keywords url nocite typeout message usetikzlibrary tikzset pgfplotsset graphicspath geometry linespread
-        newlength ExecuteOptions lstset setstretch noalign pdfinfo AtEndDocument
-        tcbset mathtoolsset setcitestyle""",
+        keywords url nocite typeout message usetikzlibrary tikzset pgfplotsset graphicspath geometry
+        linespread newlength ExecuteOptions lstset setstretch noalign pdfinfo AtEndDocument
+        tcbset pushQED sout mathtoolsset setcitestyle""",
     "s m": "vspace",
-    "o m": "color author affil address email institute affiliation todo marginpar marginnote setlist",
+    "o m": "author affil address email institute affiliation todo marginpar marginnote setlist",
     "s o m": "includegraphics captionsetup",
     "m m": """setlength addtolength settowidth fontsize PassOptionsToPackage markboth colorlet
         PackageWarning PackageInfo""",
@@ -31,6 +31,7 @@ _DROPPED = {
     "m m m": "definecolor addcontentsline crefname Crefname PackageError",
     "m o m": "newcolumntype",
     "m m m m": "DeclareMathSymbol DeclareMathAccent",
+    "m m m m m": "DeclareMathAlphabet",
     "m m m m m m m m m": "newtheoremstyle",
 }
 """The commands that say nothing, by the arguments that they take."""
@@ -48,9 +49,10 @@ _LATEX = r"""
 \newcommand\textcolor[3][]{#3}\let\mathcolor\textcolor\let\colorbox\textcolor\def\fcolorbox#1#2#3{#3}
 \def\texorpdfstring#1#2{#1}\def\href#1#2{#2}\def\hyperlink#1#2{#2}\def\hypertarget#1#2{#2}
 \NewDocumentCommand\hyperref{o m}{#2\IfValueT{#1}{ \ref{#1}}}
-\NewDocumentCommand\resizebox{s m m m}{#4}\NewDocumentCommand\scalebox{m o m}{#3}
-\NewDocumentCommand\raisebox{m o o m}{#4}\NewDocumentCommand\parbox{o o o m m}{\mbox{#5}}
-\NewDocumentCommand\makebox{o o m}{\mbox{#3}}\let\hbox\mbox\def\adjustbox#1#2{#2}
+\NewDocumentCommand\resizebox{s m m m}{\@box{#4}}\NewDocumentCommand\scalebox{m o m}{\@box{#3}}
+\def\@box#1{\ifmmode\mbox{#1}\else#1\fi}
+\NewDocumentCommand\raisebox{m o o m}{\@box{#4}}\NewDocumentCommand\parbox{o o o m m}{\mbox{#5}}
+\NewDocumentCommand\makebox{o o m}{\mbox{#3}}\def\adjustbox#1{\@box}
 \newcommand\smash[2][]{#2}\newcommand\smashoperator[2][]{#2}\newcommand\cramped[2][]{#2}
 \def\mathchoice#1#2#3#4{#1}\let\mathlarger\@firstofone\let\mathsmaller\@firstofone\let\medmath\@firstofone
 \let\lefteqn\@firstofone\let\shoveleft\@firstofone\let\shoveright\@firstofone\let\Aboxed\@firstofone
@@ -58,7 +60,17 @@ _LATEX = r"""
 \newcommand\MoveEqLeft[1][]{&}\def\splitfrac#1#2{#1#2}\let\splitdfrac\splitfrac
 \def\delimsize{\middle}\def\mleft{\left}\def\mright{\right}\def\sp{^}\def\sb{_}
 \def\IEEEeqnarraymulticol#1#2#3{#3}\def\IEEEnonumber{\nonumber}
-\def\DeclareMathAlphabet#1#2#3#4#5{\providecommand#1{\mathsf}}
+\let\hiderel\@firstofone\NewDocumentCommand\condition{s o m}{,\quad\text{#3}}\def\hdots{\dots}
+\def\colonequals{\coloneqq}\def\equalscolon{\eqqcolon}\def\operatornamewithlimits{\operatorname*}
+\def\Hat{\hat}\def\Bar{\bar}\def\Tilde{\tilde}\def\Vec{\vec}\def\Dot{\dot}\def\Check{\check}
+\newcommand\num[2][]{#2}\def\ac#1{\text{#1}}\let\acs\ac\let\acl\ac\let\acp\ac\let\gls\ac\let\glspl\ac
+\def\@bare#1{\csdef{#1}{\begin{#1}}\csdef{end#1}{\end{#1}}}
+\forcsvlist\@bare{equation,equation*,align,align*,gather,eqnarray,multline,aligned,split,subequations}
+\def\eqalign#1{\begin{aligned}#1\end{aligned}}
+\def\proofname{Proof}\newcommand\proof[1][Proof]{\par{\bf#1.}}\def\endproof{\qed}
+\def\enquote#1{``#1''}\newcommand\added[2][]{#2}\newcommand\deleted[2][]{}\newcommand\replaced[3][]{#2}
+\def\newreptheorem#1#2{\newtheorem*{#1*}{#2}%
+  \newenvironment{rep#1}[1]{\begin{#1*}[restating \ref{##1}]}{\end{#1*}}}
 \def\R{\mathbb{R}}\def\N{\mathbb{N}}\def\Z{\mathbb{Z}}
 \def\abs{\@ifstar\@abs\@abs}\def\@abs#1{\left\lvert#1\right\rvert}
 \def\norm{\@ifstar\@norm\@norm}\def\@norm#1{\left\lVert#1\right\rVert}
@@ -105,7 +117,8 @@ _ALGORITHMIC = r"""
 \@for\@x:=State,STATE,Statex,EndFor,ENDFOR,EndIf,ENDIF,EndWhile,ENDWHILE\do{\@keyword\@x{}}
 \@keyword{Require}{Input:}\@keyword{REQUIRE}{Input:}\@keyword{Ensure}{Output:}\@keyword{ENSURE}{Output:}
 \@keyword{KwIn}{Input:}\@keyword{KwOut}{Output:}\@keyword{Else}{else}\@keyword{ELSE}{else}
-\@keyword{Return}{return}\@keyword{RETURN}{return}\@clause{For}{for}\@clause{FOR}{for}\@clause{ForAll}{for all}
+\@keyword{Return}{return}\@keyword{RETURN}{return}
+\@clause{For}{for}\@clause{FOR}{for}\@clause{ForAll}{for all}
 \@clause{FORALL}{for all}\@clause{If}{if}\@clause{IF}{if}\@clause{ElsIf}{else if}\@clause{ELSIF}{else if}
 \@clause{While}{while}\@clause{WHILE}{while}\def\Comment#1{}\def\COMMENT#1{}\def\tcp#1{}
 """
@@ -117,31 +130,41 @@ PACKAGES = {
 }
 """The definitions that hold only where their package is loaded."""
 
-_KNOWN = """a4wide accents acronym adjustbox ae afterpage algcompatible algorithm algorithm2e algorithmic
-    algorithmicx algpseudocode aliascnt amsbsy amscd amsfonts amsmath amsopn amsrefs amssymb amstext amsthm
-    appendix array authblk autonum babel balance bbding bbm bbold biblatex blindtext bm bookmark booktabs breqn
-    calc cancel caption cases centernot changepage chngcntr cite cleveref color colortbl comment courier
-    csquotes dcolumn diagbox dsfont empheq enumerate enumitem environ epsf epsfig epstopdf eqparbox eso-pic
-    esint etex etoolbox eucal eufrak euscript fancybox fancyhdr fancyvrb fix-cm float floatrow fontenc fontspec
-    footmisc footnote forloop fourier framed fullpage geometry glossaries graphics graphicx helvet hhline
-    hyperref IEEEtrantools ifpdf iftex ifthen import indentfirst inputenc lastpage latexsym libertine lineno
-    lipsum listings lmodern longtable lscape makecell makeidx marginnote marvosym mathabx mathdots mathpazo
-    mathptmx mathrsfs mathtools mdframed microtype minitoc minted mleftright multicol multirow nameref natbib
-    newtxmath newtxtext nicefrac ntheorem palatino paralist parskip pdflscape pdfpages pgf pgffor pgfplots
-    pifont placeins psfrag pstricks ragged2e relsize rotating scalerel sectsty setspace showkeys sidecap siunitx
-    soul stackengine standalone stfloats stmaryrd subcaption subfig subfigure subfiles tabu tabularx tcolorbox
-    textcomp theorem thm-restate thmtools threeparttable tikz tikz-cd times titlesec titletoc titling tocloft
-    todonotes txfonts ulem units upgreek url varioref varwidth verbatim wasysym wrapfig xargs xcolor xfrac
-    xifthen xkeyval xparse xpatch xr xspace xstring xy"""
+_KNOWN = """a4 a4wide abstract academicons accents acro acronym adjustbox ae afterpage algcompatible
+    algorithm algorithm2e algorithmic algorithmicx algpseudocode algpseudocodex aliascnt amsbsy amscd
+    amsfonts amsmath amsopn amsrefs amssymb amstext amsthm amsxtra anysize apacite appendix array arydshln
+    authblk autonum babel backref balance bbding bbm bbold bera bibentry biblatex bigdelim bigints bigstrut
+    blindtext blkarray bm bookmark booktabs breakurl breqn calc calrsfs cancel caption cases centernot
+    changepage changes charter chngcntr chngpage circuitikz cite cleveref cmap colonequals color colortbl
+    comment courier crossreftools csquotes ctable cuted dcolumn diagbox dirtytalk doi dsfont dutchcal eepic
+    empheq emptypage enumerate enumitem environ epic epigraph epsf epsfig epstopdf eqparbox esint eso-pic
+    esvect etaremune etex etoolbox eucal eufrak eulervm euscript extarrows fancybox fancyhdr fancyvrb fix-cm
+    fixltx2e fixme float floatrow flushend fncychap fontawesome fontawesome5 fontenc fontspec footmisc
+    footnote forest forloop fourier framed fullpage geometry glossaries graphics graphicx helvet here hhline
+    hypcap hyperref IEEEtrantools ifpdf iftex ifthen import inconsolata indentfirst inputenc keyval kpfonts
+    kvoptions lastpage latexsym layout letltxmacro lettrine libertine lineno lipsum listings lmodern
+    longtable lscape makecell makeidx marginnote marvosym mathabx mathdesign mathdots mathpazo mathptmx
+    mathrsfs mathtime mathtools mdframed mdwlist microtype minitoc minted mleftright multibib multicol
+    multirow nag nameref natbib nccmath needspace newtxmath newtxtext nicefrac nomencl nowidow nth ntheorem
+    orcidlink overpic palatino paralist parskip pdflscape pdfpages pdfsync pgf pgffor pgfplots pgfplotstable
+    pict2e pifont placeins psfrag pstricks quotchap ragged2e refcheck relsize rotating scalerel scrextend
+    scrhack sectsty setspace shadethm showkeys showlabels sidecap silence siunitx soul srcltx stackengine
+    standalone stfloats stmaryrd subcaption subeqnarray subfig subfigure subfiles suffix svg tablefootnote
+    tabu tabularx tcolorbox textcase textcomp tgpagella tgtermes theorem thm-restate thmbox thmtools
+    threeparttable tikz tikz-cd tikzsymbols times titleps titlesec titletoc titling tocbibind tocloft
+    todonotes transparent twoopt txfonts typearea ulem unicode-math units upgreek upquote upref url varioref
+    varwidth verbatim version versions vmargin wasysym wrapfig xargs xcolor xfrac xifthen xkeyval xparse
+    xpatch xr xspace xstring xurl xy yhmath zref"""
 KNOWN_PACKAGES = frozenset(_KNOWN.split()) | PACKAGES.keys()
 """Those that need no file. A copy beside the manuscript is not read."""
 
 _FIXED = """begin end par left right middle label ref eqref cref Cref autoref cite citep citet tag nonumber
-    notag item part chapter section subsection subsubsection paragraph subparagraph appendix title author
-    maketitle footnote thanks caption emph textbf textit em bf it text mbox input include usepackage newtheorem
-    qed qedhere proof endproof abstract document itemize enumerate description figure table algorithm
+    notag item chapter section subsection subsubsection paragraph subparagraph appendix title author
+    maketitle footnote thanks caption emph textbf textit em bf it text mbox input include usepackage
+    newtheorem qed qedhere abstract document itemize enumerate description figure table algorithm
     tableofcontents bibliography small footnotesize normalsize large Large subequations split aligned cases
-    def let newcommand renewcommand else fi relax iffalse iftrue DeclareMathOperator ensuremath"""
+    def let newcommand renewcommand else fi relax iffalse iftrue DeclareMathOperator ensuremath
+    newreptheorem color"""
 FIXED = frozenset(f"\\{name}" for name in [*_FIXED.split(), *DISPLAYS, *(f"{each}*" for each in DISPLAYS)])
 
 

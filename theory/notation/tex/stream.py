@@ -6,6 +6,7 @@ from .tokens import Token
 
 END_OF_FILE = "\\end of file"
 """No argument and no skipped branch reaches past it."""
+_LONGEST_OPTION = 2000
 DEPTH = {"{": 1, "}": -1}
 
 
@@ -56,6 +57,17 @@ class Stream:
         """The next text, which is empty at the end of a file."""
         return self.waiting[-1].text if self.waiting and self.waiting[-1].text != END_OF_FILE else ""
 
+    def ahead(self, count: int) -> list[Token]:
+        """The next tokens, which are left waiting."""
+        return self.waiting[: -count - 1 : -1]
+
+    def take(self, count: int) -> list[Token]:
+        return [self.pop() for _ in range(count)]
+
+    def rest(self) -> list[Token]:
+        """All to the end of the file."""
+        return [self.pop() for _ in iter(self.peek, "")]
+
     def skip_spaces(self) -> None:
         while self.peek() == " ":
             self.pop()
@@ -100,7 +112,7 @@ class Stream:
         """What comes before a delimiter that no braces hide. If there is none, nothing is read."""
         waiting, depth, nested, size, last = self.waiting, 0, 0, len(delimiter), delimiter[-1]
         index = len(waiting)
-        for index in range(len(waiting) - 1, -1, -1):
+        for index in range(len(waiting) - 1, -1 if long else max(index - _LONGEST_OPTION, -1), -1):
             text = waiting[index].text
             if text == last and (depth == 0 or (depth == 1 and size > 1 and last == "}")):
                 if nested:
