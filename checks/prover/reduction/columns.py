@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 
 from ....theory.terms import sorts
 from ....theory.terms.logic import INEQUALITIES, NEGATIVE, POSITIVE
@@ -146,13 +147,14 @@ def _averaged(
     inner, name = average.scene, average.x.name
     mark = var(f"∫{average.number}{name}", sorts.function(sorts.NUMBER, sorts.NUMBER))
 
+    @cache
+    def integral(row: Monomial) -> Poly:
+        return Poly.power(Atom.leaf(Expr("apply", mark, as_poly(row).expr)))
+
     def formal(poly: Poly) -> tuple[Poly, Poly]:
         parts = collect(poly, lambda atom: name in atom.expr.variables)
         constant = parts.pop((), ZERO)
-        moving = (
-            c * Poly.power(Atom.leaf(Expr("apply", mark, as_poly(row).expr))) for row, c in parts.items()
-        )
-        return total(moving) + constant * average.mass, constant
+        return total(c * integral(row) for row, c in parts.items()) + constant * average.mass, constant
 
     def links(polys: list[Poly]) -> Iterator[tuple[Poly, Column]]:
         for pair in average.functionals(polys):
@@ -161,9 +163,8 @@ def _averaged(
                 body = form_with_cases(inner.context, pairing(pair[0], average.body(pair[1])))
                 expansion, constant = formal(body)
                 value = scene.context.form(pairing(*pair))
-                cost = (
-                    1.5 if pair[0].op == "integral" else 0.3
-                )  # it would bring a mean into the pointwise goal
+                # An integral as the coefficient would bring a mean into the pointwise goal.
+                cost = 1.5 if pair[0].op == "integral" else 0.3
                 yield (
                     body,
                     Column(value - expansion, True, cost, average=average, link=pair, constant=-constant),
