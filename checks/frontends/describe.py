@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from ..manuscript.paper import StepClaim, manuscripts_of
@@ -68,29 +70,35 @@ def verdict_facts(verdict: Verdict) -> Facts:
 def step_facts(claim: StepClaim, verdict: Verdict) -> Facts:
     """The same for a manuscript's step, in the manuscript's symbols."""
     setting = claim.step.setting() if verdict.statement else None
-    spellings, own = (setting.spellings, setting.claim.variables) if setting else ({}, ())
+    spellings, own = (setting.spellings, {*setting.claim.variables, "probabilities"}) if setting else ({}, ())
     witness = verdict.witness or {}
 
     def point(is_own: bool) -> list[str]:
         """The step's own symbols, or those that only its facts mention."""
-        values = {name: x for name, x in witness.items() if (name in own or name not in spellings) == is_own}
+        values = {name: x for name, x in witness.items() if (name in own) == is_own}
         return [spelling.typeset(line, spellings) for line in assignments(values)]
 
     facts: Facts = [
         ("fix", [verdict.fix or ""]),
         ("needs", [verdict.needs or ""]),
         ("fails at", point(True)),
+        ("there", assignments(_sides(verdict))),
         ("with", point(False)),
-        (
-            "there",
-            [f"{side} = {verdict.values[side]}" for side in ("left", "right") if side in verdict.values],
-        ),
         ("assumes", verdict.assumes),
         ("evidence", [line if "$" in line else spelling.plain(line, spellings) for line in verdict.evidence]),
         ("facts", verdict.hypotheses),
         ("read as", [verdict.statement]),
     ]
     return [(label, lines) for label, lines in facts if any(lines)]
+
+
+def _sides(verdict: Verdict) -> dict[str, str]:
+    """Their values at the witness, to six digits if those tell them apart."""
+    sides = {side: verdict.values[side] for side in ("left", "right") if side in verdict.values}
+    with suppress(ArithmeticError):
+        short = {side: f"{Decimal(value):.6g}" for side, value in sides.items()}
+        return short if len(set(map(Decimal, short.values()))) == 2 else sides
+    return sides
 
 
 def claim_facts(claim: Claim, verdicts: Verdicts) -> Facts:

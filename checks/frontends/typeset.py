@@ -55,6 +55,7 @@ Symbols = Mapping[str, str]
 """The LaTeX for some names, where the paper's differs from the usual."""
 
 _DELIMITERS = {"$$": "$$", "$": "$", r"\(": r"\)"}
+_PLACE = re.compile(r"\([^()$]*:[0-9]+\)$")
 _SHORT = 10**12  # a witness's longer numbers could not break across lines as a formula
 
 
@@ -158,16 +159,24 @@ def claim_facts(claim: Claim, verdicts: Verdicts, symbols: Symbols | None = None
         "survives": mentions(claim.survived),
     }
     if isinstance(outcome, Verdict):
-        marked |= evidence(outcome, symbols)
-        if isinstance(claim, StepClaim):
-            marked |= {
-                label: joined(map(prose, lines), "; ")
-                for label, lines in facts
-                if label in ("fails at", "with")
-            }
+        marked |= _of_a_step(dict(facts)) if isinstance(claim, StepClaim) else evidence(outcome, symbols)
     else:
         marked["error"] = [[Code(visible(outcome.message))]]  # a traceback would name the user's folders
     return [(label, marked.get(label) or [prose(line) for line in lines]) for label, lines in facts]
+
+
+def _of_a_step(facts: Mapping[str, Sequence[str]]) -> dict[str, list[Line]]:
+    """Places, and the prover's own notation, are set apart from the manuscript's words."""
+
+    def line(text: str) -> Line:
+        if quoted := _PLACE.search(text):
+            return [*prose(text[: quoted.start()]), " ", Code(visible(quoted[0]))]
+        return [Code(visible(text))] if "$" not in text and re.search(r"[*^=]", text) else prose(text)
+
+    points = {label: joined(map(prose, facts.get(label, [])), "; ") for label in ("fails at", "with")}
+    lists = {label: list(map(line, facts.get(label, []))) for label in ("assumes", "evidence", "facts")}
+    sides = (each.partition(" = ") for each in facts.get("there", []))
+    return points | lists | {"there": joined([side, sign, number_span(x)] for side, sign, x in sides)}
 
 
 def evidence(verdict: Verdict, symbols: Symbols) -> dict[str, list[Line]]:

@@ -16,8 +16,8 @@ from .wording import CAVEAT, NO_FINDINGS, counted, gist, report_facts
 
 _OF_A_FINDING = {
     "fails at": "It fails at",
-    "with": "The facts are met with",
     "there": "There",
+    "with": "The facts are met with",
     "facts": "Facts taken into account:",
     "fix": "Suggested fix:",
     "erratum": "Recorded as an erratum:",

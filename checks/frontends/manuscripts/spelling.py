@@ -18,6 +18,7 @@ _PIECE = re.compile(
     rf"|\^(?P<power>{_ROUND}|\w+(?![\w({{]))|<=|>=|->|[*{{}}^]"
 )
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "->": r"\mapsto", "*": r" \cdot ", "{": r"\{", "}": r"\}"}
+_FUNCTIONS = {"sqrt": r"\sqrt{%s}", "abs": r"\lvert %s\rvert ", "norm": r"\lVert %s\rVert "}
 
 
 def plain(text: str, spellings: Mapping[str, str]) -> str:
@@ -66,6 +67,8 @@ def _latex(text: str, spellings: Mapping[str, str]) -> str:
             head = rf"\{word}"
         elif re.fullmatch(r"[A-Za-z](_\w)?'*", word):
             head = word
+        elif word in _FUNCTIONS and brackets.startswith("("):
+            return _FUNCTIONS[word] % _latex(inside, spellings)
         elif word.isalpha() and brackets.startswith("("):
             head = rf"\operatorname{{{word}}}"
         else:

@@ -117,3 +117,13 @@ def test_a_float_is_no_end_of_a_domain_and_text_is_no_timeout(paper):
         check(paper.claim("c", "x >= 1/3", over={"x": [1 / 3, 1]}))
     with pytest.raises(InputError):
         check(paper, timeout="1")
+
+
+def test_an_erratum_needs_no_repair(paper):
+    step = paper.claim("unrepaired", "x <= x^2")
+    paper.claim("leaning", uses=[step], argued="at once")
+    assert step.erratum("false", severity="conclusion") is step
+    verdicts = check([paper["leaning"], step])
+    assert (verdicts[step].status, verdicts[step].repair, verdicts.exit_status()) == ("refuted", None, 0)
+    with pytest.raises(InputError, match="severity is one of"):
+        paper["leaning"].erratum("false", severity="grave")

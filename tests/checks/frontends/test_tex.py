@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
-from lemmata.checks.frontends import tex
+from lemmata.checks.frontends import mathml, tex, tex_commands
 from lemmata.checks.frontends.typeset import Code, Math, prose
 
 
@@ -17,6 +17,15 @@ from lemmata.checks.frontends.typeset import Code, Math, prose
         (r"\sqrt[3]x", r"\sqrt[{3}]{x}"),
         (r"\left(x\right)^2 \text{ if }", r"\left( x \right)^{2} \text{ if }"),
         (r"\begin{cases}1&x\\[2]&y\end{cases}", r"\begin{cases} {1} & {x} \\ {[ 2 ]} & {y} \end{cases}"),
+        (
+            r"\bm{x} \coloneqq {\rm d} \hspace{1em}\textcolor{red}{y}",
+            r"\boldsymbol{x} \mathrel{: =} {\mathrm{d}} {y}",
+        ),
+        (r"\text{if $x$ is \emph{odd}}", r"{\text{if } {x} \text{ is } \text{odd}}"),
+        (r"\operatorname*{arg\,max}_x {a \over b}", r"\operatorname*{arg\,max}_{x} {\frac{a}{b}}"),
+        (r"\left<a \middle| b\right>", r"\left\langle a \middle| b \right\rangle"),
+        (r"\substack{a\\[2pt] b}", r"\begin{subarray}{c} {a} \\ {b} \end{subarray}"),
+        (r"\begin{array}{l@{,}l}a&b\end{array}", r"\begin{matrix} {a} & {b} \end{matrix}"),
     ],
 )
 def test_mathematics_is_written_afresh(source, written):
@@ -54,6 +63,10 @@ def test_mathematics_is_written_afresh(source, written):
         "{" * 999 + "}" * 999,
         r"\left(" * 999,
         "x" + "^2" * 999,
+        r"\rm " * 999,
+        r"\text{" * 999,
+        r"\text{$\input{a}$}",
+        r"\not\input",
         "x" * (tex.LONGEST + 1),
     ],
 )
@@ -71,6 +84,12 @@ def test_what_is_written_is_itself_accepted(source):
     if (atoms := tex.atoms(source)) is not None:
         assert r"\input" not in "".join(atoms)
         assert tex.atoms(" ".join(atoms)) is not None
+
+
+def test_a_page_can_set_each_command():
+    with_arguments = [name + "{a}" * count for name, count in tex_commands.ARGUMENTS.items()]
+    for source in [*tex_commands.SYMBOLS, *with_arguments]:
+        assert mathml.atoms_to_html(tex.atoms(f"a {source} b"), display=True).startswith("<math")
 
 
 def test_a_long_bracket_can_break():

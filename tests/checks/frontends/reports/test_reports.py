@@ -3,6 +3,7 @@ import shutil
 import subprocess
 
 import pytest
+from bs4 import BeautifulSoup
 from lemmata.checks import Paper, Status, check, write_report
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -76,3 +77,10 @@ def test_latex_compiles(verdicts, tmp_path):
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "r.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120, check=False)
     assert done.returncode == 0, done.stdout[-2000:]
+
+
+def test_text_stays_text_on_a_page(verdicts, tmp_path):
+    page = BeautifulSoup(written(verdicts, tmp_path / "r.html"), "html.parser")
+    assert page.h1.text == f"Report on {WORDS}"
+    assert [each.text for each in page.select("h2")][:2] == ["Faults", "Not settled"]
+    assert page.select("math") and not page.select("script, img, a, b")

@@ -198,3 +198,18 @@ def test_links_to_claims_lead_somewhere(fuller, builder, other):
     for link in links:
         name, _, anchor = link.partition("#")
         assert (results if name else index).find(id=anchor), link
+
+
+def test_a_manuscript_beside_the_pages(project):
+    (project / "draft").mkdir()
+    (project / "draft" / "main.tex").write_text(
+        r"Let $x > 0$. Then \begin{equation} x \le 2x = 3x. \end{equation}"
+    )
+    (project / "index.rst").write_text(
+        "Notes\n=====\n\n.. toctree::\n\n   results\n\n.. lemmata:table:: main\n"
+    )
+    (project / "results.rst").write_text("Results\n=======\n\n.. lemmata:results:: main\n")
+    status, warnings = build(project, lemmata_papers=["draft"])
+    page = BeautifulSoup((project / "out" / "results.html").read_text("utf-8"), "html.parser")
+    assert status == 1 and "eq-1.2: is suspect" in warnings and warnings.count("\n") == 1
+    assert [badge.text for badge in page.select(".lemmata-status")] == ["proved", "suspect"]
