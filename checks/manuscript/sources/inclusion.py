@@ -2,9 +2,11 @@ r"""The expansion of a root file, with all that it takes in by ``\input``, ``\us
 
 import posixpath
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from ....theory.notation.tex.expansion import Expander, Meaning, Primitive, refusal
+from ....theory.notation.tex.expansion import Expander, Primitive, Runaway, refusal
 from ....theory.notation.tex.lexing import DAMAGED, lex
 from ....theory.notation.tex.macros import Macro
 from ....theory.notation.tex.packages import FIXED, KNOWN_PACKAGES, PACKAGES, standard_meanings
@@ -26,6 +28,10 @@ class _Open(NamedTuple):
     directory: str
     """Where its inputs are sought first."""
     is_style: bool
+    place: Token
+    """Of the command that reads it."""
+    groups: int
+    """How many were open there."""
 
 
 class Inclusion:
@@ -43,29 +49,35 @@ class Inclusion:
             "usepackage RequirePackage": self._packages,
             "documentclass documentstyle LoadClass": self._class,
             "IfFileExists": self._if_exists,
-            "endinput": lambda expander, token: expander.stream.rest(),
+            "endinput ProvidesExplPackage ProvidesExplClass": lambda expander, token: expander.stream.rest(),
             "excludecomment excludeversion": self._exclude,
         }
-        meanings: dict[str, Meaning] = {
+        self._commands = {
             f"\\{name}": Primitive(run) for names, run in commands.items() for name in names.split()
         }
-        meanings[END_OF_FILE] = Primitive(self._close)
-        self.expander = Expander(standard_meanings() | meanings, self._report, FIXED)
+        self._commands[END_OF_FILE] = Primitive(self._close)
+        self.expander = Expander(standard_meanings() | self._commands, self._report, FIXED)
 
     def tokens(self) -> list[Token]:
         place = Token("", File("", self.shown(self.root)), 0)
-        self._read(_Open(self.root, self.base, is_style=False), place)
-        return self.expander.run()
+        self._read(self.root, place, self.base)
+        while True:
+            try:
+                return self.expander.run()
+            except Runaway:
+                if not self._open or not self._open[-1].is_style:
+                    raise
+                self.note(
+                    self._open[-1].place, f"only the start of {self.shown(self._open[-1].name)} could be read"
+                )
+                self.expander.stream.rest()
 
-    def expanded(self, text: str) -> str:
-        """An annotation's text, with the macros that hold at the end of the manuscript."""
-        expander = self.expander
-        expander.output, expander.formula = [], ""
-        self._open = [_Open(self.root, self.base, is_style=True)]
-        expander.read(lex(text, "an annotation", self._report))
-        texts = [token.text for token in expander.run()]
-        pairs = zip(texts, [*texts[1:], ""], strict=False)
-        return "".join(each + " " * (each[1:].isalpha() and after[:1].isalpha()) for each, after in pairs)
+    def expanded(self, texts: Sequence[str]) -> list[str]:
+        """Annotations, with the macros that hold at the end of the manuscript. They input nothing."""
+        known = self.expander.meanings.items()
+        meanings = {name: meaning for name, meaning in known if meaning not in self._commands.values()}
+        expander = Expander(meanings, lambda token, message: None, FIXED)
+        return [_expanded(text, expander) for text in texts]
 
     def shown(self, name: str) -> str:
         return posixpath.relpath(f"/{name}", f"/{self.base}")
@@ -80,10 +92,12 @@ class Inclusion:
 
     def _find(self, token: Token, name: str, suffix: str, *, is_optional: bool = False) -> str | None:
         """It is sought beside the root file, or where an import has moved to, and then in likely places."""
+        if "\\" in name:  # it holds a command that could not be expanded
+            return None
         current = self._open[-1]
         for directory in (current.directory, self.base, "", posixpath.dirname(current.name)):
             for ending in (suffix, "") if suffix == ".tex" else (suffix,):
-                found = posixpath.normpath(posixpath.join(directory, name.replace("\\", "/") + ending))
+                found = posixpath.normpath(posixpath.join(directory, name + ending))
                 if not self.files.escapes(found):
                     if self.files.has(found):
                         return found
@@ -92,7 +106,9 @@ class Inclusion:
                     raise refusal(token, f"{name} lies outside the manuscript's folder{advice}")
         return None
 
-    def _read(self, file: _Open, token: Token) -> None:
+    def _read(self, name: str, token: Token, directory: str | None = None, *, is_style: bool = False) -> None:
+        directory = self._open[-1].directory if directory is None else directory
+        file = _Open(name, directory, is_style, token, len(self.expander.groups))
         names = [each.name for each in self._open]
         if file.name in names:
             loop = " -> ".join(map(self.shown, [*names[names.index(file.name) :], file.name]))
@@ -109,7 +125,10 @@ class Inclusion:
         self.expander.read([*tokens, *token.spelling(END_OF_FILE)])
 
     def _close(self, expander: Expander, token: Token) -> None:
-        expander.output += token.spelling(END_OF_STYLE) * self._open.pop().is_style
+        if (file := self._open.pop()).is_style:
+            expander.output += token.spelling(END_OF_STYLE)
+            del expander.groups[file.groups :]
+            expander.formula = ""
 
     def _name(self) -> str:
         stream = self.expander.stream
@@ -133,9 +152,7 @@ class Inclusion:
             is_moved = directory or token.text == "\\subfile"
             is_style = current.is_style or found.endswith((".sty", ".cls"))
             expander.output += token.spelling("\\par") * (token.text == "\\include")
-            self._read(
-                _Open(found, posixpath.dirname(found) if is_moved else current.directory, is_style), token
-            )
+            self._read(found, token, posixpath.dirname(found) if is_moved else None, is_style=is_style)
         elif not is_optional:
             self._report(token, f"the file {name} is missing")
             expander.output += token.spelling("\\par", DAMAGED, "\\par")
@@ -163,7 +180,7 @@ class Inclusion:
         expander.define(f"\\ver@{name}", Macro(), is_global=True)
         found = None if name in KNOWN_PACKAGES else self._find(token, name.removesuffix(".sty"), ".sty")
         if found:
-            self._read(_Open(found, self._open[-1].directory, is_style=True), token)
+            self._read(found, token, is_style=True)
         elif name in PACKAGES:
             expander.read(lex(PACKAGES[name], name, self._report))
         elif name not in KNOWN_PACKAGES:
@@ -181,7 +198,7 @@ class Inclusion:
         self._has_class = True
         if f"\\ver@{name}" not in expander.defined and (found := self._find(token, name, ".cls")):
             expander.define(f"\\ver@{name}", Macro(), is_global=True)
-            self._read(_Open(found, self._open[-1].directory, is_style=True), token)
+            self._read(found, token, is_style=True)
         elif name == "subfiles":
             self._borrow_preamble(token, options)
 
@@ -189,7 +206,7 @@ class Inclusion:
         """A subfile that is read alone has the preamble of its main file."""
         if found := self._find(token, main, ".tex", is_optional=True):
             self._has_class = False
-            self._read(_Open(found, posixpath.dirname(found), is_style=False), token)
+            self._read(found, token, posixpath.dirname(found))
             stream = self.expander.stream
             preamble = stream.until(["\\begin", "{", *"document", "}"], long=True)
             stream.rest()
@@ -197,3 +214,11 @@ class Inclusion:
 
     def _exclude(self, expander: Expander, token: Token) -> None:
         expander.define(f"\\skip {self._name()}", Macro(), is_global=True)
+
+
+def _expanded(text: str, expander: Expander) -> str:
+    expander.output, expander.formula = [], ""
+    expander.read(lex(text, "an annotation", expander.report))
+    texts = [token.text for token in expander.run()]
+    pairs = pairwise([*texts, ""])
+    return "".join(each + " " * (each[1:].isalpha() and after[:1].isalpha()) for each, after in pairs)

@@ -51,7 +51,8 @@ def _document(files: Files, root: str, side_file: File) -> Document:
     take_comments(document)
     document.notices = list(dict.fromkeys(inclusion.notices))
     add_side_file(document, side_file.name, side_file.text)
+    texts = inclusion.expanded([each.text for each in document.annotations])
     document.annotations = [
-        each._replace(text=inclusion.expanded(each.text)) for each in document.annotations
+        each._replace(text=text) for each, text in zip(document.annotations, texts, strict=True)
     ]
     return document

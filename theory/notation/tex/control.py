@@ -165,11 +165,9 @@ def _is_set(expander: Expander) -> bool:
 
 def _ifthen(expander: Expander) -> bool | None:
     """The condition of the ifthen package, if it is one test or its negation."""
-    outer = expander.stream
-    stream = expander.stream = Stream(outer.argument())
-    is_negated = stream.accept("\\not") or stream.accept("\\NOT")
-    holds = next((test for name, test in _IFTHEN.items() if stream.accept(name)), _compared)(expander)
-    expander.stream = outer
+    with expander.reading(expander.stream.argument()) as stream:
+        is_negated = stream.accept("\\not") or stream.accept("\\NOT")
+        holds = next((test for name, test in _IFTHEN.items() if stream.accept(name)), _compared)(expander)
     return None if holds is None or text_of(stream.waiting) else holds != is_negated
 
 

@@ -1,7 +1,8 @@
 """The expansion of macros, within a bound on its work. Nothing is typeset, and nothing is run."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from ...errors import InputError
@@ -24,6 +25,10 @@ _LOW_LEVEL = """setbox sbox savebox ooalign oalign halign ialign mathpalette fut
 LOW_LEVEL = frozenset("\\" + name for name in _LOW_LEVEL.split())
 """A macro that uses one of these builds boxes or computes. It is left as a symbol, whatever it would draw."""
 _SENTINELS = frozenset({"\\@", "\\@nil", "\\@nnil", "\\@undefined", "\\@@"})
+
+
+class Runaway(InputError):
+    """Expansion has passed one of its bounds."""
 
 
 class Primitive(NamedTuple):
@@ -75,7 +80,7 @@ class Expander:
             try:
                 self._perform(token, self.meaning(token.text))
             except RecursionError:
-                raise refusal(token, f"{token.text} nests too deeply") from None
+                raise refusal(token, f"{token.text} nests too deeply", Runaway) from None
         return self.output
 
     def meaning(self, text: str) -> Meaning:
@@ -122,7 +127,9 @@ class Expander:
         self._spent[use.file, use.offset] += amount
         if self._allowance < 0 or self._spent[use.file, use.offset] > MOST_AT_A_PLACE:
             written = use.file.text[use.offset : use.end]
-            raise refusal(use, f"{written} expands without end, or to far more than a manuscript needs")
+            raise refusal(
+                use, f"{written} expands without end, or to far more than a manuscript needs", Runaway
+            )
 
     def expand_once(self) -> bool:
         """Expands the next token, if it can be."""
@@ -144,15 +151,24 @@ class Expander:
 
     def expanded(self, tokens: Sequence[Token]) -> list[Token]:
         r"""As ``\edef`` would have them."""
-        outer, self.stream, found = self.stream, Stream(tokens), []
-        while token := self.next_unexpandable():
-            if token[0].text == "\\noexpand":
-                token = self.stream.single()
-            elif token[0].text == "\\unexpanded":
-                token = self.stream.argument()
-            found += token
-        self.stream = outer
+        found = []
+        with self.reading(tokens) as stream:
+            while token := self.next_unexpandable():
+                if token[0].text == "\\noexpand":
+                    token = stream.single()
+                elif token[0].text == "\\unexpanded":
+                    token = stream.argument()
+                found += token
         return found
+
+    @contextmanager
+    def reading(self, tokens: Sequence[Token]) -> Iterator[Stream]:
+        """For a while, these are the whole stream."""
+        outer, self.stream = self.stream, Stream(tokens)
+        try:
+            yield self.stream
+        finally:
+            self.stream = outer
 
     def define(self, name: str, meaning: Meaning, *, is_global: bool = False) -> None:
         is_global, self.is_global = is_global or self.is_global, False
@@ -174,7 +190,7 @@ class Expander:
 
     def open_group(self, token: Token) -> None:
         if len(self.groups) >= 255:
-            raise refusal(token, "groups are nested more than 255 deep, which is TeX's limit too")
+            raise refusal(token, "groups are nested more than 255 deep, which is TeX's limit too", Runaway)
         self.groups.append({})
 
     def close_group(self) -> None:
@@ -185,5 +201,5 @@ class Expander:
                 self.meanings[name] = meaning
 
 
-def refusal(token: Token, reason: str) -> InputError:
-    return InputError(f"{token.file.name}:{token.line}: {reason}")
+def refusal(token: Token, reason: str, kind: type[InputError] = InputError) -> InputError:
+    return kind(f"{token.file.name}:{token.line}: {reason}")

@@ -20,7 +20,8 @@ _DROPPED = {
     "m": """thanks date index pagestyle thispagestyle bibliographystyle bibliography theoremstyle hypersetup
         keywords url nocite typeout message usetikzlibrary tikzset pgfplotsset graphicspath geometry
         linespread newlength ExecuteOptions lstset setstretch noalign pdfinfo AtEndDocument
-        tcbset pushQED sout mathtoolsset setcitestyle""",
+        tcbset tnoteref fnref corref inst thanksref
+        pushQED sout mathtoolsset setcitestyle""",
     "s m": "vspace",
     "o m": "author affil address email institute affiliation todo marginpar marginnote setlist",
     "s o m": "includegraphics captionsetup",
@@ -164,7 +165,7 @@ _FIXED = """begin end par left right middle label ref eqref cref Cref autoref ci
     newtheorem qed qedhere abstract document itemize enumerate description figure table algorithm
     tableofcontents bibliography small footnotesize normalsize large Large subequations split aligned cases
     def let newcommand renewcommand else fi relax iffalse iftrue DeclareMathOperator ensuremath
-    newreptheorem color"""
+    newreptheorem color frac sqrt"""
 FIXED = frozenset(f"\\{name}" for name in [*_FIXED.split(), *DISPLAYS, *(f"{each}*" for each in DISPLAYS)])
 
 

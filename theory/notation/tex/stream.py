@@ -111,8 +111,8 @@ class Stream:
     def until(self, delimiter: Sequence[str], *, long: bool = False, nesting: str = "") -> list[Token] | None:
         """What comes before a delimiter that no braces hide. If there is none, nothing is read."""
         waiting, depth, nested, size, last = self.waiting, 0, 0, len(delimiter), delimiter[-1]
-        index = len(waiting)
-        for index in range(len(waiting) - 1, -1 if long else max(index - _LONGEST_OPTION, -1), -1):
+        index, end = len(waiting), 0 if long else max(len(waiting) - _LONGEST_OPTION, 0)
+        for index in reversed(range(end, len(waiting))):
             text = waiting[index].text
             if text == last and (depth == 0 or (depth == 1 and size > 1 and last == "}")):
                 if nested:
