@@ -10,6 +10,7 @@ from lemmata.checks.kernel.checker import check
 from lemmata.checks.kernel.goals import Goal, Rejected, Step
 from lemmata.checks.kernel.normal_form.context import Context
 from lemmata.checks.kernel.oracle import trusting
+from lemmata.checks.kernel.points import is_true
 from lemmata.checks.kernel.rules import premises
 from lemmata.theory.terms.binders import summation
 from lemmata.theory.terms.tree import FALSE, INFINITY, call, num, var
@@ -39,6 +40,18 @@ def bound(power, lo, hi):
     step = Step("enclosure", (call("finite", series), num(Fraction(lo)), num(Fraction(hi))))
     with trusting(by_enclosure):
         return premises(Goal(Context(), FALSE), step)
+
+
+@pytest.mark.parametrize("bounds", [(3, 3), (2, 4)])
+def test_the_bounds_that_it_gives_are_true_and_are_numbers(bounds):
+    total = summation(var("k"), 1, 2, var("k"))
+    with trusting(by_enclosure):
+        [goal] = premises(
+            Goal(Context(), FALSE), Step("enclosure", (call("finite", total), *map(num, bounds)))
+        )[1]
+        assert [is_true(fact.replace({total: num(3)})) for fact in goal.context.facts] == [True, True]
+        with pytest.raises(Rejected, match="rationals"):
+            premises(Goal(Context(), FALSE), Step("enclosure", (call("finite", total), var("x"), num(4))))
 
 
 @pytest.mark.parametrize("forged", [(3, "1.202057", 2), (3, 1, "1.202056"), (1, 0, 10**9)])

@@ -9,7 +9,7 @@ from fractions import Fraction
 import pytest
 from lemmata.checks.kernel.checker import obligations
 from lemmata.checks.kernel.goals import Goal, Step
-from lemmata.checks.kernel.points import is_true
+from lemmata.checks.kernel.points import is_true, undefined_part
 from lemmata.checks.kernel.rules import premises
 from lemmata.checks.kernel.theorems import THEOREMS
 from lemmata.checks.prover.attempt import SearchState
@@ -121,6 +121,27 @@ FORGED = {
         "theorem fundamental_theorem", "integral(0, t, 0, 1)", ADJECTIVES["g"], "2", "0"),
     "the function is differentiable": (
         "theorem fundamental_theorem", "integral(0, t, 0, 1)", ADJECTIVES["h"], "1/2", "0"),
+    "and between open ends too": ("antiderivative ()", of("t", 0, 1), "x: x^2"),
+    "nor from infinity with limits": ("antiderivative ()", of("1/(1 + t^2)", "oo", 0), "x: atan(x)"),
+    "nor to minus infinity": ("antiderivative ()", of("1/(1 + t^2)", 0, "-oo"), "x: atan(x)"),
+    "the differences are no larger": ("telescoping_series", series("0"), "x: -1/x"),
+    "a short sum is no series": ("telescoping_series", series("1/(t*(t + 1))", 1, 3), "x: -1/x"),
+    "a comparison only shows existence": (
+        "convergence", call("gt", term("sum(1/t^2, t, 1, oo)"), 5), "x: 1/x^2", "0", "2"),
+    "a power has a value": ("convergence", series("1/t"), "x: 1/x", "0", "0/(a - a)"),
+    "the new variable has no pole": (
+        "change_of_variable", of("1/(1 + t^2)", -1, 1), "x: -1/x", "integral(1/(1 + t^2), t, 1, -1)"),
+    "the old ends are in order": ("change_of_variable", of("t", 1, 0), "x: x", "integral(5, t, 1, 0)"),
+    "the new body is no larger": ("change_of_variable", of("0", 0, 1), "x: x", "integral(1, t, 0, 1)"),
+    "the variable does not fall even slowly": (
+        "change_of_variable", of("2*t", "-1/4", 2), "x: x^2", "integral(1, t, 1/16, 4)"),
+    "minus infinity is reached": (
+        "change_of_variable", of("exp(t)", "-sqrt(3)", 0), "x: x", "integral(exp(t), t, -oo, 0)"),
+    "the bound has a value at the upper end": (
+        "theorem continuous_bound", of("1/(1 - t)", 0, 1), "x: 1/(1 - x)"),
+    "the bound is one in size": ("theorem continuous_bound", of("-1/t", 0, 1), "x: 5"),
+    "a derivative may be unbounded": (
+        "theorem continuous_bound", of("g'(t)", 0, 1), "x: g'(x)", ADJECTIVES["g"]),
     "layers are of a probability": ("theorem layer_cake", "integral(1, t, 0, 2)", "1"),
 }
 # fmt: on
@@ -129,6 +150,16 @@ FORGED = {
 @pytest.mark.parametrize("step", SOUND, ids=[step[0] for step in SOUND])
 def test_a_sound_step_is_accepted(step):
     assert is_accepted(*step)
+
+
+@pytest.mark.parametrize(
+    "step", [step for step in SOUND if "conv" not in step[0] and "theorem" not in step[0]]
+)
+def test_the_value_that_it_gives_is_right(step):
+    rule, _, text = step[0].partition(" ")
+    goal = premises(Goal(CONTEXT, FALSE), Step(rule, tuple(map(term, step[1:])), text))[1][-1]
+    left, right = (enclose(side, {"a": -2, "p": 3}, bits=20) for side in goal.context.facts[-1].args)
+    assert left.overlaps(right)
 
 
 @pytest.mark.parametrize("name", FORGED)
@@ -152,7 +183,7 @@ def test_a_classical_value_is_right_wherever_its_premises_hold(name):
     choices = [*itertools.product(GRID, repeat=THEOREMS[name].__code__.co_argcount)]
     instances = [THEOREMS[name](*terms) for terms in choices]
     admitted = [formulas[-1] for formulas in instances if all(map(is_true, formulas[:-1]))]
-    assert admitted
+    assert admitted and not any(undefined_part(equation.args[1]) for equation in admitted)
     for equation in admitted[:: 1 + len(admitted) // 15]:
         left, right = (enclose(side, bits=20) for side in equation.args)
         assert left.overlaps(right), equation

@@ -160,6 +160,12 @@ def test_each_function_at_the_ends_of_its_domain(name):
                 list(checked(term, {}))
 
 
+def test_lhopitals_rule_is_for_a_quotient_that_vanishes(kernel):
+    """Over t, this tends to 1. Its derivative, which tends to 0, says nothing of that."""
+    term = kernel.read("t*(t^(a + 2) + t^(a^2 + 2) + 1)")
+    assert "leading term" in list(checked(term, {"a": HALF}))
+
+
 @pytest.mark.parametrize(
     ("term", "limit"),
     [

@@ -2,6 +2,9 @@
 
 import pytest
 from lemmata.checks import Status, prove, replay
+from lemmata.checks.kernel.conventions import is_of_unknowns
+from lemmata.checks.prover.statements import read_problem
+from lemmata.theory.terms import binders
 
 
 @pytest.mark.parametrize(
@@ -15,6 +18,13 @@ def test_a_supremum_over_an_empty_interval_has_no_value(where, status):
 
 def test_a_bound_number_with_the_name_of_a_sequence_is_no_unknown(counted_time):
     assert not prove("for all a >= 1: sum(a/k, k, 1, oo) >= 0", {"a": "sequence"}, timeout=5000).holds
+
+
+def test_nor_is_a_bound_function_with_the_name_of_one():
+    problem = read_problem("f(0) <= 0", {"f": "function"})
+    f = problem.claim.args[0].args[0]
+    assert is_of_unknowns(problem, problem.claim)
+    assert not is_of_unknowns(problem, binders.over("forall", f, None, problem.claim))
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,27 @@
 """Each claim here is true, and fails in a model that breaks one condition. The kernel must see which."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
+from lemmata.checks.certificates.enclosures import by_enclosure
 from lemmata.checks.certificates.format_2 import from_data
 from lemmata.checks.kernel.checker import NOWHERE, Certificate, check
 from lemmata.checks.kernel.goals import Rejected, Step
 from lemmata.checks.kernel.models.conditions import replayed
-from lemmata.checks.kernel.models.values import COPIES, OUTCOMES
+from lemmata.checks.kernel.models.values import COPIES, NUMBERING, OUTCOMES
+from lemmata.checks.kernel.oracle import trusting
 from lemmata.checks.prover.decide import decide
 from lemmata.checks.prover.statements import read_problem
 from lemmata.checks.prover.witnesses.refutation import Refutation
 from lemmata.checks.prover.witnesses.text.reading import read_model
 from lemmata.theory.notation import read_expression
+from lemmata.theory.terms import sorts
+from lemmata.theory.terms.binders import OMEGA, PROBABILITY, bind, over, value_at
+from lemmata.theory.terms.domains import Domain
+from lemmata.theory.terms.functions import is_whole
 from lemmata.theory.terms.rationals import rational_value
-from lemmata.theory.terms.tree import INFINITY, num, var
+from lemmata.theory.terms.tree import FALSE, INFINITY, call, num, var
 
 FAILS, UNPROVED = "the model fails a condition", "the goal is not evident"
 HALVES, QUARTERS = ["1/2"] * 2, ["1/4"] * 4
@@ -93,6 +100,7 @@ def test_a_function_must_be_of_its_kind(kind, claim, formula, refusal):
         ),
         ("E[X] <= 1", {"X": "random variable in [0, 1]"}, [], {"probabilities": [1, 1], "X": [1, 1]}, FAILS),
         ("E[X] <= 1", {"X": "random variable in [0, 1]"}, [], {"probabilities": [2, -1], "X": [1, 0]}, FAILS),
+        ("E[X] >= 1", {"X": "random variable in [1, 2]"}, [], {"probabilities": ["1/2"], "X": [1]}, FAILS),
         (
             "E[X*Y] = E[X]*E[Y]",
             XY,
@@ -145,6 +153,9 @@ def test_the_hypotheses_hold_in_full(claim, over, given, witness, refusal):
         ("sequence", "piecewise(k <= 1, 0, a_k + 1)", FAILS),
         ("sequence", "piecewise(k <= 1, 0, a_{k + 1} + 1)", FAILS),
         ("sequence", "piecewise(k <= 1, a_{k - 1}, 1)", "has no first terms"),
+        ("sequence", "piecewise(k >= 1, -1, a_{k - 1} + 1)", "has no first terms"),
+        ("sequence", "piecewise(-k <= 1, -1, a_{k - 1} + 1)", "has no first terms"),
+        ("sequence", "piecewise(k <= 1/k, -1, a_{k - 1} + 1)", "has no first terms"),
         ("sequence", "a_{k - 1} + 1", "is not a recursion"),
         ("sequence", "piecewise(k <= 1, 50, 1/(a_{k - 1} - 1))", UNPROVED),
         ("sequence in [0, 100]", "piecewise(k <= 1, 50, a_{k - 1} + 1)", UNPROVED),
@@ -154,6 +165,55 @@ def test_the_hypotheses_hold_in_full(claim, over, given, witness, refusal):
 def test_a_recursion_defines_each_term_and_keeps_it_in_range(kind, formula, refusal):
     problem = read_problem("a_1 < 0", {"a": kind})
     refused(problem, read_model(problem, {"a": f"k -> {formula}"}), refusal)
+
+
+def test_two_recursions_do_not_wait_for_each_other():
+    problem = read_problem("a_1 < 0", {"a": "sequence", "b": "sequence"})
+    each = {"a": "k -> piecewise(k <= 1, 0, b_{k - 1} + 1)", "b": "k -> piecewise(k <= 1, 0, a_{k + 1})"}
+    refused(problem, read_model(problem, each), FAILS)
+
+
+@pytest.mark.parametrize("claim", ["f(0) = 5", "f'(0) = 5", "g_2(0) = 5"])
+def test_a_function_has_no_value_outside_its_interval(claim):
+    problem = read_problem(claim, {"f": "function on [1, 3]", "g": "sequence of functions on [1, 3]"})
+    point = read_model(problem, {"f": "x -> x", "g": "k, x -> x"})
+    forged(problem, point, status="undefined")
+    with pytest.raises(Rejected, match="is not refuted"):
+        forged(problem, point)
+
+
+def test_a_measure_is_not_negative():
+    problem = read_problem("0 = 1", {"mu": "measure"})
+    forged(problem, {"mu": call("lebesgue", 0, 1)})
+    with pytest.raises(Rejected, match=FAILS):
+        forged(problem, {"mu": call("lebesgue", 1, 0)})
+
+
+@pytest.mark.parametrize("name", [OUTCOMES, COPIES, NUMBERING.name])
+def test_no_variable_shares_a_name_with_the_model(name):
+    problem = read_problem("E[X] = 0", {"X": "random variable"})
+    point = read_model(problem, {"probabilities": [1], "X": [1]})
+    with pytest.raises(Rejected, match="reserved"):
+        forged(replace(problem, over=problem.over | {name: Domain()}), point | {name: num(1)})
+
+
+@pytest.mark.parametrize(
+    ("claim", "over", "status"),
+    [
+        ("sum(1/k, k, 1, oo) < oo", {}, "refuted"),
+        ("sum(1/k, k, 1, oo) > 0", {}, "undefined"),
+        ("for all x in reals: exp(x) > x or sum(1/k, k, 1, oo) > 0", {}, None),
+        ("sum(a_k, k, 1, oo) > 0", {"a": "sequence"}, None),
+        ("sum(j*sum(1/k, k, 1, oo), j, 1, oo) < oo", {}, None),
+    ],
+)
+def test_a_divergent_series_counts_only_where_it_is_written_and_reached(claim, over, status):
+    problem, granted = read_problem(claim, over), None
+    for each in ("refuted", "undefined"):
+        with trusting(by_enclosure), suppress(Rejected):
+            forged(problem, read_model(problem, dict.fromkeys(over, "k -> 1/max(k, 1)")), status=each)
+            granted = each
+    assert granted == status
 
 
 @pytest.mark.parametrize(
@@ -179,6 +239,8 @@ def test_a_gradient_must_exist():
         ("sup(f(x), x in [0, 1]) >= f(1)", "0; 1/0", UNPROVED),
         ("sup(f(x), x in [0, 1]) >= f(1)", "0", "whole points"),
         ("max(f(x), x in (0, 1)) <= 0", "1/2; 1/2", "must be attained"),
+        ("for all z in [0, 1]: sup(f(x) + z, x in (0, 1)) <= 0", "1/2; 1/2", "must be attained"),
+        ("sup(f(x), x in [0, 1]) >= f(1)", "0; piecewise(1 > 0, 1, 0)", "not a closed form"),
     ],
 )
 def test_an_extremum_is_bounded_from_both_sides(claim, choice, refusal):
@@ -187,6 +249,12 @@ def test_an_extremum_is_bounded_from_both_sides(claim, choice, refusal):
     terms[0] = num(rational_value(terms[0]))
     with pytest.raises(Rejected, match=refusal):
         forged(problem, read_model(problem, {"f": "x -> x"}), tuple(terms))
+
+
+def test_a_slack_is_a_numeral():
+    problem = read_problem("sup(f(x), x in [0, 1]) >= f(1)", {"f": "function"})
+    with pytest.raises(Rejected, match="a slack is a rational"):
+        forged(problem, read_model(problem, {"f": "x -> x"}), (num(1) / 0, num(0)))
 
 
 def test_the_point_of_an_extremum_cannot_be_its_own_variable():
@@ -215,6 +283,55 @@ def test_a_copy_cannot_be_mistaken_for_the_first_term(claim, given):
         replace(problem, claim=read_problem("E[X_2^2] = 0", {"X": problem.over["X"]}).claim, given=()), 0
     ).declared(point)
     check(honest)
+
+
+X, K = var("X", sorts.sequence(sorts.function(sorts.OUTCOME, sorts.NUMBER))), var("k")
+LATE = call("range", 3, INFINITY)
+
+
+def term(index):
+    return value_at(X, index, OMEGA)
+
+
+def mean(body):
+    return over("integral", OMEGA, PROBABILITY, body)
+
+
+# Each is false of independent signs, and would hold if a copy were a constant, or the first term itself.
+MISTAKES = {
+    "another variable": over("forall", K, LATE, call("eq", mean(term(K) * value_at(var("Y", X.sort.parts[1]), OMEGA)), 1)),
+    "a range that tells": over("forall", K, call("range", 3, 2 + mean(term(3) * term(4))), FALSE),
+    "a law of two terms": over("forall", K, LATE, call("same_law", bind(OMEGA, term(K) * term(1) * abs(term(K + 1))), bind(OMEGA, term(1) ** 2))),
+    "one such law": over("forall", K, LATE, call("same_law", value_at(X, K), bind(OMEGA, term(K) ** 3 * term(1) * term(K + 1)))),
+    "a bound on all terms": call("bounded", X, LATE),
+    "a term that may be one": over("forall", K, None, call("or", call("not", is_whole(K)), call("eq", mean(term(K) * term(K + 2)), 1))),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_only_the_law_of_a_copy_is_known(name):
+    problem = read_problem("0 = 1", {"X": "sequence of random variables", "Y": "random variable"})
+    point = read_model(problem, {"probabilities": HALVES, "X": [[1, -1]], "Y": [1, -1]}) | {COPIES: num(2)}
+    with pytest.raises(Rejected, match="copy"):
+        forged(replace(problem, given=(MISTAKES[name],)), point)
+
+
+def test_the_terms_before_the_copies_are_no_copies():
+    problem = read_problem("E[X_1*X_2] = E[X_1]*E[X_2]", {"X": "sequence of independent random variables"})
+    refused(problem, read_model(problem, {"probabilities": HALVES, "X": [[1, -1]]}) | {COPIES: num(2)}, FAILS)
+
+
+def test_nothing_but_formulas_may_reach_the_copies():
+    problem = read_problem("0 = 1", {"X": "sequence of random variables", "a": "sequence", "F": "filtration"})
+    point = read_model(problem, {"probabilities": HALVES, "X": [[1, -1]], "a": [0], "F": [[1, 2]]}) | {
+        COPIES: num(2)
+    }
+    with pytest.raises(Rejected, match="only random variables"):
+        forged(problem, point)
+    with pytest.raises(Rejected, match="a value uses copies"):
+        forged(
+            problem, point | {"a": bind(K, call("piecewise", call("le", K, 0), 0, mean(term(3) * term(4))))}
+        )
 
 
 @pytest.mark.parametrize(

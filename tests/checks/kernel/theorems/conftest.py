@@ -168,7 +168,9 @@ ADJECTIVES = "bounded differentiable smooth lipschitz increasing decreasing conv
 BINDERS = ("integral", "product", "sup", "inf", "maximum", "minimum")
 OPERATIONS = {
     **{op: getattr(operator, op) for op in ("sub", "neg", "abs")},
-    **{op: getattr(math, op) for op in ("exp", "log")},
+    **{op: getattr(math, op) for op in ("exp", "log", "sin", "cos", "asin")},
+    "max": max,
+    "min": min,
     "sqrt": lambda x: math.sqrt(0 if equal(x, 0) else x),
     "floor": lambda x: float(math.floor(x)),
     "add": lambda *args: reduce(operator.add, args),

@@ -110,6 +110,49 @@ def test_a_term_has_the_same_value_in_eigenvalues(judge, kernel, matrices):
     assert translated > 50
 
 
+ID, ROOT, TOP = Expr("identity", sort=A.sort), P ** Fraction(1, 2), call("eigmax", S)
+EQUATIONS = [(S, S), (S, -S), (S, TOP * ID), (S + ID, S), (S, S + ID), (P * S, S * P), (P, ID)]
+EQUATIONS += [(S * u, S * u), *((S * w, TOP * w) for w in (u, -u)), (P * u, u)]
+SPECTRAL = [
+    *(call(op, m) for op in ("eigmin", "eigmax", "norm", "det", "trace") for m in (S, -P, ROOT, P + S, S**2)),
+    *(call("inner", u, m * u) for m in (ROOT, P**-1 * S * P**-1, S * P, (P**-1 * S) ** 2)),
+    call("inner", u, Expr("zero", sort=u.sort) + S * v),
+    call("trace", (P**-1 * (P + S / 9)) ** Fraction(1, 2)),
+    call("norm", u),
+    summation(k, 1, 2, call("inner", UNITS[2], S * UNITS[2])),
+    *(indicator(call("eq", *sides)) for sides in EQUATIONS),
+    *(indicator(call("semidefinite", m)) for m in (P, -P, S, 0 * P, P**-1 * (P + S / 9))),
+]
+
+
+@pytest.mark.parametrize("matrices", [(S,), (P,), (P, S)], ids=repr)
+def test_so_has_each_kind_of_term_that_is_translated(judge, matrices):
+    for term in SPECTRAL:
+        basis = _Basis(term, matrices)
+        new = basis.term(term)
+        names = NAMES | dict(coordinates(basis, judge, matrices))
+        assert judge(new, names) == pytest.approx(judge(term, NAMES), abs=1e-6), term
+
+
+def test_another_space_has_no_coordinates_in_the_basis():
+    w, other = var("w", vector("n")), Expr("identity", sort=matrix("n", "n"))
+    wide = call("outer", u, w)
+    for term in (
+        call("inner", w, w),
+        call("trace", other),
+        call("trace", Expr("zero", sort=wide.sort) * call("transpose", wide)),
+    ):
+        assert _Basis(term, (S,)).term(term) == term
+
+
+def test_the_spectral_theorem_needs_a_definite_matrix_a_symmetric_one_and_a_true_formula(judge):
+    true, flat = call("gt", call("trace", P), 0), call("outer", u, u)
+    *premises, conclusion = spectral_theorem(true, P)
+    assert all(judge(each, NAMES) for each in premises) and conclusion.op == "exists"
+    for terms in ((true, A), (true, P, A), (true, S, P), (true, flat, P), (call("not", true), P)):
+        assert not all(judge(each, NAMES) for each in spectral_theorem(*terms)[:-1]), terms
+
+
 def test_the_spectral_theorem_asks_no_value_of_other_sequences(judge):
     """The body of a fact has a value at every sequence, whereas the sum of 1/s(i) need not."""
     *_, conclusion = spectral_theorem(call("gt", call("trace", P**-1), 0), P)

@@ -38,6 +38,7 @@ HALF = num(Fraction(1, 2))
 FUNCTIONS = {
     "square": lambda x: x * x,
     "cap": lambda x: -x * x,
+    "dome": lambda x: -x * x / 2,
     "bowl": lambda x: (x - 1) ** 2,
     "line": lambda x: x,
     "kink": abs,
@@ -59,7 +60,7 @@ NAMES |= {"u": np.array([1.0, 2.0]), "v": np.array([-3.0, 1.0]), "A": np.array([
 x, y, t, k, g, i = map(var, "xytkgi")  # both free and bound, as a test for capture
 u, v, A = var("u", vector()), var("v", vector()), var("A", matrix())
 X = value_at(var("X", function(OUTCOME, NUMBER)), OMEGA)
-square, cap, bowl, line, kink, bent, cube, ramp, steps = (
+square, cap, dome, bowl, line, kink, bent, cube, ramp, steps = (
     var(name, function(NUMBER, NUMBER)) for name in FUNCTIONS
 )
 REALS, UNIT, OPEN = everything(NUMBER), bind(x, both(ge(x, 0), le(x, 1))), bind(x, both(gt(x, 0), lt(x, 1)))
@@ -164,11 +165,15 @@ NAMES |= {name: values.__getitem__ for name, values in SIGN_VALUES.items()} | {"
 NAMES["two"] = lambda k: NAMES[{1: "U", 2: "V"}.get(k, "one")]
 NAMES["three"] = lambda k: NAMES[{1: "U", 2: "V", 3: "W"}.get(k, "one")]
 NAMES["growing"] = lambda k: [(w // 2 * (k >= 1), w % 2 * (k >= 2)) for w in range(4)]
+NAMES["exchange"] = (0, 2, 1, 3).__getitem__  # of outcomes, which takes U to V
+NAMES["shrinking"] = lambda k: NAMES["growing"](3 - k)
 NAMES["changing"] = lambda k: SIGN_VALUES["UV"[int(k) % 2]]
 RANDOM = function(OUTCOME, NUMBER)
 U, V, W = (value_at(var(name, RANDOM), OMEGA) for name in SIGN_VALUES)
 two, three = (var(name, sequence(RANDOM)) for name in ("two", "three"))
-growing, changing = (var(name, sequence(SIGMA_ALGEBRA)) for name in ("growing", "changing"))
+growing, changing, shrinking = (
+    var(name, sequence(SIGMA_ALGEBRA)) for name in ("growing", "changing", "shrinking")
+)
 coarser, independent = named("coarser"), named("independent")
 
 
@@ -201,12 +206,15 @@ FACTORS = [
     at(three, k),
     1 + U,
     1 / (1 + U),
+    1 / (k - 1),
+    num(-1),
+    call("piecewise", gt(at(three, k), 0), 2, 0),
 ]
 PRODUCTS = [
     (finite(expectation(body)), family(factor), where)
     for factor, where in rows(FACTORS, [PAIR, TRIPLE])
-    for body in (on("product", where, factor), exp(on("integral", where, at(three, k))), num(5),
-                 indicator(on("forall", where, gt(at(three, k), 0))))
+    for body in (on("product", where, factor), exp(on("integral", where, at(three, k))), num(5), num(-5),
+                 *(indicator(on(op, where, gt(at(three, k), 0))) for op in ("forall", "exists")))
 ]  # fmt: skip
 
 NAMES |= {
@@ -216,9 +224,9 @@ NAMES |= {
 }
 P, D, N = (var(name, matrix()) for name in "PDN")
 ID, FLAT = Expr("identity", sort=A.sort), call("outer", u, u)
-MATRICES = [P, P / 8, FLAT, ID, D, -P, A, N]
+MATRICES = [P, P / 8, 0 * P, FLAT, ID, D, -P, A, N]
 POSITIVITY = [call(op, m) for op in ("semidefinite", "definite") for m in MATRICES] + [call("defined", D)]
-VECTORS = [u, v, Expr("basis", num(2), sort=u.sort)]
+VECTORS = [u, v, Expr("basis", num(2), sort=u.sort), 0 * u]
 
 # fmt: off
 TERMS = {
@@ -250,7 +258,7 @@ TERMS = {
         *(finite(on(op, where, k)) for op in ("integral", "product", "sup", "minimum")
           for where in (FEW, EMPTY, call("range", 1, OO), call("range", 1, 1))),
         finite(integral(0, OO, 1)), gt(total(1, 2, k), 5)]),
-    "one_term": rows([total(1, 3, k), total(-3, 1, k), total(0, 1, k), integral(0, HALF, 1),
+    "one_term": rows([total(1, 3, k), total(-3, 1, k), total(-1, 1, k), integral(0, HALF, 1),
         product(1, 0, 2)],
                      [1, 7, HALF / 2]),
     "swap": rows([
@@ -289,6 +297,8 @@ TERMS = {
               + [product(1, 3, summation(i, 1, 3, i * k)),
                  total(1, 3, over("product", i, call("range", 1, 3), i * k))]),
         (summation(i, 1, OO, total(1, OO, SHIFT)), total(1, OO, summation(i, 1, OO, SHIFT))),
+        (summation(i, 1, OO, total(i, i + 1, SHIFT)),
+         total(1, OO, summation(i, call("max", 1, k - 1), k, SHIFT))),
     ],
     "triangle_for_averages": rows([total(1, 2, k * u), integral(2, 0, u), integral(0, 2, u), total(1, 2, A)],
                                   [total(1, 2, 3 * k), total(1, 2, 1), integral(2, 0, 3), integral(0, 2, 1),
@@ -296,7 +306,7 @@ TERMS = {
     "jensen": [
         *((shape, average(m, w), average(m, w * k), average(m, w * value_at(shape.args[0], k)), bind(k, k))
           for shape in (call("convex", square, REALS, 0), call("convex", cap, REALS, 0),
-                        call("convex", cap, REALS, -2), call("concave", cap, REALS),
+                        call("convex", dome, REALS, -1), call("concave", cap, REALS),
                         call("convex", square, UNIT, 0),
                         call("increasing", cube, REALS), call("convex", line, REALS, 0),
                         call("concave", line, REALS))
@@ -330,8 +340,9 @@ TERMS = {
     "integral_test": rows([finite(total(1, OO, each)) for each in (HALVES, SIGNS, -1)]
                           + [finite(total(-OO, OO, indicator(lt(k, 0)))), gt(total(1, OO, HALVES), 5)],
                           [integral(1, OO, HALVES), integral(1, 3, 1)]),
-    "ratio_test": rows([finite(total(lo, hi, body)) for lo, hi in ((1, OO), (1, 2), (1, 1), (1, 0))
-                        for body in (HALVES, SIGNS, 1 / k, (-HALF) ** k)], [HALF, 1, 2, -1, HALF / 2]),
+    "ratio_test": rows([finite(total(lo, hi, body)) for lo, hi in ((1, OO), (1, 2), (1, 1), (0, -1))
+                        for body in (HALVES, SIGNS, 1 / k, (-HALF) ** k, -k * k, 4**k)]
+                       + [finite(integral(1, 2, k - 1)), finite(total(-OO, 0, 0 * k))], [HALF, 1, 2, -1, HALF / 2]),
     "telescoping": rows([bind(k, k * k), bind(k, 1 / k), bind(i, i * k)], [1, 0, -1, HALF, 5, k],
         [-1, 3, 3 * HALF]),
     "partial_sums": rows([total(1, OO, 2 * HALVES), total(1, OO, HALVES / 2), total(1, 3, -1),
@@ -339,8 +350,13 @@ TERMS = {
                          [1, HALF, -HALF, HALVES, -5], [1, HALF, 5]),
     "bounded_series": rows([finite(total(1, OO, each)) for each in (HALVES, SIGNS, -1)]
                            + [finite(total(-OO, OO, 1)), gt(total(1, OO, HALVES), 5)], [1, k]),
-    "smaller_factors": rows([product(1, 2, k), product(1, 2, -3), product(1, 2, k - 2), product(1, 2, 0)],
-                            [product(1, 2, k), product(1, 2, 1), product(1, 1, k), total(1, 2, k)]),
+    "smaller_factors": rows([product(1, 2, k), product(1, 2, -1), product(1, 2, k - 2), product(1, 2, 2)],
+                            [product(1, 2, k), product(1, 2, 0), product(1, 1, k), on("sup", PAIR, 2)]),
+    "fundamental_theorem": rows(
+        [integral(1, 2, body) for body in (0, -9, 2, 4 + 8 * k, 2 * k)],
+        [*adjectives("differentiable", [square, steps], [REALS, FEW]),
+         call("differentiable", steps, bind(x, gt(x, 1))), call("increasing", line, REALS)],
+        [1, -3], [2, 1]),
     "product_as_sum": rows([product(1, 3, k), product(0, 2, k), product(1, 2, -k), total(1, 3, k),
         product(1, OO, HALF)]),
     "constant_product": rows([*RANGES, *(product(lo, 1, c) for lo in (0, 2, 3) for c in (2, 1 / num(0)))]),
@@ -388,8 +404,14 @@ TERMS = {
     "triangle": [*rows([u, -u, v], [u, v]), (A, A), (A, -A)],
     "parseval": rows([u, i * u], [u, v]),
 
-    "union_bound": rows([expectation(indicator(over("exists", k, call("range", 1, 2), eq(U, 2 * k - 3))))],
-                        [total(1, hi, bound) for hi in (1, 2) for bound in (HALF, HALF / 2, k)]),
+    "union_bound": [
+        *rows([expectation(call("piecewise", on("exists", PAIR, eq(U, 2 * k - 3)), c, 0))
+               for c in (1, 5)],
+              [total(1, hi, bound) for hi in (1, 2) for bound in (HALF, HALF / 2, k)]),
+        (expectation(indicator(on("forall", call("range", 1, 0), eq(U, k)))), total(1, 0, k)),
+        (over("integral", x, call("lebesgue", 1, 0), indicator(on("exists", PAIR, lt(x, k)))),
+         total(1, 2, -1)),
+    ],
     "absolute": rows([expectation(U), total(1, OO, SIGNS * indicator(lt(k, 24)) + 0 * k)]),
     "tower": TOWERS,
     "tower_equality": TOWERS,
@@ -400,17 +422,23 @@ TERMS = {
     "independent_factors": rows([expectation(U + 1), expectation(U * u), given(sigma(U), U)],
                                 [expectation(V + 2), expectation(U), expectation(V * v + u),
                                     given(sigma(V), V)]),
-    "same_law": rows([call("same_law", bind(OMEGA, U), bind(OMEGA, other)) for other in (V, X, U + 1)],
-                     [expectation(body) for body in (exp(U), exp(V), U * V, U * U, 1 / (U - 3))]),
+    "same_law": [
+        *rows([call("same_law", bind(OMEGA, U), bind(OMEGA, other)) for other in (V, X, U + 1)],
+              [expectation(body) for body in (exp(U), exp(V), U * V, U * U, 1 / (U - 3))]),
+        (over("forall", OMEGA, bind(OMEGA, gt(U, 0)), ge(X, 0)), expectation(indicator(gt(U, 0)))),
+    ],
     "orthogonal_sum": [
         (finite(expectation(shape(c * total(1, 2, term)))), scale, family(term), PAIR)
-        for shape in (lambda z: z**2, lambda z: abs(z) ** 2, lambda z: z**4)
-        for term, c, scale in rows([at(two, k), U, k * at(two, k), 1 / (k - 1) * U], [2], [2, 1])
+        for shape in (lambda z: z**2, lambda z: abs(z) ** 2, lambda z: z**4, lambda z: z + 2,
+                      lambda z: (z - 9) ** 2)
+        for term, c, scale in rows([at(two, k), U, SIGNS * U, k * at(two, k), 1 / (k - 1) * U], [2], [2, 1])
     ] + rows(finite(expectation(U**2)), 1, family(U / (k - 1)), PAIR),
     "independent_product": PRODUCTS,
     "supermartingale": [(*row, pasts, bind(k, lift(bound))) for row in PRODUCTS for bound in (1, 2, 0)
                         for pasts in (bind(k, value_at(growing, k - 1)), bind(k, sigma(1)))],
-    "measurable": rows([coarser(part, known) for known in ALGEBRAS for part in (
+    "measurable": rows([coarser(part, known) for known in (*ALGEBRAS, value_at(growing, 1)) for part in (
+        sigma(at(two, 1 + indicator(gt(V, 0)))),
+        sigma(value_at(U.args[0], value_at(var("exchange", function(OUTCOME, OUTCOME)), OMEGA))),
         sigma(U), sigma(U * V), sigma(X), sigma(given(sigma(V), X)), sigma(total(1, 2, at(two, k))),
         sigma(expectation(X)), on("join", PAIR, sigma(at(two, k))), value_at(growing, 2))]
         + [independent(sigma(U), sigma(U))]),
@@ -418,8 +446,8 @@ TERMS = {
         [1, 2]),
     "intermediate": rows([coarser(*pair) for pair in rows(ALGEBRAS, ALGEBRAS)], ALGEBRAS),
     "filtration": rows([coarser(value_at(first, m), value_at(second, n))
-                        for first, second, m, n in rows([growing, changing], [growing, changing], [1, 2],
-                            [1, 2])]),
+                        for first, second in rows(*[[growing, changing, shrinking]] * 2)
+                        for m, n in rows([1, 2], [1, 2])]),
     "independent_parts": rows([independent(*pair) for pair in rows(ALGEBRAS, ALGEBRAS)], ALGEBRAS, ALGEBRAS),
     "independence_is_symmetric": rows([op(*pair) for op in (independent, coarser)
                                        for pair in rows(ALGEBRAS, ALGEBRAS)]),
@@ -428,7 +456,7 @@ TERMS = {
                                 [value_at(two, 1), value_at(three, 1)]),
 
     "quadratic_form": rows(POSITIVITY, VECTORS),
-    "by_quadratic_forms": rows([*POSITIVITY[:3], *POSITIVITY[4:10], *POSITIVITY[11:],
+    "by_quadratic_forms": rows([*(each for each in POSITIVITY if each.args[0] != FLAT),
                                 call("definite", call("outer", VECTORS[2], VECTORS[2]))]),
     "by_bilinear_forms": rows([eq(A, A), eq(N, ID), eq(u, u), eq(u, v), ne(u, u)]),
     "larger_is_definite": rows(POSITIVITY, [1, 0, -9], [ID, P / 8, FLAT, -P]),
@@ -441,7 +469,7 @@ TERMS = {
     "norm_of_product": [*rows([*MATRICES, -2], [*MATRICES, u]), (A, N, v)],
     "singular_values": rows([call(op, m) for op in ("norm", "trace") for m in MATRICES]),
     "extreme_vector": rows([call(op, m) for op in ("eigmin", "eigmax", "norm", "det") for m in (D, -D)]),
-    "matrix_powers": rows([P**HALF, P**-1, A**2, A**x], [P**HALF, A**-1, P**2]),
+    "matrix_powers": rows([P**HALF, P**-1, A**2, P**x], [P**HALF, A**-1, P**2, P * 2]),
     "sherman_morrison": rows([*MATRICES, -5 * ID], VECTORS, VECTORS),
     "determinant": rows([call("det", m) for m in (2 * A * P, P / 3, -P, P**HALF, A**-1, call("transpose", A),
         ID, A + P)]),
@@ -449,7 +477,8 @@ TERMS = {
                                   for m in (counting(1, 2), counting(1, 0), call("lebesgue", 1, 0))
                                   for body in (k * P, D)]),
     "linear_map": rows([call("inner", w := total(1, 2, k * u), v), call("inner", w, w), call("norm", w),
-                        call("inner", w + u, v), call("trace", call("outer", k * w, A * v))], w),
+                        call("inner", w + u, v), call("trace", call("outer", k * w, A * v)),
+                        call("inner", call("mul", 2, 3, w, 5, 7), v)], w),
 }
 # fmt: on
 
@@ -492,6 +521,41 @@ def test_a_theorem_holds_and_needs_each_premise(judge, name):
             needed.add(failing[0])
     assert applied
     assert places - needed == SPARE.get(name, set())
+
+
+SERIES = finite(expectation(total(1, OO, at(two, k) * HALVES) ** 2))
+IN_TIME = var("F", function(NUMBER, SIGMA_ALGEBRA))
+# No grid shows these to be false.
+REFUSED = {
+    "a series may converge, and not absolutely": ("absolute", total(1, OO, SIGNS / k)),
+    "infinitely many moments may have no sum": (
+        "orthogonal_sum", SERIES, num(1), family(at(two, k) * HALVES), call("range", 1, OO)),
+    "the mean of an infinite product is not the product of means": (
+        "independent_product", finite(expectation(product(1, OO, 1 + at(two, k)))), family(1 + at(two, k)),
+        call("range", 1, OO)),
+    "a random set may reach unknown terms": (
+        "measurable", coarser(sigma(total(1, U + 1, at(two, k))), sigma(U))),
+    "growth at the integers says nothing between them": (
+        "filtration", coarser(value_at(IN_TIME, 0), value_at(IN_TIME, HALF))),
+    "a bounded function may come near 0": (
+        "continuous_bound", finite(integral(0, 1, 1 / value_at(ramp, k))), bind(k, 1 / value_at(ramp, k)),
+        call("bounded", ramp, REALS)),
+    "a continuous function may have no integral up to infinity": (
+        "continuous_bound", finite(integral(0, OO, 1)), bind(k, num(1))),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("reason", REFUSED)
+def test_a_theorem_does_not_apply_where_it_would_be_false(reason):
+    name, *terms = REFUSED[reason]
+    with pytest.raises(Rejected):
+        THEOREMS[name](*terms)
+
+
+def test_a_union_over_an_interval_must_be_shown_to_be_finite():
+    """Each P(U = k) may be 0, though U is somewhere in the interval."""
+    chance = expectation(indicator(on("exists", UNIT, eq(U, k))))
+    assert finite(on("integral", UNIT, 1)) in THEOREMS["union_bound"](chance, on("integral", UNIT, 0))
 
 
 @pytest.mark.parametrize("measure", [call("lebesgue", 0, 1), call("probability")], ids=repr)
