@@ -138,7 +138,12 @@ class _Builder:
             denied = (
                 [_condition(binding, each) for each in statements] if group.role == "unless" else self.last_if
             )
-            is_plain = len(denied) == 1 and type(denied[0].content) is Inline and not group.is_void
+            is_plain = (
+                len(denied) == 1
+                and not group.words.match("for")
+                and type(denied[0].content) is Inline
+                and not group.is_void
+            )
             return [
                 denied[0]._replace(is_negated=True)
                 if is_plain
@@ -303,7 +308,10 @@ def _with_witnesses(assertions: Iterator[Assertion]) -> Iterator[Assertion]:
         conditions = assertion.conditions
         while assertion.mood in INTRODUCING and conditions and conditions[0].binding is Binding.SOME:
             first, conditions = conditions[0], conditions[1:]
-            if first not in done and first.content:
+            if first not in done:
                 done.append(first)
-                yield Assertion(Mood.SUPPOSED, first.content, first.inner, first.symbols)
+                content = first.content or Unmodelled("", first.symbols, assertion.content.token)
+                yield Assertion(
+                    Mood.SUPPOSED if first.content else Mood.CHOSEN, content, first.inner, first.symbols
+                )
         yield replace(assertion, conditions=conditions)

@@ -19,6 +19,7 @@ _UNCUT = either(rf"""
     (?:{ADJECTIVE})(?:(?: ,| and| , and) (?:{ADJECTIVE}))+|{MARK}|\( \d[\d.]* \)|between (?:T|\d+) and
     (?:less|greater|smaller|larger) than or equal to|with values in|T for (?:the|an?|T)|the same \w+ as
     (?:first|second|third|fourth|last) and (?:the )?(?:second|third|fourth|fifth|last)
+    m(?:in|ax)imi\w+ (?:of )?T (?:st|subject to|with|satisfying|for)
     R (?:, R )*(?:, )?and R|(?:T|are|is|be) (?:independent )?given(?! by)
 """)
 _VERB = r"is|are|satisf\w+|has|holds|obeys|equals"

@@ -98,10 +98,8 @@ _TAILS = {
 }
 ADJECTIVE = "|".join(pattern.replace("(?P<a>", "(?:").replace("(?P<word>", "(?:") for pattern in _ADJECTIVES)
 _DETERMINER = r"(?:that|which) (?:is|are)|an?|the|any|some|each|every|all|and|,|our|its|T(?= (?:independent|iid|positive|real|nonnegative))"
-PREPOSITION = r"of|in|on|to|at|from|over|into|onto|wrt|by|under|between|near|around|along|given|up|outside|away|than|that|which|whose|above|below"
-_RESTRICTING = (
-    r"in|on|wrt|given|near|at|along|around|up|under|outside|away|over|only|except|of|from|above|below"
-)
+PREPOSITION = r"of|in|on|to|at|from|over|into|onto|wrt|by|under|between|near|around|along|given|up|outside|away|than|that|which|whose|among|subject|st|with|for|satisfying|above|below"
+_RESTRICTING = r"in|on|wrt|given|near|at|along|around|up|under|outside|away|over|among|subject|st|with|for|satisfying|only|except|of|from|above|below"
 
 
 @dataclass
@@ -130,6 +128,7 @@ class Description:
 
     def forget_adjectives(self) -> None:
         self.traits = [trait for trait in self.traits if trait == "random"]
+        self.tails = [each for each in self.tails if each[0] in ("from", "size")]
         self.properties = []
 
 

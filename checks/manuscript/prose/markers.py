@@ -51,6 +51,7 @@ MARKERS = {
         without (?:assuming|requiring|supposing|using|the (?:assumption|condition|hypothesis))
         (?:instead of|rather than)(?: \w+ing)?|whether|even (?:if|when|though)|for no
         (?:drop|remove|relax|replace|weaken)(?:s|ing)? the (?:assumption|condition|hypothesis|requirement)
+        (?:assumes|supposes|assumed)(?= that| F)(?<!is assumed)(?<!are assumed)
         there (?:is|are|exists?) no|there (?:does not|cannot) (?:exist|be)
         contradict(?:s|ing)?|contrary to|violat(?:es|ing)|unlike|compared? (?:to|with)|as opposed to
     """),
@@ -59,6 +60,8 @@ MARKERS = {
         (?:we|one) (?:\w+ )?(?:expects?|believes?|guess|suspects?|wonders?|asks?)
         (?:one|you) may (?:think|expect|guess|ask|wonder)|(?:mistake|error|fallacy|misconception) is
         naive(?:ly)?|erroneous(?:ly)?|(?:mistaken|wrong|incorrect|false|heuristical|ideal|intuitive)ly
+        perhaps|maybe|(?:may|can) (?:happen|be that)|is (?:possible|conceivable|plausible|likely)(?= that)
+        in (?:(?:our|the|all|these) (?:\w+ )?(?:experiments|simulations|implementation)|practice)|typical(?:ly)?
         informally|roughly|(?:will|shall) (?:later|eventually)|later (?:, )?we
         (?:wrong|false|incorrect|flawed|mistaken) (?:bound|claim|(?:in)?equality|identity|statement|formula)
         (?:often|sometimes|commonly|frequently) (?:\w+ )?(?:claim|assert|assum|writ|stat|believ|th[io])\w*
@@ -75,6 +78,7 @@ MARKERS = {
         (?:it )?(?:suffices|is (?:enough|sufficient)) that|(?:reduces?|amounts|boils down|comes down) to
         (?:we|(?<!only )(?<!the )one) (?:\w+ )?(?:needs?|wants?|wish|requires?)(?= (?:that|[FD:]))
         (?:the|our) (?:claim|goal|aim|assertion|(?:desired|claimed) \w+) (?:is(?= that| [FD:])|reads|becomes)
+        the (?:desired|claimed|required) \w+(?= F)|(?:once|if) we (?:can )?(?:know|{_SHOW})
         ^claim(?: \d+)? :|(?:the )?proof of(?= [FD])
     """),
     "same": either("""
@@ -95,6 +99,7 @@ MARKERS = {
         (?:on|under|outside(?: of)?) (?:the|this|that|an?) (?:\w+ )?event
         (?:^|(?<=[,FD] ))condition(?:ed|ally|al|ing) on(?: the event)?
     """),
+    "unless": "unless|except(?: (?:if|when|for|at))?|for (?:almost (?:all|every)|all but|most)",
     "some": either(r"""
         for (?:some|an?(?= (?:\w+ )*constant)|suitable|certain|at least one|infinitely many)
         (?<=and )some(?= [TF]| constants?)|there (?:\w+ )?(?:exists?|is|are|must be)
@@ -104,7 +109,6 @@ MARKERS = {
         (?:^|(?<=, )|{_NEXT})(?:any|every|each)(?= (?:\w+ ){{0,2}}F)
     """),
     "otherwise": "otherwise|else|if not(?= ,)",
-    "unless": "unless|except(?: (?:if|when|for|at))?",
     "if": either(r"""
         if|when(?:ever)?|(?:assuming|supposing|provided)(?: that)?|(?:as|so) (?:long|soon) as|once(?= [TF])
         in (?:the )?(?:special )?case(?: (?:where|when|that|of))?(?= [TF])|(?<!^)given that
@@ -162,6 +166,7 @@ MARKERS = {
         (?:(?:which|this|that|it) )?(?:give|yield|show|prove|ensure|guarantee|entail)s?(?: us)?(?: that)?
         (?:giving|yielding|showing|proving|tells us)(?: that)?|(?:which )?lead(?:s|ing)? to|results in
         {_WE}(?:{_GETTING}|checks|verifies|have (?:shown|proved|seen)|(?:re)?write|{_SHOW})(?: that)?
+        (?<=and )(?:{_GETTING}|expand|estimate|bound|calculate|rearrange|simplify)(?: that)?
         to (?:get|obtain|find|conclude|deduce|arrive at|see|{_SHOW})(?: that)?
     """),
     "have": f"{_WE}ha(?:ve|s)(?: that)?|it holds(?: true)?(?: that|(?= [FD:]))|there holds",

@@ -8,10 +8,10 @@ from ..document import Display, Inline, Tokens
 from ..symbols.names import names_in
 from .assertions import Declaration, Mood, Paraphrase, Statement
 from .clauses import Group
-from .context import Context
+from .context import Context, stems_of
 from .markers import INTRODUCING
 from .phrases import either
-from .shapes import is_symbol, latex, outline
+from .shapes import is_symbol, latex, outline, tokens_of
 
 _UPDATING = either(r"""
     iterat\w+|recursion|recurrence|updat\w+|scheme|method|algorithm|rule|descent|generated|sets|moves|uses
@@ -34,6 +34,10 @@ def stance_of(statement: Statement, group: Group, context: Context) -> Stance:
         return Stance(Mood.DEFINED, statement.symbols)
     if statement.is_noun:
         return _of_noun(statement, group, context)
+    if group.mood in INTRODUCING and _is_calculation(statement, group, context):
+        return Stance(Mood.CLAIMED)
+    if group.mood is Mood.CHOSEN and context.place == "result" and len(_relations(statement)) > 1:
+        return Stance(Mood.SUPPOSED, statement.symbols)
     if group.mood is Mood.CHOSEN:
         is_own = statement.name or context.are_new(statement.symbols)
         return Stance(Mood.CHOSEN, statement.symbols if is_own else group.statements[0].symbols)
@@ -46,7 +50,23 @@ def stance_of(statement: Statement, group: Group, context: Context) -> Stance:
         is_new = context.are_new(statement.symbols or group.statements[0].symbols)
         if is_described and is_new and context.place in _OPEN_TEXT and not group.words.search("D"):
             return Stance(Mood.SUPPOSED, statement.symbols)
+        if (
+            statement.symbols
+            and type(statement.content) is Inline
+            and group.words.search("(?:that|is|are) F$")
+        ):
+            return Stance(Mood.CLAIMED if statement.name and context.place == "proof" else Mood.MENTIONED)
     return Stance(group.mood)
+
+
+def _is_calculation(statement: Statement, group: Group, context: Context) -> bool:
+    """Whether a display after "let", "consider" or "write" is claimed, since it introduces nothing."""
+    if not isinstance(statement.content, Display) or context.place != "proof":
+        return False
+    if group.words.search(r"suppose|assume|st|satisf\w+|case|so that|for which|defin(?:e|ed|ing)|hypothesis"):
+        return False
+    is_named = (statement.name and group.role != "suppose") or ":=" in _relations(statement)
+    return not is_named and not context.are_new(statement.symbols)
 
 
 def _relations(statement: Statement) -> tuple[str, ...]:
@@ -93,6 +113,8 @@ def _is_rule(statement: Statement, group: Group, context: Context) -> bool:
     is_indexed = not {"_", "^"}.isdisjoint(latex(statement.name))
     if is_indexed and context.place in (*_OPEN_TEXT, "algorithm") and words.search(_UPDATING):
         return not words.search("error|R")
+    if not names_in(_value(statement)) and "_" not in latex(statement.name):
+        return False
     is_named = context.place in _OPEN_TEXT or (context.place != "result" and words.search("is|are|as|by"))
     return bool(is_named) and context.are_new([statement.name])
 

@@ -9,15 +9,17 @@ from functools import lru_cache
 from ....theory.notation.tex.lexing import DAMAGED
 from ..document import Block, Display, Piece, Tokens
 from ..symbols.names import names_in
-from .assertions import Assertion, Cue, Mood, Sentence, Unmodelled
+from .assertions import Assertion, Cue, Declaration, Mood, Paraphrase, Sentence, Unmodelled
 from .attachment import assertions_of
+from .cases import with_cases
 from .clauses import clauses_of
 from .context import Context, Property, stems_in
 from .cues import cues_in, symbols_for
 from .definitions import definition_in
 from .groups import groups_of
 from .phrases import Phrase, Unit, phrase_of, runs_of
-from .reach import ADDING, Read, with_carried_conditions, with_cases, with_hypotheses
+from .reach import ADDING, Read, with_carried_conditions, with_hypotheses
+from .statements import unmodelled
 from .reasons import POINTER, reasons_in
 
 MOST_WORDS = 400
@@ -73,6 +75,10 @@ def _read(words: Phrase, mood: Mood, context: Context) -> tuple[Sentence, Mood |
         assertions = _with_hypothesis(
             assertions, Unmodelled("claim", found.group("index").terms, words.token)
         )
+    if words.search("resp"):  # which words go with which symbol is not worked out
+        assertions = [_in_words(each, words) for each in assertions]
+    if words.search("(?:is|are) (?:called|termed|known as|said to)"):
+        assertions = [each for each in assertions if each.mood is Mood.DEFINED]
     assertions = [each for each in assertions if _bears(each, cues, words)]
     if reasons := reasons_in(words[:MOST_WORDS]):
         assertions = [each if each.is_reason else replace(each, reasons=reasons) for each in assertions]
@@ -92,6 +98,12 @@ def _read(words: Phrase, mood: Mood, context: Context) -> tuple[Sentence, Mood |
         words.text.endswith("¶"),
     )
     return _with_mentions(sentence, assertions, words), passed
+
+
+def _in_words(assertion: Assertion, words: Phrase) -> Assertion:
+    if not isinstance(assertion.content, Declaration | Paraphrase) or not words.search("T"):
+        return assertion
+    return replace(assertion, content=unmodelled(words), conditions=())
 
 
 def _bears(assertion: Assertion, cues: frozenset[Cue], words: Phrase) -> bool:

@@ -125,6 +125,9 @@ class Reading:
             statements, predicate = statements + self._of_formulas(rest).statements, Phrase()
         elif predicate.fullmatch(_IDLE) or (subject.text == "F" and rest.match(r"in(?:to)? (?!T)\S+|\w+s$")):
             predicate = Phrase()
+        elif subject.text == "F" and not verb and _is_adverbial(rest):
+            within = Condition(Binding.IF, unmodelled(rest))
+            statements, predicate = [replace(each, conditions=(within,)) for each in statements], Phrase()
         said = sum(
             (describe(words, self.context.properties) for words in (noun, predicate)), said or Description()
         )
@@ -176,6 +179,12 @@ def _is_noun(lead: Phrase, formula: Inline | Display) -> bool:
     return bool(defined_by(formula)) and not lead.search(
         f"(?:{_STATEMENT}|case|regime|limit|over|than|requires?)$"
     )
+
+
+def _is_adverbial(words: Phrase) -> bool:
+    """Whether the words after a formula may restrict it, and are no description of its symbol."""
+    is_description = words.match(r"an?|the|as|from|\w+ed|\w+s") or not describe(words[:1]).is_partial
+    return bool(words) and not is_description and describe(words).is_partial
 
 
 def _within(formula: Inline | Display, words: Phrase) -> Condition:
