@@ -27,6 +27,7 @@ from .outline import outline, short
 from .statements import as_text, conditions, exact_number, show
 
 _MOST_NAMED = 6
+NO_EXAMPLE = "no point that meets the hypotheses was found"
 
 
 def grant(certificate: Certificate) -> Verdict:
@@ -87,9 +88,7 @@ def _worded(certificate: Certificate, trace: Trace) -> Verdict:
     if status in (Status.PROVED, Status.VACUOUS) or point is None:
         lines = ["the hypotheses contradict each other"] if status is Status.VACUOUS else []
         lines += [*outline(trace), *_taken_to_exist(problem)]
-        lines += ["no point that meets the hypotheses was found"] * (
-            status is Status.PROVED and point is None
-        )
+        lines += [NO_EXAMPLE] * (status is Status.PROVED and point is None)
         return Verdict(*said, tuple(lines), example=exact, certificate=data)
     if is_nowhere:
         lines = "the claim has no value wherever the hypotheses hold:", *outline(trace)

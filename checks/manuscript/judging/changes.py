@@ -25,8 +25,6 @@ Options = Iterator[tuple[str, Expr]]
 @dataclass(frozen=True)
 class Change:
     kind: str
-    old: Expr
-    new: Expr
     claim: Expr
     """With the change made."""
 
@@ -39,16 +37,16 @@ def changes(claim: Expr) -> list[Change]:
     for comparison, rebuild in _comparisons(claim, lambda formula: formula):
         for op in _RELATIONS.get(comparison.op, ()) if comparison.args[0].sort == NUMBER else ():
             new = Expr(op, *comparison.args)
-            found[rebuild(new)] = Change("relation", comparison, new, rebuild(new))
+            found[rebuild(new)] = Change("relation", rebuild(new))
         left, right = (set(side.nodes(under_binders=True)) for side in comparison.args)
         shared = {node for node in left & right if node.size > 6}
         for place in _places(comparison, None, rebuild, shared, claim.variables):
             for kind, new in _options(place, integers, symbols):
                 with suppress(SortError):
                     changed = place.rebuild(new)
-                    found.setdefault(changed, Change(kind, place.term, new, changed))
+                    found.setdefault(changed, Change(kind, changed))
     found.pop(claim, None)
-    return sorted(found.values(), key=lambda change: (_ORDER.index(change.kind), change.new.size))
+    return sorted(found.values(), key=lambda change: (_ORDER.index(change.kind), change.claim.size))
 
 
 def sides_of(claim: Expr) -> Iterator[Expr]:

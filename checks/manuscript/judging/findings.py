@@ -17,6 +17,7 @@ from ...kernel.growth import has_order
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.oracle import trusting
 from ...prover.decide import decide
+from ...prover.garbage import collecting_seldom
 from ...verdict import Status, Verdict
 from .cases import Case, Premise
 from .conditions import bounds_of_1, is_suggested, signs
@@ -44,7 +45,7 @@ class Finding:
 def examine(case: Case, seed: int, timeout: float | None) -> Finding:
     """No failure of one step stops the others."""
     try:
-        with deadline(timeout), trusting(by_enclosure):
+        with deadline(timeout), trusting(by_enclosure), collecting_seldom():
             return _examined(case, seed)
     except OutOfTime:
         return _undecided(case, "the timeout passed", "timeout")
@@ -150,7 +151,7 @@ def _suspect(case: Case, doubt: Suspicion) -> Finding:
         doubt.witness,
         status=Status.SUSPECT,
         evidence=(f"it fails at a point that meets the facts below, and {why}", *doubt.witness.evidence),
-        fix=doubt.change and wording.change(doubt.change),
+        fix=doubt.change and wording.change(case.claim, doubt.change.claim),
     )
     unread = (place for place, names in case.unmodelled.items() if names & case.claim.variables)
     used = _sources((*doubt.met, *(doubt.mended.frame.premises if doubt.mended else ())))

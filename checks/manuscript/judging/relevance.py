@@ -12,13 +12,13 @@ from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
 from ....theory.terms.logic import INEQUALITIES
 from ....theory.terms.sorts import DIMENSION, NUMBER
-from ....theory.terms.tree import COMPARISONS, Expr
+from ....theory.terms.tree import Expr
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...prover.reduction.remainder import remainder
 from ...prover.reduction.shapes import has_structure, head_of
 from ..steps import Role
-from .cases import Case, Premise
+from .cases import Case, Premise, sorts_in
 from .conditions import signs
 from .definitions import definition_in
 from .frames import Frame
@@ -52,23 +52,29 @@ def with_bounds(case: Case, frame: Frame, *, widely: bool = True) -> Frame:
 
 def with_definitions(case: Case, frame: Frame) -> Frame:
     """With the definitions of its symbols, and of theirs. The nearest definition of a name counts."""
-    definitions: dict[str, Premise] = {}
+    definitions: dict[str, Premise | None] = {}
     for each in case.premises:
         if each.role is not Role.STEP and (found := definition_in(each.formula)):
-            definitions.setdefault(found.head.name, each)
+            is_idle = head_of(_body(found.value)).name in case.setting.opaque - frame.names
+            definitions.setdefault(found.head.name, None if is_idle else each)
     stated = Frame(frame.claim, tuple(each for each in frame.premises if each.is_stated))
     for _ in range(_MOST_DEFINITIONS):
         new = (
             each for name, each in definitions.items() if name in stated.names and each not in stated.premises
         )
-        if (premise := next(new, None)) is None:
+        if (premise := next(filter(None, new), None)) is None:
             break
         stated = stated.adding([premise])
     return with_bounds(case, stated)
 
 
-def with_facts(case: Case, facts: Iterable[Premise]) -> Frame:
-    return with_definitions(case, Frame(case.claim, tuple(facts)))
+def _body(function: Expr) -> Expr:
+    return _body(function.args[1]) if function.op == "lambda" else function
+
+
+def with_facts(case: Case, facts: Iterable[Premise], *, unfolds: bool = True) -> Frame:
+    frame = Frame(case.claim, tuple(facts))
+    return with_definitions(case, frame) if unfolds else with_bounds(case, frame)
 
 
 def crux(claim: Expr) -> Expr:
@@ -94,20 +100,32 @@ def _features(formula: Expr) -> Counter[object]:
 
 def ranked(case: Case, frame: Frame) -> list[Premise]:
     """The premises that the frame lacks and that bear on its claim, the likeliest first."""
-    wanted = _features(crux(case.claim)) + _features(crux(frame.written.claim))
+    core = crux(case.claim)
+    wanted = _features(core) + _features(crux(frame.written.claim))
     around = _features(case.claim) | _features(frame.written.claim)
+    unknowns = {
+        name for each in (case.claim, frame.written.claim) for name in _unknowns(each)
+    } & wanted.keys()
     scores = {}
     for place, premise in enumerate(each for each in case.premises if each not in frame.premises):
-        own = _features(premise.formula)
-        if is_bound(premise) and (premise.where or not premise.is_cited) and not own.keys() <= around.keys():
-            continue
-        shared = sum(wanted[key] + 0.3 * around[key] for key in own)
+        own, names = _features(premise.formula), premise.formula.variables - {DIMENSION}
+        is_within = 2 * len(names & around.keys()) > len(names) and not names.isdisjoint(wanted)
         if premise.where is not None:  # an adjective has no terms of its own to match
-            shared *= 0.7 * (premise.name in around)
-        if shared:
-            closeness = shared / (len(own) * max(len(wanted), 1)) ** 0.5
-            is_equation = premise.formula.op == "eq" or premise.formula.op not in COMPARISONS
-            fits = 0.6 if crux(case.claim).op == "eq" and not is_equation else 1
-            scores[premise] = closeness * fits + 0.8 * premise.is_cited - 0.01 * place
-            scores[premise] *= 0.4 if premise.is_intermediate else 1
+            score = 0.9 * (premise.name in wanted) + 0.1 * (premise.name in around)
+        elif is_within or names & unknowns or (premise.is_cited and names & around.keys()):
+            score = (
+                sum(wanted[key] + 0.3 * around[key] for key in own) / (len(own) * max(len(wanted), 1)) ** 0.5
+            )
+            score *= 0.6 if core.op == "eq" and premise.formula.op in INEQUALITIES else 1
+        else:
+            continue
+        if score:
+            scores[premise] = (score + 0.6 * premise.is_cited) * (
+                0.4 if premise.is_intermediate else 1
+            ) - place / 100
     return sorted(scores, key=lambda premise: -scores[premise])
+
+
+def _unknowns(term: Expr) -> Iterable[str]:
+    """Its symbols that are not numbers. Facts that share only a number with a step seldom bear on it."""
+    return (name for name, sort in sorts_in(term).items() if sort != NUMBER)

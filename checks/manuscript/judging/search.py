@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from ....theory.terms.tree import FALSE, Expr
 from ...kernel.budget import Budget
@@ -15,6 +16,7 @@ from .trials import Settled, Trial
 
 _FAMILIES, _HUNT = 5, 16  # of models before a proof is tried, and the work on them
 _FIRST_PROOF, _SECOND_PROOF = 80, 500
+_DIRECT = 4  # facts, of which each may give the step at once
 _MOST_FACTS, _MOST_NEEDED, _MOST_CHOICES = 12, 4, 3
 
 
@@ -25,6 +27,7 @@ class Search:
         self.case, self.budget, self.seed = case, budget, seed
         self._trials: dict[object, Trial] = {}
         self.bare = self.trial(with_bounds(case, Frame(case.claim, unfolds=False), widely=False))
+        self._unfolds = True
         self.defined = self.under(())
         self.facts = ranked(case, self.defined.frame)[:_MOST_FACTS]
         self.widest: Trial | None = None
@@ -47,15 +50,19 @@ class Search:
         return self._trials[key]
 
     def under(self, facts: Sequence[Premise]) -> Trial:
-        return self.trial(with_facts(self.case, facts))
+        return self.trial(with_facts(self.case, facts, unfolds=self._unfolds))
 
     def settled(self) -> Settled | None:
         """From as few facts as will do."""
-        if self.bare.is_evident and (found := self.accepted(self.bare)):
-            return found
+        direct = (self.trial(with_facts(self.case, [each], unfolds=False)) for each in self.facts[:_DIRECT])
+        for trial in chain([self.bare, self.defined], direct):
+            if trial.is_evident and (found := self.accepted(trial)):
+                return found
         hopeful: list[Trial] = []
         for trial in self._hopeful():
-            if trial not in hopeful and (found := self.accepted(trial)):
+            if trial not in hopeful and (
+                found := self.accepted(trial, _FIRST_PROOF / (2 - bool(trial.examples)))
+            ):
                 return found
             hopeful.append(trial)
             if len(set(hopeful)) >= _MOST_CHOICES or self.room <= 0:
@@ -80,11 +87,18 @@ class Search:
         for trial in (self.bare, self.defined):
             if not fails(trial) or trial.may_mislead:
                 yield trial
-        if not fails(self.defined) and (self.defined.examples or not self.facts):
-            yield from [self.under(self.facts[:3])] if self.facts else []
+        if (
+            not fails(self.defined)
+            and not (self.defined.examples and fails(self.bare))
+            and self.bare.examples
+        ):
+            self._unfolds = False  # the definitions have no models, or are not needed
+            self.unmodelled += [each for each in stated(self.defined.frame) if not is_bound(each)]
+        if not fails(self.under(())):
+            yield from (self.under(self.facts[:count]) for count in (1, 3))
             return
         chosen: list[Premise] = []
-        self.widest = self.defined if fails(self.defined) else None
+        self.widest = self.under(())
         for fact in self.facts:
             if self.room <= 0:
                 self.unmodelled.append(fact)
@@ -99,8 +113,6 @@ class Search:
                     self.widest = wider
                 else:
                     self.unmodelled.append(fact)
-        if len(self.unmodelled) > 1:
-            yield self.under([*self.unmodelled[:2], *chosen[:2]])
 
     def _narrowed(self, needed: list[Premise], others: list[Premise]) -> Trial:
         """The needed facts, with those of the others without which there is a counterexample."""

@@ -109,7 +109,7 @@ def _screened(search: Search, trial: Trial) -> list[Change]:
 
 
 def _slack(samples: Samples, formula: Expr) -> tuple[float, float]:
-    """The least and the usual room between its sides, from 0 to 1. A rare tie, as of 0 with 0, is left out."""
+    """The least and the usual room between its sides, from 0 to 1. A rare tie, as at 0, is left out."""
     margins = np.concatenate([*samples.margins(formula)])
     margins = margins[np.isfinite(margins)]
     usual, strict = float(np.median(margins)), margins[margins > 2 * _ROUNDING]

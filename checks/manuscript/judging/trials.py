@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from ....theory.caching import cached_property
 from ....theory.terms.definedness import requirements
 from ....theory.terms.tree import Expr, call
 from ...kernel.budget import Budget, Exhausted
@@ -19,7 +20,7 @@ from ...prover.attempt import SearchState
 from ...prover.reduction.decide import proof_of
 from ...prover.reduction.derivation import Proof
 from ...prover.reduction.search import Reduction
-from ...prover.verdicts import grant
+from ...prover.verdicts import NO_EXAMPLE, grant
 from ...prover.witnesses.floats.evaluation import MISFITS
 from ...prover.witnesses.hunt import Found
 from ...prover.witnesses.refutation import Refutation
@@ -50,10 +51,13 @@ class Trial:
 
     def __init__(self, frame: Frame, budget: Budget, seed: int) -> None:
         self.frame, self.budget, self.seed = frame, budget, seed
-        self.models = Refutation(frame.problem, seed)
         self.counterexamples: list[Found] = []
         self._reduction = Reduction(SearchState(seed))
         self.families = 0
+
+    @cached_property
+    def models(self) -> Refutation:
+        return Refutation(self.frame.problem, self.seed)
 
     @property
     def examples(self) -> list[Found]:
@@ -61,7 +65,7 @@ class Trial:
 
     @property
     def may_mislead(self) -> bool:
-        """Whether it only seems to fail by a series or an integral of a formula, which floats can misjudge."""
+        """Whether it rests on a series or an integral of a formula, which floats can misjudge."""
         nodes = self.frame.problem.claim.nodes(under_binders=True)
         return self.models.hunt.features.is_explicit and any(map(is_inexact, nodes))
 
@@ -73,6 +77,7 @@ class Trial:
     @property
     def is_evident(self) -> bool:
         with suppress(*GIVES_UP):
+            self.budget.work += 1
             goal = obligations(self.frame.problem)[-1]
             return isinstance(goal, Goal) and bool(goal.context.truth(goal.claim))
         return False
@@ -139,6 +144,7 @@ class Trial:
         if is_assumed:
             start += self._search(goals[len(of_hypotheses) : -1], _DEFINEDNESS, 0) or []
         verdict = grant(Certificate(problem, PROVED, (*start, *proof)))
+        verdict = replace(verdict, evidence=tuple(line for line in verdict.evidence if line != NO_EXAMPLE))
         needs = tuple(need for _, need in _open_needs(frame.problem)) if is_assumed else ()
         return Settled(frame, verdict, tuple(dict.fromkeys(needs)), self.frame)
 

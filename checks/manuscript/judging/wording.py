@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ....theory.terms.binders import parameter_of, value_at
 from ....theory.terms.kinds import Kind
 from ....theory.terms.tree import Expr, var
 from ..steps import Fact
 from ..symbols.printing import latex
 from .cases import Premise
-from .changes import Change
 
+_SHORT = 14  # nodes
 _SIGNS = {"eq": "=", "le": r"\le", "ge": r"\ge", "lt": "<", "gt": ">"}
 
 
@@ -33,10 +34,25 @@ class Wording:
             return f"{self.formula(requirement.args[0])} exists"
         return self.formula(requirement)
 
-    def change(self, change: Change) -> str:
-        if change.kind == "relation":
-            return f"${_SIGNS[change.new.op]}$ in the place of ${_SIGNS[change.old.op]}$"
-        return f"{self.formula(change.new)} in the place of {self.formula(change.old)}"
+    def change(self, old: Expr, new: Expr) -> str:
+        """How one claim differs from another, with enough around the change to find it by."""
+        taken = old.variables
+        while old.op == new.op and len(old.args) == len(new.args) and (old.is_formula or old.size > _SHORT):
+            if old.op == "lambda":
+                x = parameter_of(old, taken)
+                old, new, taken = value_at(old, x), value_at(new, x), taken | {x.name}
+                continue
+            pairs = [pair for pair in zip(old.args, new.args, strict=True) if pair[0] != pair[1]]
+            if (
+                len(pairs) != 1
+                or pairs[0][0].op in ("range", "counting")
+                or (not old.is_formula and pairs[0][0].size < 4)
+            ):
+                break
+            old, new = pairs[0]
+        if old.op in _SIGNS and old.args == new.args:
+            return f"${_SIGNS[new.op]}$ in the place of ${_SIGNS[old.op]}$"
+        return f"{self.formula(new)} in the place of {self.formula(old)}"
 
 
 def cited(fact: Fact) -> str:
