@@ -8,7 +8,7 @@ from ....theory.notation.tex.environments import DISPLAYS
 from ....theory.notation.tex.lexing import DAMAGED, Report
 from ....theory.notation.tex.stream import Stream, text_of
 from ....theory.notation.tex.tokens import Token
-from ..document import Block, Display, Document, Word
+from ..document import Block, Display, Document, Piece, Word
 from .counters import COMMANDS, HEADINGS, Counters, item_format, styled
 from .displays import display_of
 from .formulas import displayed, marker
@@ -130,7 +130,7 @@ class Builder:
         if self._stream.accept("\\label"):
             self._label(token)
         if (title := self._stream.optional()) and block.kind != "algorithm":
-            block.title += pieces_of(title, self._report)
+            block.title += self._title(title)
 
     def _end(self, name: str, token: Token) -> None:
         entry = self._nesting.end(name)
@@ -149,7 +149,7 @@ class Builder:
         stream, nesting, name = self._stream, self._nesting, token.text[1:]
         is_numbered = not stream.accept("*") and "paragraph" not in name
         stream.optional()
-        title, level = pieces_of(stream.argument(), self._report), HEADINGS.index(name)
+        title, level = self._title(stream.argument()), HEADINGS.index(name)
         number = self._counters.step(name) if is_numbered else ""
         is_minor = level > HEADINGS.index("subsection" if is_numbered else "section")
         if is_minor and nesting.block.kind not in ("document", "section"):  # it divides a proof, say
@@ -184,10 +184,15 @@ class Builder:
 
     def _caption(self, token: Token) -> None:
         self._stream.optional()
-        caption, block = self._stream.argument(), self._nesting.block
-        block.title = block.title or pieces_of(caption, self._report)
-        if (inner := Stream(caption)).until(["\\label"]) is not None:
-            self._stream.push(token.spelling("\\label", "{", *inner.name(), "}"))
+        caption, block = self._title(self._stream.argument()), self._nesting.block
+        block.title = block.title or caption
+
+    def _title(self, tokens: list[Token]) -> tuple[Piece, ...]:
+        """A label within a title is read next, as if it came after."""
+        inner = Stream(tokens)
+        if inner.until(["\\label"]) is not None:
+            self._stream.push(tokens[0].spelling("\\label", "{", *inner.name(), "}"))
+        return pieces_of(tokens, self._report)
 
     def _footnote(self, token: Token) -> None:
         self._stream.optional()

@@ -95,9 +95,10 @@ def _line(stream: Stream, counters: Counters, report: Report, *, ends_with_row: 
             stream.accept("*")
             _tag(line, stream.argument() if text == "\\tag" else stream.rest(), counters, report)
         elif text in ("\\intertext", "\\shortintertext"):
-            line.aside += pieces_of(stream.argument(), report)
             if stripped(line.tokens):  # it ends the row that it follows
-                line.tokens += token.spelling("\\\\")
+                stream.push([token])
+                break
+            line.aside += pieces_of(stream.argument(), report)
         elif text in COMMANDS:
             counters.obey(text, stream)
         elif text not in ("\\qedhere", "\\qed") and text[0] != "%":

@@ -10,7 +10,7 @@ from ....theory.notation.tex.stream import DEPTH, Stream, stripped
 from ....theory.notation.tex.tokens import File, Token
 from ..document import Tokens
 
-_MARKER = re.compile(r"\\(begin|end|enter|leave|restatable|restated)\{(.*)\}", re.DOTALL)
+_MARKER = re.compile(r"\\(begin|end|enter|leave|restatable|restated)\{(.+)\}", re.DOTALL)
 _OPENERS = frozenset({"\\[", *(f"\\begin{{{name}{star}}}" for name in DISPLAYS for star in ("", "*"))})
 _BARRIERS = _OPENERS | {"\\section", "\\subsection", "\\chapter", "\\item", "\\begin{proof}"}
 """No formula holds one of these."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ....theory.notation.tex.expansion import Expander, Primitive, Runaway, refusal
 from ....theory.notation.tex.lexing import DAMAGED, lex
 from ....theory.notation.tex.macros import Macro
-from ....theory.notation.tex.packages import FIXED, KNOWN_PACKAGES, PACKAGES, standard_meanings
+from ....theory.notation.tex.packages import CLASSES, FIXED, KNOWN_PACKAGES, PACKAGES, standard_meanings
 from ....theory.notation.tex.stream import END_OF_FILE, text_of
 from ....theory.notation.tex.tokens import File, Token
 from ..document import Notice
@@ -201,6 +201,8 @@ class Inclusion:
             self._read(found, token, is_style=True)
         elif name == "subfiles":
             self._borrow_preamble(token, options)
+        elif code := next((code for names, code in CLASSES.items() if re.fullmatch(names, name)), ""):
+            expander.read(lex(code, name, self._report))
 
     def _borrow_preamble(self, token: Token, main: str) -> None:
         """A subfile that is read alone has the preamble of its main file."""

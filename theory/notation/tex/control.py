@@ -175,7 +175,7 @@ def _repeat(expander: Expander, token: Token, variable: str, items: list[list[To
     body, rounds = expander.stream.argument(), []
     expander.spend(token, len(items) * len(body))
     for item in items:
-        rounds += [*token.spelling("\\def", variable, "{"), *item, *token.spelling("}"), *body]
+        rounds += [*token.spelling("\\def", variable or "\\relax", "{"), *item, *token.spelling("}"), *body]
     expander.stream.push(rounds)
 
 

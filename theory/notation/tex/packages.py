@@ -131,6 +131,17 @@ PACKAGES = {
 }
 """The definitions that hold only where their package is loaded."""
 
+_ONE_COUNTER = r"""
+\def\@theorem#1#2{\newtheorem{#1}[theorem]{#2}}\@theorem{lemma}{Lemma}\@theorem{proposition}{Proposition}
+\@theorem{corollary}{Corollary}\@theorem{definition}{Definition}\@theorem{conjecture}{Conjecture}
+"""
+CLASSES = {
+    "jmlr|colt[0-9]+|alt[0-9]+": _ONE_COUNTER + r"\@theorem{remark}{Remark}",
+    "acmart|siamart.*|siamltex.*": _ONE_COUNTER + r"\numberwithin{theorem}{section}",
+    "IEEEtran|ieeeconf": r"\def\thesection{\Roman{section}}",
+}
+"""How some classes number things, by patterns for their names, for when their files are not there."""
+
 _KNOWN = """a4 a4wide abstract academicons accents acro acronym adjustbox ae afterpage algcompatible
     algorithm algorithm2e algorithmic algorithmicx algpseudocode algpseudocodex aliascnt amsbsy amscd
     amsfonts amsmath amsopn amsrefs amssymb amstext amsthm amsxtra anysize apacite appendix array arydshln

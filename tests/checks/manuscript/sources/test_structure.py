@@ -63,7 +63,7 @@ def test_equation_numbers():
 
 def test_labels_and_reasons():
     document = document_of(
-        r"\begin{align}a\label{one}\\ \intertext{so that}b\tag{by \eqref{one}}\\c\label{two}\end{align}"
+        r"\begin{align}a\label{one}\intertext{so that}b\tag{by \eqref{one}}\\c\label{two}\end{align}"
     )
     first, second, third = found(document, Display)[0].rows
     assert document.labels == {"one": first, "two": third}
@@ -74,7 +74,7 @@ def test_theorem_numbers_and_kinds():
     document = document_of(
         r"""\newtheorem{T}{Theorem}[section]\newtheorem{L}[T]{Key Lemma}\newtheorem*{R}{Remark}
         \declaretheorem[name=Assumption]{A}\renewcommand{\theA}{A\arabic{A}}
-        \section{One}\begin{T}[Main]\label{t}x\end{T}\begin{L}x\end{L}\begin{R}x\end{R}\begin{A}x\end{A}
+        \section{One}\begin{T}[Main\label{t}]x\end{T}\begin{L}x\end{L}\begin{R}x\end{R}\begin{A}x\end{A}
         \section{Two}\begin{L}x\end{L}\begin{definition}x\end{definition}"""
     )
     assert [(block.kind, block.name) for block in found(document, Block)] == [
