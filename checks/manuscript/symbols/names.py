@@ -18,12 +18,16 @@ VARIANCES = frozenset({"Var", "Var_bf", "Var_sf", "V_bb", "var"})
 COVARIANCES = frozenset({"Cov", "Cov_bf", "Cov_sf", "cov"})
 MEANS = EXPECTATIONS | PROBABILITIES | VARIANCES | COVARIANCES
 MEAN_FUNCTIONS = ("expectation", "probability")
+ORDERS = frozenset({"O", "O_cal", "O_bb", "O_scr", "O_tilde", "O_cal_tilde", "O_tilde_cal", "o", "o_cal"})
+ORDERS |= {"Omega", "Omega_tilde", "Theta", "Theta_tilde", "poly", "polylog", "poly_sf", "polylog_sf"}
 NUMBER_SETS = frozenset({"R_bb", "Z_bb", "N_bb"})
 
 _COMMANDS = {ending: command for command, ending in reversed(ACCENTS.items())}
 _FONTS = ("bf", "sf", "bb", "cal", "scr", "frak")
 _SIGNS = {"*": "star", "\\ast": "star", "\\star": "star", "\\prime": "prime", "+": "plus", "-": "minus"}
-_TAGS = re.compile(r"[*+-]|\\(?:ast|star|prime|dagger|dag|ddagger|circ|sharp|natural|flat|perp|bot|pm|infty)")
+_TAGS = re.compile(
+    r"[*+-]|\\(?:ast|star|prime|dagger|dag|ddagger|circ|sharp|natural|flat|perp|bot|pm|infty)|!|\+\+"
+)
 _SHORT_WORDS = frozenset({"op", "lb", "ub", "in", "tr", "sq", "ex", "lo", "gd", "sp"})
 _LETTER = re.compile(r"[A-Za-z]|\\[A-Za-z]+")
 
@@ -42,8 +46,34 @@ class Written(NamedTuple):
         return letter_of(self.stem)
 
     @property
+    def indices(self) -> tuple[Node, ...]:
+        return self.lower + self.upper
+
+    @property
+    def key(self) -> tuple[str, bool]:
+        return self.stem, bool(self.lower or self.upper)
+
+    @property
+    def label(self) -> str:
+        """Its indices, as they would end its name."""
+        places = [("_", index) for index in self.lower] + [("_up", index) for index in self.upper]
+        return "".join(place + as_name(text_of(index)) for place, index in places)
+
+    @property
+    def name(self) -> str:
+        return self.stem + self.label
+
+    @property
+    def exponent(self) -> Node | None:
+        return self.rest[0].parts[0].unbraced if self.rest and self.rest[0].kind == "^" else None
+
+    @property
     def is_plain(self) -> bool:
         return not (self.lower or self.upper or self.rest)
+
+    @property
+    def is_calligraphic(self) -> bool:
+        return is_calligraphic(self.stem)
 
     def tagged(self, tag: str, latex: str) -> "Written":
         """With one more part to its stem."""
@@ -53,6 +83,10 @@ class Written(NamedTuple):
 
 def letter_of(stem: str) -> str:
     return stem.partition("_")[0]
+
+
+def is_calligraphic(stem: str) -> bool:
+    return "_cal" in stem or "_scr" in stem
 
 
 def as_name(text: str) -> str:
@@ -112,6 +146,8 @@ def _marked(symbol: Written, mark: Node) -> Written:
         return symbol.tagged(mark.text, "^{*}" if mark.text == "star" else " ")
     if mark.kind == "part":
         return symbol.tagged("plus", "^{+}")
+    if mark.parts and not text_of(mark.parts[0]).strip("{}"):
+        return symbol
     if mark.kind == "_":
         return _with_indices(symbol, mark.parts[0].unbraced, "_")
     if mark.kind == "^":
@@ -225,6 +261,11 @@ def symbols_in(node: Node) -> Iterator[tuple[Node, Written, Node | None]]:
             yield factor, found, held_by(factors, i)
         for part in (*found.lower, *found.upper, *found.rest) if found else factor.parts:
             yield from symbols_in(part)
+
+
+def stems_in(node: Node) -> set[str]:
+    """With them, the whole name of each symbol that has indices, since that may be bound."""
+    return {name for _, found, _ in symbols_in(node) for name in (found.stem, found.name)}
 
 
 def subject_of(node: Node) -> Node:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Self
 
+from ....theory.notation.names import latex_name
 from ....theory.notation.printing.latex import Latex
 from ....theory.notation.printing.printer import ATOM, CALL, POWER, Printed
 from ....theory.terms.binders import OMEGA
@@ -36,6 +37,8 @@ class _Spelled(Latex):
         if head.op == "gradient" and parts and (inner := head.args[0]).op in ("var", "apply"):
             value = self.of(Expr("apply", inner, parts[0]))[0]
             return (rf"\nabla {value}" if parts[0].sort.shape else "'(".join(value.split("(", 1))), CALL
+        if node.op == "var" and node.name not in self.spellings:
+            return latex_name(node.name), ATOM
         if head.op != "var" or head.name not in self.spellings:
             return super().phrase(node)
         spelling, shown = self.spellings[head.name], [part for part in parts if part != OMEGA]

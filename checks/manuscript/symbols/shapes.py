@@ -16,7 +16,7 @@ from ....theory.notation.syntax.nodes import Node
 from ....theory.notation.tex.symbols import GREEK
 from ....theory.terms.domains import Domain
 from .names import letter_of, written
-from .resolution.resolver import Form, Ranging, Symbol
+from .resolution.nodes import Form, Ranging, Symbol
 from .usage import Usage
 
 
@@ -58,7 +58,7 @@ def look_of(node: Node) -> Shape:
     if node.kind == "multiplied":
         looks = [look_of(part) for part in node.parts if part.kind != "times"]
         return MATRIX if looks[-1] == ROW else next(filter(None, reversed(looks)), NUMBER)
-    if node.kind == "sum":
+    if node.kind in ("sum", "run"):
         return next(filter(None, map(look_of, node.parts[::2])), NUMBER)
     if node.kind == "transposed":
         inner = node.parts[0]
@@ -69,8 +69,8 @@ def look_of(node: Node) -> Shape:
         )
     if node.kind == "power":
         return MATRIX if look_of(node.parts[0]) == MATRIX else NUMBER
-    if node.kind == "derivative":
-        return Shape[node.text.upper()]
+    if node.kind == "like":
+        return Shape[node.text.upper()] if node.text else look_of(node.parts[-1])
     if node.kind == "signed":
         return look_of(node.parts[1])
     return look_of(node.parts[0]) if node.kind in ("fraction", "ranging", "mean") else NUMBER
@@ -82,10 +82,13 @@ class Shapes:
     def __init__(self, usage: Usage, outer: Shapes | None) -> None:
         self.usage, self.outer = usage, outer
         self.settled: dict[Slot, Shape] = {}
+        self.unsettled: set[Slot] = set()
+        """The slots that are numbers only because nothing spoke of them."""
         self.spaces: set[str] = set()
         """The exponents of the spaces R^d that were named."""
         self._surveyed: set[Node] = set()
         self._forms: set[Form] = set()
+        self._sums: list[Ranging] = []
         self._votes: defaultdict[Slot, Counter[Shape]] = defaultdict(Counter)
         self._queue: list[tuple[float, int, Slot, Shape]] = []
         self._order = itertools.count()
@@ -95,11 +98,36 @@ class Shapes:
     def of(self, slot: Slot) -> Shape:
         """Once asked for, it stays."""
         if slot not in self.settled:
-            self.settled[slot] = self.outer.settled.get(slot, NUMBER) if self.outer else NUMBER
+            known = self.known(slot)
+            self.unsettled |= {slot} if known is None else set()
+            self.settled[slot] = known or NUMBER
         return self.settled[slot]
 
     def known(self, slot: Slot) -> Shape | None:
         return self.settled.get(slot, self.outer.known(slot) if self.outer else None)
+
+    def lengths(self) -> set[str]:
+        """The upper limits of the sums over coordinates."""
+        found = set()
+        for node in self._sums:
+            terms = [each for each in node.parts[0].walk() if isinstance(each, Symbol) and each.form.lower]
+            for term in (
+                each
+                for each in terms
+                if each.parts[each.form.lower - 1 :][:1]
+                and each.parts[each.form.lower - 1].text == node.variables[0].text
+            ):
+                whole = term.form._replace(lower=term.form.lower - 1)
+                if self.settled.get(whole) == VECTOR and not self.settled.get(term.form):
+                    found.add(node.limits[1].spelling if node.limits[0].text == "1" else "?")
+        return found
+
+    def takes_matrix_for_number(self) -> bool:
+        """Whether it would let a symbol commute that ``outer`` does not."""
+        return any(
+            self.outer and self.outer.known(form) == MATRIX and self.settled.get(form) == NUMBER
+            for form in self._forms
+        )
 
     def settle(self, trees: Iterable[Node]) -> None:
         for tree in trees:
@@ -108,7 +136,7 @@ class Shapes:
                 for node in tree.walk():
                     self._survey(node)
         while self._queue:
-            weight, _, slot, shape = heapq.heappop(self._queue)
+            _, _, slot, shape = heapq.heappop(self._queue)
             if slot not in self.settled:
                 self.settled[slot] = shape
                 self._spread(slot, shape, min(self._votes[slot][shape], FAIR))
@@ -176,6 +204,7 @@ class Shapes:
         if isinstance(node, Symbol):
             self._survey_symbol(node)
         elif isinstance(node, Ranging):
+            self._sums += [node] * (node.text == "sum" and bool(node.limits))
             self._all(node.limits, NUMBER)
             self._all(node.variables if node.limits else (), NUMBER)
             if node.text in ("sum", "int", "drawn"):
@@ -183,14 +212,16 @@ class Shapes:
             elif node.text in ("prod", "max", "min", "sup", "inf"):
                 self._same(node, slot_of(parts[0]))
                 self._vote(node, NUMBER, WEAK if node.text == "prod" else FIRM)
-        elif kind in ("sum", "cases", "signed", "derivative", "order of"):
+        elif kind in ("sum", "run", "cases", "signed", "order of"):
             for part in parts[kind == "signed" :: 2]:
                 self._same(node, slot_of(part))
-            if kind == "derivative":
-                self._vote(node, look_of(node), FAIR if node.text == "matrix" else WEAK * 2)
         elif kind == "like":
             for part in parts:
                 self._same(node, slot_of(part))
+            if node.text:
+                self._vote(
+                    node, look_of(node), {"matrix": FAIR, "vector": 2 * WEAK, "number": WEAK}[node.text]
+                )
         elif kind in ("multiplied", "transposed"):
             self._depends(node, parts)
             if kind == "transposed":
@@ -209,33 +240,32 @@ class Shapes:
                 self._vote(node, NUMBER, FIRM)
         elif kind == "comparison":
             self._survey_comparison(parts[0], node.text, parts[2])
-        elif kind in ("norm", "pairing", "of matrix", "size", "entry"):
+        elif kind in ("norm", "pairing", "of matrix", "size"):
             self._survey_measure(node)
         elif kind in ("elementary", "root", "indicator", "constant") or (
             kind == "number" and node.text != "0"
         ):
-            self._all((node, *parts), NUMBER, FIRM if node.text not in ("sign", "relu") else WEAK)
+            self._all(
+                (node, *parts), NUMBER, FIRM if node.text not in ("sign", "relu", "tanh", "sigmoid") else WEAK
+            )
 
     def _survey_measure(self, node: Node) -> None:
         """Of a norm or its like, which is a number."""
         kind, first = node.kind, node.parts[0]
-        self._vote(node, NUMBER, FIRM if kind != "entry" else WEAK)
-        if kind == "entry":
-            self._same(node, first)
-        elif kind == "size":
+        self._vote(node, NUMBER, FIRM)
+        if kind == "size":
             self._all([first], NUMBER, WEAK)
         elif kind == "of matrix" or node.text in ("F", "op"):
             self._all([first], MATRIX)
         else:
-            inner = first.parts[0] if node.text == "unknown" else first
-            self._all([inner], MATRIX if look_of(inner) == MATRIX else VECTOR, WEAK * 2)
+            self._all([first], MATRIX if look_of(first) == MATRIX else VECTOR, WEAK * 2)
             if kind == "pairing":
                 self._same(slot_of(first), slot_of(node.parts[1]))
             elif node.text == "by" and look_of(node.parts[1]) == MATRIX:
                 self._all(node.parts[1:], MATRIX, WEAK * 2)
 
     def _survey_comparison(self, left: Node, relation: str, right: Node) -> None:
-        if relation in ("eq", "ne", "approx", "to"):
+        if relation in ("eq", "ne", "unknown"):
             self._same(slot_of(left), slot_of(right))
         elif relation in ("lt", "le", "gt", "ge", "lesssim", "gtrsim", "asymp"):
             self._all((left, right), NUMBER)
@@ -275,10 +305,14 @@ class Shapes:
         kind, sorts = self.usage.kind(form.stem), self.usage.sorts(form.stem)
         shapes = {"number": NUMBER, "vector": VECTOR, "matrix": MATRIX}
         if isinstance(kind, Domain):
-            yield form, NUMBER, DECLARED if not form.indices else WEAK
+            yield form, NUMBER, DECLARED if not form.key[1] else WEAK * 1.5
         elif sorts and sorts[-1].shape and bool(form.arity) == self.usage.is_declared_function(form.stem):
             is_sequence = sorts[0].name == "sequence"
-            yield form, shapes[sorts[-1].name], DECLARED if is_sequence == bool(form.indices) else WEAK * 1.5
+            yield (
+                form,
+                shapes[sorts[-1].name],
+                DECLARED if is_sequence == form.key[1] or form.label else WEAK * 1.5,
+            )
         for sort in sorts:
             if sort.name == "function" and sort.parts[0].shape:
                 slot = (form, form.indices) if form.arity else (form, "member")

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from ....theory.notation.faults import TOO_DEEP, NotationError
@@ -11,26 +11,22 @@ from ....theory.notation.syntax.nodes import Node
 from ....theory.notation.syntax.vocabulary import SYMBOLS
 from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
-from ....theory.terms.sorts import (
-    DIMENSION,
-    NUMBER,
-    OUTCOME,
-    SIGMA_ALGEBRA,
-    TRUTH,
-    SortError,
-    dimensions,
-    function,
-)
-from ....theory.terms.tree import Expr, call
+from ....theory.terms.sorts import DIMENSION, dimensions
+from ....theory.terms.tree import Expr
 from ..document import Tokens
-from .names import flat_factors, subject_of, written
-from .resolution.phrases import comparison
-from .resolution.resolver import Form, Resolver, Symbol
+from .declarations import kinds_of
+from .resolution.nodes import Symbol
+from .resolution.resolver import Resolver
+from .resolution.statements import comparison
 from .shapes import Shapes
 from .terms.reader import LenientReader
+from .terms.relations import order_of_growth
 from .trees import tree_of
 from .usage import Usage
 from .variables import Variables
+
+Text = Node | tuple[Node, str, Node]
+"""A formula, or a relation between two sides."""
 
 
 class Reading(NamedTuple):
@@ -46,10 +42,15 @@ class Reading(NamedTuple):
 
 
 class Symbols:
-    """The sorts of a region's symbols, as its formulas use them and as ``declared`` gives them for stems.
+    r"""The sorts of a region's symbols, as its formulas use them and as ``declared`` gives them for stems.
 
     A domain there also shows that a number is not random. ``outer`` decides what the region leaves open.
     ``spellings``, ``stems`` and ``kinds`` are by variable, and grow as formulas are read.
+
+    >>> from lemmata.theory.notation.tex.tokens import tokenise
+    >>> step = tuple(tokenise(r"\|x_t - \eta g_t\|^2 \le a(b + 1) + a"))
+    >>> Symbols([step]).read(step, random=False).term
+    norm(x_sub_t - eta*g_sub_t)^2 <= a*(b + 1) + a
     """
 
     def __init__(
@@ -58,156 +59,93 @@ class Symbols:
         declared: Mapping[str, Domain | Kind] | None = None,
         outer: Symbols | None = None,
     ) -> None:
-        trees = [tree for tokens in formulas if (tree := _tree(tokens))]
+        trees: list[Node] = []
+        for tokens in formulas:
+            with suppress(NotationError):
+                trees.append(tree_of(tuple(tokens)))
         self._usage = Usage(trees, declared or {}, outer and outer._usage)
         self._shapes = Shapes(self._usage, outer and outer._shapes)
-        self._resolved: dict[object, tuple[Resolver, Node]] = {}
-        self._readings: dict[object, Reading] = {}
-        self._shapes.settle(
-            self._resolve(tree, lambda resolver, tree=tree: resolver.resolve(tree))[1] for tree in trees
-        )
-        kinds = [kind for kind in (declared or {}).values() if isinstance(kind, Kind)]
-        spaces = self._shapes.spaces | {label for kind in kinds for label in dimensions(kind.sort)} - {
-            DIMENSION
-        }
-        self._spaces: set[str] = spaces or (outer._spaces if outer else set())
-        is_named = len(self._spaces) == 1 and len(min(self._spaces)) == 1 and min(self._spaces).isalpha()
-        self._variables = Variables(self._usage, self._shapes, min(self._spaces) if is_named else DIMENSION)
-        self.spellings, self.stems, self.kinds = (
-            self._variables.spellings,
-            self._variables.stems,
-            self._variables.kinds,
-        )
+        self._resolved: dict[Text, tuple[Resolver, Node]] = {}
+        self._readings: dict[tuple[Text, bool, bool], Reading] = {}
+        self._shapes.settle(self._resolve(tree)[1] for tree in trees)
+        sorts = [kind.sort for kind in (declared or {}).values() if isinstance(kind, Kind)]
+        spaces = self._shapes.spaces.union(*map(dimensions, sorts)) - {DIMENSION}
+        self._spaces: set[str] = spaces or self._shapes.lengths() or (outer._spaces if outer else set())
+        names = [name for name in self._spaces if len(self._spaces) == len(name) == 1 and name.isalpha()]
+        self._variables = variables = Variables(self._usage, self._shapes, names[0] if names else DIMENSION)
+        self.spellings, self.stems, self.kinds = variables.spellings, variables.stems, variables.kinds
 
     def is_random(self, stem: str) -> bool:
-        return self._usage.is_random(stem)
+        """Whether a symbol is taken to depend on the outcome, as it is or with its indices."""
+        usage = self._usage
+        return usage.is_random((stem, False)) or (usage.is_indexed(stem) and usage.is_random((stem, True)))
 
     def read(self, tokens: Tokens, formula: bool = True, random: bool = True) -> Reading:
-        """A statement, or else a value. Without ``random``, only what is under E or P depends on the outcome."""
-        tree = tree_of(tuple(tokens))
-        return self._reading(tree, lambda resolver: resolver.resolve(tree), formula, random)
+        """A statement, or else a value. Without ``random``, only what is under E or P has an outcome."""
+        return self._reading(tree_of(tuple(tokens)), formula, random)
 
     def link(self, left: Tokens, relation: str, right: Tokens, random: bool = True) -> Reading:
         r"""The relation between two sides, such as ``\le``. Neither may be one lump."""
-        sides = tree_of(tuple(left)), tree_of(tuple(right))
-        sign = sides[1].turned(*SYMBOLS.get("=" if relation == "=:" else relation, ("relation", relation)))
-        key = sides, relation
-        return self._reading(
-            key, lambda resolver: comparison(resolver, sides[0], sign, sides[1]), True, random
-        )
+        return self._reading((tree_of(tuple(left)), relation, tree_of(tuple(right))), True, random)
 
     def declare(self, tokens: Tokens, kind: Domain | Kind, random: bool = True) -> dict[str, Domain | Kind]:
-        """What the prose says of a symbol, such as ``f_t``, as the kinds of its variables, where that fits."""
-        tree = _tree(tokens)
-        factor = flat_factors(subject_of(tree))[0] if tree else None
-        if not (factor and (symbol := written(factor)) and not symbol.rest):
-            return {}
-        resolver = Resolver(self._usage)
-        reader = LenientReader(resolver, self._variables, random=random)
-        is_function = isinstance(kind, Kind) and _takes_argument(kind)
-        node = resolver.symbol(factor, symbol, [factor] * is_function)
-        if any(part.kind == "number" for part in node.parts) or (
-            is_function and self._usage.is_object(node.text, bool(node.form.indices))
-        ):
-            return {}
-        variable = _variable_of(reader, node, kind)
-        if variable is None or variable.op != "var" or self.stems.get(variable.name) != node.text:
-            return {}
-        if variable.sort == NUMBER:
-            found = kind if isinstance(kind, Domain) else kind.values
-            return {variable.name: found} if found else {}
-        fitted = (
-            Kind(variable.sort, values=kind)
-            if isinstance(kind, Domain)
-            else replace(kind, sort=variable.sort)
-        )
-        return {variable.name: fitted} if _fits(fitted, is_function) else {}
+        """What the prose says of a symbol, such as ``f_t``, as the kind of its variable, where that fits."""
+        with suppress(NotationError):
+            reader = LenientReader(Resolver(self._usage), self._variables, random=random)
+            return kinds_of(reader, tree_of(tuple(tokens)), kind)
+        return {}
 
-    def _resolve(self, key: object, resolve: Callable[[Resolver], Node]) -> tuple[Resolver, Node]:
-        if key not in self._resolved:
+    def _resolve(self, text: Text) -> tuple[Resolver, Node]:
+        if text not in self._resolved:
             resolver = Resolver(self._usage)
-            self._resolved[key] = resolver, resolve(resolver)
-        return self._resolved[key]
+            if isinstance(text, Node):
+                self._resolved[text] = resolver, resolver.resolve(text)
+            else:
+                left, relation, right = text
+                sign = right.turned(*SYMBOLS.get(relation.replace("=:", "="), ("relation", relation)))
+                self._resolved[text] = resolver, comparison(resolver, left, sign, right)
+        return self._resolved[text]
 
-    def _reading(
-        self, key: object, resolve: Callable[[Resolver], Node], formula: bool, random: bool
-    ) -> Reading:
-        if (key, formula, random) not in self._readings:
+    def _reading(self, text: Text, formula: bool, random: bool) -> Reading:
+        if (text, formula, random) not in self._readings:
             try:
-                self._readings[key, formula, random] = self._read(
-                    *self._resolve(key, resolve), formula, random
-                )
+                self._readings[text, formula, random] = self._best(*self._resolve(text), formula, random)
             except RecursionError:
                 raise NotationError(TOO_DEEP) from None
-        return self._readings[key, formula, random]
+        return self._readings[text, formula, random]
 
-    def _read(self, resolver: Resolver, tree: Node, formula: bool, random: bool) -> Reading:
+    def _best(self, resolver: Resolver, tree: Node, formula: bool, random: bool) -> Reading:
+        """Where the region's shapes do not fit a formula, its own may: a letter can have two meanings."""
         self._shapes.settle([tree])
         reader = LenientReader(resolver, self._variables, random=random)
-        term = _order_of_growth(reader, tree) or (reader.formula(tree) if formula else reader.value(tree))
-        links = [
-            each for each in (tree.parts if tree.kind == "logic" else [tree]) if each.kind == "comparison"
-        ]
-        sides = [
-            side for link in links for side in link.parts[: 1 if link.text in ("in", "notin") else 3 : 2]
-        ]
-        for node in (tree, *sides):
-            if node in reader.lumps:
-                raise reader.lumps[node][1]
-            if isinstance(node, Symbol) and node in resolver.reasons:
-                raise resolver.reasons[node]
-        guesses = tuple(dict.fromkeys((*resolver.guesses, *reader.guesses)))
-        is_ambiguous = resolver.is_ambiguous or reader.is_ambiguous
-        return Reading(term, guesses, term.variables & self._variables.opaque, is_ambiguous)
+        found = _attempt(reader, tree, formula)
+        if isinstance(found, NotationError) or reader.lumps:
+            own = Shapes(self._usage, self._shapes)
+            own.settle([tree])
+            second = LenientReader(resolver, self._variables.with_shapes(own), random=random)
+            again = _attempt(second, tree, formula) if not own.takes_matrix_for_number() else None
+            if isinstance(again, Reading) and (
+                isinstance(found, NotationError) or len(second.lumps) < len(reader.lumps)
+            ):
+                return again._replace(is_ambiguous=True)
+        if isinstance(found, NotationError):
+            raise found
+        return found
 
 
-def _tree(tokens: Tokens) -> Node | None:
+def _attempt(reader: LenientReader, tree: Node, formula: bool) -> Reading | NotationError:
+    resolver = reader.resolver
     try:
-        return tree_of(tuple(tokens))
-    except NotationError:
-        return None
-
-
-def _order_of_growth(reader: LenientReader, tree: Node) -> Expr | None:
-    """``a = O(b)`` with one constant for the whole domain, which holds whatever limit was meant."""
-    if tree.kind != "comparison" or tree.text not in ("eq", "le"):
-        return None
-    left, _, right = tree.parts
-    if right.kind != "order of" or right.text not in ("O", "O_cal"):
-        return None
-    is_order = left.kind == "order of" and left.text == right.text
-    small, large = (
-        reader.value(left.parts[0].parts[0] if is_order else left),
-        reader.value(right.parts[0].parts[0]),
-    )
-    if small.sort != NUMBER or large.sort != NUMBER:
-        return None
-    return call("dominated", abs(small) if tree.text == "eq" else small, large)
-
-
-def _takes_argument(kind: Kind) -> bool:
-    sort = kind.sort.parts[1] if kind.sort.name == "sequence" else kind.sort
-    return sort.name == "function" and sort.parts[0] != OUTCOME and sort.parts[1] != TRUTH
-
-
-def _variable_of(reader: LenientReader, node: Symbol, kind: Domain | Kind) -> Expr | None:
-    sort = NUMBER if isinstance(kind, Domain) else kind.sort
-    sort = sort.parts[1] if sort.name == "sequence" else sort
-    form, variables = node.form, reader.variables
-    if sort == SIGMA_ALGEBRA or sort == function(OUTCOME, TRUTH):
-        return variables.variable(form, node.latex, variables.usual_parts(form), sort)
-    if sort.parts[1:] == (TRUTH,):
-        return reader.set_of(node, variables.sort((form, "member"))) if form == Form(form.stem) else None
-    return reader.entire(node) if sort.name != "measure" else None
-
-
-def _fits(kind: Kind, is_function: bool) -> bool:
-    """An adjective of functions says something else of a random one, whose last argument is the outcome."""
-    sort, is_random = kind.sort, False
-    while sort.is_function:
-        sort, is_random = sort.parts[1], is_random or sort.parts[0] == OUTCOME
-    try:
-        kind.conditions("x")
-    except (SortError, IndexError, KeyError):
-        return False
-    return not (is_function and is_random and kind.adjectives)
+        term = order_of_growth(reader, tree) or (reader.formula(tree) if formula else reader.value(tree))
+    except NotationError as error:
+        return error
+    links = [each for each in (tree.parts if tree.kind == "logic" else [tree]) if each.kind == "comparison"]
+    sides = [side for link in links for side in link.parts[: 1 if link.text in ("in", "notin") else 3 : 2]]
+    for node in (tree, *sides):
+        if node in reader.lumps:
+            return reader.lumps[node][1]
+        if isinstance(node, Symbol) and node in resolver.reasons:
+            return resolver.reasons[node]
+    guesses = tuple(dict.fromkeys((*resolver.guesses, *reader.guesses)))
+    opaque = term.variables & reader.variables.opaque
+    return Reading(term, guesses, opaque, resolver.is_ambiguous or reader.is_ambiguous)

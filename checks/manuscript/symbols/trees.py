@@ -1,8 +1,9 @@
 """The syntax tree of a formula, once the layout of its display is taken away."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
+from ....theory.notation.faults import NotationError
 from ....theory.notation.syntax.atoms import parse
 from ....theory.notation.syntax.nodes import Node
 from ....theory.notation.syntax.vocabulary import DISPLAYS, IGNORED, SIDES
@@ -17,9 +18,17 @@ _UPRIGHT = frozenset(f"\\{name}" for name in UPRIGHT)
 _IDLE = {"\\mathord", "\\mathbin", "\\mathrel", "\\mathopen", "\\mathclose", "\\mathinner", "\\smash"}
 _IDLE |= {"\\small", "\\tiny", "\\scriptsize", "\\footnotesize", "\\normalfont", "\\scriptscriptstyle"}
 _IDLE |= {"\\hfill", "\\displaybreak", "\\relax", "\\protect", "\\xspace", "\\boldmath", "\\mathnormal"}
+_IDLE |= {"\\hiderel", "\\nobreak"}
 _ALIKE = {"\\textbf": "\\mathbf", "\\textsf": "\\mathsf", "\\textsc": "\\text", "\\texttt": "\\text"}
 _ALIKE |= {"\\mathtt": "\\mathrm", "\\hbox": "\\text", "\\emph": "\\text", "\\sf": "\\rm"}
-_ALIKE |= {"\\coloneq": "=", "\\eqqcolon": "=", "\\doteq": "=", "\\bullet": "\\cdot"}
+_ALIKE |= {"\\coloneq": "=", "\\eqqcolon": "=", "\\doteq": "=", "\\bullet": "\\cdot", "\\Vec": "\\vec"}
+_ALIKE |= dict.fromkeys(("\\hdots", "\\dotsm", "\\dotsi", "\\dotso", "\\vdots", "\\ddots"), "\\dots")
+_WORDS = frozenset(
+    ["Var", "Cov", "Pr", "KL", "Tr", "diag", "rank", "poly", "polylog", "vol", "Vol", "dist", "prox", "supp", "nnz", "conv", "Reg", "Regret"]
+)
+"""These are one name even in italics."""
+_BARS = {"\\lvert": "|", "\\rvert": "|", "\\lVert": "\\|", "\\rVert": "\\|"}
+_STARRED = ("*", "\\ast", "\\star", "\\prime")
 
 
 @lru_cache(maxsize=1 << 13)
@@ -27,10 +36,13 @@ def tree_of(tokens: Tokens) -> Node:
     """It raises ``NotationError`` if the brackets do not balance."""
     if damaged := next((token for token in tokens if DAMAGED in token.text), None):
         raise parse([damaged]).error("the source is damaged here")
-    kept = list(_without_layout(tokens))
+    kept = list(_with_stars_apart(list(_without_layout(tokens))))
     while kept and (_is_blank(kept[-1]) or _is_final_stop(kept)):
         kept.pop()
-    return parse(kept)
+    try:
+        return parse(kept, _WORDS)
+    except NotationError:  # a bar prints the same whichever side it is typed for
+        return parse([each._replace(text=_BARS.get(each.text, each.text)) for each in kept], _WORDS)
 
 
 def _is_blank(token: Token) -> bool:
@@ -62,6 +74,19 @@ def _without_layout(tokens: Tokens) -> Iterator[Token]:
             yield token._replace(text=_ALIKE[text]) if text in _ALIKE else token
 
 
+def _with_stars_apart(tokens: list[Token]) -> Iterator[Token]:
+    """``x^{*2}`` as ``x^*^{2}``, of which the first mark is part of the name."""
+    texts, i = [token.text for token in tokens], 0
+    while i < len(tokens):
+        is_joined = texts[i : i + 2] == ["^", "{"] and len(texts) > i + 4 and texts[i + 2] in _STARRED
+        if is_joined and _braced(tuple(tokens[i + 3 : i + 9]), 0).strip(" ,") not in ("", *_STARRED):
+            yield from (tokens[i], tokens[i + 2], tokens[i], tokens[i + 1])
+            i += 3 + (texts[i + 3] == ",")
+        else:
+            yield tokens[i]
+            i += 1
+
+
 def _braced(tokens: Tokens, start: int) -> str:
     """The beginning of the argument at a place."""
     return "".join(token.text for token in tokens[start : start + 24]).lstrip("* {").partition("}")[0]
@@ -76,13 +101,16 @@ def _wraps_symbol(tokens: Tokens, i: int) -> bool:
     return content[:1] == "\\" and content[1:2].isalpha() and not content.startswith(("\\ref", "\\eqref"))
 
 
-def text_of(node: Node, holes: dict[int, tuple[int, str]] | None = None) -> str:
-    """A node's LaTeX without its spacing and sizes. ``holes`` has an end and a text for some starts."""
-    parts, tokens, i = [], node.line.tokens, node.start
-    while i < node.end:
-        i, text = holes[i] if holes and i in holes else (i + 1, tokens[i].text)
-        if not (text.isspace() or text in IGNORED or text in SIDES):
-            is_null = text == "." and i > 1 and tokens[i - 2].text in SIDES
+def text_of(node: Node, gaps: Mapping[int, tuple[int, str]] | None = None) -> str:
+    """A node's LaTeX without its spacing and sizes. ``gaps`` has an end and another text for some starts."""
+    parts: list[str] = []
+    tokens, resumed = node.line.tokens, 0
+    for i in range(node.start, node.end):
+        if i < resumed:
+            continue
+        resumed, text = gaps[i] if gaps and i in gaps else (0, tokens[i].text)
+        is_null = text == "." and i > 0 and tokens[i - 1].text in SIDES
+        if not (text.isspace() or text in IGNORED or text in SIDES or is_null):
             needs_space = parts and parts[-1][0] == "\\" and parts[-1][-1].isalpha() and text[0].isalpha()
-            parts += [] if is_null else [" ", text] if needs_space else [text]
+            parts += [" ", text] if needs_space else [text]
     return "".join(parts)

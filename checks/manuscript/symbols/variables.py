@@ -1,18 +1,21 @@
 """The variables that a region's symbols become. A name has one sort, whichever formula it is met in."""
 
+from __future__ import annotations
+
+import copy
 from collections.abc import Sequence
 
 from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
 from ....theory.terms.sorts import NUMBER, OUTCOME, TRUTH, Sort, function, matrix, sequence, vector
 from ....theory.terms.tree import Expr, var
-from .resolution.resolver import Form
+from .resolution.nodes import Form
 from .shapes import Shape, Shapes, Slot
 from .usage import Usage
 
 
 class Variables:
-    """A form that is used at two sorts gives two variables, of which neither says anything about the other."""
+    """A form that is used at two sorts gives two variables, and neither says anything about the other."""
 
     def __init__(self, usage: Usage, shapes: Shapes, dimension: str) -> None:
         self.usage, self.shapes, self.dimension = usage, shapes, dimension
@@ -21,6 +24,12 @@ class Variables:
         self.kinds: dict[str, Domain | Kind] = {}
         self.opaque: set[str] = set()
         self._named: dict[tuple[Form, Sort], Expr] = {}
+
+    def with_shapes(self, shapes: Shapes) -> Variables:
+        """The same variables, for a formula that needs other shapes."""
+        other = copy.copy(self)
+        other.shapes = shapes
+        return other
 
     def sort(self, slot: Slot) -> Sort:
         return self.sort_of(self.shapes.of(slot))
@@ -51,13 +60,12 @@ class Variables:
             else:
                 self.stems[variable.name] = form.stem
             if sort != NUMBER:
-                is_law = result.name == "measure" and form.stem.startswith("opaque_law") and not parts
-                self.kinds[variable.name] = Kind(sort, (("probability", None),) * is_law)
+                self.kinds[variable.name] = Kind(sort)
         return self._named[form, sort]
 
     def _name(self, form: Form, result: Sort) -> str:
         """Only a value with no index, argument or outcome has the name of its stem."""
-        name = form.stem + "_sub" * form.lower + "_sup" * form.upper
+        name = form.name + "_sub" * form.lower + "_sup" * form.upper
         name += "_of" * bool(form.arity and not form.is_opaque)
         if result.is_function:
             name += (

@@ -124,7 +124,7 @@ def _indicator(reader: Reader, node: Node) -> Expr:
     return ones(reader)
 
 
-def _variable(reader: Reader, node: Node, term: Expr) -> Expr:
+def random_variable(reader: Reader, node: Node, term: Expr) -> Expr:
     """A random term as a function of the outcome."""
     if OMEGA.name not in term.variables:
         reader.revise(term, function(OUTCOME, term.sort))
@@ -142,7 +142,7 @@ def _run(reader: Reader, items: Sequence[Node]) -> tuple[Expr, Expr, Expr] | Non
     elif len(items) < 3 or items[-2].kind != "dots":
         return None
     written = [item for item in items if item.kind != "dots" and spelling_of(item)]
-    terms = [_variable(reader, item, reader.term(item)) for item in written]
+    terms = [random_variable(reader, item, reader.term(item)) for item in written]
     heads = {term.args[0] if term.op == "apply" else None for term in terms}
     steps = [(a.args[-1], b.args[-1]) for a, b in pairwise(terms[:-1]) if a.args and b.args]
     consecutive = all(b == a + 1 or (a.op == "num" and b == num(a.number + 1)) for a, b in steps)
@@ -169,7 +169,7 @@ def sigma_algebra(reader: Reader, items: Sequence[Node]) -> Expr:
     if [term.sort for term in terms] == [SIGMA_ALGEBRA]:
         return terms[0]
     return call(
-        "generated", *(_variable(reader, item, term) for item, term in zip(items, terms, strict=True))
+        "generated", *(random_variable(reader, item, term) for item, term in zip(items, terms, strict=True))
     )
 
 

@@ -28,6 +28,7 @@ _RUN = re.compile(r"\s*+([A-Za-z0-9]+)")
 _SIGNS_AS_SCRIPT = re.compile(r"\s*+(?:\{([\s*+\\]+)\}|([*+\\]))")
 _DIFFERENTIALS = re.compile(r"(?:d[A-Za-z]?)+$")
 _ROW_SPACE = re.compile(r"\*?(?:\[\s*+-?[0-9.]+\s*+(?:pt|mm|cm|em|ex|in)\s*+\])?")
+_LENGTH = re.compile(r"\s*+-?[0-9.]+\s*+(?:mu|pt|mm|cm|em|ex|in)")
 _FINAL = frozenset(ATOMS - {"fraction", "root", "accent"}) | {"sign", "times", "comma", "gap", "'", "!"}
 
 
@@ -215,6 +216,8 @@ class _Scanner:
         """The argument of a TeX command that begins at ``lead``: a group, a command or one character."""
         before, items = self.position, []
         item = self.item(items)
+        if self.document and item and not items and item.kind in ("sign", "times", "relation", "!", "set"):
+            return item.turned("unknown", item.spelling)  # a label, as in x^- or \overset{!}{=}
         if item is None or items or item.kind not in ATOMS:
             self.position = before
             return unread(self.here(lead), "this needs an argument")
@@ -280,7 +283,7 @@ class _Scanner:
         if not self.latex or self.peek() == "|":
             return mark
         items.append(mark)
-        if self.peek() != "-":
+        if self.peek() != "-" or self.document:
             return self.argument(lead)
         self.skip(_NEXT)
         items.append(self.here(self.position - 1, "sign", "-"))
@@ -318,7 +321,9 @@ class _Scanner:
             return self.words(spelling, start, braced, items)
         elif spelling in ("\\begin", "\\end") and (braced := self.skip(_BRACED)):
             return self.environment(spelling, braced[1].strip(), start)
-        elif spelling in DROPPED and self.skip(_BRACED):
+        elif (spelling in ("\\mkern", "\\kern", "\\hskip") and self.skip(_LENGTH)) or (
+            spelling in DROPPED and self.skip(_BRACED)
+        ):
             return None
         arguments: list[Node] = []
         while spelling[0] == "\\" and self.peek() == "{":
@@ -409,6 +414,9 @@ class _Scanner:
 
     def sentence(self, text: str, place: Node, operator: bool) -> list[Node]:
         found: list[Node] = []
+        operator = operator or (self.document and text != "gamma")
+        if operator and self.document and text in ("sup", "inf", "lim", "limsup", "liminf"):
+            return [place.turned(*SYMBOLS[f"\\{text}"])]
         if operator and (text.lower() in FUNCTION_NAMES or text == "pi" or text.startswith("math.")):
             return [place.turned(*_built_in(text[5:] if text.startswith("math.") else text.lower()))]
         if operator and re.fullmatch(r"(?:arg|ess)\s*(?:min|max|sup|inf)", text):

@@ -10,7 +10,7 @@ Factors:
 
 * ``group(content)``, whose text is its brackets, as in ``[)``, ``||`` or the invisible ``{}``.
 * ``fraction(top, bottom)``, ``root(radicand[, degree])``, ``accent(content)``, and ``cases``, whose parts are
-  values and conditions by turns.
+  values and conditions by turns. In a document, ``array`` has a matrix's cells and the breaks between them.
 * ``scripted(base, mark, ...)``. A mark is ``^(script)``, ``_(script)``, ``'``, ``!``, ``part`` for a raised
   or lowered +, or ``decoration`` for a star or a combining accent.
 * ``operator(head, body)`` for ``\sum``, ``\sup`` and their kin, and ``integral(head, body, differential)``.
@@ -141,6 +141,6 @@ def product_of(factors: Sequence[Node]) -> Node:
 
 MARKS = frozenset({"^", "_", "'", "!", "part", "decoration"})
 ATOMS = frozenset({"number", "word", "name", "function", "constant", "dots", "unknown", "prose", "unread"})
-ATOMS |= {"group", "fraction", "root", "accent", "cases"}
+ATOMS |= {"group", "fraction", "root", "accent", "cases", "array"}
 ENDS = (ATOMS | MARKS) - {"function", "^", "_"}
 """The kinds with which an operand can end. It begins with one of ``ATOMS``."""

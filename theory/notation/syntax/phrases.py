@@ -56,6 +56,9 @@ def group(items: list[Node], whole: Node) -> Node:
 
 def cases(items: list[Node], whole: Node) -> Node:
     """An environment that is not a display. The text of ``whole`` is its name."""
+    if whole.line.document and whole.text.endswith("matrix"):
+        cells = _split(without_layout(items, in_cases=True), {"row", "column"}, whole, phrase)
+        return whole.turned("array", whole.text, cells)
     if whole.text not in ("cases", "dcases"):
         return unread(whole, f"the environment {shorten(whole.text)} is not read")
     cells = _split(without_layout(items, in_cases=True), {"row", "column"}, whole, phrase)

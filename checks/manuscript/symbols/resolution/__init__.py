@@ -1,6 +1,6 @@
 """A syntax tree to one in which nothing is left to choose: what is applied, what is bound, what is opaque.
 
-resolver.py has the state and the new kinds of node. Each other module adds the rules for some kinds of node.
+nodes.py has the new kinds of node, and resolver.py the state. The other modules have the rules.
 """
 
-from . import factors, operators, phrases  # noqa: F401
+from . import factors, integrals, operators, phrases, statements  # noqa: F401

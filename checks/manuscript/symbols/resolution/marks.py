@@ -1,84 +1,116 @@
-"""What a mark on a value means: a power, a transpose, a complement, a positive part or an entry."""
+"""What a mark on a value means: a power, a transpose, a complement, a positive part, an entry or a norm."""
 
 from collections.abc import Sequence
 
 from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.syntax.nodes import Node, across
-from ..names import as_name, is_transpose, letter_of
+from .....theory.notation.tex.symbols import GREEK
+from ..names import as_name, is_transpose, letter_of, symbols_in, written
 from ..trees import text_of
-from ..usage import Use
-from .resolver import Resolver, Symbol
+from .nodes import Symbol, holes
+from .resolver import Factors, Resolver
 
 _VECTOR_LETTERS = frozenset([*"abeghsuvwxyz", "theta", "phi", "xi", "mu"])
+_NORMS = {"1": "1", "2": "2", "infty": "infty", "F": "F", "Fro": "F", "op": "op"}
 
 
-def with_marks(resolver: Resolver, node: Node, marks: Sequence[Node], following: Sequence[Node]) -> Node:
-    """A resolved node under marks, before the factors that follow it."""
+def with_marks(factors: Factors, node: Node, marks: Sequence[Node]) -> Node:
+    """A resolved node under marks, before the factors that are left."""
+    resolver = factors.resolver
     for mark in marks:
         place = across(node, mark)
         if mark.kind == "^":
-            node = _raised(resolver, place, node, mark.parts[0].unbraced, following)
-        elif mark.kind == "!" and not (
-            node.kind == "elementary" and node.end == mark.start and node.text == "factorial"
-        ):
+            node = _raised(factors, place, node, mark.parts[0].unbraced)
+        elif mark.kind == "!" and not (node.text == "factorial" and node.end == mark.start):
             node = place.turned("elementary", "factorial", [node])
         elif mark.kind == "part":
             node = place.turned("elementary", "relu", [node])
-        elif mark.kind == "_" and not any(each.kind == "^" for each in marks if node.kind == "sum"):
+        elif mark.kind == "decoration":
+            node = resolver.opaque(place, f"(#1){text_of(mark)}", [node])
+        elif mark.kind == "_":
             node = _entry(resolver, place, node, mark.parts[0].unbraced)
         else:
             raise mark.error("this mark is not read")
     return node
 
 
-def _raised(resolver: Resolver, place: Node, node: Node, script: Node, following: Sequence[Node]) -> Node:
-    text = text_of(script)
-    if is_transpose(script) or (text == "T" and _is_transposed(resolver, node, following)):
+def marked_group(factors: Factors, factor: Node) -> Node:
+    resolver, base = factors.resolver, factor.base
+    marks = sorted(factor.marks, key=lambda mark: mark.kind == "^")
+    if not is_norm(base):
+        if base.text in ("[]", "||") and len(marks) > 1 and marks[0].kind == "_":
+            raise factor.error("a difference of two values, or a restriction, is not read")
+        return with_marks(factors, resolver.resolve(base), marks)
+    content = resolver.resolve(base.parts[0] if base.text == "‖‖" else base.parts[0].parts[0])
+    which = marks.pop(0) if marks and marks[0].kind in ("_", "decoration") else None
+    return with_marks(factors, _norm(resolver, factor, content, which), marks)
+
+
+def is_norm(node: Node) -> bool:
+    return node.kind == "group" and (node.text == "‖‖" or node.text == node.parts[0].text == "||")
+
+
+def _norm(resolver: Resolver, place: Node, content: Node, mark: Node | None) -> Node:
+    """The text of its node is "" if it is not marked, a known mark, or "by" for a second part."""
+    if mark is None:
+        return place.turned("norm", "", [content])
+    script = mark.parts[0].unbraced if mark.parts else mark
+    if which := _NORMS.get(as_name(text_of(script)).removeprefix("ell")):
+        return place.turned("norm", which, [content])
+    found = written(script)
+    if found and (len(found.letter) == 1 or found.letter in GREEK):
+        return place.turned("norm", "by", [content, resolver.resolve(script)])
+    if not found and any(symbols_in(script)):
+        return place.turned("norm", "by", [content, resolver.lump(script)])
+    return place.turned("norm", f"_{{{text_of(script).lstrip('^')}}}", [content])
+
+
+def _raised(factors: Factors, place: Node, node: Node, script: Node) -> Node:
+    resolver, text, held = factors.resolver, text_of(script), enclosed(script)
+    if is_transpose(script) or (text == "T" and _is_transposed(factors, node)):
         return place.turned("transposed", "", [node])
     if script.kind == "signed" and (is_transpose(script.parts[1]) or (text == "-T" and node.text.isupper())):
-        inverse = place.turned(
-            "power", "", [node, script.turned("signed", "", [script.parts[0], script.turned("number", "1")])]
-        )
-        return place.turned("transposed", "", [inverse])
+        minus_one = script.turned("signed", "", [script.parts[0], script.turned("number", "1")])
+        return place.turned("transposed", "", [place.turned("power", "", [node, minus_one])])
     if as_name(text) in ("c", "C", "complement") and _is_set(resolver, node):
         return place.turned("complement", "", [node])
-    if script.kind in ("unread", "unknown", "prose", "list") or (
-        enclosed(script) and node.kind != "constant" and enclosed(script).kind != "sum"
-    ):
+    if script.kind in ("unread", "unknown", "prose") and not any(symbols_in(script)):
+        return place.turned("like", "", [resolver.opaque(place, f"(#1)^{{{text}}}", [node]), node])
+    is_label = held is not None and held.kind != "sum" and node.kind not in ("constant", "number")
+    if is_label or script.kind in ("unread", "unknown", "prose", "list"):
         raise script.error("this superscript is not read")
     return place.turned("power", "", [node, resolver.resolve(script)])
 
 
 def _is_set(resolver: Resolver, node: Node) -> bool:
-    usage = resolver.usage
-    is_named = isinstance(node, Symbol) and (
-        usage.is_event(node.text) or usage.is_set(node.text) or node.text[0].isupper()
-    )
-    return is_named or node.kind in ("comparison", "sets", "logic") or node.text in ("bigcup", "bigcap")
+    if isinstance(node, Symbol):
+        key, usage = node.form.key, resolver.usage
+        return (
+            usage.is_event(*key)
+            or usage.is_set(*key)
+            or (node.text[0].isupper() and not usage.is_number("c"))
+        )
+    return node.kind in ("comparison", "sets", "logic") or node.text in ("bigcup", "bigcap")
 
 
-def _is_transposed(resolver: Resolver, node: Node, following: Sequence[Node]) -> bool:
+def _is_transposed(factors: Factors, node: Node) -> bool:
     """An italic T is an exponent only where T is a number, and the base looks like one."""
-    usage = resolver.usage
-    if not (usage.has(Use.OPERAND, ("T", False)) or usage.has(Use.COUNTER, "T") or usage.kind("T")):
+    if not factors.resolver.usage.is_number("T"):
         return node.kind not in ("number", "constant", "fraction")
     if isinstance(node, Symbol):
         letter = letter_of(node.text)
-        return (
-            "_bf" in node.text
-            or letter.isupper()
-            or node.is_gradient
-            or (letter in _VECTOR_LETTERS and bool(following))
-        )
+        is_vector = letter in _VECTOR_LETTERS and factors.peek() is not None
+        return is_vector or "_bf" in node.text or letter.isupper() or node.is_gradient
     has_numeral = node.kind != "sum" or any(part.kind in ("number", "fraction") for part in node.parts)
-    return bool(following) and (node.kind in ("multiplied", "derivative") or not has_numeral)
+    return factors.peek() is not None and (node.kind in ("multiplied", "like") or not has_numeral)
 
 
 def _entry(resolver: Resolver, place: Node, node: Node, script: Node) -> Node:
     """A subscript on a bracket is an unknown function of both, unless it may bind what the bracket holds."""
-    indices = script.parts if script.kind == "product" else script.items
-    if script.kind in ("chain", "unread") or node.kind == "size":
+    if script.kind in ("chain", "unread"):
         raise script.error("this subscript is not read")
-    holes = ", ".join(f"#{k + 2}" for k in range(len(indices)))
-    entry = resolver.opaque(place, f"(#1)_{{{holes}}}", [node, *map(resolver.resolve, indices)])
-    return place.turned("entry", "", [entry])
+    indices = resolver.all(script.parts if script.kind == "product" else script.items)
+    if node.kind == "pairing" and as_name(text_of(script)) in ("2", "F"):
+        return node
+    entry = resolver.opaque(place, f"(#1)_{{{holes(len(indices), 2)}}}", [node, *indices])
+    return place.turned("like", "number", [entry])

@@ -4,151 +4,125 @@ from collections.abc import Sequence
 
 from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.syntax.nodes import Node, across, product_of, spanning
-from ..names import MEANS, held_by, mean_of, symbols_in, written
+from ..names import MEANS, Written, mean_of, stems_in, symbols_in, written
 from ..trees import text_of
 from .marks import with_marks
-from .resolver import Ranging, Resolver
+from .nodes import STATEMENTS, Ranging
+from .resolver import Factors, Resolver
+from .statements import event, is_event
 
 _INDICATORS = frozenset({"one_bb", "one_bf", "1_bb", "I_bb", "one_sf"})
-_STATEMENTS = ("chain", "logic", "quantified", "not")
+_MAY_BE_INDICATORS = frozenset({"1", "I", "I_bf", "I_cal", "chi", "Ind", "ind"})
 
 
-def mean_at(resolver: Resolver, kind: str, factors: Sequence[Node], i: int) -> tuple[Node, int]:
+def mean(factors: Factors) -> Node | None:
     """The parts of its node are what is averaged, and perhaps an event or a sigma-algebra that is given."""
-    head = factors[i]
-    body, marks, end = _body(resolver, kind, factors, i)
-    given = None
-    if body.kind == "given":
-        if body.parts[1].text == "|" or len(body.parts) > 3:
-            body, given = body.parts[0], spanning("list", body.parts[2:]) if body.parts[3:] else body.parts[2]
-    place, symbol = across(head, factors[end - 1]), written(head)
-    is_marked = bool(
-        head.marks or head.base.unbraced.marks or (symbol and symbol.stem not in MEANS | {"E", "P", "P_bf"})
-    )
+    if not (kind := mean_of(factors.items, factors.position)):
+        return None
+    resolver, head = factors.resolver, factors.pop()
+    (body, marks), given = _body(factors, kind), None
+    if body.kind == "given" and (body.parts[1].text == "|" or len(body.parts) > 3):
+        body, given = body.parts[0], spanning("list", body.parts[2:]) if body.parts[3:] else body.parts[2]
+    place, found = across(head, factors.items[factors.position - 1]), written(head)
     draws = _draws(resolver, head, body) if kind in ("expectation", "probability") and not given else []
-    with resolver.binding([each.stem for name, _ in draws if (each := written(name))], body):
-        inner = (
-            event(resolver, body)
-            if kind == "probability"
-            else resolver.with_parts(body)
-            if kind == "covariance"
-            else resolver.resolve(body)
-        )
+    with resolver.binding([name.stem for name, _ in draws], body):
+        inner = [event(resolver, body)] if kind == "probability" else resolver.all(body.items)
     if draws:
-        node = place.turned("indicator", "", [inner]) if kind == "probability" else inner
+        node = place.turned("indicator", "", inner) if kind == "probability" else inner[0]
         for name, law in reversed(draws):
-            variable = resolver.symbol(name, written(name) or next(symbols_in(name))[1])
-            node = Ranging(place, "drawn", [variable], node, measure=resolver.resolve(law))
+            node = Ranging(place, "drawn", [resolver.symbol(head, name)], node, measure=resolver.resolve(law))
+        return with_marks(factors, node, marks)
+    is_plain = not head.marks and (not found or (found.is_plain and found.stem in MEANS | {"E", "P", "P_bf"}))
+    known = [_known(resolver, None if is_plain else head, given, body)] if given or not is_plain else []
+    averaged = inner[0] if len(inner) == 1 else spanning("several", inner)
+    return with_marks(factors, place.turned("mean", kind, [averaged, *known]), marks)
+
+
+def _body(factors: Factors, kind: str) -> tuple[Node, Sequence[Node]]:
+    """``E[X]^2`` is the square of a mean, but ``E(X - Y)^2`` and ``E(X - a)(Y - b)`` are means of products."""
+    start, held, resolver = factors.position, factors.held(), factors.resolver
+    if not (bracket := factors.peek()):
+        raise factors.items[start - 1].error("this needs an argument")
+    if held and not (kind == "expectation" and _runs_on(factors, bracket, held)):
+        return held, factors.pop().marks
+    if mean_of(factors.items, start):
+        factors.pop()
+        _body(factors, kind)
     else:
-        known = [_known(resolver, head if is_marked else None, given, body)] if is_marked or given else []
-        node = place.turned("mean", kind, [inner, *known])
-    return with_marks(resolver, node, marks, factors[end:]), end
+        while factors.peek() and not mean_of(factors.items, factors.position):
+            factors.pop()
+    resolver.doubt(factors.rest and factors.rest[0].text in ("·", "*"))
+    return product_of(factors.items[start : factors.position]), ()
 
 
-def _body(resolver: Resolver, kind: str, factors: Sequence[Node], i: int) -> tuple[Node, Sequence[Node], int]:
-    r"""``E[X]^2`` is the square of a mean, but ``E(X - Y)^2`` and ``E(X - a)(Y - b)`` are means of products."""
-    if i + 1 == len(factors) or factors[i + 1].kind == "times":
-        raise factors[i].error("this needs an argument")
-    bracket, held = factors[i + 1], held_by(factors, i)
-    if held:
-        is_round, power = bracket.base.text == "()", bracket.script("^")
-        is_root = power is not None and ("/" in power.spelling or "frac" in power.spelling)
-        is_open = kind == "expectation" and held.kind != "given" and not is_root
-        runs_on = is_round and held.kind == "sum" and held_by(factors, i + 1) is not None
-        if is_open and bracket.marks and not (written(held) and not is_round):
-            resolver.is_ambiguous = resolver.is_ambiguous or not (is_round and held.kind == "sum")
-            runs_on = is_round or held.kind == "sum" or not power
-        if not (is_open and runs_on):
-            return held, bracket.marks, i + 2
-    end = i + 2
-    while end < len(factors) and factors[end].kind != "times" and not mean_of(factors, end):
-        end += 1
-    if mean_of(factors, i + 1):
-        end = _body(resolver, kind, factors, i + 1)[2]
-    resolver.is_ambiguous = resolver.is_ambiguous or (end < len(factors) and factors[end].text in ("·", "*"))
-    return product_of(factors[i + 1 : end]), (), end
+def _runs_on(factors: Factors, bracket: Node, held: Node) -> bool:
+    """Whether a bracket is only the first factor under an expectation, or the base of a power under it."""
+    is_round, power = bracket.base.text == "()", bracket.script("^")
+    if held.kind == "given" or (power and ("/" in power.spelling or "frac" in power.spelling)):
+        return False
+    if not bracket.marks or (written(held) and not is_round):
+        return is_round and held.kind == "sum" and factors.held(1) is not None
+    factors.resolver.doubt(not (is_round and held.kind == "sum"))
+    return is_round or held.kind == "sum" or not power
 
 
-def _draws(resolver: Resolver, head: Node, body: Node) -> list[tuple[Node, Node]]:
+def _draws(resolver: Resolver, head: Node, body: Node) -> list[tuple[Written, Node]]:
     r"""The variables and laws of ``E_{x \sim P}``, if nothing else in the body can depend on them unseen."""
     script = head.script("_")
-    items = script.unbraced.items if script else ()
+    items = script.unbraced.items if script and len(head.marks) == 1 else ()
     draws = [
-        (item.parts[0], item.parts[2])
+        (name, item.parts[2])
         for item in items
-        if [part.text for part in item.parts[1::2]] == ["sim"]
+        if item.kind == "chain" and [sign.text for sign in item.parts[1::2]] == ["sim"]
+        if (name := written(item.parts[0])) and name.is_plain
     ]
-    stems = {each.stem for name, _ in draws if (each := written(name)) and each.is_plain}
-    inside = [(each, held) for _, each, held in symbols_in(body)]
+    stems, inside = {name.stem for name, _ in draws}, list(symbols_in(body))
     is_hidden = any(
-        each.stem not in stems | resolver.bound | MEANS
-        and resolver.usage.is_random(each.stem)
-        and not (held and stems & {s.stem for _, s, _ in symbols_in(held)})
-        for each, held in inside
+        each.stem not in stems | resolver.bound and resolver.usage.is_random(each.key)
+        for _, each, held in inside
+        if not (held and stems & stems_in(held))
     )
-    is_plain = len(stems) == len(items) and stems <= {
-        each.stem for each, _ in inside if not (each.lower or each.upper)
-    }
-    return draws if is_plain and not is_hidden and len(head.marks) == 1 else []
+    is_shown = stems <= {each.stem for _, each, _ in inside if not each.indices}
+    return draws if len(draws) == len(items) and is_shown and not is_hidden else []
 
 
 def _known(resolver: Resolver, head: Node | None, given: Node | None, body: Node) -> Node:
     """A marked mean is conditional on an unknown sigma-algebra, which the mark names."""
-    items = given.items if given else ()
-    if head is None and given:
-        if all(
-            item.kind in _STATEMENTS or ((each := written(item)) and resolver.usage.is_event(each.stem))
-            for item in items
-        ):
+    usage = resolver.usage
+    if given and not head:
+        if all(is_event(resolver, item) for item in given.items):
             return event(resolver, given)
-        if all(written(item) and ":" not in item.spelling for item in items):
-            return given.turned("generated", "", [resolver.resolve(item) for item in items])
-    scripts = [mark.parts[0] for mark in (head.marks if head else ()) if mark.parts]
-    named = {each.stem for script in scripts for _, each, _ in symbols_in(script)}
-    inside = {each.stem for _, each, _ in symbols_in(body)}
-    if head and not (named & inside or any(map(resolver.usage.is_integer, named))):
+        found = [each for item in given.items if (each := written(item)) and "_run" not in each.stem]
+        if len(found) == len(given.items) and all(
+            each.is_calligraphic or (usage.is_random(each.key) and each.name not in resolver.bound)
+            for each in found
+        ):
+            return given.turned("generated", "", resolver.all(given.items))
+    named = stems_in(head) - MEANS if head else set()
+    is_timed = any(map(usage.is_integer, named))
+    if head and not (named & stems_in(body) or is_timed):
         resolver.guesses.append(f"${text_of(head)}$ is a conditional expectation under the one probability")
-    resolver.is_ambiguous = resolver.is_ambiguous or head is not None
+    resolver.doubt(head and not is_timed)
     parts = [resolver.lump(each) for each in (head, given) if each]
     return parts[0].turned("unknown algebra", "", parts)
 
 
-def event(resolver: Resolver, node: Node) -> Node:
-    """A statement, in which a comma is "and"."""
-    node = enclosed(node) or node.unbraced
-    return node.turned("event", "", [resolver.resolve(node)])
-
-
-def indicator_at(resolver: Resolver, factors: Sequence[Node], i: int) -> tuple[Node, int] | None:
-    r"""``\mathbf{1}\{x > 0\}``, ``1_A`` and ``I(x > 0)``."""
-    factor, held = factors[i], held_by(factors, i)
-    base, script = factor.base, factor.script("_")
-    symbol = written(base)
-    stem = symbol.stem if symbol else base.text if base.kind == "number" else ""
+def indicator(factors: Factors) -> Node | None:
+    r"""``\mathbf{1}\{x > 0\}``, ``1_A``, ``1_S(x)`` and ``I(x > 0)``."""
+    factor, held, resolver = factors.rest[0], factors.held(1), factors.resolver
+    script, found = factor.script("_"), written(factor.base)
+    stem = found.stem if found else factor.base.text if factor.base.kind == "number" else ""
     inner = (enclosed(script) or script.unbraced) if script else held
-    is_statement = inner is not None and any(item.kind in _STATEMENTS for item in inner.items)
-    if inner is None or not (
-        stem in _INDICATORS
-        or (stem == "1" and script)
-        or (is_statement and stem in ("1", "I", "I_bf", "chi", "Ind", "I_cal", "ind"))
-    ):
+    if inner is None or stem not in _INDICATORS | _MAY_BE_INDICATORS:
         return None
-    each = written(inner)
-    if (
-        each
-        and not is_statement
-        and not (
-            resolver.usage.is_event(each.stem) or resolver.usage.is_set(each.stem) or each.letter.isupper()
-        )
-    ):
-        return None  # a vector of ones, and its length
+    is_statement, name = any(item.kind in STATEMENTS for item in inner.items), written(inner)
+    is_length = name is not None and name.letter.islower() and not resolver.usage.is_event(*name.key)
+    if not is_statement and (is_length or not (stem in _INDICATORS or (stem == "1" and script))):
+        return None
+    last = factors.pop()
     if script and held and not is_statement and held.kind not in ("sum", "signed"):
-        point = across(factor, factors[i + 1])
-        test = point.turned("chain", "", [held, point.turned("relation", "in"), script])
-        return with_marks(
-            resolver, point.turned("indicator", "", [resolver.resolve(test)]), factors[i + 1].marks, ()
-        ), i + 2
-    end = i + 1 + (not script)
-    node = across(factor, factors[end - 1]).turned("indicator", "", [event(resolver, inner)])
-    marks = [mark for mark in factors[end - 1].marks if mark.kind != "_"]
-    return with_marks(resolver, node, marks, ()), end
+        inner, last = held.turned("chain", "", [held, held.turned("relation", "in"), script]), factors.pop()
+    elif not script:
+        last = factors.pop()
+    node = across(factor, last).turned("indicator", "", [event(resolver, inner)])
+    return with_marks(factors, node, [mark for mark in last.marks if mark.kind != "_"])
