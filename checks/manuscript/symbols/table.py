@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from .resolution.nodes import Symbol
 from .resolution.resolver import Resolver
 from .resolution.statements import comparison
 from .shapes import Shapes
-from .terms.reader import LenientReader
+from .terms.reader import Chance, LenientReader
 from .terms.relations import order_of_growth
 from .trees import tree_of
 from .usage import Usage
@@ -44,7 +44,8 @@ class Reading(NamedTuple):
 class Symbols:
     r"""The sorts of a region's symbols, as its formulas use them and as ``declared`` gives them for stems.
 
-    A domain there also shows that a number is not random. ``outer`` decides what the region leaves open.
+    A domain there shows that a number is not random, and ``fixed`` shows it of any stems without indices.
+    ``outer`` decides what the region leaves open.
     ``spellings``, ``stems`` and ``kinds`` are by variable, and grow as formulas are read.
 
     >>> from lemmata.theory.notation.tex.tokens import tokenise
@@ -58,15 +59,16 @@ class Symbols:
         formulas: Iterable[Tokens],
         declared: Mapping[str, Domain | Kind] | None = None,
         outer: Symbols | None = None,
+        fixed: Collection[str] = (),
     ) -> None:
         trees: list[Node] = []
         for tokens in formulas:
             with suppress(NotationError):
                 trees.append(tree_of(tuple(tokens)))
-        self._usage = Usage(trees, declared or {}, outer and outer._usage)
+        self._usage = Usage(trees, declared or {}, outer and outer._usage, fixed)
         self._shapes = Shapes(self._usage, outer and outer._shapes)
         self._resolved: dict[Text, tuple[Resolver, Node]] = {}
-        self._readings: dict[tuple[Text, bool, bool], Reading] = {}
+        self._readings: dict[tuple[Text, bool, Chance], Reading] = {}
         self._shapes.settle(self._resolve(tree)[1] for tree in trees)
         sorts = [kind.sort for kind in (declared or {}).values() if isinstance(kind, Kind)]
         spaces = self._shapes.spaces.union(*map(dimensions, sorts)) - {DIMENSION}
@@ -80,18 +82,32 @@ class Symbols:
         usage = self._usage
         return usage.is_random((stem, False)) or (usage.is_indexed(stem) and usage.is_random((stem, True)))
 
-    def read(self, tokens: Tokens, formula: bool = True, random: bool = True) -> Reading:
-        """A statement, or else a value. Without ``random``, only what is under E or P has an outcome."""
-        return self._reading(tree_of(tuple(tokens)), formula, random)
+    def read(
+        self, tokens: Tokens, formula: bool = True, random: bool = True, bound: frozenset[str] = frozenset()
+    ) -> Reading:
+        """A statement, or else a value. Without ``random``, only what is under E or P has an outcome.
 
-    def link(self, left: Tokens, relation: str, right: Tokens, random: bool = True) -> Reading:
+        The stems in ``bound`` will be quantified over, so without indices they are not random.
+        """
+        return self._reading(tree_of(tuple(tokens)), formula, Chance(random, bound))
+
+    def link(
+        self,
+        left: Tokens,
+        relation: str,
+        right: Tokens,
+        random: bool = True,
+        bound: frozenset[str] = frozenset(),
+    ) -> Reading:
         r"""The relation between two sides, such as ``\le``. Neither may be one lump."""
-        return self._reading((tree_of(tuple(left)), relation, tree_of(tuple(right))), True, random)
+        return self._reading(
+            (tree_of(tuple(left)), relation, tree_of(tuple(right))), True, Chance(random, bound)
+        )
 
     def declare(self, tokens: Tokens, kind: Domain | Kind, random: bool = True) -> dict[str, Domain | Kind]:
         """What the prose says of a symbol, such as ``f_t``, as the kind of its variable, where that fits."""
         with suppress(NotationError):
-            reader = LenientReader(Resolver(self._usage), self._variables, random=random)
+            reader = LenientReader(Resolver(self._usage), self._variables, Chance(random))
             return kinds_of(reader, tree_of(tuple(tokens)), kind)
         return {}
 
@@ -106,23 +122,23 @@ class Symbols:
                 self._resolved[text] = resolver, comparison(resolver, left, sign, right)
         return self._resolved[text]
 
-    def _reading(self, text: Text, formula: bool, random: bool) -> Reading:
-        if (text, formula, random) not in self._readings:
+    def _reading(self, text: Text, formula: bool, chance: Chance) -> Reading:
+        if (text, formula, chance) not in self._readings:
             try:
-                self._readings[text, formula, random] = self._best(*self._resolve(text), formula, random)
+                self._readings[text, formula, chance] = self._best(*self._resolve(text), formula, chance)
             except RecursionError:
                 raise NotationError(TOO_DEEP) from None
-        return self._readings[text, formula, random]
+        return self._readings[text, formula, chance]
 
-    def _best(self, resolver: Resolver, tree: Node, formula: bool, random: bool) -> Reading:
+    def _best(self, resolver: Resolver, tree: Node, formula: bool, chance: Chance) -> Reading:
         """Where the region's shapes do not fit a formula, its own may: a letter can have two meanings."""
         self._shapes.settle([tree])
-        reader = LenientReader(resolver, self._variables, random=random)
+        reader = LenientReader(resolver, self._variables, chance)
         found = _attempt(reader, tree, formula)
         if isinstance(found, NotationError) or reader.lumps:
             own = Shapes(self._usage, self._shapes)
             own.settle([tree])
-            second = LenientReader(resolver, self._variables.with_shapes(own), random=random)
+            second = LenientReader(resolver, self._variables.with_shapes(own), chance)
             again = _attempt(second, tree, formula) if not own.takes_matrix_for_number() else None
             if isinstance(again, Reading) and (
                 isinstance(found, NotationError) or len(second.lumps) < len(reader.lumps)

@@ -24,7 +24,26 @@ _ALIKE |= {"\\mathtt": "\\mathrm", "\\hbox": "\\text", "\\emph": "\\text", "\\sf
 _ALIKE |= {"\\coloneq": "=", "\\eqqcolon": "=", "\\doteq": "=", "\\bullet": "\\cdot", "\\Vec": "\\vec"}
 _ALIKE |= dict.fromkeys(("\\hdots", "\\dotsm", "\\dotsi", "\\dotso", "\\vdots", "\\ddots"), "\\dots")
 _WORDS = frozenset(
-    ["Var", "Cov", "Pr", "KL", "Tr", "diag", "rank", "poly", "polylog", "vol", "Vol", "dist", "prox", "supp", "nnz", "conv", "Reg", "Regret"]
+    [
+        "Var",
+        "Cov",
+        "Pr",
+        "KL",
+        "Tr",
+        "diag",
+        "rank",
+        "poly",
+        "polylog",
+        "vol",
+        "Vol",
+        "dist",
+        "prox",
+        "supp",
+        "nnz",
+        "conv",
+        "Reg",
+        "Regret",
+    ]
 )
 """These are one name even in italics."""
 _BARS = {"\\lvert": "|", "\\rvert": "|", "\\lVert": "\\|", "\\rVert": "\\|"}

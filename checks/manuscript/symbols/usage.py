@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from ....theory.notation.syntax.nodes import Node
 from ....theory.notation.tex.symbols import GREEK
@@ -24,9 +24,14 @@ class Usage:
     """The uses in some formulas. Where they show nothing, those of the region around them count."""
 
     def __init__(
-        self, trees: Iterable[Node], declared: Mapping[str, Domain | Kind], outer: Usage | None
+        self,
+        trees: Iterable[Node],
+        declared: Mapping[str, Domain | Kind],
+        outer: Usage | None,
+        fixed: Collection[str] = (),
     ) -> None:
-        self.declared, self.outer = declared, outer
+        self.declared, self.outer, self._fixed = declared, outer, frozenset(fixed)
+        self._suspected: set[Key] = set()
         self.limits: dict[str, tuple[dict[str, Node], dict[str, Node]]] = {}
         """For each index, the lower and the upper limits that sums give it, by their text."""
         self._counts: Counter[Vote] = Counter()
@@ -119,7 +124,9 @@ class Usage:
 
     def is_shown_fixed(self, key: Key) -> bool:
         stem, indexed = key
-        is_declared = isinstance(self.kind(stem), Domain) and not (indexed and self.is_indexed(stem))
+        is_declared = (stem in self._fixed or isinstance(self.kind(stem), Domain)) and not (
+            indexed and self.is_indexed(stem)
+        )
         return (is_declared or self.has(Use.COUNTER, *key)) and not self._is_shown_random(key)
 
     def _is_shown_random(self, key: Key) -> bool:
@@ -130,7 +137,7 @@ class Usage:
 
     def is_random(self, key: Key) -> bool:
         """A symbol is random unless it is shown fixed, or is written as constants and fixed functions are."""
-        if self._is_shown_random(key) or key in getattr(self, "_suspected", ()):
+        if self._is_shown_random(key) or key in self._suspected:
             return True
         stem, indexed = key
         letter, *parts = stem.split("_")

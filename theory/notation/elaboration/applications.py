@@ -11,7 +11,7 @@ from .built_in import REFUSED
 from .reader import Reader
 from .words import Undeclared, resolved
 
-_UNREADABLE = frozenset({"unknown", "unread", "prose", "dots"})
+_UNREADABLE = frozenset({"unknown", "unread", "prose", "dots", "array"})
 _NAMELIKE = frozenset({"word", "name", "accent"})
 _CONSTANT_CALLS = frozenset({"identity", "zero", "dim", "basis", "indicator"})  # these need no bracket
 

@@ -27,7 +27,7 @@ _TAKE_LISTS = frozenset({"max", "min", "binomial", "root", "pow", "mod", "piecew
 _BASE = ("sum", "signed", "product")
 
 
-@rule("unknown", "unread", "prose", "dots")
+@rule("unknown", "unread", "prose", "dots", "array")
 def _refuse(_: Reader, node: Node) -> Expr:
     raise refusal(node)
 

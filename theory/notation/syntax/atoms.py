@@ -216,7 +216,7 @@ class _Scanner:
         """The argument of a TeX command that begins at ``lead``: a group, a command or one character."""
         before, items = self.position, []
         item = self.item(items)
-        if self.document and item and not items and item.kind in ("sign", "times", "relation", "!", "set"):
+        if self.document and item and not items and item.kind in ("sign", "times", "!", "set"):
             return item.turned("unknown", item.spelling)  # a label, as in x^- or \overset{!}{=}
         if item is None or items or item.kind not in ATOMS:
             self.position = before

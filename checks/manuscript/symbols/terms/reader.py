@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from .....theory.notation.elaboration import Reader
 from .....theory.notation.elaboration import reader as strict
@@ -21,6 +21,15 @@ rule: Callable[..., Any] = strict.rule
 """Its rules are for kinds of node that only a resolved tree has, so the strict reader never runs them."""
 
 
+class Chance(NamedTuple):
+    """What is random in one reading."""
+
+    is_everywhere: bool
+    """Whether random symbols depend on the outcome outside expectations too."""
+    fixed: frozenset[str] = frozenset()
+    """Stems that are not random here, unless they have indices."""
+
+
 class Wanted(Node):
     """A symbol in a place that calls for some sort."""
 
@@ -34,12 +43,13 @@ class Wanted(Node):
 class LenientReader(Reader):
     """What cannot be read becomes an unknown function of the symbols in it."""
 
-    def __init__(self, resolver: Resolver, variables: Variables, *, random: bool) -> None:
+    def __init__(self, resolver: Resolver, variables: Variables, chance: Chance) -> None:
         super().__init__(Scope(()))
         self.scope.dimensions, self.scope.ranges = [variables.dimension], variables.kinds
         self.resolver, self.variables = resolver, variables
         self.usage, self.shapes = variables.usage, variables.shapes
-        self.random = random
+        self.fixed = chance.fixed
+        self.random = chance.is_everywhere
         """Whether random symbols are functions of the outcome here."""
         self.is_averaged = False
         self.points: list[Expr] = []

@@ -90,7 +90,7 @@ def _parts(reader: LenientReader, node: Symbol) -> list[Expr]:
 
 def _is_random(reader: LenientReader, node: Symbol, parts: Sequence[Expr]) -> bool:
     form, usage = node.form, reader.usage
-    if not reader.random:
+    if not reader.random or (form.stem in reader.fixed and not form.indices):
         return False
     if form.is_opaque:
         has_outcome = any(OMEGA.name in part.variables for part in parts)
