@@ -190,6 +190,8 @@ class _Builder:
             stance = Stance(Mood.SUPPOSED, statement.symbols * is_new)
             if statement.name:
                 stance = Stance(Mood.DEFINED, statement.symbols)
+            elif not self.run and is_in_proof and not is_new and not self._is_supposing(group):
+                stance = Stance(Mood.CLAIMED)
             elif self.run and not self._is_supposing(group):
                 if type(statement.content) is Inline or is_constant:
                     is_chosen = is_constant or (is_new and is_in_proof)

@@ -6,26 +6,32 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..chains.groups import trimmed
+from ..document import Inline
 from .assertions import Binding, Mood, Statement
-from .descriptions import ADJECTIVE
+from .descriptions import ADJECTIVE, WITH_CONSTANT
 from .markers import BINDINGS, FILLER, INTRODUCING, MARKERS
-from .phrases import MARK, Phrase, either, with_lists
-from .shapes import defined_by
+from .phrases import MARK, Phrase, Unit, either, with_lists
+from .shapes import defined_by, is_symbol, subjects_of, tokens_of
 
 _MARKER = "|".join(f"(?P<{role}>{pattern})" for role, pattern in MARKERS.items())
 _BEARING = "if|for|when|provided|assuming|unless|where|with|since|because|by|using|recall|note|as"
 _ASIDE = rf"(?!{MARK})\( (?!(?:{_BEARING}|which is (?:false|not)|F \))(?!\S))(?:[^()D ]+ )*\)"
+_WITH_CONSTANT = WITH_CONSTANT.replace("?P<a>", "")
 _UNCUT = either(rf"""
     (?:{ADJECTIVE})(?:(?: ,| and| , and) (?:{ADJECTIVE}))+|{MARK}|\( \d[\d.]* \)|between (?:T|\d+) and
     (?:less|greater|smaller|larger) than or equal to|with values in|T for (?:the|an?|T)|the same \w+ as
     (?:first|second|third|fourth|last) and (?:the )?(?:second|third|fourth|fifth|last)
     m(?:in|ax)imi\w+ (?:of )?T (?:st|subject to|with|satisfying|for)
+    (?:(?:{ADJECTIVE})|gradients?|subgaussian|bernoulli(?: \w+){{0,2}}|eigenvector of T) {_WITH_CONSTANT}
     R (?:, R )*(?:, )?and R|(?:T|are|is|be) (?:independent )?given(?! by)
 """)
 _VERB = r"is|are|satisf\w+|has|holds|obeys|equals"
 _SIZE = "(?:sufficiently )?(?:large|small)(?: enough)?"
 _RANGE = rf"(?:\S+ ){{0,6}}?[TF](?! -)(?: in T| {_SIZE})?|\w+(?: \w+){{0,5}}?(?= D)"
 _REASON = r"R|\)|\w+(?:ity|ness|nce|'s \w+)|definition|assumption|hypothesis|induction|construction"
+
+_LIPSCHITZ_GRADIENT = r"(?P<words>the gradient of )?(?P<function>T) (?P<verb>is|be) (?P<rest>(?:T - )?lipschitz(?: continuous)?)"
 
 # Where no comma parts them, what a clause begins with, and what shows that the main clause goes on from there.
 _RUN_ON = {
@@ -79,7 +85,7 @@ class Group:
 
 
 def clauses_of(sentence: Phrase) -> Iterator[Clause]:
-    phrase = with_lists(sentence.without(_ASIDE).without(FILLER))
+    phrase = with_lists(_reworded(sentence.without(_ASIDE).without(FILLER)))
     uncut = {place for found in phrase.finditer(_UNCUT) for place in range(found.start, found.end)}
     role, marker, joint, place = "", Phrase(), Phrase(), 0
     for found in phrase.finditer(_MARKER):
@@ -94,6 +100,29 @@ def clauses_of(sentence: Phrase) -> Iterator[Clause]:
             role, marker, joint = "", Phrase(), joint + marker
     if role or phrase[place:]:
         yield from _parted(Clause(role, marker, phrase[place:], joint.text))
+
+
+def _reworded(phrase: Phrase) -> Phrase:
+    """ "With constant $L > 0$" first names its constant, and a Lipschitz gradient makes a function smooth."""
+    for found in reversed([*phrase.finditer(WITH_CONSTANT.replace("T)", "F)"))]):
+        formula = found.group("a").formulas[0]
+        if len(symbols := subjects_of(formula)) == 1:
+            named = Phrase((Unit("T", (Inline(symbols[0], formula.token),)), Unit("with", ())))
+            phrase = phrase[: found.end - 1] + named + phrase[found.end - 1 :]
+    for found in reversed([*phrase.finditer(_LIPSCHITZ_GRADIENT)]):
+        term = found.group("function").formulas[0]
+        tokens = tokens_of(term)
+        if found.group("words") or (tokens[0].text == r"\nabla" and is_symbol(tokens[1:])):
+            function = Inline(trimmed(tokens[not found.group("words") :]), term.token)
+            said = Phrase((Unit("T", (function,)), Unit("has", found.group("verb").units[0].pieces)))
+            phrase = (
+                phrase[: found.start]
+                + said
+                + found.group("rest")
+                + Phrase((Unit("gradient", ()),))
+                + phrase[found.end :]
+            )
+    return phrase
 
 
 def _parted(clause: Clause) -> Iterator[Clause]:

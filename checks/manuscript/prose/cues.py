@@ -12,7 +12,7 @@ _ASSUMED = r"assumptions?|conditions?|hypothes[ie]s|setting|notation|setup"
 _CUES = {
     Cue.CASE: rf"^(?:\( \w+ \) )?(?:(?:first|second|third|last|sub) )?case(?! of)|^(?:otherwise|if not)(?: ,)?"
     r"|(?:consider|treat|handle|turn to|begin with|start with|deal with|(?<=^)in|(?<=^)for) the (?:first|second|third|other|remaining|last|opposite|general|complementary) case"
-    rf"|(?:consider|treat|handle|turn to|begin with|start with|deal with) the {_CASE} (?:where|when|that|of|in which|F)"
+    rf"|(?:consider|treat|handle|turn to|begin with|start with|deal with)(?: first| now| next)? the {_CASE} (?:where|when|that|of|in which|F)"
     rf"|(?:^|we |let us )(?:first|next|finally) (?:, )?(?:we )?(?:suppose|assume)|(?:suppose|assume) (?:now )?(?:first|next|instead|finally)",
     Cue.CASES_END: r"in (?:both|either|all|each|any|every)(?: of the)?(?: \w+)? cases?|(?:both|all|two|three|these) cases (?:together|give|yield|show)|either way|^in general"
     r"|(?:combin\w+|putting|summing up|collecting) (?:\w+ ){0,3}cases|(?:completes|closes|finishes|concludes|ends) the induction|^(?:hence |thus |so |therefore )?(?:, )?by induction ,"

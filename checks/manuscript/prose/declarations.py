@@ -36,13 +36,24 @@ _ADJECTIVES = {
     "random vector": re.compile("bounded"),
 }
 _USUAL_FUNCTIONS = re.compile(r"(?:[fghuFGL]|ell|(?:var)?[pP]hi|[pP]si)(?!.*cal)(?:_.*)?")
-_RANDOM = {"random", "centred", "standard normal", "sign", "bernoulli", "mean", "uniform", "independent of"}
+_RANDOM = {
+    "random",
+    "centred",
+    "standard normal",
+    "normal",
+    "sign",
+    "bernoulli",
+    "mean",
+    "uniform",
+    "independent of",
+}
 _RANDOM |= {"variance", "variance at most", "unit variance", "variance proxy"}
 _JOINT = {"independent", "identically distributed"}
 _MONOTONE = {"increasing", "decreasing"}
 _DISTRIBUTIONS = {"probability vector": "vector", "mass function": "function"}
 _PLURALS = {"number": "reals", "matrix": "matrices", "random matrix": "random matrices"}
 _SIGNS = re.compile(r"\\\{(?:\\pm ?1|-1, ?\+?1|\+?1, ?-1)\\\}")
+_FIRST_INTEGERS = re.compile(r"\[(\w)\]|\\\{1,(?: ?2,)? ?\\[lc]?dots, ?(\w)\\\}")
 Trait = tuple[str, list[str]]
 """A word of a description, with its constants."""
 
@@ -55,8 +66,9 @@ def declare(
     family = family_of(subjects, is_plural=is_plural)
     terms = [term for term in subjects if not DOTS.fullmatch(latex(term))]
     terms = [written(family.term, words.token)] if family else terms
+    joint = list(_of_all(terms, family, said, words))
     parts = [_Subject(term, family, words, context) for term in terms]
-    statements = [statement for part in parts for statement in part.statements(said)]
+    statements = [statement for part in parts for statement in part.statements(said)] + joint
     is_partial = said.is_partial or any(part.is_partial for part in parts)
     if not family and not _JOINT.isdisjoint(said.traits):
         if len(terms) > 1 and "independent" in said.traits:
@@ -65,10 +77,38 @@ def declare(
             formula = pair if len(names) == 2 else rf"{', '.join(names)} \text{{ are independent}}"
             statements.append(Statement(paraphrase(formula, words)))
         is_partial |= len(terms) < 2 or "identically distributed" in said.traits
+    if (
+        family
+        and is_symbol(last := written(family.last, words.token))
+        and family.first == "1"
+        and context.are_new([last])
+    ):
+        statements.append(Statement(Declaration(last, "positive integers", words.token)))
     if is_partial:
         about = tuple(dict.fromkeys((*subjects, *words.terms)))
         statements.append(Statement(Unmodelled(words.quote, about, words.token), tuple(terms)))
     return statements
+
+
+def _of_all(
+    terms: list[Tokens], family: Family | None, said: Description, words: Phrase
+) -> Iterator[Statement]:
+    """What is said of the subjects together is taken out of the description."""
+    pair = [bracketed(term) for term in terms] if len(terms) == 2 else []
+    if pair and "orthogonal" in said.traits and said.noun != "matrix":
+        said.traits.remove("orthogonal")
+        yield Statement(paraphrase(rf"\langle {pair[0]}, {pair[1]} \rangle = 0", words))
+    for tail, values in [*said.tails]:
+        if tail == "conjugate" and pair:
+            formula = f"1/{pair[0]} + 1/{pair[1]} = 1"
+        elif tail == "sums to" and family and family.last:
+            formula = (
+                rf"\sum_{{{family.index} = {family.first}}}^{{{family.last}}} {family.term} = {values[0]}"
+            )
+        else:
+            continue
+        said.tails.remove((tail, values))
+        yield Statement(paraphrase(formula, words))
 
 
 @dataclass
@@ -104,7 +144,8 @@ class _Subject:
             self.is_partial |= bool(said.noun) and not is_nameable(self.term)
         self.is_partial |= said.is_partial
         if said.noun in _DISTRIBUTIONS:
-            self.left.append(("positive " * bool(self._take({"positive"})) + said.noun, []))
+            trait = "positive " * bool(self._take({"positive"})) + said.noun
+            self.left.append((trait, []))
         self._take({"random", "fixed"})
         for trait, values in self.left:
             yield from self._formulas(trait, values, noun)
@@ -129,7 +170,9 @@ class _Subject:
         if noun:
             return noun
         is_plain = (
-            stem in ("f", "g", "h") and len(self.term) == 1 and bool(words & {*COMPARISONS, *_MONOTONE})
+            stem in ("f", "g", "h")
+            and len(self.term) == 1
+            and bool(words & {*COMPARISONS, *_MONOTONE, r"\le", r"\ge"})
         )
         if is_plain or any(map(_OF_FUNCTIONS.fullmatch, words)):
             return "function"
@@ -207,7 +250,9 @@ class _Subject:
         guesses, subject = (), bracketed(self.term)
         if trait == "uniform" and _SIGNS.fullmatch(values[0]):
             trait = "sign"
-        elif trait in ("minimises", "maximises", "has minimiser"):
+        elif trait == "distribution on" and (size := _FIRST_INTEGERS.fullmatch(values[0])):
+            trait, values = "weights", [last := size[1] or size[2], rf"\{{1, \dots, {last}\}}"]
+        elif trait in ("minimises", "maximises", "has minimiser", "supremum", "infimum"):
             values = self._optimum(trait, values)
         elif trait == "projection" and (values := values or [self.context.convex_set]) != [
             self.context.convex_set
@@ -219,6 +264,9 @@ class _Subject:
         formulas = OF_ANYTHING.get(f"{trait} {noun}", OF_ANYTHING.get(trait, MORE))
         if noun in ("", "number", "integer", "random variable"):
             formulas = OF_NUMBERS.get(trait, formulas)
+        if noun == "function" and is_symbol(self.term) and trait in (r"\le", r"\ge", "<", ">"):
+            formulas = OF_NUMBERS[trait].replace("#x", "#x(#u)") + r" for #u \in #b"
+            values = [values[0], proper_set(self.context.domains.get(self.stem, ""))]
         is_lacking = "#a" in formulas and not (values and values[0])
         if is_lacking or (trait == "in" and noun == "function" and is_symbol(self.term)):
             formulas = MORE

@@ -14,10 +14,15 @@ from .phrases import Found, Phrase
 from .shapes import latex
 
 _NUMBER = r"T|\d[\d.]*|zero|one"
+WITH_CONSTANT = r"with (?:\w+ )?(?:constant|parameter|modulus|eigenvalue|proxy) (?P<a>T)"
 _CONSTANT = r"(?P<a>T|\d+) - "
 
 # Each pattern gives traits, parted by semicolons. "@" stands for the constant that it matched.
 _ADJECTIVES = {
+    f"smooth {WITH_CONSTANT}": "(@)-smooth",
+    f"lipschitz(?: continuous)? gradients? {WITH_CONSTANT}": "(@)-smooth",
+    f"strongly convex {WITH_CONSTANT}": "(@)-strongly convex",
+    f"lipschitz(?: continuous)? {WITH_CONSTANT}": "(@)-Lipschitz",
     _CONSTANT + "lipschitz(?: continuous)? gradients?": "(@)-smooth",
     _CONSTANT + "smooth": "(@)-smooth",
     _CONSTANT + "strongly convex": "(@)-strongly convex",
@@ -81,6 +86,16 @@ _TAILS = {
     rf"(?:a |the )?(?:common |finite )?variances? (?P<a>{_NUMBER})": "variance",
     r"unit variance": "unit variance",
     r"(?P<a>T|\d+) - subgaussian": "variance proxy",
+    f"subgaussian {WITH_CONSTANT}": "variance proxy",
+    rf"bernoulli(?: random variables?| rv| variables?| distributed)? {WITH_CONSTANT}": "bernoulli",
+    r"(?P<a>T) - valued": "in",
+    r"(?:that |which )?(?:sum|sums|summing|adding|add)(?: up)? to (?P<a>one|1|T)": "sums to",
+    r"(?:h[oö]lder )?conjugate(?: exponents)?$": "conjugate",
+    rf"(?:an? )?(?:unit )?eigenvector of (?P<b>T) {WITH_CONSTANT}": "eigenvector",
+    r"(?:attains?|achieves?|attaining) its (?:global )?minimum at (?P<a>T)": "has minimiser",
+    r"the (?:maximum|supremum|max)(?: value)? of (?P<a>T)(?: (?:on|over) (?P<b>T))?": "supremum",
+    r"the (?:minimum|infimum|min)(?: value)? of (?P<a>T)(?: (?:on|over) (?P<b>T))?": "infimum",
+    r"probability (?:distributions?|vectors?) (?:on|over) (?P<a>T)": "distribution on",
     r"bernoulli (?:\( (?P<a>T) \)|(?P<b>T))": "bernoulli",
     r"(?:an? |the )?subgradient of (?P<a>T) at (?P<b>T)": "subgradient",
     r"(?:the )?(?:euclidean|orthogonal) projection(?: operator| map)? (?:onto|on) (?:(?P<a>T)|it)": "projection",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from ..document import Tokens
+from ..document import Inline, Tokens
 from .assertions import Binding, Mood, Statement
 from .boundaries import continues, ends_supposition, is_range
 from .clauses import Clause, Group
@@ -62,6 +62,8 @@ class _Reader:
                 self._resume()
             case "since" | "by":
                 self._side("reason", clause)
+            case "at":
+                self._side("instance", clause)
             case "where":
                 self._gloss(clause)
             case "such" | "with":
@@ -82,7 +84,11 @@ class _Reader:
         introduces = group.kind in ("leading", "trailing", "where") or group.is_introducing
         cites = group.kind == "reason" or (bool(group.role) and not group.words.search("consider"))
         body = Phrase() if group.role == "event" and not clause.body.search("F") else clause.body
-        statements, self.subjects, is_open = Reading(self.context, self.subjects, introduces, cites).of(body)
+        statements, subjects, is_open = Reading(self.context, self.subjects, introduces, cites).of(body)
+        if clause.role != "with" or not self.subjects:
+            self.subjects = subjects
+        if clause.role == "with" and group.kind == "main" and not introduces and group.role != "such":
+            statements = [replace(each, is_noun=type(each.content) is Inline) for each in statements]
         if (
             group.words.search("st|with|satisfying|for which|so that")
             and introduces

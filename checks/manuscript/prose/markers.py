@@ -1,9 +1,9 @@
 """The words that say what a clause does. At one place, the first pattern that matches wins."""
 
 from .assertions import Binding, Mood
-from .phrases import either
+from .phrases import MARK, either
 
-FILLER = either(r"""
+FILLER = either(rf"""
     also|now|further|furthermore|moreover|additionally|in addition(?! to)|next|finally|lastly|simply|just
     clearly|obviously|evidently|trivially|easily|readily|immediately|directly|actually|in fact|indeed|still
     again|always|similarly|likewise|of course|both(?= [TF])|surely|(?:with probability|wp) (?:one|1)(?! -)
@@ -18,6 +18,7 @@ FILLER = either(r"""
     (?<!the )(?<!a )first(?= ,| we| let| suppose| assume| note)
     (?:(?<=we )|(?<=suppose )|(?<=assume )|(?<=consider )|(?<=us ))first
     in (?:both|either|all|each|any) cases?|either way|altogether|overall
+    each(?= with| having| of mean)|{MARK}(?= (?:[FTD]|for|if|there|each|every)(?!\S))
     in (?:summary|conclusion|total|general)
     (?:but )?(?:not necessarily|possibly|potentially) (?:non )?\w+(?: distributed)?
 """)
@@ -69,8 +70,8 @@ MARKERS = {
     "example": either("""
         eg|such as|say(?= [,F])|resp(?= F)|(?:since|because|as|for) otherwise
         (?:with )?equality (?:holds |holding )?(?:at|iff|if|when|for|only)
-        (?:attained|achieved|tight|minimi[sz]ed|maximi[sz]ed) (?:at|by|when|for)
     """),
+    "at": "(?:attained|achieved|tight|minimi[sz]ed|maximi[sz]ed|optimi[sz]ed) (?:at|by|when|for)(?= F)",
     "goal": either(rf"""
         (?:\w+ ){{0,3}}?(?:{_WANTING}|(?:goal|task|plan|idea|step) is) to (?:{_SHOW}|bound|have|get|obtain|find)
         (?:we|one) (?:(?:will|shall|must|then|thus|therefore) )*(?:claim|{_SHOW})(?! (?:in|using) )
@@ -116,6 +117,7 @@ MARKERS = {
     """),
     "case": either(r"""
         ^(?:(?:first|second|third|last|sub|base) )?case(?: (?:\d[\d.]*|[ivx]+|[a-d]|\( \w+ \)))?(?: :)?(?! of)
+        (?:\w+ ){0,3}?(?:consider|treat|handle|turn to|deal with) the (?:\w+ )?case(?: where| when| that)?(?= [FT])
         ^(?:the )?(?:induction|inductive) hypothesis :
     """),
     "suppose": either(rf"""

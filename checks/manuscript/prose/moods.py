@@ -121,9 +121,13 @@ def _is_rule(statement: Statement, group: Group, context: Context) -> bool:
 
 def _of_noun(statement: Statement, group: Group, context: Context) -> Stance:
     """A formula that stands as a noun may introduce a new symbol."""
+    if context.place == "result" and group.words.search("with") and not context.are_new([statement.name]):
+        return Stance(Mood.SUPPOSED if isinstance(statement.content, Inline) else group.mood)
     content, name, is_new = statement.content, statement.name, context.are_new(statement.symbols)
     if name and (is_new or _relations(statement)[0] == ":=" or _is_rule(statement, group, context)):
-        is_special_value = not names_in(_value(statement)) and "_" not in latex(name)
+        is_special_value = (
+            not names_in(_value(statement)) and "_" not in latex(name) and context.place != "result"
+        )
         return Stance(Mood.MENTIONED) if is_special_value else Stance(Mood.DEFINED, (name,))
     is_setting = context.place in (*_OPEN_TEXT, "assumption", "definition", "algorithm")
     if not name and (group.is_introducing or (is_setting and (is_new or isinstance(content, Declaration)))):

@@ -9,7 +9,7 @@ from ..document import Display, Inline, Tokens
 from .assertions import Binding, Condition, Paraphrase, Statement
 from .context import Context
 from .phrases import Phrase
-from .shapes import is_nameable, is_symbol, latex, outline, written
+from .shapes import family_of, is_nameable, is_symbol, latex, outline, written
 from .spaces import space_of
 
 MORE = "?"
@@ -30,6 +30,7 @@ OF_NUMBERS = {
     "unit variance": f"{_VARIANCE} = 1",
     "variance proxy": _SUBGAUSSIAN,
     "bernoulli": f"#x^2 = #x; {_MEAN}#a",
+    "normal": rf"{_MEAN}#a; {_VARIANCE} = #b; {MORE}",
     "uniform": rf"#x \in #a; {MORE}",
 }
 OF_ANYTHING = {
@@ -54,6 +55,10 @@ OF_ANYTHING = {
     "positive probability vector": r"#x_{#i} > 0 for #i; \sum_{#i} #x_{#i} = 1",
     "mass function": r"#x(x) \ge 0 for x; \sum_x #x(x) = 1",
     "positive mass function": r"#x(x) > 0 for x; \sum_x #x(x) = 1",
+    "eigenvector": r"#a #x = #b #x; #x \ne 0",
+    "supremum": rf"#a(#u) \le #x for #u \in #b; {MORE}",
+    "infimum": rf"#a(#u) \ge #x for #u \in #b; {MORE}",
+    "weights": r"#x_{#i} \ge 0 for #i \in #b; \sum_{#i = 1}^{#a} #x_{#i} = 1",
     "nothing": "",
 }
 _OPTIMUM = re.compile(
@@ -129,6 +134,20 @@ def replaced(text: str, values: Mapping[str, str], *, keeps_indexed: bool = Fals
         return value if not found["symbol"] else f"{{{value}}}" if is_script else f" {value} "
 
     return re.sub(pattern, new, text)
+
+
+def termwise(formula: Inline, words: Phrase) -> Statement | None:
+    r"""What ``a_1, \dots, a_n \ge 0`` says of each term."""
+    sides, relations = outline(formula)
+    families = [family_of(side) if len(side) > 1 else None for side in sides]
+    family = next(filter(None, families), None)
+    if not family or not relations or sum(len(side) != 1 for side in sides) != 1 or "=" in relations:
+        return None
+    texts = [family.term if each else latex(side[0]) for each, side in zip(families, sides, strict=True)]
+    text = " ".join(part for pair in zip(texts, (*relations, ""), strict=True) for part in pair)
+    return Statement(
+        paraphrase(text, words), (written(family.letter, words.token),), (for_all(family.range, words),)
+    )
 
 
 def implied_by(formula: Inline | Display, words: Phrase, context: Context) -> list[Statement]:

@@ -88,8 +88,8 @@ def with_hypotheses(read: list[Read]) -> list[Read]:
             each.search(_GENERAL) or (each.search("if|when|for F|suppose|assume") and not each.search(ADDING))
             for each in later
         )
-        reaches_all = bool(words.match("if")) and not is_rivalled
-        conditions = tuple(takewhile(lambda each: reaches_all and each.binding is Binding.IF, conditions))
+        reaches_all = bool(words.match("if|for")) and not is_rivalled
+        conditions = tuple(takewhile(lambda each: reaches_all, conditions))
     return [*read[: places[0]], Read(words, supposing(first, conditions)), *read[places[0] + 1 :]]
 
 
@@ -102,6 +102,8 @@ def with_carried_conditions(read: list[Read]) -> list[Read]:
         own = (shared_conditions(sentence) if words.match(_LEADING) else ()) or _events(sentence)
         if words.match(r"eg|as an? (?:\w+ )?example|to illustrate"):
             sentence, own = _localised(sentence)
+        if result and words.search("(?:this|that|such a) (?:choice|value)"):
+            sentence = _at_last_value(sentence, result[-1])
         is_rival = any(each.binding is Binding.IF for each in own) and not words.search(ADDING)
         is_sure, alternatives = bool(words.match(_SURELY)), alternatives + is_rival
         goes_on = not is_rival and bool(is_sure or own or words.match(_LIKELY))
@@ -114,6 +116,26 @@ def with_carried_conditions(read: list[Read]) -> list[Read]:
         if sentence.ends_paragraph or Cue.ABSURD in sentence.cues:
             carried, alternatives = (), 0
     return result
+
+
+def _at_last_value(sentence: Sentence, before: Read) -> Sentence:
+    """ "With this choice" takes up a value that the sentence before only mentioned."""
+    said = [each.content for each in before.sentence.assertions]
+    values = [
+        each
+        for each in before.words.formulas
+        if isinstance(each, Inline) and defined_by(each) and each not in said
+    ]
+    if not values:
+        return sentence
+    name, condition = stems_of([defined_by(values[-1])]), Condition(Binding.IF, values[-1])
+    assertions = (
+        replace(each, conditions=(condition, *each.conditions))
+        if each.mood is Mood.CLAIMED and name <= stems_in(each.content)
+        else each
+        for each in sentence.assertions
+    )
+    return replace(sentence, assertions=tuple(assertions))
 
 
 def _survives(condition: Condition, sentence: Sentence, *, goes_on: bool) -> bool:

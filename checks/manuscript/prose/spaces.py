@@ -17,6 +17,10 @@ _SIGNS = {
     **dict.fromkeys(("+", "0", r"\ge0", r"\geq0", r"\geqslant0"), "nonnegative"),
     **dict.fromkeys(("++", ">0", r"\ge1", r"\geq1"), "positive"),
 }
+_LAW = re.compile(
+    r"[{ ]*(?:\\[a-z]+[{ ]*)?(?:(?P<normal>N|Normal)|Ber(?:n|noulli)?)[} ]*(?:\\left)?\((?P<a>[^,]+?)"
+    r"(?(normal), ?(?P<b>(?:(?![A-Z]|\\Sigma)[^,])+?))(?:\\right)?\)"
+)
 _SIZE = re.compile(r"\\?[A-Za-z]+|[1-9]\d*")
 
 
@@ -60,4 +64,11 @@ def described_by(formula: Inline | Display) -> Description | None:
     if relations in ((":", r"\to"), (":", r"\mapsto")):
         return Description("function", tails=[("from", [latex(sides[1][0]), latex(sides[2][0])])])
     is_listed = family_of(sides[0]) or all(map(is_symbol, sides[0]))
-    return space_of(latex(sides[1][0])) if relations == (r"\in",) and is_listed else None
+    right = latex(sides[1][0]) if relations and is_listed else ""
+    if relations == (r"\sim",) and (law := _LAW.fullmatch(right)):
+        tail = ("normal", [law["a"], law["b"]]) if law["normal"] else ("bernoulli", [law["a"]])
+        return Description(tails=[tail])
+    listing = rf"\(({re.escape(latex(sides[0][0]))})_\{{?1\}}?,.*dots.*, ?\1_\{{?([a-zA-Z])\}}?\)(?:\^.*)?"
+    if relations[:1] == ("=",) and (entries := re.fullmatch(listing, right)):
+        return Description("vector", tails=[("size", [entries[2]])])
+    return space_of(right) if relations == (r"\in",) else None

@@ -11,14 +11,14 @@ from .assertions import Binding, Condition, Statement, Unmodelled
 from .context import Context
 from .declarations import declare
 from .descriptions import PREPOSITION, Description, describe
-from .paraphrases import for_all, implied_by, paraphrase
+from .paraphrases import for_all, implied_by, paraphrase, termwise
 from .phrases import Phrase, either
 from .shapes import defined_by, is_nameable, latex, outline, subjects_of, tokens_of
 from .spaces import described_by
 
 _COPULA = r"(?:(?:is|are) (?:assumed|taken|chosen|known) )?(?:to )?be|is|are|being|denotes?|stands? for"
 _LINKING = f"{_COPULA}|ha(?:s|ve)|having"
-_VERB = rf"{_LINKING}|takes?|lies?|belongs?|minimi[sz]es?|maximi[sz]es?|equals|does not exceed"
+_VERB = rf"{_LINKING}|takes?|lies?|belongs?|minimi[sz]es?|maximi[sz]es?|equals|attains?|does not exceed"
 _BEFORE_SUBJECT = rf"(?!(?:{PREPOSITION}|{_VERB}|satisf\w+)(?!\S))(?:[a-z\d,.]+|[T\d] -|T(?= [a-z]+ [a-z])) "
 _SUBJECT = rf"(?:that )?(?P<noun>(?:{_BEFORE_SUBJECT}){{0,8}}?)(?P<subject>[TF])(?! -)"
 _STATEMENT = either("""
@@ -166,6 +166,8 @@ class Reading:
     def _stated(self, formula: Inline | Display, words: Phrase) -> list[Statement]:
         if isinstance(formula, Inline) and (said := described_by(formula)):
             return declare(outline(formula).sides[0], said, words, self.context)
+        if isinstance(formula, Inline) and (statement := termwise(formula, words)):
+            return [statement]
         name = defined_by(formula)
         symbols = (name,) if name else subjects_of(formula)
         implied = [replace(each, symbols=symbols) for each in implied_by(formula, words, self.context)]
