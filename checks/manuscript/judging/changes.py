@@ -17,7 +17,7 @@ from .frames import indices_in
 _RELATIONS = {"le": ("ge",), "ge": ("le",), "lt": ("le", "gt"), "gt": ("ge", "lt"), "eq": ("le", "ge")}
 _OPPOSITES = {"max": "min", "sup": "inf", "maximum": "minimum", "floor": "ceil"}
 _OPPOSITES |= {new: old for old, new in _OPPOSITES.items()}
-_ORDER = ("sign", "factor", "exponent", "index", "ratio", "relation", "symbol", "operation")
+_ORDER = ("sign", "factor", "exponent", "index", "ratio", "relation", "operation", "symbol", "swap")
 Rebuild = Callable[[Expr], Expr]
 Options = Iterator[tuple[str, Expr]]
 
@@ -41,7 +41,8 @@ def changes(claim: Expr) -> list[Change]:
         left, right = (set(side.nodes(under_binders=True)) for side in comparison.args)
         shared = {node for node in left & right if node.size > 6}
         for place in _places(comparison, None, rebuild, shared, claim.variables):
-            for kind, new in _options(place, integers, symbols):
+            swaps = _swaps(place.term, comparison) if comparison.op == "eq" else ()
+            for kind, new in (*_options(place, integers, symbols), *swaps):
                 with suppress(SortError):
                     changed = place.rebuild(new)
                     found.setdefault(changed, Change(kind, changed))
@@ -52,6 +53,16 @@ def changes(claim: Expr) -> list[Change]:
 def sides_of(claim: Expr) -> Iterator[Expr]:
     """Its comparisons, below any quantifiers and guards."""
     return (comparison for comparison, _ in _comparisons(claim, lambda formula: formula))
+
+
+def is_equation(claim: Expr) -> bool:
+    return all(comparison.op == "eq" for comparison in sides_of(claim))
+
+
+def vanishing(claim: Expr) -> Expr:
+    """The claim that its left side is 0."""
+    comparison, rebuild = next(_comparisons(claim, lambda formula: formula))
+    return rebuild(call("eq", comparison.args[0], 0 * comparison.args[0]))
 
 
 def _comparisons(formula: Expr, rebuild: Rebuild) -> Iterator[tuple[Expr, Rebuild]]:
@@ -110,6 +121,7 @@ def _options(place: _Place, integers: frozenset[str], symbols: list[Expr]) -> Op
         x = term.number
         values = (x + 1, x - 1, x * 2, x / 2, x * x, x * 4, x / 4, Fraction(1))
         yield from ((kind, num(value)) for value in values if value > 0)
+        yield from (("symbol", term * each) for each in symbols if x and parent.op in COMPARISONS)
         return
     yield from _of_operation(term)
     if parent.op in ("pow", "norm", "inner", "abs") and term.op not in ("add", "sub") and not place.position:
@@ -127,6 +139,18 @@ def _options(place: _Place, integers: frozenset[str], symbols: list[Expr]) -> Op
         yield from (("exponent", each) for each in (term**2, call("sqrt", term)) if not is_whole_side)
 
 
+def _swaps(term: Expr, equation: Expr) -> Options:
+    """Another symbol, or factors in another order. Only an identity is evidence enough of such a slip."""
+    if term.op == "var":
+        others = (x for x in equation.nodes(under_binders=True) if x.op == "var" and x.sort == term.sort)
+        yield from (("swap", x) for x in others)
+    elif term.op == "mul" and term.sort.shape:
+        for place in range(len(term.args) - 1):
+            with suppress(SortError):
+                first, second = term.args[place : place + 2]
+                yield "swap", Expr("mul", *term.args[:place], second, first, *term.args[place + 2 :])
+
+
 def _of_operation(term: Expr) -> Options:
     op, args = term.op, term.args
     if op == "sub":
@@ -142,6 +166,10 @@ def _of_operation(term: Expr) -> Options:
         yield "operation", args[0]
     elif op in _OPPOSITES:
         yield "operation", Expr(_OPPOSITES[op], *args)
+    elif op == "product":
+        yield "operation", Expr("integral", call("counting", args[0]), args[1])
+    elif op == "integral" and args[0].op == "counting" and term.sort == NUMBER:
+        yield "operation", Expr("product", args[0].args[0], args[1])
     elif op == "div":
         yield "symbol", args[0]
         yield "ratio", args[1] * args[0]

@@ -48,7 +48,9 @@ def _factors(term: Expr) -> Iterator[Expr]:
 
 def scaling(formulas: list[Expr]) -> set[str]:
     """The symbols that are a factor of a product with other unknowns."""
-    products = (node for each in formulas for node in each.nodes(under_binders=True) if node.op == "mul")
+    products = (
+        node for each in formulas for node in each.nodes(under_binders=True) if node.op in ("mul", "div")
+    )
     unknown = ([x for x in _factors(node) if x.variables or x.loose] for node in products)
     return _heads(x for factors in unknown if len(factors) > 1 for x in factors) | _needing_sign(formulas)
 

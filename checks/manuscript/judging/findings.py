@@ -64,14 +64,14 @@ def _examined(case: Case, seed: int) -> Finding:
     trial = search.widest
     if found := _by_conditions(search, suggested=True):
         return _settled(case, found)
-    if trial is None:
-        return _undecided(case, "no counterexample was found, and no proof")
     search.budget.limit = search.budget.work + _SUSPICION
     is_accusable = not (case.setting.is_for_contradiction or case.setting.is_ambiguous)
-    if is_accusable and (doubt := suspicion(search, trial)):
+    if is_accusable and (doubt := suspicion(search)):
         return _suspect(case, doubt)
     if found := _by_conditions(search, suggested=False):
         return _settled(case, found)
+    if trial is None or search.is_plausible:
+        return _undecided(case, "no counterexample was found, and no proof")
     if case.setting.is_complete and _meets_all(case, trial) and (witness := trial.witness(_SUSPICION)):
         return Finding(witness, _sources(trial.frame.premises))
     return _undecided(case, "it does not seem to follow from the facts that were read", "gap")

@@ -16,6 +16,7 @@ from .trials import Settled, Trial
 
 _FAMILIES, _HUNT = 5, 16  # of models before a proof is tried, and the work on them
 _FIRST_PROOF, _SECOND_PROOF = 80, 500
+_CONVINCING = 4  # families of models without a counterexample
 _DIRECT = 4  # facts, of which each may give the step at once
 _MOST_FACTS, _MOST_NEEDED, _MOST_CHOICES = 12, 4, 3
 
@@ -31,7 +32,9 @@ class Search:
         self.defined = self.under(())
         self.facts = ranked(case, self.defined.frame)[:_MOST_FACTS]
         self.widest: Trial | None = None
-        """The trial with the most facts, if it still has a counterexample."""
+        """Of the trials with a counterexample, that with the most facts."""
+        self.is_plausible = False
+        """Whether the claim held in many models of some of the facts."""
         self.unmodelled: list[Premise] = []
         """The facts that it lacks, because no model was found with them."""
 
@@ -65,12 +68,11 @@ class Search:
             ):
                 return found
             hopeful.append(trial)
-            if len(set(hopeful)) >= _MOST_CHOICES or self.room <= 0:
+            if sum(not each.counterexamples for each in set(hopeful)) >= _MOST_CHOICES or self.room <= 0:
                 break
         tested = (each for each in hopeful if each.examples and not each.fails(4 * _FAMILIES, 3 * _HUNT))
         best = next(tested, None)
-        if best is not None:
-            self.widest = None
+        self.is_plausible = best is not None and len(best.examples) >= _CONVINCING
         return best and self.accepted(self._folded(best), _SECOND_PROOF, depth=2)
 
     def _folded(self, trial: Trial) -> Trial:
@@ -108,7 +110,7 @@ class Search:
             else:
                 narrow = self._narrowed([fact], chosen) if wider.examples else self.under([fact])
                 yield from [] if fails(narrow) else [narrow]
-                if wider.examples and wider.fails(3 * _FAMILIES, 2 * _HUNT):
+                if wider.examples and wider.fails(3 * _FAMILIES, 3 * _HUNT):
                     chosen.append(fact)
                     self.widest = wider
                 else:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import Expr
 from ...kernel.budget import Exhausted
 from ...kernel.normal_form.context import Context
@@ -18,9 +19,10 @@ from ...kernel.normal_form.polynomials import GIVES_UP
 from ...prover.reduction.shapes import key_of
 from ...prover.witnesses.floats.evaluation import MISFITS, Evaluator
 from ...verdict import Verdict
-from .cases import Premise
-from .changes import Change, changes, sides_of
+from .cases import Premise, sorts_in
+from .changes import Change, changes, is_equation, sides_of, vanishing
 from .conditions import scaling
+from .frames import indices_in
 from .relevance import crux
 from .search import Search
 from .trials import Settled, Trial
@@ -71,23 +73,41 @@ class Samples:
         return bool(np.isfinite(np.concatenate(seen)).mean() > 0.5)
 
 
-def suspicion(search: Search, trial: Trial) -> Suspicion | None:
+def suspicion(search: Search) -> Suspicion | None:
     """A counterexample that the facts do not explain away, with the change that mends the step if any."""
-    change, mended = next(_repairs(search, trial), (None, None))
-    if any(search.under([fact]).is_promising for fact in search.unmodelled):
+    trials = [
+        each for each in dict.fromkeys((search.widest, search.under(()))) if each and each.counterexamples
+    ]
+    repairs = (repair for trial in reversed(trials) for repair in _repairs(search, trial))
+    change, mended = next(repairs, (None, None))
+    if not trials or (change is None and not _looks_like_algebra(search)):
         return None
-    if change is None and not _looks_like_algebra(search, trial):
-        return None
-    if (change is None and search.unmodelled) or (witness := trial.witness(_WITNESS)) is None:
-        return None
-    return Suspicion(witness, trial.frame.premises, tuple(search.unmodelled), change, mended)
+    for trial in trials:
+        if (witness := trial.witness(_WITNESS)) is not None:
+            unmet = [each for each in (*search.facts, *search.unmodelled) if each not in trial.frame.premises]
+            return Suspicion(witness, trial.frame.premises, tuple(unmet), change, mended)
+    return None
 
 
 def _repairs(search: Search, trial: Trial) -> Iterator[tuple[Change, Settled]]:
+    """An equation that one change turns into an identity is no accident, whatever facts were missed."""
+    if search.is_plausible and not is_equation(search.case.claim):
+        return
     for change in _screened(search, trial)[:_MOST_CHANGES]:
-        mended = search.about(change.claim).settled()
-        if mended is not None and _is_innocent(mended):
-            yield change, mended
+        is_identity = is_equation(change.claim)
+        if is_identity or not (search.is_plausible or _fixes_a_symbol(trial.frame.written.claim)):
+            mended = search.about(change.claim).settled()
+            if mended is not None and (is_identity or _is_innocent(mended)):
+                yield change, mended
+
+
+def _fixes_a_symbol(claim: Expr) -> bool:
+    """Whether it is an equation with a number on one side only, whose value may have been chosen so."""
+    left, right = next(sides_of(claim)).args
+    alone = left.variables ^ right.variables
+    return is_equation(claim) and any(
+        sorts_in(claim).get(name) == NUMBER for name in alone - {*indices_in(claim)}
+    )
 
 
 def _screened(search: Search, trial: Trial) -> list[Change]:
@@ -102,16 +122,17 @@ def _screened(search: Search, trial: Trial) -> list[Change]:
         trial.draw(_HUNT)
     samples = Samples(trial)
     slack = {change: _slack(samples, change.claim) for change in hopeful if samples.holds(change.claim)}
-    sharp = [change for change in slack if change.kind == "relation" or slack[change][0] < _SHARP]
+    sharp = [x for x in slack if x.kind == "relation" or is_equation(x.claim) or slack[x][0] < _SHARP]
     return sorted(
         sharp, key=lambda change: 0.015 if change.kind == "relation" else round(slack[change][1], 2)
     )
 
 
 def _slack(samples: Samples, formula: Expr) -> tuple[float, float]:
-    """The least and the usual room between its sides, from 0 to 1. A rare tie, as at 0, is left out."""
-    margins = np.concatenate([*samples.margins(formula)])
-    margins = margins[np.isfinite(margins)]
+    """The least and the usual room between its sides, from 0 to 1. A rare tie is left out, and 0 = 0."""
+    margins, zero = (np.concatenate([*samples.margins(each)]) for each in (formula, vanishing(formula)))
+    if not (margins := margins[np.isfinite(margins) & ~(zero > 0)]).size:
+        return 1, 1
     usual, strict = float(np.median(margins)), margins[margins > 2 * _ROUNDING]
     return min(usual, float(strict.min(initial=1))), usual
 
@@ -137,10 +158,14 @@ def _is_innocent(mended: Settled) -> bool:
     )
 
 
-def _looks_like_algebra(search: Search, trial: Trial) -> bool:
+def _looks_like_algebra(search: Search) -> bool:
     """An equation with the same unknowns on both sides, of which the text says nothing that was missed."""
     case, core = search.case, crux(search.case.claim)
-    if core.op != "eq" or any(names & core.variables for names in case.unmodelled.values()):
+    if (
+        core.op != "eq"
+        or search.unmodelled
+        or any(names & core.variables for names in case.unmodelled.values())
+    ):
         return False
     left, right = map(_unknowns, core.args)
     return left == right and bool(left) and not case.setting.opaque & core.variables and case.is_continued

@@ -70,11 +70,6 @@ class Trial:
         return self.models.hunt.features.is_explicit and any(map(is_inexact, nodes))
 
     @property
-    def is_promising(self) -> bool:
-        """Whether the claim has held in several families of models, and failed in none."""
-        return len(self.examples) > 2 and not self.counterexamples
-
-    @property
     def is_evident(self) -> bool:
         with suppress(*GIVES_UP):
             self.budget.work += 1
