@@ -40,7 +40,7 @@ _SPACE = re.compile(
 _ADJECTIVE = re.compile(
     rf"""[\s,]*(?:and\s+)?(?:
         (?P<constant>\(.*?\)|[^\s,]+?)\s*-\s*(?P<with>lipschitz(?:[-\s]continuous)?|smooth|strongly[-\s]convex)
-      | (?P<size>{_SIZE.replace(" ", "")})
+      | (?!convex\b)(?P<size>{_SIZE.replace(" ", "")})
       | (?P<word>positive[-\s](?:semi-?)?definite|identically[-\s]distributed|[\w.-]+))(?![^\s,])""",
     re.IGNORECASE | re.VERBOSE,
 )

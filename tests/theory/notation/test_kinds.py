@@ -179,3 +179,7 @@ def test_a_paper_reads_as_prove_does():
     assert (
         read_problem(scope.statement, scope.domains | scope.kinds, scope.given, scope.definitions) == problem
     )
+
+
+def test_the_x_of_convex_is_no_times_sign():
+    assert read_kind("convex increasing function") == read_kind("convex, increasing function")
