@@ -16,7 +16,7 @@ from lemmata.checks.manuscript.facts.steps import steps_of
 from lemmata.checks.manuscript.judging.run import judge
 from lemmata.checks.manuscript.sources.reading import read_document
 from lemmata.checks.manuscript.steps import Step
-from lemmata.checks.manuscript.writing import link_latex
+from lemmata.checks.manuscript.writing import latex_of
 from lemmata.checks.verdict import Status, Verdict
 
 from .harness import Row
@@ -73,13 +73,17 @@ def _summary(censuses: Sequence[Census]) -> str:
     return f"{links} links, {_shares(censuses)}, {seconds / max(links, 1):.2f} s a link"
 
 
+def _written(step: Step) -> str:
+    return " ".join(latex_of(part).strip() for part in (step.link.left, step.link.sign, step.link.right))
+
+
 def _described(step: Step, verdict: Verdict) -> str:
     token = step.link.token
     details = {"read as": verdict.statement, "needs": verdict.needs, "fix": verdict.fix}
     details |= {"assumes": verdict.assumes, "uses": verdict.hypotheses, "why": verdict.evidence}
     texts = {key: "; ".join(value) if isinstance(value, tuple) else value for key, value in details.items()}
     lines = [f"    {key}: {str(text)[:500]}" for key, text in texts.items() if text]
-    return "\n".join([f"{token.file.name}:{token.line}: {verdict.status}: {link_latex(step.link)}", *lines])
+    return "\n".join([f"{token.file.name}:{token.line}: {verdict.status}: {_written(step)}", *lines])
 
 
 Trial = tuple[Slip, str, dict[Step, Verdict]]
@@ -93,9 +97,9 @@ def _trial(document: Document, slip: Slip, step: Step | None, timeout: float | N
     if step:
         touched = [each for each in in_file if each.link.token.offset == step.link.token.offset]
     else:
-        before = {link_latex(each.link) for each in steps_of(document) if each.link.token.line == slip.line}
+        before = {_written(each) for each in steps_of(document) if each.link.token.line == slip.line}
         on_line = [each for each in in_file if each.link.token.line == slip.line]
-        touched = [each for each in on_line if link_latex(each.link) not in before] or on_line
+        touched = [each for each in on_line if _written(each) not in before] or on_line
     verdicts = judge(steps, touched, timeout=timeout)
     statuses = {verdicts[each].status for each in touched}
     is_settled = bool(statuses) and statuses <= set(SETTLED)
