@@ -16,6 +16,7 @@ from lemmata.theory.notation.tex.tokens import File, Token
 
 _REVERSED = {"\\le": "\\ge ", "<": ">", "\\ge": "\\le ", ">": "<"}
 _SCRIPT = re.compile(r"([_^])(?:\{([^{}]*)\}|([A-Za-z0-9]))")
+_OPEN_INDEX = re.compile(r"_\{[^{}]*$")
 _SHIFTED = re.compile(r"([ijkmnst])(\s*[-+]\s*1)?")
 
 
@@ -58,6 +59,10 @@ def _is_written(token: Token) -> bool:
     return token.file.text[token.offset : token.end] == token.text
 
 
+def _is_in_an_index(token: Token) -> bool:
+    return bool(_OPEN_INDEX.search(token.file.text, max(token.offset - 40, 0), token.offset))
+
+
 def _candidates(link: Link) -> Iterator[Slip]:
     is_upper, is_lower = link.relation in ("\\le", "<"), link.relation in ("\\ge", ">")
     if link.relation != "=" and not is_upper and not is_lower:
@@ -69,7 +74,11 @@ def _candidates(link: Link) -> Iterator[Slip]:
     for index, token in enumerate(right):
         if not _is_written(token):
             continue
-        if token.text in ("+" * (not is_lower), "-" * (not is_upper)) and index:
+        if (
+            token.text in ("+" * (not is_lower), "-" * (not is_upper))
+            and index
+            and not _is_in_an_index(token)
+        ):
             yield Slip("sign", token.file, token.offset, token.text, "-" if token.text == "+" else "+")
         elif script := _SCRIPT.match(token.file.text, token.offset):
             yield from _scripts(token, script)
