@@ -20,7 +20,7 @@ EXPANSIONS = [
     (r"\def\a#1\stop{[#1]}", r"\a x+y\stop", "[x+y]"),
     (r"\def\a{x}\let\b=\a\def\a{y}", r"\a\b", "yx"),
     (r"\let\old\phi\let\phi\varphi\let\varphi\old", r"\phi\varphi", r"\varphi\phi"),
-    (r"\let\root\sqrt\renewcommand\sqrt[1]{\root{#1\,}}", r"\sqrt x", r"\sqrt{x\,}"),
+    (r"\let\old\hat\renewcommand\hat[1]{\old{#1\,}}", r"\hat x", r"\hat{x\,}"),
     (r"\def\a{x}\edef\b{\a\noexpand\a}\def\a{y}", r"\b", "xy"),
     (r"\def\maker#1{\def#1##1{f(##1)}}\maker\a", r"\a x", "f(x)"),
     (r"\def\a{x}{\def\a{y}\gdef\b{z}}\begin{center}\def\a{w}\end{center}", r"\a\b", "xz"),
