@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ....theory.caching import cached_property
 from ....theory.terms.sorts import DIMENSION, SortError
@@ -13,12 +14,12 @@ from ..steps import Fact, Link, Role
 from .closure import Closed, Closing
 from .library import View
 from .quantifiers import at_every_outcome
+from .redefinitions import Force
 from .statements import NAMING, Statement
 from .supposed import bearing_on, known_at
-from .suppositions import Force
 
 MOST_CLAIMS = 16
-_MOST_TRIED = 40
+_MOST_BESIDE, _MOST_FROM_AFAR = 18, 4  # claims that are tried, from the step's own region and from others
 
 
 @dataclass(eq=False)
@@ -59,7 +60,21 @@ class Claimed:
                 claim.place.region is place.region
             ) + 0.6 * claim.is_inner, -claim.position
 
-        return sorted(near.difference(view.cited), key=distance)[:_MOST_TRIED]
+        ranked = sorted(near.difference(view.cited), key=distance)
+        beside = [claim for claim in ranked if claim.place.region is place.region]
+        others = (
+            claim for claim in ranked if claim.place.region is not place.region and self._is_promising(claim)
+        )
+        return sorted((*beside[:_MOST_BESIDE], *islice(others, _MOST_FROM_AFAR)), key=distance)
+
+    def _is_promising(self, claim: Statement) -> bool:
+        """Of a claim from another region, that nobody has cited."""
+        view = self.view
+        is_alike = 2 * len(claim.stems & view.task.statement.stems) >= len(claim.stems)
+        is_near = claim.is_conclusion or claim.place.chapter is view.here.place.chapter
+        return (
+            is_alike and is_near and view.library.precedence.may_use(claim, view.here.place, is_cited=False)
+        )
 
     @cached_property
     def _own_chain(self) -> set[Link]:
@@ -91,7 +106,7 @@ class Claimed:
         warning = [view.unmodelled(claim, Role.STATEMENT, self._names)] * (is_cited or is_beside)
         if (meaning := view.reader.meaning(claim)) is None:
             return warning
-        premises, there = view.library.premises(claim)
+        premises, there = view.library.premises(claim), view.library.suppositions(claim.place)
         marks = {"is_cited": claim in view.cited, "is_on_an_event": self._is_on_an_event}
         closing = Closing(claim, meaning, premises, there, view.here, view.reader, self._known, **marks)
         try:
@@ -112,7 +127,7 @@ class Claimed:
 
     def _generalisations(self, closing: Closing, is_cited: bool) -> list[frozenset[str]]:
         claim, here, reader = closing.claim, self.view.here, self.view.reader
-        fresh = (each for each in here.place.local if each not in closing.premises and here.force(each))
+        fresh = (each for each in here.place.local if each not in claim.place.local and here.force(each))
         narrow = closing.arbitrary - self._names.union(*map(reader.names, fresh))
         if claim.is_inner:
             return [narrow]

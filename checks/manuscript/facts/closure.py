@@ -12,9 +12,10 @@ from ....theory.terms.sorts import NUMBER, dimensions
 from ....theory.terms.tree import Expr, joined, var
 from ..prose.assertions import Binding, Declaration, Mood
 from .quantifiers import at_every_outcome, bound_on, for_all, from_the_start, subscripts, variables_in
-from .readings import Meaning, Reader
+from .readings import Key, Meaning, Reader
+from .redefinitions import Force
 from .statements import NAMING, Statement
-from .suppositions import Force, Suppositions
+from .suppositions import Suppositions
 
 _REACH = 2  # how many standing definitions deep a claim's symbols are followed
 
@@ -53,10 +54,8 @@ def is_about_an_event(supposition: Statement, meaning: Meaning | None) -> bool:
         for each in (*supposition.place.local, supposition)
         if each.sentence is supposition.sentence
     )
-    is_new = (
-        supposition.binding is Binding.ALL
-        or (any(each & supposition.stems for each in introduced)
-        and not supposition.conditions)
+    is_new = supposition.binding is Binding.ALL or (
+        any(each & supposition.stems for each in introduced) and not supposition.conditions
     )
     is_plain = supposition.mood is Mood.SUPPOSED and not is_new
     return supposition.binding is Binding.EVENT or (is_inner and is_random and is_plain)
@@ -91,28 +90,32 @@ class Closing:
         """Its variables that stand for any value, less those on which a shared supposition bears."""
         reader = self.reader
         local = [each for each in self.premises if not each.is_standing]
-        introduced = {name for each in local for name in reader.introduced(each)}
-        standing = {name for each in self.premises if each.is_standing for name in reader.names(each)}
-        mentioned = {name for each in local for name in reader.names(each)} - standing
-        is_closed = self.claim.is_conclusion and not any(each.is_standing for each in self.premises)
-        unmentioned = self.body.variables if is_closed else mentioned
-        found = (
-            introduced | self.indices | {name for name in unmentioned if name.isalpha() and name.islower()}
-        )
-        for each in self.premises:
+        standing = [each for each in self.premises if each.is_standing]
+        loose = {name for each in local for name in reader.names(each)}
+        loose |= self.body.variables if self.claim.is_conclusion and not standing else set()
+        found = {name for name in loose if name.isalpha() and name.islower()}
+        found -= {stem for each in standing for stem, is_indexed in self._keys(each) if not is_indexed}
+        found = found.union(self.indices, *map(reader.introduced, local))
+        for each in local:
             if each.mood in NAMING:
                 found -= reader.introduced(each)
             elif self.here.force(each) and not self._is_range(each):
                 found -= reader.names(each) - self._bounded_indices(each)
-            if each.is_standing and each.mood in NAMING:
-                found -= reader.names(each)
-        tests = (part for each in self.premises if (said := reader.meaning(each)) for part in said.parts)
+        for each in standing:
+            about = {name for name in found if reader.key(name) in self._keys(each)}
+            if about and (each.mood in NAMING or (self.here.force(each) and not self._is_range(each))):
+                found -= about
+        tests = (part for each in local if (said := reader.meaning(each)) for part in said.parts)
         variables = variables_in(self.body, *tests)
-        plain = (name for name in found if name in variables and not variables[name].sort.parts)
         labels = {label for x in variables.values() for label in dimensions(x.sort)}
-        return frozenset(
-            name for name in plain if name not in labels and reader.stands_alone(name, self.body)
-        )
+        plain = (name for name in found - labels if name in variables and not variables[name].sort.parts)
+        return frozenset(name for name in plain if reader.stands_alone(name, self.body))
+
+    def _keys(self, statement: Statement) -> frozenset[Key]:
+        return self.here.redefinitions.readers.keys(statement)
+
+    def _introduced(self, statement: Statement) -> frozenset[Key]:
+        return self.here.redefinitions.readers.introduced(statement)
 
     def _bounded_indices(self, supposition: Statement) -> set[str]:
         meaning = self.reader.meaning(supposition)
@@ -134,10 +137,13 @@ class Closing:
         """For all values of the ``general`` variables. None if it rests on what no formula can discharge."""
         guards, is_doubtful = self._guards(general)
         body, tests = self.body, list[Expr]()
+        others = dict.fromkeys(self.premises)
         for guard in reversed(guards):
+            del others[guard]
             meaning, own = self.reader.meaning(guard), self.reader.introduced(guard)
-            others = (each for each in self.premises if each not in guards[guards.index(guard) :])
-            is_private = bool(own) and not any(own & self.reader.names(each) for each in others)
+            is_private = bool(own) and all(
+                self._introduced(guard).isdisjoint(self._keys(each)) for each in others
+            )
             is_unused = is_private and all(own.isdisjoint(each.variables) for each in (body, *tests))
             if is_unused and (guard.mood in NAMING or self._is_satisfiable(guard)):
                 is_doubtful |= guard.mood is Mood.CHOSEN
@@ -166,22 +172,20 @@ class Closing:
 
     def _guards(self, general: frozenset[str]) -> tuple[list[Statement], bool]:
         """The premises that do not hold at the step as they did at the claim, and whether one is in doubt."""
-        guards, changed, is_doubtful = [], set(general), False
+        guards, changed, is_doubtful = [], set(map(self.reader.key, general)), False
         for each in self.premises:
-            meaning, names = self.reader.meaning(each), self.reader.names(each)
-            force = (
-                Force.ENDED
-                if self.reader.random and is_about_an_event(each, meaning)
-                else self.here.force(each)
-            )
-            if not force and not is_about_an_event(each, meaning):
-                force = self._as_restated(each, meaning)
-            if force and changed.isdisjoint(names):
-                is_doubtful |= force < self.there.force(each) and not names.isdisjoint(self.meaning.names)
+            force, keys = self.here.force(each), self._keys(each)
+            is_event = not each.is_standing and is_about_an_event(each, self.reader.meaning(each))
+            if is_event and self.reader.random:
+                force = Force.ENDED
+            elif not (force or is_event or each.is_standing):
+                force = self._as_restated(each, self.reader.meaning(each))
+            if force and changed.isdisjoint(keys):
+                is_doubtful |= force < self.there.force(each) and not keys.isdisjoint(self._keys(self.claim))
                 is_doubtful |= force < Force.HOLDS and each in self.claim.place.local
             else:
                 guards.append(each)
-                changed |= self.reader.introduced(each) if each.mood in NAMING else set()
+                changed |= self._introduced(each) if each.mood in NAMING else set()
         return guards, is_doubtful
 
     def _as_restated(self, supposition: Statement, meaning: Meaning | None) -> Force:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from ....theory.caching import cached_property
@@ -15,8 +17,9 @@ from .citations import Citations
 from .closure import premises_of
 from .precedence import Precedence
 from .readings import Meaning, Reader
+from .redefinitions import Redefinitions
 from .regions import Readers
-from .statements import Harvest, Place, Statement, Task
+from .statements import NAMING, Harvest, Place, Statement, Task
 from .suppositions import Suppositions
 
 
@@ -28,12 +31,19 @@ class Library:
             Precedence(harvest),
             Citations(harvest),
         )
-        self._premises: dict[Statement, tuple[list[Statement], Suppositions]] = {}
+        self._redefinitions = Redefinitions(self.readers)
+        self._suppositions: dict[object, Suppositions] = {}
+        self._premises: dict[Statement, list[Statement]] = {}
 
-    def premises(self, claim: Statement) -> tuple[list[Statement], Suppositions]:
+    def suppositions(self, place: Place, cited: Iterable[Statement] = ()) -> Suppositions:
+        """They are the same for all the claims between one supposition and the next."""
+        names = frozenset(each for each in cited if each.mood in NAMING)
+        key = place.block, place.local, bisect_left(self.harvest.supposed_at, place.position), names
+        return self._suppositions.setdefault(key, Suppositions(self._redefinitions, place, names))
+
+    def premises(self, claim: Statement) -> list[Statement]:
         if claim not in self._premises:
-            there = Suppositions(self.readers, claim.place)
-            self._premises[claim] = premises_of(claim, there), there
+            self._premises[claim] = premises_of(claim, self.suppositions(claim.place))
         return self._premises[claim]
 
     def vantage(self, statement: Statement) -> Place:
@@ -60,12 +70,8 @@ class Library:
 
     def _is_standing(self, name: Statement, stem: str) -> bool:
         """Whether the running text speaks of the symbol that a proof defines."""
-        reader = self.readers.of(name)
-        keys = set(map(reader.key, reader.introduced(name)))
-        earlier = (
-            (each, self.readers.of(each)) for each in self.harvest.standing.before(stem, name.position)
-        )
-        return any(not keys.isdisjoint(map(theirs.key, theirs.names(each))) for each, theirs in earlier)
+        earlier = self.harvest.standing.before(stem, name.position)
+        return any(self.readers.introduced(name) & self.readers.keys(each) for each in earlier)
 
 
 @dataclass(eq=False)
@@ -101,7 +107,8 @@ class View:
 
     def unmodelled(self, statement: Statement, role: Role, names: frozenset[str]) -> Fact:
         """A warning on those of the names that it may be about. One without symbols may be about any."""
-        about = names & self.reader.names(statement) if statement.stems else names
+        keys = self.library.readers.keys(statement)
+        about = frozenset(name for name in names if self.reader.key(name) in keys or not statement.stems)
         if statement.stems & self.task.statement.stems:
             about |= self.reading.opaque
         return Fact(role, statement.sentence.quote, statement.token, about, name=_name_of(statement))

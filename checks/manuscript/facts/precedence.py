@@ -42,6 +42,9 @@ class Precedence:
 
     def _restates(self, claim: Statement, place: Place) -> bool:
         """Whether it is the result that is being proved, announced or repeated elsewhere."""
+        kin = [result.restates or result for result in place.results]
+        if any((result.restates or result) in kin for result in claim.place.results[:1]):
+            return True
         stated = (each for result in place.results for each in self.harvest.by_target[result])
         return any(each.is_conclusion and each.text == claim.text for each in stated)
 

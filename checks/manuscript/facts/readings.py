@@ -27,6 +27,8 @@ from .conditions import unlisted
 from .quantifiers import for_all, from_the_start, parts_of, shifted, spine, subscripts, variables_in
 from .statements import NAMING, SUPPOSING, Harvest, Statement
 
+Key = tuple[str, bool]
+"""A variable's stem and whether it has indices, which are the same in every region."""
 UNREADABLE = (NotationError, SortError)
 _ORDERS = ("dominated", "eventually_dominated")
 
@@ -118,8 +120,7 @@ class Reader:
         keys = {self.key(name) for name in read}
         return frozenset({name for name in alike if self.key(name) in keys} or alike or stems)
 
-    def key(self, name: str) -> tuple[str, bool]:
-        """A variable's stem and whether it has indices, which are the same in every region."""
+    def key(self, name: str) -> Key:
         stem = self.stem(name)
         return stem, name.removeprefix(stem).startswith(("_sub", "_sup"))
 

@@ -11,7 +11,7 @@ from ..document import Block, Tokens
 from ..prose.assertions import Declaration
 from ..symbols.names import name_of
 from ..symbols.table import Symbols
-from .readings import Reader, range_of
+from .readings import Key, Reader, range_of
 from .statements import Harvest, Statement
 
 
@@ -21,6 +21,8 @@ class Readers:
 
     harvest: Harvest
     _made: dict[tuple[Block, bool], Reader] = field(default_factory=dict)
+    _keys: dict[Statement, frozenset[Key]] = field(default_factory=dict)
+    _introduced: dict[Statement, frozenset[Key]] = field(default_factory=dict)
 
     def of(self, statement: Statement, *, random: bool = False) -> Reader:
         region = statement.place.region
@@ -29,6 +31,20 @@ class Readers:
             table = Symbols(_formulas(said), self._declared(said), self._whole)
             self._made |= {(region, each): Reader(self.harvest, table, each) for each in (False, True)}
         return self._made[region, random]
+
+    def keys(self, statement: Statement) -> frozenset[Key]:
+        """Its free symbols, or all that it could be about, as its own region reads it."""
+        if statement not in self._keys:
+            reader = self.of(statement)
+            self._keys[statement] = frozenset(map(reader.key, reader.names(statement)))
+        return self._keys[statement]
+
+    def introduced(self, statement: Statement) -> frozenset[Key]:
+        if statement not in self._introduced:
+            reader = self.of(statement)
+            names = reader.introduced(statement) if statement.symbols else ()
+            self._introduced[statement] = frozenset(map(reader.key, names))
+        return self._introduced[statement]
 
     @cached_property
     def _whole(self) -> Symbols:

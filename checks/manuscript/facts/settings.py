@@ -15,7 +15,6 @@ from .library import Library, View
 from .readings import Reader
 from .statements import Statement, Task
 from .supposed import bearing_on, facts_of
-from .suppositions import Suppositions
 
 
 def setting_of(library: Library, task: Task) -> Setting:
@@ -24,7 +23,7 @@ def setting_of(library: Library, task: Task) -> Setting:
         raise NotationError("an annotation asks to skip it")
     reader = library.readers.of(statement, random=is_probabilistic(joined((task.link,))))
     reading, cited, table = _reading(reader, task), library.citations.statements(task), reader.table
-    here = Suppositions(library.readers, library.vantage(statement), frozenset(cited))
+    here = library.suppositions(library.vantage(statement), cited)
     view = View(library, task, reader, reading, here, cited)
 
     found = _facts(view)

@@ -16,14 +16,17 @@ from itertools import takewhile
 from ....theory.caching import cached_property
 from ....theory.notation.tex.tokens import Token
 from ..chains.groups import spelled
-from ..document import Block, Document, Row, Tokens
-from ..prose.assertions import Binding, Declaration, Mood, Reason, Sentence, Unmodelled
+from ..document import Block, Document, Row, Tokens, Word
+from ..prose.assertions import Binding, Cue, Declaration, Mood, Reason, Sentence, Unmodelled
 from ..steps import Link, Role
 from ..symbols.names import name_of, names_in
 from ..symbols.terms.values import EUCLIDEAN
 
 _FIRST_TERM = re.compile(r"((?<=\\)[A-Za-z]+|[A-Za-z])(?:_|\^\()([01])")
-_MOST_FOR_A_STEM = 16
+_SETTING = re.compile(
+    r"sett?ing|set-?up|prelim|notation|assum|problem|model|background|convention|framework|protocol"
+)
+_MOST_FOR_A_STEM = 12
 NAMING = (Mood.DEFINED, Mood.CHOSEN)
 SUPPOSING = (Mood.SUPPOSED, *NAMING)
 
@@ -53,6 +56,12 @@ class Place:
     def results(self) -> list[Block]:
         """Those that are being stated or proved here, the innermost first."""
         return [each for block in self.block.lineage() if (each := block.proves or block).kind == "result"]
+
+    @cached_property
+    def chapter(self) -> Block:
+        """The outermost section around it, or else the document."""
+        *inner, root = self.block.lineage()
+        return inner[-1] if inner and inner[-1].kind == "section" else root
 
     @cached_property
     def region(self) -> Block:
@@ -129,6 +138,19 @@ class Statement:
         return frozenset(filter(None, map(name_of, self.symbols)))
 
     @cached_property
+    def is_assumption(self) -> bool:
+        return any(block.kind == "assumption" for block in self.place.block.lineage())
+
+    @cached_property
+    def is_for_the_paper(self) -> bool:
+        """Whether it says so, or is an assumption, or stands in a section on the setting."""
+        titles = (
+            word for block in self.place.block.lineage() if block.kind == "section" for word in block.title
+        )
+        is_setting = any(isinstance(word, Word) and _SETTING.match(word.text.lower()) for word in titles)
+        return is_setting or self.is_given or self.is_assumption or Cue.WHOLE_PAPER in self.sentence.cues
+
+    @cached_property
     def quote(self) -> str:
         """Its formula, or its sentence if the formula alone would say something else."""
         is_alone = isinstance(self.content, tuple) and not (
@@ -175,9 +197,13 @@ class Harvest:
     document: Document
     tasks: list[Task] = field(default_factory=list)
     count: int = 0
+    supposed_at: list[int] = field(default_factory=list)
+    """The position of each supposition."""
     standing: Index = field(default_factory=Index)
     """By each stem that they mention, as are the claims."""
     claims: Index = field(default_factory=Index)
+    introductions: Index = field(default_factory=Index)
+    """The standing ones, by the stem that they introduce."""
     definitions: Index = field(default_factory=Index)
     """Those that are not standing, by the stem that they define."""
     by_target: dict[Row | Block, list[Statement]] = field(default_factory=lambda: defaultdict(list))
@@ -200,6 +226,7 @@ class Harvest:
 
     def add(self, statement: Statement) -> None:
         """Make it findable by its symbols, by its region, and by the labels around it."""
+        self.supposed_at += [statement.position] * (statement.mood in SUPPOSING)
         self.count += 1
         self.seen |= statement.stems
         for letter, index in _FIRST_TERM.findall(statement.text):
@@ -210,9 +237,11 @@ class Harvest:
                 (self.standing if statement.is_standing else self.claims).setdefault(stem, []).append(
                     statement
                 )
-        elif statement.mood in NAMING:
+        if statement.is_standing or statement.mood in NAMING:
             for stem in statement.introduced:
-                self.definitions.setdefault(stem, []).append(statement)
+                (self.introductions if statement.is_standing else self.definitions).setdefault(
+                    stem, []
+                ).append(statement)
         rows = dict.fromkeys(link.row for link in statement.links if link.row)
         for target in (*rows, *statement.place.block.lineage()):
             if isinstance(target, Block) and target.kind in ("proof", "section", "document"):

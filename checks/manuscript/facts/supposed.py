@@ -10,9 +10,10 @@ from ..steps import Fact, Role
 from .closure import is_about_an_event
 from .library import View
 from .quantifiers import at_every_outcome
-from .readings import Meaning
+from .readings import Key, Meaning
+from .redefinitions import Force
+from .regions import Readers
 from .statements import SUPPOSING, Statement
-from .suppositions import Force
 
 MOST_SUPPOSITIONS = 26
 _ROUNDS = 4  # how many suppositions deep a step's symbols are followed
@@ -20,32 +21,36 @@ _ROUNDS = 4  # how many suppositions deep a step's symbols are followed
 
 def bearing_on(view: View, names: frozenset[str] = frozenset()) -> list[Statement]:
     """Those that are connected to the step's own variables, and then to further names."""
-    here, reader = view.here, view.reader
+    here, readers = view.here, view.library.readers
     always = [each for each in view.cited if each.mood in SUPPOSING]
     always += [each for each in here.place.local if not each.stems]
     found = dict.fromkeys(filter(here.force, always))
-    wanted, seen, stems = view.names, frozenset[str](), sorted(view.task.statement.stems)
+    wanted, further = set(map(view.reader.key, view.names)), set(map(view.reader.key, names))
+    wanted |= {(stem, False) for stem in view.task.statement.stems} if view.reading.opaque else set()
+    seen = set(wanted)
     for _ in range(_ROUNDS):
-        near = dict.fromkeys(each for stem in stems for each in here.about(stem) if each not in found)
+        near = dict.fromkeys(
+            each for stem, _ in sorted(wanted) for each in here.about(stem) if each not in found
+        )
         ranks = {
-            each: (each.is_standing, wanted.isdisjoint(reader.introduced(each)), -each.position)
+            each: (each.is_standing, wanted.isdisjoint(readers.introduced(each)), -each.position)
             for each in near
-            if _bears_on(view, each, wanted)
+            if not wanted.isdisjoint(_subjects(readers, each))
         }
         found |= dict.fromkeys(sorted(ranks, key=ranks.__getitem__))
         if len(found) >= MOST_SUPPOSITIONS:
             break
+        wanted = (
+            further.union(*(readers.keys(each) for each in found if readers.of(each).meaning(each))) - seen
+        )
         seen |= wanted
-        wanted = names.union(*(reader.names(each) for each in found if reader.meaning(each))) - seen
-        stems = view.stems(wanted)
     return [each for each in found if each.content][:MOST_SUPPOSITIONS]
 
 
-def _bears_on(view: View, supposition: Statement, names: frozenset[str]) -> bool:
-    """The definition of another name bears on nothing, until that name is used."""
-    own = view.reader.introduced(supposition) if supposition.mood is Mood.DEFINED else None
-    is_in_words = view.reader.meaning(supposition) is None and not own
-    return is_in_words or not names.isdisjoint(own or view.reader.names(supposition))
+def _subjects(readers: Readers, supposition: Statement) -> frozenset[Key]:
+    """A definition bears on nothing until its name is used."""
+    own = readers.introduced(supposition) if supposition.mood is Mood.DEFINED else None
+    return own or readers.keys(supposition)
 
 
 def facts_of(view: View, supposition: Statement, names: frozenset[str]) -> list[Fact]:
