@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -22,8 +23,12 @@ from .clauses import Group
 from .context import Context, bound_by, stems_in, stems_of
 from .markers import INTRODUCING
 from .moods import Stance, is_instance, stance_of
-from .shapes import outline
+from .paraphrases import for_all
+from .phrases import phrase_of
+from .shapes import Family, latex, outline
 from .statements import unmodelled
+
+_BINDER = re.compile(r"\\(?:sum|prod|max|min|sup|inf|big|forall|exists|text|quad)")
 
 
 def assertions_of(groups: list[Group], context: Context, *, is_adding: bool) -> list[Assertion]:
@@ -257,6 +262,8 @@ class _Builder:
                     c for c in conditions if c.binding is Binding.ALL and draft.stems & bound_by([c])
                 ]
             conditions = (*conditions, *draft.trailing, *self._values_for(draft), *statement.conditions)
+            if mood is Mood.SUPPOSED and type(statement.content) is Inline:
+                conditions += self._indices_of(statement.content, bound_by(conditions))
             is_ambiguous = mood is Mood.CLAIMED and (
                 draft.is_ambiguous or isinstance(statement.content, Paraphrase)
             )
@@ -272,6 +279,18 @@ class _Builder:
                     statement.guesses,
                     is_ambiguous,
                 )
+
+    def _indices_of(self, formula: Inline, bound: set[str]) -> tuple[Condition, ...]:
+        """After "$X_1, \\dots, X_n$ with", a formula about $X_i$ is about each of them."""
+        text = latex(formula.tokens)
+        for family in (each for draft in self.drafts if isinstance(each := draft.statement.content, Declaration)):
+            found = re.search(rf"{re.escape(latex(family.symbol))}_\{{?([ijkt])\b", text)
+            if family.span and found and found[1] not in bound and not _BINDER.search(text):
+                first, last = map(latex, family.span)
+                if found[1] not in first + last:
+                    limits = Family("", found[1], first, last).range
+                    return (for_all(limits, phrase_of([formula])),)
+        return ()
 
     def _values_for(self, draft: _Draft) -> list[Condition]:
         """A claim is under the values of the symbols that it has, unless one value has another's symbol."""

@@ -182,4 +182,4 @@ def test_a_paper_reads_as_prove_does():
 
 
 def test_the_x_of_convex_is_no_times_sign():
-    assert read_kind("convex increasing function") == read_kind("convex, increasing function")
+    assert read_over({"f": "convex increasing function"}) == read_over({"f": "convex, increasing function"})
