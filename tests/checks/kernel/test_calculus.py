@@ -125,7 +125,7 @@ FORGED = {
     "nor from infinity with limits": ("antiderivative ()", of("1/(1 + t^2)", "oo", 0), "x: atan(x)"),
     "nor to minus infinity": ("antiderivative ()", of("1/(1 + t^2)", 0, "-oo"), "x: atan(x)"),
     "the differences are no larger": ("telescoping_series", series("0"), "x: -1/x"),
-    "a short sum is no series": ("telescoping_series", series("1/(t*(t + 1))", 1, 3), "x: -1/x"),
+    "a short sum is no series": ("telescoping_series", series("1/(t*(t + 1))", 1, "3 + floor(p)"), "x: -1/x"),
     "a comparison only shows existence": (
         "convergence", call("gt", term("sum(1/t^2, t, 1, oo)"), 5), "x: 1/x^2", "0", "2"),
     "a power has a value": ("convergence", series("1/t"), "x: 1/x", "0", "0/(a - a)"),

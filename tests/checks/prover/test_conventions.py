@@ -21,7 +21,7 @@ def test_a_bound_number_with_the_name_of_a_sequence_is_no_unknown(counted_time):
 
 
 def test_nor_is_a_bound_function_with_the_name_of_one():
-    problem = read_problem("f(0) <= 0", {"f": "function"})
+    problem = read_problem("x(0) <= 0", {"x": "function"})
     f = problem.claim.args[0].args[0]
     assert is_of_unknowns(problem, problem.claim)
     assert not is_of_unknowns(problem, binders.over("forall", f, None, problem.claim))

@@ -297,15 +297,21 @@ def mean(body):
     return over("integral", OMEGA, PROBABILITY, body)
 
 
-# Each is false of independent signs, and would hold if a copy were a constant, or the first term itself.
+def later(op, *sides):
+    return over("forall", K, LATE, call(op, *sides))
+
+
+# None of these could be judged by taking a copy to be a constant, or the first term itself.
 MISTAKES = {
-    "another variable": over("forall", K, LATE, call("eq", mean(term(K) * value_at(var("Y", X.sort.parts[1]), OMEGA)), 1)),
+    "another variable": later("eq", mean(term(K) * value_at(var("Y", X.sort.parts[1]), OMEGA)), 1),
     "a range that tells": over("forall", K, call("range", 3, 2 + mean(term(3) * term(4))), FALSE),
-    "a law of two terms": over("forall", K, LATE, call("same_law", bind(OMEGA, term(K) * term(1) * abs(term(K + 1))), bind(OMEGA, term(1) ** 2))),
-    "one such law": over("forall", K, LATE, call("same_law", value_at(X, K), bind(OMEGA, term(K) ** 3 * term(1) * term(K + 1)))),
+    "a law of two terms": later("same_law", bind(OMEGA, term(K) * term(1)), bind(OMEGA, term(1) ** 2)),
+    "one such law": later("same_law", value_at(X, K), bind(OMEGA, term(K) * term(1) + term(K + 1) - 1)),
     "a bound on all terms": call("bounded", X, LATE),
-    "a term that may be one": over("forall", K, None, call("or", call("not", is_whole(K)), call("eq", mean(term(K) * term(K + 2)), 1))),
-}  # fmt: skip
+    "a term that may be one": over(
+        "forall", K, None, call("or", call("not", is_whole(K)), call("eq", mean(term(K) * term(K + 2)), 1))
+    ),
+}
 
 
 @pytest.mark.parametrize("name", MISTAKES)

@@ -111,11 +111,13 @@ def near(judge, text):
 
 # fmt: off
 NUMBERS = [
-    "c - c", "0/c", "c^0 + 1^c + c^1", "sqrt(c)^4", "sqrt(c)^3", "sqrt(c)^exp(c)", "(c + 7)^(1/2)", "0/exp(c)",
+    "c - c", "0/c", "c^0 + 1^c + c^1", "sqrt(c)^4", "sqrt(c)^3", "sqrt(c)^exp(c)", "(c + 7)^(1/2)",
+    "0/exp(c)",
     "exp(c)/exp(1)", "-exp(c)*0", "floor(c/3) + max(c, 1, 3)", "1/(c - 2)", "sqrt(-c)", "exp(c)^c",
     "piecewise(c > 1, 5, 1/(c - 2))", "piecewise(c > 2, 1/(c - 2), 7)",
     "sum(a_k, k, -1, 7)", "sum(a_k, k, 3, 2)", "sum(a_k, k, 1, c/4)", "product(a_k, k, 2, 6)",
-    "sum(d_k, k, -oo, oo)", "sum(d_k, k, 3, oo)", "sum(d_k, k, -oo, 2)", "sum(d_k, k, 12, oo)", "sum(b_k, k, -2, oo)",
+    "sum(d_k, k, -oo, oo)", "sum(d_k, k, 3, oo)", "sum(d_k, k, -oo, 2)", "sum(d_k, k, 12, oo)",
+    "sum(b_k, k, -2, oo)",
     "product(1 + d_k, k, 1, oo)", "sum(sum(a_j, j, k, 4), k, 1, 5)", "sum(1/a_k, k, 1, 3)",
     "sum(f(x), x in S)", "card(S)", "norm(sum(k*u, k, 1, 3))", "norm(sum(k*u, k, 1, 0))",
     "integral(f(t), t, 0, 3)", "integral(f(t), t, 2, -1)", "integral(0*f(t), t, 0, 1)",
@@ -129,28 +131,34 @@ NUMBERS = [
     "eigmin(M)", "eigmax(M)", "eigmin(D)", "eigmax(D)", "eigmax(A)", "inner(u, transpose(A)*v)",
     "inner(u, A^(-2)*v)", "inner(u, L^3*v)", "inner(u, A^0*v)", "inner(u, M^(1/2)*v)", "inner(u, M^(-3/2)*v)",
     "inner(u, D^(1/2)*v)", "trace(A^(1/2))", "trace(outer(u, u)^(-1))", "norm(0*u + v - u)", "trace(I + A)",
-    "E[X^2]", "E[E[X | U]^2]", "E[E[X | U, V]*V]", "P(X > 0)", "E[E[X | Y_1, Y_2]^2]", "E[1/X]", "norm(E[X*u])",
+    "E[X^2]", "E[E[X | U]^2]", "E[E[X | U, V]*V]", "P(X > 0)", "E[E[X | Y_1, Y_2]^2]", "E[1/X]",
+    "norm(E[X*u])",
 ]
 NOT_COMPUTED = [
-    "sum(a_k, k, 1, oo)", "product(a_k + 1, k, 2, oo)", "integral(1/f(t), t, 0, 2)", "integral(f(t), t, 0, oo)",
+    "sum(a_k, k, 1, oo)", "product(a_k + 1, k, 2, oo)", "integral(1/f(t), t, 0, 2)",
+    "integral(f(t), t, 0, oo)",
     "integral(sqrt(f(t)), t, 2, 0)", "trace(M^(1/3))", "trace(M^sqrt(c))", "trace((exp(c)*M)^(1/2))",
     "sum(k + c, k in integers [1, oo))",
 ]
 FORMULAS = [
-    "c = 2 or 1/(c - 2) > 0", "c != 2 and 1/(c - 2) > 0", "c = 2 and 1/(c - 2) > 0", "sqrt(c)^2 >= c", "exp(c) > 7",
+    "c = 2 or 1/(c - 2) > 0", "c != 2 and 1/(c - 2) > 0", "c = 2 and 1/(c - 2) > 0", "sqrt(c)^2 >= c",
+    "exp(c) > 7",
     "u = v", "u != v", "u_1*v = v*u_1", "A*v = L*v + 0*u", r"M \succeq D", r"M + I \succeq D - I",
-    r"A \succeq -9*I", r"M \succ outer(v, v)/4", r"D \succ I", r"D \succeq I", r"-D \succeq 0*I", r"M \succeq 3*I/2",
-    "for all k in integers [1, oo): a_k >= -1", "for all k in integers [4, oo): a_k > 1",
-    "for all k in integers: a_k <= 3", "for all k in integers [6, oo): a_k = 1", "for all k in integers [6, oo): a_k = 0",
+    r"A \succeq -9*I", r"M \succ outer(v, v)/4", r"D \succ I", r"D \succeq I", r"-D \succeq 0*I",
+    r"M \succeq 3*I/2", "for all k in integers [1, oo): a_k >= -1", "for all k in integers [4, oo): a_k > 1",
+    "for all k in integers: a_k <= 3", "for all k in integers [6, oo): a_k = 1",
+    "for all k in integers [6, oo): a_k = 0",
     "for all k in integers (-oo, 1]: a_k = 0", "for all k in integers (-oo, 4]: a_k + k > -5",
     "for all k in integers (-oo, -4]: a_k + k < -3", "for all k in integers [9, oo): a_k + k > 9",
     "for all k in integers (1, 3): a_k = 3", "for all k in integers (1, oo): a_k != 0",
     "for all k in integers (-oo, 2): a_k = 0",
     "there exists k in integers [1, oo): a_k + k = 7", "there exists x in [0, 1]: f(x) < 0",
     "there exists x in [1, 2]: f(x) < 0", "for all x in [0, 1]: f(x) <= 0", "for all x in S: x < 2",
-    "for all x in reals: x = 1 or x = 0 or f(x) != 0", "for all x in reals: piecewise(x > 0, f(x), -f(x)) >= -1",
+    "for all x in reals: x = 1 or x = 0 or f(x) != 0",
+    "for all x in reals: piecewise(x > 0, f(x), -f(x)) >= -1",
     "for all x in [1, 3]: x = 1 or 1/f(x) > 0", "for all x in [1, 3]: x > 1 and 1/f(x) > 0",
-    "for all x in [0, 1]: piecewise(x > 0, x/x, 1) = c/2", "for all x in [0, 1]: piecewise(x > 0, 1, x/(x - 1) + 1) = c/2",
+    "for all x in [0, 1]: piecewise(x > 0, x/x, 1) = c/2",
+    "for all x in [0, 1]: piecewise(x > 0, 1, x/(x - 1) + 1) = c/2",
     "for all k in integers [1, 3]: for all x in [0, k]: f(x) <= a_k + 7",
     "for all n in integers [0, oo): sum(c, k, 3, n) = c*max(n - 2, 0)",
     "for all n in integers [0, 9000]: product(c, k, 3, n) > 0",
@@ -162,9 +170,9 @@ FORMULAS = [
     "for all n in integers [9, oo): sum(1 + d_k, k, -n, 3) = n + 16",
     "for all n in integers [1, oo): sum(c*k, k, 1, n) = n*(n + 1)",
     "for all n in integers [9, oo): product(d_k, k, 4, n) = 0",
-    "for all x in reals: x^2 + 1 > x or 1/(c - 2) > 0",
 ]
 UNDECIDED = [
+    "for all x in reals: x^2 + 1 > x or 1/(c - 2) > 0",
     "for all x in [-1, 1]: integral(piecewise(t > 0, 1, c), t, 0, x) = min(x, 2*x)",
     "there exists x in [0, 1]: trace((x*M)^(1/2)) = 0",
     "for all x in [0, 2]: 1/f(x) != 0", "for all k in integers [1, oo): 1/(a_k + k - 7) != 0",
@@ -176,7 +184,8 @@ EXTREMA = [
     "sup(f(x), x in [0, 2])", "inf(f(x), x in [0, 2])", "max(f(x), x in [-1, 1])", "min(f(x), x in reals)",
     "max(a_k, k in integers [1, oo))", "inf(-a_k, k in integers [4, oo))",
 ]
-OPEN_EXTREMA = ["max(f(x), x in (0, 2))", "sup(f(x), x in reals)", "sup(f(x), x in (1, 2))", "inf(f(x), x in (1, 2))"]
+OPEN_EXTREMA = ["max(f(x), x in (0, 2))", "sup(f(x), x in reals)"]
+OPEN_EXTREMA += ["sup(f(x), x in (1, 2))", "inf(f(x), x in (1, 2))"]
 # fmt: on
 CHOICES = [
     (num(Fraction(slack)), *map(num, map(Fraction, points)))
@@ -408,18 +417,27 @@ def count(where):
 
 # fmt: off
 OVER_SETS = {
-    "a set is more than its points": over("forall", x, such_that(call("or", one_of(1), call("gt", x, 2))), call("lt", x, 2)),
+    "a set is more than its points": over(
+        "forall", x, such_that(call("or", one_of(1), call("gt", x, 2))), call("lt", x, 2)),
     "an equation need not give a point": call("eq", count(such_that(one_of(x**2))), 2),
     "two points may be one": for_each_z(call("eq", count(such_that(one_of(1, z))), 2)),
-    "whole numbers from a fraction on": over("forall", x, such_that(is_whole(x), call("gt", 2 * x, 3)), call("gt", x, 2)),
+    "whole numbers from a fraction on": over(
+        "forall", x, such_that(is_whole(x), call("gt", 2 * x, 3)), call("gt", x, 2)),
     "and up to one": over("forall", x, such_that(is_whole(x), call("lt", 2 * x, 3)), call("lt", x, 1)),
-    "not all of a range": for_each_z(call("eq", count(such_that(is_whole(x), call("ge", x, 1), call("le", x, z))), call("floor", z))),
-    "a factor may be left out": for_each_z(call("gt", over("product", x, such_that(one_of(1, 2), call("lt", x, z)), x), 0)),
-    "so may the best point": for_each_z(call("eq", over("sup", x, such_that(one_of(-1, 2), call("lt", x, z)), x), 2)),
-    "the far terms of a family count": call("coarser", sigma(U), over("join", k, LATE, sigma(value_at(Z, k)))),
-    "unless there are none": call("coarser", sigma(U), over("join", k, bind(k, call("lt", call("exp", k), k)), sigma(U))),
-    "each coordinate is bounded": call("bounded", bind(x, 10**7 * x * E1 + 0 * var("u", E1.sort)), everything(NUMBER)),
-    "a Lipschitz constant is not negative": call("lipschitz", bind(x, x * var("u", E1.sort)), everything(NUMBER), -9),
+    "not all of a range": for_each_z(
+        call("eq", count(such_that(is_whole(x), call("ge", x, 1), call("le", x, z))), call("floor", z))),
+    "a factor may be left out": for_each_z(
+        call("gt", over("product", x, such_that(one_of(1, 2), call("lt", x, z)), x), 0)),
+    "so may the best point": for_each_z(
+        call("eq", over("sup", x, such_that(one_of(-1, 2), call("lt", x, z)), x), 2)),
+    "the far terms of a family count": call(
+        "coarser", sigma(U), over("join", k, LATE, sigma(value_at(Z, k)))),
+    "unless there are none": call(
+        "coarser", sigma(U), over("join", k, bind(k, call("lt", call("exp", k), k)), sigma(U))),
+    "each coordinate is bounded": call(
+        "bounded", bind(x, 10**7 * x * E1 + 0 * var("u", E1.sort)), everything(NUMBER)),
+    "a Lipschitz constant is not negative": call(
+        "lipschitz", bind(x, x * var("u", E1.sort)), everything(NUMBER), -9),
     "the zero vector": call("eq", var("u", E1.sort) + Expr("zero", sort=E1.sort), var("u", E1.sort)),
 }
 # fmt: on

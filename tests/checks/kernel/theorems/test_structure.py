@@ -9,7 +9,7 @@ import scipy.linalg
 from lemmata.checks.kernel.normal_form.context import Context
 from lemmata.checks.kernel.normal_form.polynomials import FormTooLarge
 from lemmata.checks.kernel.theorems.spectra import _Basis, spectral_theorem
-from lemmata.theory.terms.binders import indicator, summation, value_at
+from lemmata.theory.terms.binders import bind, indicator, summation, value_at
 from lemmata.theory.terms.sorts import matrix, vector
 from lemmata.theory.terms.tree import Expr, call, num, var
 
@@ -119,6 +119,7 @@ SPECTRAL = [
     call("inner", u, Expr("zero", sort=u.sort) + S * v),
     call("trace", (P**-1 * (P + S / 9)) ** Fraction(1, 2)),
     call("norm", u),
+    call("apply", bind(k, call("inner", UNITS[2], S * UNITS[2])), 1),
     summation(k, 1, 2, call("inner", UNITS[2], S * UNITS[2])),
     *(indicator(call("eq", *sides)) for sides in EQUATIONS),
     *(indicator(call("semidefinite", m)) for m in (P, -P, S, 0 * P, P**-1 * (P + S / 9))),

@@ -342,7 +342,8 @@ TERMS = {
                           [integral(1, OO, HALVES), integral(1, 3, 1)]),
     "ratio_test": rows([finite(total(lo, hi, body)) for lo, hi in ((1, OO), (1, 2), (1, 1), (0, -1))
                         for body in (HALVES, SIGNS, 1 / k, (-HALF) ** k, -k * k, 4**k)]
-                       + [finite(integral(1, 2, k - 1)), finite(total(-OO, 0, 0 * k))], [HALF, 1, 2, -1, HALF / 2]),
+                       + [finite(integral(1, 2, k - 1)), finite(total(-OO, 0, 0 * k))],
+                       [HALF, 1, 2, -1, HALF / 2]),
     "telescoping": rows([bind(k, k * k), bind(k, 1 / k), bind(i, i * k)], [1, 0, -1, HALF, 5, k],
         [-1, 3, 3 * HALF]),
     "partial_sums": rows([total(1, OO, 2 * HALVES), total(1, OO, HALVES / 2), total(1, 3, -1),
@@ -353,10 +354,10 @@ TERMS = {
     "smaller_factors": rows([product(1, 2, k), product(1, 2, -1), product(1, 2, k - 2), product(1, 2, 2)],
                             [product(1, 2, k), product(1, 2, 0), product(1, 1, k), on("sup", PAIR, 2)]),
     "fundamental_theorem": rows(
-        [integral(1, 2, body) for body in (0, -9, 2, 4 + 8 * k, 2 * k)],
+        [integral(1, 2, body) for body in (0, -9, 2, -2, 4 + 8 * k)],
         [*adjectives("differentiable", [square, steps], [REALS, FEW]),
          call("differentiable", steps, bind(x, gt(x, 1))), call("increasing", line, REALS)],
-        [1, -3], [2, 1]),
+        [1, -3, 3], [2, -2]),
     "product_as_sum": rows([product(1, 3, k), product(0, 2, k), product(1, 2, -k), total(1, 3, k),
         product(1, OO, HALF)]),
     "constant_product": rows([*RANGES, *(product(lo, 1, c) for lo in (0, 2, 3) for c in (2, 1 / num(0)))]),
@@ -530,6 +531,10 @@ REFUSED = {
     "a series may converge, and not absolutely": ("absolute", total(1, OO, SIGNS / k)),
     "infinitely many moments may have no sum": (
         "orthogonal_sum", SERIES, num(1), family(at(two, k) * HALVES), call("range", 1, OO)),
+    "the operator norm has no inner product": (
+        "orthogonal_sum", finite(expectation(call("norm", total(1, 2, at(two, k) * A)) ** 2)), num(1),
+        family(at(two, k) * A), PAIR),
+    "only a family has members": ("family", coarser(sigma(U), value_at(growing, 1)), num(1)),
     "the mean of an infinite product is not the product of means": (
         "independent_product", finite(expectation(product(1, OO, 1 + at(two, k)))), family(1 + at(two, k)),
         call("range", 1, OO)),
