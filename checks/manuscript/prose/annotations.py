@@ -14,7 +14,7 @@ from ..symbols.names import names_in
 from .assertions import Assertion, Declaration, Instruction, Mood, Unmodelled
 from .context import Context
 from .phrases import Phrase, Unit, phrase_of
-from .sentences import sentence_of
+from .analysis import sentence_of
 from .shapes import is_symbol, outline, written
 
 _ANNOTATION = re.compile(

@@ -65,8 +65,6 @@ class _Builder:
     """The leading conditions that reach what comes next."""
     unused: list[Condition] = field(default_factory=list)
     """Those of them that no main statement has followed yet."""
-    spent: list[Condition] = field(default_factory=list)
-    """Those that a clause without a formula has used, as in "if $x = 0$ the claim is trivial"."""
     run: list[_Draft] = field(default_factory=list)
     """What a trailing condition may reach."""
     aside: list[_Draft] = field(default_factory=list)
@@ -93,10 +91,10 @@ class _Builder:
         self.run, self.aside = self.run if is_conjunct or group.role in ("", "same") else [], []
         if group.words.match(";|but|while|whereas|however") and not self.unused:
             self._close_ifs()
-        if group.role in ("so", "suppose"):
-            self.open = [each for each in self.open if each not in self.spent]
-        is_wordy = not group.statements and len(group.words) > 1
-        self.spent = [each for each in self.unused if each.binding is Binding.IF and is_wordy]
+        if group.role == "so":  # as after "if $x = 0$ the claim is trivial"
+            self.open = [
+                each for each in self.open if each not in self.unused or each.binding is not Binding.IF
+            ]
         if group.is_void:
             return self._trace(group)
         is_loose = not group.role and bool(group.words.without("F")) and self.context.place != "result"
@@ -283,7 +281,9 @@ class _Builder:
     def _indices_of(self, formula: Inline, bound: set[str]) -> tuple[Condition, ...]:
         """After "$X_1, \\dots, X_n$ with", a formula about $X_i$ is about each of them."""
         text = latex(formula.tokens)
-        for family in (each for draft in self.drafts if isinstance(each := draft.statement.content, Declaration)):
+        for family in (
+            each for draft in self.drafts if isinstance(each := draft.statement.content, Declaration)
+        ):
             found = re.search(rf"{re.escape(latex(family.symbol))}_\{{?([ijkt])\b", text)
             if family.span and found and found[1] not in bound and not _BINDER.search(text):
                 first, last = map(latex, family.span)

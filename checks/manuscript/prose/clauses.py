@@ -12,7 +12,7 @@ from .assertions import Binding, Mood, Statement
 from .descriptions import ADJECTIVE, WITH_CONSTANT
 from .markers import BINDINGS, FILLER, INTRODUCING, MARKERS
 from .phrases import MARK, Phrase, Unit, either, with_lists
-from .shapes import defined_by, is_symbol, subjects_of, tokens_of
+from .shapes import defined_by, is_symbol, outline, subjects_of, tokens_of
 
 _MARKER = "|".join(f"(?P<{role}>{pattern})" for role, pattern in MARKERS.items())
 _BEARING = "if|for|when|provided|assuming|unless|where|with|since|because|by|using|recall|note|as"
@@ -109,6 +109,15 @@ def _reworded(phrase: Phrase) -> Phrase:
         if len(symbols := subjects_of(formula)) == 1:
             named = Phrase((Unit("T", (Inline(symbols[0], formula.token),)), Unit("with", ())))
             phrase = phrase[: found.end - 1] + named + phrase[found.end - 1 :]
+    for found in reversed([*phrase.finditer("for (?:all|every|each|any) F")]):
+        formula = found.group().formulas[0]
+        *symbols, last = outline(formula).sides[0]
+        tokens = tokens_of(formula)
+        commas = [place for place, token in enumerate(tokens) if token.text == ","]
+        if len(symbols) == 1 and is_symbol(symbols[0]) and len(symbols[0]) == 1 and not is_symbol(last):
+            parts = [Inline(symbols[0], formula.token), Inline(tokens[commas[0] + 1 :], formula.token)]
+            parted = Phrase((Unit("T", (parts[0],)), Unit(",", ()), Unit("F", (parts[1],))))
+            phrase = phrase[: found.end - 1] + parted + phrase[found.end :]
     for found in reversed([*phrase.finditer(_LIPSCHITZ_GRADIENT)]):
         term = found.group("function").formulas[0]
         tokens = tokens_of(term)

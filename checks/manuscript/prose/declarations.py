@@ -187,7 +187,8 @@ class _Subject:
     def _function(self, noun: str) -> Tokens:
         """The ``f`` of "the function $f(x)$"."""
         found = re.fullmatch(r"([^(]+)\((?:\\?[A-Za-z]+)\)", latex(self.term))
-        return written(found[1], self.words.token) if found and noun == "function" else ()
+        symbol = written(found[1], self.words.token) if found and noun == "function" else ()
+        return symbol if is_symbol(symbol) else ()
 
     def _kind(self, noun: str) -> str:
         """It takes the traits that it holds."""

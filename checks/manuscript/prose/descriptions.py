@@ -6,6 +6,7 @@ before it, as "in its first argument" does. Whatever could be weakened is left o
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -113,8 +114,11 @@ _TAILS = {
 }
 ADJECTIVE = "|".join(pattern.replace("(?P<a>", "(?:").replace("(?P<word>", "(?:") for pattern in _ADJECTIVES)
 _DETERMINER = r"(?:that|which) (?:is|are)|an?|the|any|some|each|every|all|and|,|our|its|T(?= (?:independent|iid|positive|real|nonnegative))"
-PREPOSITION = r"of|in|on|to|at|from|over|into|onto|wrt|by|under|between|near|around|along|given|up|outside|away|than|that|which|whose|among|subject|st|with|for|satisfying|above|below"
+PREPOSITION = r"of|in|on|to|at|from|over|into|onto|wrt|by|under|between|near|around|along|given|up|outside|away|than|that|which|whose|inside|within|after|before|containing|involving|among|subject|st|with|for|satisfying|above|below"
 _RESTRICTING = r"in|on|wrt|given|near|at|along|around|up|under|outside|away|over|among|subject|st|with|for|satisfying|only|except|of|from|above|below"
+
+
+_OF_VARIABLES = re.compile("convex|concave|smooth|Lipschitz|continuous|differentiable|creasing")
 
 
 @dataclass
@@ -156,6 +160,8 @@ def describe(phrase: Phrase, properties: Collection[str] = ()) -> Description:
             said.properties += [(found.group("word").text, _parameters(found))] * (not is_weakened)
         elif entry := _entry(_TAILS, phrase, place):
             tail, found = entry
+            if tail == "in" and found.group().match("in") and any(map(_OF_VARIABLES.search, said.traits)):
+                return Description(said.noun, is_partial=True)  # as in "convex in $x$"
             said.tails += [(tail, _constants(found))] * (has_head and not is_weakened)
         elif found := phrase.match(r"sequences?(?: of)?|(?:family|collection) of", place):
             said.is_sequence = has_head = True

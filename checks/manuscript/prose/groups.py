@@ -12,6 +12,7 @@ from .context import Context
 from .markers import BINDINGS, INTRODUCING, MOODS
 from .phrases import Phrase
 from .reasons import POINTER
+from .shapes import outline
 from .statements import Reading, unmodelled
 
 _DOUBTING = ("deny", "example", "iff", "hedge", "refuted")
@@ -51,6 +52,14 @@ class _Reader:
         return next(group for group in reversed(self.groups) if group.kind == "main")
 
     def read(self, clause: Clause, ahead: list[Clause]) -> None:
+        if (
+            "," in clause.joint
+            and self.main.role == "goal"
+            and self.main.words.match("(?:in order )?to")
+            and self._leaves_goal(clause)
+        ):
+            self._begin("", Mood.CLAIMED, clause.joint)
+            self.is_pending = True
         match clause.role:
             case "or":
                 return self._alternative(clause)
@@ -60,6 +69,8 @@ class _Reader:
                     self._side("where", clause)
             case "close":
                 self._resume()
+            case "since" if clause.marker.text == "as" and _is_limit(clause):
+                self._condition(clause._replace(role="if"))
             case "since" | "by":
                 self._side("reason", clause)
             case "at":
@@ -77,6 +88,12 @@ class _Reader:
             case _:
                 self._main(clause._replace(role="deny") if self._is_reported(clause) else clause)
         return self._say(clause)
+
+    def _leaves_goal(self, clause: Clause) -> bool:
+        """Whether the main clause begins after "to prove ..."."""
+        return clause.role in ("by", "since") or (
+            not clause.role and not (self.is_pending and clause.body.match("[FD]"))
+        )
 
     def _say(self, clause: Clause) -> None:
         group = self.last
@@ -197,7 +214,7 @@ class _Reader:
         is_trailing = follows and last.kind != "leading" and "and" not in joint and ":" not in joint
         if last.kind == "trailing":
             is_trailing = role != "otherwise" and not (role == "if" and "," in joint)
-        is_trailing = is_trailing and role != "otherwise" and not clause.marker.match("there")
+        is_trailing = is_trailing and role != "otherwise" and not clause.marker.match("there|we|one")
         self.is_pending |= not is_trailing
         return self._side("trailing" if is_trailing else "leading", clause)
 
@@ -233,7 +250,12 @@ class _Reader:
                 self._begin("sothat", Mood.CLAIMED)
             self.is_pending = not clause.body
         elif not is_with:
-            self._begin("deny", Mood.MENTIONED)
+            if (
+                main.mood is not Mood.CLAIMED
+                or not clause.marker.match("satisfying")
+                or not clause.body.match("D")
+            ):
+                self._begin("deny", Mood.MENTIONED)
         elif not main.words.without("we|then|so|hence|thus|therefore"):
             self._side("instance", clause._replace(role="given"))
         elif main.words.search("[FD]"):
@@ -252,6 +274,10 @@ class _Reader:
             is_over = main.is_introducing and not self.is_pending and "and" not in clause.joint
             is_over = is_over and "that" not in clause.joint
             self._begin(*(("", self.usual) if is_over else (main.role, main.mood)), clause.joint or ",")
+
+
+def _is_limit(clause: Clause) -> bool:
+    return any(outline(formula).relations == (r"\to",) for formula in clause.body.formulas[:1])
 
 
 def _is_bare(clause: Clause) -> bool:

@@ -35,6 +35,7 @@ _DENIED = (
 _WANTING = "suffices|sufficient|enough|remains|left|needs?|wants?|wish|aim|like|going|try|ha(?:ve|s)|ready"
 _GETTING = "gets?|obtains?|finds?|sees?|concludes?|deduces?|infers?|arrives? at|derives?|computes?|knows?"
 _BOUND = "at (?:least|most)|(?:no )?(?:greater|more|larger|less|smaller|higher) than|exceeding|over"
+_NOUNS = r"(?:(?!of|limit|expect|sum|m[ai][xn]imum|supremum|infimum|over|wrt|union)\w+ ){1,4}?"
 _FIRST = r"(?:^|(?<=[,:(] )|(?<=and ))"
 _NEXT = "(?:(?<=then )|(?<=thus )|(?<=hence )|(?<=so )|(?<=that ))"
 
@@ -103,7 +104,7 @@ MARKERS = {
     "unless": "unless|except(?: (?:if|when|for|at))?|for (?:almost (?:all|every)|all but|most)",
     "some": either(r"""
         for (?:some|an?(?= (?:\w+ )*constant)|suitable|certain|at least one|infinitely many)
-        (?<=and )some(?= [TF]| constants?)|there (?:\w+ )?(?:exists?|is|are|must be)
+        (?<=and )some(?= [TF]| constants?)|there (?:\w+ )?(?:exists?|is|are|must be)|(?:we|one) can find
     """),
     "all": either(rf"""
         (?:uniformly )?(?:for|over|at) (?:all|every|each|any)|uniformly (?:in|over|for)
@@ -122,6 +123,8 @@ MARKERS = {
     """),
     "suppose": either(rf"""
         {_WE}?(?:suppose|assume|fix(?:ing)?|consider)|(?:is|are) (?:assumed|supposed) that
+        (?:we )?(?:make|impose|adopt|work under) the (?:\w+ ){{0,2}}(?:assumptions?|conditions?|hypotheses)
+        (?:our|the) (?:standing|main|only) (?:assumption|hypothesis) is|(?:we )?restrict (?:\w+ ){{0,2}}to(?= F)
         (?:^|(?<=, )|(?<=are )|(?<=then ))given|{_WE}?(?:take|pick|choose) (?:any|(?:an )?arbitrary)
     """),
     "define": either(rf"""
@@ -133,7 +136,7 @@ MARKERS = {
     "write": "(?<!can )(?<!may )(?:we (?:will |shall )?|let us )?writ(?:e|ing)",
     "choose": either(rf"""
         {_WE}?(?:choos(?:e|ing)|pick(?:ing)?|select(?:ing)?)
-        {_WE}?(?:tak(?:e|ing)|setting|putting|letting)(?= (?:[TFD]|(?:an?|the|some) (?:\w+ )+?[TF])(?!\S))
+        {_WE}?(?:tak(?:e|ing)|setting|putting|letting)(?= (?:[TFD]|(?:an?|the|some) {_NOUNS}[TF])(?!\S))
         use (?:the|a) (?:constant |fixed )?(?:stepsizes?|learning rates?)(?= F)
         (?:(?:with|for) )?(?<!by )(?:the|our) choice(?: of)?(?= [FD])
     """),

@@ -32,6 +32,15 @@ def stance_of(statement: Statement, group: Group, context: Context) -> Stance:
         return Stance(Mood.MENTIONED)
     if statement.name and _relations(statement) == (":=",) and group.mood is Mood.GOAL:
         return Stance(Mood.DEFINED, statement.symbols)
+    is_chain = isinstance(statement.content, Display) and len(statement.content.rows) > 1 < len(
+        _relations(statement)
+    )
+    if (
+        group.mood is Mood.GOAL
+        and is_chain
+        and not group.words.search(r"suffic\w+|enough|needs?|wants?|remains")
+    ):
+        return Stance(Mood.CLAIMED)
     if statement.is_noun:
         return _of_noun(statement, group, context)
     if group.mood in INTRODUCING and _is_calculation(statement, group, context):

@@ -81,7 +81,10 @@ class Reading:
     def of(self, body: Phrase) -> Said:
         if not body:
             return Said([], self.subjects)
-        if body.search(f"{_NAMING}|{_NEGATION}"):
+        is_subject = (
+            not self.introduces and not body.search("that|F") and body.search(f"(?:{_STATING})(?: T| D)?$")
+        )
+        if body.search(_NEGATION) or (body.search(_NAMING) and not is_subject):
             return _not_stated(body)
         if (found := body.search(f"[FD] (?:holds )?(?:{_RESTRICTION})")) and not body.search(_VERB):
             said = self.of(body[: found.start + 1])
