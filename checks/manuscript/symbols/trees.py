@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import groupby
 
 from ....theory.notation.faults import NotationError
 from ....theory.notation.syntax.atoms import parse
 from ....theory.notation.syntax.nodes import Node
 from ....theory.notation.syntax.vocabulary import DISPLAYS, IGNORED, SIDES
 from ....theory.notation.tex.lexing import DAMAGED
-from ....theory.notation.tex.symbols import UPRIGHT
+from ....theory.notation.tex.symbols import SIZES, UPRIGHT
 from ....theory.notation.tex.tokens import Token
 from ..document import Tokens
 
@@ -55,13 +56,15 @@ def tree_of(tokens: Tokens) -> Node:
     """It raises ``NotationError`` if the brackets do not balance."""
     if damaged := next((token for token in tokens if DAMAGED in token.text), None):
         raise parse([damaged]).error("the source is damaged here")
-    kept = list(_with_stars_apart(list(_without_layout(tokens))))
+    kept = _with_double_bars(list(_with_stars_apart(list(_without_layout(tokens)))))
     while kept and (_is_blank(kept[-1]) or _is_final_stop(kept)):
         kept.pop()
     try:
         return parse(kept, _WORDS)
     except NotationError:  # a bar prints the same whichever side it is typed for
-        return parse([each._replace(text=_BARS.get(each.text, each.text)) for each in kept], _WORDS)
+        return parse(
+            [t._replace(text=_BARS.get(t.text, t.text)) for t in kept if t.text not in SIZES], _WORDS
+        )
 
 
 def _is_blank(token: Token) -> bool:
@@ -83,7 +86,7 @@ def _without_layout(tokens: Tokens) -> Iterator[Token]:
         elif text == "\\end" and environments:
             environments.pop()
         stacked = stacked or text == "\\substack"
-        if text in _BREAKS and not any(environments):
+        if text in (*_BREAKS, "\\vdots") and not any(environments):
             after_break = True
             yield token._replace(text="," if stacked and text != "&" else " ")
         elif text in _IDLE or (after_break and text in _GAPS) or _wraps_symbol(tokens, i):
@@ -104,6 +107,18 @@ def _with_stars_apart(tokens: list[Token]) -> Iterator[Token]:
         else:
             yield tokens[i]
             i += 1
+
+
+def _with_double_bars(tokens: list[Token]) -> list[Token]:
+    r"""Where all the bars stand in twos, each two are ``\|``, as in ``D(p||q)``."""
+    runs = [list(run) for _, run in groupby(tokens, lambda token: token.text == "|")]
+    if any(run[0].text == "|" and len(run) % 2 for run in runs):
+        return tokens
+    return [
+        t._replace(text="\\|") if t.text == "|" else t
+        for run in runs
+        for t in run[:: 1 + (run[0].text == "|")]
+    ]
 
 
 def _braced(tokens: Tokens, start: int) -> str:

@@ -14,9 +14,9 @@ from .evidence import INTEGER_LETTERS, Key, Use, Vote, evidence_of
 from .names import MEANS, is_calligraphic, letter_of
 from .trees import text_of
 
-_PARAMETERS = GREEK - {"xi", "zeta", "omega", "tau", "theta", "Delta", "chi"}
+_PARAMETERS = GREEK - {"xi", "zeta", "omega", "tau", "theta", "chi"}
 _CONSTANTS = _PARAMETERS | set("abcdeijklmnpqrstBCDGKLNRT")
-_SCHEDULES = _PARAMETERS - {"epsilon", "varepsilon", "sigma", "delta", "ell", "pi"}
+_SCHEDULES = _PARAMETERS - {"epsilon", "varepsilon", "sigma", "delta", "Delta", "ell", "pi"}
 _COEFFICIENTS = frozenset([*"abcpnL", "epsilon", "varepsilon", "sigma", "Delta"])
 
 

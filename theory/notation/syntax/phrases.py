@@ -56,7 +56,8 @@ def group(items: list[Node], whole: Node) -> Node:
 
 def cases(items: list[Node], whole: Node) -> Node:
     """An environment that is not a display. The text of ``whole`` is its name."""
-    if whole.line.document and whole.text.endswith("matrix"):
+    if whole.line.document and whole.text.endswith(("matrix", "array")):
+        items = items[whole.text == "array" :]  # without the alignment of its columns
         cells = _split(without_layout(items, in_cases=True), {"row", "column"}, whole, phrase)
         return whole.turned("array", whole.text, cells)
     if whole.text not in ("cases", "dcases"):

@@ -37,18 +37,19 @@ def ranging(
 ) -> Ranging:
     symbols = [found for node in binding.variables if (found := variable_of(node))]
     for found in symbols:
-        check_alone(place, found, body)
+        check_alone(resolver, place, found, body)
     with resolver.binding(binding.names, body):
         variables = [resolver.symbol(place, found) for found in symbols]
         conditions = resolver.all(binding.conditions)
         return Ranging(place, op, variables, resolver.resolve(body), limits=limits, conditions=conditions)
 
 
-def check_alone(place: Node, bound: Written, body: Node) -> None:
+def check_alone(resolver: Resolver, place: Node, bound: Written, body: Node) -> None:
     """Where ``x_1`` is bound, an ``x_j`` of the body may or may not be it."""
     own = {stem for index in bound.indices for stem in stems_in(index)}
     for _, each, _ in symbols_in(body) if bound.indices else ():
-        if each.stem == bound.stem and any(stems_in(index) - own for index in each.indices):
+        others = {stem for index in each.indices for stem in stems_in(index)} - own
+        if each.stem == bound.stem and any(map(resolver.usage.is_integer, others)):
             raise place.error("this binds one term of a sequence, and others stand under it")
 
 
@@ -115,10 +116,10 @@ def _subjects(resolver: Resolver, clause: Node, body: Node, known: Sequence[str]
         is_pair = is_pair and relation in (*_ORDER, "ne") and right.text in inside - resolver.bound
         resolver.doubt(is_pair)
         return [left, right] if is_pair else [left]
+    if not known and left.base.text in ("‖‖", "||") and variable_of(left.base.parts[0]):
+        return [left.base.parts[0]]
     if known or relation not in _ORDER:
         return []
-    if left.base.text in ("‖‖", "||") and variable_of(left.base.parts[0]):
-        return [left.base.parts[0]]
     is_lower_end = stems_in(left).isdisjoint(inside - resolver.bound)
     return [right] if second and second.name in inside and is_lower_end else []
 

@@ -36,7 +36,7 @@ def integral(resolver: Resolver, place: Node, head: Node, body: Node, differenti
         against = resolver.opaque(place, rf"\int{latex}", marks)
         resolver.doubt(not measure)
     if found:
-        check_alone(place, found, body)
+        check_alone(resolver, place, found, body)
     outer = resolver.point
     with resolver.binding([found.name if found else "point"], body):
         variable = resolver.symbol(place, found) if found else Symbol(place, Form("point"), "x")

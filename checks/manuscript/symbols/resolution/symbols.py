@@ -110,7 +110,7 @@ def with_raised_index(resolver: Resolver, found: Written, is_called: bool) -> Wr
     else:
         may_be = bool(found.lower) and len(found.letter) == 1 and letters[0] in "ijkt"
         is_index = may_be and letters[0] != "k"
-        resolver.doubt(may_be)
+        resolver.doubt(is_index or (may_be and found.letter in "uvwxyz"))
     return found._replace(upper=(*found.upper, script), rest=found.rest[1:]) if is_index else found
 
 

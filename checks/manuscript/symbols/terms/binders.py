@@ -81,8 +81,8 @@ def _where(reader: LenientReader, op: str, bound: Bound, facts: list[Expr]) -> E
     ways = {way[0] for way, _ in ends}
     if any(fact.op in ("apply", "or") for fact in facts):
         return set_where(reader, x, facts)
-    is_index = bound.whole or is_whole(x) in facts or (ends and (is_sum or x.name in tuple("ijkmn")))
-    if is_index := bool(is_index) and x.sort == NUMBER:
+    looks_counted = bool(ends) and (is_sum or x.name in tuple("ijkmn"))
+    if is_index := x.sort == NUMBER and (bound.whole or is_whole(x) in facts or looks_counted):
         bound.whole, facts = True, [is_whole(x), *facts]
         for _, end in ends:
             reader.whole(end)

@@ -6,6 +6,7 @@ from .....theory.terms.binders import OMEGA, bind, fresh
 from .....theory.terms.kinds import Kind
 from .....theory.terms.sorts import DIMENSION, NUMBER, OUTCOME, TRUTH, Sort, function, set_of
 from .....theory.terms.tree import Expr, call, num
+from ..evidence import Use
 from ..resolution.nodes import Form, Symbol, holes
 from ..shapes import Shape
 from .reader import LenientReader, Wanted, rule
@@ -96,7 +97,10 @@ def _is_random(reader: LenientReader, node: Symbol, parts: Sequence[Expr]) -> bo
         has_outcome = any(OMEGA.name in part.variables for part in parts)
         may_hide = (node.is_wary and reader.is_averaged) or (has_outcome and (node.is_lump or node.is_wary))
         return may_hide or any(takes_outcome(part.sort) for part in parts)
-    if usage.is_random(form.key):
+    has_drawn_parts = reader.shapes.known(form) and usage.has(Use.DRAWN, form.stem, True)
+    if usage.is_random(form.key) or (
+        has_drawn_parts and form.stem not in ("x", "w") and not usage.is_shown_fixed(form.key)
+    ):
         return True
     is_index = form.name in tuple("ijkmnst") and usage.is_integer(form.name)
     if reader.is_averaged and not (is_index or usage.is_shown_fixed(form.key)):
