@@ -119,6 +119,8 @@ class Builder:
 
     def _theorem(self, theorem: Theorem, name: str, token: Token, *, has_arguments: bool) -> None:
         """An environment that only wraps another of its kind makes one block with it."""
+        if theorem.kind == "result":
+            self._nesting.end_headed_proof(if_bare=True)
         block = self._nesting.block
         if block.kind != theorem.kind or (block.pieces and block.kind != "algorithm"):
             block = Block(theorem.kind, token, theorem.head, theorem.title)

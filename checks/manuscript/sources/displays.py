@@ -2,15 +2,16 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, dropwhile, takewhile
+from itertools import accumulate, dropwhile
 
+from ....theory.notation.syntax.vocabulary import SYMBOLS
 from ....theory.notation.tex.environments import NUMBERED_BY_ROW
-from ....theory.notation.tex.lexing import Report
+from ....theory.notation.tex.lexing import Report, balanced
 from ....theory.notation.tex.stream import DEPTH, Stream, stripped, text_of
 from ....theory.notation.tex.tokens import Token
 from ..document import Display, Piece, Row
 from .counters import COMMANDS, Counters
-from .formulas import cleaned, marker
+from .formulas import cleaned, marker, skip_position
 from .words import QED, REFERENCES, pieces_of
 
 _INNER = {
@@ -27,6 +28,9 @@ _TRAILING = frozenset(
     {" ", "\\par", ".", ",", ";", "\\,", "\\;", "\\ ", "~", "\\quad", "\\enspace", "&", "\\!"}
 )
 _WRAPPERS = frozenset({" ", "\\boxed", "\\displaystyle", "\\textstyle", "\\ensuremath"})
+_FENCES = {"\\left": 1, "\\right": -1}
+_SEPARATORS = frozenset({",", "\\quad", "\\qquad"})
+_RELATIONS = frozenset(text for text, (kind, _) in SYMBOLS.items() if kind == "relation")
 _INFIX = frozenset({"\\over", "\\choose", "\\atop"})
 _LENGTH = re.compile(r"\[[-+ 0-9.,]*(?:pt|em|ex|cm|mm|in|bp|\\[A-Za-z]+(?:skip|amount)|\\jot) *\]")
 
@@ -44,7 +48,7 @@ class _Line:
 
 def display_of(name: str, tokens: list[Token], place: Token, counters: Counters, report: Report) -> Display:
     """Rows that share one number, as those of a ``split`` do, all have it, and its labels."""
-    stream, kind = Stream(tokens), name.rstrip("*")
+    stream, kind = Stream(balanced(tokens, report)), name.rstrip("*")
     if kind in ("IEEEeqnarray", "dmath"):
         stream.optional()
     if kind in ("IEEEeqnarray", "alignat", "xalignat"):
@@ -132,28 +136,45 @@ def _rows(tokens: list[Token], nesting: int = 0) -> list[list[Token]]:
             rows[-1].append(token)
     found = []
     for row in rows:
-        inner = _inside(row) if nesting < 5 else None
-        found += [row] if inner is None else _rows(inner, nesting + 1)
+        inner = (_unboxed(row) or _unfolded(row)) if nesting < 5 else None
+        found += _rows(inner, nesting + 1) if inner else [row]
     return found
 
 
-def _inside(row: list[Token]) -> list[Token] | None:
-    """The contents of a box or an inner environment that fills the row, and then the row's punctuation."""
-    core = list(dropwhile(lambda token: token.text in _WRAPPERS, stripped(row, _TRAILING)))
-    if len(core) < 2:
+def _unboxed(row: list[Token]) -> list[Token] | None:
+    """The contents of the braces that fill a row, and then the row's punctuation."""
+    stream = Stream(list(dropwhile(lambda token: token.text in _WRAPPERS, row)))
+    inner = stream.argument() if stream.peek() == "{" else None
+    after = stream.rest()
+    if inner is None or stripped(after, _TRAILING) or any(each.text in _INFIX for each in inner):
         return None
-    after = list(takewhile(lambda token: token.text in _TRAILING, reversed(row)))[::-1]
-    stream, first = Stream(core), core[0].text
-    action, name = marker(first)
-    if first == "{":
-        inner = stream.argument()
-        return None if stream or any(each.text in _INFIX for each in inner) else inner + after
-    depths = list(accumulate(_depth(token.text) for token in core))
-    if action != "begin" or name not in _INNER or 0 in depths[:-1]:
+    return inner + after
+
+
+def _unfolded(row: list[Token]) -> list[Token] | None:
+    """The row without its inner environment, if that fills it, or fills what follows a relation sign."""
+    depths = list(accumulate(_depth(token.text) + _FENCES.get(token.text, 0) for token in row))
+    starts = [i for i, token in enumerate(row) if depths[i] == 1 and token.text.startswith("\\begin{")]
+    if (
+        len(starts) != 1
+        or (name := marker(row[starts[0]].text)[1]) not in _INNER
+        or 0 not in depths[starts[0] :]
+    ):
         return None
-    stream = Stream(core[1:-1])
-    if text_of(core[1:5]).startswith(("[t]", "[b]", "[c]")):
-        stream.optional()
+    start, end = starts[0], depths.index(0, starts[0])
+    stream, after = Stream(row[start + 1 : end]), row[end + 1 :]
+    skip_position(stream)
     for _ in range(_INNER[name]):
         stream.argument()
-    return stripped(stream.rest(), (" ", "\\par", "\\\\")) + after
+    inner, before = (
+        stripped(stream.rest(), (" ", "\\par", "\\\\")),
+        stripped(row[:start], _TRAILING | _WRAPPERS),
+    )
+    joint = [*before[-1:], *stripped(inner, _TRAILING)[:1]]
+    is_joined = not before or (name != "array" and any(token.text in _RELATIONS for token in joint))
+    if not is_joined or (stripped(after, _TRAILING) and text_of(stripped(after)[:1]) not in _SEPARATORS):
+        return None
+    if any(token.text == "&" for token in before):  # its columns are not those of the display
+        within = accumulate(_depth(token.text) for token in inner)
+        inner = [token for token, depth in zip(inner, within, strict=True) if token.text != "&" or depth]
+    return before + inner + after

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ....theory.notation.tex.environments import ARGUMENTS, DISPLAYS
 from ....theory.notation.tex.lexing import Report, balanced
-from ....theory.notation.tex.stream import DEPTH, Stream, stripped
+from ....theory.notation.tex.stream import DEPTH, Stream, stripped, text_of
 from ....theory.notation.tex.tokens import File, Token
 from ..document import Tokens
 
@@ -95,6 +95,12 @@ def _is_prose(tokens: Sequence[Token]) -> bool:
     return bool(_PROSE.search("".join(outside).replace("\\", "#")))
 
 
+def skip_position(stream: Stream) -> None:
+    r"""The option of ``\begin{aligned}[t]``."""
+    if text_of(stream.ahead(4)).startswith(("[t]", "[b]", "[c]")):
+        stream.optional()
+
+
 class _Group(NamedTuple):
     """An open brace of a formula."""
 
@@ -132,6 +138,8 @@ def cleaned(tokens: Sequence[Token], report: Report) -> Tokens:
             found += token.spelling(" ") * (not found or found[-1].text != " ")
         elif text[-1] == "}" and (mark := marker(text))[0]:
             found += token.spelling(f"\\{mark[0]}", "{", *mark[1], "}") * (mark[0] in ("begin", "end"))
+            if mark[0] == "begin" and mark[1].startswith(("aligned", "array", "gathered")):
+                skip_position(stream)
         elif text != "\\ensuremath" and text[0] != "%":
             found.append(token)
             awaited, is_text = _AWAITED.get(text, 0), is_text != (text == "$")

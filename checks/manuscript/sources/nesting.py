@@ -8,7 +8,8 @@ from ....theory.notation.tex.expansion import refusal
 from ....theory.notation.tex.lexing import Report
 from ....theory.notation.tex.tokens import Token
 from ..document import Block, Piece, Word
-from .words import PARAGRAPH, words_of
+from .counters import HEADINGS
+from .words import END_OF_PROOF, PARAGRAPH, words_of
 
 MOST_NESTED = 60
 
@@ -43,8 +44,11 @@ class Nesting:
     def add(self, pieces: Sequence[Piece]) -> None:
         own = self.block.pieces
         for piece in pieces:
-            if not (isinstance(piece, Word) and piece.text == PARAGRAPH):
+            if not (isinstance(piece, Word) and piece.text in (PARAGRAPH, END_OF_PROOF)):
                 own.append(piece)
+            elif piece.text == END_OF_PROOF:
+                own.append(piece)
+                self.end_headed_proof(if_bare=False)
             elif own and not isinstance(own[-1], Block) and words_of(own[-1:]) != [PARAGRAPH]:
                 own.append(piece)
                 self._release()
@@ -89,6 +93,16 @@ class Nesting:
         while depth + 1 < len(self.open) and self.open[depth + 1].block is self.open[depth].block:
             depth += 1
         self.close(depth + 1)
+
+    def end_headed_proof(self, *, if_bare: bool) -> None:
+        r"""Ends a ``\paragraph`` that is headed "Proof", perhaps only if its heading says no more."""
+        for depth in reversed(range(len(self.open))):
+            level, words = self.open[depth].level, words_of(self.open[depth].block.title)
+            if level is None or level < HEADINGS.index("paragraph"):
+                return
+            if words[:1] == ["proof"] and (not if_bare or words[1:] in ([], ["."], [":"])):
+                self.close(depth)
+                return
 
     def finish(self) -> None:
         self.close(1)

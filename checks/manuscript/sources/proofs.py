@@ -13,6 +13,9 @@ from .words import END_OF_PROOF, words_of
 _PROOF = frozenset({"proof", "proofs", "preuve", "démonstration"})
 _MEANS = frozenset({"using", "from", "via", "given", "assuming", "in", "by", "with", "under"})
 """What a title names after one of these is not what it proves."""
+_ANNOUNCING = re.compile(
+    r"\b(?:now|ready|turn|finally|proceed|position)\b[a-z ,]* ((?:prove|proof of) [^.]*[.: ¶]*)$"
+)
 _RESTATING = re.compile(r"restat|repeat|version|formal|recall")
 
 
@@ -67,7 +70,7 @@ class _Titles:
 
 def _tie(block: Block, titles: _Titles, restatements: Mapping[Token, Block]) -> None:
     unproved: Block | None = None
-    for piece in block.pieces:
+    for index, piece in enumerate(block.pieces):
         if isinstance(piece, Word):
             unproved = restatements.get(piece.token, unproved)
         elif not isinstance(piece, Block):
@@ -82,7 +85,16 @@ def _tie(block: Block, titles: _Titles, restatements: Mapping[Token, Block]) -> 
             if unproved and piece.proves and piece.proves in (unproved, unproved.restates):
                 piece.proves, unproved = unproved, None
         elif piece.kind == "proof" or _is_bare_proof(piece):
-            piece.kind, piece.proves, unproved = "proof", unproved, None
+            announced = titles.result(_announcement(block.pieces[max(index - 30, 0) : index]))
+            piece.kind, piece.proves, unproved = "proof", announced or unproved, None
+
+
+def _announcement(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    """The end of the last sentence, if that is like "We are now ready to prove Theorem 2."."""
+    text = " ".join(words_of(pieces))
+    found = _ANNOUNCING.search(text)
+    rest = pieces[text.count(" ", 0, found.start(1)) :] if found else ()
+    return () if any(isinstance(piece, Block) for piece in rest) else rest
 
 
 def _is_bare_proof(section: Block) -> bool:

@@ -49,7 +49,7 @@ def _document(files: Files, root: str, side_file: File) -> Document:
     document = builder.build()
     settle_proofs(document, builder.restatements)
     take_comments(document)
-    document.notices = list(dict.fromkeys(inclusion.notices))
+    document.notices = sorted(set(inclusion.notices))
     add_side_file(document, side_file.name, side_file.text)
     texts = inclusion.expanded([each.text for each in document.annotations])
     document.annotations = [

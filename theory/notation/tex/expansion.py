@@ -21,9 +21,17 @@ _COST_OF_A_USE = 10
 _LOW_LEVEL = """setbox sbox savebox ooalign oalign halign ialign mathpalette futurelet catcode lccode uccode
     mathcode advance multiply divide loop whiledo afterassignment aftergroup write openout read everypar wd ht
     dp vrule mathaccent mathchar rotatebox reflectbox tikz pdfliteral toks scantokens numexpr dimexpr
-    romannumeral lowercase uppercase"""
+    romannumeral lowercase uppercase rlap llap stretchto scalerel"""
 LOW_LEVEL = frozenset("\\" + name for name in _LOW_LEVEL.split())
 """A macro that uses one of these builds boxes or computes. It is left as a symbol, whatever it would draw."""
+_DRAWN = {
+    "\\widebar": "\\bar",
+    "\\reallywidehat": "\\hat",
+    "\\widecheck": "\\check",
+    "\\independent": "\\indep",
+}
+_DRAWN |= dict.fromkeys(("\\defeq", "\\eqdef", "\\coloneq"), "\\coloneqq")
+"""What such macros draw, where authors agree on their names."""
 _SENTINELS = frozenset({"\\@", "\\@nil", "\\@nnil", "\\@undefined", "\\@@"})
 
 
@@ -97,7 +105,7 @@ class Expander:
         elif isinstance(meaning, str):
             self.output.append(token._replace(text=meaning))
         elif self.is_low_level(meaning):
-            self.output.append(token)
+            self.output.append(token._replace(text=_DRAWN.get(token.text, token.text)))
         else:
             self.call(meaning, token)
 

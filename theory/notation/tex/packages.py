@@ -15,7 +15,7 @@ _DROPPED = {
         allowdisplaybreaks ignorespaces ignorespacesafterend unskip nobreak leavevmode tiny scriptsize
         footnotesize small normalsize large Large LARGE huge Huge smallskip medskip bigskip hfill hfil vfill
         newpage clearpage cleardoublepage maketitle tableofcontents phantomsection sloppy selectfont boldmath
-        unboldmath @empty empty null onecolumn m@th displaylimits / - @""",
+        unboldmath @empty empty null onecolumn m@th displaylimits nonscript / - @""",
     "o": "pagebreak nopagebreak linebreak nolinebreak displaybreak footnotemark",
     "m": """thanks date index pagestyle thispagestyle bibliographystyle bibliography theoremstyle hypersetup
         keywords url nocite typeout message usetikzlibrary tikzset pgfplotsset graphicspath geometry
@@ -39,7 +39,8 @@ _DROPPED = {
 
 _LATEX = r"""
 \def\@firstofone#1{#1}\def\@firstoftwo#1#2{#1}\def\@secondoftwo#1#2{#2}\def\@gobble#1{}\def\@gobbletwo#1#2{}
-\def\@ifstar#1{\@ifnextchar*{\@firstoftwo{#1}}}\def\space{ }\def\z@{0}\def\@ne{1}
+\def\@ifstar#1{\@ifnextchar*{\@firstoftwo{#1}}}\def\currentgrouptype{0}
+\def\space{ }\def\z@{0}\def\@ne{1}
 \def\@namedef#1{\expandafter\def\csname#1\endcsname}\def\@nameuse#1{\csname#1\endcsname}
 \let\csdef\@namedef\let\csuse\@nameuse\def\csgdef#1{\expandafter\gdef\csname#1\endcsname}
 \def\docsvlist{\forcsvlist\do}\let\AtBeginDocument\@firstofone\let\AtEndOfPackage\@firstofone
@@ -127,6 +128,7 @@ _ALGORITHMIC = r"""
 PACKAGES = {
     "physics": _PHYSICS,
     "commath": _COMMATH,
+    "cases": r"\newenvironment{numcases}[1]{\begin{equation}#1\begin{cases}}{\end{cases}\end{equation}}",
     "braket": r"\DeclarePairedDelimiter\set\{\}\let\Set\set\DeclarePairedDelimiter\braket\langle\rangle",
 }
 """The definitions that hold only where their package is loaded."""

@@ -27,6 +27,7 @@ def prose(pieces):
         r"\begin{IEEEeqnarray}{rl}a&=b\nonumber\\&=c.\end{IEEEeqnarray}",
         r"\begin{equation}\label{e}\begin{split}a&=b\\&=c\end{split}.\end{equation}",
         r"\[{\begin{aligned}[t]a&=b\\&=c.\end{aligned}}\]",
+        r"\[a\begin{aligned}[t]&=b\\&=c.\end{aligned}\]",
         r"$$\begin{array}{rl}a&=b\\&=c.\end{array}$$",
         r"\begin{gather}\boxed{\begin{aligned}a&=b\\&=c.\end{aligned}}\end{gather}",
         r"\begin{empheq}[box=\fbox]{align}a&=b\\&=c.\end{empheq}",
@@ -48,6 +49,13 @@ def test_only_the_displays_own_row_ends_count():
     )
     assert written(first.tokens) == r"\sum_{\substack{i\\j}}\begin{cases}a\\b\end{cases}"
     assert written(second.tokens) == "[x,y]"
+
+
+def test_an_inner_environment_is_unfolded_only_where_it_is_a_whole_side():
+    inner = r"\begin{aligned}&b\\&+c\end{aligned}"
+    assert [written(row.tokens) for row in rows(rf"\[a&={inner}\]")] == ["a&=b", "+c"]
+    for source in (rf"a=2{inner}", rf"a={inner}^2", rf"\left(a={inner}\right)"):
+        assert [written(row.tokens) for row in rows(rf"\[{source}\]")] == [source]
 
 
 def test_equation_numbers():
@@ -101,6 +109,8 @@ def test_theorem_numbers_and_kinds():
         r"\newenvironment{pf}[1]{\par{\em Proof of #1.}}{\qed}\begin{pf}{Lemma \ref{a}}$p$\end{pf}",
         r"\newenvironment{of}[1]{\begin{proof}[Proof of #1]}{\end{proof}}\begin{of}{\ref{a}}$p$\end{of}",
         r"\newenvironment{Proof}{{\bf Proof\ }}{}\begin{Proof}[of Lemma \ref{a}]$p$\end{Proof}",
+        r"We are now ready to prove Lemma \ref{a}. \begin{proof}$p$\end{proof}",
+        r"\paragraph{Proof of Lemma \ref{a}}\paragraph{Case 1}$p$\qed",
         r"\again*\begin{proof}$p$\end{proof}",
     ],
 )
@@ -125,6 +135,12 @@ def test_hand_made_results():
     lemma, proof = found(document, Block)
     assert (lemma.name, prose(lemma.pieces), proof.proves) == ("Lemma 3", "Let Inline . ¶", lemma)
     assert prose(proof.pieces) == "So ¶ Inline ."
+
+
+def test_a_paragraph_headed_proof_ends_at_the_next_result():
+    document = document_of(r"\begin{lemma}a\end{lemma}\paragraph{Proof.}b" * 2)
+    first, second, third, fourth = document.body.pieces
+    assert (second.proves, fourth.proves) == (first, third)
 
 
 def test_a_result_that_is_stated_again():
