@@ -59,12 +59,6 @@ def is_equation(claim: Expr) -> bool:
     return all(comparison.op == "eq" for comparison in sides_of(claim))
 
 
-def vanishing(claim: Expr) -> Expr:
-    """The claim that its left side is 0."""
-    comparison, rebuild = next(_comparisons(claim, lambda formula: formula))
-    return rebuild(call("eq", comparison.args[0], 0 * comparison.args[0]))
-
-
 def _comparisons(formula: Expr, rebuild: Rebuild) -> Iterator[tuple[Expr, Rebuild]]:
     if formula.op in COMPARISONS:
         yield formula, rebuild

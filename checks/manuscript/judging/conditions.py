@@ -126,6 +126,12 @@ def is_suggested(bound: Premise, frame: Frame) -> bool:
     return bool(_SMALL.match(bound.name)) or bound.name in _heads(iter([*complements, *bottoms]))
 
 
+def is_restated(claim: Expr, condition: Premise) -> bool:
+    """Whether a claim only bounds the condition's symbol, so that to assume the condition begs the question."""
+    sides = [side for side in claim.args if side.variables] if claim.op in COMPARISONS else []
+    return len(sides) == 1 and head_of(sides[0]).name == condition.name
+
+
 def leaves_room(case: Case, condition: Premise) -> bool:
     """Whether no fact, used or not, evidently contradicts a condition or pins its symbol with it."""
     scalar = [

@@ -20,10 +20,11 @@ from ...prover.decide import decide
 from ...prover.garbage import collecting_seldom
 from ...verdict import Status, Verdict
 from .cases import Case, Premise
-from .conditions import bounds_of_1, is_suggested, signs
+from .conditions import bounds_of_1, is_suggested, scaling, signs
 from .relevance import crux
+from .samples import Samples
 from .search import Search, fails
-from .suspicion import Samples, Suspicion, suspicion
+from .suspicion import Suspicion, suspicion
 from .trials import Settled, Trial
 from .wording import Wording
 
@@ -107,13 +108,17 @@ def _by_conditions(search: Search, *, suggested: bool) -> Settled | None:
     search.budget.limit = search.budget.work + _CONDITIONS
     for trial in dict.fromkeys(filter(None, (search.bare, search.defined, search.widest))):
         frame = trial.frame
-        options = [each for each in bounds_of_1(frame) if is_suggested(each, frame) or not suggested]
+        options = [each for each in bounds_of_1(frame) if is_suggested(each, frame) == suggested]
         if suggested:
             options += [
                 each for each in signs(case, frame, of_terms=True) if each.name in case.claim.variables
             ]
+        else:
+            options = [each for each in options if each.name in scaling([frame.claim])]
         options = [each for each in options if each not in frame.premises]
-        for conditions in _helpful(trial, options) if trial.counterexamples and options else ():
+        for conditions in (
+            _helpful(trial, options, together=suggested) if trial.counterexamples and options else ()
+        ):
             narrower = search.trial(frame.adding(conditions))
             is_hopeful = search.room > 0 and not fails(narrower)
             if is_hopeful and narrower.examples and (found := search.accepted(narrower)):
@@ -121,12 +126,13 @@ def _by_conditions(search: Search, *, suggested: bool) -> Settled | None:
     return None
 
 
-def _helpful(trial: Trial, options: list[Premise]) -> Iterator[tuple[Premise, ...]]:
+def _helpful(trial: Trial, options: list[Premise], *, together: bool) -> Iterator[tuple[Premise, ...]]:
     """A few sets of conditions that no sample in which the claim fails meets."""
     samples = Samples(trial)
-    fails = np.concatenate([*samples.margins(trial.frame.claim)]) < 0
-    met = {each: ~(np.concatenate([*samples.margins(each.formula)]) < 0) for each in options[:12]}
-    sets = [*combinations(met, 1), *combinations(met, 2), *[tuple(met)] * (len(met) > 2)]
+    fails = samples.margins(trial.frame.claim) < 0
+    met = {each: ~(samples.margins(each.formula) < 0) for each in options[:12]}
+    sizes = dict.fromkeys((1, 2, len(met)) if together else (1,))
+    sets = [each for size in sizes for each in combinations(met, size)]
     sets = [each for each in sets if len({condition.name for condition in each}) == len(each)]
     masks = {each: np.logical_and.reduce([met[condition] for condition in each]) for each in sets}
     good = [each for each in sets if masks[each].any() and not (masks[each] & fails).any()]
@@ -146,12 +152,14 @@ def _settled(case: Case, found: Settled) -> Finding:
 
 def _suspect(case: Case, doubt: Suspicion) -> Finding:
     wording = Wording(case.setting.spellings)
-    why = "a small change makes it provable" if doubt.change else "it looks like pure algebra"
+    change = doubt.change and wording.change(case.claim, doubt.change.claim)
+    why = "a small change makes it provable" if doubt.mended else "it looks like pure algebra"
+    hint = [f"with {change}, it held in every sample"] if change and not doubt.mended else []
     verdict = replace(
         doubt.witness,
         status=Status.SUSPECT,
-        evidence=(f"it fails at a point that meets the facts below, and {why}", *doubt.witness.evidence),
-        fix=doubt.change and wording.change(case.claim, doubt.change.claim),
+        evidence=(f"it fails at a point that meets its facts, and {why}", *hint, *doubt.witness.evidence),
+        fix=change if doubt.mended else None,
     )
     unread = (place for place, names in case.unmodelled.items() if names & case.claim.variables)
     used = _sources((*doubt.met, *(doubt.mended.frame.premises if doubt.mended else ())))

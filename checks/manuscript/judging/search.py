@@ -9,7 +9,7 @@ from itertools import chain
 from ....theory.terms.tree import FALSE, Expr
 from ...kernel.budget import Budget
 from .cases import Case, Premise
-from .conditions import leaves_room
+from .conditions import is_restated, leaves_room
 from .frames import Frame
 from .relevance import is_bound, ranked, with_bounds, with_facts
 from .trials import Settled, Trial
@@ -133,6 +133,8 @@ class Search:
         if self.room <= 0 or (found := trial.settled(min(work, max(self.room, 20)), depth)) is None:
             return None
         conditions = [each for each in found.frame.premises if not each.is_stated]
+        if any(is_restated(self.case.claim, each) for each in conditions):
+            return None
         if not self._is_consistent(found) or not all(leaves_room(self.case, each) for each in conditions):
             return None
         doubted = frozenset().union(

@@ -5,7 +5,6 @@ A manuscript never states everything, so a counterexample alone accuses no one.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -13,24 +12,22 @@ import numpy as np
 
 from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import Expr
-from ...kernel.budget import Exhausted
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...prover.reduction.shapes import key_of
-from ...prover.witnesses.floats.evaluation import MISFITS, Evaluator
 from ...verdict import Verdict
 from .cases import Premise, sorts_in
-from .changes import Change, changes, is_equation, sides_of, vanishing
+from .changes import Change, changes, is_equation, sides_of
 from .conditions import scaling
 from .frames import indices_in
 from .relevance import crux
+from .samples import TIE, Samples
 from .search import Search
 from .trials import Settled, Trial
 
-_FAMILIES, _HUNT, _WITNESS = 3, 15, 150
+_FAMILIES, _HUNT, _WITNESS = 4, 15, 150
 _SCREENING, _MOST_CHANGES = 60, 3  # the work on trying changes in floats, and how many go to the prover
-_SHARP = 0.08  # the relative room that is left between two sides
-_ROUNDING, _QUADRATURE = 1e-6, 4e-3
+_SHARP, _NEARLY_ALL = 0.15, 0.97
 
 
 @dataclass(frozen=True)
@@ -41,36 +38,7 @@ class Suspicion:
     unmodelled: tuple[Premise, ...]
     change: Change | None
     mended: Settled | None
-
-
-class Samples:
-    """The models that a trial has met, in which formulas are tried out."""
-
-    def __init__(self, trial: Trial) -> None:
-        self.trial = trial
-        self.batches: list[tuple[Evaluator, int]] = []
-        for batch, values, count in (*trial.counterexamples[:1], *trial.examples):
-            floats = batch.floats(values)
-            floats.terms = {**floats.terms, **trial.frame.written.values}
-            self.batches.append((floats, count))
-
-    def margins(self, formula: Expr) -> Iterator[np.ndarray]:
-        """For each batch in turn, numbers that are negative where the formula fails, or NaN."""
-        for floats, count in self.batches:
-            before, floats.is_rough, margin = floats.work, False, np.nan
-            floats.depth, floats.grids, floats.width = 0, 0, count
-            with suppress(Exhausted, *MISFITS), np.errstate(all="ignore"):
-                margin = floats.value(formula) + (_QUADRATURE if floats.is_rough else _ROUNDING)
-            self.trial.budget.work += floats.work - before + 0.02
-            yield np.broadcast_to(margin, count)
-
-    def holds(self, formula: Expr) -> bool:
-        seen = []
-        for margins in self.margins(formula):
-            if (margins < 0).any():
-                return False
-            seen.append(margins)
-        return bool(np.isfinite(np.concatenate(seen)).mean() > 0.5)
+    """The proof of the changed step. Without one, the change only holds in every sample."""
 
 
 def suspicion(search: Search) -> Suspicion | None:
@@ -78,8 +46,7 @@ def suspicion(search: Search) -> Suspicion | None:
     trials = [
         each for each in dict.fromkeys((search.widest, search.under(()))) if each and each.counterexamples
     ]
-    repairs = (repair for trial in reversed(trials) for repair in _repairs(search, trial))
-    change, mended = next(repairs, (None, None))
+    change, mended = _repair(search, trials[::-1])
     if not trials or (change is None and not _looks_like_algebra(search)):
         return None
     for trial in trials:
@@ -89,29 +56,25 @@ def suspicion(search: Search) -> Suspicion | None:
     return None
 
 
-def _repairs(search: Search, trial: Trial) -> Iterator[tuple[Change, Settled]]:
+def _repair(search: Search, trials: list[Trial]) -> tuple[Change | None, Settled | None]:
     """An equation that one change turns into an identity is no accident, whatever facts were missed."""
     if search.is_plausible and not is_equation(search.case.claim):
-        return
-    for change in _screened(search, trial)[:_MOST_CHANGES]:
-        is_identity = is_equation(change.claim)
-        if is_identity or not (search.is_plausible or _fixes_a_symbol(trial.frame.written.claim)):
+        return None, None
+    screened = {change: trial for trial in trials for change in _screened(search, trial)[:_MOST_CHANGES]}
+    if identities := [change for change in screened if is_equation(change.claim)]:
+        proofs = ((change, search.about(change.claim).settled()) for change in identities)
+        unproved = next((change for change in identities if len(screened[change].examples) > _FAMILIES), None)
+        return next((pair for pair in proofs if pair[1]), (unproved, None))
+    for change, trial in screened.items() if not search.is_plausible else ():
+        if not _fixes_a_symbol(trial.frame.written.claim):
             mended = search.about(change.claim).settled()
-            if mended is not None and (is_identity or _is_innocent(mended)):
-                yield change, mended
-
-
-def _fixes_a_symbol(claim: Expr) -> bool:
-    """Whether it is an equation with a number on one side only, whose value may have been chosen so."""
-    left, right = next(sides_of(claim)).args
-    alone = left.variables ^ right.variables
-    return is_equation(claim) and any(
-        sorts_in(claim).get(name) == NUMBER for name in alone - {*indices_in(claim)}
-    )
+            if mended is not None and _is_innocent(mended):
+                return change, mended
+    return None, None
 
 
 def _screened(search: Search, trial: Trial) -> list[Change]:
-    """The changes that make the step hold in all the samples. An inequality must also become sharp."""
+    """The changes that make the step hold in all the samples, the closest fit first."""
     claim, end, samples = search.case.claim, search.budget.work + _SCREENING, Samples(trial)
     if samples.holds(claim):
         return []
@@ -121,39 +84,47 @@ def _screened(search: Search, trial: Trial) -> list[Change]:
     for _ in range(_FAMILIES):
         trial.draw(_HUNT)
     samples = Samples(trial)
-    slack = {change: _slack(samples, change.claim) for change in hopeful if samples.holds(change.claim)}
-    sharp = [x for x in slack if x.kind == "relation" or is_equation(x.claim) or slack[x][0] < _SHARP]
-    return sorted(
-        sharp, key=lambda change: 0.015 if change.kind == "relation" else round(slack[change][1], 2)
-    )
+    before = samples.margins(claim)
+    is_wrong_throughout = (before < 0).sum() >= _NEARLY_ALL * ((before < 0) | (before > TIE)).sum()
+    excess = {
+        each: _excess(before, samples.margins(each.claim)) for each in hopeful if samples.holds(each.claim)
+    }
+    fitting = [each for each in excess if is_wrong_throughout or excess[each][0] < _SHARP]
+    return sorted(fitting, key=lambda each: 0.01 if each.kind == "relation" else round(excess[each][1], 1))
 
 
-def _slack(samples: Samples, formula: Expr) -> tuple[float, float]:
-    """The least and the usual room between its sides, from 0 to 1. A rare tie is left out, and 0 = 0."""
-    margins, zero = (np.concatenate([*samples.margins(each)]) for each in (formula, vanishing(formula)))
-    if not (margins := margins[np.isfinite(margins) & ~(zero > 0)]).size:
-        return 1, 1
-    usual, strict = float(np.median(margins)), margins[margins > 2 * _ROUNDING]
-    return min(usual, float(strict.min(initial=1))), usual
+def _excess(before: np.ndarray, after: np.ndarray) -> tuple[float, float]:
+    """The least and the usual share of a change that goes beyond mending the step where it failed.
+
+    Any inequality can be made true by a gross change. The one that its author meant is sharp somewhere.
+    """
+    failed = (before < -100 * TIE) & np.isfinite(after)
+    shares = after[failed] / (after[failed] - before[failed])
+    return (float(shares.min()), float(np.median(shares))) if shares.size else (1, 1)
 
 
 def _is_trivial(change: Change) -> bool:
     """Whether it only makes both sides say the same. The step then rather uses a fact that was missed."""
-    for comparison in sides_of(change.claim):
-        left, right = comparison.args
-        if left == right:
-            return True
-        with suppress(*GIVES_UP):
-            if comparison.op != "eq" and change.kind != "factor":
-                return key_of(Context(), left) == key_of(Context(), right)
-    return False
+    comparison = next(sides_of(change.claim))
+    left, right = comparison.args
+    with suppress(*GIVES_UP):
+        if comparison.op != "eq" and change.kind != "factor":
+            return key_of(Context(), left) == key_of(Context(), right)
+    return left == right
+
+
+def _fixes_a_symbol(claim: Expr) -> bool:
+    """Whether it is an equation with a number on one side only, whose value may have been chosen so."""
+    left, right = next(sides_of(claim)).args
+    alone = (left.variables ^ right.variables) - {*indices_in(claim)}
+    return is_equation(claim) and any(sorts_in(claim).get(name) == NUMBER for name in alone)
 
 
 def _is_innocent(mended: Settled) -> bool:
     """Whether its proof guesses no sign of a mere summand, which might as well be negative."""
     factors = scaling([mended.frame.claim, *(each.formula for each in mended.frame.premises)])
     return all(
-        each.name in factors | mended.frame.integers if not each.is_stated else not each.is_ambiguous
+        not each.is_ambiguous if each.is_stated else each.name in factors | mended.frame.integers
         for each in mended.frame.premises
     )
 
