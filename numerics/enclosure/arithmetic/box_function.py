@@ -11,7 +11,7 @@ from . import intervals as iv
 from .graph import Node
 from .intervals import EMPTY, ROUGH, Interval
 from .operations import CHOICES
-from .program import Program, Rule, interval_leaf, interval_rule, on_balls, on_series
+from .program import Program, Rule, ball_leaf, ball_rule, interval_leaf, interval_rule, series_rule
 
 Box = list[Interval]
 Point = list[arb]
@@ -22,9 +22,11 @@ Values = list[Interval]
 class BoxFunction:
     """A function, with its derivatives along ``axes``."""
 
-    def __init__(self, node: Node, rule: Callable[[Node], Rule] = interval_rule) -> None:
-        self.node, self.axes = node, node.axes
-        self._program = Program([node], interval_leaf, rule, remember=len(self.axes) > 1)
+    def __init__(
+        self, node: Node, rule: Callable[[Node], Rule] = interval_rule, kind: type[Program] = Program
+    ) -> None:
+        self.node, self.axes, self._kind = node, node.axes, kind
+        self._program = kind([node], interval_leaf, rule)
         self.choices = [part for part in self._program.slots if part.op in CHOICES]
         self._slot = self._program.outputs[0]
         self._jet_slots: list[list[int]] = []
@@ -73,7 +75,7 @@ class BoxFunction:
 
     @cached_property
     def _on_balls(self) -> Program[arb]:
-        return on_balls(self.node, remember=len(self.axes) > 1)
+        return self._kind([self.node], ball_leaf, ball_rule)
 
     def jet(self, point: Point, order: int) -> list[arb] | None:
         """The value at a point, then up to this order the derivatives. None if any may not exist."""
@@ -94,7 +96,7 @@ class BoxFunction:
 
     @cached_property
     def _on_series(self) -> Program[arb_series]:
-        return on_series(self.node)
+        return Program([self.node], ball_leaf, series_rule)  # pyright: ignore[reportReturnType]
 
     def taylor(self, point: Point, axis: int, count: int, scale: arb = iv.ONE) -> list[arb] | None:
         """The first coefficients in t at ``point + scale * t`` along an axis. None unless it is smooth.

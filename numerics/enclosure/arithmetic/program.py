@@ -1,6 +1,5 @@
 """A graph's nodes as a straight line of steps, to be run many times in one kind of arithmetic."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
@@ -16,41 +15,34 @@ from .operations import OPERATIONS
 T = TypeVar("T")
 Rule = Callable[..., Any]
 
-
 Step = tuple[int, Rule, int, int | None, int | None]
-
-_MOST_REMEMBERED = 20_000
 
 
 class Program(Generic[T]):
     """The steps that compute some outputs, in stages. Constant parts are computed once, here.
 
-    ``leaf`` gives the value of a number or of pi, and ``rule`` the function that computes a node. With
-    ``remember``, the parts in one variable are computed once for each object that is given as that variable:
-    the boxes of a subdivision share most of their sides.
+    ``leaf`` gives the value of a number or of pi, and ``rule`` the function that computes a node.
     """
 
     def __init__(
-        self,
-        outputs: Sequence[Node],
-        leaf: Callable[[Node], T],
-        rule: Callable[[Node], Rule],
-        remember: bool = False,
+        self, outputs: Sequence[Node], leaf: Callable[[Node], T], rule: Callable[[Node], Rule]
     ) -> None:
-        self._leaf, self._rule, self._remember = leaf, rule, remember
+        self._leaf, self._rule = leaf, rule
         variables = outputs[0].graph.variables
         self.slots = {node: slot for slot, node in enumerate(variables)}
         self._constants: list[Any] = [None] * len(variables)
-        self._stages: list[tuple[list[tuple[int, list[Step], dict[int, tuple[T, list[T]]]]], list[Step]]] = []
+        self._stages: list[list[Step]] = []
         self._ends: list[int] = []
         self.outputs = self.extend(outputs)
 
     def extend(self, outputs: Sequence[Node]) -> list[int]:
         """Add a stage that reuses the work of the earlier ones. Gives the slots of its outputs."""
-        slots, constants, nodes = self.slots, self._constants, topological_order(outputs, self.slots)
-        blocks: dict[int, list[Step]] = {}
-        if self._remember:
-            nodes.sort(key=lambda node: node.mask if node.mask.bit_count() < 2 else math.inf)
+        self._stages.append(self._compiled(topological_order(outputs, self.slots)))
+        self._ends.append(len(self._constants))
+        return [self.slots[node] for node in outputs]
+
+    def _compiled(self, nodes: list[Node]) -> list[Step]:
+        slots, constants, steps = self.slots, self._constants, []
         for node in nodes:
             slots[node] = len(constants)
             args = [slots[arg] for arg in node.args]
@@ -59,14 +51,9 @@ class Program(Generic[T]):
             elif not node.mask:
                 constants.append(self._rule(node)(*[constants[arg] for arg in args]))
             else:
-                axis = node.mask.bit_length() - 1 if self._remember and node.mask.bit_count() == 1 else -1
-                step: Any = (len(constants), self._rule(node), *args, None, None)
-                blocks.setdefault(axis, []).append(step[:5])
+                steps.append((len(constants), self._rule(node), *args, None, None)[:5])
                 constants.append(None)
-        self._ends.append(len(constants))
-        shared = blocks.pop(-1, [])
-        self._stages.append(([(axis, steps, {}) for axis, steps in blocks.items()], shared))
-        return [slots[node] for node in outputs]
+        return steps
 
     def run(self, inputs: Sequence[T]) -> list[T]:
         """The values in all slots after the first stage."""
@@ -78,17 +65,7 @@ class Program(Generic[T]):
         """Run the next stage on the values that the earlier ones gave."""
         if stage:
             values += self._constants[len(values) : self._ends[stage]]
-        blocks, shared = self._stages[stage]
-        for axis, steps, memory in blocks:
-            first, stop = steps[0][0], steps[-1][0] + 1
-            if known := memory.get(id(values[axis])):
-                values[first:stop] = known[1]
-            else:
-                _perform(steps, values)
-                if len(memory) > _MOST_REMEMBERED:
-                    memory.clear()
-                memory[id(values[axis])] = values[axis], values[first:stop]  # the input is kept, for its id
-        _perform(shared, values)
+        perform(self._stages[stage], values)
         return values
 
     def __call__(self, inputs: Sequence[T]) -> T:
@@ -96,7 +73,7 @@ class Program(Generic[T]):
         return self.run(inputs)[self.outputs[0]]
 
 
-def _perform(steps: list[Step], values: list[Any]) -> None:
+def perform(steps: list[Step], values: list[Any]) -> None:
     for slot, rule, a, b, c in steps:
         if b is None:
             values[slot] = rule(values[a])
@@ -144,7 +121,7 @@ def whole_power(exponent: int) -> Rule:
     return power
 
 
-def _series_rule(node: Node) -> Rule:
+def series_rule(node: Node) -> Rule:
     if not node.mask:
         return ball_rule(node)
     if node.op == "pow" and not node.args[1].mask:
@@ -159,8 +136,9 @@ def _not_analytic(*_: object) -> arb_series:
 
 
 def ball_rule(node: Node) -> Rule:
+    """On balls. A program's results count only if the values in all of its slots are finite."""
     if node.op in ("add", "sub", "neg", "mul", "div", "pow") and node.mask:
-        return _series_rule(node)
+        return series_rule(node)
     if len(node.args) == 1 and hasattr(arb, node.op):
         return getattr(arb, node.op)
     rule = interval_rule(node)
@@ -170,13 +148,3 @@ def ball_rule(node: Node) -> Rule:
         return arb.nan() if result[2] & iv.PARTIAL else iv.as_ball(result)
 
     return through_intervals
-
-
-def on_balls(node: Node, remember: bool = False) -> Program[arb]:
-    """A program for points. Its results count only if the values in all of its slots are finite."""
-    return Program([node], ball_leaf, ball_rule, remember)
-
-
-def on_series(node: Node) -> Program[arb_series]:
-    """A program on power series, for a node with no kinks."""
-    return Program([node], ball_leaf, _series_rule)  # pyright: ignore[reportReturnType]
