@@ -57,7 +57,7 @@ class Cell:
         r"""The letters whose range this could be, as in ``0 \le s, t < 1`` or ``i = 1, \dots, n``."""
         runs = groupby(self.items, lambda item: item.kind == "relation")
         texts = [spelled(trimmed(tokens_of(run))) for is_sign, run in runs if not is_sign]
-        is_listed = self.relations == ["="] and "," in texts[-1] and "(" not in texts[-1]
+        is_listed = self.relations == ["="] and len(texts) == 2 and "," in texts[-1] and "(" not in texts[-1]
         is_member = self.relations in ([r"\in"], [r"\to"])
         is_bounded = 1 < len(texts) < 5 and max(map(len, texts)) < 12
         if is_listed or is_member:

@@ -10,7 +10,8 @@ from ..prose.assertions import Binding, Cue, Instruction, Mood, Sentence, Unmode
 from ..prose.sentences import sentences
 from ..symbols.names import name_of
 from .annotations import Annotations, annotations_of
-from .assertions import Asserting
+from .assertions import enter
+from .entries import Entry
 from .induction import hypotheses_of
 from .scopes import Scope, doubted
 from .statements import SUPPOSING, Harvest, Place, Statement
@@ -76,7 +77,7 @@ def _annotate(
             inner = replace(
                 scope, outer=replace(scope.outer, is_in_case=is_passing or scope.outer.is_in_case)
             )
-            given += Asserting(inner, sentence, assertion, is_given=True).enter()
+            given += enter(Entry(inner, sentence, assertion, is_given=True))
     return given
 
 
@@ -151,7 +152,7 @@ def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
         if Cue.STEP in cues and (hypotheses := hypotheses_of(scope, sentence, assertion)):
             scope.local += hypotheses
         else:
-            Asserting(scope, sentence, assertion).enter()
+            enter(Entry(scope, sentence, assertion))
     if Cue.ABSURD in cues:
         scope.end([Cue.CONTRADICTION])
 

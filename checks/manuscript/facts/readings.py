@@ -21,7 +21,7 @@ from ....theory.terms.sorts import NUMBER, SortError, dimensions, sequence
 from ....theory.terms.tree import TRUE, Expr, call, joined, var
 from ..document import Tokens
 from ..prose.assertions import Binding, Declaration, Mood, Unmodelled
-from ..symbols.names import names_in
+from ..symbols.names import name_of, names_in
 from ..symbols.table import Reading, Symbols
 from .conditions import unlisted
 from .quantifiers import for_all, from_the_start, parts_of, shifted, spine, subscripts, variables_in
@@ -87,7 +87,7 @@ class Reader:
             self._symbols[statement] = found = []
             for symbol in statement.symbols:
                 with suppress(*UNREADABLE):
-                    found.append(self.table.read(symbol, formula=False, random=self.random).term)
+                    found.append(self.table.read(symbol, False, self.random, _bound_in(statement)).term)
         return self._symbols[statement]
 
     def introduced(self, statement: Statement) -> frozenset[str]:
@@ -139,20 +139,25 @@ class Reader:
         starts = [self.harvest.first_terms.get(self.stem(each.name)) for each, _, _ in subscripts(formula)]
         return min((start for start in starts if start is not None), default=0)
 
-    def _meaning(self, statement: Statement) -> Meaning | None:
-        content = statement.content
+    def _meaning(self, statement: Statement, outer: frozenset[str] = frozenset()) -> Meaning | None:
+        """``outer`` are the stems that will be quantified over, so that they are not random."""
+        content, bound = statement.content, outer | _bound_in(statement)
         if isinstance(content, Unmodelled) or statement.binding is Binding.EVENT:
             return None
         if statement.equivalent or not statement.stems.isdisjoint(self.harvest.changing):
             return None
-        meaning = self._declared(content) if isinstance(content, Declaration) else self._stated(content)
+        meaning = (
+            self._declared(content, bound)
+            if isinstance(content, Declaration)
+            else self._stated(content, bound)
+        )
         if meaning is None or any(node.op in _ORDERS for node in meaning.formula.nodes(under_binders=True)):
             return None
         if statement.is_negated:
             meaning = replace(meaning, formula=negation(joined("and", meaning.parts)), declares={})
         for place, condition in reversed([*enumerate(statement.conditions)]):
             is_outermost = all(each.binding is Binding.SOME for each in statement.conditions[:place])
-            if (meaning := self._under(condition, meaning, is_outermost)) is None:
+            if (meaning := self._under(condition, meaning, bound, is_outermost)) is None:
                 return None
         if statement.instance:
             letter, index = (self.table.read(each, formula=False).term for each in statement.instance)
@@ -162,16 +167,16 @@ class Reader:
         guesses = tuple(dict.fromkeys((*meaning.guesses, *statement.guesses)))
         return replace(meaning, guesses=guesses, is_ambiguous=meaning.is_ambiguous or statement.is_ambiguous)
 
-    def _stated(self, tokens: Tokens) -> Meaning:
+    def _stated(self, tokens: Tokens, bound: frozenset[str]) -> Meaning:
         readings: list[Reading] = [
-            self.table.read(each, random=self.random) for each in unlisted(tokens) if each
+            self.table.read(each, random=self.random, bound=bound) for each in unlisted(tokens) if each
         ]
         guesses = tuple(guess for reading in readings for guess in reading.guesses)
         parts = (part for reading in readings for part in parts_of(reading.term))  # "x in R" is read as x = x
         formula = joined("and", [part for part in parts if part.op != "eq" or part.args[0] != part.args[1]])
         return Meaning(formula, {}, guesses, any(reading.is_ambiguous for reading in readings))
 
-    def _declared(self, declaration: Declaration) -> Meaning | None:
+    def _declared(self, declaration: Declaration, bound: frozenset[str]) -> Meaning | None:
         if (where := range_of(declaration.kind)) is None:
             return None
         symbol = declaration.symbol
@@ -181,6 +186,8 @@ class Reader:
             and all(token.text not in "_^" for token in symbol)
         ):
             symbol += tuple(declaration.token._replace(text=text) for text in "_i")
+        if name_of(symbol) in bound and where in (Domain(), Kind(getattr(where, "sort", NUMBER))):
+            return Meaning()
         declares = self.table.declare(symbol, where, random=self.random)
         for name, kind in declares.items() if declaration.span else ():
             if isinstance(kind, Kind) and kind.sort == sequence(NUMBER) and kind.values and declaration.span:
@@ -193,11 +200,14 @@ class Reader:
         is_sort_only = isinstance(where, Kind) and where == Kind(where.sort)
         return Meaning(TRUE, declares) if declares or is_sort_only else None
 
-    def _under(self, condition: Statement, body: Meaning, is_outermost: bool) -> Meaning | None:
+    def _under(
+        self, condition: Statement, body: Meaning, stems: frozenset[str], is_outermost: bool
+    ) -> Meaning | None:
         """A supposition with one more of its own conditions."""
-        if (test := self.meaning(condition)) is None:
+        if (test := self._meaning(condition, stems)) is None:
             return None
-        bound = [term for term in self.symbols(condition) if term.op == "var"]
+        terms = (self.table.read(each, False, self.random, stems).term for each in condition.symbols)
+        bound = [term for term in terms if term.op == "var"]
         if (
             condition.binding is Binding.ALL
             and body.declares
@@ -268,6 +278,12 @@ class Reader:
         earlier = [
             each for each in statement.place.local if stem in each.stems and x.name in self.names(each)
         ]
+        standing = self.harvest.introductions.before(stem, statement.position)[:1]
+        earlier += [
+            each
+            for each in standing
+            if each.place.region is statement.place.region and x.name in self.names(each)
+        ]
         if any(each.mood in NAMING and stem in each.introduced for each in earlier):
             return False
         if not is_definition:
@@ -285,6 +301,16 @@ class Reader:
         )
         is_fixed = bool(earlier) or stem in statement.introduced
         return not is_tied and not (is_fixed and (is_given or x.name not in variables_in(value)))
+
+
+def _bound_in(statement: Statement) -> frozenset[str]:
+    """The small letters that its own quantifiers bind, or that are arguments of what it introduces."""
+    stems = {stem for each in statement.conditions if each.binding is Binding.ALL for stem in each.introduced}
+    for symbol in statement.symbols if statement.binding is None else ():
+        stems |= names_in(symbol) - {name_of(symbol)} if any(token.text == "(" for token in symbol) else set()
+    return frozenset(
+        stem for stem in stems if stem[0].islower() and not {"hat", "tilde"} & {*stem.split("_")}
+    )
 
 
 def _binds(claim: Statement, stem: str) -> bool:

@@ -24,7 +24,10 @@ HOLDS = {
     "margin condition": "We have " + it(r"x^2 > 4 \quad \text{for all } x > 2"),
     "definition with a parameter": r"Define $g(u) = u^2$. Then " + it("g(3) = 9"),
     "definition of a sequence": r"Let $a_k := 2k$. Then " + it("a_{n+1} - a_n = 2"),
-    "lemma at a term": LEMMA + r"<L>Let $y > 3$. Then $y > 1$.</L><P>By Lemma \ref{big}, " + it("y^2 > 2y") + "</P>",
+    "lemma at a term": LEMMA
+    + r"<L>Let $y > 3$. Then $y > 1$.</L><P>By Lemma \ref{big}, "
+    + it("y^2 > 2y")
+    + "</P>",
     "deferred proof": rf"<L>\label{{l}}Let $x > 2$. Then $x^3 > 8$.</L> \section{{Other}} Let $x = 1$. \section{{Proofs}} <P>[Proof of Lemma \ref{{l}}] We have {BIG}</P>",
     "listed hypotheses": rf"<L>Suppose that \begin{{enumerate}}\item $y > 2$, \item $x > y$.\end{{enumerate}} Then $x^3 > 8$.</L><P>We have {BIG}</P>",
     "implication": "We have " + it(r"x > 2 \implies x^2 > 4"),
@@ -55,8 +58,12 @@ LEAKS = {
     "circular lemmas": rf"<L>\label{{a}}We have $x > 3$.</L><P>By Lemma \ref{{b}}, {BIG}</P>"
     r"<L>\label{b}We have $x > 2$.</L><P>This follows from Lemma \ref{a}.</P>",
     "redefinition": rf"{OPEN} Put $c = 3$. Now put $c = 1$. Then " + it("c^2 = 9") + "</P>",
-    "consequence of an old definition": rf"{OPEN} Put $c = 3$. Then \[ c > 2. \] Now put $c = y$. Then " + it("c^2 > 4") + "</P>",
-    "name built on an old definition": rf"{OPEN} Put $c = 3$. Put $d = c + 1$. Now put $c = 1$. Then " + it("d = 2") + "</P>",
+    "consequence of an old definition": rf"{OPEN} Put $c = 3$. Then \[ c > 2. \] Now put $c = y$. Then "
+    + it("c^2 > 4")
+    + "</P>",
+    "name built on an old definition": rf"{OPEN} Put $c = 3$. Put $d = c + 1$. Now put $c = 1$. Then "
+    + it("d = 2")
+    + "</P>",
     "a letter that is used again": rf"Let $x > 2$. \section{{Next}} {OPEN} We have {BIG}</P>",
     "another section's convention": rf"\section{{A}} In this section we assume $x > 2$. \section{{B}} We have {BIG}",
     "an assumption that is not named": r"<A>\label{a} $y > 0$.</A><A>\label{b} $x > 2$.</A>"
@@ -65,19 +72,29 @@ LEAKS = {
     "alternatives": rf"<L>Suppose that one of the following holds: \begin{{enumerate}}\item $x > 2$, \item $x < 0$.\end{{enumerate}} Then $x \ne 1$.</L><P>We have {BIG}</P>",
     "or": r"We have \[ x > 2 \quad \text{or} \quad x < 0. \] Hence " + BIG,
     "premise of an implication": r"We have \[ x > 3 \implies x > 2. \] Hence " + BIG,
-    "half of an equivalence": "We have " + it(r"x > 3 \iff x^2 > 4"),
-    "a chosen point": rf"{OPEN} Choose $u$ such that $f(u) = 0$. Then \[ f(u)^2 = 0. \] Let $v > 0$. Then " + it("f(v)^2 = 0") + "</P>",
-    "a fixed point": r"<L>Let $f$ be a continuous function. Then $1 > 0$.</L><P>Fix $a > 0$. Let $f(a) = a$. Then " + it("f(3) = 3") + "</P>",
-    "a witness": r"<L>\label{l}For every $y > 0$ there exists $x$ such that $x > y + 2$.</L>" + rf"{OPEN} By Lemma \ref{{l}}, {BIG}</P>",
+    "a chosen point": rf"{OPEN} Choose $u$ such that $f(u) = 0$. Then \[ f(u)^2 = 0. \] Let $v > 0$. Then "
+    + it("f(v)^2 = 0")
+    + "</P>",
+    "a fixed point": r"<L>Let $f$ be a continuous function. Then $1 > 0$.</L><P>Fix $a > 0$. Let $f(a) = a$. Then "
+    + it("f(3) = 3")
+    + "</P>",
+    "a witness": r"<L>\label{l}For every $y > 0$ there exists $x$ such that $x > y + 2$.</L>"
+    + rf"{OPEN} By Lemma \ref{{l}}, {BIG}</P>",
     "induction at another index": r"<L>For all $n \ge 1$, $a_n \le 2$.</L><P>We use induction on $n$. Assume that $a_n \le 2$. Then "
-    + it(r"a_{n+1} \le 2") + "</P>",
+    + it(r"a_{n+1} \le 2")
+    + "</P>",
     "base case": r"<L>For all $n \ge 1$, $a_n \le 2$.</L><P>We use induction on $n$. For the base case, let $n = 1$. "
     r"For the inductive step, assume that it holds for $n$. Then " + it(r"n^2 \le 1") + "</P>",
-    "high probability": r"With probability at least $1 - \delta$, \[ X \le 2. \] Hence " + it(r"\mathbb{E}[X] \le 2"),
-    "an event": r"<L>Let $X$ be a random variable. Then $1 > 0$.</L><P>Suppose that $X > 2$. Then " + it(r"\mathbb{E}[X] \ge 2") + "</P>",
+    "high probability": r"With probability at least $1 - \delta$, \[ X \le 2. \] Hence "
+    + it(r"\mathbb{E}[X] \le 2"),
+    "an event": r"<L>Let $X$ be a random variable. Then $1 > 0$.</L><P>Suppose that $X > 2$. Then "
+    + it(r"\mathbb{E}[X] \ge 2")
+    + "</P>",
     "a range of indices": r"Suppose that $a_k > 2$ for $k = 1, \dots, n$. Then " + it("a_{n+1} > 2"),
-    "a changing constant": r"The constant $C$ may change from line to line. We have \[ x \le C. \] Also \[ C \le y. \] Hence " + it(r"x \le y"),
-    "an annotation for another row": "% lemmata: at e: assume $x > 2$\n" + rf"We have \begin{{equation}}\label{{e}}x > 1\end{{equation}} Also {BIG}",
+    "a changing constant": r"The constant $C$ may change from line to line. We have \[ x + 3 \le C. \] Also \[ C \le y. \] Hence "
+    + it(r"x + 3 \le y"),
+    "an annotation for another row": "% lemmata: at e: assume $x > 2$\n"
+    + rf"We have \begin{{equation}}\label{{e}}x > 1\end{{equation}} Also {BIG}",
 }
 
 

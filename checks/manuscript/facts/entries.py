@@ -1,0 +1,63 @@
+"""One assertion, while its statements are entered in a scope."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..chains.links import NO_COMPARISONS
+from ..document import Display, Tokens
+from ..prose.assertions import Assertion, Declaration, Mood, Sentence, Unmodelled
+from ..steps import Link
+from .scopes import Scope
+from .statements import SUPPOSING, Statement, Task
+
+Content = Tokens | Declaration | Unmodelled
+
+
+@dataclass
+class Entry:
+    scope: Scope
+    sentence: Sentence
+    assertion: Assertion
+    is_given: bool = False
+    added: list[Statement] = field(default_factory=list)
+
+    @property
+    def kind(self) -> str:
+        """That of the block which it stands in, lists apart."""
+        return next(block.kind for block in self.scope.block.lineage() if block.kind != "item")
+
+    def statement(
+        self, mood: Mood, content: Content, conditions: tuple[Statement, ...], **marks: Any
+    ) -> Statement:
+        """A supposition holds its conditions. Those of a claim are open where it stands."""
+        own, opened = (conditions, ()) if mood in SUPPOSING else ((), conditions)
+        said, links = self.assertion, marks.get("links")
+        first = content[0] if isinstance(content, tuple) and content else said.content.token
+        return Statement(
+            mood,
+            content,
+            links[-1].token if links else first,
+            self.scope.place(*opened),
+            self.sentence,
+            conditions=own,
+            reasons=said.reasons,
+            guesses=said.guesses,
+            is_given=self.is_given,
+            is_ambiguous=said.is_ambiguous or mood in (Mood.GOAL, Mood.MENTIONED),
+            is_conclusion=mood is Mood.CLAIMED and self.kind == "result",
+            **marks,
+        )
+
+    def add(self, mood: Mood, content: Content, conditions: tuple[Statement, ...], **marks: Any) -> Statement:
+        statement = self.statement(mood, content, conditions, **marks)
+        self.scope.add(statement)
+        self.added.append(statement)
+        return statement
+
+    def task(self, link: Link, statement: Statement, purpose: str, before: Link | None = None) -> None:
+        """Inline definitions are not listed."""
+        is_listed = isinstance(link.formula, Display) or purpose != "definition"
+        if is_listed and link.relation not in NO_COMPARISONS:
+            self.scope.harvest.tasks.append(Task(link, statement, purpose, before))
