@@ -102,14 +102,28 @@ def test_the_kernel_imports_no_reader_search_or_wording():
     assert {path.name for path in outside} == PLUMBING
 
 
+def trusted_rows():
+    """The paths in each row of the manual's tables, and the number of lines that it states."""
+    section = (ROOT / "docs/certificates.md").read_text("utf-8").split("## What is trusted")[1]
+    rows = re.findall(r"^\|(.*?)\|.*\| ([\d,]+) \|$", section, re.MULTILINE)
+    return [(re.findall(r"`([\w/.]+)`", where), int(lines.replace(",", ""))) for where, lines in rows]
+
+
 def test_the_manual_lists_exactly_what_is_trusted():
-    section = (
-        (ROOT / "docs/certificates.md").read_text("utf-8").split("## What is trusted")[1].split("\n## ")[0]
-    )
-    named = re.findall(r"`([\w/.]+)`", "".join(re.findall(r"^\|.*?\|", section, re.MULTILINE)))
+    named = [name for names, _ in trusted_rows() for name in names]
     listed = {path for path in FILES for name in named if path.is_relative_to(name)}
     assert all((ROOT / name).exists() for name in named)
     assert {path for path in listed ^ trusted_files() if path.name != "__init__.py"} == set()
+
+
+def test_the_manual_has_the_sizes_and_the_scalar_kernel_is_small():
+    rows, scalar = trusted_rows(), 5  # the last of those rows also counts the packages on the way
+    counts = [0] * len(rows)
+    for path in trusted_files():
+        holders = (index for index, (names, _) in enumerate(rows) if any(map(path.is_relative_to, names)))
+        counts[max(holders, default=scalar - 1)] += len((ROOT / path).read_bytes().splitlines())
+    assert counts == pytest.approx([lines for _, lines in rows], abs=25)
+    assert sum(counts[:scalar]) <= 5000
 
 
 def test_a_check_loads_nothing_else(tmp_path):
