@@ -23,6 +23,8 @@ class Use(Enum):
     """As a whole argument of a function, or as what an operator binds."""
     OBJECT = auto()
     """Both passed and called, or passed and a set, in one formula."""
+    TIMED = auto()
+    """Called at an integer, as a process is in ``r(t)``."""
     INDEXED = auto()
     """With an index that is no numeral."""
     RAISED_INDEX = auto()
@@ -132,6 +134,7 @@ def _in_product(factors: Sequence[Node], means: list[tuple[Node, Sequence[Node]]
         elif symbol and held and call_evidence(held, factors[i + 1]) == 2:
             arguments = [each for item in held.items for each in _between_bars(item)]
             yield from [(Use.CALLED, symbol.key), *_votes(Use.PASSED, arguments)]
+            yield from [(Use.TIMED, symbol.key)] * (held.kind == "word" and held.text in "stT")
             yield from _raised([symbol, *(each for each in _bare(arguments) if each.letter in "uvwxyz")])
         elif symbol and not held:
             yield Use.OPERAND, symbol.key

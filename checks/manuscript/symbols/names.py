@@ -128,7 +128,7 @@ def _base(node: Node) -> Written | None:
         inner = Written(name, name)
     else:
         inner = written(content)
-    if not inner or (inner.rest and node.text not in _FONTS):
+    if not inner or (inner.rest and node.text not in (*_FONTS, "hat", "tilde")):
         return None
     return inner._replace(
         stem=f"{inner.stem}_{node.text}", latex=rf"\{_COMMANDS[node.text]}{{{inner.latex}}}"

@@ -15,6 +15,7 @@ from ....theory.terms.sorts import DIMENSION, dimensions
 from ....theory.terms.tree import Expr
 from ..document import Tokens
 from .declarations import kinds_of
+from .presumptions import presumptions
 from .resolution.nodes import Symbol
 from .resolution.resolver import Resolver
 from .resolution.statements import comparison
@@ -39,6 +40,8 @@ class Reading(NamedTuple):
     """The variables that stand for what was not understood."""
     is_ambiguous: bool = False
     """Whether another reading is about as likely."""
+    presumed: tuple[tuple[str, Expr], ...] = ()
+    """Guesses that a proof can use only as hypotheses, each in words and as a formula."""
 
 
 class Symbols:
@@ -164,4 +167,5 @@ def _attempt(reader: LenientReader, tree: Node, formula: bool) -> Reading | Nota
             return resolver.reasons[node]
     guesses = tuple(dict.fromkeys((*resolver.guesses, *reader.guesses)))
     opaque = term.variables & reader.variables.opaque
-    return Reading(term, guesses, opaque, resolver.is_ambiguous or reader.is_ambiguous)
+    is_ambiguous = resolver.is_ambiguous or reader.is_ambiguous
+    return Reading(term, guesses, opaque, is_ambiguous, presumptions(term, reader.variables))

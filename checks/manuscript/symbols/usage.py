@@ -127,7 +127,9 @@ class Usage:
         is_declared = (stem in self._fixed or isinstance(self.kind(stem), Domain)) and not (
             indexed and self.is_indexed(stem)
         )
-        return (is_declared or self.has(Use.COUNTER, *key)) and not self._is_shown_random(key)
+        return (
+            is_declared or (self.has(Use.COUNTER, *key) and not self._counts[Use.CALLED, key])
+        ) and not self._is_shown_random(key)
 
     def _is_shown_random(self, key: Key) -> bool:
         if any(sort.parts[:1] == (OUTCOME,) for sort in self.sorts(key[0])):
@@ -145,7 +147,7 @@ class Usage:
             return False
         if {"hat", "tilde", "bar"} & {*parts}:
             return True
-        if indexed and self.is_indexed(stem):
+        if (indexed and self.is_indexed(stem)) or (self._counts[Use.TIMED, key] and letter not in "fgh"):
             return letter not in _SCHEDULES and not (
                 letter in _COEFFICIENTS and self._counts[Use.OUTSIDE, key]
             )

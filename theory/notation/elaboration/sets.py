@@ -106,7 +106,9 @@ def listed_range(reader: Reader, items: Sequence[Node]) -> Expr:
         consecutive = all(b == a + 1 or a == b - 1 or rational_value(b - a) == 1 for a, b in steps)
         if tail and _may_count_down(head, tail):
             raise place.error("this run may count down; write it from its least integer", "{1, ..., n}")
-        if consecutive and (is_plainly_whole(reader, head[0]) and "_" not in items[0].spelling):
+        if consecutive and (
+            is_plainly_whole(reader, head[0]) and ("_" not in items[0].spelling or head[0].op == "num")
+        ):
             return call("range", head[0], tail[-1] if tail else INFINITY)
     raise place.error("dots are read only in a run of consecutive integers", "{1, ..., n}")
 

@@ -152,7 +152,8 @@ class _Scanner:
     def symbol(self, kind: str, text: str, spelling: str, start: int, items: list[Node]) -> Node | None:
         characters = self.characters
         if kind == "open":
-            return self.group(text, start)
+            follows_operand = self.document and text == "{" and items and items[-1].kind in ENDS
+            return self.group(text, start, items if follows_operand and self.peek() in ("+", "-") else None)
         if kind in ("^", "_") and spelling != "**":
             return self.script(kind, start, items)
         if kind == "accent":
@@ -189,7 +190,8 @@ class _Scanner:
             return self.angle(start)
         return self.here(start, kind, text)
 
-    def group(self, opening: str, start: int) -> Node | None:
+    def group(self, opening: str, start: int, row: list[Node] | None = None) -> Node | None:
+        """What brackets hold. Braces that only continue a ``row``, as in ``a {+ b}``, are left out."""
         bracket = self.here(start)
         self.depth += 1
         if self.depth > MAX_DEPTH:
@@ -198,6 +200,9 @@ class _Scanner:
         self.depth -= 1
         if closing is None:
             raise bracket.error("this bracket is never closed")
+        if row is not None and closing.text == "}":
+            row += items[:-1]
+            return items[-1]
         if opening.isalpha():  # an environment
             return cases(items, self.here(start, text=opening))
         return group(items, self.here(start, "group", opening + closing.text))

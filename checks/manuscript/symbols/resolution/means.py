@@ -33,6 +33,14 @@ def mean(factors: Factors) -> Node | None:
             node = Ranging(place, "drawn", [resolver.symbol(head, name)], node, measure=resolver.resolve(law))
         return with_marks(factors, node, marks)
     is_plain = not head.marks and (not found or (found.is_plain and found.stem in MEANS | {"E", "P", "P_bf"}))
+    resolver.means.add(
+        ""
+        if is_plain
+        else "timed"
+        if _is_timed(resolver, head)
+        else text_of(head).partition("_")[2].strip("{}")
+    )
+    resolver.doubt(len(resolver.means - {"timed"}) > 1)  # they may be one mean, or one may hold the other
     known = [_known(resolver, None if is_plain else head, given, body)] if given or not is_plain else []
     averaged = inner[0] if len(inner) == 1 else spanning("several", inner)
     return with_marks(factors, place.turned("mean", kind, [averaged, *known]), marks)
@@ -86,6 +94,12 @@ def _draws(resolver: Resolver, head: Node, body: Node) -> list[tuple[Written, No
     return draws if len(draws) == len(items) and is_shown and not is_hidden else []
 
 
+def _is_timed(resolver: Resolver, head: Node) -> bool:
+    r"""Whether a mean is like ``E_t`` or ``E_{t-1}``."""
+    named = [each for mark in head.marks for _, each, _ in symbols_in(mark)]
+    return len(named) == 1 and resolver.usage.is_integer(named[0].stem)
+
+
 def _known(resolver: Resolver, head: Node | None, given: Node | None, body: Node) -> Node:
     """A marked mean is conditional on an unknown sigma-algebra, which the mark names."""
     usage = resolver.usage
@@ -98,11 +112,9 @@ def _known(resolver: Resolver, head: Node | None, given: Node | None, body: Node
             for each in found
         ):
             return given.turned("generated", "", resolver.all(given.items))
-    named = stems_in(head) - MEANS if head else set()
-    is_timed = any(map(usage.is_integer, named))
-    if head and not (named & stems_in(body) or is_timed):
+    if head and (stems_in(head) - MEANS).isdisjoint(stems_in(body)) and not _is_timed(resolver, head):
         resolver.guesses.append(f"${text_of(head)}$ is a conditional expectation under the one probability")
-    resolver.doubt(head and not is_timed)
+        resolver.doubt()
     parts = [resolver.lump(each) for each in (head, given) if each]
     return parts[0].turned("unknown algebra", "", parts)
 

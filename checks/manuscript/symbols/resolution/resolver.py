@@ -54,6 +54,8 @@ class Resolver:
         """The node of the syntax tree for each resolved one."""
         self.reasons: dict[Node, NotationError] = {}
         """Why each lump is one."""
+        self.means: set[str] = set()
+        """The subscripts of the expectations so far."""
         self.guesses: list[str] = []
         self.is_ambiguous = False
 

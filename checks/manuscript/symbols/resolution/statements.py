@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.syntax.nodes import Node, across, spanning
 from .....theory.terms.tree import COMPARISONS
-from ..names import NUMBER_SETS, stems_in, written
+from ..names import NUMBER_SETS, Written, stems_in, written
 from ..trees import text_of
 from .bindings import binding_of, ranging
 from .nodes import STATEMENTS, holes
@@ -95,7 +95,7 @@ def _set(resolver: Resolver, node: Node) -> Node:
     node = node.unbraced if node.unbraced.kind != "list" else node
     found = written(node)
     if found and found.stem.startswith(tuple(NUMBER_SETS)):
-        return node
+        return _half_line(resolver, node, found) or node
     if node.kind == "sets":
         return node.turned("sets", "", [p if k % 2 else _set(resolver, p) for k, p in enumerate(node.parts)])
     if node.kind == "group" and node.parts[0].kind != "given" and node.text not in ("||", "‖‖", "⟨⟩"):
@@ -104,6 +104,24 @@ def _set(resolver: Resolver, node: Node) -> Node:
         items = [part if part.kind in ("dots", "comma") else resolver.resolve(part) for part in parts]
         return node.turned("group", node.text, [content.turned("list", "", items)] if items[1:] else items)
     return resolver.resolve(node) if found and not found.rest else resolver.lump(node)
+
+
+def _half_line(resolver: Resolver, node: Node, found: Written) -> Node | None:
+    """The natural numbers or the positive reals, which hold 0 unless a mark leaves it out."""
+    letter, tags = found.letter, {*found.stem.split("_")[2:]}
+    is_from_zero = [index.text for index in found.indices] == ["0"]
+    if (
+        found.rest
+        or (found.indices and not is_from_zero)
+        or not (letter == "N" or tags & {"plus", "plusplus"})
+    ):
+        return None
+    is_open = bool(tags & {"star", "plusplus"}) or (letter == "N" and "plus" in tags)
+    resolver.doubt(resolver.bound and not (is_open or is_from_zero))
+    start, comma = node.turned("number", "1" if is_open and letter != "R" else "0"), node.turned("comma", ",")
+    end = node.turned("constant", "oo") if letter == "R" else node.turned("dots")
+    brackets = "\\{\\}" if letter != "R" else "()" if is_open else "[)"
+    return node.turned("group", brackets, [node.turned("list", "", [start, comma, end])])
 
 
 @rule("list")

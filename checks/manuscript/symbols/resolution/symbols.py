@@ -77,6 +77,8 @@ def _is_called(resolver: Resolver, found: Written, held: Node, bracket: Node) ->
     is_word = len(found.letter) > 1 and found.letter not in GREEK
     if usage.is_declared_function(found.stem) or (is_word and not operand):
         return True
+    if (mark := bracket.script("^")) and is_transpose(mark) and operand and called < 2:
+        return False
     if evidence == 2:
         return held.kind != "number" or not operand or called > 1
     if isinstance(usage.kind(found.stem), Domain) and not called:
@@ -84,11 +86,14 @@ def _is_called(resolver: Resolver, found: Written, held: Node, bracket: Node) ->
     if bracket.base.text != "()":
         return bool(called) and not operand and bracket.base.text == "[]"
     is_likely = found.letter in _FUNCTION_LETTERS or found.is_calligraphic or found.stem.endswith("prime")
-    if called and operand:
-        resolver.doubt()
-        return is_likely or called > operand
-    resolver.doubt(not called and (is_likely or evidence if operand else not is_likely))
-    return not operand
+    is_likely = is_likely or (found.stem == "sigma" and evidence > 0)
+    if called and (is_likely or not operand):
+        return True
+    if called:
+        resolver.doubt(called * 4 > operand)
+        return called > operand
+    resolver.doubt(is_likely or (evidence and not bracket.marks) if operand else not is_likely)
+    return not operand or (is_likely and evidence > 0)
 
 
 def with_raised_index(resolver: Resolver, found: Written, is_called: bool) -> Written:
