@@ -13,7 +13,7 @@ from .clauses import clauses_of
 from .context import Context, stems_in
 from .cues import cues_in, symbols_for
 from .groups import groups_of
-from .phrases import Phrase, Unit
+from .phrases import Phrase, unit
 from .reach import ADDING
 from .reasons import reasons_in
 from .statements import unmodelled
@@ -62,7 +62,7 @@ def sequel_of(words: Phrase, mood: Mood, context: Context) -> Assertion | None:
     if not words.pieces or len(words) > MOST_WORDS:
         return None
     blank = Display("", (Row((words.token._replace(text=r"\cdot"),)),), words.token)
-    assertions = _assertions(words + Phrase((Unit("D", (blank,)),)), mood, context.within(context.place))
+    assertions = _assertions(words + unit("D", blank), mood, context.within(context.place))
     return next((each for each in assertions if each.content is blank), Assertion(Mood.MENTIONED, blank))
 
 

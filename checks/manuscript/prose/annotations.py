@@ -11,14 +11,16 @@ from ....theory.notation.tex.tokens import File, Token, tokenise
 from ..chains.text import pieces_of
 from ..document import Annotation, Inline, Notice
 from ..symbols.names import names_in
+from .analysis import sentence_of
 from .assertions import Assertion, Declaration, Instruction, Mood, Unmodelled
 from .context import Context
-from .phrases import Phrase, Unit, phrase_of
-from .analysis import sentence_of
+from .lexing import phrase_of
+from .phrases import unit
 from .shapes import is_symbol, outline, written
 
 _ANNOTATION = re.compile(
-    r"(?:at\s+(?P<label>\S+?)\s*[:,]\s+)?(?:(?P<alone>skip|complete)\.?|(?P<action>assume|declare)\s+(?P<text>.+))",
+    r"(?:at\s+(?P<label>\S+?)\s*[:,]\s+)?"
+    r"(?:(?P<alone>skip|complete)\.?|(?P<action>assume|declare)\s+(?P<text>.+))",
     re.IGNORECASE | re.DOTALL,
 )
 _FORMS = 'write "assume $x > 0$", "declare $x$: vector", "complete" or "skip", after "at LABEL:" if need be'
@@ -45,15 +47,13 @@ def _assumed(text: str, place: Token) -> tuple[Assertion, ...]:
         raise NotationError("a dollar sign is not closed")
     words = phrase_of(pieces_of(written(text, place), is_text="$" in text or r"\(" in text))
     sentence = (
-        sentence_of(Phrase((Unit("assume", ()),)) + words, Mood.SUPPOSED, Context("assumption"))
-        if words.pieces
-        else None
+        sentence_of(unit("assume") + words, Mood.SUPPOSED, Context("assumption")) if words.pieces else None
     )
     assertions = tuple(each for each in sentence.assertions if each.mood is Mood.SUPPOSED) if sentence else ()
     if not assertions or any(
         isinstance(part.content, Unmodelled) for each in assertions for part in (each, *each.conditions)
     ):
-        raise NotationError("state it as a formula, or with the words of a kind")
+        raise NotationError("state it in formulas between dollar signs, or in the words of a kind")
     return assertions
 
 

@@ -28,7 +28,7 @@ class Mood(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Declaration:
-    """A symbol's kind or domain, in the words of ``read_kind`` or ``read_domain``, with its constants in LaTeX."""
+    """A symbol's kind or domain, in the words of ``read_kind`` or ``read_domain``, with LaTeX constants."""
 
     symbol: Tokens
     r"""Of ``X_1, \dots, X_n`` or ``(a_k)``, the letter alone, and the kind is then a sequence."""
@@ -105,7 +105,7 @@ class Reason:
 
     references: tuple[Reference, ...] = ()
     names: tuple[str, ...] = ()
-    """In lower case: "convexity", "cauchy-schwarz", "definition", "induction", "assumption", "lemma 3", "(2)"."""
+    """In lower case: "convexity", "cauchy-schwarz", "definition", "induction", "lemma 3", "(2)"."""
     about: tuple[Tokens, ...] = ()
     """The formulas and symbols that it mentions, as in "by the definition of $x$"."""
     mark: str = ""
@@ -137,7 +137,7 @@ class Assertion:
 
 
 class Cue(StrEnum):
-    """A turn in the argument. It takes effect before the assertions of its sentence, unless it says otherwise."""
+    """A turn in the argument. It takes effect before the assertions of its sentence, except for ABSURD."""
 
     CASE = "case"
     """A case begins, and ends the one before it. Without a supposition of its own it is "otherwise"."""
@@ -152,7 +152,7 @@ class Cue(StrEnum):
     CONTRADICTION = "contradiction"
     """What is supposed here is meant to be absurd."""
     ABSURD = "absurd"
-    """After this sentence, the supposition that was meant to be absurd ends, with all that followed from it."""
+    """After this sentence, the absurd supposition ends, with all that followed from it."""
     WITHOUT_LOSS = "without loss"
     EVENT = "event"
     """From here on, the argument is about the outcomes in some event."""

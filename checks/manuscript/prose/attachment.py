@@ -21,10 +21,10 @@ from .assertions import (
 )
 from .clauses import Group
 from .context import Context, bound_by, stems_in, stems_of
+from .lexing import phrase_of
 from .markers import INTRODUCING
 from .moods import Stance, is_instance, stance_of
 from .paraphrases import for_all
-from .phrases import phrase_of
 from .shapes import Family, latex, outline
 from .statements import unmodelled
 

@@ -6,24 +6,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..chains.groups import trimmed
-from ..document import Inline
 from .assertions import Binding, Mood, Statement
-from .descriptions import ADJECTIVE, WITH_CONSTANT
 from .markers import BINDINGS, FILLER, INTRODUCING, MARKERS
-from .phrases import MARK, Phrase, Unit, either, with_lists
-from .shapes import defined_by, is_symbol, outline, subjects_of, tokens_of
+from .phrases import MARK, Phrase, either
+from .rewording import reworded
+from .shapes import defined_by
+from .vocabulary import ADJECTIVE, WITH_CONSTANT
 
 _MARKER = "|".join(f"(?P<{role}>{pattern})" for role, pattern in MARKERS.items())
 _BEARING = "if|for|when|provided|assuming|unless|where|with|since|because|by|using|recall|note|as"
 _ASIDE = rf"(?!{MARK})\( (?!(?:{_BEARING}|which is (?:false|not)|F \))(?!\S))(?:[^()D ]+ )*\)"
-_WITH_CONSTANT = WITH_CONSTANT.replace("?P<a>", "")
 _UNCUT = either(rf"""
     (?:{ADJECTIVE})(?:(?: ,| and| , and) (?:{ADJECTIVE}))+|{MARK}|\( \d[\d.]* \)|between (?:T|\d+) and
     (?:less|greater|smaller|larger) than or equal to|with values in|T for (?:the|an?|T)|the same \w+ as
     (?:first|second|third|fourth|last) and (?:the )?(?:second|third|fourth|fifth|last)
     m(?:in|ax)imi\w+ (?:of )?T (?:st|subject to|with|satisfying|for)
-    (?:(?:{ADJECTIVE})|gradients?|subgaussian|bernoulli(?: \w+){{0,2}}|eigenvector of T) {_WITH_CONSTANT}
+    (?:(?:{ADJECTIVE})|gradients?|subgaussian|bernoulli(?: \w+){{0,2}}|eigenvector of T) {WITH_CONSTANT}
     R (?:, R )*(?:, )?and R|(?:T|are|is|be) (?:independent )?given(?! by)
 """)
 _VERB = r"is|are|satisf\w+|has|holds|obeys|equals"
@@ -31,9 +29,8 @@ _SIZE = "(?:sufficiently )?(?:large|small)(?: enough)?"
 _RANGE = rf"(?:\S+ ){{0,6}}?[TF](?! -)(?: in T| {_SIZE})?|\w+(?: \w+){{0,5}}?(?= D)"
 _REASON = r"R|\)|\w+(?:ity|ness|nce|'s \w+)|definition|assumption|hypothesis|induction|construction"
 
-_LIPSCHITZ_GRADIENT = r"(?P<words>the gradient of )?(?P<function>T) (?P<verb>is|be) (?P<rest>(?:T - )?lipschitz(?: continuous)?)"
 
-# Where no comma parts them, what a clause begins with, and what shows that the main clause goes on from there.
+# Where no comma parts a clause from the next: its head, and what shows that the next has begun.
 _RUN_ON = {
     **dict.fromkeys(("otherwise", "chance"), "^(?P<head>)(?:\\S+)"),
     **dict.fromkeys(("all", "for", "event"), rf"^(?P<head>{_RANGE})(?: \S+){{0,8}}? (?:{_VERB}|D)"),
@@ -85,7 +82,7 @@ class Group:
 
 
 def clauses_of(sentence: Phrase) -> Iterator[Clause]:
-    phrase = with_lists(_reworded(sentence.without(_ASIDE).without(FILLER)))
+    phrase = reworded(sentence.without(_ASIDE).without(FILLER))
     uncut = {place for found in phrase.finditer(_UNCUT) for place in range(found.start, found.end)}
     role, marker, joint, place = "", Phrase(), Phrase(), 0
     for found in phrase.finditer(_MARKER):
@@ -100,38 +97,6 @@ def clauses_of(sentence: Phrase) -> Iterator[Clause]:
             role, marker, joint = "", Phrase(), joint + marker
     if role or phrase[place:]:
         yield from _parted(Clause(role, marker, phrase[place:], joint.text))
-
-
-def _reworded(phrase: Phrase) -> Phrase:
-    """ "With constant $L > 0$" first names its constant, and a Lipschitz gradient makes a function smooth."""
-    for found in reversed([*phrase.finditer(WITH_CONSTANT.replace("T)", "F)"))]):
-        formula = found.group("a").formulas[0]
-        if len(symbols := subjects_of(formula)) == 1:
-            named = Phrase((Unit("T", (Inline(symbols[0], formula.token),)), Unit("with", ())))
-            phrase = phrase[: found.end - 1] + named + phrase[found.end - 1 :]
-    for found in reversed([*phrase.finditer("for (?:all|every|each|any) F")]):
-        formula = found.group().formulas[0]
-        *symbols, last = outline(formula).sides[0]
-        tokens = tokens_of(formula)
-        commas = [place for place, token in enumerate(tokens) if token.text == ","]
-        if len(symbols) == 1 and is_symbol(symbols[0]) and len(symbols[0]) == 1 and not is_symbol(last):
-            parts = [Inline(symbols[0], formula.token), Inline(tokens[commas[0] + 1 :], formula.token)]
-            parted = Phrase((Unit("T", (parts[0],)), Unit(",", ()), Unit("F", (parts[1],))))
-            phrase = phrase[: found.end - 1] + parted + phrase[found.end :]
-    for found in reversed([*phrase.finditer(_LIPSCHITZ_GRADIENT)]):
-        term = found.group("function").formulas[0]
-        tokens = tokens_of(term)
-        if found.group("words") or (tokens[0].text == r"\nabla" and is_symbol(tokens[1:])):
-            function = Inline(trimmed(tokens[not found.group("words") :]), term.token)
-            said = Phrase((Unit("T", (function,)), Unit("has", found.group("verb").units[0].pieces)))
-            phrase = (
-                phrase[: found.start]
-                + said
-                + found.group("rest")
-                + Phrase((Unit("gradient", ()),))
-                + phrase[found.end :]
-            )
-    return phrase
 
 
 def _parted(clause: Clause) -> Iterator[Clause]:

@@ -158,9 +158,7 @@ class _Subject:
     def _noun(self, said: Description) -> str:
         """The one that is said, or was said before, or that the adjectives call for."""
         words, stem = {trait for trait, _ in self.left}, self.stem
-        noun = {"variable": "", "constant": "number"}.get(said.noun, said.noun) or self.context.nouns.get(
-            stem, ""
-        )
+        noun = said.noun * (said.noun != "variable") or self.context.nouns.get(stem, "")
         if words & _RANDOM or (words & _JOINT and noun in ("", "number")):
             plain = "variable" if noun in ("", "number", "integer") else noun
             return f"random {plain}" if plain in ("variable", "vector", "matrix") else noun

@@ -15,9 +15,10 @@ _CALLING = (
     r"(?:we|one) (?:\w+ )?(?:say|says|call|calls)|^(?:say|call)|(?:is|are) (?:called|said to|termed|known as)"
 )
 _SUBJECT = r"(?P<noun>.*?) ?(?P<subject>[TF]|it)(?! -)"
+_WORD = r"(?!(?:is|are|with|on|over|in|at|for|wrt)(?!\S))[a-z]+"
 _ADJECTIVE = (
     r"(?:^|(?:is|are|be|called|termed|has|have|satisf\w+) (?:said to be |called )?)(?:an? |the )?"
-    r"(?:(?P<constant>T) - )?(?P<name>(?!is |are |on |over |in )[a-z]+(?: (?!with|on|over|in|at|for|wrt)[a-z]+){0,2})(?P<rest>(?: \S+)*)"
+    rf"(?:(?P<constant>T) - )?(?P<name>{_WORD}(?: {_WORD}){{0,2}})(?P<rest>(?: \S+)*)"
 )
 
 

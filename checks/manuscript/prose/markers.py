@@ -33,6 +33,8 @@ _DENIED = (
     "have|claim|assume|suppose|require|need|know|conclude|say|expect|imply|follow|hold|mean|get|use|give"
 )
 _WANTING = "suffices|sufficient|enough|remains|left|needs?|wants?|wish|aim|like|going|try|ha(?:ve|s)|ready"
+_AIM = "(?:goal|task|plan|idea|step)"
+_TREATING = "(?:consider|treat|handle|turn to|deal with)"
 _GETTING = "gets?|obtains?|finds?|sees?|concludes?|deduces?|infers?|arrives? at|derives?|computes?|knows?"
 _BOUND = "at (?:least|most)|(?:no )?(?:greater|more|larger|less|smaller|higher) than|exceeding|over"
 _NOUNS = r"(?:(?!of|limit|expect|sum|m[ai][xn]imum|supremum|infimum|over|wrt|union)\w+ ){1,4}?"
@@ -63,8 +65,8 @@ MARKERS = {
         (?:one|you) may (?:think|expect|guess|ask|wonder)|(?:mistake|error|fallacy|misconception) is
         naive(?:ly)?|erroneous(?:ly)?|(?:mistaken|wrong|incorrect|false|heuristical|ideal|intuitive)ly
         perhaps|maybe|(?:may|can) (?:happen|be that)|is (?:possible|conceivable|plausible|likely)(?= that)
-        in (?:(?:our|the|all|these) (?:\w+ )?(?:experiments|simulations|implementation)|practice)|typical(?:ly)?
-        informally|roughly|(?:will|shall) (?:later|eventually)|later (?:, )?we
+        in (?:(?:our|the|all|these) (?:\w+ )?(?:experiments|simulations|implementation)|practice)
+        typical(?:ly)?|informally|roughly|(?:will|shall) (?:later|eventually)|later (?:, )?we
         (?:wrong|false|incorrect|flawed|mistaken) (?:bound|claim|(?:in)?equality|identity|statement|formula)
         (?:often|sometimes|commonly|frequently) (?:\w+ )?(?:claim|assert|assum|writ|stat|believ|th[io])\w*
     """),
@@ -74,7 +76,7 @@ MARKERS = {
     """),
     "at": "(?:attained|achieved|tight|minimi[sz]ed|maximi[sz]ed|optimi[sz]ed) (?:at|by|when|for)(?= F)",
     "goal": either(rf"""
-        (?:\w+ ){{0,3}}?(?:{_WANTING}|(?:goal|task|plan|idea|step) is) to (?:{_SHOW}|bound|have|get|obtain|find)
+        (?:\w+ ){{0,3}}?(?:{_WANTING}|{_AIM} is) to (?:{_SHOW}|bound|have|get|obtain|find)
         (?:we|one) (?:(?:will|shall|must|then|thus|therefore) )*(?:claim|{_SHOW})(?! (?:in|using) )
         (?:let us|let's|proceed to) {_SHOW}|(?:{_FIRST}|{_NEXT})(?:in order )?to (?:{_SHOW}|see)
         (?:it )?(?:suffices|is (?:enough|sufficient)) that|(?:reduces?|amounts|boils down|comes down) to
@@ -116,15 +118,16 @@ MARKERS = {
         in (?:the )?(?:special )?case(?: (?:where|when|that|of))?(?= [TF])|(?<!^)given that
         under the (?:\w+ )?(?:assumptions?|conditions?|hypothes[ie]s)(?: that|(?= F))|(?<=[FD] )as(?= F)
     """),
-    "case": either(r"""
+    "case": either(rf"""
         ^(?:(?:first|second|third|last|sub|base) )?case(?: (?:\d[\d.]*|[ivx]+|[a-d]|\( \w+ \)))?(?: :)?(?! of)
-        (?:\w+ ){0,3}?(?:consider|treat|handle|turn to|deal with) the (?:\w+ )?case(?: where| when| that)?(?= [FT])
+        (?:\w+ ){{0,3}}?{_TREATING} the (?:\w+ )?case(?: where| when| that)?(?= [FT])
         ^(?:the )?(?:induction|inductive) hypothesis :
     """),
     "suppose": either(rf"""
         {_WE}?(?:suppose|assume|fix(?:ing)?|consider)|(?:is|are) (?:assumed|supposed) that
         (?:we )?(?:make|impose|adopt|work under) the (?:\w+ ){{0,2}}(?:assumptions?|conditions?|hypotheses)
-        (?:our|the) (?:standing|main|only) (?:assumption|hypothesis) is|(?:we )?restrict (?:\w+ ){{0,2}}to(?= F)
+        (?:our|the) (?:standing|main|only) (?:assumption|hypothesis) is
+        (?:we )?restrict (?:\w+ ){{0,2}}to(?= F)
         (?:^|(?<=, )|(?<=are )|(?<=then ))given|{_WE}?(?:take|pick|choose) (?:any|(?:an )?arbitrary)
     """),
     "define": either(rf"""

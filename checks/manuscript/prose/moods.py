@@ -8,10 +8,10 @@ from ..document import Display, Inline, Tokens
 from ..symbols.names import names_in
 from .assertions import Declaration, Mood, Paraphrase, Statement
 from .clauses import Group
-from .context import Context, stems_of
+from .context import Context
 from .markers import INTRODUCING
 from .phrases import either
-from .shapes import is_symbol, latex, outline, tokens_of
+from .shapes import is_symbol, latex, outline
 
 _UPDATING = either(r"""
     iterat\w+|recursion|recurrence|updat\w+|scheme|method|algorithm|rule|descent|generated|sets|moves|uses

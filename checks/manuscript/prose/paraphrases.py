@@ -13,15 +13,17 @@ from .shapes import family_of, is_nameable, is_symbol, latex, outline, written
 from .spaces import space_of
 
 MORE = "?"
+"""In place of a formula, it says that the words mean more."""
 _MEAN, _VARIANCE = r"\mathbb{E}[#x] = ", r"\mathbb{E}[(#x - \mathbb{E}[#x])^2]"
 _SUBGAUSSIAN = r"\mathbb{E}[\exp(#u (#x - \mathbb{E}[#x]))] \le \exp(#u^2 #a / 2) for #u \in \mathbb{R}"
 COMPARISONS = {"positive": "> 0", "negative": "< 0", "nonnegative": r"\ge 0", "nonpositive": r"\le 0"}
 
-# #x is the subject, #a and #b are constants, and #u and #v are new variables. MORE says that the words mean more.
+# #x is the subject, #a and #b are constants, and #u and #v are new variables.
 OF_NUMBERS = {
     **{word: f"#x {comparison}" for word, comparison in COMPARISONS.items()},
     **{sign: f"#x {sign} #a" for sign in (r"\le", r"\ge", "<", ">", "=")},
     "between": r"#a \le #x; #x \le #b",
+    "strictly between": "#a < #x; #x < #b",
     "bounded by": rf"#x \le #a; {MORE}",
     "standard normal": rf"{_MEAN}0; \mathbb{{E}}[#x^2] = 1; {MORE}",
     "sign": f"{_MEAN}0; #x^2 = 1",
@@ -49,7 +51,8 @@ OF_ANYTHING = {
     "maximises": r"#x \in #b; #a(#x) \ge #a(#u) for #u \in #b",
     "has minimiser": r"#a \in #b; #x(#a) \le #x(#u) for #u \in #b",
     "subgradient": r"#a(#u) \ge #a(#b) + \langle #x, #u - #b \rangle for #u",
-    "projection": r"#x(#u) \in #a for #u; #x(#u) = #u for #u \in #a; \|#x(#u) - #x(#v)\| \le \|#u - #v\| for #u, #v"
+    "projection": r"#x(#u) \in #a for #u; #x(#u) = #u for #u \in #a"
+    r"; \|#x(#u) - #x(#v)\| \le \|#u - #v\| for #u, #v"
     r"; \langle #u - #x(#u), #v - #x(#u) \rangle \le 0 for #u, #v \in #a",
     "probability vector": r"#x_{#i} \ge 0 for #i; \sum_{#i} #x_{#i} = 1",
     "positive probability vector": r"#x_{#i} > 0 for #i; \sum_{#i} #x_{#i} = 1",
@@ -62,8 +65,9 @@ OF_ANYTHING = {
     "nothing": "",
 }
 _OPTIMUM = re.compile(
-    r"(?:\\arg ?\\|\\(?:operatorname\*?|mathop|mathrm|text|rm|arg)|[{}\\, !]|arg)+(?P<way>min|max)[{} ]*(?:\\limits)?"
-    r"_(?:\{(?P<name>\\?[A-Za-z]+) ?(?:\\in ?(?P<set>(?:[^{}]|\{[^{}]*\})+))?\}|(?P<letter>\\[a-z]+|[a-z])) ?(?P<body>.+)"
+    r"(?:\\(?:operatorname\*?|mathop|mathrm|text|rm)|[{\\ ])*arg(?:\\(?:operatorname|mathrm)|[{}\\ ])*"
+    r"(?P<way>min|max)[} ]*(?:\\limits)?_(?:(?P<letter>\\[a-z]+|[a-z])"
+    r"|\{(?P<name>\\?[A-Za-z]+) ?(?:\\in ?(?P<set>(?:[^{}]|\{[^{}]*\})+))?\}) ?(?P<body>.+)"
 )
 _SUBDIFFERENTIAL = re.compile(
     r"\\partial ?(?P<function>[^()]+?)(?:\\left)?\((?P<point>[^()]+?)(?:\\right)?\)"

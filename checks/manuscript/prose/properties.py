@@ -10,8 +10,9 @@ from ..symbols.names import names_in
 from .assertions import Content, Declaration, Statement, Unmodelled
 from .context import Context, Property, stems_of
 from .descriptions import Description, describe
+from .lexing import phrase_of
 from .paraphrases import bracketed, paraphrase, replaced
-from .phrases import Phrase, phrase_of
+from .phrases import Phrase
 from .shapes import is_symbol, latex, tokens_of, written
 
 # The usual definitions, without spaces, sizes and braces, of f with the constant C. Two letters are x and y.
@@ -26,8 +27,9 @@ _USUAL = {
     r"|f\(\(1-(?P<s>.)\)(?P<u>.)\+(?P=s)(?P<v>.)\)≤\(1-(?P=s)\)f\((?P=u)\)\+(?P=s)f\((?P=v)\)",
 }
 _PLAIN = {
-    r"\\(?:left|right|[bB]igg?[lr]?|cdot|mathbf|boldsymbol|bm)(?![A-Za-z])|(?<=\|)_\{?2\}?|(?<=Vert)_\{?2\}?|&": "",
+    r"\\(?:left|right|[bB]igg?[lr]?|cdot|mathbf|boldsymbol|bm)(?![A-Za-z])|&": "",
     r"\\[lr]?[vV]ert|\\\|": "|",
+    r"\|_\{?2\}?": "|",
     r"\\leq?(?:slant)?(?![A-Za-z])": "≤",
     r"\\geq?(?:slant)?(?![A-Za-z])": "≥",
     r"\\nabla": "∇",

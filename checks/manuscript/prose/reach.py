@@ -94,7 +94,7 @@ def with_hypotheses(read: list[Read]) -> list[Read]:
 
 
 def with_carried_conditions(read: list[Read]) -> list[Read]:
-    """A sentence that goes on from one with a condition, in the same paragraph, is under that condition too."""
+    """A sentence that goes on from one with a condition, in the same paragraph, is under it too."""
     result: list[Read] = []
     carried: tuple[Condition, ...] = ()
     alternatives = 0

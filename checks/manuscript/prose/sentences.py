@@ -13,7 +13,9 @@ from .assertions import Assertion, Cue, Mood, Sentence
 from .cases import with_cases
 from .context import Context, Property
 from .definitions import definition_in
-from .phrases import Phrase, Unit, either, phrase_of, runs_of
+from .lexing import phrase_of, runs_of
+from .markers import MARKERS
+from .phrases import Phrase, either, unit
 from .reach import Read, with_carried_conditions, with_hypotheses
 from .reasons import POINTER
 
@@ -24,8 +26,7 @@ _GLOSS = either(rf"""
 """)
 _RETRACTION = (
     r"(?:but |however |unfortunately |alas |of course )?(?:, )?(?:this|that|it|the (?:above|last|latter))"
-    r"(?: \w+)? (?:, however , )?(?:is (?:\w+ly |of course )?(?:false|wrong|incorrect|not (?:true|correct|valid"
-    r"|the case))|fails|(?:does|need) not hold)(?! that)"
+    rf"(?: \w+)? (?:, however , )?(?:{MARKERS['refuted']})(?! (?:if|when|for|unless))"
 )
 _RESTATING = r"(?:this|that|it) (?:is equivalent|becomes|reads|means|amounts)|equivalently|ie|that is"
 _HEADING = r"^(?:\w+ )?case (?:.* )?(?:F|\d+)|^base case|(?:induction|inductive) step"
@@ -43,7 +44,7 @@ def margin(pieces: Iterable[Piece]) -> Sentence | None:
     inside = words[1:-1] if words.fullmatch(r"\( .* \)") else words
     if not inside.pieces:
         return None
-    return sentence_of(Phrase((Unit("since", ()),)) + inside, Mood.CLAIMED, Context("proof"))
+    return sentence_of(unit("since") + inside, Mood.CLAIMED, Context("proof"))
 
 
 @lru_cache(maxsize=1)
@@ -62,7 +63,7 @@ class _Reader:
     """That of the last definition of an adjective."""
 
     def read(self, block: Block, context: Context, lead_in: Assertion | None) -> None:
-        """``lead_in`` has the mood and the conditions that an item takes from the sentence before its list."""
+        """``lead_in`` has the mood and the conditions that an item takes from before its list."""
         usual = lead_in.mood if lead_in else _USUAL_MOODS.get(context.place, Mood.CLAIMED)
         parts: list[Read | Block] = []
         last: Read | None = None
@@ -79,7 +80,7 @@ class _Reader:
                 follows and part.match(_RESTATING) and _last_mood(follows) in (Mood.GOAL, Mood.MENTIONED)
             )
             mood = _last_mood(follows) if follows and is_restated else led.mood if led else usual
-            if follows and part.match(_RETRACTION):
+            if follows and part.match(_RETRACTION) and not part.search("absurd|impossible"):
                 parts[-1] = Read(follows.words, silent(follows.words))
             last = Read(part, _under(self._sentence(part, mood, context), led or lead_in))
             parts.append(last)
@@ -146,9 +147,7 @@ def _glossed(parts: Iterable[Phrase | Block]) -> list[Phrase | Block]:
     for part in parts:
         last = joined[-1] if joined else None
         if isinstance(part, Phrase) and isinstance(last, Phrase) and _explains(part, last):
-            joined[-1] = (
-                last + Phrase((Unit(",", ()), *[Unit("where", ())] * (not part.match("here")))) + part
-            )
+            joined[-1] = last + unit(",") + (part if part.match("here") else unit("where") + part)
         else:
             joined.append(part)
     return joined

@@ -1,4 +1,4 @@
-"""What can be told of a formula from its outline, before it is read: its sides, and the symbols it is about."""
+"""What the outline of a formula tells before it is read: its sides, and the symbols that it is about."""
 
 from __future__ import annotations
 
@@ -97,7 +97,7 @@ def defined_by(formula: Inline | Display) -> Tokens:
 
 
 def subjects_of(formula: Inline | Display) -> tuple[Tokens, ...]:
-    r"""The symbols that it gives a range or a value: ``x, y`` of ``x, y \in S``, and ``i`` of ``1 \le i \le n``."""
+    r"""The symbols that it gives a range or a value: ``x, y`` of ``x, y \in S``, ``i`` of ``1 \le i \le n``."""
     sides, relations = outline(formula)
     if len(sides) > 2 and relations[0] in ("<", r"\le", ">", r"\ge"):
         sides = sides[1:-1] + sides[-1:] * (not any(map(is_symbol, sides[1])))
@@ -129,7 +129,8 @@ class Family(NamedTuple):
 
 _INDEXED = re.compile(r"(?P<letter>[^_]+)_ ?(?:\{(?P<long>[^,]+)\}|(?P<short>\w|\\[A-Za-z]+))")
 _BRACKETED = re.compile(
-    r"(?:\\left|\\big)?(?:\(|\\\{) ?(?P<letter>[^_,]+)_\{?(?P<index>[a-z]|\\ell)\}? ?(?:\\right|\\big)?(?:\)|\\\})"
+    r"(?:\\left|\\big)?(?:\(|\\\{) ?(?P<letter>[^_,]+)_\{?(?P<index>[a-z]|\\ell)\}?"
+    r" ?(?:\\right|\\big)?(?:\)|\\\})"
     r"(?:_\{?(?P=index) ?(?:(?:=|\\geq?(?:slant)?) ?(?P<first>\w+))?[^^]*(?:\^\{?(?P<last>[^{}]+)\}?)?)?"
 )
 

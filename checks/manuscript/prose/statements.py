@@ -10,11 +10,12 @@ from ..document import Display, Inline, Tokens
 from .assertions import Binding, Condition, Statement, Unmodelled
 from .context import Context
 from .declarations import declare
-from .descriptions import PREPOSITION, Description, describe
+from .descriptions import Description, describe
 from .paraphrases import for_all, implied_by, paraphrase, termwise
 from .phrases import Phrase, either
 from .shapes import defined_by, is_nameable, latex, outline, subjects_of, tokens_of
 from .spaces import described_by
+from .vocabulary import PREPOSITION
 
 _COPULA = r"(?:(?:is|are) (?:assumed|taken|chosen|known) )?(?:to )?be|is|are|being|denotes?|stands? for"
 _LINKING = f"{_COPULA}|ha(?:s|ve)|having"
