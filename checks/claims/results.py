@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from pkgutil import resolve_name
 
+from ...theory.caching import cached_property
 from ...theory.errors import InputError
 from ..manuscript.paper import StepClaim
 from ..verdict import Status, Verdict
@@ -62,7 +63,7 @@ class Verdicts(Mapping[str, Verdict]):
         return outcome
 
     def __contains__(self, key: object) -> bool:
-        return any(key in (claim, claim.id, claim.name) for claim in self.outcomes)
+        return key in (self._named if isinstance(key, str) else self.outcomes)
 
     def __iter__(self) -> Iterator[str]:
         return (claim.id for claim in self.claims)
@@ -76,11 +77,19 @@ class Verdicts(Mapping[str, Verdict]):
     def _repr_markdown_(self) -> str:
         return resolve_name("lemmata.checks.frontends.notebook:verdicts_markdown")(self)
 
+    @cached_property
+    def _named(self) -> dict[str, list[Claim]]:
+        named: dict[str, list[Claim]] = {}
+        for claim in self.outcomes:
+            for key in {claim.id, claim.name}:
+                named.setdefault(key, []).append(claim)
+        return named
+
     def _find(self, key: str | Claim) -> Claim:
         if isinstance(key, Claim):
             return key
-        found = [claim for claim in self.outcomes if claim.id == key]
-        found = found or [claim for claim in self.outcomes if claim.name == key]
+        found = self._named.get(key, [])
+        found = [claim for claim in found if claim.id == key] or found
         if len(found) != 1:
             raise KeyError(key)
         return found[0]

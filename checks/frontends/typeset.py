@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
 from ...theory.errors import InputError
@@ -72,11 +73,14 @@ def prose(text: str) -> Line:
     ['If ', Math(atoms=('n',), display=False), ' is odd, ', Code(text='$\\input{x}$')]
     """
     text = visible(text).strip()
-    marks = [token for token in tokenise(text) if token.text in ("$", r"\$", r"\(", r"\)")]
+    tokens = tokenise(text)
+    depths = accumulate((token.text == "{") - (token.text == "}") for token in tokens)
+    marks = [each for each in zip(tokens, depths, strict=True) if each[0].text in ("$", r"\$", r"\(", r"\)")]
     line: Line = []
     done = 0
-    for i, mark in enumerate(marks):
-        if mark.offset >= done and (found := _mathematics(text, mark, marks[i + 1 : i + 50])):
+    for i, (mark, depth) in enumerate(marks):
+        later = [other for other, its_depth in marks[i + 1 : i + 50] if its_depth <= depth]  # not in a \text
+        if mark.offset >= done and (found := _mathematics(text, mark, later)):
             line += [text[done : mark.offset], found[0]]
             done = found[1]
     return [span for span in [*line, text[done:]] if span]

@@ -92,7 +92,7 @@ def start(app: Sphinx, env: BuildEnvironment, _docnames: list[str]) -> None:
 def _located(app: Sphinx, target: str) -> str:
     """A file, an archive or a folder is named from conf.py. A folder of pages may share a paper's key."""
     path = Path(app.confdir, target)
-    is_source = path.is_file() or (target not in SHIPPED and any(path.glob("*.tex")))
+    is_source = path.is_file() or (target not in SHIPPED and any(path.rglob("*.tex")))
     return str(path) if is_source or target.lower().endswith((".py", ".tex")) else target
 
 

@@ -104,6 +104,7 @@ def test_a_long_bracket_can_break():
         ("from $5 to $6", ["from $5 to $6"]),
         ("$5, $6 or $x$", ["$5, $6 or ", Math(("x",))]),
         (r"\$ $ x $, $$y$$, \(z\)", ["$", " ", Math(("x",)), ", ", Math(("y",)), ", ", Math(("z",))]),
+        (r"$\text{if $x$}$.", [Math((r"{\text{if } {x}}",)), "."]),
         (r"$\mine$", [Code(r"$\mine$")]),
         ("a\n\n b\x1b\u202e", [r"a b\x1b\u202e"]),
     ],
