@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import importlib
 import os
 import pkgutil
@@ -108,6 +109,10 @@ def _named(name: str, loaded: Mapping[str, Paper]) -> list[Claim]:
         return steps
     key, _, rest = name.partition("/")
     if manuscripts and key not in loaded and key not in SHIPPED:
-        return [manuscripts[0][name]]  # which raises, and names the nearest ids
+        known = {
+            each for paper in manuscripts for claim in paper.steps.values() for each in paper.names(claim)
+        }
+        near = "".join(f"; did you mean {each}?" for each in difflib.get_close_matches(name, known, n=1))
+        raise InputError(f"{name!r} is no file, and names no step of the manuscript{near}")
     paper = loaded[key] if key in loaded else shipped_paper(key)
     return [paper[rest]] if rest else list(paper)

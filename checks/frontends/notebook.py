@@ -49,5 +49,5 @@ def _as_read(verdict: Verdict) -> dict[str, list[Line]]:
     kinds = {name: where for name, where in problem.over.items() if isinstance(where, Kind)}
     scope = Scope({}, domains, {}, problem.given, dict(problem.definitions), problem.claim, kinds)
     read = typeset.as_read(scope, {})
-    read["for"] += [["the constant may depend on ", name] for name in problem.constant_depends_on]
+    read["for"].extend(["the constant may depend on ", name] for name in problem.constant_depends_on)
     return read

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile
+from functools import lru_cache
 
 from .document import Block, Display, Row
 from .steps import Link, Step
@@ -34,9 +34,15 @@ def title_of(part: Block) -> str:
 
 def named_row(link: Link) -> Row | None:
     """The link's row if that has a number or a label, and else the next one of its display that has."""
-    rows = link.formula.rows if isinstance(link.formula, Display) else ()
-    onward = dropwhile(lambda row: row is not link.row, rows)
-    return next((row for row in onward if row.number or row.labels), None)
+    return _named_rows(link.formula).get(link.row) if isinstance(link.formula, Display) else None
+
+
+@lru_cache(maxsize=1)  # the links of a display come one after another
+def _named_rows(display: Display) -> dict[Row | None, Row | None]:
+    named, following = {}, None
+    for row in reversed(display.rows):
+        named[row] = following = row if row.number or row.labels else following
+    return named
 
 
 def citation_of(step: Step) -> str:

@@ -73,9 +73,10 @@ class Manuscript(Paper):
 
     def matching(self, name: str) -> list[Claim]:
         """The steps that an id or its beginning, an equation's label or a ``FILE:LINE`` names."""
-        return [claim for claim in self.steps.values() if name in self._names(claim)]
+        return [claim for claim in self.steps.values() if name in self.names(claim)]
 
-    def _names(self, claim: StepClaim) -> Iterator[str]:
+    def names(self, claim: StepClaim) -> Iterator[str]:
+        """All that selects a step."""
         part, _, link = claim.name.partition("/")
         formula, file, line = link.rpartition(".")[0] or link, claim.token.file.name, claim.token.line
         for name in (claim.name, part, f"{part}/{formula}"):

@@ -88,7 +88,9 @@ class MarkedText:
     def _paragraph(self, pieces: Sequence[Piece]) -> str:
         parts = []
         for display, run in groupby(pieces, key=lambda piece: isinstance(piece, Display) and piece):
-            parts.append(self._display(display) if display else f"<p>{self._prose(run)}</p>")
+            parts.append(
+                self._display(display) if isinstance(display, Display) else f"<p>{self._prose(run)}</p>"
+            )
         return "\n".join(parts)
 
     def _prose(self, pieces: Iterable[Piece]) -> str:

@@ -19,7 +19,7 @@ def gist(claim: StepClaim, verdict: Verdict) -> str:
     if verdict.fix:
         return f"fix: {verdict.fix}"
     if verdict.status in (Status.SUSPECT, Status.REFUTED):
-        return "it fails at a point that meets its facts"
+        return "it fails at a point that meets its facts" if verdict.witness else "it is false"
     if verdict.needs:
         return f"needs {verdict.needs}"
     if verdict.status is Status.CONDITIONAL:
