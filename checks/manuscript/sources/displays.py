@@ -32,6 +32,10 @@ _FENCES = {"\\left": 1, "\\right": -1}
 _SEPARATORS = frozenset({",", "\\quad", "\\qquad"})
 _RELATIONS = frozenset(text for text, (kind, _) in SYMBOLS.items() if kind == "relation")
 _INFIX = frozenset({"\\over", "\\choose", "\\atop"})
+_SYSTEM = re.compile(
+    r"(?:\\left\\\{|(?=\\begin\{d?cases))\\begin\{(?P<name>aligned|array|d?cases)\}(?:(?!\\(?:begin|end)\{).)*"
+    r"\\end\{(?P=name)\}(?:\\right\.)?[.,]?"
+)
 _LENGTH = re.compile(r"\[[-+ 0-9.,]*(?:pt|em|ex|cm|mm|in|bp|\\[A-Za-z]+(?:skip|amount)|\\jot) *\]")
 
 
@@ -136,7 +140,7 @@ def _rows(tokens: list[Token], nesting: int = 0) -> list[list[Token]]:
             rows[-1].append(token)
     found = []
     for row in rows:
-        inner = (_unboxed(row) or _unfolded(row)) if nesting < 5 else None
+        inner = (_unboxed(row) or _system(row) or _unfolded(row)) if nesting < 5 else None
         found += _rows(inner, nesting + 1) if inner else [row]
     return found
 
@@ -149,6 +153,16 @@ def _unboxed(row: list[Token]) -> list[Token] | None:
     if inner is None or stripped(after, _TRAILING) or any(each.text in _INFIX for each in inner):
         return None
     return inner + after
+
+
+def _system(row: list[Token]) -> list[Token] | None:
+    """The statements that a brace gathers, unless a column could hold their conditions."""
+    core = stripped(row, _TRAILING - {"."})
+    found = _SYSTEM.fullmatch("".join(token.text for token in core if token.text != " "))
+    if not found or (found["name"] != "aligned" and any(token.text == "&" for token in core)):
+        return None
+    start, *_, end = (index for index, token in enumerate(core) if marker(token.text)[0] in ("begin", "end"))
+    return core[start + 1 : end] if found["name"].endswith("cases") else core[start : end + 1]
 
 
 def _unfolded(row: list[Token]) -> list[Token] | None:

@@ -143,6 +143,10 @@ def _members(path: Path) -> Iterator[tuple[str, bytes]]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             require(len(archive.infolist()), sum(member.file_size for member in archive.infolist()))
             for member in archive.infolist():
+                if (
+                    member.compress_type > zipfile.ZIP_DEFLATED
+                ):  # the others cannot be unpacked within a bound
+                    raise InputError(f"{path} is compressed in an unusual way; unpack it first")
                 if is_wanted(name := member.filename.replace("\\", "/")) and not member.is_dir():
                     with archive.open(member) as file:
                         yield posixpath.normpath(name), file.read(MOST_TEXT + 1)

@@ -13,6 +13,9 @@ _LONGEST = 16
 _NUMBER = re.compile(r"[A-Z]?[0-9.]+[a-z]?|[A-Z]")
 _PLAIN = re.compile(r"proof(?: of (?:the )?[a-z]+ (?:[0-9.]+)?)? [.:]")
 """The headings that need no emphasis, where a reference is an empty word."""
+_HEAD = "|".join(f"{head} " for head in HEADS)
+_PART = r"part (?:\( )?\w+ (?:\) )?of "
+_LEADING = re.compile(rf"(?:[(\[] )?(?:proof )?of (?:{_PART})?(?:{_HEAD})?[0-9.]* (?:[)\].:] )*")
 
 
 def gather(block: Block) -> None:
@@ -24,20 +27,20 @@ def gather(block: Block) -> None:
         kind, heading = _heading(pieces[index : index + _LONGEST]) if may_start else ("", ())
         if kind == block.kind and not block.pieces:  # the head that its own environment prints
             block.title = block.title or heading[1:]
-        elif kind and (
-            block.kind in ("document", "section", "item") or (kind == "proof") != (block.kind == "proof")
-        ):
-            current = Block(
-                kind, piece.token, _name(heading), heading if kind == "proof" else (), parent=block
-            )
+        elif kind and _may_hold(block, kind):
+            title = heading if kind == "proof" else ()
+            current = Block(kind, piece.token, _name(heading), title, parent=block)
             block.pieces.append(current)
         else:
             heading, current = (), _place(piece, block, current)
-        text = words_of([piece])[0]
-        may_start = not heading and (
-            text in (PARAGRAPH, END_OF_PROOF, ".", "") or (may_start and is_comment(piece))
-        )
+        if not is_comment(piece):
+            may_start = not heading and words_of([piece])[0] in (PARAGRAPH, END_OF_PROOF, ".", "")
         index += len(heading) or 1
+
+
+def _may_hold(block: Block, kind: str) -> bool:
+    """A statement may hold its proof, and a proof its claims."""
+    return block.kind in ("document", "section", "item") or (kind == "proof") != (block.kind == "proof")
 
 
 def _place(piece: Piece, block: Block, current: Block) -> Block:
@@ -83,9 +86,8 @@ def _emphasised_size(pieces: Sequence[Piece], words: Sequence[str]) -> int:
     for size, (piece, word) in enumerate(zip(pieces, words, strict=True)):
         if word in (".", ":"):
             return size + 1
-        if word == PARAGRAPH or not (
-            piece.emphasised if isinstance(piece, Word) else isinstance(piece, Reference)
-        ):
+        is_emphasised = piece.emphasised if isinstance(piece, Word) else isinstance(piece, Reference)
+        if word == PARAGRAPH or not is_emphasised:
             return size
     return 1
 
@@ -102,11 +104,7 @@ def _name(heading: Sequence[Piece]) -> str:
 
 def take_title(proof: Block) -> None:
     r"""Some styles leave "of Lemma 2" or "(of Lemma 2)" to the proof's first words."""
-    words = words_of(proof.pieces[:_LONGEST])
-    is_bracketed = words[:1] in (["("], ["["])
-    if words[is_bracketed : is_bracketed + 1] in (["of"], ["proof"]):
-        size = next((index + 1 for index, word in enumerate(words) if not word or word[0].isdigit()), 0)
-        while words[size : size + 1] in ([")"], ["]"], ["."], [":"]):
-            size += 1
-        if all(isinstance(piece, Word | Reference) for piece in proof.pieces[:size]):
-            proof.title, proof.pieces = proof.title + tuple(proof.pieces[:size]), proof.pieces[size:]
+    found = _LEADING.match(" ".join(words_of(proof.pieces[:_LONGEST])) + " ")
+    title = tuple(proof.pieces[: found[0].count(" ")]) if found else ()
+    if all(isinstance(piece, Word | Reference) for piece in title):
+        proof.title, proof.pieces = proof.title + title, proof.pieces[len(title) :]

@@ -19,6 +19,7 @@ from .files import MOST_TEXT, Files
 STYLE, END_OF_STYLE = "\\style file", "\\end of style file"
 """They enclose the output of a style file, in which only declarations count."""
 MOST_NESTED_FILES = 30
+_BEGIN_DOCUMENT = ("\\begin", "{", *"document", "}")
 _PICTURES = (".pgf", ".tikz", ".pdf_tex", ".pdf_t", ".pstex_t", ".bbl")
 _SYSTEM_FILES = frozenset({"glyphtounicode", "epsf", "xy", "amssym", "amssym.def"})
 
@@ -67,9 +68,8 @@ class Inclusion:
             except Runaway:
                 if not self._open or not self._open[-1].is_style:
                     raise
-                self.note(
-                    self._open[-1].place, f"only the start of {self.shown(self._open[-1].name)} could be read"
-                )
+                style = self._open[-1]
+                self.note(style.place, f"only the start of {self.shown(style.name)} could be read")
                 self.expander.stream.rest()
 
     def expanded(self, texts: Sequence[str]) -> list[str]:
@@ -108,20 +108,19 @@ class Inclusion:
 
     def _read(self, name: str, token: Token, directory: str | None = None, *, is_style: bool = False) -> None:
         directory = self._open[-1].directory if directory is None else directory
-        file = _Open(name, directory, is_style, token, len(self.expander.groups))
         names = [each.name for each in self._open]
-        if file.name in names:
-            loop = " -> ".join(map(self.shown, [*names[names.index(file.name) :], file.name]))
+        if name in names:
+            loop = " -> ".join(map(self.shown, [*names[names.index(name) :], name]))
             raise refusal(token, f"these files input each other without end: {loop}")
         if len(names) > MOST_NESTED_FILES:
             raise refusal(token, f"inputs are nested more than {MOST_NESTED_FILES} deep")
-        text = self.files.read(file.name)
+        text = self.files.read(name)
         self._size += len(text) + 500
         if self._size > MOST_TEXT + 500:
             raise refusal(token, f"the inputs come to more than {MOST_TEXT >> 20} MiB, which is the limit")
-        self._open.append(file)
-        self.expander.output += token.spelling(STYLE) * file.is_style
-        tokens = lex(text, self.shown(file.name), self._report, COMMENT)
+        self._open.append(_Open(name, directory, is_style, token, len(self.expander.groups)))
+        self.expander.output += token.spelling(STYLE) * is_style
+        tokens = lex(text, self.shown(name), self._report, COMMENT)
         self.expander.read([*tokens, *token.spelling(END_OF_FILE)])
 
     def _close(self, expander: Expander, token: Token) -> None:
@@ -190,10 +189,8 @@ class Inclusion:
         stream = expander.stream
         options, name = text_of(stream.optional() or ()), self._name()
         if token.text != "\\LoadClass" and self._has_class:  # a whole document within another gives its body
-            body = stream.until(["\\begin", "{", *"document", "}"], long=True) and stream.environment(
-                "document"
-            )
-            stream.push(body or ())
+            stream.until(_BEGIN_DOCUMENT, long=True)
+            stream.push(stream.environment("document") or ())
             return
         self._has_class = True
         if f"\\ver@{name}" not in expander.defined and (found := self._find(token, name, ".cls")):
@@ -210,7 +207,7 @@ class Inclusion:
             self._has_class = False
             self._read(found, token, posixpath.dirname(found))
             stream = self.expander.stream
-            preamble = stream.until(["\\begin", "{", *"document", "}"], long=True)
+            preamble = stream.until(_BEGIN_DOCUMENT, long=True)
             stream.rest()
             stream.push(preamble or ())
 

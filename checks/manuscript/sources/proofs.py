@@ -27,9 +27,10 @@ def settle_proofs(document: Document, restatements: Mapping[Token, Block]) -> No
     """A proof is of the result that its title or its section names, or else of the one before it."""
     for block in blocks_of(document):
         gather(block)
+    blocks = blocks_of(document)
+    for block in blocks:
         if block.kind == "proof":
             take_title(block)
-    blocks = blocks_of(document)
     titles = _Titles(document, blocks)
     for block in blocks:
         block.pieces = [

@@ -178,7 +178,7 @@ _FIXED = """begin end par left right middle label ref eqref cref Cref autoref ci
     newtheorem qed qedhere abstract document itemize enumerate description figure table algorithm
     tableofcontents bibliography small footnotesize normalsize large Large subequations split aligned cases
     def let newcommand renewcommand else fi relax iffalse iftrue DeclareMathOperator ensuremath
-    newreptheorem color frac sqrt"""
+    newreptheorem color"""
 FIXED = frozenset(f"\\{name}" for name in [*_FIXED.split(), *DISPLAYS, *(f"{each}*" for each in DISPLAYS)])
 
 

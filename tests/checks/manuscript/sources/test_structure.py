@@ -58,6 +58,16 @@ def test_an_inner_environment_is_unfolded_only_where_it_is_a_whole_side():
         assert [written(row.tokens) for row in rows(rf"\[{source}\]")] == [source]
 
 
+def test_a_system_gives_rows_unless_it_has_conditions():
+    for source in (
+        r"\begin{cases}a=b\\c=d\end{cases}",
+        r"\left\{\begin{aligned}a=b\\c=d\end{aligned}\right.",
+        r"\left\{ \begin{array}{l}a=b\\c=d\end{array} \right.",
+    ):
+        assert [written(row.tokens) for row in rows(rf"\[{source}\]")] == ["a=b", "c=d"]
+    assert len(rows(r"\[\begin{cases}a=b&x>0\\c=d\end{cases}\]")) == 1
+
+
 def test_equation_numbers():
     source = r"""\numberwithin{equation}{section}\def\numberthis{\addtocounter{equation}{1}\tag{\theequation}}
     \section{A}\section*{B}\section{C}
@@ -111,6 +121,7 @@ def test_theorem_numbers_and_kinds():
         r"\newenvironment{Proof}{{\bf Proof\ }}{}\begin{Proof}[of Lemma \ref{a}]$p$\end{Proof}",
         r"We are now ready to prove Lemma \ref{a}. \begin{proof}$p$\end{proof}",
         r"\paragraph{Proof of Lemma \ref{a}}\paragraph{Case 1}$p$\qed",
+        "\n\n\\textbf{Proof} (of part (i) of Lemma \\ref{a}). $p$\\qed",
         r"\again*\begin{proof}$p$\end{proof}",
     ],
 )
@@ -126,6 +137,14 @@ def test_a_proof_far_from_its_result(proof):
     }
     assert proved == {"p": [document.labels["a"]], "q": []}
     assert not document.notices
+
+
+def test_a_proofs_first_words_are_no_title():
+    document = document_of(
+        r"\begin{lemma}\label{a}\end{lemma}\begin{lemma}\label{b}\end{lemma}"
+        r"\begin{proof}Of course Lemma \ref{a} applies.\end{proof}"
+    )
+    assert document.body.pieces[-1].proves is document.labels["b"]
 
 
 def test_hand_made_results():
