@@ -22,24 +22,18 @@ ROOMY = 100  # columns, below which a note goes under its claim
 
 
 def check_targets(
-    targets: Sequence[str],
-    seed: int,
-    timeout: float | None,
-    jobs: int | None,
-    report: str | None = None,
-    force: bool = False,
+    targets: Sequence[str], seed: int, timeout: float | None, jobs: int | None, report: str | None = None
 ) -> Verdicts:
     """Check what the targets name. Unless ``jobs`` is given, a long run takes all cores."""
     from ...claims.engine import check, in_order_of_use
     from ...claims.registry import select
-    from ..outputs import require_no_source, require_writable
+    from ..outputs import require_no_source
     from ..terminal import progress
 
     with redirect_stdout(sys.stderr), progress("checking") as advance:  # a user's file may print
         claims = select(targets)
         if report is not None:
             require_no_source(report, claims)
-            require_writable({"report": report}, force=force)
         if jobs is None:
             jobs = -1 if len(in_order_of_use(claims)) >= WORTH_WORKERS else 1
         return check(claims, seed=seed, timeout=timeout, jobs=jobs, progress=advance)
@@ -82,9 +76,10 @@ def check_command(
     from ...claims.results import Exit
     from ...manuscript.paper import StepClaim
     from ...verdict import Status
-    from .. import describe, terminal
+    from .. import describe, outputs, terminal
 
-    verdicts = check_targets(targets, seed, timeout, jobs, report, force)
+    outputs.require_writable({"report": report}, force=force)
+    verdicts = check_targets(targets, seed, timeout, jobs, report)
     required = None if require is None else Status(require)
     if report is not None:
         from ..reports.files import write_report
