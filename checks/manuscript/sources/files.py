@@ -54,17 +54,18 @@ class Files:
             return False
 
     def read(self, name: str) -> str:
-        if self.folder is None:
-            return decoded(self.members[name], name)
-        self.paths.append(self.folder / name)
-        return decoded(_contents(self.folder / name, MOST_TEXT), name)
+        self.paths += [self.folder / name] if self.folder else []
+        return decoded(self._bytes(name), name)
+
+    def _bytes(self, name: str) -> bytes:
+        return _contents(self.folder / name, MOST_TEXT) if self.folder else self.members[name]
 
     def root(self, shown: str) -> str:
         """The one file that is a whole document and no part of another."""
         names = self.members if self.folder is None else _names_under(self.folder)
         names = [name for name in sorted(names) if name.lower().endswith(".tex") and not self.escapes(name)]
-        reader = Files(self.folder, self.members)
-        texts = {name: text for name in names if not _REPORT.match(text := reader.read(name))}
+        texts = {name: self._bytes(name).decode(errors="replace") for name in names}
+        texts = {name: text for name, text in texts.items() if not _REPORT.match(text)}
         if not texts:
             raise InputError(f"{shown} holds no .tex file")
         classes = {name: found[1] for name, text in texts.items() if (found := _CLASS.search(text))}
@@ -89,6 +90,8 @@ class Files:
 def decoded(data: bytes, name: str) -> str:
     if len(data) > MOST_TEXT:
         raise InputError(f"{name} is larger than {MOST_TEXT >> 20} MiB, which is the limit for a manuscript")
+    if data.startswith(b"%PDF") or b"\0" in data[:4096]:
+        raise InputError(f"{name} is not LaTeX in UTF-8: give the manuscript's source")
     return data.decode("utf-8-sig", errors="replace")
 
 
@@ -97,8 +100,6 @@ def open_manuscript(path: Path) -> tuple[Files, str]:
     if path.is_dir():
         return (files := Files(path)), files.root(str(path))
     start = _contents(path, 512)
-    if start.startswith(b"%PDF"):
-        raise InputError(f"{path} is a PDF file, and the LaTeX source is needed")
     if not start.startswith((_ZIP, _GZIP)) and start[_TAR_MAGIC] != _TAR:
         return Files(path.parent), path.name
     try:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable
+from itertools import islice
 from operator import attrgetter
 
 from .tokens import Token, tokenise
@@ -25,6 +26,8 @@ _IRREGULAR = re.compile(
       |(?P<byte>{DAMAGED}+)""",
     re.VERBOSE | re.DOTALL,
 )
+_MOST_BAD_LINES = 5
+"""Those that are named one by one."""
 _LINE_END = re.compile(r"\r\n?|\n")
 _offset = attrgetter("offset")
 
@@ -35,7 +38,7 @@ def lex(text: str, name: str, report: Report, kept: re.Pattern[str] | None = Non
     >>> [token.text for token in lex("a  %b\n\n\\c@d", "", print)]
     ['a', ' ', '\\par', '\\c@d']
     """
-    written, tokens, done = tokenise(text, name), [], 0
+    written, tokens, done, bad = tokenise(text, name), [], 0, {}
     for match in _IRREGULAR.finditer(text):
         if match.lastgroup is None:
             continue
@@ -44,9 +47,12 @@ def lex(text: str, name: str, report: Report, kept: re.Pattern[str] | None = Non
         tokens += written[start].spelling(*_replacement(match, kept))
         done = bisect_left(written, match.end(), start, key=_offset)
         if match["byte"]:
-            report(written[start], "a byte here is not UTF-8")
+            bad.setdefault(written[start].line, written[start])
         elif match["endless"] is not None:
             report(written[start], f"\\begin{{{match['name']}}} is never ended")
+    for count, token in enumerate(islice(bad.values(), _MOST_BAD_LINES), 1):
+        others = f", nor is one on {len(bad) - count} later lines" * (count == _MOST_BAD_LINES < len(bad))
+        report(token, f"a byte here is not UTF-8{others}")
     return balanced(tokens + written[done:], report)
 
 

@@ -85,6 +85,19 @@ def test_line_ends_a_byte_order_mark_and_a_bad_byte(tmp_path):
     assert document.notices == [("a.tex", 3, "a byte here is not UTF-8")]
 
 
+def test_many_bad_bytes_are_counted(tmp_path):
+    notices = read_document(saved(tmp_path, {"a.tex": b"\xe9\n" * 25})).notices
+    assert notices[4:] == [("a.tex", 5, "a byte here is not UTF-8, nor is one on 20 later lines")]
+
+
+@pytest.mark.parametrize("data", [b"%PDF-1.5", b"\x89PNG\r\n\x1a\n\0\0", "$x$".encode("utf-16")])
+def test_a_file_that_is_no_text_is_refused(tmp_path, data):
+    saved(tmp_path, {"a.tex": data, "a.gz": gzip.compress(data)})
+    for name in ("a.tex", "a.gz"):
+        with pytest.raises(InputError, match="is not LaTeX"):
+            read_document(tmp_path / name)
+
+
 def test_the_file_beside_a_manuscript(tmp_path):
     side = "% why\nassume $\\e > 0$\nat a.tex:3: skip\nat eq: complete\nat b.tex:1: skip"
     source = "\\def\\e{x}\n\\begin{proof}\nSo.\\end{proof}"
