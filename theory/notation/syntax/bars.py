@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import groupby
 
-from .nodes import ATOMS, ENDS, Node, across, unread
+from .nodes import ATOMS, ENDS, Node, Unread, across
 
 _DEEPEST = 6  # past this, nobody can pair plain bars by eye
 _MOST_CONDITIONED = 15  # bars, among which one is sought that has no partner
@@ -35,9 +35,14 @@ def _paired(items: list[Node], group: Group) -> list[Node]:
                 *_paired(items[lone[0] + 1 :], group),
             ]
     if not ways:
-        return [unread(place, f"these bars do not pair up, or nest more than {_DEEPEST} deep")]
+        return [
+            Unread(
+                across(*items), place.error(f"these bars do not pair up, or nest more than {_DEEPEST} deep")
+            )
+        ]
     if len(ways) > 1:
-        return [unread(place, "these bars pair up in more than one way", "abs(...)", r"\lvert ... \rvert")]
+        reason = "these bars pair up in more than one way"
+        return [Unread(across(*items), place.error(reason, "abs(...)", r"\lvert ... \rvert"))]
     opens, path = [], ways[0]
     while path is not None:
         step, path = path[0], path[1]
