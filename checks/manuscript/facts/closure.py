@@ -11,7 +11,8 @@ from ....theory.terms.functions import is_whole
 from ....theory.terms.sorts import NUMBER, dimensions
 from ....theory.terms.tree import Expr, joined, var
 from ..prose.assertions import Binding, Declaration, Mood
-from .quantifiers import at_every_outcome, bound_on, for_all, from_the_start, subscripts, variables_in
+from .parameters import from_the_start
+from .quantifiers import at_every_outcome, bound_on, for_all, subscripts, variables_in
 from .readings import Key, Meaning, Reader
 from .redefinitions import Force
 from .statements import NAMING, Statement
@@ -102,7 +103,7 @@ class Closing:
             elif self.here.force(each) and not self._is_range(each):
                 found -= reader.names(each) - self._bounded_indices(each)
         for each in standing:
-            about = {name for name in found if reader.key(name) in self._keys(each)}
+            about = {name for name in found if reader.key(name) in self._keys(each)} - self._running(each)
             if about and (each.mood in NAMING or (self.here.force(each) and not self._is_range(each))):
                 found -= about
         tests = (part for each in local if (said := reader.meaning(each)) for part in said.parts)
@@ -110,6 +111,11 @@ class Closing:
         labels = {label for x in variables.values() for label in dimensions(x.sort)}
         plain = (name for name in found - labels if name in variables and not variables[name].sort.parts)
         return frozenset(name for name in plain if reader.stands_alone(name, self.body))
+
+    def _running(self, standing: Statement) -> frozenset[str]:
+        """Words such as "in round t the learner plays" are about every index."""
+        is_in_words = self.here.redefinitions.readers.of(standing).meaning(standing) is None
+        return self.indices - standing.introduced if is_in_words else frozenset()
 
     def _keys(self, statement: Statement) -> frozenset[Key]:
         return self.here.redefinitions.readers.keys(statement)
@@ -168,7 +174,9 @@ class Closing:
         if guard.binding is Binding.EVENT:
             return self.is_on_an_event
         is_setting = self.is_cited and not (guard.stems or guard.place.proof or guard.place.is_in_case)
-        return is_setting or (guard.is_standing and general.isdisjoint(self.reader.names(guard)))
+        return is_setting or (
+            guard.is_standing and (general - self._running(guard)).isdisjoint(self.reader.names(guard))
+        )
 
     def _guards(self, general: frozenset[str]) -> tuple[list[Statement], bool]:
         """The premises that do not hold at the step as they did at the claim, and whether one is in doubt."""
@@ -213,7 +221,7 @@ class Closing:
             if x.name in self.indices or self.reader.is_integer(x.name):
                 ranges.append(is_whole(x))
                 if not any(x.name in test.variables and test != is_whole(x) for test in tests):
-                    ranges.append(from_the_start(x, body, self.reader.first_index(body)))
+                    ranges.append(from_the_start(x, body, self.reader.harvest, self.reader))
         return ranges
 
 

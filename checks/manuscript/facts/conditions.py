@@ -81,7 +81,7 @@ def unlisted(tokens: Tokens) -> Iterator[Tokens]:
         yield from ordered
         return
     lists = [(place, entries) for place, side in enumerate(sides) if len(entries := _entries(side)) > 1]
-    if not lists or len(sides) != len(signs) + 1:
+    if not lists or not signs or len(sides) != len(signs) + 1:
         yield tokens
         return
 
@@ -119,7 +119,7 @@ def _ordered(sides: list[Tokens], signs: list[Item]) -> list[Tokens]:
     formulas = [
         f"{texts[i]} {sign} {texts[i + 1]}" for i, sign in enumerate(relations) if dots[0] not in (i, i + 1)
     ]
-    formulas += [rf"{each} \forall j \in \{{i, \dots, {last}\}}: {letter}_i {way} {letter}_j"]
+    formulas += [rf"\forall {first} \le i \le j \le {last}: {letter}_i {way} {letter}_j"]
     formulas += [
         f"{each} {texts[0]} {way} {letter}_i",
         f"{each} {letter}_i {way} {texts[-1] if run[-1] + 1 < len(texts) else final}",

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from ..chains.groups import spelled
+from ..chains.groups import spelled, text_at
 from ..chains.links import NO_COMPARISONS, Chain, joined
 from ..document import Display, Inline, Tokens
 from ..prose.assertions import Binding, Cue, Mood, Paraphrase, Unmodelled
@@ -36,7 +36,9 @@ def enter_chain(entry: Entry, chain: Chain, mood: Mood, conditions: Conditions) 
     is_named = mood in SUPPOSING and (
         links[0].relation in (_EQUALITIES if mood is Mood.DEFINED else _NAMING_SIGNS)
         or (
-            is_naming(chain) and name_of(links[0].left) in {*map(name_of, symbols)} - names_in(links[0].right)
+            is_naming(chain)
+            and name_of(links[0].left) in map(name_of, symbols)
+            and not _is_update(links[0].left, links[0].right)
         )
     )
     if mood not in SUPPOSING or (is_named and mood is not Mood.SUPPOSED and entry.kind != "result"):
@@ -109,7 +111,7 @@ def _define(entry: Entry, link: Link, conditions: Conditions, *, is_guess: bool 
         (link.right, link.left) if is_reversed and link.relation != r"\gets" else (link.left, link.right)
     )
     equation = joined((replace(link, left=name, relation="=", right=value),))
-    is_update = _is_name(name) and name_of(name) in names_in(value) and not _has_index(name)
+    is_update = _is_update(name, value)
     statement = entry.add(
         Mood.DEFINED,
         Unmodelled("", (equation,), link.token) if is_update else equation,
@@ -188,6 +190,14 @@ def _composed(links: tuple[Link, ...]) -> str | None:
 def _is_name(tokens: Tokens) -> bool:
     """Unlike ``P(A)``, whose letter is no symbol of the author's."""
     return name_of(tokens) in names_in(tokens)
+
+
+def _is_update(name: Tokens, value: Tokens) -> bool:
+    """Whether a plain name stands on both sides, as in ``x := x + 1``."""
+    is_bare = any(
+        token.text == name[0].text and text_at(value, place + 1) != "_" for place, token in enumerate(value)
+    )
+    return _is_name(name) and not _has_index(name) and name_of(name) in names_in(value) and is_bare
 
 
 def _has_index(name: Tokens) -> bool:

@@ -12,7 +12,7 @@ from ....theory.terms.functions import is_whole
 from ....theory.terms.logic import INEQUALITIES, negation
 from ....theory.terms.rationals import rational_value
 from ....theory.terms.sorts import NUMBER
-from ....theory.terms.tree import Expr, joined, num
+from ....theory.terms.tree import Expr, joined
 
 
 def parts_of(formula: Expr) -> list[Expr]:
@@ -85,12 +85,6 @@ def subscripts(formula: Expr) -> Iterator[tuple[Expr, Expr, int]]:
     for node in formula.nodes(under_binders=True):
         if node.op == "apply" and node.args[0].sort.name == "sequence" and (found := shifted(node.args[1])):
             yield spine(node)[0], *found
-
-
-def from_the_start(index: Expr, formula: Expr, first: int) -> Expr:
-    """That an index with no stated range reaches no term before the ``first``, nor a pole at 0."""
-    lowest = min((shift for _, x, shift in subscripts(formula) if x == index), default=0)
-    return Expr("ge", index, num(max(first - min(lowest, 0), int(is_partial_in(index, formula)))))
 
 
 def is_partial_in(index: Expr, formula: Expr) -> bool:

@@ -20,12 +20,13 @@ from ....theory.terms.logic import negation
 from ....theory.terms.sorts import NUMBER, SortError, dimensions, sequence
 from ....theory.terms.tree import TRUE, Expr, call, joined, var
 from ..document import Tokens
-from ..prose.assertions import Binding, Declaration, Mood, Unmodelled
+from ..prose.assertions import Binding, Declaration, Unmodelled
 from ..symbols.names import name_of, names_in
 from ..symbols.table import Reading, Symbols
 from .conditions import unlisted
-from .quantifiers import for_all, from_the_start, parts_of, shifted, spine, subscripts, variables_in
-from .statements import NAMING, SUPPOSING, Harvest, Statement
+from .parameters import Parameters
+from .quantifiers import for_all, parts_of, spine, variables_in
+from .statements import SUPPOSING, Harvest, Statement, declared_term
 
 Key = tuple[str, bool]
 """A variable's stem and whether it has indices, which are the same in every region."""
@@ -134,11 +135,6 @@ class Reader:
     def is_integer(self, name: str) -> bool:
         return getattr(self.table.kinds.get(name), "integer", False)
 
-    def first_index(self, formula: Expr) -> int:
-        """1 if the manuscript has the first term of one of its sequences, and the zeroth of none."""
-        starts = [self.harvest.first_terms.get(self.stem(each.name)) for each, _, _ in subscripts(formula)]
-        return min((start for start in starts if start is not None), default=0)
-
     def _meaning(self, statement: Statement, outer: frozenset[str] = frozenset()) -> Meaning | None:
         """``outer`` are the stems that will be quantified over, so that they are not random."""
         content, bound = statement.content, outer | _bound_in(statement)
@@ -163,7 +159,7 @@ class Reader:
             letter, index = (self.table.read(each, formula=False).term for each in statement.instance)
             meaning = replace(meaning, formula=meaning.formula.replace({letter: index}))
         elif statement.mood in SUPPOSING and statement.binding is None:
-            meaning = self._with_parameters(statement, meaning)
+            meaning = self._widened(statement, meaning)
         guesses = tuple(dict.fromkeys((*meaning.guesses, *statement.guesses)))
         return replace(meaning, guesses=guesses, is_ambiguous=meaning.is_ambiguous or statement.is_ambiguous)
 
@@ -179,13 +175,7 @@ class Reader:
     def _declared(self, declaration: Declaration, bound: frozenset[str]) -> Meaning | None:
         if (where := range_of(declaration.kind)) is None:
             return None
-        symbol = declaration.symbol
-        if (
-            isinstance(where, Kind)
-            and where.sort.name == "sequence"
-            and all(token.text not in "_^" for token in symbol)
-        ):
-            symbol += tuple(declaration.token._replace(text=text) for text in "_i")
+        symbol = declared_term(declaration)
         if name_of(symbol) in bound and where in (Domain(), Kind(getattr(where, "sort", NUMBER))):
             return Meaning()
         declares = self.table.declare(symbol, where, random=self.random)
@@ -226,81 +216,20 @@ class Reader:
                 formula = over("exists", x, None, formula)
         return Meaning(formula, {}, (*body.guesses, *test.guesses), body.is_ambiguous or test.is_ambiguous)
 
-    def _with_parameters(self, statement: Statement, meaning: Meaning) -> Meaning:
-        """A definition is for all values of the letters on its left, and a hypothesis on ``a_t`` for all t."""
-        formula, place = meaning.formula, statement.place
-        head, arguments = spine(formula.args[0]) if formula.op == "eq" else (formula, [])
-        value = formula.args[1] if arguments else TRUE
-        is_recurrence = head.op == "var" and head.name in value.variables and head.sort.name == "sequence"
-        is_definition = bool(arguments) and (
-            statement.mood is Mood.DEFINED or (is_recurrence and not place.proof)
-        )
-        if is_definition:
-            letters = [found[0] for found in map(shifted, arguments) if found]
-        elif applied := [term for term in self.symbols(statement) if term.op == "apply" and not place.proof]:
-            is_definition, value = True, formula  # it says what the new function is like
-            letters = [
-                x for term in applied for x in spine(term)[1] if x.op == "var" and x.name in formula.variables
-            ]
-        elif place.proof or place.is_in_case or (formula.op == "eq" and not arguments):
-            return meaning
-        else:
-            letters = [index for _, index, _ in subscripts(formula)]
-        free = [
-            x for x in dict.fromkeys(letters) if self._is_parameter(x, statement, head, value, is_definition)
-        ]
-        free = [x for x in free if self.stands_alone(x.name, formula)]
-        if not free:
-            return meaning
-        is_explicit = is_definition and not is_recurrence and all(x in arguments for x in free)
-        indices = [x for x in free if any(x == index for _, index, _ in subscripts(formula))]
-        tests = [*map(is_whole, indices)]
-        tests += (
-            () if is_explicit else [from_the_start(x, formula, self.first_index(formula)) for x in indices]
-        )
-        every = " and ".join(f"${self.table.spellings.get(x.name, x.name)}$" for x in free)
-        guesses = () if is_definition else (f"that {statement.quote} holds for every {every}",)
+    def _widened(self, statement: Statement, meaning: Meaning) -> Meaning:
+        parameters = Parameters(self.harvest, self, statement)
+        parts, guessed = [], dict[str, None]()
+        for part in parts_of(meaning.formula):
+            letters, is_guess = parameters.of(part)
+            parts.append(for_all(letters, parameters.ranges(letters, part), part))
+            guessed |= dict.fromkeys(self.table.spellings.get(x.name, x.name) for x in letters if is_guess)
+        guesses = [f"that {statement.quote} holds for every ${', '.join(guessed)}$"] * bool(guessed)
         return replace(
             meaning,
-            formula=for_all(free, tests, formula),
+            formula=joined("and", parts),
             guesses=(*meaning.guesses, *guesses),
-            is_widened=bool(guesses),
+            is_widened=bool(guessed),
         )
-
-    def _is_parameter(
-        self, x: Expr, statement: Statement, head: Expr, value: Expr, is_definition: bool
-    ) -> bool:
-        """Whether a letter stands for any value, rather than for one that the argument has fixed."""
-        stem = self.stem(x.name)
-        is_capital = stem[0].isupper() and (not is_definition or head.name in value.variables)
-        if stem != x.name or "_" in stem or is_capital or x.sort.is_function:
-            return False
-        earlier = [
-            each for each in statement.place.local if stem in each.stems and x.name in self.names(each)
-        ]
-        standing = self.harvest.introductions.before(stem, statement.position)[:1]
-        earlier += [
-            each
-            for each in standing
-            if each.place.region is statement.place.region and x.name in self.names(each)
-        ]
-        if any(each.mood in NAMING and stem in each.introduced for each in earlier):
-            return False
-        if not is_definition:
-            beside = self.harvest.by_target[statement.place.results[0]] if statement.place.results else ()
-            return not any(stem in each.introduced for each in (statement, *earlier)) and not any(
-                each.is_conclusion and x.name in self.names(each) and not _binds(each, stem)
-                for each in beside
-            )
-        is_tied = any(each.mood in NAMING and self.introduced(each) & value.variables for each in earlier)
-        is_given = head.sort.name != "sequence" and any(
-            each.mood is Mood.SUPPOSED
-            and self.stem(head.name) in each.stems
-            and each.sentence is not statement.sentence
-            for each in statement.place.local
-        )
-        is_fixed = bool(earlier) or stem in statement.introduced
-        return not is_tied and not (is_fixed and (is_given or x.name not in variables_in(value)))
 
 
 def _bound_in(statement: Statement) -> frozenset[str]:
@@ -311,10 +240,6 @@ def _bound_in(statement: Statement) -> frozenset[str]:
     return frozenset(
         stem for stem in stems if stem[0].islower() and not {"hat", "tilde"} & {*stem.split("_")}
     )
-
-
-def _binds(claim: Statement, stem: str) -> bool:
-    return any(each.binding is Binding.ALL and stem in each.introduced for each in claim.place.local)
 
 
 @cache

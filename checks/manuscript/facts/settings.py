@@ -28,7 +28,8 @@ def setting_of(library: Library, task: Task) -> Setting:
     view = View(library, task, reader, reading, here, cited)
 
     found = _facts(view)
-    facts = [*(fact for each in found.values() for fact in each), *known_iterates(view)]
+    facts = [fact for each in found.values() for fact in each]
+    facts += [*known_iterates(view, facts)]
     names = view.names.union(*(fact.names for fact in facts if fact.formula))
     if kinds := {name: table.kinds[name] for name in sorted(names) if name in table.kinds}:
         facts.append(Fact(Role.HYPOTHESIS, "the notation", task.link.token, frozenset(kinds), declares=kinds))

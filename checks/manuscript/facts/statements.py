@@ -26,6 +26,7 @@ _FIRST_TERM = re.compile(r"((?<=\\)[A-Za-z]+|[A-Za-z])(?:_|\^\()([01])")
 _SETTING = re.compile(
     r"sett?ing|set-?up|prelim|notation|assum|problem|model|background|convention|framework|protocol"
 )
+_SEQUENCE = re.compile(r"sequence|filtration")
 _MOST_FOR_A_STEM = 12
 NAMING = (Mood.DEFINED, Mood.CHOSEN)
 SUPPOSING = (Mood.SUPPOSED, *NAMING)
@@ -121,7 +122,7 @@ class Statement:
     def formulas(self) -> Iterator[Tokens]:
         match self.content:
             case Declaration():
-                yield self.content.symbol
+                yield declared_term(self.content)
             case Unmodelled():
                 yield from self.content.about
             case tokens if tokens:
@@ -164,6 +165,13 @@ class Statement:
         """For comparing statements as they are written."""
         said = self.content.words if isinstance(self.content, Unmodelled) else ""
         return plain(said + "".join(map(spelled, self.formulas)))
+
+
+def declared_term(declaration: Declaration) -> Tokens:
+    """Its symbol, with an index if that is the bare letter of a sequence."""
+    symbol = declaration.symbol
+    is_bare = _SEQUENCE.search(declaration.kind) and all(token.text not in "_^" for token in symbol)
+    return (*symbol, *(declaration.token._replace(text=text) for text in "_i")) if is_bare else symbol
 
 
 def plain(latex: str) -> str:
