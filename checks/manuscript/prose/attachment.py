@@ -22,7 +22,7 @@ from .assertions import (
 from .clauses import Group
 from .context import Context, bound_by, stems_in, stems_of
 from .lexing import phrase_of
-from .markers import INTRODUCING
+from .markers import INTRODUCING, MARKERS
 from .moods import Stance, is_instance, stance_of
 from .paraphrases import for_all
 from .shapes import Family, latex, outline
@@ -91,7 +91,7 @@ class _Builder:
         self.run, self.aside = self.run if is_conjunct or group.role in ("", "same") else [], []
         if group.words.match(";|but|while|whereas|however") and not self.unused:
             self._close_ifs()
-        if group.role == "so":  # as after "if $x = 0$ the claim is trivial"
+        if group.words.match(MARKERS["so"]):  # as after "if $x = 0$ the claim is trivial"
             self.open = [
                 each for each in self.open if each not in self.unused or each.binding is not Binding.IF
             ]

@@ -82,7 +82,9 @@ def declare(
         and is_symbol(last := written(family.last, words.token))
         and family.first == "1"
         and context.are_new([last])
+        and family.last not in context.nouns
     ):
+        context.nouns[family.last] = "integer"
         statements.append(Statement(Declaration(last, "positive integers", words.token)))
     if is_partial:
         about = tuple(dict.fromkeys((*subjects, *words.terms)))
@@ -103,7 +105,7 @@ def _of_all(
             formula = f"1/{pair[0]} + 1/{pair[1]} = 1"
         elif tail == "sums to" and family and family.last:
             formula = (
-                rf"\sum_{{{family.index} = {family.first}}}^{{{family.last}}} {family.term} = {values[0]}"
+                rf"\sum_{{{family.variable} = {family.first}}}^{{{family.last}}} {family.term} = {values[0]}"
             )
         else:
             continue

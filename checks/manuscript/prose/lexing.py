@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from ..chains.groups import GAPS, is_blank, trimmed
+from ..chains.groups import GAPS, is_blank, text_at, trimmed
 from ..document import Block, Display, Inline, Piece, Reference, Tokens, Word
 from .phrases import Found, Phrase, Unit, unit
 from .shapes import DOTS, latex, outline, tokens_of
@@ -97,7 +97,7 @@ def _inline(piece: Inline, tokens: Tokens) -> Iterator[Unit]:
     """A mark, or a quantifier or an arrow with at most a range after it, is read as words."""
     if len(tokens) < 12 and (mark := _MARK.fullmatch(latex(tokens))):
         yield from (Unit("(", ()), Unit(mark[1], (piece,)), Unit(")", ()))
-    elif (words := _SIGNS.get(tokens[0].text)) and _is_range(
+    elif (words := _SIGNS.get(text_at(tokens, 0))) and _is_range(
         rest := Inline(trimmed(tokens[1:]), piece.token)
     ):
         yield from (Unit(word, (Word(word, piece.token),)) for word in words.split())

@@ -16,7 +16,7 @@ def reworded(phrase: Phrase) -> Phrase:
     phrase = phrase.replaced(WITH_CONSTANT.replace("(T)", "F"), _with_named_constant)
     phrase = phrase.replaced("for (?:all|every|each|any) F", _with_variable_apart)
     phrase = phrase.replaced(_GRADIENT, _having_gradient)
-    return phrase.replaced("T(?: , T)*(?:(?: ,)? and T)?(?! -)", _as_list)
+    return phrase.replaced("T(?:(?: , T)+(?:(?: ,)? and T)?| and T)(?! -)", _as_list)
 
 
 def _with_named_constant(found: Found) -> Phrase:
@@ -55,7 +55,13 @@ def _having_gradient(found: Found) -> Phrase:
 def _as_list(found: Found) -> Phrase:
     """One unit for "$a$, $b$ and $c$", unless the first is the object of the word before it."""
     words = found.group()
-    is_object = found.phrase[max(found.start - 1, 0) : found.start].match(_BEFORE_OBJECT)
+    before, after = (
+        found.phrase[max(found.start - 2, 0) : found.start],
+        found.phrase[found.end : found.end + 1],
+    )
+    is_object = before[-1:].match(_BEFORE_OBJECT)
+    if before.search("for|all|every|each|any") and after.match("is|are|be|ha(?:s|ve)|satisf\\w+"):
+        return words  # its last term begins the next clause
     is_short = all(
         len(term) < 24 or is_symbol(term) for each in words.formulas for term in outline(each).sides[0]
     )

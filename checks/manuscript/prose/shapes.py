@@ -97,7 +97,7 @@ def defined_by(formula: Inline | Display) -> Tokens:
 
 
 def subjects_of(formula: Inline | Display) -> tuple[Tokens, ...]:
-    r"""The symbols that it gives a range or a value: ``x, y`` of ``x, y \in S``, ``i`` of ``1 \le i \le n``."""
+    r"""The symbols that it gives a range or a value: ``x`` of ``x \in S``, ``i`` of ``1 \le i \le n``."""
     sides, relations = outline(formula)
     if len(sides) > 2 and relations[0] in ("<", r"\le", ">", r"\ge"):
         sides = sides[1:-1] + sides[-1:] * (not any(map(is_symbol, sides[1])))
@@ -112,19 +112,19 @@ class Family(NamedTuple):
     r"""The terms of a sequence, as ``X_1, \dots, X_n`` or ``(a_k)_{k \ge 0}`` names them."""
 
     letter: str
-    index: str
+    variable: str
     first: str = ""
     last: str = ""
 
     @property
     def term(self) -> str:
-        return f"{self.letter}_{{{self.index}}}"
+        return f"{self.letter}_{{{self.variable}}}"
 
     @property
     def range(self) -> str:
         if self.last:
-            return rf"{self.index} \in \{{{self.first}, \dots, {self.last}\}}"
-        return rf"{self.index} \ge {self.first}" if self.first else self.index
+            return rf"{self.variable} \in \{{{self.first}, \dots, {self.last}\}}"
+        return rf"{self.variable} \ge {self.first}" if self.first else self.variable
 
 
 _INDEXED = re.compile(r"(?P<letter>[^_]+)_ ?(?:\{(?P<long>[^,]+)\}|(?P<short>\w|\\[A-Za-z]+))")
