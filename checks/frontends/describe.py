@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 Facts = list[tuple[str, Sequence[str]]]
 
+_UNMODELLED = "not modelled: "  # before a fact that a counterexample may not meet
 MEANINGS = {
     "proved": "True on the whole stated domain, by a proof that a machine checked.",
     "certified": "True on the listed instances in exact or ball arithmetic. This is no proof of the rest.",
@@ -78,6 +80,8 @@ def step_facts(claim: StepClaim, verdict: Verdict) -> Facts:
         values = {name: x for name, x in witness.items() if (name in own) == is_own}
         return [spelling.typeset(line, spellings) for line in assignments(values)]
 
+    evidence = [line for line in verdict.evidence if not line.startswith(_UNMODELLED)]
+    unmodelled = [line.removeprefix(_UNMODELLED) for line in verdict.evidence if line not in evidence]
     facts: Facts = [
         ("fix", [verdict.fix or ""]),
         ("needs", [verdict.needs or ""]),
@@ -85,11 +89,18 @@ def step_facts(claim: StepClaim, verdict: Verdict) -> Facts:
         ("there", assignments(_sides(verdict))),
         ("with", point(False)),
         ("assumes", verdict.assumes),
-        ("evidence", [line if "$" in line else spelling.plain(line, spellings) for line in verdict.evidence]),
+        ("evidence", [line if "$" in line else spelling.plain(line, spellings) for line in evidence]),
         ("facts", verdict.hypotheses),
+        ("not modelled", unmodelled),
         ("read as", [verdict.statement]),
     ]
     return [(label, lines) for label, lines in facts if any(lines)]
+
+
+def pointed_at(message: str) -> tuple[str, str]:
+    """An error's reason, and the piece of the source that its carets underline, if it has any."""
+    found = re.fullmatch(r"(.*)\n(.*)\n( *)(\^+)", message)
+    return (found[1], found[2][len(found[3]) :][: len(found[4])]) if found else (message, "")
 
 
 def _sides(verdict: Verdict) -> dict[str, str]:

@@ -173,12 +173,18 @@ def _of_a_step(facts: Mapping[str, Sequence[str]]) -> dict[str, list[Line]]:
     """Places, and the prover's own notation, are set apart from the manuscript's words."""
 
     def line(text: str) -> Line:
+        reason, piece = describe.pointed_at(text)
+        if piece:
+            return [visible(f"{reason}, at "), Code(visible(piece))]
         if quoted := _PLACE.search(text):
             return [*prose(text[: quoted.start()]), " ", Code(visible(quoted[0]))]
         return [Code(visible(text))] if "$" not in text and re.search(r"[*^=]", text) else prose(text)
 
     points = {label: joined(map(prose, facts.get(label, [])), "; ") for label in ("fails at", "with")}
-    lists = {label: list(map(line, facts.get(label, []))) for label in ("assumes", "evidence", "facts")}
+    lists = {
+        label: list(map(line, facts.get(label, [])))
+        for label in ("assumes", "evidence", "facts", "not modelled")
+    }
     sides = (each.partition(" = ") for each in facts.get("there", []))
     return points | lists | {"there": joined([side, sign, number_span(x)] for side, sign, x in sides)}
 

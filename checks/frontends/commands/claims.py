@@ -90,9 +90,8 @@ def check_command(
     else:
         _print_tables(verdicts, every_step, required)
     for trouble in verdicts.troubles(required):
-        if (
-            not isinstance(trouble.claim, StepClaim) or trouble.exit is Exit.BAD_INPUT
-        ):  # steps are listed above
+        is_listed = isinstance(trouble.claim, StepClaim) and trouble.exit is Exit.FAILED and not as_json
+        if not is_listed:
             click.echo(terminal.plain(f"{trouble.claim.id}: {trouble.message}").plain, err=True)
     sys.exit(verdicts.exit_status(required))
 

@@ -17,7 +17,7 @@ from ..typeset import prose
 from .marked import GRAVEST_FIRST, MarkedText
 from .wording import CAVEAT, NO_FINDINGS, report_facts
 
-_ONE_CLICK_AWAY = ("with", "evidence", "facts", "read as", "id")
+_ONE_CLICK_AWAY = ("with", "evidence", "facts", "not modelled", "read as", "id")
 
 
 def page(paper: Manuscript, verdicts: Verdicts, seed: int) -> str:

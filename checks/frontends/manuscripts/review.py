@@ -19,6 +19,7 @@ _OF_A_FINDING = {
     "there": "There",
     "with": "The facts are met with",
     "facts": "Facts taken into account:",
+    "not modelled": "Facts that this point may not meet:",
     "fix": "Suggested fix:",
     "erratum": "Recorded as an erratum:",
     "why": "",

@@ -8,6 +8,7 @@ from ...manuscript.paper import StepClaim
 from ...manuscript.summary import COLUMNS, Tally
 from ...verdict import Status, Verdict
 from .. import typeset
+from ..describe import pointed_at
 from ..typeset import Code, Facts, visible
 
 CAVEAT = "These are counts of steps, and no verdict on a result: a proof may have a gap between its steps."
@@ -26,7 +27,7 @@ def gist(claim: StepClaim, verdict: Verdict) -> str:
         return f"assumes {'; '.join(verdict.assumes)}"
     if verdict.status in (Status.PROVED, Status.DEFINITION) or not verdict.evidence:
         return claim.text
-    return verdict.evidence[0]
+    return ", at ".join(filter(None, pointed_at(verdict.evidence[0])))
 
 
 def report_facts(claim: StepClaim, verdicts: Verdicts) -> Facts:

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 from lemmata.checks import check, read_manuscript, write_report
+from lemmata.checks.frontends import describe
 from lemmata.checks.frontends.manuscripts import spelling
+from lemmata.theory.notation.faults import NotationError
 from markdown_it import MarkdownIt
 
 ODD = r"""\documentclass{article}
@@ -102,3 +104,10 @@ SPELLINGS = {"x_sub": "x_{#1}", "f_of": "f(#1)", "eta": r"\eta", "X_random": "X"
 )
 def test_a_witness_is_in_the_symbols_of_the_manuscript(line, shown):
     assert spelling.typeset(line, SPELLINGS) == shown
+
+
+def test_a_reason_for_not_reading_fits_one_line():
+    error = NotationError("this is not read", 4, 8)
+    error.text = r"x + \odd{y}"
+    assert describe.pointed_at(str(error)) == ("this is not read", r"\odd")
+    assert describe.pointed_at("no place") == ("no place", "")
