@@ -35,6 +35,8 @@ class Use(Enum):
     """As the variable of an integral, or in an interval."""
     DEFINED = auto()
     """As the whole left side of an equation."""
+    RESTRICTED = auto()
+    """In a set, or compared with 1, as no known constant would be."""
     COMPLEX = auto()
     SET = auto()
     EVENT = auto()
@@ -136,7 +138,11 @@ def _in_product(factors: Sequence[Node], means: list[tuple[Node, Sequence[Node]]
             yield from [(Use.CALLED, symbol.key), *_votes(Use.PASSED, arguments)]
             yield from [(Use.TIMED, symbol.key)] * (held.kind == "word" and held.text in "stT")
             yield from _raised([symbol, *(each for each in _bare(arguments) if each.letter in "uvwxyz")])
-        elif symbol and not held:
+        elif (
+            symbol
+            and not held
+            and not (symbol.is_word and factors[i + 1 :] and factors[i + 1].kind != "times")
+        ):
             yield Use.OPERAND, symbol.key
 
 
@@ -176,7 +182,12 @@ def _in_phrase(node: Node) -> Iterator[Vote]:
     elif kind == "scripted" and node.base.text == "()" and node.script("^"):
         yield from _raised(each for each in _bare(node.base.parts) if each.letter in "uvwxyz")
     elif kind == "integral":
-        yield from _votes(Use.CONTINUOUS, parts[2].parts[-1:])
+        ends = [
+            mark.parts[0]
+            for mark in parts[0].marks
+            if mark.parts and mark.parts[0].unbraced.text in ("s", "t")
+        ]
+        yield from _votes(Use.CONTINUOUS, [parts[2].parts[-1], *ends])
     elif kind in ("operator", "quantified") and (script := parts[0].script("_") or parts[0]):
         first = script.unbraced.items[0]
         yield from _votes(Use.PASSED, first.parts[:1] if first.kind == "chain" else [first])
@@ -189,7 +200,9 @@ def _in_phrase(node: Node) -> Iterator[Vote]:
 def _in_link(left: Node, relation: str, right: Node) -> Iterator[Vote]:
     if relation in ("lt", "le", "gt", "ge"):
         yield from _votes(Use.OPERAND, (left, right))
+        yield from _votes(Use.RESTRICTED, (left, right) if "1" in (left.text, right.text) else ())
     elif relation in ("in", "notin", "subset"):
+        yield from _votes(Use.RESTRICTED, [left])
         yield from _votes(Use.SET, (left, right) if relation == "subset" else [right])
         if (space := written(right)) and space.stem == "C_bb":
             yield from _votes(Use.COMPLEX, [left])

@@ -72,6 +72,10 @@ class Written(NamedTuple):
         return not (self.lower or self.upper or self.rest)
 
     @property
+    def is_word(self) -> bool:
+        return len(self.letter) > 1 and self.letter not in (*GREEK, "one", "zero", "eps")
+
+    @property
     def is_calligraphic(self) -> bool:
         return is_calligraphic(self.stem)
 
@@ -166,7 +170,7 @@ def _with_indices(symbol: Written, script: Node, place: str) -> Written:
         if _is_label(item, lowered=place == "_"):
             name = as_name(text_of(item))
             tag = name if place == "_" or name in _SIGNS.values() else f"up{name}"
-            symbol = symbol.tagged(tag or "mark", f"{place}{{{text_of(item)}}}")
+            symbol = symbol.tagged(tag or "mark", f"{place}{{{_unbraced(text_of(item))}}}")
         elif item.kind == "given":
             symbol, indices = symbol.tagged("run", " "), [*indices, *item.parts[::2]]
         elif item.kind == "product" and all((each := written(p)) and not each.rest for p in item.parts):
@@ -176,6 +180,10 @@ def _with_indices(symbol: Written, script: Node, place: str) -> Written:
     if place == "_":
         return symbol._replace(lower=(*symbol.lower, *indices))
     return symbol._replace(upper=(*symbol.upper, *indices))
+
+
+def _unbraced(text: str) -> str:
+    return text[1:-1] if re.fullmatch(r"\{[^{}]*\}", text) else text
 
 
 def _is_label(script: Node, *, lowered: bool = False) -> bool:

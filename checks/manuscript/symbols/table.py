@@ -48,7 +48,7 @@ class Symbols:
     r"""The sorts of a region's symbols, as its formulas use them and as ``declared`` gives them for stems.
 
     A domain there shows that a number is not random, and ``fixed`` shows it of any stems without indices.
-    ``outer`` decides what the region leaves open.
+    ``log_base`` is that of ``\log``, if it is not e. ``outer`` decides what the region leaves open.
     ``spellings``, ``stems`` and ``kinds`` are by variable, and grow as formulas are read.
 
     >>> from lemmata.theory.notation.tex.tokens import tokenise
@@ -63,12 +63,14 @@ class Symbols:
         declared: Mapping[str, Domain | Kind] | None = None,
         outer: Symbols | None = None,
         fixed: Collection[str] = (),
+        log_base: int | None = None,
     ) -> None:
         trees: list[Node] = []
         for tokens in formulas:
             with suppress(NotationError):
                 trees.append(tree_of(tuple(tokens)))
         self._usage = Usage(trees, declared or {}, outer and outer._usage, fixed)
+        self._usage.log_base = log_base or (outer._usage.log_base if outer else None)
         self._shapes = Shapes(self._usage, outer and outer._shapes)
         self._resolved: dict[Text, tuple[Resolver, Node]] = {}
         self._readings: dict[tuple[Text, bool, Chance], Reading] = {}

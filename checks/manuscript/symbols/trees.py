@@ -6,13 +6,14 @@ from itertools import groupby
 
 from ....theory.notation.faults import NotationError
 from ....theory.notation.syntax.atoms import parse
-from ....theory.notation.syntax.nodes import Node
+from ....theory.notation.syntax.nodes import Line, Node
 from ....theory.notation.syntax.vocabulary import DISPLAYS, IGNORED, SIDES
 from ....theory.notation.tex.lexing import DAMAGED
 from ....theory.notation.tex.symbols import SIZES, UPRIGHT
 from ....theory.notation.tex.tokens import Token
 from ..document import Tokens
 
+LONGEST, DEEPEST = 10_000, 80  # tokens, and levels of the tree, of which a bracket takes about three
 _BREAKS = frozenset({"&", "\\\\", "\\cr"})
 _GAPS = frozenset({"\\quad", "\\qquad"})
 _UPRIGHT = frozenset(f"\\{name}" for name in UPRIGHT)
@@ -55,10 +56,26 @@ _STARRED = ("*", "\\ast", "\\star", "\\prime")
 def tree_of(tokens: Tokens) -> Node:
     """It raises ``NotationError`` if the brackets do not balance."""
     if damaged := next((token for token in tokens if DAMAGED in token.text), None):
-        raise parse([damaged]).error("the source is damaged here")
+        raise _at(damaged).error("the source is damaged here")
     kept = _with_double_bars(list(_with_stars_apart(list(_without_layout(tokens)))))
     while kept and (_is_blank(kept[-1]) or _is_final_stop(kept)):
         kept.pop()
+    if len(kept) > LONGEST:
+        raise _at(kept[0]).error(f"a formula is past the limit of {LONGEST:,} tokens")
+    tree = _parsed(kept)
+    level = [tree]
+    for _ in range(DEEPEST):
+        level = [part for node in level for part in node.parts]
+    if level:
+        raise tree.error(f"the nesting is past the limit of {DEEPEST} levels")
+    return tree
+
+
+def _at(token: Token) -> Node:
+    return Node("", "", (), Line([token], " ", True), 0, 1)
+
+
+def _parsed(kept: list[Token]) -> Node:
     try:
         return parse(kept, _WORDS)
     except NotationError:  # a bar prints the same whichever side it is typed for

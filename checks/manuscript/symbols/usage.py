@@ -31,6 +31,7 @@ class Usage:
         fixed: Collection[str] = (),
     ) -> None:
         self.declared, self.outer, self._fixed = declared, outer, frozenset(fixed)
+        self.log_base: int | None = None
         self._suspected: set[Key] = set()
         self.limits: dict[str, tuple[dict[str, Node], dict[str, Node]]] = {}
         """For each index, the lower and the upper limits that sums give it, by their text."""
@@ -124,12 +125,12 @@ class Usage:
 
     def is_shown_fixed(self, key: Key) -> bool:
         stem, indexed = key
-        is_declared = (stem in self._fixed or isinstance(self.kind(stem), Domain)) and not (
-            indexed and self.is_indexed(stem)
-        )
-        return (
-            is_declared or (self.has(Use.COUNTER, *key) and not self._counts[Use.CALLED, key])
-        ) and not self._is_shown_random(key)
+        is_declared = stem in self._fixed or isinstance(self.kind(stem), Domain)
+        is_declared = is_declared and not (indexed and self.is_indexed(stem))
+        # A capital limit of a sum may be random, as in Wald's identity.
+        is_counter = len(stem) == 1 and stem.islower() and self.has(Use.COUNTER, *key)
+        is_counter = is_counter and not self._counts[Use.CALLED, key]
+        return (is_declared or is_counter) and not self._is_shown_random(key)
 
     def _is_shown_random(self, key: Key) -> bool:
         if any(sort.parts[:1] == (OUTCOME,) for sort in self.sorts(key[0])):
@@ -147,6 +148,8 @@ class Usage:
             return False
         if {"hat", "tilde", "bar"} & {*parts}:
             return True
+        if self.has(Use.COUNTER, *key) and letter != "tau" and not self._counts[Use.CALLED, key]:
+            return False
         if (indexed and self.is_indexed(stem)) or (self._counts[Use.TIMED, key] and letter not in "fgh"):
             return letter not in _SCHEDULES and not (
                 letter in _COEFFICIENTS and self._counts[Use.OUTSIDE, key]
@@ -155,4 +158,5 @@ class Usage:
 
     def _likeliest_random(self, keys: Iterable[Key]) -> list[Key]:
         open_keys = [key for key in keys if not self.is_shown_fixed(key) and key[0] not in (*"ijkne", *MEANS)]
-        return [key for key in open_keys if not self._counts[Use.OUTSIDE, key]] or open_keys
+        inner = [key for key in open_keys if not self._counts[Use.OUTSIDE, key]] or open_keys
+        return [key for key in inner if not self.has(Use.COUNTER, *key)] or inner

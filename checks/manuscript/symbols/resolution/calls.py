@@ -62,7 +62,8 @@ def built_in(factors: Factors) -> Node | None:
     elif name == "abs" and len(arguments) == 1:
         node = place.turned("size", "", arguments)
     elif name in _ELEMENTARY and not has_range:
-        base = head.script("_")
+        base, usual = head.script("_"), resolver.usage.log_base
+        base = base or (head.turned("number", str(usual)) if usual and name == "log" else None)
         node = place.turned("elementary", name, [*arguments, *resolver.all([base] if base else [])])
     else:
         return with_marks(factors, resolver.lump(product_of(written_out)), marks)

@@ -34,15 +34,14 @@ def gradient(factors: Factors) -> Node | None:
     if held and (found.rest or any(item.kind == "dots" for item in items)):
         lump = resolver.lump(product_of([head, subject, last.base]))
         return with_marks(factors, place.turned("like", shape, [lump]), marks)
-    function = resolver.symbol(subject, found, items)
-    parts = [*function.parts[: function.form.indices], *resolver.all(items)]
+    function = resolver.entire(subject, found, len(items))
+    parts = resolver.all([*found.indices[: function.form.indices], *items])
     parts += [resolver.point.variable] if resolver.point and not held else []
     parts += (
         [resolver.lump(script)]
         if script and not (named and named.is_plain and not resolver.usage.is_integer(named.stem))
         else []
     )
-    function.parts = ()
     node = resolver.opaque(place, f"{text_of(head)} {function.latex}", [*parts, function])
     return with_marks(factors, place.turned("like", shape, [node]), marks)
 

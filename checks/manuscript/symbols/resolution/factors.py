@@ -1,9 +1,11 @@
 """Products and quotients: what each factor is, and how far a divisor reaches."""
 
+import re
 from collections.abc import Sequence
 
 from .....theory.notation.elaboration.applications import refusal
 from .....theory.notation.syntax.nodes import Node, product_of, spanning
+from ..evidence import Use
 from ..names import flat_factors, written
 from ..trees import text_of
 from .calls import built_in
@@ -22,12 +24,13 @@ def _product(resolver: Resolver, node: Node) -> Node:
         if following.base.kind in ("unknown", "dots"):
             return multiplied([*run, _after_unknown(factors)])
         if following.kind != "times":
+            _check_numerals(factors)
             run.append(factors.take())
         elif not run or not factors.peek(1):
             raise following.error("a factor is missing here")
         elif factors.pop().text == "/":
             run = [spanning("fraction", (multiplied(run), _divisor(factors)), "div")]
-        elif following.text == "∘":
+        elif following.text == "∘" or _is_convolution(factors, following):
             sides = multiplied(run), resolver.resolve(product_of(factors.rest))
             unknown = resolver.opaque(node, f"#1 {text_of(following)} #2", sides)
             return node.turned("like", "", [unknown, *sides[-1:] * (text_of(following) == "\\odot")])
@@ -40,10 +43,36 @@ def multiplied(run: Sequence[Node]) -> Node:
     return run[0] if len(run) == 1 else spanning("multiplied", run)
 
 
+def _check_numerals(factors: Factors) -> None:
+    r"""``1\,000`` is no product, and ``1e-3`` hardly has Euler's number in it."""
+    first, second = factors.rest[0], factors.peek(1)
+    if first.kind == "number" and second and second.kind == "number":
+        raise second.error("two numerals stand side by side")
+    if first.kind == "number" and second and second.kind == "word" and second.text == "e":
+        factors.resolver.doubt(
+            re.match(r"e[-+]?[0-9]", second.line.characters[second.start : second.start + 3])
+        )
+
+
+def _is_convolution(factors: Factors, sign: Node) -> bool:
+    found = written(factors.rest[0]) if text_of(sign) in ("*", "\\ast") else None
+    return bool(
+        found
+        and not factors.held(1)
+        and (found.letter in "fgh" or factors.resolver.usage.has(Use.CALLED, *found.key))
+    )
+
+
+def may_be_infix(node: Node) -> bool:
+    """Whether an unknown command may join what stands on its two sides."""
+    is_prefix = (bool(node.parts) and "mod" not in node.text) or node.text in ("\\partial", "\\#")
+    return node.kind == "dots" or (node.kind == "unknown" and not is_prefix)
+
+
 def _after_unknown(factors: Factors) -> Node:
     """An unknown command may act on all that follows it, and unless it has braces on what stands before."""
     base = factors.rest[0].base
-    if not factors.position or not (base.parts or base.text in ("\\partial", "\\#")):
+    if not factors.position or may_be_infix(base):
         raise refusal(base)
     return factors.resolver.resolve(product_of(factors.rest))
 

@@ -40,7 +40,8 @@ def marked_group(factors: Factors, factor: Node) -> Node:
     if not is_norm(base):
         if base.text in ("[]", "||") and len(marks) > 1 and marks[0].kind == "_":
             raise factor.error("a difference of two values, or a restriction, is not read")
-        return with_marks(factors, resolver.resolve(base), marks)
+        is_fenced = base.text in ("[]", "\\{\\}") and marks and written(base.parts[0])
+        return with_marks(factors, resolver.resolve(base.parts[0] if is_fenced else base), marks)
     content = resolver.resolve(base.parts[0] if base.text == "‖‖" else base.parts[0].parts[0])
     which = marks.pop(0) if marks and marks[0].kind in ("_", "decoration") else None
     return with_marks(factors, _norm(resolver, factor, content, which), marks)
@@ -62,7 +63,8 @@ def _norm(resolver: Resolver, place: Node, content: Node, mark: Node | None) -> 
         return place.turned("norm", "by", [content, resolver.resolve(script)])
     if not found and any(symbols_in(script)):
         return place.turned("norm", "by", [content, resolver.lump(script)])
-    return place.turned("norm", f"_{{{text_of(script).lstrip('^')}}}", [content])
+    is_starred = as_name(text_of(script)) == "star"
+    return place.turned("norm", "_{*}" if is_starred else f"_{{{text_of(script)}}}", [content])
 
 
 def _raised(factors: Factors, place: Node, node: Node, script: Node) -> Node:

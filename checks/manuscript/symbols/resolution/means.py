@@ -69,7 +69,9 @@ def _runs_on(factors: Factors, bracket: Node, held: Node) -> bool:
     if held.kind == "given" or (power and ("/" in power.spelling or "frac" in power.spelling)):
         return False
     if not bracket.marks or (written(held) and not is_round):
-        return is_round and held.kind == "sum" and factors.held(1) is not None
+        after = written(following) if (following := factors.peek(1)) else None
+        is_random = after is not None and factors.resolver.usage.is_random(after.key)
+        return is_round and held.kind == "sum" and (is_random or factors.held(1) is not None)
     factors.resolver.doubt(not (is_round and held.kind == "sum"))
     return is_round or held.kind == "sum" or not power
 

@@ -1,6 +1,7 @@
 """Big operators and quantifiers, and how far the body of each reaches."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.syntax.nodes import Node, across, product_of, spanning
@@ -34,7 +35,9 @@ def _operator(resolver: Resolver, node: Node) -> Node:
     if op != "sum" and (cut := _end_of_body(resolver, op, binding, factors)):
         inner = across(head, factors[cut - 1]).turned("operator", op, (head, product_of(factors[:cut])))
         return resolver.resolve(spanning("product", (inner, *factors[cut:])))
-    if op not in ("sum", "prod") and stems_in(body).isdisjoint(binding.names):
+    unused = {*binding.names} - stems_in(body)
+    is_in_label = any(each.kind == "word" and each.text in unused for each in body.walk())
+    if (op not in ("sum", "prod") and len(unused) == len(binding.names)) or (is_in_label and len(unused) > 1):
         raise head.error(_HIDDEN)
     if binding.start and upper:
         return ranging(resolver, node, op, binding, body, resolver.all((binding.start, upper)))
@@ -128,6 +131,7 @@ def _further_terms(resolver: Resolver, operator: Node, following: Sequence[Node]
     return int(is_regret)
 
 
+@lru_cache(maxsize=1 << 12)
 def _free_names(node: Node) -> set[str]:
     if node.kind == "operator":
         return {*_free_names(node.parts[0]), *_free_names(node.parts[1])} - bound_by(node)

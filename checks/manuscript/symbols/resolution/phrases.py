@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from .....theory.notation.elaboration.applications import refusal
 from .....theory.notation.syntax.nodes import Node
-from ..names import stems_in
+from ..names import stems_in, written
 from ..trees import text_of
 from .bindings import Binding, binding_of, ranging, variable_of
+from .factors import may_be_infix
 from .marks import is_norm
 from .nodes import STATEMENTS
 from .operators import with_whole_bodies
@@ -27,6 +28,9 @@ def _sum(resolver: Resolver, node: Node) -> Node:
             raise sign.error("a double sign makes two claims")
         is_hidden = term.text == "{}" and term.unbraced.kind in ("sum", "signed")
         resolver.doubt(is_hidden and sign.text == "-")  # the page shows no brackets
+    for term in (each for each in parts[::2] if each.kind == "product"):
+        if infix := next((f for f in term.parts[1:] if f.kind == "unknown" and may_be_infix(f)), None):
+            raise refusal(infix)  # it may bind more loosely than a sum
     if len(parts) == 1:
         return resolver.resolve(parts[0])
     if [part.kind for part in parts].count("dots") == 1 and all(sign.text == "+" for sign in parts[1::2]):
@@ -53,7 +57,9 @@ def _group(resolver: Resolver, node: Node) -> Node:
         return _set_builder(resolver, node)
     if node.text == "⟨⟩" or (content.kind == "list" and any(i.kind not in STATEMENTS for i in content.items)):
         return constructed(resolver, node, content.items)
-    return resolver.resolve(content)
+    found = written(content) if node.text in ("[]", "\\{\\}") else None
+    is_needless = found is not None and found.is_plain  # so it may be a whole part, or a set
+    return constructed(resolver, node, [content]) if is_needless else resolver.resolve(content)
 
 
 @rule("array")

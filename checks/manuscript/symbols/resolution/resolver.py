@@ -90,18 +90,22 @@ class Resolver:
 
     def symbol(self, place: Node, symbol: Written, arguments: Sequence[Node] = ()) -> Symbol:
         """A symbol with its indices resolved, at arguments that already are."""
-        is_name = self._is_name(symbol)
-        latex, count = symbol.latex, 0
+        node = self.entire(place, symbol, len(arguments))
+        node.parts = [*self.all(symbol.indices if node.form.indices else ()), *arguments]
+        return node
+
+    def entire(self, place: Node, symbol: Written, arity: int) -> Symbol:
+        """The sequence or the function of which a symbol is a value."""
+        is_name, latex, count = self._is_name(symbol), symbol.latex, 0
         for mark, indices, brackets in (("_", symbol.lower, "{%s}"), ("^", symbol.upper, "{(%s)}")):
             if indices:
                 shown = ", ".join(map(text_of, indices)) if is_name else holes(len(indices), count + 1)
                 latex = (f"{{{latex}}}" if mark in latex else latex) + mark + brackets % shown
                 count += 0 if is_name else len(indices)
-        latex += f"({holes(len(arguments), count + 1)})" * bool(arguments)
+        latex += f"({holes(arity, count + 1)})" * bool(arity)
         if is_name:
-            return Symbol(place, Form(symbol.stem, 0, 0, len(arguments), symbol.label), latex, arguments)
-        form = Form(symbol.stem, len(symbol.lower), len(symbol.upper), len(arguments))
-        return Symbol(place, form, latex, [*self.all(symbol.indices), *arguments])
+            return Symbol(place, Form(symbol.stem, arity=arity, label=symbol.label), latex)
+        return Symbol(place, Form(symbol.stem, len(symbol.lower), len(symbol.upper), arity), latex)
 
     def _is_name(self, symbol: Written) -> bool:
         """Whether its indices are part of its name: it is bound with them, or they are always numerals."""
@@ -132,11 +136,10 @@ class Resolver:
         for place, each, held in found:
             if each.stem not in MEANS | NUMBER_SETS:
                 arguments = held.items if held and self.usage.has(Use.CALLED, *each.key) else ()
-                symbol = self.symbol(place, each, arguments)
-                symbol.parts = ()
+                symbol, letter = self.entire(place, each, len(arguments)), place.base.unbraced
                 parts.setdefault(symbol.form, symbol)
-                if symbol.form == Form(each.letter) and place.base.kind in ("word", "name"):
-                    gaps[place.base.start] = place.base.end, f"#{list(parts).index(symbol.form) + 1}"
+                if symbol.form == Form(each.letter) and letter.kind in ("word", "name"):
+                    gaps[letter.start] = letter.end, f"#{list(parts).index(symbol.form) + 1}"
         has_order = any(each.stem in ORDERS and (held or at.kind == "unread") for at, each, held in found)
         is_fresh = has_order or _is_indefinite(node)
         lump = self.opaque(node, text_of(node, gaps) or "{}", list(parts.values()), fresh=is_fresh)

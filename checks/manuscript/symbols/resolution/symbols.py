@@ -1,5 +1,7 @@
 """A symbol among factors: a number, a constant, a term of a sequence, or a function at its arguments."""
 
+import re
+
 from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.syntax.nodes import Node, across, product_of, spanning
 from .....theory.notation.tex.symbols import GREEK
@@ -33,7 +35,9 @@ def symbol(factors: Factors) -> Node | None:
     found = with_raised_index(resolver, found, is_called)
     if held and is_called:
         return _applied(factors, factor, found, held)
-    is_operator = following is not None and "\\operatorname" in factor.spelling
+    is_operator = (
+        following is not None and not held and (found.is_word or "\\operatorname" in factor.spelling)
+    )
     arguments = [factors.take()] if is_operator else _unwritten_argument(resolver, found)
     return with_marks(factors, resolver.symbol(factor, found, arguments), found.rest)
 
@@ -50,10 +54,14 @@ def _is_constant(resolver: Resolver, found: Written, held: Node | None) -> bool:
     stem, usage = found.stem, resolver.usage
     if stem not in ("e", "pi") or found.indices or stem in resolver.bound:
         return False
-    if stem == "e" and found.exponent:
-        return (not is_transpose(found.exponent) and text_of(found.exponent) != "T") or usage.is_number("T")
-    is_variable = any(usage.has(use, stem) for use in (Use.CALLED, Use.PASSED, Use.DEFINED))
-    return not (is_variable or usage.kind(stem) or (held and written(held)))
+    uses = (Use.CALLED, Use.PASSED, Use.DEFINED, Use.RESTRICTED)
+    is_variable = any(usage.has(use, stem) for use in uses) or usage.kind(stem) is not None
+    if stem == "e" and (exponent := found.exponent):
+        text = text_of(exponent)
+        is_row = is_transpose(exponent) or (text == "T" and not usage.is_number("T"))
+        is_iterate = usage.has(Use.RAISED_INDEX, stem, True) and re.fullmatch(r"[kn](?:[-+]1)?|0", text)
+        return not (is_row or is_iterate or (is_variable and text == "2"))
+    return not (is_variable or (held and written(held)))
 
 
 def _unwritten_argument(resolver: Resolver, found: Written) -> list[Node]:
@@ -74,8 +82,7 @@ def _is_called(resolver: Resolver, found: Written, held: Node, bracket: Node) ->
     if exponent and (is_transpose(exponent) or text_of(exponent) == "T") and evidence < 2:
         return False
     called, operand = usage.tally(found.key, Use.CALLED, Use.OPERAND)
-    is_word = len(found.letter) > 1 and found.letter not in GREEK
-    if usage.is_declared_function(found.stem) or (is_word and not operand):
+    if usage.is_declared_function(found.stem) or (found.is_word and (called or not operand)):
         return True
     if (mark := bracket.script("^")) and is_transpose(mark) and operand and called < 2:
         return False
@@ -111,7 +118,7 @@ def with_raised_index(resolver: Resolver, found: Written, is_called: bool) -> Wr
     elif is_called or letters == ["pi"]:
         is_index = text not in ("p", "q")
     elif usage.has(Use.RAISED_INDEX, found.stem, True):
-        is_index = usage.is_integer(letters[0]) and (letters[0] != "n" or found.letter in "uvxyz")
+        is_index = usage.is_integer(letters[0]) and (letters[0] != "n" or found.letter in "euvxyz")
     else:
         may_be = bool(found.lower) and len(found.letter) == 1 and letters[0] in "ijkt"
         is_index = may_be and letters[0] != "k"

@@ -40,6 +40,7 @@ def value_of(reader: LenientReader, node: Symbol, sort: Sort) -> Expr:
     if reader.usage.is_complex(form.stem):
         reader.doubt()
         reader.guesses.append(f"${_stem_of(node)}$ is real")
+    reader.doubt(sort == NUMBER and form.stem.endswith(("_plus", "_minus")))  # a label, or a positive part
     if node.is_gradient:
         return _gradient(reader, node, parts)
     if form.stem in _IDENTITIES and sort.name == "matrix" and not form.arity and not form.upper:

@@ -8,7 +8,8 @@ from .....theory.terms.binders import fresh, over
 from .....theory.terms.rationals import rational_value
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call, joined, num
-from ..names import as_name
+from ..evidence import Use
+from ..names import as_name, letter_of
 from ..resolution.nodes import Symbol
 from ..shapes import Shape, look_of
 from .reader import LenientReader, rule
@@ -95,13 +96,25 @@ def _norm(reader: LenientReader, node: Node) -> Expr:
             return frobenius_norm(x)
         case "vector", "by" if by[0].sort.name == "matrix":
             return call("sqrt", call("inner", x, by[0] * x))
-        case "vector", ("1" | "infty"):
+        case "vector", ("1" | "infty") if _has_coordinates(reader, node.parts[0]):
             return p_norm(x, num(1) if which == "1" else None)
     mark = {"by": "_{#2}", "": "", "infty": r"_{\infty}"}.get(
         which, which if "_" in which else f"_{{{which}}}"
     )
     reader.doubt(x.sort == NUMBER)
     return abs(reader.unknown(f"norm{as_name(which)}", rf"\|#1\|{mark}", [x, *by], NUMBER))
+
+
+def _has_coordinates(reader: LenientReader, content: Node) -> bool:
+    """The p-norms of a function or of a random number are ordered the other way."""
+    usage = reader.usage
+    for each in content.walk():
+        if isinstance(each, Symbol) and not each.form.arity and reader.shapes.known(each.form):
+            stem, sorts = each.form.stem, usage.sorts(each.form.stem)
+            is_function = usage.has(Use.CALLED, *each.form.key) or usage.is_declared_function(stem)
+            if not (sorts and sorts[-1].shape) and (is_function or sorts or letter_of(stem) in "fXYZ"):
+                return False
+    return True
 
 
 @rule("pairing")
