@@ -1,13 +1,16 @@
 """Each formula is read as the strict reader reads an unmistakable spelling of it."""
 
 import pytest
+from lemmata.checks.manuscript.symbols.names import is_probabilistic
 from lemmata.checks.manuscript.symbols.printing import latex
 from lemmata.checks.manuscript.symbols.table import Symbols
 from lemmata.theory.notation import NotationError, Scope, read_formula, read_over
 from lemmata.theory.terms.binders import OMEGA, over
 from lemmata.theory.terms.tree import var
 
-NUMBERS = dict.fromkeys(["a", "b", "c", "p", "t", "x", "delta", "eta", "lambda", "sigma", "rho", "T", "M"], "reals")
+NUMBERS = dict.fromkeys(
+    ["a", "b", "c", "p", "t", "x", "delta", "eta", "lambda", "sigma", "rho", "T", "M"], "reals"
+)
 OVER = NUMBERS | dict.fromkeys(["k", "n"], "integers") | {"f": "function", "h": "function"}
 OVER |= {"q": "sequence", "X": "random variable", "Y": "random variable", "S": "set"}
 OVER |= {"u": "vector", "v": "vector", "w": "sequence of vectors", "F": "function on vectors"}
@@ -52,7 +55,7 @@ SAME = [
 @pytest.mark.parametrize(("written", "meant"), SAME)
 def test_a_formula_is_read_as_it_is_meant(written, meant, table, tokens):
     symbols = table(written)
-    term = symbols.read(tokens(written), random="\\mathbb{" in written or "mathbb E" in written).term
+    term = symbols.read(tokens(written), random=is_probabilistic(tokens(written))).term
     variables = [node for node in term.nodes(under_binders=True) if node.op == "var" and node != OMEGA]
     term = term.replace({each: var(symbols.stems[each.name], each.sort) for each in variables})
     closed = over("forall", OMEGA, None, term) if OMEGA.name in term.variables else term

@@ -13,6 +13,7 @@ def status(reading):
     term = over("forall", OMEGA, None, term) if OMEGA.name in term.variables else term
     variables = {node for node in term.nodes(under_binders=True) if node.op == "var"}
     kinds = {each.name: "reals" if each.sort.name == "number" else Kind(each.sort) for each in variables}
+    kinds |= {"n": "integers [1, oo)"} if "n" in kinds else {}
     return prove(term, kinds).status.value
 
 
