@@ -11,7 +11,6 @@ from ..steps import Fact, Role, Setting
 from ..symbols.names import is_probabilistic
 from ..symbols.table import Reading
 from .claimed import Claimed
-from .filtrations import known_iterates
 from .library import Library, View
 from .readings import Reader
 from .statements import Statement, Task
@@ -29,7 +28,9 @@ def setting_of(library: Library, task: Task) -> Setting:
 
     found = _facts(view)
     facts = [fact for each in found.values() for fact in each]
-    facts += [*known_iterates(view, facts)]
+    facts += [
+        Fact(Role.STATEMENT, words, task.link.token, each.variables, each) for words, each in reading.presumed
+    ]
     names = view.names.union(*(fact.names for fact in facts if fact.formula))
     if kinds := {name: table.kinds[name] for name in sorted(names) if name in table.kinds}:
         facts.append(Fact(Role.HYPOTHESIS, "the notation", task.link.token, frozenset(kinds), declares=kinds))
