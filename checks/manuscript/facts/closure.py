@@ -12,7 +12,7 @@ from ....theory.terms.sorts import NUMBER, dimensions
 from ....theory.terms.tree import Expr, joined, var
 from ..prose.assertions import Binding, Declaration, Mood
 from .parameters import from_the_start
-from .quantifiers import at_every_outcome, bound_on, for_all, subscripts, variables_in
+from .quantifiers import at_every_outcome, bound_on, for_all, has_start, subscripts, variables_in
 from .readings import Key, Meaning, Reader
 from .redefinitions import Force
 from .statements import NAMING, Statement
@@ -220,7 +220,7 @@ class Closing:
         for x in variables:
             if x.name in self.indices or self.reader.is_integer(x.name):
                 ranges.append(is_whole(x))
-                if not any(x.name in test.variables and test != is_whole(x) for test in tests):
+                if not has_start(x, tests):
                     ranges.append(from_the_start(x, body, self.reader.harvest, self.reader))
         return ranges
 

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any
 
 from ..chains.links import NO_COMPARISONS
 from ..document import Display, Tokens
-from ..prose.assertions import Assertion, Declaration, Mood, Sentence, Unmodelled
+from ..prose.assertions import Assertion, Binding, Declaration, Mood, Sentence, Unmodelled
 from ..steps import Link
+from ..symbols.names import name_of, names_in
 from .scopes import Scope
 from .statements import SUPPOSING, Statement, Task
 
@@ -51,13 +53,46 @@ class Entry:
         )
 
     def add(self, mood: Mood, content: Content, conditions: tuple[Statement, ...], **marks: Any) -> Statement:
+        if mood in SUPPOSING and marks.get("symbols"):
+            conditions = self._without_parameters(mood, marks["symbols"], conditions)
         statement = self.statement(mood, content, conditions, **marks)
         self.scope.add(statement)
         self.added.append(statement)
         return statement
+
+    def _without_parameters(
+        self, mood: Mood, symbols: tuple[Tokens, ...], conditions: tuple[Statement, ...]
+    ) -> tuple[Statement, ...]:
+        """In "for each x > 0, let y be ...", y depends on x without showing it. So x is fixed, and stays so."""
+        shown = frozenset().union(*(names_in(each) - {name_of(each)} for each in symbols))
+        hidden = [
+            place
+            for place, each in enumerate(conditions)
+            if each.binding is Binding.ALL and each.introduced - shown
+            if mood is Mood.DEFINED or all(_precedes(each, symbol) for symbol in symbols)
+        ]
+        fixed = conditions[: hidden[-1] + 1] if hidden else ()
+        fixed += tuple(
+            takewhile(
+                lambda each: fixed and not each.symbols and each.binding is Binding.ALL,
+                conditions[len(fixed) :],
+            )
+        )
+        for each in fixed:
+            is_named_again = any(name_of(symbol) in each.stems for symbol in symbols)
+            if not is_named_again and not (each.introduced and each.introduced <= shown):
+                self.scope.add(replace(each, binding=None, place=self.scope.place()))
+        return (
+            *(each for each in fixed if each.introduced and each.introduced <= shown),
+            *conditions[len(fixed) :],
+        )
 
     def task(self, link: Link, statement: Statement, purpose: str, before: Link | None = None) -> None:
         """Inline definitions are not listed."""
         is_listed = isinstance(link.formula, Display) or purpose != "definition"
         if is_listed and link.relation not in NO_COMPARISONS:
             self.scope.harvest.tasks.append(Task(link, statement, purpose, before))
+
+
+def _precedes(condition: Statement, symbol: Tokens) -> bool:
+    return condition.token.file is symbol[0].file and condition.token.offset < symbol[0].offset

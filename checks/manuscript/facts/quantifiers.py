@@ -36,6 +36,8 @@ def for_all(variables: Sequence[Expr], tests: Iterable[Expr], body: Expr) -> Exp
         own = [test for test in pending if x.name in test.variables]
         pending = [test for test in pending if test not in own]
         domain, own = _range(x, own)
+        if x.name not in body.variables and not own and None in (domain.lo, domain.hi):
+            continue  # it has some value, and which does not matter
         where = None if domain == Domain() else as_set(domain)
         body = over("forall", x, where, joined("or", [*map(negation, own), body]))
     return joined("or", [*map(negation, pending), body])
@@ -62,6 +64,12 @@ def bound_on(x: Expr, test: Expr) -> tuple[str, Expr, bool] | None:
     end = test.args[test.args[0] == x]
     is_lower = (test.op[0] == "g") == (test.args[0] == x)
     return None if x.name in end.variables else ("lo" if is_lower else "hi", end, test.op[1] == "t")
+
+
+def has_start(index: Expr, tests: Iterable[Expr]) -> bool:
+    """Whether the tests say more of an index than that it is whole, and bounded above."""
+    own = (test for test in tests if index.name in test.variables and test != is_whole(index))
+    return any((bound_on(index, test) or ("lo",))[0] == "lo" for test in own)
 
 
 def spine(term: Expr) -> tuple[Expr, list[Expr]]:

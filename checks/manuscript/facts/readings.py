@@ -23,9 +23,9 @@ from ..document import Tokens
 from ..prose.assertions import Binding, Declaration, Unmodelled
 from ..symbols.names import name_of, names_in
 from ..symbols.table import Reading, Symbols
-from .conditions import unlisted
-from .parameters import Parameters
-from .quantifiers import for_all, parts_of, spine, variables_in
+from .lists import unlisted
+from .parameters import Parameters, from_the_start
+from .quantifiers import for_all, has_start, is_partial_in, parts_of, spine, subscripts, variables_in
 from .statements import SUPPOSING, Harvest, Statement, declared_term
 
 Key = tuple[str, bool]
@@ -208,6 +208,10 @@ class Reader:
         if len(bound) < len(condition.symbols) or not all(self.stands_alone(x.name, formula) for x in bound):
             return None
         tests = [*test.parts, *(is_whole(x) for x in bound if self.is_integer(x.name))]
+        for x in (x for x in bound if self.is_integer(x.name) and not has_start(x, tests)):
+            shifts = {shift for _, index, shift in subscripts(formula) if index == x}
+            if len(shifts) > 1 or is_partial_in(x, formula):  # it would say too much of the negative integers
+                tests.append(from_the_start(x, formula, self.harvest, self))
         if condition.binding is not Binding.SOME:
             formula = for_all(bound, tests, formula)
         else:

@@ -20,6 +20,7 @@ from .regions import Readers
 from .statements import NAMING, Statement, plain
 
 _MOST_SURVIVED = 24  # introductions of one of its stems, after which a standing supposition is taken to end
+_AS_BEFORE = re.compile(r"generated|iterates|defined|produced|given by|as in|as above")
 _SINGLE_TERM = re.compile(r"(_|\^\()\d+\)?$")
 
 
@@ -52,7 +53,10 @@ class Redefinitions:
     def after(self, old: Statement, new: Statement) -> Force:
         if (old, new) not in self._after:
             is_spared = new.sentence is old.sentence or (old.is_given and new.mood is not Mood.DEFINED)
-            affected = frozenset() if is_spared else self._affected(old, new)
+            is_carried = (
+                new.is_doubtful and new.token.file is old.token.file and new.token.offset <= old.token.offset
+            )
+            affected = frozenset() if is_spared or is_carried else self._affected(old, new)
             self._after[old, new] = self._left(old, new, affected) if affected else Force.HOLDS
         return self._after[old, new]
 
@@ -70,7 +74,8 @@ class Redefinitions:
         # "Let f be smooth" adds to what a paper says of its f. "Let x be real" begins afresh.
         reader = self.readers.of(new)
         if any(isinstance(reader.table.kinds.get(name), Kind) for name in reader.introduced(new)):
-            return Force.DOUBTFUL
+            is_general = isinstance(new.content, Declaration) and not _AS_BEFORE.search(new.sentence.quote)
+            return Force.ENDED if is_general and old.mood is Mood.DEFINED else Force.DOUBTFUL
         is_kept = (
             old.is_for_the_paper and old.mood is Mood.SUPPOSED and not isinstance(new.content, Declaration)
         )

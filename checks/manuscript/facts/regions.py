@@ -42,7 +42,9 @@ class Readers:
         """Its free symbols, or all that it could be about, as its own region reads it."""
         if statement not in self._keys:
             reader = self.of(statement)
-            self._keys[statement] = frozenset(map(reader.key, reader.names(statement)))
+            self._keys[statement] = frozenset(
+                reader.key(name) for name in reader.names(statement) if reader.stem(name) in statement.stems
+            )
         return self._keys[statement]
 
     def introduced(self, statement: Statement) -> frozenset[Key]:

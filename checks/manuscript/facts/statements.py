@@ -27,6 +27,7 @@ _SETTING = re.compile(
     r"sett?ing|set-?up|prelim|notation|assum|problem|model|background|convention|framework|protocol"
 )
 _SEQUENCE = re.compile(r"sequence|filtration")
+_INDEX = re.compile(r"_([ijkst])")
 _MOST_FOR_A_STEM = 12
 NAMING = (Mood.DEFINED, Mood.CHOSEN)
 SUPPOSING = (Mood.SUPPOSED, *NAMING)
@@ -227,6 +228,8 @@ class Harvest:
     """The lower of the indices 0 and 1 with which each letter is written."""
     norms: set[str] = field(default_factory=set)
     """What the prose says that an unmarked norm is: Euclidean, or other."""
+    indices: set[str] = field(default_factory=set)
+    """The small letters that are written as subscripts."""
     changing: set[str] = field(default_factory=set)
     """The constants that may change from line to line."""
     selects_assumptions: bool = False
@@ -237,6 +240,7 @@ class Harvest:
         self.supposed_at += [statement.position] * (statement.mood in SUPPOSING)
         self.count += 1
         self.seen |= statement.stems
+        self.indices.update(_INDEX.findall(statement.text))
         for letter, index in _FIRST_TERM.findall(statement.text):
             self.first_terms[letter] = min(int(index), self.first_terms.get(letter, 1))
         self.by_region[statement.place.region].append(statement)

@@ -48,9 +48,12 @@ def bearing_on(view: View, names: frozenset[str] = frozenset()) -> list[Statemen
 
 
 def _subjects(readers: Readers, supposition: Statement) -> frozenset[Key]:
-    """A definition bears on nothing until its name is used."""
+    """A definition bears on nothing until its name is used, and the running text not through an index alone."""
     own = readers.introduced(supposition) if supposition.mood is Mood.DEFINED else None
-    return own or readers.keys(supposition)
+    keys = own or readers.keys(supposition)
+    if not supposition.is_standing:
+        return keys
+    return frozenset(key for key in keys if key[0] not in readers.harvest.indices or key[1]) or keys
 
 
 def facts_of(view: View, supposition: Statement, names: frozenset[str]) -> list[Fact]:

@@ -108,7 +108,7 @@ class Suppositions:
         else:
             if Cue.THIS_SECTION in supposition.sentence.cues and supposition.place.region not in self._around:
                 return Force.ENDED
-            is_sure = supposition.place.chapter in self._around or supposition.is_for_the_paper
+            is_sure = supposition.place.region in self._around or supposition.is_for_the_paper
         return (
             Force.HOLDS if supposition.mood is Mood.DEFINED or (is_sure and not is_late) else Force.DOUBTFUL
         )

@@ -30,6 +30,8 @@ HOLDS = {
     + "</P>",
     "deferred proof": rf"<L>\label{{l}}Let $x > 2$. Then $x^3 > 8$.</L> \section{{Other}} Let $x = 1$. \section{{Proofs}} <P>[Proof of Lemma \ref{{l}}] We have {BIG}</P>",
     "listed hypotheses": rf"<L>Suppose that \begin{{enumerate}}\item $y > 2$, \item $x > y$.\end{{enumerate}} Then $x^3 > 8$.</L><P>We have {BIG}</P>",
+    "a list with dots": r"Let $c, a_1, \dots, a_n \ge 2$ and $n \ge 3$. Then " + it(r"c a_2 \ge 4"),
+    "a name under a quantifier": r"For each $u > 2$, let $y = u^2$. Then " + it("y > 4"),
     "implication": "We have " + it(r"x > 2 \implies x^2 > 4"),
     "annotation": f"% lemmata: assume $x > 2$\nWe have {BIG}",
     "labelled annotation": f"% lemmata: at it: assume $x > 2$\nWe have {BIG}",
@@ -78,6 +80,9 @@ LEAKS = {
     "a fixed point": r"<L>Let $f$ be a continuous function. Then $1 > 0$.</L><P>Fix $a > 0$. Let $f(a) = a$. Then "
     + it("f(3) = 3")
     + "</P>",
+    "a name that depends on a quantified letter": r"For each $u > 0$, let $y = u^2$. Then " + it("y = 9"),
+    "a choice that depends on a quantified letter": r"For each $u > 0$, choose $y$ such that $y > u$. Then " + it("y > 9"),
+    "a recurrence before its start": r"Suppose that $a_0 = 1$ and $a_n = n a_{n-1}$ for all $n$. Then " + it("a_1 = 7"),
     "a witness": r"<L>\label{l}For every $y > 0$ there exists $x$ such that $x > y + 2$.</L>"
     + rf"{OPEN} By Lemma \ref{{l}}, {BIG}</P>",
     "induction at another index": r"<L>For all $n \ge 1$, $a_n \le 2$.</L><P>We use induction on $n$. Assume that $a_n \le 2$. Then "
