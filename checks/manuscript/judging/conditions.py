@@ -19,7 +19,7 @@ from .definitions import definition_in
 from .frames import Frame
 
 POSITIVE, AT_LEAST_1, BELOW_1 = Domain(num(0), None, True), Domain(num(1)), Domain(None, num(1), hi_open=True)
-_COUNT, _SMALL = re.compile(r"[dkmnKMNT](?![a-z])"), re.compile(r"(var)?(delta|epsilon)")
+_COUNT, _SMALL = re.compile("[dkmnKMNT]"), re.compile(r"(var)?(delta|epsilon)")
 
 
 def _range(name: str, sort: Sort, domain: Domain) -> Premise:
@@ -103,33 +103,29 @@ def _has_lower_end(where: Domain | Kind | None) -> bool:
 
 
 def bounds_of_1(frame: Frame) -> list[Premise]:
-    """Each that could be assumed of a symbol in the claim."""
-    sorts = sorts_in(frame.written.claim)
-    return [
-        _range(name, sort, domain)
-        for name, sort in sorted(sorts.items())
-        if sort == NUMBER or (sort.name == "sequence" and sort.parts[1] == NUMBER)
-        for domain in (AT_LEAST_1, BELOW_1)[: 1 if name in frame.integers else 2]
-    ]
-
-
-def is_suggested(bound: Premise, frame: Frame) -> bool:
-    """Whether its symbol's name, or a term such as log T or 1 - q, suggests a bound of 1."""
+    """Those that a term such as log T or 1 - q suggests, or the name of a symbol that has no stated range."""
     formulas = (frame.claim, *(each.formula for each in frame.premises))
     nodes = [node for each in formulas for node in each.nodes(under_binders=True)]
     logged = [node.args[0] for node in nodes if node.op == "log"]
-    if _has_lower_end(bound.where):
-        tops = (x for term in logged for x in _factors(term.args[0] if term.op == "div" else term))
-        return bool(_COUNT.match(bound.name)) or bound.name in frame.integers | _heads(tops)
-    complements = (node.args[1] for node in nodes if node.op == "sub" and node.args[0] == num(1))
-    bottoms = (term.args[1] for term in logged if term.op == "div")
-    return bool(_SMALL.match(bound.name)) or bound.name in _heads(iter([*complements, *bottoms]))
+    large = _heads(x for term in logged for x in _factors(term.args[0] if term.op == "div" else term))
+    large |= _heads(node.args[0] for node in nodes if node.op == "sub" and node.args[1] == num(1))
+    small = _heads(node.args[1] for node in nodes if node.op == "sub" and node.args[0] == num(1))
+    small |= _heads(term.args[1] for term in logged if term.op == "div")
+    ranged = {each.name for each in frame.premises if each.is_stated and _has_lower_end(each.where)}
+    sorts = {name: sort for name, sort in sorts_in(frame.written.claim).items() if _is_numerical(sort)}
+    large |= set(filter(_COUNT.fullmatch, sorts)) - ranged
+    small |= set(filter(_SMALL.fullmatch, sorts)) - ranged
+    return [
+        _range(name, sorts[name], domain)
+        for names, domain in ((large, AT_LEAST_1), (small - frame.integers, BELOW_1))
+        for name in sorted(names & sorts.keys())
+    ]
 
 
 def is_restated(claim: Expr, condition: Premise) -> bool:
-    """Whether a claim only bounds the condition's symbol, so that to assume the condition begs the question."""
+    """Whether a claim only bounds the condition's symbol, so that the condition begs the question."""
     sides = [side for side in claim.args if side.variables] if claim.op in COMPARISONS else []
-    return len(sides) == 1 and head_of(sides[0]).name == condition.name
+    return len(sides) == 1 and sides[0].size < 6 and condition.name in sides[0].variables
 
 
 def leaves_room(case: Case, condition: Premise) -> bool:

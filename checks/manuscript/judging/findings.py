@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -20,7 +20,7 @@ from ...prover.decide import decide
 from ...prover.garbage import collecting_seldom
 from ...verdict import Status, Verdict
 from .cases import Case, Premise
-from .conditions import bounds_of_1, is_suggested, scaling, signs
+from .conditions import bounds_of_1, signs
 from .relevance import crux
 from .samples import Samples
 from .search import Search, fails
@@ -30,6 +30,7 @@ from .wording import Wording
 
 _SEARCH, _SUSPICION, _CONDITIONS = 800, 400, 100  # the work on each stage
 _SHARE = 0.08  # of the prover's usual budget, for a claim that goes to it whole
+_MOST_CONDITIONS = 8
 _LARGEST = 600  # nodes
 
 
@@ -63,14 +64,12 @@ def _examined(case: Case, seed: int) -> Finding:
     if found := search.settled():
         return _settled(case, found)
     trial = search.widest
-    if found := _by_conditions(search, suggested=True):
+    if found := _by_conditions(search):
         return _settled(case, found)
     search.budget.limit = search.budget.work + _SUSPICION
     is_accusable = not (case.setting.is_for_contradiction or case.setting.is_ambiguous)
     if is_accusable and (doubt := suspicion(search)):
         return _suspect(case, doubt)
-    if found := _by_conditions(search, suggested=False):
-        return _settled(case, found)
     if trial is None or search.is_plausible:
         return _undecided(case, "no counterexample was found, and no proof")
     if case.setting.is_complete and _meets_all(case, trial) and (witness := trial.witness(_SUSPICION)):
@@ -102,23 +101,15 @@ def _as_a_whole(search: Search) -> Finding:
     return _undecided(case, "no proof was found")
 
 
-def _by_conditions(search: Search, *, suggested: bool) -> Settled | None:
-    """With the signs of whole terms, or with bounds of 1: those that the text suggests, or else the rest."""
+def _by_conditions(search: Search) -> Settled | None:
+    """With the signs of whole terms, or with the bounds of 1 that the text suggests."""
     case = search.case
     search.budget.limit = search.budget.work + _CONDITIONS
     for trial in dict.fromkeys(filter(None, (search.bare, search.defined, search.widest))):
         frame = trial.frame
-        options = [each for each in bounds_of_1(frame) if is_suggested(each, frame) == suggested]
-        if suggested:
-            options += [
-                each for each in signs(case, frame, of_terms=True) if each.name in case.claim.variables
-            ]
-        else:
-            options = [each for each in options if each.name in scaling([frame.claim])]
-        options = [each for each in options if each not in frame.premises]
-        for conditions in (
-            _helpful(trial, options, together=suggested) if trial.counterexamples and options else ()
-        ):
+        of_terms = [each for each in signs(case, frame, of_terms=True) if each.name in case.claim.variables]
+        options = [each for each in (*bounds_of_1(frame), *of_terms) if each not in frame.premises]
+        for conditions in _helpful(trial, options) if trial.counterexamples and options else ():
             narrower = search.trial(frame.adding(conditions))
             is_hopeful = search.room > 0 and not fails(narrower)
             if is_hopeful and narrower.examples and (found := search.accepted(narrower)):
@@ -126,17 +117,14 @@ def _by_conditions(search: Search, *, suggested: bool) -> Settled | None:
     return None
 
 
-def _helpful(trial: Trial, options: list[Premise], *, together: bool) -> Iterator[tuple[Premise, ...]]:
-    """A few sets of conditions that no sample in which the claim fails meets."""
+def _helpful(trial: Trial, options: list[Premise]) -> list[tuple[Premise, ...]]:
+    """A few sets of conditions that no sample meets in which the claim fails."""
     samples = Samples(trial)
-    fails = samples.margins(trial.frame.claim) < 0
-    met = {each: ~(samples.margins(each.formula) < 0) for each in options[:12]}
-    sizes = dict.fromkeys((1, 2, len(met)) if together else (1,))
-    sets = [each for size in sizes for each in combinations(met, size)]
-    sets = [each for each in sets if len({condition.name for condition in each}) == len(each)]
+    failing = samples.margins(trial.frame.claim) < 0
+    met = {each: ~(samples.margins(each.formula) < 0) for each in options[:_MOST_CONDITIONS]}
+    sets = (each for size in dict.fromkeys((1, 2, len(met))) for each in combinations(met, size))
     masks = {each: np.logical_and.reduce([met[condition] for condition in each]) for each in sets}
-    good = [each for each in sets if masks[each].any() and not (masks[each] & fails).any()]
-    return iter(sorted(good, key=len)[:2])
+    return [each for each, mask in masks.items() if mask.any() and not (mask & failing).any()][:2]
 
 
 def _sources(premises: Iterable[Premise]) -> tuple[int, ...]:
