@@ -56,7 +56,7 @@ Symbols = Mapping[str, str]
 """The LaTeX for some names, where the paper's differs from the usual."""
 
 _DELIMITERS = {"$$": "$$", "$": "$", r"\(": r"\)"}
-_PLACE = re.compile(r"\([^()$]*:[0-9]+\)$")
+_PLACE = re.compile(r"\(((?:[^()$]|\([^()$]*\)){1,300}:[0-9]+)\)$")
 _SHORT = 10**12  # a witness's longer numbers could not break across lines as a formula
 
 
@@ -177,7 +177,9 @@ def _of_a_step(facts: Mapping[str, Sequence[str]]) -> dict[str, list[Line]]:
         if piece:
             return [visible(f"{reason}, at "), Code(visible(piece))]
         if quoted := _PLACE.search(text):
-            return [*prose(text[: quoted.start()]), " ", Code(visible(quoted[0]))]
+            words = text[: quoted.start()]
+            words = words if r"\begin" in words else words.replace("\\\\", " ")  # the rows of a display
+            return [*prose(words), " ", Code(visible(re.sub(r"^([0-9][^ ]*),", r"(\1),", quoted[1])))]
         return [Code(visible(text))] if "$" not in text and re.search(r"[*^=]", text) else prose(text)
 
     points = {label: joined(map(prose, facts.get(label, [])), "; ") for label in ("fails at", "with")}

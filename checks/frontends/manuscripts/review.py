@@ -15,12 +15,12 @@ from ..typeset import Code, Line, joined, prose, visible
 from .wording import CAVEAT, NO_FINDINGS, counted, gist, report_facts
 
 _OF_A_FINDING = {
+    "fix": "Suggested fix:",
     "fails at": "It fails at",
     "there": "There",
-    "with": "The facts are met with",
-    "facts": "Facts taken into account:",
-    "not modelled": "Facts that this point may not meet:",
-    "fix": "Suggested fix:",
+    "with": "The other symbols are",
+    "facts": "The facts that were used stand at",
+    "not modelled": "This point may not meet those at",
     "erratum": "Recorded as an erratum:",
     "why": "",
     "repair": "Repair:",
@@ -62,6 +62,8 @@ def _where(claim: StepClaim) -> Line:
 
 def _finding(claim: StepClaim, verdicts: Verdicts) -> list[Line]:
     facts = dict(report_facts(claim, verdicts))
+    for label in facts.keys() & {"facts", "not modelled"}:  # the author needs only their places
+        facts[label] = [[place] for place in dict.fromkeys(line[-1] for line in facts[label])]
     said = [
         [f"{lead} " if lead else "", *line, "" if str(line[-1]).endswith(".") else "."]
         for label, lead in _OF_A_FINDING.items()
