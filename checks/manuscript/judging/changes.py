@@ -47,7 +47,13 @@ def changes(claim: Expr) -> list[Change]:
                     changed = place.rebuild(new)
                     found.setdefault(changed, Change(kind, changed))
     found.pop(claim, None)
-    return sorted(found.values(), key=lambda change: (_ORDER.index(change.kind), change.claim.size))
+    left = next(sides_of(claim), claim).args[0]
+
+    def unlikeliness(change: Change) -> tuple[int, bool, int]:
+        """The left side is mostly copied from the line before."""
+        return _ORDER.index(change.kind), next(sides_of(change.claim)).args[0] != left, change.claim.size
+
+    return sorted(found.values(), key=unlikeliness)
 
 
 def sides_of(claim: Expr) -> Iterator[Expr]:
@@ -114,7 +120,10 @@ def _options(place: _Place, integers: frozenset[str], symbols: list[Expr]) -> Op
         kind = "exponent" if parent.op == "pow" and place.position else "factor"
         x = term.number
         values = (x + 1, x - 1, x * 2, x / 2, x * x, x * 4, x / 4, Fraction(1))
-        yield from ((kind, num(value)) for value in values if value > 0)
+        is_neutral = parent.op == "mul" or (
+            parent.op in ("div", "pow") and place.position
+        )  # 1 is left out there
+        yield from ((kind, num(value)) for value in values if value > 0 and not (value == 1 and is_neutral))
         yield from (("symbol", term * each) for each in symbols if x and parent.op in COMPARISONS)
         return
     yield from _of_operation(term)
@@ -165,7 +174,7 @@ def _of_operation(term: Expr) -> Options:
     elif op == "integral" and args[0].op == "counting" and term.sort == NUMBER:
         yield "operation", Expr("product", args[0].args[0], args[1])
     elif op == "div":
-        yield "symbol", args[0]
+        yield "symbol" if args[1].variables else "factor", args[0]
         yield "ratio", args[1] * args[0]
         yield from [("ratio", args[1] / args[0])] if term.sort == NUMBER else []
     elif op == "mul":
