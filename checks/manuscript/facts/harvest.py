@@ -21,6 +21,11 @@ _UNMARKED_NORM = re.compile(
     r"\\cdot\W*(\\right)?(\\\||\\rVert)\}?\$|\b(arbitrary|any|general|dual|a|some) norm\b"
 )
 _EUCLIDEAN = re.compile(r"[Ee]uclidean|ell[_^]\{?2")
+_LOGARITHM = re.compile(
+    r"(\blog(arithm)?s?\b.{0,60}\bbase\W*|\blog\b.{0,30}(denotes?|means?|stands for|=).{0,20}log_\{?)(?P<base>2|10|two|ten)\b"
+    r"|binary logarithm|\bbase\W*(2|two)\W*log",
+    re.IGNORECASE,
+)
 _BRANCHES = (Cue.CASE, Cue.BASE, Cue.STEP, Cue.CONTRADICTION)
 
 
@@ -132,8 +137,7 @@ def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
         harvest.cites[result] += [each.label for each in sentence.references if not each.external]
     if Cue.CHANGING in cues:
         harvest.changing.update(filter(None, map(name_of, sentence.symbols)))
-    if _UNMARKED_NORM.search(sentence.quote):
-        harvest.norms.add("Euclidean" if _EUCLIDEAN.search(sentence.quote) else "other")
+    _note_conventions(harvest, sentence.quote)
     _adopt(scope, sentence)
     if Cue.EVENT in cues:
         scope.local.append(replace(_in_words(scope, sentence), binding=Binding.EVENT))
@@ -155,6 +159,13 @@ def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
             enter(Entry(scope, sentence, assertion))
     if Cue.ABSURD in cues:
         scope.end([Cue.CONTRADICTION])
+
+
+def _note_conventions(harvest: Harvest, quote: str) -> None:
+    if _UNMARKED_NORM.search(quote):
+        harvest.norms.add("Euclidean" if _EUCLIDEAN.search(quote) else "other")
+    if found := _LOGARITHM.search(quote):
+        harvest.log_base = 10 if found["base"] in ("10", "ten") else 2
 
 
 def _turn(scope: Scope, cues: frozenset[Cue], inherited: int) -> list[Statement]:

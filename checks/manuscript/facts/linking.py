@@ -73,6 +73,8 @@ def enter_captions(entry: Entry, chain: Chain) -> None:
 
 def _claims(entry: Entry, chain: Chain, mood: Mood, conditions: Conditions, is_named: bool) -> None:
     first = chain.links[0]
+    if entry.kind == "algorithm" and mood is Mood.CLAIMED and not is_named:  # a test, which asserts nothing
+        mood = Mood.MENTIONED
     is_guess = mood is Mood.CLAIMED and not is_named and _is_new(entry, first)
     naming = [
         link
@@ -98,11 +100,15 @@ def _claims(entry: Entry, chain: Chain, mood: Mood, conditions: Conditions, is_n
 
 
 def _is_new(entry: Entry, link: Link) -> bool:
-    """Whether an equation is the first that the manuscript says of the name on its left."""
-    if not (link.relation == "=" and isinstance(link.formula, Display) and _is_name(link.left)):
+    """Whether an equation is for a name that has no meaning yet, in its region or in the running text."""
+    harvest, stem, used = entry.scope.harvest, name_of(link.left), names_in(link.right)
+    if link.relation != "=" or stem is None or not _is_name(link.left) or entry.kind == "result":
         return False
-    seen, used = entry.scope.harvest.seen, names_in(link.right)
-    return name_of(link.left) not in seen | used and entry.kind != "result" and not seen.isdisjoint(used)
+    is_known = stem in used | harvest.seen[entry.scope.place().region] or stem in harvest.standing
+    return not is_known and any(
+        each in harvest.claims or each in harvest.standing or each in harvest.seen[entry.scope.place().region]
+        for each in used
+    )
 
 
 def _define(entry: Entry, link: Link, conditions: Conditions, *, is_guess: bool = False) -> None:
@@ -155,7 +161,7 @@ def _claim(
     is_step = is_step and link.relation not in NO_COMPARISONS
     statement = entry.add(mood, joined((link,)), conditions, links=(link,) * is_step, equivalent=equivalent)
     is_property = mood is Mood.MENTIONED and (
-        Cue.PROPERTY in entry.sentence.cues or entry.kind == "definition"
+        Cue.PROPERTY in entry.sentence.cues or entry.kind in ("definition", "algorithm")
     )
     if is_step:
         purpose = "definition" if is_property else "conclusion" if statement.is_conclusion else "calculation"

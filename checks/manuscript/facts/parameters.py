@@ -52,7 +52,8 @@ class Parameters:
             ], False
         if new:  # it says what a new function or sequence is like
             letters = [x for term in new for x in spine(term)[1] if x.op == "var"]
-            return [x for x in self._free(letters, formula) if not self._earlier(x)], False
+            free = [x for x in self._free(letters, formula) if not self._earlier(x) and self._is_running(x)]
+            return free * ("dots" not in statement.text), not statement.is_standing
         is_equation_for_a_name = formula.op == "eq" and not arguments
         if place.proof or place.is_in_case or is_equation_for_a_name or "dots" in statement.text:
             return [], False

@@ -57,7 +57,11 @@ class Readers:
     @cached_property
     def _whole(self) -> Symbols:
         said = [each for statements in self.harvest.by_region.values() for each in statements]
-        return Symbols(_formulas(said), _ranges([each for each in said if each.is_standing]))
+        return Symbols(
+            _formulas(said),
+            _ranges([each for each in said if each.is_standing]),
+            log_base=self.harvest.log_base,
+        )
 
     def _table(self, said: list[Statement]) -> Symbols:
         stems, start = {stem for each in said for stem in each.stems}, said[0].position if said else 0

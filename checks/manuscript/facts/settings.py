@@ -6,6 +6,7 @@ from ....theory.notation.faults import NotationError
 from ....theory.terms.logic import negation
 from ....theory.terms.tree import Expr
 from ..chains.links import joined
+from ..document import Block, Reference
 from ..prose.assertions import Binding
 from ..steps import Fact, Role, Setting
 from ..symbols.names import is_probabilistic
@@ -13,7 +14,7 @@ from ..symbols.table import Reading
 from .claimed import Claimed
 from .library import Library, View
 from .readings import Reader
-from .statements import Statement, Task
+from .statements import Harvest, Statement, Task
 from .supposed import bearing_on, facts_of
 
 
@@ -36,6 +37,7 @@ def setting_of(library: Library, task: Task) -> Setting:
         facts.append(Fact(Role.HYPOTHESIS, "the notation", task.link.token, frozenset(kinds), declares=kinds))
     is_hedged = any(each.binding in (Binding.SOME, Binding.EVENT) for each in statement.place.conditions)
     is_unsure = statement.is_ambiguous or is_hedged or not statement.stems.isdisjoint(harvest.changing)
+    is_unsure |= statement.is_conclusion and _is_quoted(statement.place.results[0], harvest)
     return Setting(
         reading.term,
         facts,
@@ -46,6 +48,13 @@ def setting_of(library: Library, task: Task) -> Setting:
         is_complete="complete" in statement.place.requests,
         is_ambiguous=reading.is_ambiguous or is_unsure,
         is_for_contradiction=statement.place.is_for_contradiction,
+    )
+
+
+def _is_quoted(result: Block, harvest: Harvest) -> bool:
+    """A result from the literature is often given without all its hypotheses."""
+    return result not in harvest.proofs and any(
+        isinstance(each, Reference) and each.external for each in result.title
     )
 
 

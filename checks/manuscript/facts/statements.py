@@ -223,11 +223,14 @@ class Harvest:
     """Of each result."""
     cites: dict[Block, list[str]] = field(default_factory=lambda: defaultdict(list))
     """The labels that the proof of each result refers to."""
-    seen: set[str] = field(default_factory=set)
+    seen: dict[Block, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """The stems of each region so far."""
     first_terms: dict[str, int] = field(default_factory=dict)
     """The lower of the indices 0 and 1 with which each letter is written."""
     norms: set[str] = field(default_factory=set)
     """What the prose says that an unmarked norm is: Euclidean, or other."""
+    log_base: int | None = None
+    """If the prose says that it is not e."""
     indices: set[str] = field(default_factory=set)
     """The small letters that are written as subscripts."""
     changing: set[str] = field(default_factory=set)
@@ -239,7 +242,9 @@ class Harvest:
         """Make it findable by its symbols, by its region, and by the labels around it."""
         self.supposed_at += [statement.position] * (statement.mood in SUPPOSING)
         self.count += 1
-        self.seen |= statement.stems
+        self.seen[statement.place.region] |= statement.stems.union(
+            *(each.stems for each in statement.place.conditions)
+        )
         self.indices.update(_INDEX.findall(statement.text))
         for letter, index in _FIRST_TERM.findall(statement.text):
             self.first_terms[letter] = min(int(index), self.first_terms.get(letter, 1))

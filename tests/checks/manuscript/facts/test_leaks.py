@@ -83,6 +83,7 @@ LEAKS = {
     "a name that depends on a quantified letter": r"For each $u > 0$, let $y = u^2$. Then " + it("y = 9"),
     "a choice that depends on a quantified letter": r"For each $u > 0$, choose $y$ such that $y > u$. Then " + it("y > 9"),
     "a recurrence before its start": r"Suppose that $a_0 = 1$ and $a_n = n a_{n-1}$ for all $n$. Then " + it("a_1 = 7"),
+    "the natural logarithm": "All logarithms are to base 2. We have " + it(r"\log 2 < 0.7"),
     "a witness": r"<L>\label{l}For every $y > 0$ there exists $x$ such that $x > y + 2$.</L>"
     + rf"{OPEN} By Lemma \ref{{l}}, {BIG}</P>",
     "induction at another index": r"<L>For all $n \ge 1$, $a_n \le 2$.</L><P>We use induction on $n$. Assume that $a_n \le 2$. Then "
