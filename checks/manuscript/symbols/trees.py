@@ -49,6 +49,7 @@ _WORDS = frozenset(
 )
 """These are one name even in italics."""
 _BARS = {"\\lvert": "|", "\\rvert": "|", "\\lVert": "\\|", "\\rVert": "\\|"}
+_MULTIPLE = {"\\iint": 2, "\\iiint": 3}
 _STARRED = ("*", "\\ast", "\\star", "\\prime")
 
 
@@ -89,7 +90,7 @@ def _is_blank(token: Token) -> bool:
 
 
 def _is_final_stop(tokens: list[Token]) -> bool:
-    return tokens[-1].text in ",.;" and not (len(tokens) > 1 and tokens[-2].text in SIDES)
+    return tokens[-1].text in (",", ".", ";", "\\cdot") and len(tokens) > 1 and tokens[-2].text not in SIDES
 
 
 def _without_layout(tokens: Tokens) -> Iterator[Token]:
@@ -108,6 +109,8 @@ def _without_layout(tokens: Tokens) -> Iterator[Token]:
             yield token._replace(text="," if stacked and text != "&" else " ")
         elif text in _IDLE or (after_break and text in _GAPS) or _wraps_symbol(tokens, i):
             yield token._replace(text=" ")
+        elif text in _MULTIPLE:
+            yield from [token._replace(text="\\int")] * _MULTIPLE[text]
         else:
             after_break = after_break and _is_blank(token)
             yield token._replace(text=_ALIKE[text]) if text in _ALIKE else token

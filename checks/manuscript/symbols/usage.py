@@ -130,9 +130,9 @@ class Usage:
         # A capital limit of a sum may be random, as in Wald's identity.
         is_counter = len(stem) == 1 and stem.islower() and self.has(Use.COUNTER, *key)
         is_counter = is_counter and not self._counts[Use.CALLED, key]
-        return (is_declared or is_counter) and not self._is_shown_random(key)
+        return (is_declared or is_counter) and not self.is_shown_random(key)
 
-    def _is_shown_random(self, key: Key) -> bool:
+    def is_shown_random(self, key: Key) -> bool:
         if any(sort.parts[:1] == (OUTCOME,) for sort in self.sorts(key[0])):
             return True
         is_local = self._counts[Use.DRAWN, key] or key in self._averaged or key[1] or key[0] not in _CONSTANTS
@@ -140,7 +140,7 @@ class Usage:
 
     def is_random(self, key: Key) -> bool:
         """A symbol is random unless it is shown fixed, or is written as constants and fixed functions are."""
-        if self._is_shown_random(key) or key in self._suspected:
+        if self.is_shown_random(key) or key in self._suspected:
             return True
         stem, indexed = key
         letter, *parts = stem.split("_")

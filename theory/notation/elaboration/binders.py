@@ -230,7 +230,7 @@ def _operator(reader: Reader, node: Node) -> Expr:
         reader.beyond_closed_form(node, "an integral")
         raise head.error(r"an integral ends with its differential, as in \int_0^1 f(t)\,dt")
     if op is None:
-        raise node.error(REFUSED[node.text])
+        raise node.error(REFUSED.get(node.text, "this operator is not read"))
     if op not in ("sum", "product"):
         reader.beyond_closed_form(node, "an extremum over a set")
     if lower is None or len(head.marks) > 1 + bool(upper):

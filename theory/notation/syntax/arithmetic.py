@@ -173,4 +173,4 @@ def _is_d(node: Node) -> bool:
 
 
 def _is_letter(node: Node) -> bool:
-    return node.base.kind in ("word", "name", "accent") and node.script("^") is None
+    return node.base.unbraced.base.kind in ("word", "name", "accent") and node.script("^") is None

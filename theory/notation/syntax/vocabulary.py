@@ -90,6 +90,7 @@ _SPELLINGS: dict[tuple[str, str], str] = {
     ("function", "probability"): r"\P \Pr \Prob",
     ("function", "trace"): r"\tr \Tr",
     ("function", "lim"): r"\lim \limsup \liminf",
+    ("function", "big"): r"\bigoplus \bigotimes \bigodot \bigvee \bigwedge \bigsqcup \coprod",
     ("function", "arg"): r"\arg \argmin \argmax",
     ("function", "int"): r"\int",
     **{("function", name): f"\\{name}" for name in ("sup", "inf", "bigcup", "bigcap", "det", "dim", "norm")},
@@ -124,6 +125,7 @@ PHRASES = [each for each in SYMBOLS if each[0].isalpha() and not each.isalpha()]
 BRACKETS = frozenset({"()", "[]", "\\{\\}"})
 PAIRS = BRACKETS | {"{}", "||", "‖‖", "⟨⟩", "⌊⌋", "⌈⌉"}
 OPERATORS = frozenset({"sum", "prod", "int", "sup", "inf", "max", "min", "bigcup", "bigcap", "lim", "arg"})
+OPERATORS |= {"big"}
 
 _SPACING = r"~ \, \; \: \! \> \thinspace \medspace \thickspace \enspace \enskip \negthinspace \allowbreak"
 _STYLE = r"\displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber \notag \qedhere \mathstrut"

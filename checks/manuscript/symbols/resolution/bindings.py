@@ -12,6 +12,7 @@ from .nodes import Ranging
 from .resolver import Resolver
 
 _ORDER = ("lt", "le", "gt", "ge")
+_POINTS = frozenset([*"uvwxyz", "theta"])
 _UNCLEAR = "it is not clear which variable this binds"
 
 
@@ -121,7 +122,15 @@ def _subjects(resolver: Resolver, clause: Node, body: Node, known: Sequence[str]
     if known or relation not in _ORDER:
         return []
     is_lower_end = stems_in(left).isdisjoint(inside - resolver.bound)
-    return [right] if second and second.name in inside and is_lower_end else []
+    if second and second.name in inside and is_lower_end:
+        return [right]
+    letters = {
+        each.stem: place.base
+        for place, each, _ in symbols_in(left)
+        if each.stem in _POINTS & inside - resolver.bound and not each.indices
+    }
+    resolver.doubt(letters)
+    return list(letters.values()) if len(letters) == 1 else []
 
 
 def bound_by(operator: Node) -> set[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from .....theory.notation.elaboration.applications import refusal
+from .....theory.notation.faults import NotationError
 from .....theory.notation.syntax.nodes import Node, product_of, spanning
 from ..evidence import Use
 from ..names import flat_factors, written
@@ -110,4 +111,8 @@ def _other(factors: Factors) -> Node:
         return with_marks(factors, resolver.lump(base), factor.marks)
     is_hidden = base.text == "{}" and base.unbraced.kind == "sum" and len(factors.items) > 1
     resolver.doubt(is_hidden)  # the page shows no brackets
-    return marked_group(factors, factor)
+    try:
+        return marked_group(factors, factor)
+    except NotationError as error:
+        resolver.reasons[lump := resolver.lump(factor)] = error
+        return lump

@@ -25,7 +25,7 @@ def _quantified(resolver: Resolver, node: Node) -> Node:
 @rule("operator")
 def _operator(resolver: Resolver, node: Node) -> Node:
     (head, body), op = node.parts, node.text
-    if op in ("lim", "arg"):
+    if op in ("lim", "arg", "big"):
         return _unknown_operator(resolver, node)
     if op == "int":
         return integral(resolver, node, head, body, None)
@@ -59,7 +59,7 @@ def _binding_under(resolver: Resolver, node: Node) -> Binding:
 
 
 def _unknown_operator(resolver: Resolver, node: Node) -> Node:
-    """A limit or a minimiser is an unknown function of its body and its range, each as a function."""
+    """A limit, a minimiser or a direct sum is an unknown function of its body and its range, each as a function."""
     (head, body), name = node.parts, text_of(node.parts[0].base)
     if not head.marks and body.kind == "operator":  # \arg\min
         (head, body), name = body.parts, name + text_of(body.parts[0].base)
@@ -76,6 +76,7 @@ def _unknown_operator(resolver: Resolver, node: Node) -> Node:
         else ranging(resolver, node, "function", free, condition)
         for condition in binding.conditions
     ]
+    ranges += resolver.all([upper] if (upper := head.script("^")) else [])
     latex = f"{name}_{{{holes(len(ranges), 2)}}} #1" if ranges else f"{name} #1"
     model = function.variables[0] if node.text == "arg" else function.parts[0]
     return node.turned("like", "", [resolver.opaque(node, latex, [function, *ranges]), model])

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from .....theory.notation.elaboration.applications import refusal
+from .....theory.notation.elaboration.applications import enclosed, refusal
 from .....theory.notation.syntax.nodes import Node
 from ..names import stems_in, written
 from ..trees import text_of
 from .bindings import Binding, binding_of, ranging, variable_of
 from .factors import may_be_infix
 from .marks import is_norm
-from .nodes import STATEMENTS
+from .nodes import STATEMENTS, holes
 from .operators import with_whole_bodies
 from .resolver import Resolver, rule
 from .statements import event, is_event
@@ -79,14 +79,25 @@ def constructed(resolver: Resolver, node: Node, members: Sequence[Node]) -> Node
 
 
 def _set_builder(resolver: Resolver, node: Node) -> Node:
-    r"""``\{x \in S : f(x) \le 0\}``, as an unknown function of its tests."""
-    subject, _, *rest = node.parts[0].parts
+    r"""``\{x \in S : f(x) \le 0\}`` or ``\{f(x) : x \in S\}``, as an unknown function of what it binds."""
+    subject, _, test, *rest = node.parts[0].parts
     first = subject.parts[0] if subject.kind == "chain" else subject
-    if len(rest) != 1 or not (found := variable_of(first)) or found.name not in stems_in(rest[0]):
+    members = (enclosed(first) or first).items
+    is_image = not all((found := variable_of(each)) and found.name in stems_in(test) for each in members)
+    binding = (
+        binding_of(resolver, test, subject)
+        if is_image
+        else binding_of(resolver, subject, test)
+        if subject is not first
+        else Binding(list(members), [])
+    )
+    if rest or (is_image and not {*binding.names} <= stems_in(subject)):
         raise node.error("this set is not read")
-    binding = binding_of(resolver, subject, rest[0])
-    tests = [ranging(resolver, node, "set", Binding([first], binding.conditions), rest[0])]
-    return resolver.opaque(node, "#1", tests)
+    if not is_image:
+        return resolver.opaque(node, "#1", [ranging(resolver, node, "set", binding, test)])
+    free = Binding(binding.variables, [])
+    parts = [ranging(resolver, node, "function", free, each) for each in (subject, *binding.conditions)]
+    return resolver.opaque(node, rf"\{{#1 : {holes(len(parts) - 1, 2)}\}}", parts)
 
 
 @rule("sets")

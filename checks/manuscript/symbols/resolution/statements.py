@@ -11,7 +11,7 @@ from .bindings import binding_of, ranging
 from .nodes import STATEMENTS, holes
 from .resolver import Resolver, rule
 
-_READ = COMPARISONS | {"preceq", "succeq", "prec", "succ", "lesssim", "gtrsim", "asymp"}
+_READ = COMPARISONS | {"preceq", "succeq", "prec", "succ", "lesssim", "gtrsim", "asymp", "perp"}
 
 
 def is_event(resolver: Resolver, node: Node) -> bool:

@@ -7,6 +7,7 @@ from .....theory.notation.syntax.nodes import Node
 from .....theory.terms.binders import fresh, indicator, over
 from .....theory.terms.sorts import NUMBER, set_of
 from .....theory.terms.tree import COMPARISONS, Expr, call
+from ..resolution.nodes import Symbol
 from ..shapes import slot_of
 from .reader import LenientReader, rule
 
@@ -46,7 +47,19 @@ def _comparison(reader: LenientReader, node: Node) -> Expr:
         return Expr("finite", reader.value(left))
     if relation in COMPARISONS:
         return Expr(relation, *reader.alike(sides, [reader.value(side) for side in sides]))
-    return RULES[f"relation {relation}"](reader, node)
+    return _perpendicular(reader, node) if relation == "perp" else RULES[f"relation {relation}"](reader, node)
+
+
+def _perpendicular(reader: LenientReader, node: Node) -> Expr:
+    """Vectors that are not shown to be random are orthogonal. Anything else is independent."""
+    symbols = [each for each in node.walk() if isinstance(each, Symbol)]
+    if not any(reader.usage.is_shown_random(each.form.key) for each in symbols):
+        x, y = (reader.value(side) for side in node.parts[::2])
+        if x.sort.name == "vector":
+            return call("eq", call("inner", x, y), 0)
+    with reader.averaging():
+        sides = [side.turned("generated", "", [side]) for side in node.parts[::2]]
+        return call("independent", *map(reader.term, sides))
 
 
 def order_of_growth(reader: LenientReader, claim: Node) -> Expr | None:
