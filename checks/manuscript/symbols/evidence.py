@@ -159,7 +159,7 @@ def _in_mean(kind: str, head: Node, held: Node | None, body: Sequence[Node]) -> 
     yield from ((Use.DRAWN, each.key) for each in drawn if each.stem != "e")
     named = {each.stem for each in _bare(script.unbraced.items)} if (script := head.script("_")) else ()
     for _, each, _ in (found for part in body for found in symbols_in(part)) if named else ():
-        if each.stem in named and each.letter not in INTEGER_LETTERS:
+        if each.stem in named and each.letter not in (*INTEGER_LETTERS, "mu", "nu", "pi", "theta", "lambda"):
             yield Use.DRAWN, each.key
 
 

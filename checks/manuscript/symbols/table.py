@@ -19,7 +19,7 @@ from .presumptions import presumptions
 from .resolution.nodes import Symbol
 from .resolution.resolver import Resolver
 from .resolution.statements import comparison
-from .shapes import Shapes
+from .shapes.survey import Shapes
 from .terms.reader import Chance, LenientReader
 from .terms.relations import order_of_growth
 from .trees import tree_of

@@ -105,6 +105,20 @@ class Usage:
         """Whether it ever has an index that is no numeral."""
         return any(self.tally((stem, True), Use.INDEXED, Use.RAISED_INDEX))
 
+    def are_labels(self, stem: str, indices: Iterable[str]) -> bool:
+        """Whether these indices of a symbol, and all its others, are numerals or letters of no other use."""
+        own = self._indices_of(stem)
+        far = self.outer._indices_of(stem) if self.outer else set()
+        uses = (Use.OPERAND, Use.PASSED, Use.RESTRICTED, Use.DEFINED, Use.COUNTER, Use.DRAWN)
+        letters = [index for index in (*indices, *own) if not index[0].isdigit()]
+        varies = any(self.kind(index) or any(self.tally((index, False), *uses)) for index in letters)
+        return not (
+            varies or any(map(self.is_integer, (*letters, *far))) or self.has(Use.RAISED_INDEX, stem, True)
+        )
+
+    def _indices_of(self, stem: str) -> set[str]:
+        return {index for position in range(3) for index in self._indices.get((stem, position), ())}
+
     def is_counted(self, stem: str, position: int) -> bool:
         """Whether an index of a symbol is always an integer."""
         if (stem, position) not in self._indices and self.outer:

@@ -10,7 +10,8 @@ from ....theory.terms.kinds import Kind
 from ....theory.terms.sorts import NUMBER, OUTCOME, TRUTH, Sort, function, matrix, sequence, vector
 from ....theory.terms.tree import Expr, var
 from .resolution.nodes import Form
-from .shapes import Shape, Shapes, Slot
+from .shapes.looks import Shape, Slot
+from .shapes.survey import Shapes
 from .usage import Usage
 
 

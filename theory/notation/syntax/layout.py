@@ -67,6 +67,8 @@ def _in_display(run: list[Node], before: Node | None, after: Node | None, landma
         stands_alone = after.kind == "sign" and (punctuation or landmark == "column")
         if after.kind in ATOMS or after.kind == "bar" or stands_alone:
             return [across(*run).turned("and", "and")]
+    if kinds == ["stop"] and run[0].line.document and complete and after.kind in (*ATOMS, "bar"):
+        return [run[0].turned("times", "·")]
     if punctuation:
         return punctuation
     if after.kind == "sign" and complete and landmark in ("relation", "column") and not indented:

@@ -38,19 +38,19 @@ def ranging(
 ) -> Ranging:
     symbols = [found for node in binding.variables if (found := variable_of(node))]
     for found in symbols:
-        check_alone(resolver, place, found, body)
+        check_alone(place, found, body)
     with resolver.binding(binding.names, body):
         variables = [resolver.symbol(place, found) for found in symbols]
         conditions = resolver.all(binding.conditions)
         return Ranging(place, op, variables, resolver.resolve(body), limits=limits, conditions=conditions)
 
 
-def check_alone(resolver: Resolver, place: Node, bound: Written, body: Node) -> None:
-    """Where ``x_1`` is bound, an ``x_j`` of the body may or may not be it."""
-    own = {stem for index in bound.indices for stem in stems_in(index)}
-    for _, each, _ in symbols_in(body) if bound.indices else ():
-        others = {stem for index in each.indices for stem in stems_in(index)} - own
-        if each.stem == bound.stem and any(map(resolver.usage.is_integer, others)):
+def check_alone(place: Node, bound: Written, body: Node) -> None:
+    """Where ``x_1`` is bound, an ``x_j`` under a sum over j may or may not be it."""
+    operators = [each for each in body.walk() if each.kind == "operator"] if bound.indices else []
+    running = {name for operator in operators for name in bound_by(operator)}
+    for _, each, _ in symbols_in(body) if running else ():
+        if each.stem == bound.stem and any(stems_in(index) & running for index in each.indices):
             raise place.error("this binds one term of a sequence, and others stand under it")
 
 

@@ -53,7 +53,7 @@ def leibniz(factors: Factors) -> Node | None:
         return None
     top, bottom = (flat_factors(part.unbraced) for part in factor.base.parts)
     signs = {side[0].base.unbraced.text for side in (top, bottom)}
-    if signs not in ({"d"}, {"\\partial"}) or not (len(bottom) > 1 or (bottom[0].parts and "d" not in signs)):
+    if not signs <= {"d", "\\partial"} or not (len(bottom) > 1 or (bottom[0].parts and "d" not in signs)):
         return None
     is_operator = len(factors.pop().marks) == 0 and len(top) == 1 and not top[0].base.parts
     body = factors.rest if is_operator else top[1:]

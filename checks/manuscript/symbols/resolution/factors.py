@@ -11,6 +11,7 @@ from ..names import flat_factors, written
 from ..trees import text_of
 from .calls import built_in
 from .derivatives import gradient, leibniz
+from .integrals import with_further_differentials
 from .marks import marked_group, with_marks
 from .means import indicator, mean
 from .resolver import Factors, Resolver, rule
@@ -19,10 +20,10 @@ from .symbols import symbol
 
 @rule("product", "word", "name", "function", "scripted", "accent", "prose", "fraction")
 def _product(resolver: Resolver, node: Node) -> Node:
-    factors, run = Factors(resolver, flat_factors(node), _factor), []
+    factors, run = Factors(resolver, with_further_differentials(flat_factors(node)), _factor), []
     while factors.rest:
         following = factors.rest[0]
-        if following.base.kind in ("unknown", "dots"):
+        if following.base.kind == "unknown" or may_be_infix(following.base):
             return multiplied([*run, _after_unknown(factors)])
         if following.kind != "times":
             _check_numerals(factors)
@@ -67,7 +68,7 @@ def _is_convolution(factors: Factors, sign: Node) -> bool:
 def may_be_infix(node: Node) -> bool:
     """Whether an unknown command may join what stands on its two sides."""
     is_prefix = (bool(node.parts) and "mod" not in node.text) or node.text in ("\\partial", "\\#")
-    return node.kind == "dots" or (node.kind == "unknown" and not is_prefix)
+    return node.kind == "dots" or node.text == "mod" or (node.kind == "unknown" and not is_prefix)
 
 
 def _after_unknown(factors: Factors) -> Node:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .....theory.notation.syntax.nodes import Node
+from .....theory.notation.syntax.nodes import Node, across
 from ..evidence import Use
 from ..names import stems_in, written
 from .bindings import check_alone, variable_of
@@ -36,7 +36,7 @@ def integral(resolver: Resolver, place: Node, head: Node, body: Node, differenti
         against = resolver.opaque(place, rf"\int{latex}", marks)
         resolver.doubt(not measure)
     if found:
-        check_alone(resolver, place, found, body)
+        check_alone(place, found, body)
     outer = resolver.point
     with resolver.binding([found.name if found else "point"], body):
         variable = resolver.symbol(place, found) if found else Symbol(place, Form("point"), "x")
@@ -45,6 +45,24 @@ def integral(resolver: Resolver, place: Node, head: Node, body: Node, differenti
             return Ranging(place, "int", [variable], resolver.resolve(body), limits=limits, measure=against)
         finally:
             resolver.point = outer
+
+
+def with_further_differentials(factors: Sequence[Node]) -> list[Node]:
+    r"""``\int_D f \, dx \, dy`` as one integral inside another."""
+    found: list[Node] = []
+    for factor in factors:
+        if (
+            len(found) > 1
+            and found[-2].kind == "integral"
+            and found[-1].unbraced.text == "d"
+            and written(factor)
+        ):
+            sign, inner = found.pop(), found.pop()
+            differential = across(sign, factor).turned("differential", "", [factor])
+            head = inner.parts[0].base if inner.parts[0].script("^") else inner.parts[0]
+            factor = across(inner, factor).turned("integral", "", [head, inner, differential])
+        found.append(factor)
+    return found
 
 
 def _differential(resolver: Resolver, node: Node | None, inside: set[str]) -> tuple[Node | None, Node | None]:

@@ -114,7 +114,8 @@ def _known(resolver: Resolver, head: Node | None, given: Node | None, body: Node
             for each in found
         ):
             return given.turned("generated", "", resolver.all(given.items))
-    if head and (stems_in(head) - MEANS).isdisjoint(stems_in(body)) and not _is_timed(resolver, head):
+    drawn = {each.stem for _, each, _ in symbols_in(body) if usage.is_random(each.key)}
+    if head and (stems_in(head) - MEANS).isdisjoint(drawn) and not _is_timed(resolver, head):
         resolver.guesses.append(f"${text_of(head)}$ is a conditional expectation under the one probability")
         resolver.doubt()
     parts = [resolver.lump(each) for each in (head, given) if each]

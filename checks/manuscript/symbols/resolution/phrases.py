@@ -29,7 +29,7 @@ def _sum(resolver: Resolver, node: Node) -> Node:
         is_hidden = term.text == "{}" and term.unbraced.kind in ("sum", "signed")
         resolver.doubt(is_hidden and sign.text == "-")  # the page shows no brackets
     for term in (each for each in parts[::2] if each.kind == "product"):
-        if infix := next((f for f in term.parts[1:] if f.kind == "unknown" and may_be_infix(f)), None):
+        if infix := next((f for f in term.parts[1:] if f.kind != "dots" and may_be_infix(f)), None):
             raise refusal(infix)  # it may bind more loosely than a sum
     if len(parts) == 1:
         return resolver.resolve(parts[0])

@@ -108,11 +108,18 @@ class Resolver:
         return Symbol(place, Form(symbol.stem, len(symbol.lower), len(symbol.upper), arity), latex)
 
     def _is_name(self, symbol: Written) -> bool:
-        """Whether its indices are part of its name: it is bound with them, or they are always numerals."""
+        """Whether its indices are part of its name: it is bound with them, or they never vary."""
         if not symbol.indices or symbol.name in self.bound:
             return True
-        is_numbered = all(index.kind == "number" for index in symbol.indices)
-        return is_numbered and not self.usage.is_indexed(symbol.stem) and symbol.stem not in self.owners
+        is_plain = all(
+            index.kind in ("number", "word", "name") and index.text not in self.bound
+            for index in symbol.indices
+        )
+        return (
+            is_plain
+            and symbol.stem not in self.owners
+            and self.usage.are_labels(symbol.stem, [index.text for index in symbol.indices])
+        )
 
     def opaque(self, place: Node, latex: str, parts: Sequence[Node], *, fresh: bool = False) -> Symbol:
         """An unknown function of some values. The same text is the same function, unless it is ``fresh``."""

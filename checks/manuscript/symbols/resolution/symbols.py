@@ -69,7 +69,10 @@ def _unwritten_argument(resolver: Resolver, found: Written) -> list[Node]:
     point, usage = resolver.point, resolver.usage
     if not point or (found.name in resolver.bound and found.letter not in _FUNCTION_LETTERS):
         return []
-    is_function = usage.has(Use.CALLED, *found.key) or usage.is_declared_function(found.stem)
+    is_called = usage.has(Use.CALLED, *found.key) and (
+        not point.is_named or found.letter in (*_FUNCTION_LETTERS, *"uv")
+    )
+    is_function = is_called or usage.is_declared_function(found.stem)
     may_be = not (point.is_named or usage.is_shown_fixed(found.key) or found.letter in _CONSTANTS)
     return [point.variable] * ((is_function or may_be) and found.name != point.variable.text)
 
@@ -115,7 +118,11 @@ def with_raised_index(resolver: Resolver, found: Written, is_called: bool) -> Wr
         return found
     if not letters:
         is_index = text in ("0", "1")
-    elif is_called or letters == ["pi"]:
+    elif (
+        is_called
+        or letters == ["pi"]
+        or ((name := written(script)) and (name.is_word or name.is_calligraphic))
+    ):
         is_index = text not in ("p", "q")
     elif usage.has(Use.RAISED_INDEX, found.stem, True):
         is_index = usage.is_integer(letters[0]) and (letters[0] != "n" or found.letter in "euvxyz")
@@ -132,6 +139,14 @@ def _applied(factors: Factors, factor: Node, found: Written, held: Node) -> Node
     place, marks = spanning("product", (factor, bracket.base)), (*found.rest, *bracket.marks)
     if any(item.kind == "dots" for item in items):
         return with_marks(factors, resolver.lump(place), bracket.marks)
+    while (
+        not bracket.marks
+        and (more := factors.held())
+        and call_evidence(more, factors.rest[0]) == 2
+        and more.kind != "number"
+    ):
+        bracket, items = factors.pop(), [*items, *arguments_of(more)]  # as in B(u)(s)
+        place, marks = across(factor, bracket.base), (*found.rest, *bracket.marks)
     primitive = _primitive(resolver, found) if len(items) == 1 else None
     node = resolver.symbol(place, primitive or found, resolver.all(items))
     node.is_gradient = primitive is not None

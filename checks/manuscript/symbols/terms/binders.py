@@ -9,14 +9,15 @@ from .....theory.notation.elaboration.reader import Bound
 from .....theory.notation.elaboration.sets import bound_on, conjuncts, set_where
 from .....theory.notation.names import latex_name
 from .....theory.notation.syntax.nodes import Node
-from .....theory.terms.binders import bind, contains, over
+from .....theory.terms.binders import bind, contains, over, value_at
 from .....theory.terms.functions import is_whole
 from .....theory.terms.kinds import Kind
 from .....theory.terms.sorts import NUMBER, measure_on, set_of
-from .....theory.terms.tree import Expr, call, joined, var
+from .....theory.terms.tree import Expr, call, joined, num, var
 from ..resolution.nodes import Ranging, Symbol
 from .reader import LenientReader, rule
 
+_MOST_WRITTEN = 8
 _OPERATIONS = {"sum": "integral", "prod": "product", "max": "maximum", "min": "minimum"}
 _OPERATIONS |= {"bigcup": "exists", "bigcap": "forall"}
 
@@ -65,8 +66,24 @@ def _ranging(reader: LenientReader, node: Ranging) -> Expr:
             own = [fact for fact in facts if x.name in fact.variables or not count]
             facts = [fact for fact in facts if fact not in own] + implied_bounds(x, own, bounds[:count])
             where = _between(reader, x, own, limits) if limits else _where(reader, node.text, bound, own)
-            term = over(op, x, call("counting", where) if op == "integral" else where, term)
+            if op in ("integral", "product") and (values := _listed(x, where)):
+                term = joined("add" if op == "integral" else "mul", [term.replace({x: k}) for k in values])
+            else:
+                term = over(op, x, call("counting", where) if op == "integral" else where, term)
     return term
+
+
+def _listed(x: Expr, where: Expr) -> list[Expr]:
+    """The members of a set of a few numerals, over which a sum is written out."""
+    if where.op == "range":
+        is_short = all(end.op == "num" and end.number.denominator == 1 for end in where.args)
+        lo, hi = (int(end.number) for end in where.args)
+        return [num(k) for k in range(lo, hi + 1)] if is_short and hi - lo < _MOST_WRITTEN else []
+    test = value_at(where, x)
+    is_listed = test.op == "or" and all(
+        each.op == "eq" and each.args[0] == x and each.args[1].op == "num" for each in test.args
+    )
+    return list(dict.fromkeys(each.args[1] for each in test.args)) if is_listed else []
 
 
 def _between(reader: LenientReader, x: Expr, facts: Sequence[Expr], limits: Sequence[Expr]) -> Expr:

@@ -14,7 +14,7 @@ from .....theory.terms.sorts import NUMBER, TRUTH, Sort
 from .....theory.terms.tree import Expr, call, num
 from ..resolution.nodes import Form, Symbol
 from ..resolution.resolver import Resolver
-from ..shapes import Shape, slot_of
+from ..shapes.looks import Shape, slot_of
 from ..variables import Variables
 
 rule: Callable[..., Any] = strict.rule

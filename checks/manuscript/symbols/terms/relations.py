@@ -8,7 +8,7 @@ from .....theory.terms.binders import fresh, indicator, over
 from .....theory.terms.sorts import NUMBER, set_of
 from .....theory.terms.tree import COMPARISONS, Expr, call
 from ..resolution.nodes import Symbol
-from ..shapes import slot_of
+from ..shapes.looks import slot_of
 from .reader import LenientReader, rule
 
 

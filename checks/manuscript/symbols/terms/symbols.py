@@ -8,7 +8,7 @@ from .....theory.terms.sorts import DIMENSION, NUMBER, OUTCOME, TRUTH, Sort, fun
 from .....theory.terms.tree import Expr, call, num
 from ..evidence import Use
 from ..resolution.nodes import Form, Symbol, holes
-from ..shapes import Shape
+from ..shapes.looks import Shape
 from .reader import LenientReader, Wanted, rule
 
 _IDENTITIES = ("I", "I_bf", "I_bb", "Id")

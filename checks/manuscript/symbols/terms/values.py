@@ -11,7 +11,7 @@ from .....theory.terms.tree import Expr, call, joined, num
 from ..evidence import Use
 from ..names import as_name, letter_of
 from ..resolution.nodes import Symbol
-from ..shapes import Shape, look_of
+from ..shapes.looks import Shape, look_of
 from .reader import LenientReader, rule
 from .symbols import as_set
 

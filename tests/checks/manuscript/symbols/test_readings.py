@@ -48,6 +48,8 @@ SAME = [
     (r"\mathbb{P}(G \cup H^c) \le \Pr[X > 0, Y > 0]", "P(G or not H) <= P(X > 0 and Y > 0)"),
     ("a & \\le b \\\\ & \\quad + c .", "a <= b + c"),
     (r"q_i > 0, \quad i = 1, \dots, n", "for all i in [n]: q_i > 0"),
+    (r"\sum_{i=1}^2 q_i + \sum_{i \in \{3, 5\}} q_i \le a.b", "(q_1 + q_2) + (q_3 + q_5) <= a*b"),
+    (r"a \cdot b \le \nabla F(u) \cdot v", "a*b <= inner(grad(F)(u), v)"),
     (r"a = O(n)", r"|a| \lesssim n"),
 ]
 
@@ -89,7 +91,7 @@ def test_a_letter_with_two_meanings_gives_two_variables(table, tokens):
 
 
 def test_a_subscript_is_an_index_a_parameter_or_a_label(read):
-    found = read(r"x_t + N_\epsilon \le \lambda_{\max} + C_1 + b_{init}").term
+    found = read(r"x_t + N_\epsilon \le \lambda_{\max} + C_1 + b_{init}", r"\epsilon > 0").term
     kinds = {node.name: node.sort.name for node in found.nodes() if node.op == "var"}
     assert {name: kinds[name] for name in ("x_sub", "N_sub", "lambda_max", "C_1", "b_init")} == {
         "x_sub": "sequence",

@@ -53,6 +53,7 @@ def test_the_algebra_around_an_opaque_part_is_checked(written, read):
         r"\mathbf{A} \begin{pmatrix} a & b \\ c & d \end{pmatrix} = \begin{pmatrix} a & b \\ c & d \end{pmatrix} \mathbf{A}",
         r"\|x^{k+1}\| = |x| \|x^k\|",
         r"\|f\|_\infty \le \|f\|_1",
+        r"\langle Tx, y\rangle = \langle x, Ty\rangle",
         r"[x] = x",
         r"|a + ib|^2 = (a + ib)^2",
         r"x \approx x + 0",
