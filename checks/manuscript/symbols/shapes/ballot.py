@@ -66,7 +66,7 @@ class Ballot:
             return
         elif not (result or any(known) or any(part.kind == "transposed" for part in parts)):
             if result == NUMBER or None not in known:  # though a dot may stand between two vectors
-                self.all((node, *parts), NUMBER, min(weight, WEAK) if is_dotted and None in known else weight)
+                self.all((node, *parts), NUMBER, FAINT if is_dotted and None in known else weight)
         elif found := likeliest(parts, known, result, is_dotted=is_dotted):
             is_forced = known.count(None) + (result is None) == 1 and not is_dotted
             for each, shape in zip((*parts, node), found, strict=True):
