@@ -100,6 +100,7 @@ def test_a_function_must_be_of_its_kind(kind, claim, formula, refusal):
         ),
         ("E[X] <= 1", {"X": "random variable in [0, 1]"}, [], {"probabilities": [1, 1], "X": [1, 1]}, FAILS),
         ("E[X] <= 1", {"X": "random variable in [0, 1]"}, [], {"probabilities": [2, -1], "X": [1, 0]}, FAILS),
+        ("X = 0", {"X": "random variable"}, ["E[X^2] = 0"], {"probabilities": [1, 0], "X": [0, 1]}, FAILS),
         ("E[X] >= 1", {"X": "random variable in [1, 2]"}, [], {"probabilities": ["1/2"], "X": [1]}, FAILS),
         (
             "E[X*Y] = E[X]*E[Y]",
@@ -204,7 +205,7 @@ def test_no_variable_shares_a_name_with_the_model(name):
         ("sum(1/k, k, 1, oo) > 0", {}, "undefined"),
         ("for all x in reals: exp(x) > x or sum(1/k, k, 1, oo) > 0", {}, None),
         ("sum(a_k, k, 1, oo) > 0", {"a": "sequence"}, None),
-        ("sum(j*sum(1/k, k, 1, oo), j, 1, oo) < oo", {}, None),
+        ("sum(j*sum(1/k, k, 1, oo), j, 1, 2000) < oo", {}, None),
     ],
 )
 def test_a_divergent_series_counts_only_where_it_is_written_and_reached(claim, over, status):
@@ -239,6 +240,7 @@ def test_a_gradient_must_exist():
         ("sup(f(x), x in [0, 1]) >= f(1)", "0; 1/0", UNPROVED),
         ("sup(f(x), x in [0, 1]) >= f(1)", "0", "whole points"),
         ("max(f(x), x in (0, 1)) <= 0", "1/2; 1/2", "must be attained"),
+        ("for all z in reals: sup(f(x) + z, x in (0, 1)) <= 0", "1/2; 1/2", "must be attained"),
         ("for all z in [0, 1]: sup(f(x) + z, x in (0, 1)) <= 0", "1/2; 1/2", "must be attained"),
         ("sup(f(x), x in [0, 1]) >= f(1)", "0; piecewise(1 > 0, 1, 0)", "not a closed form"),
     ],
@@ -249,6 +251,12 @@ def test_an_extremum_is_bounded_from_both_sides(claim, choice, refusal):
     terms[0] = num(rational_value(terms[0]))
     with pytest.raises(Rejected, match=refusal):
         forged(problem, read_model(problem, {"f": "x -> x"}), tuple(terms))
+
+
+def test_no_definition_shares_a_name_with_a_dimension():
+    problem = read_problem("norm(x) <= 1", {"x": "vector"})
+    with pytest.raises(Rejected, match="a name is taken"):
+        forged(replace(problem, definitions={"dim": num(5)}), read_model(problem, {"x": [3, 4]}))
 
 
 def test_a_slack_is_a_numeral():
@@ -286,7 +294,7 @@ def test_a_copy_cannot_be_mistaken_for_the_first_term(claim, given):
 
 
 X, K = var("X", sorts.sequence(sorts.function(sorts.OUTCOME, sorts.NUMBER))), var("k")
-LATE = call("range", 3, INFINITY)
+Z, LATE = var("Z", X.sort), call("range", 3, INFINITY)
 
 
 def term(index):
@@ -307,6 +315,9 @@ MISTAKES = {
     "a range that tells": over("forall", K, call("range", 3, 2 + mean(term(3) * term(4))), FALSE),
     "a law of two terms": later("same_law", bind(OMEGA, term(K) * term(1)), bind(OMEGA, term(1) ** 2)),
     "one such law": later("same_law", value_at(X, K), bind(OMEGA, term(K) * term(1) + term(K + 1) - 1)),
+    "one that tells of other terms": over(
+        "forall", K, call("range", 3, 2 + mean(term(3) * term(4))), call("eq", mean(value_at(Z, K, OMEGA)), 5)
+    ),
     "a bound on all terms": call("bounded", X, LATE),
     "a term that may be one": over(
         "forall", K, None, call("or", call("not", is_whole(K)), call("eq", mean(term(K) * term(K + 2)), 1))
@@ -316,8 +327,11 @@ MISTAKES = {
 
 @pytest.mark.parametrize("name", MISTAKES)
 def test_only_the_law_of_a_copy_is_known(name):
-    problem = read_problem("0 = 1", {"X": "sequence of random variables", "Y": "random variable"})
-    point = read_model(problem, {"probabilities": HALVES, "X": [[1, -1]], "Y": [1, -1]}) | {COPIES: num(2)}
+    problem = read_problem(
+        "0 = 1", dict.fromkeys("XZ", "sequence of random variables") | {"Y": "random variable"}
+    )
+    point = read_model(problem, {"probabilities": HALVES, "X": [[1, -1]], "Z": [[1, -1]], "Y": [1, -1]})
+    point |= {COPIES: num(2)}
     with pytest.raises(Rejected, match="copy"):
         forged(replace(problem, given=(MISTAKES[name],)), point)
 
@@ -328,7 +342,8 @@ def test_the_terms_before_the_copies_are_no_copies():
 
 
 def test_nothing_but_formulas_may_reach_the_copies():
-    problem = read_problem("0 = 1", {"X": "sequence of random variables", "a": "sequence", "F": "filtration"})
+    over = {"X": "sequence of random variables", "a": "sequence", "F": "sequence of sigma-algebras"}
+    problem = read_problem("E[X_1 | F_3] = 0", over)
     point = read_model(problem, {"probabilities": HALVES, "X": [[1, -1]], "a": [0], "F": [[1, 2]]}) | {
         COPIES: num(2)
     }

@@ -20,7 +20,7 @@ from lemmata.checks.kernel.normal_form.context import Context
 from lemmata.checks.prover.statements import read_problem
 from lemmata.checks.prover.witnesses.text.reading import read_model
 from lemmata.theory.terms import sorts
-from lemmata.theory.terms.binders import OMEGA, as_set, bind, everything, over, value_at
+from lemmata.theory.terms.binders import OMEGA, as_set, bind, everything, indicator, over, value_at
 from lemmata.theory.terms.domains import Domain
 from lemmata.theory.terms.functions import is_whole
 from lemmata.theory.terms.logic import negation
@@ -135,6 +135,7 @@ NUMBERS = [
     "norm(E[X*u])",
 ]
 NOT_COMPUTED = [
+    "integral(piecewise(t < 1, sqrt(f(t)), 0), t, 0, oo)",
     "sum(a_k, k, 1, oo)", "product(a_k + 1, k, 2, oo)", "integral(1/f(t), t, 0, 2)",
     "integral(f(t), t, 0, oo)",
     "integral(sqrt(f(t)), t, 2, 0)", "trace(M^(1/3))", "trace(M^sqrt(c))", "trace((exp(c)*M)^(1/2))",
@@ -172,6 +173,7 @@ FORMULAS = [
     "for all n in integers [9, oo): product(d_k, k, 4, n) = 0",
 ]
 UNDECIDED = [
+    "for all x in [-1, 2]: integral(sqrt(f(t)), t, 0, x) < -1",
     "for all x in reals: x^2 + 1 > x or 1/(c - 2) > 0",
     "for all x in [-1, 1]: integral(piecewise(t > 0, 1, c), t, 0, x) = min(x, 2*x)",
     "there exists x in [0, 1]: trace((x*M)^(1/2)) = 0",
@@ -233,6 +235,7 @@ KINKED = [
     "x*abs(x)",
     "sqrt(x^2)",
     "min(x, 1/2)",
+    "x^2 - abs(x - 5/2)",
 ]
 SETS = [everything(NUMBER), as_set(Domain(num(0), num(1))), as_set(Domain(num(1), lo_open=True))]
 SETS += [bind(x, call("ne", x, 0)), bind(x, call("gt", abs(x), 0)), bind(x, call("lt", x, x**2))]
@@ -399,6 +402,11 @@ z, Z, LATE = var("z"), var("Z", Y.sort), call("range", 9, INFINITY)
 E1 = Expr("basis", num(1), sort=sorts.vector())
 
 
+y = var("y", E1.sort)
+FIRST_IS_1, SQUARE_IS_2 = call("eq", call("inner", y, E1), 1), call("eq", call("inner", y, y), 2)
+GAPPED = bind(x, call("and", is_whole(x), call("ge", x, 1), call("ne", x, 2)))
+
+
 def such_that(*tests):
     return bind(x, call("and", *tests))
 
@@ -438,6 +446,12 @@ OVER_SETS = {
         "bounded", bind(x, 10**7 * x * E1 + 0 * var("u", E1.sort)), everything(NUMBER)),
     "a Lipschitz constant is not negative": call(
         "lipschitz", bind(x, x * var("u", E1.sort)), everything(NUMBER), -9),
+    "a set need not be a range": call(
+        "eq", over("integral", x, call("counting", GAPPED), indicator(call("le", x, 3))), 2),
+    "an infinite set has no count": call("ge", count(GAPPED), 0),
+    "each coordinate is summed over": call(
+        "eq", over("integral", y, call("counting", bind(y, call("and", FIRST_IS_1, SQUARE_IS_2))), num(1)),
+        call("inner", var("v", E1.sort), E1) + 1),
     "the zero vector": call("eq", var("u", E1.sort) + Expr("zero", sort=E1.sort), var("u", E1.sort)),
 }
 # fmt: on
