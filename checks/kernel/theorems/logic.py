@@ -5,7 +5,7 @@ from ....theory.terms.logic import INEQUALITIES, at_least_zero, gap, oriented
 from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import Expr, call, joined, num
 from ..goals import require
-from .forms import pairing
+from .forms import opened, pairing, throughout
 
 
 def instance(statement: Expr, point: Expr) -> list[Expr]:
@@ -29,6 +29,13 @@ def term_exists(binder: Expr, point: Expr) -> list[Expr]:
 def congruence(term: Expr, old: Expr, new: Expr) -> list[Expr]:
     """Equals may stand for each other."""
     return [call("eq", old, new), call("eq", term, term.replace({old: new}))]
+
+
+def equal_bodies(first: Expr, second: Expr) -> list[Expr]:
+    """Two integrals, products or extrema over one set are equal if their bodies are, throughout."""
+    x, body = opened(first, "integral product sup inf maximum minimum", second)
+    require((first.op, first.args[0]) == (second.op, second.args[0]), "the binders differ")
+    return [throughout(first, x, call("eq", body, value_at(second.args[1], x))), call("eq", first, second)]
 
 
 def combination(claim: Expr, *terms: Expr) -> list[Expr]:

@@ -146,7 +146,7 @@ class Derivation:
         return self.steps + self.proved(self.goal, depth)
 
 
-Attempt = Callable[[Derivation], Proof]
+Attempt = Callable[[Derivation], Proof | None]
 """A way to finish a derivation, which may raise Stuck."""
 
 
@@ -159,6 +159,8 @@ def by_way_of(formula: Expr, attempt: Attempt, derivation: Derivation) -> Proof:
     """Prove a formula by an attempt. The claim follows from it at once."""
 
     def by(goal: Goal) -> Proof:
-        return attempt(Derivation(derivation.prover, goal, derivation.depth))
+        if (proof := attempt(Derivation(derivation.prover, goal, derivation.depth))) is None:
+            raise Stuck
+        return proof
 
     return derivation.apply(Step("have", (formula,)), by=by).finish(0)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
 from ....theory.terms.binders import EXTREMA, contains, is_finite_range, region, value_at
 from ....theory.terms.logic import (
     INEQUALITIES,
@@ -19,6 +17,7 @@ from ....theory.terms.tree import COMPARISONS, Expr, call
 from ...kernel.goals import Goal, Step
 from .declarations import ranges_of
 from .derivation import Derivation, Proof
+from .remainder import factors_of
 from .shapes import has_structure, is_unknown, margin, only_option, slope_signs, structured_nodes, written
 
 
@@ -58,6 +57,8 @@ def sizes(derivation: Derivation) -> Proof | None:
     small, large = claim.args if claim.op in ("le", "lt") else claim.args[::-1]
     op = "lt" if claim.op in ("lt", "gt") else "le"
     if small.op in ("abs", "max") and has_structure(small) and large.op != "abs":
+        if 1 < len(factors_of(small)) == len(factors_of(large)) and derivation.depth:
+            return None  # they are compared factor by factor
         parts = [
             call(op, x, large) for x in ((small.args[0], -small.args[0]) if small.op == "abs" else small.args)
         ]
@@ -119,7 +120,7 @@ def parameters(derivation: Derivation) -> Proof | None:
 
 def maximisers(derivation: Derivation) -> Proof | None:
     """Name the point at which a maximum in the claim is attained, if the claim bounds it from above."""
-    if derivation.goal.claim.op not in COMPARISONS:
+    if derivation.goal.claim.op not in INEQUALITIES:
         return None
     for node in structured_nodes(derivation.goal.claim):
         is_attained = node.op in ("maximum", "minimum") or (
@@ -133,17 +134,9 @@ def maximisers(derivation: Derivation) -> Proof | None:
         signs, claim = slope_signs(derivation.context, derivation.goal.claim, node), derivation.goal.claim
         if signs & against:
             value = value_at(node.args[1], _named(derivation.theorem("attained", node)))
-            if signs & ~NOUGHT == against and claim.op != "eq":  # so that only its value matters
+            if signs & ~NOUGHT == against:  # so that only its value matters
                 derivation.have(claim.replace({node: value})).apply(Step("rewrite", (node, value)))
             return derivation.finish()
-    return None
-
-
-def extremes(derivation: Derivation) -> Proof | None:
-    """An equation for a supremum is two bounds."""
-    claim = derivation.goal.claim
-    if claim.op == "eq" and any(node.op in EXTREMA for node in structured_nodes(claim)):
-        return derivation.branch(Step("split"))
     return None
 
 
@@ -216,19 +209,3 @@ def kinks(derivation: Derivation) -> Proof | None:
                 inner = atom.args[0] - (atom.args[1] if atom.op == "max" else 0)
                 return derivation.branch(Step("cases", (call("ge", written(inner), 0),)))
     return None
-
-
-Tactic = Callable[[Derivation], Proof | None]
-LOSSLESS: tuple[Tactic, ...] = (
-    quantifiers,
-    gradients,
-    connectives,
-    existing,
-    parameters,
-    cancelled,
-    sizes,
-    extremes,
-    short_ranges,
-    maximisers,
-    declared_ranges,
-)

@@ -25,28 +25,37 @@ def remainder(context: Context, comparison: Expr) -> Expr:
     return comparison
 
 
-def _summands(term: Expr, sign: int = 1) -> Signed:
+def summands_of(term: Expr, sign: int = 1) -> Signed:
+    """Each with its sign."""
     signs = {"add": [sign] * len(term.args), "sub": [sign, -sign], "neg": [-sign]}.get(term.op)
-    return (
-        [part for pair in zip(term.args, signs, strict=True) for part in _summands(*pair)]
-        if signs
-        else [(sign, term)]
-    )
+    if signs is None:
+        return [] if term == num(0) else [(sign, term)]
+    return [part for pair in zip(term.args, signs, strict=True) for part in summands_of(*pair)]
 
 
-def _factors(term: Expr, sign: int = 1) -> Signed:
-    signs = (
-        {"mul": [sign] * len(term.args), "div": [sign, -sign]}.get(term.op) if term.sort == NUMBER else None
-    )
-    return (
-        [part for pair in zip(term.args, signs, strict=True) for part in _factors(*pair)]
-        if signs
-        else [(sign, term)]
-    )
+def factors_of(term: Expr, power: int = 1) -> Signed:
+    """The numbers that are multiplied, each with its power of 1 or -1."""
+    if term.op == "abs" and len(inside := factors_of(term.args[0], power)) > 1:
+        return [(each, abs(factor)) for each, factor in inside]
+    if term.op == "neg":
+        return [(1, num(-1)), *factors_of(term.args[0], power)]
+    powers = {"mul": [power] * len(term.args), "div": [power, -power]}.get(term.op)
+    if powers is None or any(arg.sort != NUMBER for arg in term.args):
+        return [] if term == num(1) else [(power, term)]
+    return [part for pair in zip(term.args, powers, strict=True) for part in factors_of(*pair)]
 
 
-def _unshared(
-    context: Context, left: Signed, right: Signed, *, positive: bool
+def total_of(summands: Signed) -> Expr:
+    return joined("add", [term if sign > 0 else -term for sign, term in summands], num(0))
+
+
+def product_of(factors: Signed) -> Expr:
+    top, bottom = (joined("mul", [x for p, x in factors if p == power], num(1)) for power in (1, -1))
+    return top if bottom == num(1) else top / bottom
+
+
+def unshared(
+    context: Context, left: Signed, right: Signed, *, positive: bool = False
 ) -> tuple[Signed, Signed] | None:
     """Two lists without what they share, unless that is nothing."""
     keys, kept, rest = [(sign, key_of(context, term)) for sign, term in right], [], list(right)
@@ -61,21 +70,13 @@ def _unshared(
 
 
 def _without_summands(context: Context, comparison: Expr) -> Expr | None:
-    left, right = ([part for part in _summands(side) if part[1] != num(0)] for side in comparison.args)
-    sides = _unshared(context, left, right, positive=False)
-    return sides and Expr(
-        comparison.op, *(joined("add", [x if s > 0 else -x for s, x in side], num(0)) for side in sides)
-    )
+    sides = unshared(context, *map(summands_of, comparison.args))
+    return sides and Expr(comparison.op, *map(total_of, sides))
 
 
 def _without_factors(context: Context, comparison: Expr) -> Expr | None:
-    def quotient(side: Signed) -> Expr:
-        top, bottom = (joined("mul", [x for s, x in side if s == sign], num(1)) for sign in (1, -1))
-        return top if bottom == num(1) else top / bottom
-
-    left, right = ([part for part in _factors(side) if part[1] != num(1)] for side in comparison.args)
-    sides = _unshared(context, left, right, positive=comparison.op != "eq")
-    return sides and Expr(comparison.op, *map(quotient, sides))
+    sides = unshared(context, *map(factors_of, comparison.args), positive=comparison.op != "eq")
+    return sides and Expr(comparison.op, *map(product_of, sides))
 
 
 def _inside(context: Context, comparison: Expr) -> Expr | None:

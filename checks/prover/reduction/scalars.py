@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 from collections.abc import Sequence
 
-from ....theory.terms.logic import INEQUALITIES, NEGATIVE, at_least_zero, conjuncts
+from ....theory.terms.logic import INEQUALITIES, NEGATIVE, at_least_zero, conjuncts, lift_piecewise
+from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import COMPARISONS, Expr, call
 from ...kernel.generalization import generalized
 from ...kernel.goals import Goal, Step
@@ -14,7 +15,7 @@ from ..solving import collect
 from .columns import rows_of
 from .derivation import Candidate, Derivation, Proof, applying
 from .scene import Scene
-from .shapes import has_roots, is_plain, is_sign, margin, unknowns_in, written
+from .shapes import has_roots, is_plain, is_sign, margin, structured_nodes, unknowns_in, written
 
 _MOST_UNKNOWNS, _MOST_FACTS = 12, 24
 
@@ -26,6 +27,25 @@ def as_it_stands(derivation: Derivation, work: float, facts: Sequence[Expr] = ()
     kept = tuple(fact for fact in known if fact in wanted or is_plain(fact))
     proof = derivation.prover.prove_scalar(generalized(derivation.goal, kept)[0], work)
     return None if proof is None else [*derivation.steps, Step("generalize", kept), *proof]
+
+
+def of_unknowns(derivation: Derivation) -> Proof | None:
+    """An elementary inequality at unknown numbers, from what is known of those alone."""
+    context, claim = derivation.context, derivation.goal.claim
+    if claim.args[0].sort != NUMBER:
+        return None
+    target = margin(context, claim)
+    atoms = {*unknowns_in(target)}
+    is_curved = lift_piecewise(claim) != claim or any(
+        atom.op != "term" or power != 1 for row in rows_of(target) for atom, power in row
+    )
+    if not is_curved or any(atom.expr.op == "inner" for atom in atoms):
+        return None
+    own = set(structured_nodes(claim))
+    facts = [
+        fact for fact in context.facts if fact.op in COMPARISONS and own.issuperset(structured_nodes(fact))
+    ]
+    return as_it_stands(derivation, 40, facts)
 
 
 def with_candidates(derivation: Derivation, scene: Scene, work: float) -> Proof | None:

@@ -61,9 +61,12 @@ class Scene:
         state: SearchState,
         sources: Sequence[Source],
         outer: Scene | None = None,
+        *,
+        has_averages: bool = True,
     ) -> None:
         self.context, self.state, self.sources, self.outer = context, state, sources, outer
         self.nesting: int = outer.nesting + 1 if outer else 0
+        self.has_averages = has_averages and self.nesting <= _DEEPEST
         taken = outer.taken if outer else frozenset()
         self.seeds = list(seeds)
         self.taken = taken.union(context.variables, *(seed.variables for seed in self.seeds))
@@ -229,7 +232,7 @@ class Scene:
 
     def averages(self) -> list[Average]:
         """The integrals, by their measures. Within an average, only those that depend on its variable."""
-        if self.nesting > _DEEPEST:
+        if not self.has_averages:
             return []
         for node in list(self.terms):
             is_own = self.outer is None or node not in self.outer.terms

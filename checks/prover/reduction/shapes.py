@@ -126,6 +126,11 @@ def key_of(context: Context, term: Expr) -> object:
     )
 
 
+def is_same(context: Context, a: Expr, b: Expr) -> bool:
+    """Whether two terms have one normal form. A set or a function must be written alike."""
+    return a == b or ("lambda" not in (a.op, b.op) and key_of(context, a) == key_of(context, b))
+
+
 def distinct(context: Context, terms: Iterable[Expr]) -> list[Expr]:
     """The first term of each normal form."""
     found: dict[object, Expr] = {}

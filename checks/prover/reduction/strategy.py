@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from ....theory.terms.binders import EXTREMA
 from ....theory.terms.logic import INEQUALITIES, lift_piecewise
 from ....theory.terms.sorts import ADJECTIVES, NUMBER
-from ....theory.terms.tree import COMPARISONS, Expr, call
+from ....theory.terms.tree import COMPARISONS, Expr, call, num
 from ...kernel.goals import Goal, Step
+from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ..attempt import EVIDENT
 from . import existence, information, logic, scalars
@@ -20,7 +22,7 @@ from .linear import by_combination
 from .matrices import equations, positivity
 from .matrices import tactics as matrices
 from .scene import Scene, Source
-from .shapes import has_structure
+from .shapes import has_structure, key_of, structured_nodes
 from .sources import (
     adjectives,
     averages,
@@ -35,6 +37,7 @@ from .sources import (
     instances,
     integrals,
     jensen,
+    matching,
     maxima,
     minimisers,
     norms,
@@ -48,6 +51,7 @@ from .tactics import (
     accumulation,
     alike,
     concentration,
+    congruence,
     convexity,
     evaluation,
     induction,
@@ -61,7 +65,10 @@ from .tactics import (
     vectors,
 )
 
+Where = TypeVar("Where", Scene, Context)
+_DIRECT, _BRIEF = 40, 20  # the work on a try that takes no search, and on a long shot
 SOURCES: tuple[Source, ...] = (
+    matching.matches_beyond_indices,
     instances.instances,
     adjectives.adjectives,
     minimisers.minimisers,
@@ -111,9 +118,49 @@ SOURCES: tuple[Source, ...] = (
     norms.equations,
     elementary.elementary,
 )
+
+
+def _directly(derivation: Derivation) -> Proof | None:
+    """The commonest step: a combination of the facts whose terms match the claim's."""
+    claim, prover = derivation.goal.claim, derivation.prover
+
+    def attempt() -> Proof | None:
+        scene = Scene(
+            derivation.context,
+            [claim],
+            prover.state,
+            [matching.matches, extrema.upper_bounds],
+            has_averages=False,
+        )
+        scene.grow()
+        enough = (
+            each for each in scene.others if each.steps and scene.context.assume(each.formula).truth(claim)
+        )
+        if (fact := next(enough, None)) is not None:
+            return _from(fact, Derivation(prover, derivation.goal, 0))
+        return (
+            by_combination(derivation, scene, nonlinear=False)
+            if _is_linear(claim) and scene.comparisons
+            else None
+        )
+
+    return None if claim.op in ("finite", "defined") else prover.within(_DIRECT, attempt)
+
+
 LOSSLESS = (
     information.sigma_algebras,
-    *logic.LOSSLESS,
+    logic.quantifiers,
+    logic.gradients,
+    logic.connectives,
+    logic.existing,
+    logic.parameters,
+    logic.cancelled,
+    logic.declared_ranges,
+    _directly,
+    congruence.triangle,
+    logic.sizes,
+    logic.short_ranges,
+    logic.maximisers,
     substitution.single_values,
     matrices.matrices,
     conditioning.known_values,
@@ -129,6 +176,7 @@ PLAIN_SOURCES: tuple[Source, ...] = (
 # Each may turn a true goal into a false one.
 TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
     vectors.coordinates,
+    vectors.distribution,
     substitution.formulas,
     substitution.constant_factors,
     accumulation.running_totals,
@@ -148,8 +196,8 @@ TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
     means.means,
     means.deviations,
     alike.factors,
-    induction.induction,
     vectors.squaring,
+    induction.induction,
     alike.differences,
     alike.alternatives,
 )
@@ -171,7 +219,7 @@ def tries(start: Derivation, written: Sequence[Expr], divisors: Callable[[], lis
     """
     goal, claim, state = start.goal, start.goal.claim, start.prover.state
     has_cases = lift_piecewise(claim) != claim
-    is_linear = claim.op in (*INEQUALITIES, "eq") and claim.args[0].sort == NUMBER and not has_cases
+    is_linear = _is_linear(claim)
 
     def degenerate() -> list[Try]:
         cases = [case for x in divisors() if (case := logic.vanishing(goal, x))]
@@ -183,7 +231,19 @@ def tries(start: Derivation, written: Sequence[Expr], divisors: Callable[[], lis
     if not has_structure(claim):
         yield from (Try(0.6, partial(scalars.as_it_stands, work=300)), Try(1, logic.parameters))
     elif claim.op in COMPARISONS:
+        alike = _methods([congruence.congruence, congruence.extrema], goal.context, claim)[:1]
+        yield from (Try(0.75, method) for method in alike)
+        is_alone = not _is_spoken_of(goal)
+        yield from [Try(0.2, scalars.of_unknowns)] * is_alone
+        yield from (Try(0.3, method) for method in _methods([means.cauchy_schwarz], goal.context, claim))
+        if claim.op == "eq" and any(node.op in EXTREMA for node in structured_nodes(claim)):
+            yield Try(1, partial(Derivation.branch, step=Step("split")))
+            return
         yield from (Try(0.6, evaluation.evaluate), Try(0.8, evaluation.bound))
+        yield from (
+            Try(1, partial(_briefly, each))
+            for each in _methods([congruence.against_a_constant] * is_alone, goal.context, claim)
+        )
     if claim.op in ("eq", "ne") and claim.args[0].sort.shape:
         yield Try(1, _vectors)
         return
@@ -201,6 +261,10 @@ def tries(start: Derivation, written: Sequence[Expr], divisors: Callable[[], lis
             if turn and not _grow(start, scene) and turn > 1:
                 break
             yield Try(0.6, partial(by_combination, scene=scene, nonlinear=turn > 0))
+            yield from (
+                Try(0.3, method)
+                for method in (() if turn else _methods([congruence.termwise], goal.context, claim))
+            )
     else:
         _grow(start, scene)
     yield from degenerate()
@@ -216,11 +280,18 @@ def tries(start: Derivation, written: Sequence[Expr], divisors: Callable[[], lis
         yield Try(0.6, partial(scalars.with_candidates, scene=scene, work=200), max(start.depth - 1, 0))
     yield Try(1, logic.indicators) if has_cases else Try(0.6, logic.kinks)
 
-    methods = _methods(scene, claim) if start.depth and not has_cases else []
+    methods = _methods(TACTICS, scene, claim) if start.depth and not has_cases else []
     yield from (Try(0.65, method, nested) for nested in range(start.depth) for method in methods)
     yield from degenerate()
     if claim.op == "eq" and claim.args[0].sort == NUMBER:
         yield Try(1, partial(Derivation.branch, step=Step("split")))
+
+
+def _is_linear(claim: Expr) -> bool:
+    """Whether a linear program can take it: it compares numbers, and has no cases."""
+    return (
+        claim.op in (*INEQUALITIES, "eq") and claim.args[0].sort == NUMBER and lift_piecewise(claim) == claim
+    )
 
 
 def _grow(start: Derivation, scene: Scene) -> bool:
@@ -228,16 +299,35 @@ def _grow(start: Derivation, scene: Scene) -> bool:
     return bool(start.prover.within(scene.state.share(0.4), lambda: [EVIDENT] * scene.grow()))
 
 
+def _briefly(attempt: Attempt, derivation: Derivation) -> Proof | None:
+    derivation.depth = 0
+    return derivation.prover.within(_BRIEF, partial(attempt, derivation))
+
+
 def _from(candidate: Candidate, derivation: Derivation) -> Proof:
     return derivation.derive(candidate).finish(0)
 
 
-def _methods(scene: Scene, claim: Expr) -> list[Attempt]:
+def _methods(
+    tactics: Sequence[Callable[[Where, Expr], Iterator[Attempt]]], where: Where, claim: Expr
+) -> list[Attempt]:
     found: list[Attempt] = []
-    for tactic in TACTICS:
+    for tactic in tactics:
         with suppress(*GIVES_UP):
-            found.extend(tactic(scene, claim))
+            found.extend(tactic(where, claim))
     return found
+
+
+def _is_spoken_of(goal: Goal) -> bool:
+    """Whether a fact says more of an integral in the claim than its sign, as in an induction."""
+    integrals = {key_of(goal.context, node) for node in structured_nodes(goal.claim) if node.op == "integral"}
+    facts = (
+        fact
+        for fact in goal.context.facts
+        if integrals and fact.op in COMPARISONS and num(0) not in fact.args
+    )
+    nodes = (node for fact in facts for node in structured_nodes(fact) if node.op == "integral")
+    return any(key_of(goal.context, node) in integrals for node in nodes)
 
 
 def _is_crowded(goal: Goal) -> bool:

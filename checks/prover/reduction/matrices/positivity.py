@@ -136,6 +136,10 @@ def stretches(scene: Scene) -> Iterator[Candidate]:
     sizes = {key_of(context, m): m for m in matrices}
     for node in scene.nodes("norm") if sizes else ():
         factors = factors_of(node.args[0])
+        for m in matrices if len(factors) == 1 else ():  # as A u - A v is A (u - v)
+            others = (x.args[0] for x in scene.nodes("norm") if x.args[0].sort.shape[:1] == m.sort.shape[1:])
+            fits = (x for x in others if key_of(context, m * x) == key_of(context, node.args[0]))
+            yield from (applying("norm_of_product", m, x, cost=0.8) for x in fits)
         for cut in range(1, len(factors)):
             m, rest = joined("mul", factors[:cut]), joined("mul", factors[cut:])
             if m.sort == NUMBER or key_of(context, m) in sizes:

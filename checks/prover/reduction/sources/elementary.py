@@ -41,3 +41,6 @@ def elementary(scene: Scene) -> Iterator[Candidate]:
             yield from (
                 Candidate(call("le" if node.op == "min" else "ge", node, part), cost=1.5) for part in parts
             )
+            if node.op != "abs" and len(parts) == 2:
+                spread = abs(parts[0] - parts[1]) * (1 if node.op == "max" else -1)
+                yield Candidate(call("eq", 2 * node, parts[0] + parts[1] + spread), cost=2.9)

@@ -16,7 +16,7 @@ from .instances import instances
 
 
 def products(scene: Scene) -> Iterator[Candidate]:
-    """The value of a product of equal factors or of exponentials. Bounds on a product of expectations."""
+    """The value of a product of equal factors or of exponentials. Bounds on a product of unknowns."""
     for node in scene.nodes("product"):
         if not is_finite_range(node.args[0]) or not scene.is_new("factors", node):
             continue
@@ -26,7 +26,7 @@ def products(scene: Scene) -> Iterator[Candidate]:
             yield applying("constant_product", node, cost=0.5)
         elif factor.op == "exp":
             yield applying("product_as_sum", node, cost=0.5)
-        elif factor.op == "integral":
+        elif has_structure(factor):
             for cost, bound in _bounds(scene, node, k, factor):
                 yield applying("smaller_factors", node, larger := with_body(node, k, bound), cost=cost)
                 name = "product_as_sum" if k.name in bound.variables else "constant_product"

@@ -7,18 +7,29 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from .....theory.terms.binders import fresh
+from .....theory.terms.binders import fresh, parameter_of
 from .....theory.terms.logic import INEQUALITIES, NEGATIVE, POSITIVE
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call, joined, num
 from ....kernel.derivatives import derivative
 from ....kernel.goals import Step
+from ....kernel.normal_form.context import Context
 from ....kernel.normal_form.polynomials import GIVES_UP, Poly, canonical
-from ....kernel.theorems.forms import with_body
+from ....kernel.theorems.forms import mass, with_body
 from ...solving import roots
-from ..derivation import Attempt, Derivation, Proof, by_step, theorem
+from ..derivation import Attempt, Derivation, Proof, by_step, conclusion_of, theorem
+from ..scalars import as_it_stands
 from ..scene import Average, Scene
-from ..shapes import as_variables, form_with_cases, has_structure, margin, slope_signs, unknowns_in
+from ..shapes import (
+    as_variables,
+    form_with_cases,
+    has_structure,
+    is_structured,
+    margin,
+    outermost,
+    slope_signs,
+    unknowns_in,
+)
 from .pointwise import slopes_of
 
 
@@ -41,6 +52,34 @@ def means(scene: Scene, claim: Expr) -> Iterator[Attempt]:
                 with suppress(*GIVES_UP):
                     if step := line(scene, average, group):
                         yield partial(by_step, step)
+
+
+def cauchy_schwarz(context: Context, claim: Expr) -> Iterator[Attempt]:
+    """Where the square of an integral is to be at most a multiple of the product of two others, or of one."""
+    if claim.op not in ("le", "ge"):
+        return
+    small, large = claim.args[:: 1 if claim.op == "le" else -1]
+    mixed, others = ([*dict.fromkeys(outermost(side, is_structured))] for side in (small, large))
+    kinds = {node.op == "integral" and node.sort == NUMBER and node.args[0] for node in (*mixed, *others)}
+    if len(mixed) != 1 or len(others) not in (1, 2) or len(kinds) > 1 or False in kinds:
+        return
+    unit = with_body(mixed[0], parameter_of(mixed[0].args[1]), num(1))
+    first, second, *_ = *others, unit
+    size = second if second != unit else mass(unit)[1]
+    for power in (1, 2):
+        ratio = context.form(
+            (large / small.replace({abs(mixed[0]): mixed[0]})) ** power * mixed[0] ** 2 / (first * size)
+        )
+        if not unknowns_in(factor := canonical(ratio)):
+            steps = [theorem("linearity", num(-1), num(1), unit)] * (second != size)
+            steps.append(theorem("cauchy_schwarz_for_averages", mixed[0], first, second, factor.expr))
+            yield partial(_from_theorems, steps)
+
+
+def _from_theorems(steps: list[Step], derivation: Derivation) -> Proof | None:
+    for step in steps:
+        derivation.apply(step)
+    return as_it_stands(derivation, 60, [*map(conclusion_of, steps)])
 
 
 def radicands(scene: Scene, claim: Expr) -> Iterator[Attempt]:

@@ -5,16 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from .....theory.terms.tree import Expr, call, num
+from .....theory.terms.binders import is_finite_range, region, value_at
+from .....theory.terms.tree import Expr, call, joined, num
 from ....kernel.goals import Step
+from ....kernel.normal_form.polynomials import ONE
+from ....kernel.normal_form.structure import Linear, as_term
+from ....kernel.theorems.forms import mass, with_body
 from ..derivation import Attempt, Derivation, Proof, conclusion_of, theorem
 from ..scene import Scene
 from ..shapes import (
     has_roots,
     has_structure,
     is_structured,
+    key_of,
     margin,
     outermost,
+    structured_nodes,
 )
 
 
@@ -43,6 +49,22 @@ def _rewriting(steps: list[Step], derivation: Derivation) -> Proof:
         else:
             derivation.apply(Step("rewrite", (product, expansion)))
     return derivation.finish(derivation.depth + 1)
+
+
+def distribution(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    """Write a finite sum of a combination of vectors as that combination of sums."""
+    for node in structured_nodes(claim):
+        if node.op == "integral" and node.sort.name == "vector" and is_finite_range(region(node)):
+            k, parts = scene.new_variable(node.args[1]), []
+            for word, c in Linear(scene.context).combination(value_at(node.args[1], k)).items():
+                is_fixed = k.name not in c.expr.variables
+                term = as_term({word: ONE if is_fixed else c}, node.sort)
+                total = with_body(node, k, term) if k.name in term.variables else mass(node)[1] * term
+                parts.append(c.expr * total if is_fixed and c != ONE else total)
+            if parts and key_of(scene.context, whole := joined("add", parts)) != key_of(scene.context, node):
+                yield lambda derivation, terms=(node, whole): derivation.apply(
+                    Step("rewrite", terms)
+                ).finish()
 
 
 def lengths(scene: Scene, claim: Expr) -> Iterator[Attempt]:

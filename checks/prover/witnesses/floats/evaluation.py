@@ -151,6 +151,8 @@ class Evaluator(Floats):
             holds, lost = getattr(operator, test.op)(left, _number(test.args[1])), 0 * left
         else:
             holds, lost = (margin := self.value(test, around)) > 0, 0 * margin
+            if test.op in COMPARISONS and test.args[0].op == test.args[1].op == "exp":  # both may underflow
+                holds = self.margin(test.op, *(self.value(x.args[0], around) for x in test.args)) > 0
         if not holds.ndim and not lost:
             return self.value(term.args[1 if holds else 2], around)
         holds, lost = (each[..., None, None] if term.sort.shape else each for each in (holds, lost))

@@ -70,4 +70,5 @@ class Floats(ABC):
         excess = -abs(excess) if op == "eq" else abs(excess) if op == "ne" else excess
         excess = excess + (self.tolerance if op in ("le", "ge", "eq") else -self.tolerance) * (size + 0.1)
         self.work += 0.015 + excess.size * 2e-5
-        return excess * (0.98 / (size + 1e-6) + 0.02 / (abs(excess) + 1))
+        unit = 1 + 0.01 * size if self.is_rough else 1  # the error of a quadrature grows with its value
+        return excess * (0.98 / (size + 1e-6) + 0.02 / (abs(excess) + unit))

@@ -358,6 +358,8 @@ TERMS = {
         [*adjectives("differentiable", [square, steps], [REALS, FEW]),
          call("differentiable", steps, bind(x, gt(x, 1))), call("increasing", line, REALS)],
         [1, -3, 3], [2, -2]),
+    "equal_bodies": rows([product(1, 2, k), total(1, 2, k)],
+                         [product(1, 2, abs(k)), product(1, 2, 1), product(1, 3, k), total(1, 2, abs(k))]),
     "product_as_sum": rows([product(1, 3, k), product(0, 2, k), product(1, 2, -k), total(1, 3, k),
         product(1, OO, HALF)]),
     "constant_product": rows([*RANGES, *(product(lo, 1, c) for lo in (0, 2, 3) for c in (2, 1 / num(0)))]),
