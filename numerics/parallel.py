@@ -7,52 +7,56 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, suppress
 from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, effective_n_jobs
 from joblib.parallel import MultiprocessingBackend, get_active_backend
 
 T = TypeVar("T")
+Numbered = Iterable[tuple[int, Callable[[], T]]]
 Finished = Generator[tuple[int, T | None], None, None]
 """Each task's index with its result, in the order in which they finish. None means that its worker died."""
 
 
-def run_all(tasks: Sequence[Callable[[], T]], jobs: int | None) -> Finished[T]:
-    """Run the tasks. Closing the generator abandons those that are left."""
+def run_all(tasks: Iterable[Callable[[], T]], jobs: int | None) -> Finished[T]:
+    """Run the tasks, the first while later ones are being made. Closing the generator abandons the rest."""
     backend: Any = get_active_backend()[0]
     on_backend = _on_dask if type(backend).__name__ == "DaskDistributedBackend" else _on_joblib
-    pending, under_way = dict(enumerate(tasks)), 2 * effective_n_jobs(jobs)  # pyright: ignore[reportArgumentType]
+    under_way = 2 * effective_n_jobs(jobs)  # pyright: ignore[reportArgumentType]
+    pending: dict[int, Callable[[], T]] = {}
+    unmade = ((index, pending.setdefault(index, task)) for index, task in enumerate(tasks))
 
-    def finish(indices: list[int]) -> Iterator[tuple[int, T | None]]:
-        with closing(on_backend(backend, {index: pending[index] for index in indices}, jobs)) as results:
+    def finish(numbered: Numbered[T]) -> Iterator[tuple[int, T | None]]:
+        with closing(on_backend(backend, numbered, jobs)) as results:
             for index, result in results:
                 del pending[index]
                 yield index, result
 
-    while pending:
+    while pending or next(unmade, None):
         try:
-            yield from finish(list(pending))
+            yield from finish(chain(list(pending.items()), unmade))
         except BrokenExecutor:
             # The culprit is among those that were under way: each of them runs again alone.
             for index in list(pending)[:under_way]:
                 try:
-                    yield from finish([index])
+                    yield from finish([(index, pending[index])])
                 except BrokenExecutor:
                     del pending[index]
                     yield index, None
 
 
-def _on_joblib(backend: Any, tasks: Mapping[int, Callable[[], T]], jobs: int | None) -> Finished[T]:
+def _on_joblib(backend: Any, tasks: Numbered[T], jobs: int | None) -> Finished[T]:
     options: dict[str, Any] = {"batch_size": 1, "initializer": _prepare_worker, "initargs": (os.getpid(),)}
     if isinstance(backend, MultiprocessingBackend):  # its pool waits for ever for a dead worker
         options |= {"backend": "loky", "return_as": "generator_unordered"}
     elif backend.supports_return_generator:
         options |= {"return_as": "generator_unordered"}
-    yield from Parallel(jobs, **options)(delayed(_numbered)(*each) for each in tasks.items())  # pyright: ignore
+    yield from Parallel(jobs, pre_dispatch="all", **options)(delayed(_numbered)(*each) for each in tasks)  # pyright: ignore
 
 
 def _numbered(index: int, task: Callable[[], T]) -> tuple[int, T]:
@@ -71,12 +75,12 @@ def _prepare_worker(parent: int) -> None:
         threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def _on_dask(backend: Any, tasks: Mapping[int, Callable[[], T]], _jobs: int | None) -> Finished[T]:
+def _on_dask(backend: Any, tasks: Numbered[T], _jobs: int | None) -> Finished[T]:
     """Straight to the cluster, since joblib never hears of a task whose worker died."""
     from distributed import KilledWorker, wait  # pyright: ignore[reportMissingImports]
 
     client, patience = backend.client, backend.wait_for_workers_timeout
-    futures = {client.submit(task, pure=False, **backend.submit_kwargs): i for i, task in tasks.items()}
+    futures = {client.submit(task, pure=False, **backend.submit_kwargs): i for i, task in tasks}
     killed, staffed = False, time.monotonic()
     try:
         while futures:

@@ -16,6 +16,7 @@ from .wording import Wording, cited
 
 _FAULTY = (Status.SUSPECT, Status.REFUTED, Status.UNDEFINED, Status.VACUOUS)
 _WORTH_WORKERS = 40  # steps. Fewer are judged before workers could start
+_DIED = Finding(Verdict(Status.UNDECIDED, evidence=("its worker died",), reason="gap"))
 Progress = Callable[[Step, Verdict], object]
 
 
@@ -40,6 +41,17 @@ def judge(
     return run.verdicts()
 
 
+def _finished(
+    tasks: Iterator[Callable[[], Finding]], jobs: int
+) -> Generator[tuple[int, Finding | None], None, None]:
+    if jobs == 1:
+        return ((index, task()) for index, task in enumerate(tasks))
+
+    from ....numerics.parallel import run_all  # joblib is slow to import
+
+    return run_all(tasks, jobs)
+
+
 @dataclass
 class _Run:
     steps: dict[Link, Step]
@@ -52,15 +64,20 @@ class _Run:
     faulty: set[Link] = field(default_factory=set)
 
     def examine(self, steps: list[Step]) -> None:
-        cases: dict[Step, Case] = {}
-        for step in steps:
-            if isinstance(case := self._case(step), Verdict):
-                self._note(step, Finding(case))
-            else:
-                cases[step] = case
-        with closing(self._findings(cases)) as findings:
-            for step, finding in findings:
-                self._note(step, finding)
+        order: list[Step] = []
+
+        def tasks() -> Iterator[Callable[[], Finding]]:
+            for step in steps:
+                if isinstance(case := self._case(step), Verdict):
+                    self._note(step, Finding(case))
+                else:
+                    order.append(step)
+                    yield partial(examine, case, self.seed, self.timeout)
+
+        jobs = self.jobs if len(steps) >= _WORTH_WORKERS else 1
+        with closing(_finished(tasks(), jobs)) as findings:
+            for index, finding in findings:
+                self._note(order[index], finding or _DIED)
 
     def _case(self, step: Step) -> Case | Verdict:
         if step.purpose == "definition":
@@ -85,18 +102,6 @@ class _Run:
         while link is not None:
             yield link
             link = self.steps[link].before if link in self.steps else None
-
-    def _findings(self, cases: dict[Step, Case]) -> Generator[tuple[Step, Finding], None, None]:
-        tasks = [partial(examine, case, self.seed, self.timeout) for case in cases.values()]
-        if self.jobs == 1 or len(cases) < _WORTH_WORKERS:
-            yield from ((step, task()) for step, task in zip(cases, tasks, strict=True))
-            return
-
-        from ....numerics.parallel import run_all  # joblib is slow to import
-
-        order, died = list(cases), Verdict(Status.UNDECIDED, evidence=("its worker died",), reason="gap")
-        with closing(run_all(tasks, self.jobs)) as finished:
-            yield from ((order[index], finding or Finding(died)) for index, finding in finished)
 
     def _note(self, step: Step, finding: Finding) -> None:
         if self.progress is not None and step not in self.findings:
