@@ -17,7 +17,7 @@ from lemmata.checks.prover.witnesses.refutation import Refutation
 from lemmata.checks.prover.witnesses.text.reading import read_model
 from lemmata.theory.notation import read_expression
 from lemmata.theory.terms import sorts
-from lemmata.theory.terms.binders import OMEGA, PROBABILITY, bind, over, value_at
+from lemmata.theory.terms.binders import OMEGA, PROBABILITY, bind, over, summation, value_at
 from lemmata.theory.terms.domains import Domain
 from lemmata.theory.terms.functions import is_whole
 from lemmata.theory.terms.rationals import rational_value
@@ -183,6 +183,13 @@ def test_a_function_has_no_value_outside_its_interval(claim):
         forged(problem, point)
 
 
+def test_a_sum_with_a_divergent_term_is_not_refuted_for_being_infinite():
+    harmonic = read_problem("sum(1/k, k, 1, oo) > 0", {})
+    claim = call("finite", summation(var("j"), 1, 2, harmonic.claim.args[0]))
+    with trusting(by_enclosure), pytest.raises(Rejected, match="a part that diverges"):
+        forged(replace(harmonic, claim=claim), {})
+
+
 def test_a_measure_is_not_negative():
     problem = read_problem("0 = 1", {"mu": "measure"})
     forged(problem, {"mu": call("lebesgue", 0, 1)})
@@ -205,7 +212,6 @@ def test_no_variable_shares_a_name_with_the_model(name):
         ("sum(1/k, k, 1, oo) > 0", {}, "undefined"),
         ("for all x in reals: exp(x) > x or sum(1/k, k, 1, oo) > 0", {}, None),
         ("sum(a_k, k, 1, oo) > 0", {"a": "sequence"}, None),
-        ("sum(j*sum(1/k, k, 1, oo), j, 1, 2000) < oo", {}, None),
     ],
 )
 def test_a_divergent_series_counts_only_where_it_is_written_and_reached(claim, over, status):
