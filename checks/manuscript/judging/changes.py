@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ....theory.terms.binders import BINDERS, bind, is_infinite, parameter_of, value_at
-from ....theory.terms.logic import INEQUALITIES
-from ....theory.terms.sorts import NUMBER, OUTCOME, SortError
+from ....theory.terms.sorts import NUMBER, SortError
 from ....theory.terms.tree import COMPARISONS, Expr, call, joined, num
 from ...prover.reduction.shapes import is_indicator
 from .frames import indices_in
@@ -17,7 +16,9 @@ from .frames import indices_in
 _RELATIONS = {"le": ("ge",), "ge": ("le",), "lt": ("le", "gt"), "gt": ("ge", "lt"), "eq": ("le", "ge")}
 _OPPOSITES = {"max": "min", "sup": "inf", "maximum": "minimum", "floor": "ceil"}
 _OPPOSITES |= {new: old for old, new in _OPPOSITES.items()}
-_ORDER = ("sign", "factor", "exponent", "index", "ratio", "relation", "operation", "symbol", "swap")
+_KINDS = ("relation", "sign", "factor", "exponent", "index", "ratio", "operation", "symbol", "swap")
+_TAKES_A_SCALE = ("add", "sub", "exp", "log", "sqrt", *COMPARISONS, *BINDERS)
+_SHARED = 6  # nodes. A slip is never inside a larger part that both sides have
 Rebuild = Callable[[Expr], Expr]
 Options = Iterator[tuple[str, Expr]]
 
@@ -27,53 +28,9 @@ class Change:
     kind: str
     claim: Expr
     """With the change made."""
-
-
-def changes(claim: Expr) -> list[Change]:
-    """The likelier kinds of slip come first."""
-    found: dict[Expr, Change] = {}
-    integers = frozenset(indices_in(claim))
-    symbols = [x for x in claim.nodes(under_binders=True) if x.op == "var" and x.sort == NUMBER]
-    for comparison, rebuild in _comparisons(claim, lambda formula: formula):
-        for op in _RELATIONS.get(comparison.op, ()) if comparison.args[0].sort == NUMBER else ():
-            new = Expr(op, *comparison.args)
-            found[rebuild(new)] = Change("relation", rebuild(new))
-        left, right = (set(side.nodes(under_binders=True)) for side in comparison.args)
-        shared = {node for node in left & right if node.size > 6}
-        for place in _places(comparison, None, rebuild, shared, claim.variables):
-            swaps = _swaps(place.term, comparison) if comparison.op == "eq" else ()
-            for kind, new in (*_options(place, integers, symbols), *swaps):
-                with suppress(SortError):
-                    changed = place.rebuild(new)
-                    found.setdefault(changed, Change(kind, changed))
-    found.pop(claim, None)
-    left = next(sides_of(claim), claim).args[0]
-
-    def unlikeliness(change: Change) -> tuple[int, bool, int]:
-        """The left side is mostly copied from the line before."""
-        return _ORDER.index(change.kind), next(sides_of(change.claim)).args[0] != left, change.claim.size
-
-    return sorted(found.values(), key=unlikeliness)
-
-
-def sides_of(claim: Expr) -> Iterator[Expr]:
-    """Its comparisons, below any quantifiers and guards."""
-    return (comparison for comparison, _ in _comparisons(claim, lambda formula: formula))
-
-
-def is_equation(claim: Expr) -> bool:
-    return all(comparison.op == "eq" for comparison in sides_of(claim))
-
-
-def _comparisons(formula: Expr, rebuild: Rebuild) -> Iterator[tuple[Expr, Rebuild]]:
-    if formula.op in COMPARISONS:
-        yield formula, rebuild
-    elif formula.op == "forall":
-        where, test = formula.args
-        x = parameter_of(test)
-        yield from _comparisons(value_at(test, x), lambda new: rebuild(Expr("forall", where, bind(x, new))))
-    elif formula.op == "or" and formula.args:
-        yield from _comparisons(formula.args[-1], lambda new: rebuild(Expr("or", *formula.args[:-1], new)))
+    part: Expr
+    """The least part around the change that is not constant."""
+    side: int = 1
 
 
 @dataclass(frozen=True)
@@ -82,86 +39,125 @@ class _Place:
     parent: Expr
     position: int
     rebuild: Rebuild
+    around: Expr
+    """The nearest term around it that is not constant."""
 
 
-def _places(
-    term: Expr, at: Expr | None, rebuild: Rebuild, shared: set[Expr], taken: frozenset[str]
-) -> Iterator[_Place]:
-    """The parts of a term, with its binders opened. A slip is never inside a part that both sides have."""
-    if term.op == "lambda" and at is not None:
+def changes(claim: Expr) -> list[Change]:
+    """The likelier come first: the plainer kinds, and the right side, since the left is mostly copied."""
+    comparison, rebuild = _opened(claim)
+    if comparison.op not in _RELATIONS:
+        return []
+    relations = _RELATIONS[comparison.op] if comparison.args[0].sort == NUMBER else ()
+    found = [Change("relation", rebuild(Expr(op, *comparison.args)), comparison) for op in relations]
+    left, right = ({*side.nodes(under_binders=True)} for side in comparison.args)
+    shared = {node for node in left & right if node.size > _SHARED}
+    integers = frozenset(indices_in(claim))
+    symbols = [x for x in claim.nodes(under_binders=True) if x.op == "var"]
+    for side, whole in enumerate(_parts(comparison, rebuild, comparison)):
+        for place in _places(whole, shared, comparison.variables):
+            swaps = _swaps(place.term, symbols) if comparison.op == "eq" else ()
+            for kind, new in (*_options(place, integers, symbols), *swaps):
+                with suppress(SortError):
+                    found.append(
+                        Change(kind, place.rebuild(new), new if new.variables else place.around, side)
+                    )
+    found.sort(key=lambda change: (_KINDS.index(change.kind), -change.side, change.claim.size))
+    firsts = {change.claim: change for change in reversed(found)}
+    return [change for change in found if firsts[change.claim] is change and change.claim != claim]
+
+
+def comparison_in(claim: Expr) -> Expr:
+    """What it asserts, below any quantifiers and guards."""
+    return _opened(claim)[0]
+
+
+def is_equation(claim: Expr) -> bool:
+    return comparison_in(claim).op == "eq"
+
+
+def _opened(formula: Expr) -> tuple[Expr, Rebuild]:
+    if formula.op == "forall":
+        x = parameter_of(formula.args[1])
+        inner, rebuild = _opened(value_at(formula.args[1], x))
+        return inner, lambda new: Expr("forall", formula.args[0], bind(x, rebuild(new)))
+    if formula.op == "or" and formula.args:
+        inner, rebuild = _opened(formula.args[-1])
+        return inner, lambda new: Expr("or", *formula.args[:-1], rebuild(new))
+    return formula, lambda new: new
+
+
+def _places(place: _Place, shared: set[Expr], taken: frozenset[str]) -> Iterator[_Place]:
+    """A place and those within it, with the binders opened."""
+    term = place.term
+    if term.op == "lambda":
         x = parameter_of(term, taken)
-        body, closed = value_at(term, x), lambda new: rebuild(bind(x, new))
-        yield _Place(body, at, 1, closed)
-        yield from _places(body, at, closed, shared, taken | {x.name})
+        body = _Place(
+            value_at(term, x), place.parent, 1, lambda new: place.rebuild(bind(x, new)), place.around
+        )
+        yield from _places(body, shared, taken | {x.name})
         return
-    for position, arg in enumerate(term.args[: 0 if term in shared else 1 if is_indicator(term) else None]):
+    yield from [place] if (term.sort == NUMBER or term.sort.shape) and not is_infinite(term) else []
+    if term not in shared:
+        parts = _parts(term, place.rebuild, term if term.variables else place.around)
+        for part in parts[: 1 if is_indicator(term) else None]:
+            yield from _places(part, shared, taken)
 
-        def within(new: Expr, position: int = position) -> Expr:
-            return rebuild(term.with_args([*term.args[:position], new, *term.args[position + 1 :]]))
 
-        yield _Place(arg, term, position, within)
-        yield from _places(arg, term, within, shared, taken)
+def _parts(term: Expr, rebuild: Rebuild, around: Expr) -> list[_Place]:
+    def place(position: int) -> _Place:
+        return _Place(
+            term.args[position], term, position, lambda x: rebuild(_with(term, position, x)), around
+        )
+
+    return [*map(place, range(len(term.args)))]
+
+
+def _with(term: Expr, position: int, new: Expr) -> Expr:
+    """A term with one argument replaced. The sign of a summand goes into its operator."""
+    before, after = term.args[:position], term.args[position + 1 :]
+    if new.op == "neg" and position and term.op in ("add", "sub"):
+        start = before[0] + new.args[0] if term.op == "sub" else joined("add", before) - new.args[0]
+        return joined("add", [start, *after])
+    return term.with_args([*before, new, *after])
 
 
 def _options(place: _Place, integers: frozenset[str], symbols: list[Expr]) -> Options:
     term, parent = place.term, place.parent
-    if (
-        term.op in (*INEQUALITIES, "parameter")
-        or is_infinite(term)
-        or not (term.sort == NUMBER or term.sort.shape)
-    ):
-        return
     is_index = parent.op == "range" or (parent.op == "apply" and parent.args[0].sort.name == "sequence")
     if is_index or (term.op == "var" and term.name in integers):
         yield from (("index", _shifted(term, step)) for step in (1, -1))
-        if is_index:
-            return
-    if term.op == "num":
-        kind = "exponent" if parent.op == "pow" and place.position else "factor"
-        x = term.number
-        values = (x + 1, x - 1, x * 2, x / 2, x * x, x * 4, x / 4, Fraction(1))
-        is_neutral = parent.op == "mul" or (
-            parent.op in ("div", "pow") and place.position
-        )  # 1 is left out there
-        yield from ((kind, num(value)) for value in values if value > 0 and not (value == 1 and is_neutral))
-        yield from (("symbol", term * each) for each in symbols if x and parent.op in COMPARISONS)
+    if is_index:
         return
-    yield from _of_operation(term)
-    if parent.op in ("pow", "norm", "inner", "abs") and term.op not in ("add", "sub") and not place.position:
-        return  # the sign or the factor goes outside
-    if parent.op not in ("mul", "div", "neg") or (
-        parent.op == "div" and place.position == 0 and term.op == "add"
+    scales = [x for x in symbols if x.sort == NUMBER and parent.op in _TAKES_A_SCALE]
+    yield from (("symbol", each) for x in scales for each in (x if term == num(1) else x * term, term / x))
+    if parent.op not in ("mul", "div", "neg", "norm", "inner", "abs") and (parent.op, place.position) != (
+        "pow",
+        0,
     ):
         yield "sign", term.args[0] if term.op == "neg" else -term
-        yield from (("factor", each) for k in (2, 4) for each in (k * term, term / k))
-        scales = symbols if parent.op in ("add", "sub", *COMPARISONS, "exp", "log", "sqrt", *BINDERS) else ()
-        yield from (("symbol", each) for x in scales for each in (x * term, term / x))
-    is_factor = term.op not in ("add", "sub", "mul", "div", "neg", "pow") or parent.op in ("mul", "div")
-    if term.sort == NUMBER and is_factor and term.op != "pow" and parent.op != "pow":
-        is_whole_side = parent.op in COMPARISONS and OUTCOME in term.sort.parts
-        yield from (("exponent", each) for each in (term**2, call("sqrt", term)) if not is_whole_side)
+        yield from (("factor", each) for k in (2, 4) for each in (k * term, term / k) if term.op != "num")
+    if term.op == "num":
+        yield from _of_numeral(place)
+        return
+    yield from _of_operation(term)
+    is_factor = term.op not in ("add", "sub", "mul", "div", "neg") or parent.op in ("mul", "div")
+    if term.sort == NUMBER and is_factor and "pow" not in (term.op, parent.op):
+        yield from (("exponent", term**2), ("exponent", call("sqrt", term)))
 
 
-def _swaps(term: Expr, equation: Expr) -> Options:
-    """Another symbol, or factors in another order. Only an identity is evidence enough of such a slip."""
-    if term.op == "var":
-        others = (x for x in equation.nodes(under_binders=True) if x.op == "var" and x.sort == term.sort)
-        yield from (("swap", x) for x in others)
-    elif term.op == "mul" and term.sort.shape:
-        for place in range(len(term.args) - 1):
-            with suppress(SortError):
-                first, second = term.args[place : place + 2]
-                yield "swap", Expr("mul", *term.args[:place], second, first, *term.args[place + 2 :])
+def _of_numeral(place: _Place) -> Options:
+    """A factor, a divisor or an exponent that would become 1 is dropped by a change of its parent."""
+    x, role = place.term.number, (place.parent.op, place.position)
+    is_neutral = place.parent.op == "mul" or role in (("div", 1), ("pow", 1))
+    for value in (x + 1, x - 1, x * 2, x / 2, x * x, x * 4, x / 4, Fraction(1)):
+        if value > 0 and not (value == 1 and is_neutral):
+            yield "exponent" if role == ("pow", 1) else "factor", num(value)
 
 
 def _of_operation(term: Expr) -> Options:
     op, args = term.op, term.args
-    if op == "sub":
-        yield "sign", args[0] + args[1]
-    elif op == "add":
-        for place in range(1, len(args)):
-            yield "sign", joined("add", [joined("add", args[:place]) - args[place], *args[place + 1 :]])
-    elif op == "neg":
+    if op == "neg":
         yield "sign", args[0]
     elif op in ("sqrt", "pow"):
         yield "exponent", args[0]
@@ -183,6 +179,17 @@ def _of_operation(term: Expr) -> Options:
                 rest = joined("mul", [*args[:place], *args[place + 1 :]])
                 yield "symbol" if factor.variables else "factor", rest
                 yield "ratio", rest / factor
+
+
+def _swaps(term: Expr, symbols: list[Expr]) -> Options:
+    """Another symbol, or factors in another order. Only an identity is evidence enough of such a slip."""
+    if term.op == "var":
+        yield from (("swap", x) for x in symbols if x.sort == term.sort)
+    elif term.op == "mul" and term.sort.shape:
+        for place in range(len(term.args) - 1):
+            first, second = term.args[place : place + 2]
+            with suppress(SortError):
+                yield "swap", Expr("mul", *term.args[:place], second, first, *term.args[place + 2 :])
 
 
 def _shifted(index: Expr, step: int) -> Expr:

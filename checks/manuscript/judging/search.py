@@ -15,7 +15,8 @@ from .relevance import is_bound, ranked, with_bounds, with_facts
 from .trials import Settled, Trial
 
 _FAMILIES, _HUNT = 5, 16  # of models before a proof is tried, and the work on them
-_FIRST_PROOF, _SECOND_PROOF = 80, 500
+_FIRST_PROOF, _SECOND_PROOF = 120, 500
+_AT_ONCE, _GLANCE = 5, 40  # facts that are tried whatever floats say, which can misjudge "for all"
 _CONVINCING = 4  # families of models without a counterexample
 _DIRECT = 4  # facts, of which each may give the step at once
 _MOST_FACTS, _MOST_NEEDED, _MOST_CHOICES = 12, 4, 3
@@ -61,6 +62,12 @@ class Search:
         for trial in chain([self.bare, self.defined], direct):
             if trial.is_evident and (found := self.accepted(trial)):
                 return found
+        if (
+            self.facts
+            and fails(self.defined)
+            and (found := self.accepted(self.under(self.facts[:_AT_ONCE]), _GLANCE, 0))
+        ):
+            return found
         hopeful: list[Trial] = []
         for trial in self._hopeful():
             if trial not in hopeful and (

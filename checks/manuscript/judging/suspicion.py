@@ -10,17 +10,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ....theory.terms.binders import BINDERS
 from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import Expr
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP
-from ...prover.reduction.shapes import key_of
+from ...prover.reduction.shapes import head_of, key_of, outermost
 from ...verdict import Verdict
 from .cases import Premise, sorts_in
-from .changes import Change, changes, is_equation, sides_of
+from .changes import Change, changes, comparison_in, is_equation
 from .conditions import scaling
-from .frames import indices_in
-from .relevance import crux
+from .frames import Frame, indices_in
+from .relevance import crux, is_bound
 from .samples import TIE, Samples
 from .search import Search
 from .trials import Settled, Trial
@@ -66,9 +67,9 @@ def _repair(search: Search, trials: list[Trial]) -> tuple[Change | None, Settled
         unproved = next((change for change in identities if len(screened[change].examples) > _FAMILIES), None)
         return next((pair for pair in proofs if pair[1]), (unproved, None))
     for change, trial in screened.items() if not search.is_plausible else ():
-        if not _fixes_a_symbol(trial.frame.written.claim):
+        if not _fixes_a_symbol(trial.frame.written.claim) and not _has_hidden_cases(trial.frame):
             mended = search.about(change.claim).settled()
-            if mended is not None and _is_innocent(mended):
+            if mended is not None and _is_innocent(mended) and _is_linked(change, mended):
                 return change, mended
     return None, None
 
@@ -79,7 +80,9 @@ def _screened(search: Search, trial: Trial) -> list[Change]:
     if samples.holds(claim):
         return []
     hopeful = [each for each in changes(claim) if search.budget.work < end and samples.holds(each.claim)]
-    if not (hopeful := [each for each in hopeful if not _is_trivial(each)]):
+    if not (
+        hopeful := [each for each in hopeful if not _is_trivial(each) and _may_be_linked(each, trial.frame)]
+    ):
         return []
     for _ in range(_FAMILIES):
         trial.draw(_HUNT)
@@ -89,7 +92,9 @@ def _screened(search: Search, trial: Trial) -> list[Change]:
     excess = {
         each: _excess(before, samples.margins(each.claim)) for each in hopeful if samples.holds(each.claim)
     }
-    fitting = [each for each in excess if is_wrong_throughout or excess[each][0] < _SHARP]
+    fitting = [
+        each for each in excess if is_wrong_throughout or each.kind == "relation" or excess[each][0] < _SHARP
+    ]
     return sorted(fitting, key=lambda each: 0.01 if each.kind == "relation" else round(excess[each][1], 1))
 
 
@@ -105,7 +110,7 @@ def _excess(before: np.ndarray, after: np.ndarray) -> tuple[float, float]:
 
 def _is_trivial(change: Change) -> bool:
     """Whether it only makes both sides say the same. The step then rather uses a fact that was missed."""
-    comparison = next(sides_of(change.claim))
+    comparison = comparison_in(change.claim)
     left, right = comparison.args
     with suppress(*GIVES_UP):
         if comparison.op != "eq" and change.kind != "factor":
@@ -115,9 +120,43 @@ def _is_trivial(change: Change) -> bool:
 
 def _fixes_a_symbol(claim: Expr) -> bool:
     """Whether it is an equation with a number on one side only, whose value may have been chosen so."""
-    left, right = next(sides_of(claim)).args
+    left, right = comparison_in(claim).args
     alone = (left.variables ^ right.variables) - {*indices_in(claim)}
     return is_equation(claim) and any(sorts_in(claim).get(name) == NUMBER for name in alone)
+
+
+def _has_hidden_cases(frame: Frame) -> bool:
+    """Whether its definitions bring in cases, of which the text may have chosen one."""
+    before, after = (
+        {node.op for node in x.nodes(under_binders=True)} for x in (frame.claim, frame.written.claim)
+    )
+    return not (after - before).isdisjoint(("abs", "max", "min", "piecewise"))
+
+
+def _is_linked(change: Change, mended: Settled) -> bool:
+    """A changed index that needs no fact would as well explain any step from one term to the next."""
+    is_from_signs = all(map(is_bound, mended.frame.premises)) and len(mended.verdict.evidence) < 2
+    return _may_be_linked(change, mended.frame) and not (change.kind == "index" and is_from_signs)
+
+
+def _may_be_linked(change: Change, frame: Frame) -> bool:
+    """Whether the other side, or a fact, mentions all the unknowns of the changed part of an inequality.
+
+    To square a term, or to give it a minus sign, makes many an inequality true and explains nothing.
+    """
+    if change.kind == "relation" or is_equation(change.claim):
+        return True
+    other = comparison_in(change.claim).args[1 - change.side]
+    facts = [each.formula for each in frame.premises if each.is_stated and each.where is None]
+    names, nodes = frozenset().union(*(each.variables for each in facts)), {*other.nodes(under_binders=True)}
+    names |= {name for node in nodes if node.op in BINDERS for name in node.variables}
+    return (
+        all(
+            x in nodes or head_of(x).name in names or not x.variables <= change.claim.variables
+            for x in outermost(change.part, lambda node: node.op in ("var", "apply"))
+        )
+        and change.part.variables & change.claim.variables <= names | other.variables
+    )
 
 
 def _is_innocent(mended: Settled) -> bool:
