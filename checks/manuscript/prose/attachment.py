@@ -152,7 +152,12 @@ class _Builder:
                 if is_plain
                 else Condition(binding, unmodelled(group.words))
             ]
-        if group.is_void or (not statements and binding is not Binding.ALL):
+        is_vague = (
+            not any(map(_said, statements))
+            and group.role == "for"
+            and not group.words.search("fixed|given|arbitrary")
+        )
+        if group.is_void or is_vague or (not statements and binding is not Binding.ALL):
             return [Condition(binding, unmodelled(group.words))]
         conditions: list[Condition] = []
         for statement in statements:
@@ -195,7 +200,7 @@ class _Builder:
                 stance = Stance(Mood.DEFINED, statement.symbols)
             elif not self.run and is_in_proof and not is_new and not self._is_supposing(group):
                 stance = Stance(Mood.CLAIMED)
-            elif self.run and not self._is_supposing(group):
+            elif self.run and not self._is_supposing(group) and not self._is_about_gloss(statement):
                 if type(statement.content) is Inline or is_constant:
                     is_chosen = is_constant or (is_new and is_in_proof)
                     binding = Binding.SOME if is_chosen else Binding.IF
@@ -209,6 +214,12 @@ class _Builder:
         for draft in self.run:
             draft.trailing[:0] = conditions
         return self._move_up(self.aside)
+
+    def _is_about_gloss(self, statement: Statement) -> bool:
+        """Whether it goes on about a symbol that its own gloss has described."""
+        described = (each for each in self.aside if each.stance.mood is Mood.SUPPOSED)
+        is_about = any(stems_of(each.stance.symbols) & stems_in(statement.content) for each in described)
+        return is_about and not isinstance(statement.content, Display)
 
     def reason(self, group: Group) -> None:
         self.aside = []
@@ -260,6 +271,8 @@ class _Builder:
                     c for c in conditions if c.binding is Binding.ALL and draft.stems & bound_by([c])
                 ]
             conditions = (*conditions, *draft.trailing, *self._values_for(draft), *statement.conditions)
+            if mood is Mood.DEFINED and statement.name and type(statement.content) is Inline:
+                conditions = _of_definition(conditions, names_in(statement.name))
             if mood is Mood.SUPPOSED and type(statement.content) is Inline:
                 conditions += self._indices_of(statement.content, bound_by(conditions))
             is_ambiguous = mood is Mood.CLAIMED and (
@@ -310,6 +323,17 @@ def _said(statement: Statement) -> Content | None:
 
 def _condition(binding: Binding, statement: Statement, symbols: tuple[Tokens, ...] = ()) -> Condition:
     return Condition(binding, _said(statement), symbols, inner=statement.conditions)
+
+
+def _of_definition(conditions: tuple[Condition, ...], stems: frozenset[str]) -> tuple[Condition, ...]:
+    """A name that shows none of the quantified symbols is one thing, defined from those symbols as they stand."""
+    if not stems.isdisjoint(bound_by(conditions)):
+        return conditions
+    kept = (each for each in conditions if each.content and not isinstance(each.content, Declaration))
+    return tuple(
+        each._replace(binding=Binding.IF, symbols=()) if each.binding is Binding.ALL else each
+        for each in kept
+    )
 
 
 def _in_order_of_use(drafts: list[_Draft]) -> list[_Draft]:

@@ -11,9 +11,12 @@ from .phrases import Phrase
 from .shapes import defined_by, outline, subjects_of
 
 
-def is_range(body: Phrase, context: Context) -> bool:
+def is_range(body: Phrase, ahead: list[Clause], context: Context) -> bool:
     """Whether what follows a bare "for" restricts a statement, unlike "for the second term"."""
     if body.search("F|large|small|sufficiently|(?:in|between) T"):
+        return True
+    is_qualified = any(each.role in ("with", "such") and each.body.search("F") for each in ahead[:1])
+    if body.search("T$") and (is_qualified or body.search("fixed|given|arbitrary")) and not body.match("the"):
         return True
     found = body.fullmatch("(?P<noun>.+) T")
     said = describe(found.group("noun") if found else body, context.properties)
@@ -29,7 +32,14 @@ def ends_supposition(clause: Clause, group: Group, context: Context) -> bool:
     if body.search("D") and context.place == "proof" and "and" not in clause.joint:
         return not words.search(r"(?:following(?: \w+)*|by|as|be|satisf\w+|st|that)$")
     takes_infinitives = group.role != "such" and not words.search("suppose|assume|that|st|case")
-    if takes_infinitives and body.search("is|are|becomes|reads|satisfies|holds|equals|follows"):
+    is_hypothesis = context.place in ("result", "assumption") and (
+        "and" in clause.joint or not body.search("[FD]")
+    )
+    if (
+        takes_infinitives
+        and not is_hypothesis
+        and body.search("is|are|becomes|reads|satisfies|holds|equals|follows")
+    ):
         return True
     if clause.joint == "and" or (clause.joint == "," and _subjects(body) and not words.search("D")):
         return False
@@ -69,12 +79,14 @@ def continues(clause: Clause, ahead: list[Clause], group: Group, *, is_pending: 
             has_own = any(
                 each.role in ("if", "otherwise", "for", "all") and not each.joint for each in ahead[:1]
             )
-            is_conjunct = group.role == "if" and joint == "and"
+            is_conjunct = joint == "and" and (group.role == "if" or bool(body.search("large|small")))
             return joint in (",", "and") and not has_own and ((is_more and not is_value) or is_conjunct)
         case "reason" if joint != "and" and not is_pending:
             return False
     if joint in ("and", "and that"):
         return not (body.search("D") and group.kind == "reason")
+    if group.role == "some" and ranged and any(each.role in ("such", "with") for each in ahead[:1]):
+        return True
     rest = list(takewhile(lambda each: each.role in ("", "with", "such", "for", "all", "some"), ahead))
     closers = ahead[len(rest) : len(rest) + 1]
     is_closed = any("and" not in each.joint and each.marker.match("then|we|one|it holds") for each in closers)

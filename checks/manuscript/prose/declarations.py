@@ -179,6 +179,10 @@ class _Subject:
         is_capital = "A" <= stem < "X" and bool(words & {"symmetric", "invertible"})
         if is_capital or words & {"positive definite", "positive semidefinite"}:
             return "matrix"
+        if words & {"even", "odd"} and not _USUAL_FUNCTIONS.fullmatch(stem):
+            return "integer"
+        if "projection" in words:
+            return "function on vectors to vectors"
         if words & {"unit", "orthonormal"}:
             return "vector"
         is_ordered = words & _MONOTONE or (said.is_sequence and words & {*COMPARISONS})
@@ -199,7 +203,7 @@ class _Subject:
         before = [
             word for word, _ in self._take({each for each in words if not (self.family and "_" in each)})
         ]
-        after = self._function_tail(before) if noun == "function" else []
+        after = self._function_tail(before) if noun in ("function", "mass function") else []
         after += ["in R^{" + r" \times ".join(sizes) + "}" for _, sizes in self._take({"size"})[:1]]
         ranges = [values[0] for word, values in self.left if word == "in" and INTERVAL.fullmatch(values[0])]
         has_values = any(each.startswith("to ") for each in after)
@@ -251,6 +255,9 @@ class _Subject:
         guesses, subject = (), bracketed(self.term)
         if trait == "uniform" and _SIGNS.fullmatch(values[0]):
             trait = "sign"
+        elif trait.endswith("mass function"):
+            domain = self.context.domains.get(self.stem, "")
+            values = [rf" \in {domain}" if domain else " ", domain]
         elif trait == "distribution on" and (size := _FIRST_INTEGERS.fullmatch(values[0])):
             trait, values = "weights", [last := size[1] or size[2], rf"\{{1, \dots, {last}\}}"]
         elif trait in ("minimises", "maximises", "has minimiser", "supremum", "infimum"):
@@ -269,6 +276,9 @@ class _Subject:
             formulas = OF_NUMBERS[trait].replace("#x", "#x(#u)") + r" for #u \in #b"
             values = [values[0], proper_set(self.context.domains.get(self.stem, ""))]
         is_lacking = "#a" in formulas and not (values and values[0])
+        is_lacking |= (
+            trait in _RANDOM and not self.family and bool(self.words.search("means|variances|expectations"))
+        )
         if is_lacking or (trait == "in" and noun == "function" and is_symbol(self.term)):
             formulas = MORE
         self.is_partial |= MORE in formulas.split("; ")

@@ -64,7 +64,10 @@ def describe(phrase: Phrase, properties: Collection[str] = ()) -> Description:
             tail = _key(TAILS, found)
             if found.group().match("in") and any(map(_OF_VARIABLES.search, said.traits)):
                 return Description(said.noun, is_partial=True)  # as in "convex in $x$"
-            said.tails += [(tail, _constants(found))] * (has_head and not is_weakened)
+            is_listed = any(len(each.pieces) > 1 for each in found.group().units if each.text == "T")
+            said.tails += [("more", []) if is_listed else (tail, _constants(found))] * (
+                has_head and not is_weakened
+            )
         elif found := phrase.match("sequences?(?: of)?|(?:family|collection) of", place):
             said.is_sequence = has_head = True
         elif found := phrase.match(_ADJECTIVE, place):

@@ -14,6 +14,7 @@ from .phrases import Phrase
 from .reasons import POINTER
 from .shapes import outline
 from .statements import Reading, unmodelled
+from .vocabulary import ADJECTIVE
 
 _DOUBTING = ("deny", "example", "iff", "hedge", "refuted")
 _OTHERS = r"(?:authors|they|people|works?|papers?|others|etc|R|who|analyses)(?: \w+)?$"
@@ -51,6 +52,11 @@ class _Reader:
     def main(self) -> Group:
         return next(group for group in reversed(self.groups) if group.kind == "main")
 
+    @property
+    def _is_complete(self) -> bool:
+        """Whether the last words end a statement, so that a "for" can only restrict it."""
+        return bool(self.last.statements and self.last.words.search(rf"(?:[FD]|holds?|{ADJECTIVE})$"))
+
     def read(self, clause: Clause, ahead: list[Clause]) -> None:
         if (
             "," in clause.joint
@@ -83,6 +89,10 @@ class _Reader:
                 self._qualification(clause)
             case "":
                 self._unmarked(clause, ahead)
+            case "for" if not (
+                (self._is_complete and "and" not in clause.joint) or is_range(clause.body, ahead, self.context)
+            ):
+                clause = clause._replace(marker=Phrase(), body=clause.marker + clause.body)
             case role if role in BINDINGS:
                 self._condition(clause)
             case _:
@@ -117,7 +127,9 @@ class _Reader:
                 for s, old in zip(statements, is_old, strict=True)
             ]
         group.statements += statements
-        if group.kind != "main":
+        if is_open and group.kind in ("where", "reason"):
+            self.groups.append(Group(group.kind, group.role, Mood.MENTIONED))
+        elif group.kind != "main":
             group.is_void |= is_open
         elif is_open:
             self._begin("deny", Mood.MENTIONED)
@@ -204,8 +216,6 @@ class _Reader:
 
     def _condition(self, clause: Clause) -> None:
         last, role, joint = self.last, clause.role, clause.joint
-        if role == "for" and not is_range(clause.body, self.context):
-            return self._side("reason", clause._replace(role="by"))
         if role == "for" and last.role == "by" and not joint and last.words.search(r"(?:appl|us)\w+ .*R$"):
             return self._side("instance", clause)
         follows = not self.is_pending

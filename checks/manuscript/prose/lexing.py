@@ -16,7 +16,7 @@ _SPELLINGS = {
     "iid": r"i \. i \. d(?: \.)?",
     "wlog": r"w \. l \. o \. g(?: \.)?|without (?:any )?loss of generality",
     "wrt": r"w \. r \. t(?: \.)?|with respect to",
-    "whp": r"w \. h \. p(?: \.)?",
+    "whp": r"(?:w \. h \. p|a \. a \. s)(?: \.)?",
     "wp": r"w \. p(?: \.)?",
     "surely": r"a \. [se] \.|almost (?:surely|everywhere)",
     "rv": r"r \. v(?: \.)?(?: s)?",

@@ -109,7 +109,7 @@ MARKERS = {
         (?<=and )some(?= [TF]| constants?)|there (?:\w+ )?(?:exists?|is|are|must be)|(?:we|one) can find
     """),
     "all": either(rf"""
-        (?:uniformly )?(?:for|over|at) (?:all|every|each|any)|uniformly (?:in|over|for)
+        (?:uniformly )?(?:for|over|at) (?:all|every|each|any)|uniformly (?:in|over|for)|on input
         (?:^|(?<=, )|{_NEXT})(?:any|every|each)(?= (?:\w+ ){{0,2}}F)
     """),
     "otherwise": "otherwise|else|if not(?= ,)",
@@ -145,9 +145,9 @@ MARKERS = {
     """),
     "substitute": "(?:plug(?:ging)?|substitut(?:e|ing)|insert(?:ing)?)(?: in(?:to)?| back)?(?= F)",
     "let": r"(?:we )?let(?! us)(?= (?:[^:, ]+ ){0,8}[TFDR]| [:,])",
-    "note": f"{_WE}?(?:note|notice|observe|recall|remember|remark)(?: that|(?= [FD:,]))",
+    "note": f"{_WE}?(?:note|notice|observe|recall|remember|remark)(?: that|(?= [FD:,]))|we defined",
     "since": either(f"""
-        since|because(?: of)?|{_FIRST}as(?= [TF]|the|each|all)
+        since|because(?: of)?|(?:{_FIRST}|{_NEXT})as(?= [TF]| the| each| all)
         (?:noting|noticing|observing|recalling)(?: that)?|(?:by |from |using )?the facts? that
     """),
     "by": either(rf"""

@@ -106,7 +106,7 @@ def with_carried_conditions(read: list[Read]) -> list[Read]:
             sentence = _at_last_value(sentence, result[-1])
         is_rival = any(each.binding is Binding.IF for each in own) and not words.search(ADDING)
         is_sure, alternatives = bool(words.match(_SURELY)), alternatives + is_rival
-        goes_on = not is_rival and bool(is_sure or own or words.match(_LIKELY))
+        goes_on = not is_rival and bool(is_sure or words.match(f"{_LIKELY}|for (?:all|any|each|every)|if"))
         if words.search(_GENERAL) or not sentence.cues.isdisjoint(_TURNS):
             carried = ()
         carried = tuple(each for each in carried if _survives(each, sentence, goes_on=goes_on))

@@ -82,6 +82,10 @@ class Reading:
     def of(self, body: Phrase) -> Said:
         if not body:
             return Said([], self.subjects)
+        if found := body.match(
+            r"(?:the|an?) (?:\w+ )?(?:scheme|iteration|method|recursion|update|rule) F(?= \w)"
+        ):
+            return self._of_formulas(found.group())
         is_subject = (
             not self.introduces and not body.search("that|F") and body.search(f"(?:{_STATING})(?: T| D)?$")
         )
