@@ -30,7 +30,7 @@ class Claimed:
         view, count = self.view, 0
         for claim in (*view.cited, *self._nearest()):
             is_cited = claim in view.cited
-            if view.library.precedence.may_use(claim, view.here.place, is_cited=is_cited):
+            if view.library.precedence.may_use(claim, view.place, is_cited=is_cited):
                 facts = self._versions(claim) if self._is_other(claim) else []
             else:
                 is_out_of_reach = is_cited and claim.mood not in NAMING and not view.here.force(claim)
@@ -48,7 +48,7 @@ class Claimed:
 
     def _nearest(self) -> list[Statement]:
         """Those of the same proof come first, and among them whole chains with the most symbols in common."""
-        view, place = self.view, self.view.here.place
+        view, place = self.view, self.view.place
         own = view.task.statement.stems
         stems = own.union(view.stems(self._names))
         near = {each for stem in stems for each in view.library.harvest.claims.before(stem, place.position)}
@@ -71,9 +71,9 @@ class Claimed:
         """Of a claim from another region, that nobody has cited."""
         view = self.view
         is_alike = 2 * len(claim.stems & view.task.statement.stems) >= len(claim.stems)
-        is_near = claim.is_conclusion or claim.place.chapter is view.here.place.chapter
+        is_near = claim.is_conclusion or claim.place.chapter is view.place.chapter
         return (
-            is_alike and is_near and view.library.precedence.may_use(claim, view.here.place, is_cited=False)
+            is_alike and is_near and view.library.precedence.may_use(claim, view.place, is_cited=False)
         )
 
     @cached_property
@@ -93,7 +93,7 @@ class Claimed:
 
     @cached_property
     def _is_on_an_event(self) -> bool:
-        place, harvest = self.view.here.place, self.view.library.harvest
+        place, harvest = self.view.place, self.view.library.harvest
         stated = (each for result in place.results for each in harvest.by_target[result])
         around = (*place.local, *(each for claim in stated for each in claim.place.local))
         return not self.view.reader.random and any(each.binding is Binding.EVENT for each in around)
@@ -102,7 +102,7 @@ class Claimed:
         """A claim at the step's own variables, and perhaps for all values of them too."""
         view = self.view
         is_cited = claim in view.cited or claim.sentence is view.task.statement.sentence
-        is_beside = claim.place.region is view.here.place.region
+        is_beside = claim.place.region is view.place.region
         warning = [view.unmodelled(claim, Role.STATEMENT, self._names)] * (is_cited or is_beside)
         if (meaning := view.reader.meaning(claim)) is None:
             return warning
@@ -127,7 +127,7 @@ class Claimed:
 
     def _generalisations(self, closing: Closing, is_cited: bool) -> list[frozenset[str]]:
         claim, here, reader = closing.claim, self.view.here, self.view.reader
-        fresh = (each for each in here.place.local if each not in claim.place.local and here.force(each))
+        fresh = (each for each in self.view.place.local if each not in claim.place.local and here.force(each))
         narrow = closing.arbitrary - self._names.union(*map(reader.names, fresh))
         if claim.is_inner:
             return [narrow]
@@ -148,6 +148,6 @@ class Claimed:
             return True
         free = closed.formula.variables - {DIMENSION}
         is_related = (
-            not self._names.isdisjoint(free) if free else claim.place.region is view.here.place.region
+            not self._names.isdisjoint(free) if free else claim.place.region is view.place.region
         )
         return is_related and all(test.op in COMPARISONS for test in closed.tests)

@@ -151,8 +151,8 @@ class Closing:
                 self._introduced(guard).isdisjoint(self._keys(each)) for each in others
             )
             is_unused = is_private and all(own.isdisjoint(each.variables) for each in (body, *tests))
-            if is_unused and (guard.mood in NAMING or self._is_satisfiable(guard)):
-                is_doubtful |= guard.mood is Mood.CHOSEN
+            if is_unused and (guard.mood in NAMING or meaning is None or self._is_satisfiable(guard)):
+                is_doubtful |= guard.mood is Mood.CHOSEN or (meaning is None and guard.mood is Mood.SUPPOSED)
             elif meaning is None:
                 if not self._is_excused(guard, general):
                     return None

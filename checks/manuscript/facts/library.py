@@ -82,6 +82,7 @@ class View:
     task: Task
     reader: Reader
     reading: Reading
+    place: Place
     here: Suppositions
     cited: list[Statement] = field(default_factory=list)
 

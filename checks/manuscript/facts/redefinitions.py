@@ -13,7 +13,7 @@ from enum import IntEnum
 
 from ....theory.terms.kinds import Kind
 from ..chains.groups import spelled
-from ..prose.assertions import Declaration, Mood, Unmodelled
+from ..prose.assertions import Binding, Declaration, Mood, Unmodelled
 from .quantifiers import spine
 from .readings import Key
 from .regions import Readers
@@ -62,6 +62,9 @@ class Redefinitions:
 
     def _left(self, old: Statement, new: Statement, affected: frozenset[Key]) -> Force:
         is_nested, own = old.is_standing and not new.is_standing, self.readers.introduced(old)
+        is_in_words = isinstance(old.content, Unmodelled) and own.isdisjoint(affected)
+        if is_in_words and new.binding is Binding.ALL and self.readers.keys(old) - affected:
+            return Force.DOUBTFUL  # the words may bind that letter themselves
         if own and own.isdisjoint(affected):  # it gives a name to something that depends on them
             is_update = isinstance(new.content, Unmodelled) and new.mood is Mood.DEFINED
             if is_update or self._had_value(old, new):

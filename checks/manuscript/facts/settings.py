@@ -24,8 +24,8 @@ def setting_of(library: Library, task: Task) -> Setting:
         raise NotationError("an annotation asks to skip it")
     reader = library.readers.of(statement, random=is_probabilistic(joined((task.link,))))
     reading, cited, table = _reading(reader, task), library.citations.statements(task), reader.table
-    here = library.suppositions(library.vantage(statement), cited)
-    view = View(library, task, reader, reading, here, cited)
+    place = library.vantage(statement)
+    view = View(library, task, reader, reading, place, library.suppositions(place, cited), cited)
 
     found = _facts(view)
     facts = [fact for each in found.values() for fact in each]

@@ -23,7 +23,7 @@ def bearing_on(view: View, names: frozenset[str] = frozenset()) -> list[Statemen
     """Those that are connected to the step's own variables, and then to further names."""
     here, readers = view.here, view.library.readers
     always = [each for each in view.cited if each.mood in SUPPOSING]
-    always += [each for each in here.place.local if not each.stems]
+    always += [each for each in view.place.local if not each.stems]
     found = dict.fromkeys(filter(here.force, always))
     wanted, further = set(map(view.reader.key, view.names)), set(map(view.reader.key, names))
     wanted |= {(stem, False) for stem in view.task.statement.stems} if view.reading.opaque else set()
@@ -68,7 +68,7 @@ def facts_of(view: View, supposition: Statement, names: frozenset[str]) -> list[
 def known_at(view: View) -> dict[Expr, Force]:
     """Each formula that is supposed at the step, and how surely."""
     known: dict[Expr, Force] = {}
-    for each in (*view.here.place.local, *bearing_on(view)):
+    for each in (*view.place.local, *bearing_on(view)):
         if (force := view.here.force(each)) and (meaning := _meaning(view, each)):
             force = Force.DOUBTFUL if each.is_doubtful or meaning.is_widened else force
             for part in map(at_every_outcome, meaning.parts):

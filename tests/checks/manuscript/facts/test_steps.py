@@ -135,3 +135,9 @@ def test_contradiction_is_marked(steps):
         r"<P>Suppose for contradiction that $x > 1$. Then \[ x < 0, \] a contradiction. Hence \[ x \le 1. \]</P>"
     )
     assert [step.setting().is_for_contradiction for step in (inside, after)] == [True, False]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_order_of_asking_does_not_matter(steps, order):
+    found = steps(r"We have \[ x < y. \] Hence \[ 2x < 2y. \] So \[ 3x < 3y. \]")
+    assert [len(formulas(step)) for step in found[::order]][::order] == [0, 1, 2]
