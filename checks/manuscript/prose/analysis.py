@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ....theory.notation.tex.lexing import DAMAGED
-from ..document import Display, Row
+from ..document import Display, Inline, Row
 from .assertions import Assertion, Cue, Declaration, Mood, Paraphrase, Sentence, Unmodelled
 from .attachment import assertions_of
 from .clauses import clauses_of
@@ -16,6 +16,7 @@ from .groups import groups_of
 from .phrases import Phrase, unit
 from .reach import ADDING
 from .reasons import reasons_in
+from .shapes import defined_by
 from .statements import unmodelled
 
 MOST_WORDS = 400
@@ -44,6 +45,8 @@ def sentence_of(words: Phrase, mood: Mood, context: Context) -> Sentence:
         assertions = [_in_words(each, words) for each in assertions]
     if words.search("(?:is|are) (?:called|termed|known as|said to)"):
         assertions = [each for each in assertions if each.mood is Mood.DEFINED]
+    if context.place == "proof":
+        assertions = [_with_excuse(each, words, cues) for each in assertions]
     reasons = reasons_in(words)
     cited = (each if each.is_reason else replace(each, reasons=reasons) for each in assertions)
     return _sentence(words, [each for each in cited if _bears(each, cues, words)], cues)
@@ -97,6 +100,19 @@ def _with_hypothesis(assertions: list[Assertion], hypothesis: Unmodelled) -> lis
         if not isinstance(each.content, Unmodelled)
     ]
     return [Assertion(Mood.SUPPOSED, hypothesis), *kept]
+
+
+def _with_excuse(assertion: Assertion, words: Phrase, cues: frozenset[Cue]) -> Assertion:
+    """That a choice can be made, or that no generality is lost, is itself a claim, which is not checked."""
+    content, mood = assertion.content, assertion.mood
+    if mood is Mood.SUPPOSED and Cue.WITHOUT_LOSS in cues:
+        return replace(assertion, guesses=(*assertion.guesses, "no generality is lost"))
+    is_chosen = mood is Mood.CHOSEN or (mood is Mood.SUPPOSED and words.search("let .*st"))
+    if is_chosen and isinstance(content, Inline | Display) and len(stems_in(content)) > 1:
+        name = defined_by(content)
+        if not name or name not in assertion.symbols:
+            return replace(assertion, guesses=(*assertion.guesses, "the choice can be made"))
+    return assertion
 
 
 def _in_words(assertion: Assertion, words: Phrase) -> Assertion:

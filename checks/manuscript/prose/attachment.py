@@ -271,8 +271,10 @@ class _Builder:
                     c for c in conditions if c.binding is Binding.ALL and draft.stems & bound_by([c])
                 ]
             conditions = (*conditions, *draft.trailing, *self._values_for(draft), *statement.conditions)
-            if mood is Mood.DEFINED and statement.name and type(statement.content) is Inline:
-                conditions = _of_definition(conditions, names_in(statement.name))
+            if mood is Mood.DEFINED:
+                conditions = tuple(
+                    c._replace(binding=Binding.IF) if c.binding is Binding.EVENT else c for c in conditions
+                )
             if mood is Mood.SUPPOSED and type(statement.content) is Inline:
                 conditions += self._indices_of(statement.content, bound_by(conditions))
             is_ambiguous = mood is Mood.CLAIMED and (
@@ -323,17 +325,6 @@ def _said(statement: Statement) -> Content | None:
 
 def _condition(binding: Binding, statement: Statement, symbols: tuple[Tokens, ...] = ()) -> Condition:
     return Condition(binding, _said(statement), symbols, inner=statement.conditions)
-
-
-def _of_definition(conditions: tuple[Condition, ...], stems: frozenset[str]) -> tuple[Condition, ...]:
-    """A name that shows none of the quantified symbols is one thing, defined from those symbols as they stand."""
-    if not stems.isdisjoint(bound_by(conditions)):
-        return conditions
-    kept = (each for each in conditions if each.content and not isinstance(each.content, Declaration))
-    return tuple(
-        each._replace(binding=Binding.IF, symbols=()) if each.binding is Binding.ALL else each
-        for each in kept
-    )
 
 
 def _in_order_of_use(drafts: list[_Draft]) -> list[_Draft]:

@@ -48,7 +48,14 @@ class _Proof:
             words.search("suppose|assume") and _supposed(sentence) and not words.search(ADDING)
         )
         is_plain = is_supposing and cues.isdisjoint(_OWN_BRANCH)
-        if words.match(_OTHERWISE):
+        if not cues.isdisjoint((Cue.CASE, Cue.CASES_END)) and words.search(
+            r"cases?|general|drop\w*|remov\w+|lift"
+        ):
+            self._mark(self.last, Cue.CASE)
+        if self.last is not None and words.search("(?:suppose|assume) (?:not|otherwise|the opposite)"):
+            self._mark(self.last, Cue.CASE)
+            self._mark(place, Cue.CASE)
+        elif words.match(_OTHERWISE):
             self._otherwise(place, ifs[:1])
         elif Cue.BASE not in cues and (
             (is_plain and self.awaits_step) or (self.is_in_base and words.match("now|next"))
@@ -57,7 +64,7 @@ class _Proof:
         elif (
             Cue.CASE in cues
             or (is_plain and Cue.PART not in cues)
-            or (ifs and words.search("^(?:\\S+ ){0,3}if"))
+            or (ifs and words.search(r"^(?:\S+ ){0,3}(?:if|when|for)"))
         ):
             if self._has_rival(place, [each.content for each in ifs]):
                 self._mark(self.last, Cue.CASE)

@@ -15,7 +15,10 @@ from .vocabulary import ADJECTIVE, WITH_CONSTANT
 
 _MARKER = "|".join(f"(?P<{role}>{pattern})" for role, pattern in MARKERS.items())
 _BEARING = "if|for|when|provided|assuming|unless|where|with|since|because|by|using|recall|note|as"
-_ASIDE = rf"(?!{MARK})\( (?!(?:{_BEARING}|which is (?:false|not)|F \))(?!\S))(?:[^()D ]+ )*\)"
+_ASIDE = (
+    rf"(?!{MARK})\( (?!(?:{_BEARING}|which is (?:false|not)|F \)|or F|(?:at least|only|but only|except))(?!\S))"
+    r"(?:[^()D ]+ )*\)"
+)
 _UNCUT = either(rf"""
     (?:{ADJECTIVE})(?:(?: ,| and| , and) (?:{ADJECTIVE}))+|{MARK}|\( \d[\d.]* \)|between (?:T|\d+) and
     (?:less|greater|smaller|larger) than or equal to|with values in|T for (?:the|an?|T)|the same \w+ as
@@ -32,7 +35,7 @@ _REASON = r"R|\)|\w+(?:ity|ness|nce|'s \w+)|definition|assumption|hypothesis|ind
 
 # Where no comma parts a clause from the next: its head, and what shows that the next has begun.
 _RUN_ON = {
-    **dict.fromkeys(("otherwise", "chance"), "^(?P<head>)(?:\\S+)"),
+    **dict.fromkeys(("otherwise", "chance"), r"^(?P<head>)\S+"),
     **dict.fromkeys(("all", "for", "event"), rf"^(?P<head>{_RANGE})(?: \S+){{0,8}}? (?:{_VERB}|D)"),
     "by": rf"(?<!the )(?P<head>{_REASON}) (?:[FD]|the|T(?= is))",
     "with": r"(?P<head>F) (?:satisf\w+|has|achieves|enjoys)",

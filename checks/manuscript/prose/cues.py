@@ -24,6 +24,7 @@ _CUES = {
     """),
     Cue.CASES_END: either(r"""
         in (?:both|either|all|each|any|every)(?: of the)?(?: \w+)? cases?|either way|^in general
+        (?:drop|remove|lift|dropping|removing) (?:this|the|that) (?:\w+ )?(?:assumption|restriction)|^for general
         (?:both|all|two|three|these) cases (?:together|give|yield|show)
         (?:combin\w+|putting|summing up|collecting) (?:\w+ ){0,3}cases
         (?:completes|closes|finishes|concludes|ends) the induction|^(?:\w+ )?(?:, )?by induction ,
@@ -35,7 +36,8 @@ _CUES = {
         ^(?:implies|impliedby|sufficiency|necessity)(?= [:.])|(?:prove|show) the converse
         ^(?:proof of |for )?(?:part|item|statement|claim|assertion) (?:{MARK}|\d|R)(?= [.:,])
         {_PROVING} (?:{MARK}|the (?:second|third|last|other|lower|upper) (?:part|claim|statement|assertion))
-        {_PROVING} the (?:lower|upper) bound
+        {_PROVING} the (?:(?:lower|upper) bound|(?:only )?if (?:part|direction))
+        ^(?:for )?(?:existence|uniqueness)(?= [:.,])
     """),
     Cue.INDUCTION: either(r"""
         induct(?:ion)? (?:on|over|in)|use (?:\w+ )?induction|^by induction \.

@@ -90,7 +90,8 @@ class _Reader:
             case "":
                 self._unmarked(clause, ahead)
             case "for" if not (
-                (self._is_complete and "and" not in clause.joint) or is_range(clause.body, ahead, self.context)
+                (self._is_complete and "and" not in clause.joint)
+                or is_range(clause.body, ahead, self.context)
             ):
                 clause = clause._replace(marker=Phrase(), body=clause.marker + clause.body)
             case role if role in BINDINGS:
@@ -136,6 +137,9 @@ class _Reader:
             self.is_pending = bool(clause.body.search("that$"))
         elif any(not each.is_noun for each in statements):
             self.is_pending = False
+        elif group.mood is Mood.CLAIMED and "and" in clause.joint and not clause.role and not self.is_pending:
+            self._begin("remark", Mood.CLAIMED)  # as in "..., and the bound is sharp if"
+            self.is_pending = True
 
     def _begin(self, role: str, mood: Mood, joint: str = "") -> None:
         self.groups.append(Group("main", role, mood, joint))
@@ -191,6 +195,8 @@ class _Reader:
 
     def _mood(self, clause: Clause) -> Mood:
         role, main = clause.role, self.main
+        if role == "suppose" and main.role == "note" and self.is_pending and clause.marker.match("we"):
+            return Mood.CLAIMED
         if role == "same":
             is_in_words = main.mood in INTRODUCING and not main.words.search("[FD]")
             return main.mood if is_in_words or main.mood in (Mood.GOAL, Mood.MENTIONED) else Mood.CLAIMED
@@ -223,8 +229,12 @@ class _Reader:
             follows |= bool(last.statements)
         is_trailing = follows and last.kind != "leading" and "and" not in joint and ":" not in joint
         if last.kind == "trailing":
-            is_trailing = role != "otherwise" and not (role == "if" and "," in joint)
-        is_trailing = is_trailing and role != "otherwise" and not clause.marker.match("there|we|one")
+            is_trailing = not (role == "if" and "and" in joint and "," in joint)
+        is_trailing = (
+            is_trailing
+            and not (role == "otherwise" and (joint or last.kind != "main"))
+            and not clause.marker.match("there|we|one")
+        )
         self.is_pending |= not is_trailing
         return self._side("trailing" if is_trailing else "leading", clause)
 
@@ -268,7 +278,7 @@ class _Reader:
                 self._begin("deny", Mood.MENTIONED)
         elif not main.words.without("we|then|so|hence|thus|therefore"):
             self._side("instance", clause._replace(role="given"))
-        elif main.words.search("[FD]"):
+        elif main.words.search("[FD]") and not main.words.search("(?:has|have|admits) an? \\w+$"):
             self._side("where", clause)
 
     def _unmarked(self, clause: Clause, ahead: list[Clause]) -> None:

@@ -19,6 +19,7 @@ FILLER = either(rf"""
     (?:(?<=we )|(?<=suppose )|(?<=assume )|(?<=consider )|(?<=us ))first
     in (?:both|either|all|each|any) cases?|either way|altogether|overall
     each(?= with| having| of mean)|{MARK}(?= (?:[FTD]|for|if|there|each|every)(?!\S))
+    (?:for )?the (?:only )?if (?:part|direction)
     in (?:summary|conclusion|total|general)
     (?:but )?(?:not necessarily|possibly|potentially) (?:non )?\w+(?: distributed)?
 """)
@@ -46,7 +47,7 @@ MARKERS = {
     "refuted": either(rf"""
         (?:is|are|was|would be|turns? out to be) (?:\w+ly )?(?:false|wrong|incorrect|untrue|invalid)(?! that)
         (?:is|are|was|would be) (?:\w+ly )?(?:violated|not {_TRUE}|impossible|absurd|unknown)(?! that)
-        is (?:a conjecture|too (?:strong|much))|fails?(?! to)|fails? to hold|breaks? down
+        are not (?:both|all)|is (?:a conjecture|too (?:strong|much))|fails?(?! to)|fails? to hold|breaks? down
         (?:{_NOT}|(?:might|would) not) (?:\w+ly )?(?:holds?|follow|be true|happens?|occurs?)(?! that)
     """),
     "deny": either(rf"""
@@ -56,6 +57,7 @@ MARKERS = {
         (?:instead of|rather than)(?: \w+ing)?|whether|even (?:if|when|though)|for no
         (?:drop|remove|relax|replace|weaken)(?:s|ing)? the (?:assumption|condition|hypothesis|requirement)
         (?:assumes|supposes|assumed)(?= that| F)(?<!is assumed)(?<!are assumed)
+        (?:(?:two|three|several|the|following) )+(?:cases|regimes|possibilities|scenarios|alternatives)(?= [:,F])
         there (?:is|are|exists?) no|there (?:does not|cannot) (?:exist|be)
         contradict(?:s|ing)?|contrary to|violat(?:es|ing)|unlike|compared? (?:to|with)|as opposed to
     """),
@@ -116,6 +118,8 @@ MARKERS = {
     "if": either(r"""
         if|when(?:ever)?|(?:assuming|supposing|provided)(?: that)?|(?:as|so) (?:long|soon) as|once(?= [TF])
         in (?:the )?(?:special )?case(?: (?:where|when|that|of))?(?= [TF])|(?<!^)given that
+        ^(?:on|upon)(?= \w+ ,)|^under(?= T)|^at(?= (?:the )?optim\w+)
+        ^in(?= the (?!first|second|general|base|following)(?:\w+ ){1,3}(?:case|regime|scenario) ,)
         under the (?:\w+ )?(?:assumptions?|conditions?|hypothes[ie]s)(?: that|(?= F))|(?<=[FD] )as(?= F)
     """),
     "case": either(rf"""
@@ -141,7 +145,7 @@ MARKERS = {
         {_WE}?(?:choos(?:e|ing)|pick(?:ing)?|select(?:ing)?)
         {_WE}?(?:tak(?:e|ing)|setting|putting|letting)(?= (?:[TFD]|(?:an?|the|some) {_NOUNS}[TF])(?!\S))
         use (?:the|a) (?:constant |fixed )?(?:stepsizes?|learning rates?)(?= F)
-        (?:(?:with|for) )?(?<!by )(?:the|our) choice(?: of)?(?= [FD])
+        (?:(?:with|for) )?(?<!by )(?<!use )(?<!using )(?:the|our) choice(?: of)?(?= [FD])
     """),
     "substitute": "(?:plug(?:ging)?|substitut(?:e|ing)|insert(?:ing)?)(?: in(?:to)?| back)?(?= F)",
     "let": r"(?:we )?let(?! us)(?= (?:[^:, ]+ ){0,8}[TFDR]| [:,])",

@@ -17,6 +17,7 @@ _UPDATING = either(r"""
     iterat\w+|recursion|recurrence|updat\w+|scheme|method|algorithm|rule|descent|generated|sets|moves|uses
     picks|computes|start(?:s|ed|ing)?|initiali[sz]\w+
 """)
+_YIELDING = r"ha(?:s|ve)|(?:is|are)(?! (?:run|used|applied))|admits|exists?|returns?|outputs?|produces?|finds"
 _OPEN_TEXT = ("section", "document")
 
 
@@ -98,6 +99,8 @@ def _of_introduction(statement: Statement, group: Group, context: Context) -> St
             return Stance(Mood.CHOSEN, tuple(letters[stem] for stem in sorted(parts & letters.keys())))
         if context.place == "proof" and not isinstance(content, Paraphrase):
             return Stance(Mood.CLAIMED)
+    if group.role == "case":
+        return Stance(Mood.SUPPOSED)
     introduces = group.role in ("let", "define", "write") or group.words.search(
         "fix|given|take|pick|choose|consider"
     )
@@ -131,7 +134,10 @@ def _is_rule(statement: Statement, group: Group, context: Context) -> bool:
 def _of_noun(statement: Statement, group: Group, context: Context) -> Stance:
     """A formula that stands as a noun may introduce a new symbol."""
     if context.place == "result" and group.words.search("with") and not context.are_new([statement.name]):
-        return Stance(Mood.SUPPOSED if isinstance(statement.content, Inline) else group.mood)
+        is_hypothesis = isinstance(statement.content, Inline) and not group.words.search(
+            f"(?:{_YIELDING}) .*with"
+        )
+        return Stance(Mood.SUPPOSED if is_hypothesis else group.mood)
     content, name, is_new = statement.content, statement.name, context.are_new(statement.symbols)
     if name and (is_new or _relations(statement)[0] == ":=" or _is_rule(statement, group, context)):
         is_special_value = (
@@ -152,6 +158,9 @@ def is_instance(group: Group, context: Context) -> bool:
     names = [each.name for each in formulas]
     if group.mood is not Mood.CHOSEN or not names or not all(names) or context.place == "result":
         return False
+    is_special = not any(map(names_in, map(_value, formulas)))
+    if context.place in _OPEN_TEXT and (is_special or group.words.match(r"\w+ing")):
+        return not (is_special and group.words.match("we"))
     is_simple = all(len(value) < 3 or is_symbol(value) for value in map(_value, formulas))
     is_parameter = not is_simple and all(latex(name).startswith("\\") for name in names)
     is_applied = group.role == "substitute" or group.words.search("F in(?:to)?")

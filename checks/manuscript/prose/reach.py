@@ -26,6 +26,10 @@ _GENERAL = either("""
     in general|always|without|regardless|otherwise|conversely|in (?:all|any|both|either) cases?
     unconditionally
 """)
+_EXAMPLE = either(r"""
+    eg|as an? (?:\w+ )?(?:example|check|warm up|illustration)|to (?:illustrate|(?:build|gain) intuition)
+    (?:\S+ ){0,3}the special case
+""")
 _TURNS = (Cue.CASE, Cue.CASES_END, Cue.PART, Cue.STEP, Cue.BASE)
 
 
@@ -100,7 +104,7 @@ def with_carried_conditions(read: list[Read]) -> list[Read]:
     alternatives = 0
     for words, sentence in read:
         own = (shared_conditions(sentence) if words.match(_LEADING) else ()) or _events(sentence)
-        if words.match(r"eg|as an? (?:\w+ )?example|to illustrate"):
+        if words.match(_EXAMPLE):
             sentence, own = _localised(sentence)
         if result and words.search("(?:this|that|such a) (?:choice|value)"):
             sentence = _at_last_value(sentence, result[-1])

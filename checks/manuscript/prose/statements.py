@@ -25,7 +25,7 @@ _SUBJECT = rf"(?:that )?(?P<noun>(?:{_BEFORE_SUBJECT}){{0,8}}?)(?P<subject>[TF])
 _STATEMENT = either("""
     (?:in)?equalit(?:y|ies)|bounds?|identity|estimate|relation|conditions?|assumptions?|hypothesis|fact
     property|formula|equations?|claim|statement|requirement|constraints?|guarantee|result|expansion
-    decomposition|(?:definition|choice|value) of
+    decomposition|(?:definition|value) of|choice(?: of)?
 """)
 _STATING = either(r"""
     (?:satisf|verif)(?:y|ies)|obeys?|fulfill?s?|solves?|is|are|be|reads?|becomes?|ha(?:s|ve)|holds?|that|says
@@ -35,6 +35,7 @@ _STATING = either(r"""
 _UNSOLVED = r"solve|solving|roots? of|solutions? (?:of|to)|equation|system|constraints?"
 _NAMING = either(r"""
     (?:event|(?<!finite )(?<!nonempty )set|number|probability|class|fraction|region)(?: T)? (?:of|that)
+    (?:one|some|any) of(?= [FD]| the following)|counts? the|the (?:indices|times|rounds)$|those
     (?:the|an?) (?:\w+ )?(?:problem|program|event)$
 """)
 _NEGATION = either(r"""
@@ -160,7 +161,12 @@ class Reading:
             if isinstance(formula, Display):
                 is_stated = is_cited or not lead.search(f"(?:{_UNSOLVED})$")
             else:
-                is_stated = is_cited or not lead or lead.search(f"(?:{_STATING})$")
+                is_object = (
+                    self.introduces
+                    and lead.search("be|denotes?|tests?|we")
+                    and not lead.search("satisf\\w+|have")
+                )
+                is_stated = (is_cited and not is_object) or not lead or lead.search(f"(?:{_STATING})$")
             if is_stated or _is_noun(lead, formula):
                 statements += [replace(each, is_noun=not is_stated) for each in self._stated(formula, body)]
         subjects = statements[0].symbols if statements and not body.search("D") else ()

@@ -50,13 +50,13 @@ ADJECTIVES = {
     "": either(r"""
         real(?: valued)?(?! numbers?)(?= \w)|(?:square )?integrable|measurable|square(?= matri)|scalar(?= \w)
         absolute(?= constant)|universal|numerical|constant(?= step| learning)|initial|two|three|known|unknown
-        fixed|given|arbitrary|global
+        fixed|given(?! T)|arbitrary|global
     """),
 }
 _PLAIN_NOUNS = either("""
     points?|elements?|parameters?|values?|quantit(?:y|ies)|weights?|loss(?:es)?|iterates?|arms?|actions?
     times?|rounds?|steps?|iterations?|pairs?|samples?|stepsizes?|learning rates?|horizon|accuracy|tolerance
-    level|radius|players?|states?|coordinates?|inputs?|directions?|hypothesis|coefficients?|dimension|threshold
+    level|radius|players?|states?|coordinates?|inputs?|directions?|coefficients?|dimension|threshold
 """)
 NOUNS = {
     "probability vector": "probability (?:vectors?|weights)",
