@@ -123,6 +123,16 @@ class _Sorter:
         inner = _inside(cell)
         if inner.kind == "condition" or _is_range_for(inner, Cell([], 0, draft.items), inner is not cell):
             return "condition"
+        is_words = any(item.kind in ("text", "reason") for item in inner.items)
+        if (
+            inner is not cell
+            and inner.relations
+            and len(draft.signs) == 1
+            and not is_words
+            and not is_related
+            and inner.ranging()
+        ):
+            return "condition"
         if cell.is_remark and (not is_related or len(pieces_of(cell.items[0].tokens)) > 1):
             kinds = {item.kind for item in inner.items} - {"space"}
             is_factor = set(cell.before) == {"gap"} and kinds == {"operand", "operator"}

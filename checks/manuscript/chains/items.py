@@ -54,6 +54,7 @@ _PHRASES = {
     "where": r"(where|with|here)( the| we have)?",
     "constraint": r"s t|subject to|such that",
     "condition": r"(and )?(for|if|when|whenever|provided|unless|otherwise|on|in|with|w p|w h p|a s|a e|almost"
+    r"|mod|modulo|only|infinitely|i o|eventually|except|up to|is|to be|asymptotically"
     r"|there|uniformly|assuming|given)\b.*|as( long as)?",
     "reason": r"(by|since|because|using|from|due|as|see|where)\b.*",
 }
@@ -140,8 +141,10 @@ def _sign(tokens: Tokens, place: int, depth: int = 0) -> tuple[str, Tokens, int]
         written = re.sub(r"\\(text\w*|math\w+|rm|tiny|script\w+|mbox)|[\s{}.]", "", spelled(note)).lower()
         if written in ("def", r"\triangle", r"\delta", r"\vartriangle"):
             relation = ":="
-        elif written in ("d", "law", "?"):  # in distribution, or a question
+        elif written in ("d", "law"):
             relation = r"\sim"
+    if spelled(note) == "?":  # a question asserts nothing
+        relation = r"\sim"
     return relation, note, end
 
 

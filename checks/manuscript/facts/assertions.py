@@ -8,6 +8,7 @@ from dataclasses import replace
 from ..chains.links import Chain, chains_of, joined
 from ..document import Display, Inline, Tokens
 from ..prose.assertions import Binding, Condition, Declaration, Mood, Unmodelled
+from ..symbols.names import names_in
 from .conditions import conditions_in
 from .entries import Entry
 from .linking import enter_captions, enter_chain, is_naming
@@ -81,7 +82,7 @@ def _formula(entry: Entry, formula: Inline | Display, outer: tuple[Statement, ..
 def _chain(entry: Entry, chains: list[Chain], place: int, outer: tuple[Statement, ...]) -> None:
     chain, mood = chains[place], entry.assertion.mood
     following = chains[place + 1].joint if place + 1 < len(chains) else ""
-    own = _opened(entry, conditions_in(chain.conditions))
+    own = _opened(entry, conditions_in(chain.conditions, names_in(chain.tokens)))
     if chain.joint in _ARROWS and place:
         own += (entry.statement(Mood.SUPPOSED, chains[place - 1].tokens, (), binding=Binding.IF),)
     if (following in _ARROWS and chain.joint not in _ARROWS) or chain.joint == "constraint":

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from ....theory.caching import cached_property
+from ....theory.terms.binders import OMEGA
 from ....theory.terms.sorts import DIMENSION, SortError
 from ....theory.terms.tree import COMPARISONS, TRUE, Expr
+from ..chains.links import links_of
+from ..document import Inline
 from ..prose.assertions import Binding, Mood
 from ..steps import Fact, Link, Role
 from .closure import Closed, Closing
 from .library import View
 from .quantifiers import at_every_outcome
+from .readings import UNREADABLE
 from .redefinitions import Force
 from .statements import NAMING, Statement
 from .supposed import bearing_on, known_at
@@ -42,9 +47,14 @@ class Claimed:
 
     @cached_property
     def _names(self) -> frozenset[str]:
-        """The step's variables, and those of their definitions."""
+        """The step's variables, those of their definitions, and the names that were just given to their terms."""
+        reader = self.view.reader
         definitions = (each for each in bearing_on(self.view) if each.mood is Mood.DEFINED)
-        return self.view.names.union(*map(self.view.reader.names, definitions))
+        names = self.view.names.union(*map(reader.names, definitions))
+        recent = (each for each in self.view.place.local[-8:] if each.mood is Mood.DEFINED)
+        return names.union(
+            *(own for each in recent if reader.names(each) - (own := reader.introduced(each)) <= names)
+        )
 
     def _nearest(self) -> list[Statement]:
         """Those of the same proof come first, and among them whole chains with the most symbols in common."""
@@ -72,9 +82,7 @@ class Claimed:
         view = self.view
         is_alike = 2 * len(claim.stems & view.task.statement.stems) >= len(claim.stems)
         is_near = claim.is_conclusion or claim.place.chapter is view.place.chapter
-        return (
-            is_alike and is_near and view.library.precedence.may_use(claim, view.place, is_cited=False)
-        )
+        return is_alike and is_near and view.library.precedence.may_use(claim, view.place, is_cited=False)
 
     @cached_property
     def _own_chain(self) -> set[Link]:
@@ -86,6 +94,26 @@ class Claimed:
     def _is_other(self, claim: Statement) -> bool:
         """A slip in a side falsifies the links on both sides of it, so neither may vouch for the other."""
         return claim is not self.view.task.statement and self._own_chain.isdisjoint(claim.links)
+
+    @cached_property
+    def _values(self) -> dict[Expr, Expr]:
+        """Those at which the step's sentence applies what it cites, as in "with a = 2x"."""
+        reader, values = self.view.reader, {}
+        mentioned = (
+            each.content
+            for each in self.view.task.statement.sentence.assertions
+            if each.mood is Mood.MENTIONED
+        )
+        for link in (link for each in mentioned if isinstance(each, Inline) for link in links_of(each)):
+            with suppress(*UNREADABLE):
+                equation = reader.table.link(link.left, link.relation, link.right, reader.random).term
+                if (
+                    equation.op == "eq"
+                    and equation.args[0].op == "var"
+                    and OMEGA.name not in equation.variables
+                ):
+                    values[equation.args[0]] = equation.args[1]
+        return values
 
     @cached_property
     def _known(self) -> dict[Expr, Force]:
@@ -111,6 +139,10 @@ class Claimed:
         closing = Closing(claim, meaning, premises, there, view.here, view.reader, self._known, **marks)
         try:
             versions = [closing.closed(general) for general in self._generalisations(closing, is_cited)]
+            if is_cited and (
+                values := {x: term for x, term in self._values.items() if x.name in closing.arbitrary}
+            ):
+                versions.insert(0, closing.closed(frozenset(x.name for x in values), values))
         except SortError:
             return warning
         if not any(versions):
@@ -147,7 +179,5 @@ class Claimed:
         if is_cited or (view.task.statement.is_conclusion and claim.place.proof):
             return True
         free = closed.formula.variables - {DIMENSION}
-        is_related = (
-            not self._names.isdisjoint(free) if free else claim.place.region is view.place.region
-        )
+        is_related = not self._names.isdisjoint(free) if free else claim.place.region is view.place.region
         return is_related and all(test.op in COMPARISONS for test in closed.tests)

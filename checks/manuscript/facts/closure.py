@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple
 
 from ....theory.caching import cached_property
@@ -106,7 +108,8 @@ class Closing:
             about = {name for name in found if reader.key(name) in self._keys(each)} - self._running(each)
             if about and (each.mood in NAMING or (self.here.force(each) and not self._is_range(each))):
                 found -= about
-        tests = (part for each in local if (said := reader.meaning(each)) for part in said.parts)
+        shown = (each for each in local if _is_incidental(each) or reader.names(each) & self.body.variables)
+        tests = (part for each in shown if (said := reader.meaning(each)) for part in said.parts)
         variables = variables_in(self.body, *tests)
         labels = {label for x in variables.values() for label in dimensions(x.sort)}
         plain = (name for name in found - labels if name in variables and not variables[name].sort.parts)
@@ -114,7 +117,7 @@ class Closing:
 
     def _running(self, standing: Statement) -> frozenset[str]:
         """Words such as "in round t the learner plays" are about every index."""
-        is_in_words = self.here.redefinitions.readers.of(standing).meaning(standing) is None
+        is_in_words = self.here.redefinitions.readers.own(standing).meaning(standing) is None
         return self.indices - standing.introduced if is_in_words else frozenset()
 
     def _keys(self, statement: Statement) -> frozenset[Key]:
@@ -139,8 +142,13 @@ class Closing:
             for part in meaning.parts
         )
 
-    def closed(self, general: frozenset[str]) -> Closed | None:
-        """For all values of the ``general`` variables. None if it rests on what no formula can discharge."""
+    def closed(
+        self, general: frozenset[str], values: Mapping[Expr, Expr] = MappingProxyType({})
+    ) -> Closed | None:
+        """For all values of the ``general`` variables, or for the ``values`` of some of them.
+
+        None if it rests on what no formula can discharge.
+        """
         guards, is_doubtful = self._guards(general)
         body, tests = self.body, list[Expr]()
         others = dict.fromkeys(self.premises)
@@ -151,9 +159,9 @@ class Closing:
                 self._introduced(guard).isdisjoint(self._keys(each)) for each in others
             )
             is_unused = is_private and all(own.isdisjoint(each.variables) for each in (body, *tests))
-            if is_unused and (guard.mood in NAMING or meaning is None or self._is_satisfiable(guard)):
+            if is_unused and (guard.mood in NAMING or self._is_satisfiable(guard)):
                 is_doubtful |= guard.mood is Mood.CHOSEN or (meaning is None and guard.mood is Mood.SUPPOSED)
-            elif meaning is None:
+            elif meaning is None or (guard.binding is Binding.SOME and self._is_excused(guard, general)):
                 if not self._is_excused(guard, general):
                     return None
                 is_doubtful = True
@@ -162,6 +170,12 @@ class Closing:
             else:
                 is_pointwise = is_about_an_event(guard, meaning) and OMEGA.name in body.variables
                 tests[:0] = meaning.parts if is_pointwise else map(at_every_outcome, meaning.parts)
+        if values:
+            tests += self._index_ranges([*values], tests, body)
+            general -= {x.name for x in values}
+            if any(general & value.variables for value in values.values()):
+                return None
+            body, *tests = (each.replace(values) for each in (body, *tests))
         met = [each for each in tests if each in self.known and general.isdisjoint(each.variables)]
         is_doubtful |= any(self.known[each] < Force.HOLDS for each in met)
         tests = [each for each in tests if each not in met]
@@ -173,9 +187,20 @@ class Closing:
         """Whether a guard in words only makes the claim doubtful: it is the setting, or the step's own event."""
         if guard.binding is Binding.EVENT:
             return self.is_on_an_event
+        if guard.binding is Binding.SOME:  # a cited constant keeps its name, and depends on all before it
+            before = self.premises[: self.premises.index(guard)]
+            is_free = all(guard.introduced.isdisjoint(each.stems) for each in self.here.place.local)
+            is_first = not any(each.binding is Binding.ALL for each in before)
+            return self.is_cited and is_free and is_first and general <= self._bound_after(guard)
         is_setting = self.is_cited and not (guard.stems or guard.place.proof or guard.place.is_in_case)
         return is_setting or (
             guard.is_standing and (general - self._running(guard)).isdisjoint(self.reader.names(guard))
+        )
+
+    def _bound_after(self, witness: Statement) -> frozenset[str]:
+        later = self.premises[self.premises.index(witness) :]
+        return frozenset().union(
+            *(self.reader.introduced(each) for each in later if each.binding is Binding.ALL)
         )
 
     def _guards(self, general: frozenset[str]) -> tuple[list[Statement], bool]:
@@ -207,13 +232,15 @@ class Closing:
         return max(map(self.here.force, alike), default=Force.ENDED)
 
     def _is_satisfiable(self, supposition: Statement) -> bool:
-        """Whether its symbols can surely be found: they have a kind, or one bound, or bounds that are numerals."""
+        """Whether a proof's own symbols can be found: they have a kind, one bound, or numerals for bounds."""
         meaning, own = self.reader.meaning(supposition), self.reader.introduced(supposition)
-        return (
-            meaning is not None
-            and self._is_range(supposition)
-            and (len(meaning.parts) < 2 or meaning.names <= own)
+        if meaning is None or not meaning.parts:
+            return meaning is not None or _is_incidental(supposition)
+        is_simple = self._is_range(supposition) and (len(meaning.parts) < 2 or meaning.names <= own)
+        is_for_the_conclusion = (
+            bool(supposition.place.results and not supposition.place.proof) and self.claim.place.proof
         )
+        return is_simple and (_is_incidental(supposition) or bool(is_for_the_conclusion))
 
     def _index_ranges(self, variables: list[Expr], tests: list[Expr], body: Expr) -> list[Expr]:
         ranges = []
@@ -223,6 +250,11 @@ class Closing:
                 if not has_start(x, tests):
                     ranges.append(from_the_start(x, body, self.reader.harvest, self.reader))
         return ranges
+
+
+def _is_incidental(supposition: Statement) -> bool:
+    """A proof may bring in a symbol that a claim has no need of. A stated condition is there for a reason."""
+    return supposition.place.proof is not None and not (supposition.binding or supposition.place.is_in_case)
 
 
 def _value(definition: Expr, own: frozenset[str]) -> dict[Expr, Expr]:

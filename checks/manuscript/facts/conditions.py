@@ -20,7 +20,7 @@ _BINDING = {word: binding for binding, words in _BINDINGS.items() for word in wo
 _IDLE = frozenset("and such that s t a e almost surely everywhere there with real uniformly".split())  # noqa: SIM905
 
 
-def conditions_in(tokens: Tokens) -> list[Condition]:
+def conditions_in(tokens: Tokens, stems: frozenset[str]) -> list[Condition]:
     """A range without words is one for all values. Any word that is not known makes a condition unmodelled."""
     binding, found, is_known = Binding.ALL, [], True
     pieces = pieces_of(tokens)
@@ -28,8 +28,8 @@ def conditions_in(tokens: Tokens) -> list[Condition]:
         if isinstance(piece, Inline):
             for chain in chains_of(piece):
                 is_known = is_known and chain.joint != "or" and piece.tokens[0].text != r"\lor"
-                found += _conditions(binding, chain.tokens)
-                found += conditions_in(chain.conditions)
+                found += _conditions(binding, chain.tokens, stems)
+                found += conditions_in(chain.conditions, stems)
         elif isinstance(piece, Word) and (word := piece.text.lower()).isalpha():
             binding = _BINDING.get(word, binding)
             is_known = is_known and binding is not Binding.EVENT and (word in _BINDING or word in _IDLE)
@@ -40,11 +40,14 @@ def conditions_in(tokens: Tokens) -> list[Condition]:
     return [Condition(binding, Unmodelled(f"${spelled(tokens)}$", about, tokens[0]))]
 
 
-def _conditions(binding: Binding, tokens: Tokens) -> list[Condition]:
+def _conditions(binding: Binding, tokens: Tokens, stems: frozenset[str]) -> list[Condition]:
+    """The range of a letter that the statement does not show is a plain condition."""
     sides, signs = sides_of(tokens)
     named = [] if binding is Binding.IF else sides[1:-1] or sides[:1]
     symbols = tuple(entry for side in named for entry in entries_of(side) if _is_letter(entry))
     if len(signs) == 1 and signs[0].relation == "=" and len(entries_of(sides[-1] if sides else ())) < 2:
+        symbols = ()
+    if signs and binding is Binding.ALL and stems.isdisjoint(map(name_of, symbols)):
         symbols = ()
     if not signs:
         return [Condition(binding, None if symbols else Unmodelled("", (tokens,), tokens[0]), symbols)]

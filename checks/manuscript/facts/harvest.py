@@ -12,7 +12,7 @@ from ..symbols.names import name_of
 from .annotations import Annotations, annotations_of
 from .assertions import enter
 from .entries import Entry
-from .induction import hypotheses_of
+from .induction import at_one_index, hypotheses_of
 from .scopes import Scope, doubted
 from .statements import SUPPOSING, Harvest, Place, Statement
 
@@ -25,6 +25,9 @@ _LOGARITHM = re.compile(
     r"(\blog(arithm)?s?\b.{0,60}\bbase\W*|\blog\b.{0,30}(denotes?|means?|stands for|=).{0,20}log_\{?)(?P<base>2|10|two|ten)\b"
     r"|binary logarithm|\bbase\W*(2|two)\W*log",
     re.IGNORECASE,
+)
+_DROPPING = re.compile(
+    r"\b(?:[Ww]ithout|[Ww]e (?:now )?(?:drop|remove)|no longer (?:make|need)) (?:the |this |that )?[Aa]ssumption"
 )
 _BRANCHES = (Cue.CASE, Cue.BASE, Cue.STEP, Cue.CONTRADICTION)
 
@@ -55,7 +58,8 @@ def _walk(harvest: Harvest, annotations: Annotations, block: Block, outer: Place
             message = f"a sentence was not read: {type(error).__name__}: {error}"
             harvest.document.notices.append(Notice(part.token.file.name, part.token.line, message))
             scope.local.append(_in_words(scope, part))
-        scope.outer, scope.local = around, [each for each in scope.local if each not in given]
+        scope.outer = replace(around, requests=around.requests | (scope.outer.requests & {"no assumptions"}))
+        scope.local = [each for each in scope.local if each not in given]
     harvest.ends[block] = scope.place()
     if block.proves:
         harvest.proofs[block.proves] = block
@@ -92,9 +96,10 @@ def _child(scope: Scope, annotations: Annotations, block: Block, lead_in: Senten
     if scope.block.kind in ("section", "document") and block.kind in ("section", "result"):
         scope.local, scope.branches = [], []
     is_choice = block.kind == "item" and lead_in is not None and bool(_ALTERNATIVES.search(lead_in.quote))
-    _walk(
-        harvest, annotations, block, replace(scope.place(), is_in_case=is_choice or scope.place().is_in_case)
-    )
+    place = replace(scope.place(), is_in_case=is_choice or scope.place().is_in_case)
+    if is_choice and lead_in and "case" not in lead_in.quote:  # no item is asserted by itself
+        place = replace(place, local=(*place.local, replace(_in_words(scope, lead_in), place=place)))
+    _walk(harvest, annotations, block, place)
     said = harvest.by_target[block]
     if block.kind in ("item", "definition", "assumption", "algorithm") and all(
         each.mood is not Mood.CLAIMED or block.kind != "item" for each in said
@@ -138,7 +143,10 @@ def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
     if Cue.CHANGING in cues:
         harvest.changing.update(filter(None, map(name_of, sentence.symbols)))
     _note_conventions(harvest, sentence.quote)
-    _adopt(scope, sentence)
+    if _DROPPING.search(sentence.quote):
+        scope.outer = replace(scope.outer, requests=scope.outer.requests | {"no assumptions"})
+    else:
+        _adopt(scope, sentence)
     if Cue.EVENT in cues:
         scope.local.append(replace(_in_words(scope, sentence), binding=Binding.EVENT))
     is_supposing = any(each.mood in SUPPOSING for each in sentence.assertions)
@@ -150,13 +158,15 @@ def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
             replace(heads[0], is_negated=not heads[0].is_negated, sentence=sentence) if is_plain else None
         )
         scope.local.append(opposite or _in_words(scope, sentence))
-    if Cue.INDUCTION in cues and sentence.symbols:
-        scope.indices = sentence.symbols
+    if Cue.INDUCTION in cues or (Cue.STEP in cues and not scope.indices):
+        scope.indices = (
+            [stem for each in sentence.symbols if (stem := name_of(each))] or scope.indices or ["n", "k", "t"]
+        )
     for assertion in sentence.assertions:
         if Cue.STEP in cues and (hypotheses := hypotheses_of(scope, sentence, assertion)):
             scope.local += hypotheses
         else:
-            enter(Entry(scope, sentence, assertion))
+            enter(Entry(scope, sentence, at_one_index(scope, assertion)))
     if Cue.ABSURD in cues:
         scope.end([Cue.CONTRADICTION])
 

@@ -1,4 +1,4 @@
-"""An induction hypothesis that is given in words, as in "assume that it holds for n - 1"."""
+"""Induction hypotheses: those that are given in words, and those that say too much."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from ....theory.notation.tex.tokens import tokenise
 from ..chains.groups import spelled
-from ..prose.assertions import Assertion, Binding, Mood, Sentence, Unmodelled
+from ..document import Inline
+from ..prose.assertions import Assertion, Binding, Condition, Mood, Sentence, Unmodelled
 from ..symbols.names import name_of, names_in
 from .scopes import Scope
 from .statements import Statement
@@ -29,7 +30,7 @@ def hypotheses_of(scope: Scope, sentence: Sentence, assertion: Assertion) -> lis
     targets = [
         each for each in targets if each.sentence is targets[-1].sentence and _is_unconditional(each, scope)
     ]
-    stems = [*map(name_of, scope.indices), *names_in(said.about[0])]
+    stems = [*(scope.indices if len(scope.indices) == 1 else ()), *names_in(said.about[0])]
     stem = next((stem for stem in stems if any(stem in each.stems for each in targets)), None)
     if stem is None:
         return []
@@ -48,6 +49,23 @@ def hypotheses_of(scope: Scope, sentence: Sentence, assertion: Assertion) -> lis
         for each in targets
         if stem in each.stems
     ]
+
+
+def at_one_index(scope: Scope, assertion: Assertion) -> Assertion:
+    """An induction may suppose its claim at n, or up to n. To suppose it for all n would be a circle."""
+    if assertion.mood is not Mood.SUPPOSED or not scope.indices:
+        return assertion
+
+    def is_circular(condition: Condition) -> bool:
+        range_ = spelled(condition.content.tokens) if isinstance(condition.content, Inline) else ""
+        is_on_index = any(name_of(each) in scope.indices for each in condition.symbols)
+        return condition.binding is Binding.ALL and is_on_index and not re.search(r"<|\\le|dots|\[", range_)
+
+    kept = (
+        each._replace(binding=Binding.IF, symbols=()) if is_circular(each) else each
+        for each in assertion.conditions
+    )
+    return replace(assertion, conditions=tuple(kept))
 
 
 def _is_unconditional(target: Statement, scope: Scope) -> bool:

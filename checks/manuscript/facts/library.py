@@ -38,7 +38,13 @@ class Library:
     def suppositions(self, place: Place, cited: Iterable[Statement] = ()) -> Suppositions:
         """They are the same for all the claims between one supposition and the next."""
         names = frozenset(each for each in cited if each.mood in NAMING)
-        key = place.block, place.local, bisect_left(self.harvest.supposed_at, place.position), names
+        key = (
+            place.block,
+            place.local,
+            place.requests,
+            bisect_left(self.harvest.supposed_at, place.position),
+            names,
+        )
         return self._suppositions.setdefault(key, Suppositions(self._redefinitions, place, names))
 
     def premises(self, claim: Statement) -> list[Statement]:

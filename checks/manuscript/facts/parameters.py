@@ -8,7 +8,7 @@ from typing import Protocol
 from ....theory.terms.functions import is_whole
 from ....theory.terms.tree import Expr, num
 from ..prose.assertions import Binding, Mood
-from .quantifiers import is_partial_in, shifted, spine, subscripts
+from .quantifiers import bound_on, has_start, is_partial_in, shifted, spine, subscripts
 from .statements import NAMING, Harvest, Statement
 
 
@@ -16,6 +16,7 @@ class Vocabulary(Protocol):
     """What a region's reader knows of its variables."""
 
     def stem(self, name: str) -> str: ...
+    def parts(self, statement: Statement) -> list[Expr]: ...
     def names(self, statement: Statement) -> frozenset[str]: ...
     def introduced(self, statement: Statement) -> frozenset[str]: ...
     def symbols(self, statement: Statement) -> list[Expr]: ...
@@ -66,10 +67,12 @@ class Parameters:
         is_explicit = self.statement.mood is Mood.DEFINED and not _is_recurrence(formula)
         indices = [x for x in letters if any(x == index for _, index, _ in subscripts(formula))]
         limited = [] if is_explicit and all(x in arguments for x in letters) else indices
-        return [
-            *map(is_whole, indices),
-            *(from_the_start(x, formula, self.harvest, self.reader) for x in limited),
-        ]
+        stated = (part for x in letters for each in self._earlier(x) for part in self.reader.parts(each))
+        bounds = [part for part in stated if any(bound_on(x, part) for x in letters)]
+        starts = (
+            from_the_start(x, formula, self.harvest, self.reader) for x in limited if not has_start(x, bounds)
+        )
+        return [*map(is_whole, indices), *bounds, *starts]
 
     def _free(self, letters: list[Expr], formula: Expr) -> list[Expr]:
         """Those that are plain letters, with no value that was defined or chosen."""
@@ -94,6 +97,8 @@ class Parameters:
         if x.name[0].isupper() and head.name in value.variables:
             return False
         if any(each.mood in NAMING and self.reader.introduced(each) & value.variables for each in earlier):
+            return False
+        if any(each.place.is_in_case for each in earlier):
             return False
         is_given = head.sort.name != "sequence" and any(
             each.mood is Mood.SUPPOSED and self.reader.stem(head.name) in each.stems

@@ -82,13 +82,16 @@ class Reader:
                 self._meanings[statement] = self._meaning(statement)
         return self._meanings[statement]
 
+    def parts(self, statement: Statement) -> list[Expr]:
+        return meaning.parts if (meaning := self.meaning(statement)) else []
+
     def symbols(self, statement: Statement) -> list[Expr]:
         """The terms that it introduces, such as ``x`` or ``x_{k+1}``."""
         if statement not in self._symbols:
             self._symbols[statement] = found = []
             for symbol in statement.symbols:
                 with suppress(*UNREADABLE):
-                    found.append(self.table.read(symbol, False, self.random, _bound_in(statement)).term)
+                    found.append(self.table.read(symbol, False, self.random, bound_in(statement)).term)
         return self._symbols[statement]
 
     def introduced(self, statement: Statement) -> frozenset[str]:
@@ -137,7 +140,7 @@ class Reader:
 
     def _meaning(self, statement: Statement, outer: frozenset[str] = frozenset()) -> Meaning | None:
         """``outer`` are the stems that will be quantified over, so that they are not random."""
-        content, bound = statement.content, outer | _bound_in(statement)
+        content, bound = statement.content, outer | bound_in(statement)
         if isinstance(content, Unmodelled) or statement.binding is Binding.EVENT:
             return None
         if statement.equivalent or not statement.stems.isdisjoint(self.harvest.changing):
@@ -236,7 +239,7 @@ class Reader:
         )
 
 
-def _bound_in(statement: Statement) -> frozenset[str]:
+def bound_in(statement: Statement) -> frozenset[str]:
     """The small letters that its own quantifiers bind, or that are arguments of what it introduces."""
     stems = {stem for each in statement.conditions if each.binding is Binding.ALL for stem in each.introduced}
     for symbol in statement.symbols if statement.binding is None else ():

@@ -21,6 +21,7 @@ from .statements import NAMING, Statement, plain
 
 _MOST_SURVIVED = 24  # introductions of one of its stems, after which a standing supposition is taken to end
 _AS_BEFORE = re.compile(r"generated|iterates|defined|produced|given by|as in|as above")
+_OPPOSITES = (("convex", "concave"), ("increasing", "decreasing"))
 _SINGLE_TERM = re.compile(r"(_|\^\()\d+\)?$")
 
 
@@ -75,10 +76,9 @@ class Redefinitions:
         if new.mood is Mood.DEFINED or not old.is_standing:
             return Force.ENDED
         # "Let f be smooth" adds to what a paper says of its f. "Let x be real" begins afresh.
-        reader = self.readers.of(new)
+        reader = self.readers.own(new)
         if any(isinstance(reader.table.kinds.get(name), Kind) for name in reader.introduced(new)):
-            is_general = isinstance(new.content, Declaration) and not _AS_BEFORE.search(new.sentence.quote)
-            return Force.ENDED if is_general and old.mood is Mood.DEFINED else Force.DOUBTFUL
+            return Force.DOUBTFUL if _is_same_object(old, new) else Force.ENDED
         is_kept = (
             old.is_for_the_paper and old.mood is Mood.SUPPOSED and not isinstance(new.content, Declaration)
         )
@@ -101,13 +101,30 @@ class Redefinitions:
         if singles and len(singles) == len(new.symbols):
             is_rival = new.mood is Mood.DEFINED or bool(_single_terms(old))
             return keys if is_rival and any(each in old.text for each in singles) else frozenset()
-        indices = (spine(term)[1] for term in self.readers.of(new).symbols(new))
+        indices = (spine(term)[1] for term in self.readers.own(new).symbols(new))
         is_recurrence = new.mood is Mood.DEFINED and any(each and each[0].op != "var" for each in indices)
         is_start = not any(re.search(rf"{re.escape(stem)}(_|\^\()\D", old.text) for stem in new.introduced)
         is_start = is_start and any(
             re.search(rf"{re.escape(stem)}(_|\^\()\d", old.text) for stem in new.introduced
         )
         return frozenset() if is_recurrence and is_start else keys
+
+
+def _is_same_object(old: Statement, new: Statement) -> bool:
+    """Whether a function, a sequence or the like that is introduced again may be the one of the running text."""
+    if not isinstance(new.content, Declaration) or _AS_BEFORE.search(new.sentence.quote):
+        return True
+    kinds = new.content.kind + (old.content.kind if isinstance(old.content, Declaration) else "")
+    if (
+        old.mood is Mood.DEFINED
+        or new.is_standing
+        or any(one in kinds and two in kinds for one, two in _OPPOSITES)
+    ):
+        return False
+    is_near = (
+        old.is_for_the_paper or old.place.chapter is new.place.chapter or old.place.chapter.parent is None
+    )
+    return is_near and not re.search(r"\b(arbitrary|any|general)\b", new.sentence.quote)
 
 
 def _single_terms(statement: Statement) -> list[str]:

@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
-import re
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ....theory.caching import cached_property
-from ....theory.terms.binders import OMEGA
 from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
 from ..document import Block, Tokens
-from ..prose.assertions import Declaration, Mood, Unmodelled
+from ..prose.assertions import Declaration, Mood
 from ..symbols.names import is_probabilistic, name_of
 from ..symbols.table import Symbols
-from .readings import UNREADABLE, Key, Reader, range_of
+from .chance import RANDOM, by_definition, is_fixing, is_random_time
+from .readings import Key, Reader, range_of
 from .statements import Harvest, Statement
-
-_CHANCE = re.compile(
-    r"random|stochastic|sampl|draw|noise|estimat|distribut|independen|almost sure|a\. ?s\.|\\sim"
-)
 
 
 @dataclass(eq=False)
@@ -38,10 +32,14 @@ class Readers:
             self._made |= {(region, each): Reader(self.harvest, table, each) for each in (False, True)}
         return self._made[region, random]
 
+    def own(self, statement: Statement) -> Reader:
+        """One that tells its symbols. That of the whole document serves for all the running text."""
+        return self._general if statement.is_standing else self.of(statement)
+
     def keys(self, statement: Statement) -> frozenset[Key]:
-        """Its free symbols, or all that it could be about, as its own region reads it."""
+        """Its free symbols, or all that it could be about."""
         if statement not in self._keys:
-            reader = self.of(statement)
+            reader = self.own(statement)
             self._keys[statement] = frozenset(
                 reader.key(name) for name in reader.names(statement) if reader.stem(name) in statement.stems
             )
@@ -49,10 +47,14 @@ class Readers:
 
     def introduced(self, statement: Statement) -> frozenset[Key]:
         if statement not in self._introduced:
-            reader = self.of(statement)
+            reader = self.own(statement)
             names = reader.introduced(statement) if statement.symbols else ()
             self._introduced[statement] = frozenset(map(reader.key, names))
         return self._introduced[statement]
+
+    @cached_property
+    def _general(self) -> Reader:
+        return Reader(self.harvest, self._whole, random=False)
 
     @cached_property
     def _whole(self) -> Symbols:
@@ -71,41 +73,21 @@ class Readers:
         given = [each for each in (*standing, *own) if each.is_given]
         declared = _ranges(standing) | _ranges(own[::-1]) | _ranges(given)
         latest = {stem: each for each in (*standing, *own) for stem in each.introduced}
-        fixed = {stem for stem, each in latest.items() if _is_fixing(each, stem)}
-        fixed -= {stem for each in own for stem in each.introduced if not _is_fixing(each, stem)}
+        fixed = {stem for stem, each in latest.items() if is_fixing(each, stem)}
+        fixed -= {stem for each in own for stem in each.introduced if not is_fixing(each, stem)}
+        declared |= {
+            stem: RANDOM for stem, each in latest.items() if stem not in declared and is_random_time(each)
+        }
         table = Symbols(_formulas(said), declared, self._whole, fixed)
         if not any(map(is_probabilistic, _formulas(said))):
             return table
-        names = [each for each in latest.values() if each.mood is Mood.DEFINED]
-        names = [
-            each
-            for each in dict.fromkeys(names)
-            if sum(bool(x.introduced & each.introduced) for x in own) < 2
-        ]
-        if constants := _constants(table, names):
-            table = Symbols(_formulas(said), declared, self._whole, fixed | constants)
+        definitions = [each for each in (*standing, *own) if each.mood is Mood.DEFINED]
+        constants, variables = by_definition(table, definitions)
+        if constants or variables:
+            table = Symbols(
+                _formulas(said), declared | variables, self._whole, (fixed | constants) - variables.keys()
+            )
         return table
-
-
-def _is_fixing(statement: Statement, stem: str) -> bool:
-    """By custom, "let x be", "fix x" and "for all x" give a small letter a value that is not random."""
-    is_plain = stem[0].islower() and all(
-        token.text not in "_^(" for each in statement.symbols for token in each
-    )
-    is_arbitrary = statement.mood is Mood.SUPPOSED and not isinstance(statement.content, Unmodelled)
-    return is_plain and is_arbitrary and "_" not in stem and not _CHANCE.search(statement.sentence.quote)
-
-
-def _constants(table: Symbols, definitions: list[Statement]) -> frozenset[str]:
-    """The names, such as that of a variance, whose values do not depend on the outcome."""
-    found = frozenset[str]()
-    for each in sorted(definitions, key=lambda each: each.position):
-        is_plain = len(each.symbols) == 1 and all(token.text not in "_(" for token in each.symbols[0])
-        if is_plain and isinstance(each.content, tuple) and any(map(table.is_random, each.introduced)):
-            with suppress(*UNREADABLE):
-                term = table.read(each.content, bound=found | each.introduced).term
-                found |= each.introduced if OMEGA.name not in term.variables else set()
-    return found
 
 
 def _formulas(said: list[Statement]) -> list[Tokens]:

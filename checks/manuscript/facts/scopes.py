@@ -28,7 +28,7 @@ class Scope:
     outer: Place
     local: list[Statement]
     branches: list[Branch] = field(default_factory=list)
-    indices: tuple[Tokens, ...] = ()
+    indices: list[str] = field(default_factory=list)
     """On which an induction has been announced."""
     last_side: Tokens = ()
     """With which the last display ended."""

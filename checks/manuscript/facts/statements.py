@@ -43,7 +43,7 @@ class Place:
     is_in_case: bool = False
     is_for_contradiction: bool = False
     requests: frozenset[str] = frozenset()
-    """What the user has asked here: complete, or skip."""
+    """What the user has asked here, complete or skip; and "no assumptions" if the text has dropped them."""
 
     @cached_property
     def conditions(self) -> list[Statement]:

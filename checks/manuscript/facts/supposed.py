@@ -41,7 +41,7 @@ def bearing_on(view: View, names: frozenset[str] = frozenset()) -> list[Statemen
         if len(found) >= MOST_SUPPOSITIONS:
             break
         wanted = (
-            further.union(*(readers.keys(each) for each in found if readers.of(each).meaning(each))) - seen
+            further.union(*(readers.keys(each) for each in found if readers.own(each).meaning(each))) - seen
         )
         seen |= wanted
     return [each for each in found if each.content][:MOST_SUPPOSITIONS]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from ....theory.caching import cached_property
 from ..document import Block
 from ..prose.assertions import Cue, Mood
+from ..symbols.names import names_in
 from .redefinitions import Force, Redefinitions
 from .statements import NAMING, Place, Statement
 
@@ -102,7 +103,9 @@ class Suppositions:
         if is_late and supposition.introduced & self._stated_stems:
             return Force.ENDED
         if supposition.is_assumption:
-            if any(each.is_assumption for each in self.place.local):
+            if "no assumptions" in self.place.requests or any(
+                each.is_assumption for each in self.place.local
+            ):
                 return Force.ENDED
             is_sure = not self.redefinitions.readers.harvest.selects_assumptions
         else:
@@ -123,9 +126,9 @@ class Suppositions:
             latest = readers.harvest.definitions.before(stem, self.place.position)
             if is_supposed or not latest or latest[0].sentence is not name.sentence:
                 return False
-        if name in self.cited or any(term.op == "apply" for term in readers.of(name).symbols(name)):
+        if name in self.cited or any(names_in(symbol) - name.introduced for symbol in name.symbols):
             return True
-        is_shown = name.mood is Mood.DEFINED and not name.place.proof
+        is_shown = name.mood is Mood.DEFINED and not name.place.proof and name.stems > name.introduced
         return (
             is_shown and name.introduced.isdisjoint(self._stated_stems) and name.place.chapter in self._around
         )

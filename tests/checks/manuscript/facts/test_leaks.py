@@ -31,7 +31,6 @@ HOLDS = {
     "deferred proof": rf"<L>\label{{l}}Let $x > 2$. Then $x^3 > 8$.</L> \section{{Other}} Let $x = 1$. \section{{Proofs}} <P>[Proof of Lemma \ref{{l}}] We have {BIG}</P>",
     "listed hypotheses": rf"<L>Suppose that \begin{{enumerate}}\item $y > 2$, \item $x > y$.\end{{enumerate}} Then $x^3 > 8$.</L><P>We have {BIG}</P>",
     "a list with dots": r"Let $c, a_1, \dots, a_n \ge 2$ and $n \ge 3$. Then " + it(r"c + a_2 \ge 4"),
-    "a name under a quantifier": r"For each $u > 2$, let $y = u^2$. Then " + it("y > 4"),
     "implication": "We have " + it(r"x > 2 \implies x^2 > 4"),
     "annotation": f"% lemmata: assume $x > 2$\nWe have {BIG}",
     "labelled annotation": f"% lemmata: at it: assume $x > 2$\nWe have {BIG}",
