@@ -4,22 +4,26 @@
 """
 
 import random
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import click
 from lemmata.checks.manuscript.document import Display, Document
 from lemmata.checks.manuscript.facts.steps import steps_of
 from lemmata.checks.manuscript.judging.run import judge
-from lemmata.checks.manuscript.sources.reading import read_document
+from lemmata.checks.manuscript.sources.reading import document_of, read_document
 from lemmata.checks.manuscript.steps import Step
 from lemmata.checks.manuscript.writing import latex_of
 from lemmata.checks.verdict import Status, Verdict
+from lemmata.theory.notation.faults import NotationError
 
-from .harness import Row
+from .harness import Row, seconds
 from .slips import Slip, listed_slips, planted, random_slip
 
 MANUSCRIPTS = Path(__file__).parent.parent / "tests" / "reference" / "manuscripts"
@@ -135,6 +139,25 @@ def rows() -> Iterator[Row]:
         score = f"{_shares([census])}; {_score(list(listed_trials(census.document, root)))}"
         links = len(census.verdicts)
         yield Row("check, a link", f"{root.name}, {links} links", census.seconds / links, accuracy=score)
+    for source in map(_thesis, (20, 200)):
+        yield Row("read the source", f"{len(source) // 1000} kB", seconds(partial(document_of, source)))
+    for document in map(document_of, map(_thesis, (5, 25))):
+        size = f"{len(steps_of(document))} steps"
+        yield Row("read the steps and their facts", size, seconds(partial(_settings, document)))
+
+
+def _thesis(copies: int) -> str:
+    """A reference manuscript many times over, each with labels of its own."""
+    preamble, body = re.split(r"\\(?:begin|end)\{document\}", (MANUSCRIPTS / "tails/main.tex").read_text())[
+        :2
+    ]
+    return preamble + "".join(re.sub(r"(?<=label\{)|(?<=ref\{)", f"{copy}:", body) for copy in range(copies))
+
+
+def _settings(document: Document) -> None:
+    for step in steps_of(document):
+        with suppress(NotationError):
+            step.setting()
 
 
 @click.command()

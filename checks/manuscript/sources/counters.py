@@ -14,6 +14,7 @@ COMMANDS = frozenset(
 _PART = re.compile(
     r"(\\(?:arabic|alph|Alph|roman|Roman|value))\s*\{([^{}]*)\}|\\the([A-Za-z]+)|\\[A-Za-z]+|[{}$]"
 )
+_SIGNS = {"\\star": "⋆", "\\ast": "*", "\\dagger": "†", "\\ddagger": "‡", "\\prime": "'"}
 _ROMAN = tuple(zip((100, 90, 50, 40, 10, 9, 5, 4, 1), "c xc l xl x ix v iv i".split(), strict=True))  # noqa: SIM905
 
 
@@ -76,7 +77,7 @@ class Counters:
                 return styled(self.values[found[2]], found[1])
             if found[3] in self.values or found[3] in self.formats or found[3] in HEADINGS:
                 return self._number(found[3], expanding)
-            return found[0][1:] if found[0] in ("\\star", "\\ast", "\\dagger") else ""
+            return _SIGNS.get(found[0], "")
 
         return _PART.sub(replacement, text[:200]).strip()
 

@@ -123,7 +123,7 @@ def _tag(line: _Line, tokens: list[Token], counters: Counters, report: Report) -
     )
     if any(token.text in QED for token in tokens):
         line.tag = ""
-    elif is_reason and printed not in ("star", "dagger", "starstar"):
+    elif is_reason:
         line.tag, line.aside = "", line.aside + pieces_of(tokens, report)
     else:
         line.tag = printed.removeprefix("(").removesuffix(")")

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from ....theory.notation.tex.tokens import File, Token
+from ...prover.garbage import collecting_seldom
 from ..document import Document
 from .annotations import SUFFIX, add_side_file, take_comments
 from .blocks import Builder
@@ -44,9 +45,9 @@ def document_of(text: str, name: str = "main.tex") -> Document:
 
 def _document(files: Files, root: str, side_file: File) -> Document:
     inclusion = Inclusion(files, root)
-    tokens = inclusion.tokens()
-    builder = Builder(tokens, Token("", File("", inclusion.shown(root)), 0), inclusion.note)
-    document = builder.build()
+    with collecting_seldom():
+        builder = Builder(inclusion.tokens(), Token("", File("", inclusion.shown(root)), 0), inclusion.note)
+        document = builder.build()
     settle_proofs(document, builder.restatements)
     take_comments(document)
     document.notices = sorted(set(inclusion.notices))

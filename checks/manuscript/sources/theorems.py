@@ -73,5 +73,6 @@ def declared(command: str, stream: Stream, counters: Counters) -> tuple[str, The
         counters.nest(name, outer)
     guess = undeclared(name) or Theorem("other", name.capitalize())
     kind = next((HEADS[word] for word in head.lower().split() if word in HEADS), guess.kind)
+    kind = "assumption" if head in ("A", "H") else kind
     title = tuple(piece for piece in pieces if isinstance(piece, Reference))
     return name, Theorem(kind, head or guess.head, (shared or name) * is_numbered, title)

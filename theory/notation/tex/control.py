@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from .expansion import Expander, Meaning, Primitive
+from .lexing import DAMAGED
 from .macros import FALSE, NO_VALUE, TRUE, Macro, texts_of
 from .stream import Stream, listed, text_of
 from .tokens import Token
@@ -13,6 +14,7 @@ from .tokens import Token
 Test = Callable[[Expander], bool | None]
 """Reads a condition. It gives ``None`` for one that only TeX could decide, which then counts as false."""
 
+_JOINTS = {"\\and": operator.and_, "\\AND": operator.and_, "\\or": operator.or_, "\\OR": operator.or_}
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 
 
@@ -37,6 +39,7 @@ def _decide(test: Test, expander: Expander, token: Token) -> bool:
     holds = test(expander)
     if holds is None:
         expander.report(token, f"{token.text} could not be decided, and is taken to be false")
+        expander.output += token.spelling(DAMAGED) * bool(expander.formula)
     return bool(holds)
 
 
@@ -164,11 +167,17 @@ def _is_set(expander: Expander) -> bool:
 
 
 def _ifthen(expander: Expander) -> bool | None:
-    """The condition of the ifthen package, if it is one test or its negation."""
+    r"""The condition of the ifthen package, which reads ``\and`` and ``\or`` from left to right."""
+    holds, joint = False, operator.or_
     with expander.reading(expander.stream.argument()) as stream:
-        is_negated = stream.accept("\\not") or stream.accept("\\NOT")
-        holds = next((test for name, test in _IFTHEN.items() if stream.accept(name)), _compared)(expander)
-    return None if holds is None or text_of(stream.waiting) else holds != is_negated
+        while joint:
+            is_negated = stream.accept("\\not") or stream.accept("\\NOT")
+            value = next((test for name, test in _IFTHEN.items() if stream.accept(name)), _compared)(expander)
+            if value is None:
+                return None
+            holds = joint(holds, value != is_negated)
+            joint = next((join for name, join in _JOINTS.items() if stream.accept(name)), None)
+    return None if text_of(stream.waiting) else holds
 
 
 def _repeat(expander: Expander, token: Token, variable: str, items: list[list[Token]]) -> None:

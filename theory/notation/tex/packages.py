@@ -50,7 +50,7 @@ _LATEX = r"""
 \def\togglefalse#1{\setboolean{#1}{false}}\let\booltrue\toggletrue\let\boolfalse\togglefalse
 \newcommand\textcolor[3][]{#3}\let\mathcolor\textcolor\let\colorbox\textcolor\def\fcolorbox#1#2#3{#3}
 \def\texorpdfstring#1#2{#1}\def\href#1#2{#2}\def\hyperlink#1#2{#2}\def\hypertarget#1#2{#2}
-\NewDocumentCommand\hyperref{o m}{#2\IfValueT{#1}{ \ref{#1}}}
+\newcommand\hyperref[2][]{#2}
 \NewDocumentCommand\resizebox{s m m m}{\@box{#4}}\NewDocumentCommand\scalebox{m o m}{\@box{#3}}
 \def\@box#1{\ifmmode\mbox{#1}\else#1\fi}
 \NewDocumentCommand\raisebox{m o o m}{\@box{#4}}\NewDocumentCommand\parbox{o o o m m}{\mbox{#5}}

@@ -67,6 +67,7 @@ EXPANSIONS = [
     ),
     (r"\@tfor\x:=pq\do{\expandafter\edef\csname v\x\endcsname{\noexpand\vec\x}}", r"\vq", r"\vec{q}"),
     (r"\def\do#1{\csdef{s#1}{S_#1}}\docsvlist{a, b}", r"\sb", "S_b"),
+    ("", r"\ifthenelse{\equal{a}{b}\OR\NOT\isempty{c}}xy\ifthenelse{1<2\and 3<2}zw", "xw"),
     (r"\usepackage{physics}", r"\dv{f}{x}\qty(a(b))", r"\frac{\mathrm{d}f}{\mathrm{d}x}\left(a(b)\right)"),
     ("", r"\dv{f}{x}", r"\dv{f}{x}"),
     ("", r"a {\color{red} + b} \textcolor{blue}{- c} \frac{\color{red}1}{\color{red}2}", r"a+b-c\frac{1}{2}"),
@@ -109,6 +110,10 @@ def test_hidden_text_is_not_read(source):
     document = document_of(source)
     assert list(map(texts, formulas(document))) == [["a"], ["c"]]
     assert not document.notices
+
+
+def test_a_formula_with_an_undecided_condition_is_damaged():
+    assert texts(formulas(document_of(r"$a\ifsomething+\else-\fi b$"))[0]) == ["a", "\ufffd", "-", "b"]
 
 
 def test_a_body_has_the_place_of_its_use_and_an_argument_keeps_its_own():
