@@ -43,8 +43,11 @@ class _Place:
     """The nearest term around it that is not constant."""
 
 
-def changes(claim: Expr) -> list[Change]:
-    """The likelier come first: the plainer kinds, and the right side, since the left is mostly copied."""
+def changes(claim: Expr, constants: list[Expr]) -> list[Change]:
+    """The likelier come first: the plainer kinds, and the right side, since the left is mostly copied.
+
+    Besides its own symbols, the claim may have lost one of the ``constants``.
+    """
     comparison, rebuild = _opened(claim)
     if comparison.op not in _RELATIONS:
         return []
@@ -54,6 +57,7 @@ def changes(claim: Expr) -> list[Change]:
     shared = {node for node in left & right if node.size > _SHARED}
     integers = frozenset(indices_in(claim))
     symbols = [x for x in claim.nodes(under_binders=True) if x.op == "var"]
+    symbols += [x for x in constants if x not in symbols]
     for side, whole in enumerate(_parts(comparison, rebuild, comparison)):
         for place in _places(whole, shared, comparison.variables):
             swaps = _swaps(place.term, symbols) if comparison.op == "eq" else ()
@@ -127,7 +131,7 @@ def _options(place: _Place, integers: frozenset[str], symbols: list[Expr]) -> Op
     is_index = parent.op == "range" or (parent.op == "apply" and parent.args[0].sort.name == "sequence")
     if is_index or (term.op == "var" and term.name in integers):
         yield from (("index", _shifted(term, step)) for step in (1, -1))
-    if is_index:
+    if is_index or (parent.op == "lebesgue" and term.op != "num"):
         return
     scales = [x for x in symbols if x.sort == NUMBER and parent.op in _TAKES_A_SCALE]
     yield from (("symbol", each) for x in scales for each in (x if term == num(1) else x * term, term / x))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
@@ -86,6 +87,7 @@ def signs(case: Case, frame: Frame, *, of_terms: bool = False) -> list[Premise]:
     everywhere = [case.claim, *(each.formula for each in case.premises)]
     nodes = (node for each in everywhere for node in each.nodes(under_binders=True) if node.op == "abs")
     real |= _heads(node.args[0] for node in nodes) | {name for name in sorts if _is_random(sorts[name])}
+    sorts = {name: sorts[name] for name in set().union(*map(_quantities, formulas)) & sorts.keys()}
     restricted, factors = _needing_sign(formulas), scaling(formulas)
     return [
         _range(name, sort, POSITIVE)
@@ -95,6 +97,14 @@ def signs(case: Case, frame: Frame, *, of_terms: bool = False) -> list[Premise]:
         and (name not in real or (name in restricted and sort != NUMBER))
         and (sort == NUMBER or of_terms or name in (factors if sort.name == "sequence" else restricted))
     ]
+
+
+@lru_cache(maxsize=1 << 12)
+def _quantities(term: Expr) -> set[str]:
+    """Its symbols, other than those that only stand for a point at which a function is taken."""
+    if term.op == "apply" and term.args[0].sort.name == "function" and term.args[1].op == "var":
+        return _quantities(term.args[0])
+    return {term.name} if term.op == "var" else set().union(*map(_quantities, term.args))
 
 
 def _has_lower_end(where: Domain | Kind | None) -> bool:

@@ -17,6 +17,7 @@ from .trials import Settled, Trial
 _FAMILIES, _HUNT = 5, 16  # of models before a proof is tried, and the work on them
 _FIRST_PROOF, _SECOND_PROOF = 120, 500
 _AT_ONCE, _GLANCE = 5, 40  # facts that are tried whatever floats say, which can misjudge "for all"
+_ANOTHER_CLAIM = 300
 _CONVINCING = 4  # families of models without a counterexample
 _DIRECT = 4  # facts, of which each may give the step at once
 _MOST_FACTS, _MOST_NEEDED, _MOST_CHOICES = 12, 4, 3
@@ -39,9 +40,11 @@ class Search:
         self.unmodelled: list[Premise] = []
         """The facts that it lacks, because no model was found with them."""
 
-    def about(self, claim: Expr) -> Search:
-        """The search for another claim among the same facts."""
-        return Search(replace(self.case, claim=claim), self.budget, self.seed)
+    def about(self, claim: Expr, trial: Trial) -> Settled | None:
+        """A proof of another claim from the facts of one of its trials, within a budget of its own."""
+        premises = (each for each in self.case.premises if each in trial.frame.premises or is_bound(each))
+        case = replace(self.case, claim=claim, premises=tuple(premises))
+        return Search(case, Budget(_ANOTHER_CLAIM), self.seed).settled()
 
     @property
     def room(self) -> float:

@@ -12,7 +12,7 @@ import numpy as np
 
 from ....theory.terms.binders import BINDERS
 from ....theory.terms.sorts import NUMBER
-from ....theory.terms.tree import Expr
+from ....theory.terms.tree import Expr, var
 from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...prover.reduction.shapes import head_of, key_of, outermost
@@ -27,7 +27,8 @@ from .search import Search
 from .trials import Settled, Trial
 
 _FAMILIES, _HUNT, _WITNESS = 4, 15, 150
-_SCREENING, _MOST_CHANGES = 60, 3  # the work on trying changes in floats, and how many go to the prover
+_SCREENING, _MOST_CHANGES = 60, 2  # the work on trying changes in floats, and how many go to the prover
+_MOST_CONSTANTS = 3
 _SHARP, _NEARLY_ALL = 0.15, 0.97
 
 
@@ -61,14 +62,16 @@ def _repair(search: Search, trials: list[Trial]) -> tuple[Change | None, Settled
     """An equation that one change turns into an identity is no accident, whatever facts were missed."""
     if search.is_plausible and not is_equation(search.case.claim):
         return None, None
-    screened = {change: trial for trial in trials for change in _screened(search, trial)[:_MOST_CHANGES]}
+    screened: dict[Change, Trial] = {}
+    for trial in trials:
+        screened |= {each: trial for each in _screened(search, trial)[:_MOST_CHANGES] if each not in screened}
     if identities := [change for change in screened if is_equation(change.claim)]:
-        proofs = ((change, search.about(change.claim).settled()) for change in identities)
+        proofs = ((change, search.about(change.claim, screened[change])) for change in identities)
         unproved = next((change for change in identities if len(screened[change].examples) > _FAMILIES), None)
         return next((pair for pair in proofs if pair[1]), (unproved, None))
     for change, trial in screened.items() if not search.is_plausible else ():
         if not _fixes_a_symbol(trial.frame.written.claim) and not _has_hidden_cases(trial.frame):
-            mended = search.about(change.claim).settled()
+            mended = search.about(change.claim, trial)
             if mended is not None and _is_innocent(mended) and _is_linked(change, mended):
                 return change, mended
     return None, None
@@ -79,7 +82,11 @@ def _screened(search: Search, trial: Trial) -> list[Change]:
     claim, end, samples = search.case.claim, search.budget.work + _SCREENING, Samples(trial)
     if samples.holds(claim):
         return []
-    hopeful = [each for each in changes(claim) if search.budget.work < end and samples.holds(each.claim)]
+    hopeful = [
+        each
+        for each in changes(claim, _constants(trial.frame))
+        if search.budget.work < end and samples.holds(each.claim)
+    ]
     if not (
         hopeful := [each for each in hopeful if not _is_trivial(each) and _may_be_linked(each, trial.frame)]
     ):
@@ -96,6 +103,13 @@ def _screened(search: Search, trial: Trial) -> list[Change]:
         each for each in excess if is_wrong_throughout or each.kind == "relation" or excess[each][0] < _SHARP
     ]
     return sorted(fitting, key=lambda each: 0.01 if each.kind == "relation" else round(excess[each][1], 1))
+
+
+def _constants(frame: Frame) -> list[Expr]:
+    """The numbers in its facts, of which a step may have lost one."""
+    formulas = [each.formula for each in frame.premises if not is_bound(each)]
+    names = {name for each in formulas for name, sort in sorts_in(each).items() if sort == NUMBER}
+    return [*map(var, sorted(names - frame.integers))][:_MOST_CONSTANTS]
 
 
 def _excess(before: np.ndarray, after: np.ndarray) -> tuple[float, float]:
