@@ -164,7 +164,7 @@ def _continues(cell: Cell, draft: Draft, is_related: bool, is_last: bool) -> boo
 
 
 def _is_range_for(cell: Cell, statement: Cell, is_bracketed: bool) -> bool:
-    r"""Whether it gives the range of a letter of the statement, unlike the second of ``a > 0, \quad a < b``."""
+    r"""Whether it is the range of a letter of the statement, unlike the second of ``a > 0, \quad a < b``."""
     texts = [token.text for token in statement.tokens if token.text != "{"]
     indices = {text for before, text in pairwise(texts) if before == "_"}
     letters = indices if statement.ranging() and not is_bracketed else set(texts)

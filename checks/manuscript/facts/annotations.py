@@ -22,7 +22,7 @@ class Annotations:
     """Those for their own place, until the reading of their block comes to it."""
 
     def reached(self, block: Block, part: Sentence | Block) -> list[tuple[Annotation, Instruction]]:
-        """Those that stand before the end of a sentence or the start of a block, or in a file of their own."""
+        """Those before the end of a sentence or the start of a block, or in a file of their own."""
         tokens = [part.token, *(row.tokens[-1] for row in _rows(part) if row.tokens)]
         last = max(token.line for token in tokens)
         waiting = self.waiting.get(block, [])

@@ -37,7 +37,7 @@ def is_random_time(statement: Statement) -> bool:
 
 
 def by_definition(table: Symbols, definitions: list[Statement]) -> tuple[frozenset[str], dict[str, Kind]]:
-    """The names that the table wrongly takes to be random, as a variance, and wrongly fixed, as an adaptive rate."""
+    """The names that only look random, as a variance may, and those that only look fixed, as a rate may."""
     constants, variables = frozenset[str](), dict[str, Kind]()
     counts = Counter(stem for each in definitions for stem in each.introduced)
     for each in sorted(dict.fromkeys(definitions), key=lambda each: each.position):

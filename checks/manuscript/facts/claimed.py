@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -47,13 +48,21 @@ class Claimed:
 
     @cached_property
     def _names(self) -> frozenset[str]:
-        """The step's variables, those of their definitions, and the names that were just given to their terms."""
+        """The step's variables, those of their definitions, and names just given to terms nearby."""
         reader = self.view.reader
         definitions = (each for each in bearing_on(self.view) if each.mood is Mood.DEFINED)
         names = self.view.names.union(*map(reader.names, definitions))
+        last = (
+            each
+            for stem in self.view.stems(names)
+            for each in self.view.library.harvest.claims.before(stem, self.view.place.position)[:1]
+        )
+        around = names.union(
+            *(reader.names(each) for each in last if each.place.region is self.view.place.region)
+        )
         recent = (each for each in self.view.place.local[-8:] if each.mood is Mood.DEFINED)
         return names.union(
-            *(own for each in recent if reader.names(each) - (own := reader.introduced(each)) <= names)
+            *(own for each in recent if reader.names(each) - (own := reader.introduced(each)) <= around)
         )
 
     def _nearest(self) -> list[Statement]:
@@ -116,6 +125,14 @@ class Claimed:
         return values
 
     @cached_property
+    def _contested(self) -> frozenset[str]:
+        witnesses = (
+            each for claim in self.view.cited for each in claim.place.local if each.binding is Binding.SOME
+        )
+        uses = {(stem, each.sentence) for each in witnesses for stem in each.introduced}
+        return frozenset(stem for stem, count in Counter(stem for stem, _ in uses).items() if count > 1)
+
+    @cached_property
     def _known(self) -> dict[Expr, Force]:
         return known_at(self.view)
 
@@ -136,7 +153,9 @@ class Claimed:
             return warning
         premises, there = view.library.premises(claim), view.library.suppositions(claim.place)
         marks = {"is_cited": claim in view.cited, "is_on_an_event": self._is_on_an_event}
-        closing = Closing(claim, meaning, premises, there, view.here, view.reader, self._known, **marks)
+        closing = Closing(
+            claim, meaning, premises, there, view.here, view.reader, self._known, self._contested, **marks
+        )
         try:
             versions = [closing.closed(general) for general in self._generalisations(closing, is_cited)]
             if is_cited and (

@@ -1,4 +1,4 @@
-"""A claim as a fact somewhere else: under the suppositions that have ended, and for all of its own variables."""
+"""A claim as a fact elsewhere: under the suppositions that have ended, and for all of its own variables."""
 
 from __future__ import annotations
 
@@ -76,6 +76,8 @@ class Closing:
     reader: Reader
     known: dict[Expr, Force]
     """What is supposed at the step."""
+    contested: frozenset[str] = frozenset()
+    """The letters that two of the step's citations use, each for a constant of its own."""
     is_cited: bool = False
     is_on_an_event: bool = False
     """Whether the step is itself about the outcomes in some event."""
@@ -94,7 +96,7 @@ class Closing:
         reader = self.reader
         local = [each for each in self.premises if not each.is_standing]
         standing = [each for each in self.premises if each.is_standing]
-        loose = {name for each in local for name in reader.names(each)}
+        loose = {name for each in local if each.mood is Mood.SUPPOSED for name in reader.names(each)}
         loose |= self.body.variables if self.claim.is_conclusion and not standing else set()
         found = {name for name in loose if name.isalpha() and name.islower()}
         found -= {stem for each in standing for stem, is_indexed in self._keys(each) if not is_indexed}
@@ -108,6 +110,14 @@ class Closing:
             about = {name for name in found if reader.key(name) in self._keys(each)} - self._running(each)
             if about and (each.mood in NAMING or (self.here.force(each) and not self._is_range(each))):
                 found -= about
+        explained = found | {stem for each in self.premises for stem, _ in self._keys(each)}
+        unexplained = (
+            x
+            for x in variables_in(self.body).values()
+            if not x.sort.parts and reader.stem(x.name) not in explained
+        )
+        if not self.is_cited and any(unexplained):  # such a symbol may depend on them without showing it
+            found &= self.indices
         shown = (each for each in local if _is_incidental(each) or reader.names(each) & self.body.variables)
         tests = (part for each in shown if (said := reader.meaning(each)) for part in said.parts)
         variables = variables_in(self.body, *tests)
@@ -184,12 +194,15 @@ class Closing:
         return Closed(at_every_outcome(formula), tuple(tests), is_doubtful)
 
     def _is_excused(self, guard: Statement, general: frozenset[str]) -> bool:
-        """Whether a guard in words only makes the claim doubtful: it is the setting, or the step's own event."""
+        """Whether a guard that no formula discharges only puts the claim in doubt."""
         if guard.binding is Binding.EVENT:
             return self.is_on_an_event
         if guard.binding is Binding.SOME:  # a cited constant keeps its name, and depends on all before it
             before = self.premises[: self.premises.index(guard)]
-            is_free = all(guard.introduced.isdisjoint(each.stems) for each in self.here.place.local)
+            others = (each for stem in guard.introduced for each in self.here.about(stem))
+            is_free = guard.introduced.isdisjoint(self.contested) and all(
+                each.is_standing and each.mood not in NAMING for each in others
+            )
             is_first = not any(each.binding is Binding.ALL for each in before)
             return self.is_cited and is_free and is_first and general <= self._bound_after(guard)
         is_setting = self.is_cited and not (guard.stems or guard.place.proof or guard.place.is_in_case)

@@ -21,7 +21,7 @@ _IDLE = frozenset("and such that s t a e almost surely everywhere there with rea
 
 
 def conditions_in(tokens: Tokens, stems: frozenset[str]) -> list[Condition]:
-    """A range without words is one for all values. Any word that is not known makes a condition unmodelled."""
+    """A range without words is for all values. A word that is not known makes a condition unmodelled."""
     binding, found, is_known = Binding.ALL, [], True
     pieces = pieces_of(tokens)
     for piece in pieces:

@@ -63,7 +63,7 @@ class Entry:
     def _without_parameters(
         self, mood: Mood, symbols: tuple[Tokens, ...], conditions: tuple[Statement, ...]
     ) -> tuple[Statement, ...]:
-        """In "for each x > 0, let y be ...", y depends on x without showing it. So x is fixed, and stays so."""
+        """In "for each x > 0, let y be ...", y depends on x without showing it. So x stays fixed."""
         shown = frozenset().union(*(names_in(each) - {name_of(each)} for each in symbols))
         hidden = [
             place

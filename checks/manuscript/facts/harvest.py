@@ -11,24 +11,13 @@ from ..prose.sentences import sentences
 from ..symbols.names import name_of
 from .annotations import Annotations, annotations_of
 from .assertions import enter
+from .conventions import drops_assumptions, note_conventions
 from .entries import Entry
 from .induction import at_one_index, hypotheses_of
 from .scopes import Scope, doubted
 from .statements import SUPPOSING, Harvest, Place, Statement
 
 _ALTERNATIVES = re.compile(r"\b(one of|either|equivalent|any of|cases?|possibilities)\b", re.IGNORECASE)
-_UNMARKED_NORM = re.compile(
-    r"\\cdot\W*(\\right)?(\\\||\\rVert)\}?\$|\b(arbitrary|any|general|dual|a|some) norm\b"
-)
-_EUCLIDEAN = re.compile(r"[Ee]uclidean|ell[_^]\{?2")
-_LOGARITHM = re.compile(
-    r"(\blog(arithm)?s?\b.{0,60}\bbase\W*|\blog\b.{0,30}(denotes?|means?|stands for|=).{0,20}log_\{?)(?P<base>2|10|two|ten)\b"
-    r"|binary logarithm|\bbase\W*(2|two)\W*log",
-    re.IGNORECASE,
-)
-_DROPPING = re.compile(
-    r"\b(?:[Ww]ithout|[Ww]e (?:now )?(?:drop|remove)|no longer (?:make|need)) (?:the |this |that )?[Aa]ssumption"
-)
 _BRANCHES = (Cue.CASE, Cue.BASE, Cue.STEP, Cue.CONTRADICTION)
 
 
@@ -140,10 +129,8 @@ def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
     previous = _turn(scope, cues, inherited)
     for result in scope.place().results[:1] if scope.place().proof else ():
         harvest.cites[result] += [each.label for each in sentence.references if not each.external]
-    if Cue.CHANGING in cues:
-        harvest.changing.update(filter(None, map(name_of, sentence.symbols)))
-    _note_conventions(harvest, sentence.quote)
-    if _DROPPING.search(sentence.quote):
+    note_conventions(harvest, sentence)
+    if drops_assumptions(sentence):
         scope.outer = replace(scope.outer, requests=scope.outer.requests | {"no assumptions"})
     else:
         _adopt(scope, sentence)
@@ -169,13 +156,6 @@ def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
             enter(Entry(scope, sentence, at_one_index(scope, assertion)))
     if Cue.ABSURD in cues:
         scope.end([Cue.CONTRADICTION])
-
-
-def _note_conventions(harvest: Harvest, quote: str) -> None:
-    if _UNMARKED_NORM.search(quote):
-        harvest.norms.add("Euclidean" if _EUCLIDEAN.search(quote) else "other")
-    if found := _LOGARITHM.search(quote):
-        harvest.log_base = 10 if found["base"] in ("10", "ten") else 2
 
 
 def _turn(scope: Scope, cues: frozenset[Cue], inherited: int) -> list[Statement]:

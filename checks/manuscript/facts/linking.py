@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from itertools import pairwise
 
 from ..chains.groups import spelled, text_at
 from ..chains.links import NO_COMPARISONS, Chain, joined
@@ -92,7 +91,7 @@ def _claims(entry: Entry, chain: Chain, mood: Mood, conditions: Conditions, is_n
     conditions = conditions[:-1] if equivalent else conditions
     claims = {
         link: _claim(entry, link, before, mood, conditions, equivalent)
-        for before, link in pairwise((None, *chain.links))
+        for before, link in zip((None, *chain.links), chain.links, strict=False)
         if link not in naming
     }
     if mood is Mood.CLAIMED and not equivalent:

@@ -92,7 +92,7 @@ class Parameters:
         return [each for each in nearby if x.name in each.stems and x.name in self.reader.names(each)]
 
     def _is_argument(self, x: Expr, head: Expr, value: Expr) -> bool:
-        """Whether a letter on the left of a definition stands for any value, and not for one that is fixed."""
+        """Whether a letter on the left of a definition stands for any value, and not for a fixed one."""
         statement, earlier = self.statement, self._earlier(x)
         if x.name[0].isupper() and head.name in value.variables:
             return False

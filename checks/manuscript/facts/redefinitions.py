@@ -79,10 +79,7 @@ class Redefinitions:
         reader = self.readers.own(new)
         if any(isinstance(reader.table.kinds.get(name), Kind) for name in reader.introduced(new)):
             return Force.DOUBTFUL if _is_same_object(old, new) else Force.ENDED
-        is_kept = (
-            old.is_for_the_paper and old.mood is Mood.SUPPOSED and not isinstance(new.content, Declaration)
-        )
-        return Force.DOUBTFUL if is_kept and is_nested else Force.ENDED
+        return Force.ENDED
 
     def _had_value(self, old: Statement, new: Statement) -> bool:
         """Whether one of the new symbols was itself defined or chosen where the old supposition was made."""
@@ -111,7 +108,7 @@ class Redefinitions:
 
 
 def _is_same_object(old: Statement, new: Statement) -> bool:
-    """Whether a function, a sequence or the like that is introduced again may be the one of the running text."""
+    """Whether a function or the like that is introduced again may be that of the running text."""
     if not isinstance(new.content, Declaration) or _AS_BEFORE.search(new.sentence.quote):
         return True
     kinds = new.content.kind + (old.content.kind if isinstance(old.content, Declaration) else "")

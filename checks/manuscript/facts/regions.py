@@ -1,4 +1,4 @@
-"""A table of symbols for each region of a manuscript: a result with its proof, or a section's running text."""
+"""A table of symbols for each region: a result with its proof, or a section's running text."""
 
 from __future__ import annotations
 

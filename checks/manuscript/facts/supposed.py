@@ -48,7 +48,7 @@ def bearing_on(view: View, names: frozenset[str] = frozenset()) -> list[Statemen
 
 
 def _subjects(readers: Readers, supposition: Statement) -> frozenset[Key]:
-    """A definition bears on nothing until its name is used, and the running text not through an index alone."""
+    """A definition bears on nothing until its name is used, nor the running text through an index."""
     own = readers.introduced(supposition) if supposition.mood is Mood.DEFINED else None
     keys = own or readers.keys(supposition)
     if not supposition.is_standing:

@@ -84,16 +84,14 @@ def test_an_induction_hypothesis_in_words_is_a_guess_at_its_own_index(steps):
 
 
 def test_a_chain_with_dots_orders_all_its_terms(status):
-    supposed = (
-        r"Suppose that $a_1 \ge a_2 \ge \dots \ge a_n \ge 0$ and $n \ge 5$. Then \begin{equation}\label{it}"
-    )
-    assert status(supposed + r"a_3 \ge a_5\end{equation}") == "proved"
-    assert status(supposed + r"a_3 \ge a_{n+1} + 0\end{equation}") not in ("proved", "conditional")
+    supposed = r"Suppose that $a_1 \ge a_2 \ge \dots \ge a_n \ge 0$ and $n \ge 5$. Then <<"
+    assert status(supposed + r"a_3 \ge a_5>>") == "proved"
+    assert status(supposed + r"a_3 \ge a_{n+1} >>") not in ("proved", "conditional")
 
 
 def test_a_variance_is_not_random(status):
-    text = r"Let $X$ be a random variable, and put $v = \mathbb{E}[X^2]$. Then \begin{equation}\label{it}"
-    assert status(text + r"\mathbb{E}[vX] = v\,\mathbb{E}[X]\end{equation}") == "proved"
+    text = r"Let $X$ be a random variable, and put $v = \mathbb{E}[X^2]$. Then <<"
+    assert status(text + r"\mathbb{E}[vX] = v\,\mathbb{E}[X]>>") == "proved"
 
 
 def test_a_stated_norm_is_no_guess(steps):
@@ -132,7 +130,8 @@ def test_a_fault_costs_one_sentence(monkeypatch):
 
 def test_contradiction_is_marked(steps):
     inside, after = steps(
-        r"<P>Suppose for contradiction that $x > 1$. Then \[ x < 0, \] a contradiction. Hence \[ x \le 1. \]</P>"
+        r"<P>Suppose for contradiction that $x > 1$. Then \[ x < 0, \] a contradiction. "
+        r"Hence \[ x \le 1. \]</P>"
     )
     assert [step.setting().is_for_contradiction for step in (inside, after)] == [True, False]
 
