@@ -2,33 +2,24 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ..document import Display, Inline, Tokens
-from ..symbols.names import names_in
 from .assertions import (
     Assertion,
     Binding,
     Condition,
-    Content,
     Declaration,
     Mood,
-    Paraphrase,
     Statement,
-    Unmodelled,
 )
 from .clauses import Group
 from .context import Context, bound_by, stems_in, stems_of
-from .lexing import phrase_of
+from .drafts import Draft, condition_of, content_of, finished, in_order_of_use
 from .markers import INTRODUCING, MARKERS
 from .moods import Stance, is_instance, stance_of
-from .paraphrases import for_all
-from .shapes import Family, latex, outline
+from .shapes import outline
 from .statements import unmodelled
-
-_BINDER = re.compile(r"\\(?:sum|prod|max|min|sup|inf|big|forall|exists|text|quad)")
 
 
 def assertions_of(groups: list[Group], context: Context, *, is_adding: bool) -> list[Assertion]:
@@ -36,45 +27,32 @@ def assertions_of(groups: list[Group], context: Context, *, is_adding: bool) -> 
     builder = _Builder(context, is_adding)
     for group in groups:
         getattr(builder, "instance" if is_instance(group, context) else group.kind)(group)
-    return list(_with_witnesses(builder.finished()))
-
-
-@dataclass(eq=False)
-class _Draft:
-    statement: Statement
-    stance: Stance
-    leading: list[Condition]
-    kind: str
-    """That of its group."""
-    trailing: list[Condition] = field(default_factory=list)
-    is_ambiguous: bool = False
-
-    @property
-    def stems(self) -> set[str]:
-        """Those that are free in it."""
-        contents = (self.statement.content, *(each.content for each in self.trailing))
-        return set().union(*map(stems_in, contents)) - bound_by([*self.statement.conditions, *self.trailing])
+    if not builder.drafts and all(each.binding is Binding.SOME for each in builder.open):
+        return [
+            Assertion(Mood.CHOSEN, each.content, (), each.symbols) for each in builder.open if each.content
+        ]
+    return finished(builder.drafts, builder.values)
 
 
 @dataclass
 class _Builder:
     context: Context
     is_adding: bool
-    drafts: list[_Draft] = field(default_factory=list)
+    drafts: list[Draft] = field(default_factory=list)
     open: list[Condition] = field(default_factory=list)
     """The leading conditions that reach what comes next."""
     unused: list[Condition] = field(default_factory=list)
     """Those of them that no main statement has followed yet."""
-    run: list[_Draft] = field(default_factory=list)
+    run: list[Draft] = field(default_factory=list)
     """What a trailing condition may reach."""
-    aside: list[_Draft] = field(default_factory=list)
+    aside: list[Draft] = field(default_factory=list)
     """The same, in a gloss or a reason."""
     values: list[Statement] = field(default_factory=list)
     """Those at which a result is applied."""
     last_if: list[Condition] = field(default_factory=list)
 
-    def _add(self, statement: Statement, stance: Stance, kind: str = "main") -> _Draft:
-        self.drafts.append(_Draft(statement, stance, self.open, kind))
+    def _add(self, statement: Statement, stance: Stance, kind: str = "main") -> Draft:
+        self.drafts.append(Draft(statement, stance, self.open, kind))
         self.unused = [] if kind == "main" and not statement.is_noun else self.unused
         return self.drafts[-1]
 
@@ -139,7 +117,9 @@ class _Builder:
         binding, statements = group.binding, group.statements
         if group.role in ("otherwise", "unless"):
             denied = (
-                [_condition(binding, each) for each in statements] if group.role == "unless" else self.last_if
+                [condition_of(binding, each) for each in statements]
+                if group.role == "unless"
+                else self.last_if
             )
             is_plain = (
                 len(denied) == 1
@@ -153,7 +133,7 @@ class _Builder:
                 else Condition(binding, unmodelled(group.words))
             ]
         is_vague = (
-            not any(map(_said, statements))
+            not any(map(content_of, statements))
             and group.role == "for"
             and not group.words.search("fixed|given|arbitrary")
         )
@@ -166,7 +146,7 @@ class _Builder:
                 s for s in statement.symbols if not stems_of([s]) & bound and self._binds(s, statement, group)
             )
             is_restriction = binding is Binding.ALL and not own and not bound
-            conditions.append(_condition(Binding.IF if is_restriction else binding, statement, own))
+            conditions.append(condition_of(Binding.IF if is_restriction else binding, statement, own))
         self.last_if = conditions if binding is Binding.IF else self.last_if
         return [each for each in conditions if each.content or each.symbols]
 
@@ -204,7 +184,7 @@ class _Builder:
                 if type(statement.content) is Inline or is_constant:
                     is_chosen = is_constant or (is_new and is_in_proof)
                     binding = Binding.SOME if is_chosen else Binding.IF
-                    conditions.append(_condition(binding, statement, statement.symbols * is_chosen))
+                    conditions.append(condition_of(binding, statement, statement.symbols * is_chosen))
                     continue
                 is_claimed = isinstance(statement.content, Display) or (
                     is_in_proof and statement.symbols and not is_new
@@ -235,7 +215,7 @@ class _Builder:
         self._move_up([each for each in self.aside if each.kind == "reason"])
         self.run = self.run or [each for each in self.aside if each.kind == "display"]
 
-    def _move_up(self, drafts: list[_Draft]) -> None:
+    def _move_up(self, drafts: list[Draft]) -> None:
         """A reason goes before what it serves, and a gloss before the reasons and the glosses that use it."""
         if not self.run or not drafts:
             return
@@ -243,7 +223,7 @@ class _Builder:
         first, is_gloss = rest.index(self.run[0]), drafts[0].kind == "where"
         while first and is_gloss and rest[first - 1].kind in ("where", "reason"):
             first -= 1
-        self.drafts = [*rest[:first], *(_in_order_of_use(drafts) if is_gloss else drafts), *rest[first:]]
+        self.drafts = [*rest[:first], *(in_order_of_use(drafts) if is_gloss else drafts), *rest[first:]]
 
     def instance(self, group: Group) -> None:
         for statement in group.statements * (not group.is_void):
@@ -252,102 +232,4 @@ class _Builder:
             elif statement.name and self.context.place == "proof":
                 self._add(statement, Stance(Mood.CHOSEN, statement.symbols))
             else:
-                self.open = [*self.open, _condition(Binding.IF, statement)]
-
-    def finished(self) -> Iterator[Assertion]:
-        if not self.drafts and all(each.binding is Binding.SOME for each in self.open):
-            yield from (
-                Assertion(Mood.CHOSEN, each.content, (), each.symbols) for each in self.open if each.content
-            )
-        introduced = set[str]()
-        for draft in self.drafts:
-            statement, (mood, symbols) = draft.statement, draft.stance
-            if mood is not Mood.DEFINED:
-                symbols = tuple(each for each in symbols if introduced.isdisjoint(stems_of([each])))
-            introduced |= stems_of(symbols)
-            conditions = draft.leading
-            if draft.kind == "where" and mood in INTRODUCING:
-                conditions = [
-                    c for c in conditions if c.binding is Binding.ALL and draft.stems & bound_by([c])
-                ]
-            conditions = (*conditions, *draft.trailing, *self._values_for(draft), *statement.conditions)
-            if mood is Mood.DEFINED:
-                conditions = tuple(
-                    c._replace(binding=Binding.IF) if c.binding is Binding.EVENT else c for c in conditions
-                )
-            if mood is Mood.SUPPOSED and type(statement.content) is Inline:
-                conditions += self._indices_of(statement.content, bound_by(conditions))
-            is_ambiguous = mood is Mood.CLAIMED and (
-                draft.is_ambiguous or isinstance(statement.content, Paraphrase)
-            )
-            if symbols or _said(statement):
-                is_reason = draft.kind == "reason"
-                yield Assertion(
-                    mood,
-                    statement.content,
-                    conditions,
-                    symbols,
-                    (),
-                    is_reason,
-                    statement.guesses,
-                    is_ambiguous,
-                )
-
-    def _indices_of(self, formula: Inline, bound: set[str]) -> tuple[Condition, ...]:
-        """After "$X_1, \\dots, X_n$ with", a formula about $X_i$ is about each of them."""
-        text = latex(formula.tokens)
-        for family in (
-            each for draft in self.drafts if isinstance(each := draft.statement.content, Declaration)
-        ):
-            found = re.search(rf"{re.escape(latex(family.symbol))}_\{{?([ijkt])\b", text)
-            if family.span and found and found[1] not in bound and not _BINDER.search(text):
-                first, last = map(latex, family.span)
-                if found[1] not in first + last:
-                    limits = Family("", found[1], first, last).range
-                    return (for_all(limits, phrase_of([formula])),)
-        return ()
-
-    def _values_for(self, draft: _Draft) -> list[Condition]:
-        """A claim is under the values of the symbols that it has, unless one value has another's symbol."""
-        formulas = [each.content for each in self.values if isinstance(each.content, Inline)]
-        used = {stem for each in formulas for term in outline(each).sides[1] for stem in names_in(term)}
-        is_simultaneous = not used.isdisjoint(stems_of(each.name for each in self.values))
-        if draft.stance.mood is not Mood.CLAIMED or draft.kind == "reason" or is_simultaneous:
-            return []
-        return [_condition(Binding.IF, each) for each in self.values if stems_of([each.name]) <= draft.stems]
-
-
-def _said(statement: Statement) -> Content | None:
-    """None for a bare symbol."""
-    content = statement.content
-    return None if isinstance(content, Unmodelled) and not content.words else content
-
-
-def _condition(binding: Binding, statement: Statement, symbols: tuple[Tokens, ...] = ()) -> Condition:
-    return Condition(binding, _said(statement), symbols, inner=statement.conditions)
-
-
-def _in_order_of_use(drafts: list[_Draft]) -> list[_Draft]:
-    """Each gloss after those that explain its symbols."""
-    ordered: list[_Draft] = []
-    for draft in drafts:
-        names = stems_of(draft.stance.symbols)
-        users = (i for i, each in enumerate(ordered) if names & (each.stems - stems_of(each.stance.symbols)))
-        ordered.insert(next(users, len(ordered)) if draft.statement.name else len(ordered), draft)
-    return ordered
-
-
-def _with_witnesses(assertions: Iterator[Assertion]) -> Iterator[Assertion]:
-    """To suppose that there is some ``c`` is to suppose something of a new symbol."""
-    done: list[Condition] = []
-    for assertion in assertions:
-        conditions = assertion.conditions
-        while assertion.mood in INTRODUCING and conditions and conditions[0].binding is Binding.SOME:
-            first, conditions = conditions[0], conditions[1:]
-            if first not in done:
-                done.append(first)
-                content = first.content or Unmodelled("", first.symbols, assertion.content.token)
-                yield Assertion(
-                    Mood.SUPPOSED if first.content else Mood.CHOSEN, content, first.inner, first.symbols
-                )
-        yield replace(assertion, conditions=conditions)
+                self.open = [*self.open, condition_of(Binding.IF, statement)]

@@ -14,9 +14,12 @@ from .shapes import defined_by
 from .vocabulary import ADJECTIVE, WITH_CONSTANT
 
 _MARKER = "|".join(f"(?P<{role}>{pattern})" for role, pattern in MARKERS.items())
-_BEARING = "if|for|when|provided|assuming|unless|where|with|since|because|by|using|recall|note|as"
+_BEARING = either("""
+    if|for|when|provided|assuming|unless|at least|only|but only|except|where|with|since|because|by|using
+    recall|note|as
+""")
 _ASIDE = (
-    rf"(?!{MARK})\( (?!(?:{_BEARING}|which is (?:false|not)|F \)|or F|(?:at least|only|but only|except))(?!\S))"
+    rf"(?!{MARK})\( (?!(?:{_BEARING}|which is (?:false|not)|F \)|or F)(?!\S))"
     r"(?:[^()D ]+ )*\)"
 )
 _UNCUT = either(rf"""

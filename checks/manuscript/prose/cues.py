@@ -24,7 +24,7 @@ _CUES = {
     """),
     Cue.CASES_END: either(r"""
         in (?:both|either|all|each|any|every)(?: of the)?(?: \w+)? cases?|either way|^in general
-        (?:drop|remove|lift|dropping|removing) (?:this|the|that) (?:\w+ )?(?:assumption|restriction)|^for general
+        (?:drop|remov|lift)\w* (?:this|the|that) (?:\w+ )?(?:assumption|restriction)|^for general
         (?:both|all|two|three|these) cases (?:together|give|yield|show)
         (?:combin\w+|putting|summing up|collecting) (?:\w+ ){0,3}cases
         (?:completes|closes|finishes|concludes|ends) the induction|^(?:\w+ )?(?:, )?by induction ,

@@ -57,7 +57,7 @@ MARKERS = {
         (?:instead of|rather than)(?: \w+ing)?|whether|even (?:if|when|though)|for no
         (?:drop|remove|relax|replace|weaken)(?:s|ing)? the (?:assumption|condition|hypothesis|requirement)
         (?:assumes|supposes|assumed)(?= that| F)(?<!is assumed)(?<!are assumed)
-        (?:(?:two|three|several|the|following) )+(?:cases|regimes|possibilities|scenarios|alternatives)(?= [:,F])
+        (?:(?:two|three|several|the|following) )+(?:cases|regimes|possibilities|scenarios)(?= [:,F])
         there (?:is|are|exists?) no|there (?:does not|cannot) (?:exist|be)
         contradict(?:s|ing)?|contrary to|violat(?:es|ing)|unlike|compared? (?:to|with)|as opposed to
     """),

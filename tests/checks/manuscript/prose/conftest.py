@@ -41,13 +41,14 @@ def read():
 
 @pytest.fixture
 def said(read):
-    """Each assertion as its mood, its content and its conditions."""
+    """Each assertion that says something, as its mood, its content and its conditions."""
 
     def assertions_of(text, environment=""):
         return [
             f"{each.mood} {_content(each.content)}{''.join(map(_condition, each.conditions))}"
             for sentence in read(text, environment)
             for each in sentence.assertions
+            if not isinstance(each.content, Unmodelled) or each.content.words
         ]
 
     return assertions_of

@@ -12,6 +12,7 @@ CUES = {
     r"Suppose $x\ge0$. Suppose also that $x\le1$.": ["", ""],
     r"Suppose $x\ge0$. If $x\le0$, then $a<1$.": ["case", "case"],
     r"Suppose $x\ge0$. Otherwise, $a<1$.": ["case", "case"],
+    r"Suppose $x>2$. Now drop this assumption.": ["case", "cases end"],
     r"Suppose $x>1$. Then $x>x$, a contradiction.": ["contradiction", "absurd"],
     r"We use induction on $n$. Base case: $n=1$. Assume $a_n<1$.": ["induction", "base", "step"],
     r"W.l.o.g.\ $a>b$. Conversely, let $a<b$.": ["without loss", "part"],

@@ -43,6 +43,17 @@ IN_A_PROOF = {
     r"Let $t>0$. Setting $t=0$ in \eqref{a} gives $t<1$.": ["supposed t>0", "claimed t<1 [if t=0]"],
     r"It is attained at $s=2x$. With this choice, $s<3$.": ["claimed s<3 [if s=2x]"],
     r"For example, take $x=2$. Then $x^2=4$.": ["claimed x^2=4 [if x=2]"],
+    r"Assume $a_n<1$ for prime $n$.": ["supposed a_n<1 [all words]"],
+    r"Assume $a_t<1$ for all $t$, provided $t<9$.": ["supposed a_t<1 [if t<9] [all t]"],
+    r"Assume $a_k>0$ for all $k$, and $f$ is convex.": [
+        "supposed a_k>0 [all k]",
+        "supposed f: convex function",
+    ],
+    r"Then $a<1$, so if $x>0$, $b<1$.": ["claimed a<1", "claimed b<1 [if x>0]"],
+    r"Then $a\le1$, and the bound is sharp for $x=0$.": [r"claimed a\le1"],
+    r"Let $s=1$ if $x>2$ and $s=0$ otherwise.": ["defined s=1 [if x>2]", "defined s=0 [unless x>2]"],
+    r"Recall that we assume $x>2$.": ["claimed x>2"],
+    r"Suppose $x>2$ (or $x<0$).": ["supposed words"],
     r"Suppose $x>0$ or $y>0$.": ["supposed words"],
     r"Suppose $X<1$ half of the time.": ["supposed X<1 [if words]"],
     r"Let $S$ be the set of $x$ such that $x>1$.": ["supposed words"],
@@ -120,3 +131,17 @@ def test_items_take_the_mood_and_the_conditions_of_an_unfinished_sentence(said):
     items = r"\begin{itemize}\item $a_t>0$.\end{itemize}"
     assert said(r"Assume that for all $t>5$ the following hold:" + items) == ["supposed a_t>0 [all t>5]"]
     assert said(r"Let $b>0$." + items) == ["supposed b>0", "claimed a_t>0"]
+
+
+def test_a_choice_and_a_loss_of_generality_are_guesses(read):
+    choice, reduction = read(r"Choose $z$ with $x<z<y$. We may assume that $x=2$.", "proof")
+    assert choice.assertions[-1].guesses == ("the choice can be made",)
+    assert reduction.assertions[-1].guesses == ("no generality is lost",)
+
+
+def test_what_a_result_yields_is_no_hypothesis(said):
+    assert said(r"The method with step size $s<1$ satisfies $a<s$.", "lemma") == [
+        "supposed s<1",
+        "claimed a<s",
+    ]
+    assert said(r"The method returns a point $y$ with $y>2$.", "lemma") == ["claimed y>2"]
