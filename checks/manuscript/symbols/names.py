@@ -286,7 +286,7 @@ def subject_of(node: Node) -> Node:
 
 
 def name_of(tokens: Tokens) -> str | None:
-    r"""The stem of a formula that is one symbol: x for ``x``, ``x_t``, ``x^{(k)}``, ``x(t)`` and ``(x_t)_t``."""
+    r"""The stem of a formula that is one symbol: x for ``x_t``, ``x^{(k)}``, ``x(t)`` and ``(x_t)_t``."""
     try:
         factors = flat_factors(subject_of(tree_of(tuple(tokens))))
     except NotationError:

@@ -74,7 +74,11 @@ class Symbols:
         self._shapes = Shapes(self._usage, outer and outer._shapes)
         self._resolved: dict[Text, tuple[Resolver, Node]] = {}
         self._readings: dict[tuple[Text, bool, Chance], Reading] = {}
-        self._shapes.settle(self._resolve(tree)[1] for tree in trees)
+        resolved: list[Node] = []
+        for tree in trees:
+            with suppress(RecursionError):  # which reading it will report
+                resolved.append(self._resolve(tree)[1])
+        self._shapes.settle(resolved)
         sorts = [kind.sort for kind in (declared or {}).values() if isinstance(kind, Kind)]
         spaces = self._shapes.spaces.union(*map(dimensions, sorts)) - {DIMENSION}
         self._spaces: set[str] = spaces or self._shapes.lengths() or (outer._spaces if outer else set())

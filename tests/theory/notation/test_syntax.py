@@ -76,7 +76,7 @@ def test_the_algebra_around_an_opaque_term_is_read(lump):
     assert any(len(name) > 4 and name in lump for name in opaque.variables)
 
 
-@pytest.mark.parametrize("text", ["a + * b < c", "|a|b|c| < c", r"\{x : x +\} < c", r"x^ < c", "(a] < c"])
+@pytest.mark.parametrize("text", ["a + * b < c", "|a + |b| < c", r"\{x : x +\} < c", r"x^ < c", "(a] < c"])
 def test_a_malformed_side_costs_only_itself(text):
     left, _, right = parse(tokenise(text)).parts
     assert "unread" in [node.kind for node in left.walk()]

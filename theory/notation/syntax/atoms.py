@@ -234,7 +234,7 @@ class _Scanner:
             doubtful = len(whole) > 1 and (last or not whole[:2].isdigit())
         else:
             doubtful = whole in self.names or whole in FUNCTION_NAMES
-        if doubtful and not self.document:
+        if doubtful and (not self.document or whole[0] == "."):
             text = Node("", "", (), self.line, lead, before - len(sign)).spelling
             readings = [f"{text}{{{sign}{whole}}}", f"{text}{{{sign}{whole[0]}}} \\cdot {whole[1:]}"]
             return unread(

@@ -40,6 +40,8 @@ def _paired(items: list[Node], group: Group) -> list[Node]:
                 across(*items), place.error(f"these bars do not pair up, or nest more than {_DEEPEST} deep")
             )
         ]
+    if len(ways) > 1 and items[0].line.document:  # where bars side by side, as in |a||b|, are the usual case
+        ways = _in_turn(items, bars) or ways
     if len(ways) > 1:
         reason = "these bars pair up in more than one way"
         return [Unread(across(*items), place.error(reason, "abs(...)", r"\lvert ... \rvert"))]
@@ -57,6 +59,20 @@ def _paired(items: list[Node], group: Group) -> list[Node]:
             opening, *inside = rows.pop()
             rows[-1].append(group(inside, across(opening, item).turned("group", item.text * 2)))
     return rows[0]
+
+
+def _in_turn(items: list[Node], bars: list[int]) -> list[_Path]:
+    """The pairing in which each bar closes the one before, if that leaves an operand between them."""
+    path: _Path = None
+    for opening, closing in zip(bars[::2], bars[1::2], strict=True):
+        if (
+            closing == opening + 1
+            or items[closing - 1].kind not in ENDS
+            or items[opening].text != items[closing].text
+        ):
+            return []
+        path = False, (True, path)
+    return [path]
 
 
 def _pairings(items: list[Node], *, by_habit: bool = True) -> list[_Path]:

@@ -162,10 +162,10 @@ def with_usual_limits(resolver: Resolver, op: str, binding: Binding) -> Binding:
             starts = {"1": variable.turned("number", "1")}
             resolver.doubt()
         if "g" not in ways and len(starts) == 1 and (own or len(stops) == 1):
-            conditions.append(at_most(*starts.values(), variable))
+            conditions.append(at_most(starts[min(starts)], variable))
             resolver.guesses.append(f"${text_of(variable)}$ starts from ${min(starts)}$")
         if "l" not in ways and not own and len(starts) == len(stops) == 1:
-            conditions.append(at_most(variable, *stops.values()))
+            conditions.append(at_most(variable, stops[min(stops)]))
             resolver.guesses.append(f"${text_of(variable)}$ runs up to ${min(stops)}$")
     return binding._replace(conditions=conditions)
 

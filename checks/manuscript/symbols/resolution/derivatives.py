@@ -5,7 +5,7 @@ from ..names import flat_factors, mean_of, symbols_in, written
 from ..trees import text_of
 from .bindings import Binding, ranging
 from .marks import with_marks
-from .nodes import holes
+from .nodes import Like, holes
 from .resolver import Factors
 from .symbols import arguments_of, with_raised_index
 
@@ -21,7 +21,7 @@ def gradient(factors: Factors) -> Node | None:
     if not found or mean_of(factors.rest, 0):
         whole = product_of([head, *factors.rest])
         factors.position = len(factors.items)
-        return whole.turned("like", shape, [resolver.lump(whole)])
+        return Like(resolver.lump(whole), shape)
     found, items = with_raised_index(resolver, found, held is not None), arguments_of(held) if held else []
     last = factors.pop() if not held else factors.pop() and factors.pop()
     place, named = across(head, subject, last.base), script and written(script)
@@ -33,7 +33,7 @@ def gradient(factors: Factors) -> Node | None:
         return with_marks(factors, node, marks)
     if held and (found.rest or any(item.kind == "dots" for item in items)):
         lump = resolver.lump(product_of([head, subject, last.base]))
-        return with_marks(factors, place.turned("like", shape, [lump]), marks)
+        return with_marks(factors, Like(lump, shape), marks)
     function = resolver.entire(subject, found, len(items))
     parts = resolver.all([*found.indices[: function.form.indices], *items])
     parts += [resolver.point.variable] if resolver.point and not held else []
@@ -43,7 +43,7 @@ def gradient(factors: Factors) -> Node | None:
         else []
     )
     node = resolver.opaque(place, f"{text_of(head)} {function.latex}", [*parts, function])
-    return with_marks(factors, place.turned("like", shape, [node]), marks)
+    return with_marks(factors, Like(node, shape), marks)
 
 
 def leibniz(factors: Factors) -> Node | None:

@@ -14,6 +14,7 @@ from .derivatives import gradient, leibniz
 from .integrals import with_further_differentials
 from .marks import marked_group, with_marks
 from .means import indicator, mean
+from .nodes import Like
 from .resolver import Factors, Resolver, rule
 from .symbols import symbol
 
@@ -35,7 +36,7 @@ def _product(resolver: Resolver, node: Node) -> Node:
         elif following.text == "∘" or _is_convolution(factors, following):
             sides = multiplied(run), resolver.resolve(product_of(factors.rest))
             unknown = resolver.opaque(node, f"#1 {text_of(following)} #2", sides)
-            return node.turned("like", "", [unknown, *sides[-1:] * (text_of(following) == "\\odot")])
+            return Like(unknown, sides[-1] if text_of(following) == "\\odot" else "")
         else:
             run.append(following)
     return multiplied(run)

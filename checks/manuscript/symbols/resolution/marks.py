@@ -7,7 +7,7 @@ from .....theory.notation.syntax.nodes import Node, across
 from .....theory.notation.tex.symbols import GREEK
 from ..names import as_name, is_transpose, letter_of, symbols_in, written
 from ..trees import text_of
-from .nodes import Symbol, holes
+from .nodes import Like, Symbol, holes
 from .resolver import Factors, Resolver
 
 _VECTOR_LETTERS = frozenset([*"abeghsuvwxyz", "theta", "phi", "xi", "mu"])
@@ -77,7 +77,7 @@ def _raised(factors: Factors, place: Node, node: Node, script: Node) -> Node:
     if as_name(text) in ("c", "C", "complement") and _is_set(resolver, node):
         return place.turned("complement", "", [node])
     if script.kind in ("unread", "unknown", "prose") and not any(symbols_in(script)):
-        return place.turned("like", "", [resolver.opaque(place, f"(#1)^{{{text}}}", [node]), node])
+        return Like(resolver.opaque(place, f"(#1)^{{{text}}}", [node]), node)
     is_label = held is not None and held.kind != "sum" and node.kind not in ("constant", "number")
     if is_label or script.kind in ("unread", "unknown", "prose", "list"):
         raise script.error("this superscript is not read")
@@ -111,8 +111,9 @@ def _entry(resolver: Resolver, place: Node, node: Node, script: Node) -> Node:
     """A subscript on a bracket is an unknown function of both, unless it may bind what the bracket holds."""
     if script.kind in ("chain", "unread"):
         raise script.error("this subscript is not read")
-    indices = resolver.all(script.parts if script.kind == "product" else script.items)
+    is_pair = script.kind == "product" and all(map(written, script.parts))
+    indices = resolver.all(script.parts if is_pair else script.items)
     if node.kind == "pairing" and as_name(text_of(script)) in ("2", "F"):
         return node
     entry = resolver.opaque(place, f"(#1)_{{{holes(len(indices), 2)}}}", [node, *indices])
-    return place.turned("like", "number", [entry])
+    return Like(entry, "number")

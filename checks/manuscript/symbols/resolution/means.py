@@ -47,7 +47,7 @@ def mean(factors: Factors) -> Node | None:
 
 
 def _body(factors: Factors, kind: str) -> tuple[Node, Sequence[Node]]:
-    """``E[X]^2`` is the square of a mean, but ``E(X - Y)^2`` and ``E(X - a)(Y - b)`` are means of products."""
+    """``E[X]^2`` is the square of a mean, but ``E(X - Y)^2`` and ``E(X - a)(Y - b)`` are means."""
     start, held, resolver = factors.position, factors.held(), factors.resolver
     if not (bracket := factors.peek()):
         raise factors.items[start - 1].error("this needs an argument")

@@ -2,10 +2,9 @@
 
 It keeps those kinds of the syntax tree that mean one thing only, such as ``sum`` and ``fraction``, and adds:
 
-* ``symbol`` and ``ranging``, which have the classes below.
+* ``symbol``, ``like`` and ``ranging``, which have the classes below.
 * ``multiplied``, ``power``, ``transposed``, ``complement``, ``size``, ``pairing`` and ``indicator``.
 * ``elementary``, ``of matrix``, ``norm``, ``mean`` and ``comparison``, whose text says which one.
-* ``like(symbol, model)``, for an opaque symbol that is shaped like another node, or as its text says.
 * ``order of(symbol)`` for O(.), ``run`` for a sum with an ellipsis, and ``generated`` and ``unknown
   algebra`` for what a mean is conditional on.
 """
@@ -67,6 +66,17 @@ class Symbol(Node):
         """Whether nothing of its structure was understood."""
         self.is_wary = False
         """Whether it may depend on bound variables that it does not show."""
+
+
+class Like(Node):
+    """An opaque symbol, with a node inside it that has its shape, or the name of its likely shape."""
+
+    __slots__ = ("model",)
+
+    def __init__(self, symbol: Node, model: Node | str = "") -> None:
+        is_name = isinstance(model, str)
+        super().__init__("like", model if is_name else "", [symbol], symbol.line, symbol.start, symbol.end)
+        self.model = symbol if is_name else model
 
 
 class Ranging(Node):

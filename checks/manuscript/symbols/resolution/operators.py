@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.syntax.nodes import Node, across, product_of, spanning
@@ -9,7 +10,7 @@ from ..names import flat_factors, stems_in, symbols_in, written
 from ..trees import text_of
 from .bindings import Binding, at_most, binding_of, bound_by, ranging, with_usual_limits
 from .integrals import integral
-from .nodes import holes
+from .nodes import Like, holes
 from .resolver import Resolver, rule
 
 _HIDDEN = "the body does not show how it depends on the variable"
@@ -59,7 +60,7 @@ def _binding_under(resolver: Resolver, node: Node) -> Binding:
 
 
 def _unknown_operator(resolver: Resolver, node: Node) -> Node:
-    """A limit, a minimiser or a direct sum is an unknown function of its body and its range, each as a function."""
+    """A limit, a minimiser or a direct sum is an unknown operation on the functions that it binds."""
     (head, body), name = node.parts, text_of(node.parts[0].base)
     if not head.marks and body.kind == "operator":  # \arg\min
         (head, body), name = body.parts, name + text_of(body.parts[0].base)
@@ -79,7 +80,7 @@ def _unknown_operator(resolver: Resolver, node: Node) -> Node:
     ranges += resolver.all([upper] if (upper := head.script("^")) else [])
     latex = f"{name}_{{{holes(len(ranges), 2)}}} #1" if ranges else f"{name} #1"
     model = function.variables[0] if node.text == "arg" else function.parts[0]
-    return node.turned("like", "", [resolver.opaque(node, latex, [function, *ranges]), model])
+    return Like(resolver.opaque(node, latex, [function, *ranges]), model)
 
 
 def _end_of_body(resolver: Resolver, op: str, binding: Binding, factors: Sequence[Node]) -> int:
@@ -97,35 +98,44 @@ def _end_of_body(resolver: Resolver, op: str, binding: Binding, factors: Sequenc
 
 def with_whole_bodies(resolver: Resolver, parts: Sequence[Node]) -> Sequence[Node]:
     r"""The terms of a sum and their signs, where ``\sup_x f(x) - g(x)`` is one term."""
-    for i in range(0, len(parts) - 2, 2):
-        path = [parts[i]]
-        while path[-1].kind in ("signed", "product", "operator"):
-            path.append(path[-1].parts[-1])
+    parts, i = list(parts), 0
+    while i < len(parts) - 2:
+        path = _last_parts(parts[i])
         for depth, node in enumerate(path):
             if node.kind == "operator" and (count := _further_terms(resolver, node, parts[i + 1 :])):
                 whole = spanning("sum", (node.parts[1], *parts[i + 1 : i + 1 + 2 * count]))
                 for outer in reversed(path[: depth + 1]):
                     whole = across(outer, whole).turned(outer.kind, outer.text, (*outer.parts[:-1], whole))
-                return [*parts[:i], *with_whole_bodies(resolver, [whole, *parts[i + 1 + 2 * count :]])]
+                parts[i : i + 1 + 2 * count] = [whole]
+                break
+        else:
+            i += 2
     return parts
+
+
+def _last_parts(term: Node) -> list[Node]:
+    """A term, its last factor, that factor's body, and so on."""
+    path = [term]
+    while path[-1].kind in ("signed", "product", "operator"):
+        path.append(path[-1].parts[-1])
+    return path
+
+
+def _binds_again(term: Node, names: set[str]) -> bool:
+    return any(names & bound_by(each) for each in _last_parts(term) if each.kind == "operator")
 
 
 def _further_terms(resolver: Resolver, operator: Node, following: Sequence[Node]) -> int:
     r"""How many later terms use the index. In ``\sum_t f(x_t) - f(u)`` one more is meant that does not."""
-    (head, body), later = operator.parts, following[1::2]
-    names = (
-        bound_by(operator)
-        if operator.text != "arg" or head.marks
-        else bound_by(body)
-        if body.kind == "operator"
-        else set()
-    )
+    head, body = operator.parts
+    names = bound_by(body if not head.marks and body.kind == "operator" else operator)
+    later = list(takewhile(lambda term: not _binds_again(term, names), following[1::2]))
     count = max((k + 1 for k, term in enumerate(later) if names & _free_names(term)), default=0)
     is_fenced = enclosed(body) is not None
     if count:
         resolver.doubt(is_fenced or names & resolver.bound or count < len(later))
         return count
-    first, second = flat_factors(body), flat_factors(later[0])
+    first, second = flat_factors(body), flat_factors(following[1])
     is_alike = len(first) == len(second) == 2 and first[0].spelling == second[0].spelling
     is_regret = is_alike and operator.text == "sum" and following[0].text == "-" and bool(enclosed(first[1]))
     resolver.doubt(is_regret)

@@ -9,7 +9,7 @@ from ..trees import text_of
 from .bindings import Binding, binding_of, ranging, variable_of
 from .factors import may_be_infix
 from .marks import is_norm
-from .nodes import STATEMENTS, holes
+from .nodes import STATEMENTS, Like, holes
 from .operators import with_whole_bodies
 from .resolver import Resolver, rule
 from .statements import event, is_event
@@ -65,9 +65,7 @@ def _group(resolver: Resolver, node: Node) -> Node:
 @rule("array")
 def _array(resolver: Resolver, node: Node) -> Node:
     is_column = all(sign.kind == "row" for sign in node.parts[1::2])
-    return node.turned(
-        "like", "vector" if is_column else "matrix", [constructed(resolver, node, node.parts[::2])]
-    )
+    return Like(constructed(resolver, node, node.parts[::2]), "vector" if is_column else "matrix")
 
 
 def constructed(resolver: Resolver, node: Node, members: Sequence[Node]) -> Node:

@@ -9,6 +9,7 @@ from .....theory.notation.syntax.nodes import Node
 from .looks import MATRIX, NUMBER, ROW, VECTOR, Shape, Slot, likeliest, look_of, slot_of
 
 DECLARED, FIRM, FAIR, MILD, WEAK, FAINT = 12.0, 4.0, 3.0, 2.0, 1.0, 0.3
+_MOST_FACTORS = 30  # of a product that votes, since each of its factors has it looked at again
 _TRANSPOSES = {NUMBER: NUMBER, VECTOR: ROW, ROW: VECTOR, MATRIX: MATRIX}
 
 
@@ -62,7 +63,7 @@ class Ballot:
         if node.kind == "transposed":
             for source, target in ((known[0], node), (result, parts[0])):
                 self.all([target] * (source is not None), _TRANSPOSES[source or NUMBER], weight)
-        elif result is not None and None not in known:
+        elif (result is not None and None not in known) or len(parts) > _MOST_FACTORS:
             return
         elif not (result or any(known) or any(part.kind == "transposed" for part in parts)):
             if result == NUMBER or None not in known:  # though a dot may stand between two vectors

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from .....theory.notation.syntax.nodes import Node
 from ..names import letter_of
-from ..resolution.nodes import Symbol
+from ..resolution.nodes import Like, Symbol
 
 
 class Shape(IntEnum):
@@ -45,6 +45,8 @@ def look_of(node: Node) -> Shape:
         if letter in _MATRIX_LETTERS or (is_bold and letter.isupper()):
             return MATRIX
         return VECTOR if letter in _VECTOR_LETTERS or is_bold else NUMBER
+    if isinstance(node, Like):
+        return Shape[node.text.upper()] if node.text else look_of(node.model)
     match node.kind:
         case "multiplied":
             looks = [look_of(part) for part in node.parts if part.kind != "times"]
@@ -55,8 +57,6 @@ def look_of(node: Node) -> Shape:
             return MATRIX if is_capital(node.parts[0]) or look_of(node.parts[0]) == MATRIX else ROW
         case "power":
             return MATRIX if look_of(node.parts[0]) == MATRIX else NUMBER
-        case "like":
-            return Shape[node.text.upper()] if node.text else look_of(node.parts[-1])
         case "signed" | "fraction" | "ranging" | "mean":
             return look_of(node.parts[node.kind == "signed"])
     return NUMBER

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from .....theory.notation.syntax.nodes import Node
 from .....theory.terms.domains import Domain
 from ..names import letter_of, written
-from ..resolution.nodes import Form, Ranging, Symbol
+from ..resolution.nodes import Form, Like, Ranging, Symbol
 from ..usage import Usage
 from .ballot import DECLARED, FAINT, FAIR, FIRM, MILD, WEAK, Ballot
 from .looks import MATRIX, NUMBER, VECTOR, Shape, Slot, look_of, slot_of
@@ -80,8 +80,8 @@ class Shapes:
         elif kind in ("sum", "run", "cases", "signed", "order of"):
             for part in parts[kind == "signed" :: 2]:
                 ballot.same(node, slot_of(part))
-        elif kind == "like":
-            for part in parts:
+        elif isinstance(node, Like):
+            for part in (parts[0], node.model):
                 ballot.same(node, slot_of(part))
             if node.text:
                 ballot.vote(node, look_of(node), {"matrix": FAIR, "vector": MILD, "number": WEAK}[node.text])

@@ -118,7 +118,7 @@ def _where(reader: LenientReader, op: str, bound: Bound, facts: list[Expr]) -> E
 
 
 def _measure(reader: LenientReader, node: Ranging, x: Expr, limits: Sequence[Expr]) -> Expr:
-    """A named distribution is a probability measure. Any other is a measure that depends on its parameters."""
+    """A named distribution is a probability measure. Any other is a function of its parameters."""
     law: Node | None = node.measure
     if law is None:
         return call("lebesgue", *limits)

@@ -50,6 +50,8 @@ SAME = [
     (r"q_i > 0, \quad i = 1, \dots, n", "for all i in [n]: q_i > 0"),
     (r"\sum_{i=1}^2 q_i + \sum_{i \in \{3, 5\}} q_i \le a.b", "(q_1 + q_2) + (q_3 + q_5) <= a*b"),
     (r"a \cdot b \le \nabla F(u) \cdot v", "a*b <= inner(grad(F)(u), v)"),
+    (r"\sum_{i=1}^n q_i - i + \sum_{i=1}^k q_i - i > 0", "sum(q_i - i, i, 1, n) + sum(q_i - i, i, 1, k) > 0"),
+    (r"|a|b|c| \le |a||b||c|", "abs(a)*b*abs(c) <= abs(a)*abs(b)*abs(c)"),
     (r"a = O(n)", r"|a| \lesssim n"),
 ]
 

@@ -50,7 +50,7 @@ def test_the_algebra_around_an_opaque_part_is_checked(written, read):
         r"\Pi_C(x + y) - \Pi_C(x - y) = \Pi_C(2y)",
         r"\mathrm{rank}\,A + \mathrm{rank}\,B = \mathrm{rank}(A + B)",
         r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}",
-        r"\mathbf{A} \begin{pmatrix} a & b \\ c & d \end{pmatrix} = \begin{pmatrix} a & b \\ c & d \end{pmatrix} \mathbf{A}",
+        r"M \begin{matrix} a & b \\ c & d \end{matrix} = \begin{matrix} a & b \\ c & d \end{matrix} M",
         r"\|x^{k+1}\| = |x| \|x^k\|",
         r"\|f\|_\infty \le \|f\|_1",
         r"\langle Tx, y\rangle = \langle x, Ty\rangle",
