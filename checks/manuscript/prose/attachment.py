@@ -137,6 +137,8 @@ class _Builder:
             and group.role == "for"
             and not group.words.search("fixed|given|arbitrary")
         )
+        if group.words.match("there") and not group.words.formulas and not group.words.search("constants?"):
+            return []
         if group.is_void or is_vague or (not statements and binding is not Binding.ALL):
             return [Condition(binding, unmodelled(group.words))]
         conditions: list[Condition] = []

@@ -42,7 +42,10 @@ def definition_in(sentence: Phrase, place: str, last_subject: Tokens) -> Definit
     is_generic = (
         bool(head.match(r"(?:recall that )?an?") and head.search("is|has|satisfies")) and place != "result"
     )
-    is_marked = place == "definition" or is_generic or (is_emphasised and bool(head.search("is|are|has")))
+    is_stressed = is_emphasised and bool(head.search("is|are|has"))
+    is_marked = place == "definition" or (
+        (is_generic or is_stressed) and not sentence.search("(?:if|when) we")
+    )
     if not found or not (head.search(_CALLING) or is_marked) or head.search("D|then|suppose|assume"):
         return None
     vague = Definition("", (), (), "", found.after)

@@ -18,6 +18,7 @@ from .vocabulary import ADJECTIVE
 
 _DOUBTING = ("deny", "example", "iff", "hedge", "refuted")
 _OTHERS = r"(?:authors|they|people|works?|papers?|others|etc|R|who|analyses)(?: \w+)?$"
+_QUALIFYING = "st|with|satisfying|for which|so that"
 _LOOK_AHEAD = 8
 
 
@@ -58,12 +59,7 @@ class _Reader:
         return bool(self.last.statements and self.last.words.search(rf"(?:[FD]|holds?|{ADJECTIVE})$"))
 
     def read(self, clause: Clause, ahead: list[Clause]) -> None:
-        if (
-            "," in clause.joint
-            and self.main.role == "goal"
-            and self.main.words.match("(?:in order )?to")
-            and self._leaves_goal(clause)
-        ):
+        if self._leaves_goal(clause) or self._leaves_denial(clause):
             self._begin("", Mood.CLAIMED, clause.joint)
             self.is_pending = True
         match clause.role:
@@ -102,8 +98,26 @@ class _Reader:
 
     def _leaves_goal(self, clause: Clause) -> bool:
         """Whether the main clause begins after "to prove ..."."""
-        return clause.role in ("by", "since") or (
-            not clause.role and not (self.is_pending and clause.body.match("[FD]"))
+        is_own = clause.role in ("by", "since") or not (
+            clause.role or (self.is_pending and clause.body.match("[FD]"))
+        )
+        return (
+            is_own
+            and "," in clause.joint
+            and self.main.role == "goal"
+            and bool(self.main.words.match("(?:in order )?to"))
+        )
+
+    def _leaves_denial(self, clause: Clause) -> bool:
+        """Whether a claim follows the denial of something else, as in "it does not vanish: ..."."""
+        last, joint = self.last, clause.joint
+        if last.kind != "main" or last.role not in ("deny", "example") or len(self.groups) < 2:
+            return False
+        words = self.groups[-2].words + last.words
+        if words.search("that|following|eg$") or (":" in joint and last.words):
+            return False
+        return ("," in joint or ":" in joint) and (
+            clause.role in ("have", "gives") or bool(clause.body.search("D|we"))
         )
 
     def _say(self, clause: Clause) -> None:
@@ -117,16 +131,8 @@ class _Reader:
             self.subjects = subjects
         if clause.role == "with" and group.kind == "main" and not introduces and group.role != "such":
             statements = [replace(each, is_noun=type(each.content) is Inline) for each in statements]
-        if (
-            group.words.search("st|with|satisfying|for which|so that")
-            and introduces
-            and group.kind != "where"
-        ):
-            is_old = [not self.context.are_new(each.symbols) for each in statements]
-            statements = [
-                replace(s, symbols=(), name=()) if old else s
-                for s, old in zip(statements, is_old, strict=True)
-            ]
+        if introduces and group.kind != "where" and group.words.search(_QUALIFYING):
+            statements = list(map(self._as_constraint, statements))
         group.statements += statements
         if is_open and group.kind in ("where", "reason"):
             self.groups.append(Group(group.kind, group.role, Mood.MENTIONED))
@@ -140,6 +146,12 @@ class _Reader:
         elif group.mood is Mood.CLAIMED and "and" in clause.joint and not clause.role and not self.is_pending:
             self._begin("remark", Mood.CLAIMED)  # as in "..., and the bound is sharp if"
             self.is_pending = True
+
+    def _as_constraint(self, statement: Statement) -> Statement:
+        """After "such that", a symbol that is already there is neither introduced nor defined again."""
+        return (
+            statement if self.context.are_new(statement.symbols) else replace(statement, symbols=(), name=())
+        )
 
     def _begin(self, role: str, mood: Mood, joint: str = "") -> None:
         self.groups.append(Group("main", role, mood, joint))
@@ -170,7 +182,8 @@ class _Reader:
         if role == "same" and last.kind in ("leading", "trailing", "where") and not last.words.search("[FD]"):
             return
         is_own_subject = not clause.joint and (
-            role == "hedge" or clause.marker.search("not (?:imply|mean|give)")
+            (role == "hedge" and not last.words.search("which$"))
+            or clause.marker.search("not (?:imply|mean|give)")
         )
         if role in ("refuted", "iff") or is_own_subject:
             self._retract()

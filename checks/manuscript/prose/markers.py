@@ -68,7 +68,8 @@ MARKERS = {
         naive(?:ly)?|erroneous(?:ly)?|(?:mistaken|wrong|incorrect|false|heuristical|ideal|intuitive)ly
         perhaps|maybe|(?:may|can) (?:happen|be that)|is (?:possible|conceivable|plausible|likely)(?= that)
         in (?:(?:our|the|all|these) (?:\w+ )?(?:experiments|simulations|implementation)|practice)
-        typical(?:ly)?|informally|roughly|(?:will|shall) (?:later|eventually)|later (?:, )?we
+        typically|typical (?:choice|value)|informally|roughly
+        (?:will|shall) (?:later|eventually)|later (?:, )?we
         (?:wrong|false|incorrect|flawed|mistaken) (?:bound|claim|(?:in)?equality|identity|statement|formula)
         (?:often|sometimes|commonly|frequently) (?:\w+ )?(?:claim|assert|assum|writ|stat|believ|th[io])\w*
     """),
@@ -78,7 +79,7 @@ MARKERS = {
     """),
     "at": "(?:attained|achieved|tight|minimi[sz]ed|maximi[sz]ed|optimi[sz]ed) (?:at|by|when|for)(?= F)",
     "goal": either(rf"""
-        (?:\w+ ){{0,3}}?(?:{_WANTING}|{_AIM} is) to (?:{_SHOW}|bound|have|get|obtain|find)
+        (?:\w+ ){{0,3}}?(?:{_WANTING}|{_AIM} is) to (?:{_SHOW}|(?:bound|have|get|obtain|find)(?= [FD]))
         (?:we|one) (?:(?:will|shall|must|then|thus|therefore) )*(?:claim|{_SHOW})(?! (?:in|using) )
         (?:let us|let's|proceed to) {_SHOW}|(?:{_FIRST}|{_NEXT})(?:in order )?to (?:{_SHOW}|see)
         (?:it )?(?:suffices|is (?:enough|sufficient)) that|(?:reduces?|amounts|boils down|comes down) to

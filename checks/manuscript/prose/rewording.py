@@ -9,12 +9,15 @@ from .shapes import is_symbol, outline, subjects_of, tokens_of
 from .vocabulary import WITH_CONSTANT
 
 _GRADIENT = r"(the gradient of )?(T) (?:is|be) ((?:T - )?lipschitz(?: continuous)?)"
+_PARTICIPLES = dict.fromkeys(("set", "put", "let", "take", "choose", "pick"), "choosing")
+_PARTICIPLES |= {"write": "writing", "define": "defining", "denote": "denoting"}
 _BEFORE_OBJECT = "mean|variance|in|on|over|by|than|most|least|to|of|from|be|is|radius|between"
 
 
 def reworded(phrase: Phrase) -> Phrase:
     phrase = phrase.replaced(WITH_CONSTANT.replace("(T)", "F"), _with_named_constant)
     phrase = phrase.replaced("for (?:all|every|each|any) F", _with_variable_apart)
+    phrase = phrase.replaced(f"if we ({'|'.join(_PARTICIPLES)})", _as_participle)
     phrase = phrase.replaced(_GRADIENT, _having_gradient)
     return phrase.replaced("T(?:(?: , T)+(?:(?: ,)? and T)?| and T)(?! -)", _as_list)
 
@@ -40,6 +43,11 @@ def _with_variable_apart(found: Found) -> Phrase:
         + unit(",")
         + unit("F", Inline(rest, formula.token))
     )
+
+
+def _as_participle(found: Found) -> Phrase:
+    """From "if we set" to "choosing"."""
+    return unit(_PARTICIPLES[found.group(1).text], *found.group().pieces)
 
 
 def _having_gradient(found: Found) -> Phrase:

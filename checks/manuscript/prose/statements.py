@@ -87,8 +87,8 @@ class Reading:
             r"(?:the|an?) (?:\w+ )?(?:scheme|iteration|method|recursion|update|rule) F(?= \w)"
         ):
             return self._of_formulas(found.group())
-        is_subject = (
-            not self.introduces and not body.search("that|F") and body.search(f"(?:{_STATING})(?: T| D)?$")
+        is_subject = not (self.introduces or body.search("F|that D|that$")) and body.search(
+            f"(?:{_STATING})(?: T| D)?$|\\w+s (?:\\w+ )?D$"
         )
         if body.search(_NEGATION) or (body.search(_NAMING) and not is_subject):
             return _not_stated(body)
@@ -159,7 +159,7 @@ class Reading:
                 self.cites or found.after.match("holds?|follows")
             )
             if isinstance(formula, Display):
-                is_stated = is_cited or not lead.search(f"(?:{_UNSOLVED})$")
+                is_stated = is_cited or lead.search("becomes|reads") or not lead.search(f"(?:{_UNSOLVED})$")
             else:
                 is_object = (
                     self.introduces
