@@ -25,6 +25,7 @@ from .statements import NAMING, Statement
 from .supposed import bearing_on, known_at
 
 MOST_CLAIMS = 16
+_MOST_INNER = 4
 _MOST_BESIDE, _MOST_FROM_AFAR = 18, 4  # claims that are tried, from the step's own region and from others
 
 
@@ -80,7 +81,9 @@ class Claimed:
             ) + 0.6 * claim.is_inner, -claim.position
 
         ranked = sorted(near.difference(view.cited), key=distance)
-        beside = [claim for claim in ranked if claim.place.region is place.region]
+        beside = [claim for claim in ranked if claim.place.region is place.region and self._is_other(claim)]
+        spare = [claim for claim in beside if claim.is_inner][_MOST_INNER:]
+        beside = [claim for claim in beside if claim not in spare]
         others = (
             claim for claim in ranked if claim.place.region is not place.region and self._is_promising(claim)
         )
@@ -192,6 +195,8 @@ class Claimed:
         view = self.view
         if self._known.get(closed.formula) is Force.HOLDS or closed.formula == TRUE:
             return False
+        if any(test.op == "eq" and not test.variables <= closed.formula.variables for test in closed.tests):
+            return False  # it is for all values of a letter that an equation pins
         is_checked = claim.links and not closed.is_doubtful and (claim.place.proof or is_cited)
         if closed.formula == at_every_outcome(view.reading.term) and not is_checked:
             return False

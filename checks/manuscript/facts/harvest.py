@@ -30,25 +30,25 @@ def harvest_of(document: Document) -> Harvest:
 def _walk(harvest: Harvest, annotations: Annotations, block: Block, outer: Place) -> None:
     inherited = [*outer.local, *(_hypotheses(harvest, block.proves) if block.proves else ())]
     scope = Scope(harvest, block, outer, list(dict.fromkeys(inherited)))
-    count, lead_in = len(scope.local), None
+    count = len(scope.local)
     if block.proves in harvest.ends:
         scope.outer = replace(outer, requests=outer.requests | harvest.ends[block.proves].requests)
     _annotate(scope, annotations.labelled.get(block, []))
     for part in sentences(block):
         _annotate(scope, annotations.reached(block, part))
         if isinstance(part, Block):
-            _child(scope, annotations, part, lead_in)
+            _child(scope, annotations, part)
             continue
         around = scope.outer
         given = _annotate(scope, annotations.for_rows(part), is_passing=True)
         try:
-            _sentence(scope, lead_in := part, count)
+            _sentence(scope, part, count)
         except Exception as error:  # one sentence never costs the others
             message = f"a sentence was not read: {type(error).__name__}: {error}"
             harvest.document.notices.append(Notice(part.token.file.name, part.token.line, message))
             scope.local.append(_in_words(scope, part))
         scope.outer = replace(around, requests=around.requests | (scope.outer.requests & {"no assumptions"}))
-        scope.local = [each for each in scope.local if each not in given]
+        scope.local, scope.last_sentence = [each for each in scope.local if each not in given], part
     harvest.ends[block] = scope.place()
     if block.proves:
         harvest.proofs[block.proves] = block
@@ -79,9 +79,9 @@ def _annotate(
     return given
 
 
-def _child(scope: Scope, annotations: Annotations, block: Block, lead_in: Sentence | None) -> None:
+def _child(scope: Scope, annotations: Annotations, block: Block) -> None:
     """The items of a list that claims nothing are further suppositions, unless they are alternatives."""
-    harvest = scope.harvest
+    harvest, lead_in = scope.harvest, scope.last_sentence
     if scope.block.kind in ("section", "document") and block.kind in ("section", "result"):
         scope.local, scope.branches = [], []
     is_choice = block.kind == "item" and lead_in is not None and bool(_ALTERNATIVES.search(lead_in.quote))

@@ -103,6 +103,8 @@ def _is_new(entry: Entry, link: Link) -> bool:
     harvest, stem, used = entry.scope.harvest, name_of(link.left), names_in(link.right)
     if link.relation != "=" or stem is None or not _is_name(link.left) or entry.kind == "result":
         return False
+    if (last := entry.scope.last_sentence) and f"${spelled(link.left)}$" in last.quote:
+        return False
     is_known = stem in used | harvest.seen[entry.scope.place().region] or stem in harvest.standing
     return not is_known and any(
         each in harvest.claims or each in harvest.standing or each in harvest.seen[entry.scope.place().region]

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from ....theory.terms.functions import is_whole
 from ....theory.terms.tree import Expr, num
-from ..prose.assertions import Binding, Mood
+from ..prose.assertions import Binding, Declaration, Mood
 from .quantifiers import bound_on, has_start, is_partial_in, shifted, spine, subscripts
 from .statements import NAMING, Harvest, Statement
 
@@ -112,6 +112,11 @@ class Parameters:
         """Whether an index is neither introduced nor shared with the conclusion."""
         results = self.statement.place.results
         if any(x.name in each.introduced for each in (self.statement, *self._earlier(x))):
+            return False
+        standing = self.harvest.standing.before(x.name, self.statement.position)
+        if x.name not in self.harvest.indices and any(
+            isinstance(each.content, Declaration) and each.stems == {x.name} for each in standing
+        ):
             return False
         claims = (
             each for result in results[:1] for each in self.harvest.by_target[result] if each.is_conclusion

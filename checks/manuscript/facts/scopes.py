@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..document import Block, Tokens
-from ..prose.assertions import Cue, Declaration, Mood
+from ..prose.assertions import Cue, Declaration, Mood, Sentence
 from .statements import SUPPOSING, Harvest, Place, Statement
 
 _OUTSIDE = frozenset({"document", "section", "assumption", "definition", "algorithm", "item"})
@@ -30,6 +30,7 @@ class Scope:
     branches: list[Branch] = field(default_factory=list)
     indices: list[str] = field(default_factory=list)
     """On which an induction has been announced."""
+    last_sentence: Sentence | None = None
     last_side: Tokens = ()
     """With which the last display ended."""
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from ....theory.notation.faults import NotationError
 from ....theory.terms.logic import negation
 from ....theory.terms.tree import Expr
 from ..chains.links import joined
 from ..document import Block, Reference
-from ..prose.assertions import Binding
+from ..prose.assertions import Binding, Mood
 from ..steps import Fact, Role, Setting
 from ..symbols.names import is_probabilistic
 from ..symbols.table import Reading
@@ -16,6 +18,11 @@ from .library import Library, View
 from .readings import Reader
 from .statements import Harvest, Statement, Task
 from .supposed import bearing_on, facts_of
+
+_INFERRING = re.compile(
+    r"\b(hence|thus|therefore|so|consequently|this|above|follows|(rearrang|summ|iterat|combin|divid|tak)ing)\b",
+    re.IGNORECASE,
+)
 
 
 def setting_of(library: Library, task: Task) -> Setting:
@@ -41,7 +48,7 @@ def setting_of(library: Library, task: Task) -> Setting:
     return Setting(
         reading.term,
         facts,
-        cited=frozenset(fact for each in cited for fact in found.get(each, ())),
+        cited=frozenset(fact for each in _invoked(view, found) for fact in found.get(each, ())),
         guesses=harvest.unsettled((*reading.guesses, *statement.guesses)),
         opaque=reading.opaque.union(name for name in names - table.stems.keys() if name in table.spellings),
         spellings=table.spellings,
@@ -49,6 +56,18 @@ def setting_of(library: Library, task: Task) -> Setting:
         is_ambiguous=reading.is_ambiguous or is_unsure,
         is_for_contradiction=statement.place.is_for_contradiction,
     )
+
+
+def _invoked(view: View, found: dict[Statement, list[Fact]]) -> list[Statement]:
+    """What a step cites, and the last claim if it begins with "hence" or the like, or ends that claim's proof."""
+    statement = view.task.statement
+    claims = (each for each in found if each.links and each.mood is Mood.CLAIMED and not each.is_inner)
+    beside = [each for each in claims if each.place.region is view.place.region]
+    last = [max(beside, key=lambda each: each.position)] if beside else []
+    if statement.is_conclusion:
+        return last or view.cited
+    is_inferred = view.task.before is None and _INFERRING.search(statement.sentence.quote.partition("$")[0])
+    return [*view.cited, *last] if is_inferred else view.cited
 
 
 def _is_quoted(result: Block, harvest: Harvest) -> bool:
