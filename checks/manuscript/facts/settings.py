@@ -17,7 +17,7 @@ from .claimed import Claimed
 from .library import Library, View
 from .readings import Reader
 from .statements import Harvest, Statement, Task
-from .supposed import bearing_on, facts_of
+from .supposed import bearing_on, facts_of, usual_ranges
 
 _INFERRING = re.compile(
     r"\b(hence|thus|therefore|so|consequently|this|above|follows|(rearrang|summ|iterat|combin|divid|tak)ing)\b",
@@ -39,6 +39,7 @@ def setting_of(library: Library, task: Task) -> Setting:
     facts += [
         Fact(Role.STATEMENT, words, task.link.token, each.variables, each) for words, each in reading.presumed
     ]
+    facts += [*usual_ranges(view, facts)]
     names = view.names.union(*(fact.names for fact in facts if fact.formula))
     if kinds := {name: table.kinds[name] for name in sorted(names) if name in table.kinds}:
         facts.append(Fact(Role.HYPOTHESIS, "the notation", task.link.token, frozenset(kinds), declares=kinds))
@@ -59,7 +60,7 @@ def setting_of(library: Library, task: Task) -> Setting:
 
 
 def _invoked(view: View, found: dict[Statement, list[Fact]]) -> list[Statement]:
-    """What a step cites, and the last claim if it begins with "hence" or the like, or ends that claim's proof."""
+    """What a step cites, and the last claim if it says "hence" or the like, or ends that claim's proof."""
     statement = view.task.statement
     claims = (each for each in found if each.links and each.mood is Mood.CLAIMED and not each.is_inner)
     beside = [each for each in claims if each.place.region is view.place.region]

@@ -140,3 +140,9 @@ def test_contradiction_is_marked(steps):
 def test_the_order_of_asking_does_not_matter(steps, order):
     found = steps(r"We have \[ x < y. \] Hence \[ 2x < 2y. \] So \[ 3x < 3y. \]")
     assert [len(formulas(step)) for step in found[::order]][::order] == [0, 1, 2]
+
+
+def test_a_free_index_is_guessed_to_lie_in_its_usual_range(status):
+    supposed = r"Suppose that $a_i > 2$ for $i = 1, \dots, n$. Then "
+    assert status(supposed + "<<a_i^2 > 4>>") == "conditional"
+    assert status(supposed + "<<a_{i+1} > 2>>") in ("undecided", "suspect")
