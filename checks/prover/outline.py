@@ -83,6 +83,7 @@ _MOVES = {
     "logarithmic_series": "the series of the logarithm",
     "basel_series": "the sum of 1/k^2 is pi^2/6",
     "binomial_theorem": "the binomial theorem for {1} and {2}",
+    "total_expectation": "{0} is the mean of its conditional expectation",
     "equal_bodies": "compare {0} term by term",
     "smaller_factors": "compare {0} factor by factor",
     "upper_bound": "{0} bounds its value at {1}",

@@ -54,6 +54,13 @@ def tower_equality(known: Expr, constant: Expr, *terms: Expr) -> list[Expr]:
     return _tower("eq", known, constant, terms)
 
 
+def total_expectation(mean: Expr, known: Expr) -> list[Expr]:
+    """A conditional expectation that exists at every outcome has the mean of its variable."""
+    x, _ = _expectation(mean, "probability", known)
+    given = Expr("integral", call("conditional", known, x), mean.args[1])
+    return [throughout(mean, x, has_value(given)), call("eq", with_body(mean, x, given), mean)]
+
+
 def take_out(mean: Expr, *variables: Expr) -> list[Expr]:
     """Within a conditional expectation, known random variables may keep their present values."""
     x, body = _expectation(mean, "conditional", *variables)

@@ -10,19 +10,21 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ....theory.terms.tree import TRUE, Expr
+from ....theory.terms.tree import TRUE, Expr, call
 from ...kernel.goals import Goal, Step
 from ...kernel.normal_form.polynomials import HALF, ONE, ZERO, Atom, Monomial, Poly, canonical, total
+from ...kernel.theorems.forms import with_body
 from .columns import Column, columns_of, rows_of
-from .derivation import Derivation, Proof, applying, conclusion_of, theorem
+from .derivation import Candidate, Derivation, Proof, applying, conclusion_of, theorem
 from .elimination import is_zero, solve
 from .programs import least_cost
 from .scene import Average, Scene
-from .shapes import is_plain, is_unknown, margin, written
+from .shapes import is_mean, is_plain, is_unknown, key_of, margin, written
 from .squares import completed_squares, is_gram
 
 Weighted = list[tuple[Poly, Column]]
 _SAMPLES, _TRIES, _FAILURES = 24, 6, 4
+_BRIEF = 60  # the work on a proof that has another to fall back on
 
 
 class Parameters:
@@ -229,6 +231,28 @@ def _average(derivation: Derivation, average: Average, parts: Weighted) -> Expr 
             goal
         )
 
-    if not derivation.knows(conclusion_of(step)):
+    if not derivation.knows(conclusion_of(step)) and not (
+        given and _by_total_expectation(derivation, average, step)
+    ):
         derivation.apply(step, by=at_a_point)
     return conclusion_of(step)
+
+
+def _by_total_expectation(derivation: Derivation, average: Average, tower: Step) -> bool:
+    """Average the facts on conditional means as they stand, for which no term need be measurable."""
+    known, *terms = tower.terms
+    spoken = {key_of(average.scene.context, node) for node in average.scene.terms if node.op == "integral"}
+    given = {
+        each: Expr("integral", call("conditional", known, average.x), each.args[1]) for each in terms[2::2]
+    }
+    means = [each for each in given if is_mean(each) and key_of(average.scene.context, given[each]) in spoken]
+    iterated = [with_body(each, average.x, given[each]) if each in means else each for each in terms]
+    steps = [theorem("total_expectation", each, known) for each in means]
+    steps.append(theorem("average" if tower.text == "tower" else "linearity", *iterated))
+    trial = Derivation(derivation.prover, derivation.goal, 0)
+    if not means or not derivation.prover.within(
+        _BRIEF, lambda: trial.derive(Candidate(conclusion_of(tower), (*steps,))).steps
+    ):
+        return False
+    derivation.goal, derivation.steps = trial.goal, derivation.steps + trial.steps
+    return True

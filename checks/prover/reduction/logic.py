@@ -8,12 +8,10 @@ from ....theory.terms.logic import (
     NEGATIVE,
     NOUGHT,
     POSITIVE,
-    conjuncts,
     lift_piecewise,
-    negation,
 )
 from ....theory.terms.sorts import DIMENSION, NUMBER
-from ....theory.terms.tree import COMPARISONS, Expr, call
+from ....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, call
 from ...kernel.goals import Goal, Step
 from .declarations import ranges_of
 from .derivation import Derivation, Proof
@@ -49,6 +47,14 @@ def connectives(derivation: Derivation) -> Proof | None:
     return derivation.branch(Step("split"))
 
 
+def weakened(derivation: Derivation) -> Proof | None:
+    """The latest fact says that the claim holds strictly, or else says more, as a lemma may."""
+    claim, latest = derivation.goal.claim, [fact for fact in derivation.context.facts[-2:] if fact.op == "or"]
+    if claim.op == "le" and latest and latest[-1].args[:1] == (call("lt", *claim.args),):
+        return derivation.branch(Step("either", (latest[-1],)))
+    return None
+
+
 def sizes(derivation: Derivation) -> Proof | None:
     """A bound above abs or max, or below min, is two bounds."""
     claim = derivation.goal.claim
@@ -70,6 +76,8 @@ def sizes(derivation: Derivation) -> Proof | None:
         return None
     for part in parts:
         derivation.have(part)
+    if small.op == "abs" and not derivation.goal.is_evident:
+        return derivation.branch(Step("cases", (call("ge", small.args[0], 0),)))
     return derivation.finish(0)
 
 
@@ -181,21 +189,28 @@ def vanishing(goal: Goal, divisor: Expr) -> Step | None:
 
 
 def indicators(derivation: Derivation) -> Proof | None:
-    """Cases on the condition of a piecewise in the claim."""
-    claim = derivation.goal.claim
-    if claim.op not in COMPARISONS or (lifted := lift_piecewise(claim)).op != "or":
+    """Cases on the condition of a piecewise in the claim, and then its branch in its place."""
+    claim, context = derivation.goal.claim, derivation.context
+    node = next((node for node in claim.nodes() if node.op == "piecewise"), None)
+    if claim.op not in COMPARISONS or node is None:
         return None
-    (test, then), (_, otherwise) = (option.args for option in lifted.args)
-    for condition, branch in ((test, then), (negation(test), otherwise)):
-        if derivation.context.truth(condition) or all(
-            part in derivation.context.facts for part in conjuncts(condition)
-        ):
-            return derivation.have(branch).finish()
+    test = node.args[0]
+    while (taken := context.truth(test)) is None and test.op in CONNECTIVES:
+        test = next((part for part in test.args if context.truth(part) is None), test.args[0])
+    if taken is None:
+        return derivation.branch(Step("cases", (test,)))
+    return (
+        derivation.apply(Step("rewrite", (node, node.args[1 if taken else 2]))).finish()
+        if test == node.args[0]
+        else None
+    )
 
-    def first(goal: Goal) -> Proof:
-        return Derivation(derivation.prover, goal, derivation.depth).have(then).finish()
 
-    return derivation.apply(Step("cases", (test,)), by=first).have(otherwise).finish()
+def contradiction(derivation: Derivation) -> Proof | None:
+    """A claim that is false can only hold in a case that does not arise: disprove the latest of its tests."""
+    facts = reversed(derivation.context.facts[-3:])
+    test = next((fact for fact in facts if fact.op in COMPARISONS and has_structure(fact)), None)
+    return test and derivation.branch(Step("contrapose", (test,)))
 
 
 def kinks(derivation: Derivation) -> Proof | None:

@@ -16,13 +16,24 @@ from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ..attempt import EVIDENT
 from . import existence, information, logic, scalars
+from .calculus.integrand import is_explicit
+from .columns import rows_of
 from .declarations import is_declaration
-from .derivation import Attempt, Candidate, Derivation, Proof
+from .derivation import Attempt, Candidate, Derivation, Proof, applying
 from .linear import by_combination
 from .matrices import equations, positivity
 from .matrices import tactics as matrices
 from .scene import Scene, Source
-from .shapes import has_structure, key_of, structured_nodes
+from .shapes import (
+    has_structure,
+    is_expectation,
+    is_indicator,
+    is_structured,
+    key_of,
+    margin,
+    outermost,
+    structured_nodes,
+)
 from .sources import (
     adjectives,
     averages,
@@ -53,7 +64,9 @@ from .tactics import (
     concentration,
     congruence,
     convexity,
+    diagonals,
     evaluation,
+    exponentials,
     induction,
     means,
     pointwise,
@@ -62,6 +75,7 @@ from .tactics import (
     suprema,
     tails,
     tower,
+    unions,
     vectors,
 )
 
@@ -117,6 +131,7 @@ SOURCES: tuple[Source, ...] = (
     norms.squared_facts,
     norms.equations,
     elementary.elementary,
+    elementary.two_values,
 )
 
 
@@ -129,7 +144,7 @@ def _directly(derivation: Derivation) -> Proof | None:
             derivation.context,
             [claim],
             prover.state,
-            [matching.matches, extrema.upper_bounds],
+            [matching.matches, extrema.upper_bounds, elementary.tangents],
             has_averages=False,
         )
         scene.grow()
@@ -138,11 +153,10 @@ def _directly(derivation: Derivation) -> Proof | None:
         )
         if (fact := next(enough, None)) is not None:
             return _from(fact, Derivation(prover, derivation.goal, 0))
-        return (
-            by_combination(derivation, scene, nonlinear=False)
-            if _is_linear(claim) and scene.comparisons
-            else None
-        )
+        if not _is_linear(claim) or not scene.comparisons:
+            return None
+        has_products = any(len(row) > 1 for row in rows_of(margin(scene.context, claim)))
+        return by_combination(derivation, scene, nonlinear=has_products)
 
     return None if claim.op in ("finite", "defined") else prover.within(_DIRECT, attempt)
 
@@ -152,6 +166,7 @@ LOSSLESS = (
     logic.quantifiers,
     logic.gradients,
     logic.connectives,
+    logic.weakened,
     logic.existing,
     logic.parameters,
     logic.cancelled,
@@ -179,7 +194,6 @@ TACTICS: tuple[Callable[[Scene, Expr], Iterator[Attempt]], ...] = (
     vectors.distribution,
     substitution.formulas,
     substitution.constant_factors,
-    accumulation.running_totals,
     suprema.least_bounds,
     convexity.subgradients,
     tails.tail_integrals,
@@ -228,22 +242,17 @@ def tries(start: Derivation, written: Sequence[Expr], divisors: Callable[[], lis
     if claim.op == "defined":
         yield Try(1, partial(Derivation.branch, step=Step("parts")))
         return
+    if claim.op == "finite" and is_expectation(mean := claim.args[0]) and is_indicator(mean.args[1].args[-1]):
+        yield Try(1, partial(_from, applying("domination", claim, num(1))))
+    if not claim.variables and goal.context.truth(claim) is False:
+        yield Try(0.6, logic.contradiction)
     if not has_structure(claim):
         yield from (Try(0.6, partial(scalars.as_it_stands, work=300)), Try(1, logic.parameters))
     elif claim.op in COMPARISONS:
-        alike = _methods([congruence.congruence, congruence.extrema], goal.context, claim)[:1]
-        yield from (Try(0.75, method) for method in alike)
-        is_alone = not _is_spoken_of(goal)
-        yield from [Try(0.2, scalars.of_unknowns)] * is_alone
-        yield from (Try(0.3, method) for method in _methods([means.cauchy_schwarz], goal.context, claim))
+        yield from _by_shape(start)
         if claim.op == "eq" and any(node.op in EXTREMA for node in structured_nodes(claim)):
             yield Try(1, partial(Derivation.branch, step=Step("split")))
             return
-        yield from (Try(0.6, evaluation.evaluate), Try(0.8, evaluation.bound))
-        yield from (
-            Try(1, partial(_briefly, each))
-            for each in _methods([congruence.against_a_constant] * is_alone, goal.context, claim)
-        )
     if claim.op in ("eq", "ne") and claim.args[0].sort.shape:
         yield Try(1, _vectors)
         return
@@ -277,7 +286,12 @@ def tries(start: Derivation, written: Sequence[Expr], divisors: Callable[[], lis
     if is_linear and claim.op != "eq":
         yield Try(0.6, partial(scalars.eliminated, scene=scene), 0)
     if claim.op != "finite":
-        yield Try(0.6, partial(scalars.with_candidates, scene=scene, work=200), max(start.depth - 1, 0))
+        is_early = start.depth and not state.effort and any(node.op == "lambda" for node in claim.nodes())
+        yield Try(
+            0.3 if is_early else 0.6,
+            partial(scalars.with_candidates, scene=scene, work=200),
+            max(start.depth - 1, 0),
+        )
     yield Try(1, logic.indicators) if has_cases else Try(0.6, logic.kinks)
 
     methods = _methods(TACTICS, scene, claim) if start.depth and not has_cases else []
@@ -285,6 +299,36 @@ def tries(start: Derivation, written: Sequence[Expr], divisors: Callable[[], lis
     yield from degenerate()
     if claim.op == "eq" and claim.args[0].sort == NUMBER:
         yield Try(1, partial(Derivation.branch, step=Step("split")))
+
+
+def _by_shape(start: Derivation) -> Iterator[Try]:
+    """What the shape of a comparison calls for, before any scene is grown."""
+    goal, claim = start.goal, start.goal.claim
+
+    def shaped(share: float, *tactics: Callable[[Context, Expr], Iterator[Attempt]]) -> list[Try]:
+        return [Try(share, method) for method in _methods(tactics, goal.context, claim)]
+
+    def staged(share: float, tactic: Callable[[Scene, Expr], Iterator[Attempt]]) -> list[Try]:
+        scene = Scene(goal.context, [claim], start.prover.state, ())
+        return [Try(share, method) for method in _methods([tactic], scene, claim)]
+
+    unknowns = [*outermost(claim, is_structured)]
+    yield from [Try(0.6, logic.indicators)] * (0 < sum(map(is_indicator, claim.nodes())) < 5)
+    yield from [Try(0.6, evaluation.evaluate)] * (is_formula := all(map(is_explicit, unknowns)))
+    yield from shaped(
+        0.75, unions.union_bound, congruence.congruence, congruence.extrema, exponentials.shares
+    )[:1]
+    yield from [Try(0.2, scalars.of_unknowns)] * (is_alone := not _is_spoken_of(goal))
+    yield from shaped(0.5, diagonals.single_terms)
+    yield from [Try(0.6, evaluation.evaluate)] * (not is_formula)
+    yield Try(0.8, evaluation.bound)
+    yield from shaped(0.8, induction.unrolling) if start.depth else ()
+    moving = {node.op for node in claim.nodes(under_binders=True) if node.loose and start.depth}
+    yield from staged(0.8, accumulation.running_totals) if "range" in moving else ()
+    yield from staged(0.5, vectors.coordinates) if "basis" in moving else ()
+    yield from shaped(0.3, means.cauchy_schwarz)
+    for each in shaped(1, congruence.against_a_constant) if is_alone else ():
+        yield Try(1, partial(_briefly, each.method))
 
 
 def _is_linear(claim: Expr) -> bool:

@@ -1,8 +1,10 @@
 """Bounds on exp, log, abs and max of unknown terms. The scalar prover proves those that are used."""
 
+import itertools
 from collections.abc import Iterator
 
-from .....theory.terms.tree import Expr, call
+from .....theory.terms.tree import Expr, call, num
+from ....kernel.goals import Step
 from ..derivation import Candidate
 from ..scene import Scene
 from ..shapes import has_structure, is_structured, outermost
@@ -17,6 +19,23 @@ def _scalar_nodes(formula: Expr) -> Iterator[Expr]:
             yield node
             for arg in node.args:
                 yield from _scalar_nodes(arg)
+
+
+def tangents(scene: Scene) -> Iterator[Candidate]:
+    """The logarithm lies below its tangent at 1, and at the argument of another logarithm."""
+    nodes = dict.fromkeys(node for seed in scene.seeds for node in _scalar_nodes(seed))
+    points = [node.args[0] if node.op == "log" else node for node in nodes if node.op in ("log", "exp")]
+    for u, v in itertools.permutations([num(1), *points[:2]], 2) if len(points) < 4 else ():
+        below = call("le", call("log", u / v) - call("log", 1), u / v / 1 - 1)
+        yield Candidate(below, (Step("lemma", (u / v, num(1)), "log is concave"),), cost=2.8)
+
+
+def two_values(scene: Scene) -> Iterator[Candidate]:
+    """What has the square 1 is 1 or -1."""
+    for each in list(scene.comparisons):
+        square, value = each.formula.args
+        if each.formula.op == "eq" and value == num(1) and square.op == "pow" and square.args[1] == num(2):
+            yield each.giving(call("or", *(call("eq", square.args[0], sign) for sign in (1, -1))))
 
 
 def elementary(scene: Scene) -> Iterator[Candidate]:

@@ -15,6 +15,7 @@ from ..derivation import Candidate, applying
 from ..scene import Scene
 from ..shapes import is_indicator, key_of, outermost
 from ..tactics.substitution import with_formulas
+from ..tactics.unions import as_union
 from .instances import instances
 
 _MOST_EVENTS = 5
@@ -117,11 +118,8 @@ def _maxima(scene: Scene) -> Iterator[Candidate]:
     """A maximum passes a level only if one of its terms does."""
     for average in scene.averages():
         for chance in [each for each in average.integrals if is_indicator(average.body(each))]:
-            event = average.body(chance).args[0]
-            peak = event.args[event.op in ("le", "lt")] if event.op in INEQUALITIES else event
-            if peak.op == "maximum" and scene.is_new("maximum", chance):
-                k = average.scene.new_variable(peak.args[1])
-                some = over("exists", k, peak.args[0], event.replace({peak: value_at(peak.args[1], k)}))
+            some = as_union(event := average.body(chance).args[0], average.scene.taken)
+            if some and some != event and scene.is_new("maximum", chance):
                 average.include(union := with_body(chance, average.x, indicator(some)))
                 yield applying("average", num(0), num(1), union, num(-1), chance)
 

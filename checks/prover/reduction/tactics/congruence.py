@@ -9,13 +9,14 @@ from typing import Any
 
 from .....theory.terms.binders import BINDERS, EXTREMA, is_finite_range, parameter_of, value_at
 from .....theory.terms.functions import FUNCTIONS
-from .....theory.terms.logic import INEQUALITIES
+from .....theory.terms.logic import INEQUALITIES, lift_piecewise
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import ARITHMETIC, Expr, call, joined, num
 from ....kernel.goals import Goal, Step
 from ....kernel.normal_form.context import Context
 from ....kernel.theorems.forms import mass, throughout
 from ..derivation import Attempt, Derivation, Proof, by_step, conclusion_of, theorem
+from ..logic import sizes
 from ..remainder import Signed, factors_of, product_of, summands_of, total_of, unshared
 from ..scalars import as_it_stands
 from ..shapes import has_roots, has_structure, head_of, is_same
@@ -60,11 +61,11 @@ def triangle(derivation: Derivation) -> Proof | None:
     each = call("le", abs(value_at(inside.args[1], x)), found[0] * value_at(bound.args[1], x))
     trial = Derivation(derivation.prover, derivation.goal, derivation.depth)
 
-    def attempt() -> Proof:
+    def attempt() -> Proof | None:
         trial.have(throughout(inside, x, each))
         for sign in (1, -1):
             trial.theorem("average", num(0), *found, num(sign), inside)
-        return trial.have(call("le", inside, large)).have(call("le", -inside, large)).finish(0)
+        return sizes(trial)
 
     return derivation.prover.within(derivation.prover.state.share(0.6), attempt)
 
@@ -148,12 +149,18 @@ def _of_terms(context: Context, relation: str, small: Expr, large: Expr) -> Iter
             )
             for i in range(len(left))
         ]
-        yield from [partial(_combining, pairs)] if len(pairs) > 1 and relation != "lt" else []
+        is_signed = relation == "eq" or all(_may_weigh(context, weight) for weight, _ in pairs)
+        yield from [partial(_combining, pairs)] if len(pairs) > 1 and relation != "lt" and is_signed else []
 
 
 def _is_compound(term: Expr) -> bool:
     """Whether there may be more to compare inside it."""
     return has_structure(term) and term.op not in ("var", "apply", "inner")
+
+
+def _may_weigh(context: Context, term: Expr) -> bool:
+    """Whether it is not negative, or its sign takes a look under a binder."""
+    return bool(context.truth(call("ge", term, 0))) or any(node.op in BINDERS for node in term.nodes())
 
 
 def _positive(relation: str, term: Expr) -> list[Expr]:
@@ -275,7 +282,8 @@ def _averaging(
             sign, c = (-1, c.args[0]) if c.op == "neg" else (1, c)
             body = value_at(integral.args[1], x)
             sides[sign].append((1, body if c == num(1) else c * body))
-        return inner.have(call(relation, total_of(sides[-1]), total_of(sides[1]))).finish(0)
+        each = call(relation, total_of(sides[-1]), total_of(sides[1]))
+        return inner.finish() if lift_piecewise(each) != each else inner.have(each).finish(0)
 
     name = {"eq": "linearity", "le": "average", "lt": "strict_average"}[relation]
     step = theorem(name, constant, *(term for part in parts for term in part))

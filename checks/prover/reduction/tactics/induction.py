@@ -10,6 +10,7 @@ from .....theory.terms.logic import INEQUALITIES, conjuncts
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call, num, var
 from ....kernel.goals import Goal, Step
+from ....kernel.normal_form.context import Context
 from ....kernel.normal_form.polynomials import ONE
 from ...solving import bounds_from
 from ..derivation import Attempt, Derivation, Proof, by_way_of
@@ -23,28 +24,47 @@ from ..shapes import (
 from ..sources.sums import limits_of
 
 
+def unrolling(context: Context, claim: Expr) -> Iterator[Attempt]:
+    """Where a recurrence is to tie a late term of a sequence to a first one."""
+    terms = [
+        node.args
+        for node in structured_nodes(claim)
+        if node.op == "apply" and node.args[0].sort.name == "sequence"
+    ]
+    tied = {f for f, index in terms if index.op == "num"} & {f for f, index in terms if index.variables}
+    has_sums = any(
+        node.op == "integral" and not tied.isdisjoint(node.nodes(under_binders=True))
+        for node in claim.nodes()
+    )
+    if not has_sums and any(
+        _is_recurrence(fact) and not tied.isdisjoint(fact.nodes(under_binders=True)) for fact in context.facts
+    ):
+        yield from _inductions(context, claim)
+
+
 def induction(scene: Scene, claim: Expr) -> Iterator[Attempt]:
+    return _inductions(scene.context, claim)
+
+
+def _inductions(context: Context, claim: Expr) -> Iterator[Attempt]:
     """On an integer in the upper limit of a sum or a product, or in an index."""
     nodes = structured_nodes(claim)
     ends = [limits[1] for node in nodes if node.op in ("integral", "product") and (limits := limits_of(node))]
     indices = [node.args[1] for node in nodes if node.op == "apply" and node.args[0].sort.name == "sequence"]
-    recurrent = any(map(_is_recurrence, scene.context.facts))
+    recurrent = any(map(_is_recurrence, context.facts))
     names = dict.fromkeys(name for term in ends + indices * recurrent for name in sorted(term.variables))
-    for name in (name for name in names if name in scene.context.integers):
+    for name in (name for name in names if name in context.integers):
         n = var(name)
         bounds = [
-            b
-            for fact in scene.context.facts
-            if not has_structure(fact)
-            for b in bounds_from(scene.context, fact, name)
+            b for fact in context.facts if not has_structure(fact) for b in bounds_from(context, fact, name)
         ]
         starts = [b.args[1] + (b.op == "gt") for b in bounds if b.op in ("ge", "gt")]
         if starts and not any(
             name in fact.variables and has_structure(fact) and (fact.op == "or" or _fixes_a_sum(fact))
-            for fact in scene.context.facts
+            for fact in context.facts
         ):
-            inducting = partial(_inducting, n, scene.context.form(starts[-1]).expr)
-            if (stronger := _strengthened(scene, claim, n)) is not None:
+            inducting = partial(_inducting, n, context.form(starts[-1]).expr)
+            if (stronger := _strengthened(context, claim, n)) is not None:
                 yield partial(by_way_of, stronger, inducting)
             yield inducting
 
@@ -60,11 +80,10 @@ def _ending_at(claim: Expr, n: Expr) -> list[Expr]:
     ]
 
 
-def _strengthened(scene: Scene, claim: Expr, n: Expr) -> Expr | None:
+def _strengthened(context: Context, claim: Expr, n: Expr) -> Expr | None:
     """The claim with what a sum's last term says of the next index kept, as a telescoping sum would."""
     if claim.op not in INEQUALITIES:
         return None
-    context = scene.context
     for node in (node for node in _ending_at(claim, n) if node.op == "integral" and node.sort == NUMBER):
         hi = region(node).args[1]
         last = value_at(node.args[1], hi)

@@ -59,7 +59,7 @@ def cauchy_schwarz(context: Context, claim: Expr) -> Iterator[Attempt]:
     if claim.op not in ("le", "ge"):
         return
     small, large = claim.args[:: 1 if claim.op == "le" else -1]
-    mixed, others = ([*dict.fromkeys(outermost(side, is_structured))] for side in (small, large))
+    mixed, others = ([*dict.fromkeys(outermost(side, _is_unknown))] for side in (small, large))
     kinds = {node.op == "integral" and node.sort == NUMBER and node.args[0] for node in (*mixed, *others)}
     if len(mixed) != 1 or len(others) not in (1, 2) or len(kinds) > 1 or False in kinds:
         return
@@ -74,6 +74,10 @@ def cauchy_schwarz(context: Context, claim: Expr) -> Iterator[Attempt]:
             steps = [theorem("linearity", num(-1), num(1), unit)] * (second != size)
             steps.append(theorem("cauchy_schwarz_for_averages", mixed[0], first, second, factor.expr))
             yield partial(_from_theorems, steps)
+
+
+def _is_unknown(node: Expr) -> bool:
+    return is_structured(node) and node.op != "dimension"
 
 
 def _from_theorems(steps: list[Step], derivation: Derivation) -> Proof | None:
@@ -204,6 +208,13 @@ def _inner_tangent(scene: Scene, average: Average, group: dict[Expr, Expr]) -> S
     return _tangent_at(scene, average, group, {u: (integral / average.mass.expr, integral)})
 
 
+def _two_values(average: Average, y: Expr) -> list[Expr]:
+    """Those that an unknown takes, if a fact lists them."""
+    options = (each.formula.args for each in average.scene.facts("or"))
+    listed = (pair for pair in options if all(each.op == "eq" and each.args[0] == y for each in pair))
+    return [each.args[1] for each in next(listed, ())]
+
+
 def _chord(scene: Scene, average: Average, group: dict[Expr, Expr]) -> Step | None:
     """Across the interval in which its one unknown lies."""
     context, integrand = average.scene.context, _integrand(average, group)
@@ -217,6 +228,7 @@ def _chord(scene: Scene, average: Average, group: dict[Expr, Expr]) -> Step | No
             for sign in (1, -1):
                 if average.x.name not in (limit := context.form(y) - known * sign).expr.variables:
                     limits.setdefault(sign, limit.expr)
+    limits = limits if len(limits) > 1 else dict(zip((1, -1), _two_values(average, y), strict=False))
     if len(limits) < 2:
         return None
     a, b = limits[1], limits[-1]

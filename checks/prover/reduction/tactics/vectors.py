@@ -40,6 +40,7 @@ def coordinates(scene: Scene, claim: Expr) -> Iterator[Attempt]:
 
 
 def _rewriting(steps: list[Step], derivation: Derivation) -> Proof:
+    named = {node for node in derivation.goal.claim.nodes(under_binders=True) if node.op == "var"}
     for step in steps:
         derivation.apply(step)
         product, expansion = conclusion_of(step).args
@@ -48,6 +49,9 @@ def _rewriting(steps: list[Step], derivation: Derivation) -> Proof:
             derivation.apply(Step("rewrite", (norm, call("sqrt", expansion))))
         else:
             derivation.apply(Step("rewrite", (product, expansion)))
+    for fact in derivation.context.facts:  # so that all the sums have one range
+        if fact.op == "eq" and fact.args[1].op == "dimension" and fact.args[0] in named:
+            derivation.apply(Step("rewrite", fact.args))
     return derivation.finish(derivation.depth + 1)
 
 

@@ -418,6 +418,7 @@ TERMS = {
     "absolute": rows([expectation(U), total(1, OO, SIGNS * indicator(lt(k, 24)) + 0 * k)]),
     "tower": TOWERS,
     "tower_equality": TOWERS,
+    "total_expectation": rows([expectation(U * V), given(sigma(U), V)], ALGEBRAS),
     "take_out": rows([given(known, body) for known in ALGEBRAS for body in (U * V, X * U,
         1 / (U * V + 2 - U))]
                      + [expectation(U)], [bind(OMEGA, U), bind(OMEGA, V), bind(OMEGA, 1 / (U + 1))]),

@@ -1,0 +1,64 @@
+"""A sum in which all terms but one vanish, as with orthogonal vectors or an indicator of one index."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from .....theory.terms.binders import contains, is_finite_range, parameter_of, region, summation, value_at
+from .....theory.terms.sorts import NUMBER
+from .....theory.terms.tree import Expr, call, num, var
+from ....kernel.goals import Step
+from ....kernel.normal_form.context import Context
+from ....kernel.theorems.forms import throughout, with_body
+from ..derivation import Attempt, Derivation, Proof, conclusion_of, theorem
+from ..shapes import structured_nodes
+
+
+def single_terms(context: Context, claim: Expr) -> Iterator[Attempt]:
+    """Where the claim or a fact tells equal indices from others."""
+    if not any(map(_compares_indices, (claim, *context.facts))):
+        return
+    for node in structured_nodes(claim):
+        if _is_finite_sum(node) and node.sort == NUMBER:
+            indices = (var(name) for name in sorted(node.args[1].variables & context.integers))
+            yield from (
+                partial(_keeping, node, i) for i in indices if context.truth(contains(region(node), i))
+            )
+        elif node.op in ("inner", "norm") and (totals := [x for x in node.args if _is_finite_sum(x)]):
+            yield partial(_expanding, node, totals[0])
+
+
+def _is_finite_sum(node: Expr) -> bool:
+    return node.op == "integral" and is_finite_range(region(node))
+
+
+def _compares_indices(formula: Expr) -> bool:
+    nodes = (node for node in formula.nodes(under_binders=True) if node.op in ("eq", "ne") and node.loose)
+    return any(
+        all(side.op in ("bound", "var") and side.sort == NUMBER for side in node.args) for node in nodes
+    )
+
+
+def _keeping(node: Expr, index: Expr, derivation: Derivation) -> Proof:
+    """Split the range around the index. Each of the outer parts is 0."""
+    k, (lo, hi) = parameter_of(node.args[1], derivation.goal.variables), region(node).args
+    split = theorem("split_range", node, index)
+    first = theorem("first_term", conclusion_of(split).args[1].args[1])
+    for ends in ((lo, index - 1), (index + 1, hi)):
+        part = summation(k, *ends, value_at(node.args[1], k))
+        derivation.have(throughout(part, k, call("eq", value_at(node.args[1], k), 0))).theorem(
+            "linearity", num(0), num(1), part
+        )
+    derivation.apply(split).apply(first)
+    return derivation.apply(Step("rewrite", (node, value_at(node.args[1], index)))).finish()
+
+
+def _expanding(node: Expr, total: Expr, derivation: Derivation) -> Proof:
+    """An inner product with a sum is a sum of inner products."""
+    k = parameter_of(total.args[1], derivation.goal.variables)
+    other = total if node.op == "norm" else node.args[node.args[0] == total]
+    expanded = with_body(total, k, call("inner", other, value_at(total.args[1], k)))
+    derivation.theorem("linearity", num(0), num(1), expanded, -other, total)
+    old = node**2 if node.op == "norm" else node
+    return derivation.apply(Step("rewrite", (old, expanded))).finish()
