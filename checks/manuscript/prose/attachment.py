@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from ..document import Display, Inline, Tokens
+from ..document import Display, Inline
 from .assertions import (
     Assertion,
     Binding,
     Condition,
-    Declaration,
     Mood,
     Statement,
+    Unmodelled,
 )
 from .clauses import Group
+from .conditions import conditions_of, denial_of
 from .context import Context, bound_by, stems_in, stems_of
-from .drafts import Draft, condition_of, content_of, finished, in_order_of_use
+from .drafts import Draft, condition_of, finished, in_order_of_use
 from .markers import INTRODUCING, MARKERS
-from .moods import Stance, is_instance, stance_of
-from .shapes import outline
+from .moods import Stance, is_instance, is_special_value, stance_of
 from .statements import unmodelled
 
 
@@ -74,13 +74,13 @@ class _Builder:
                 each for each in self.open if each not in self.unused or each.binding is not Binding.IF
             ]
         if group.is_void:
-            return self._trace(group)
+            self._trace(group)
+            return
         is_loose = not group.role and bool(group.words.without("F")) and self.context.place != "result"
         for statement in group.statements:
             draft = self._add(statement, stance_of(statement, group, self.context))
             draft.is_ambiguous = statement.is_noun or (is_loose and isinstance(statement.content, Inline))
             self.run += [draft] * (not statement.is_noun or draft.stance.mood is Mood.CLAIMED)
-        return None
 
     def _trace(self, group: Group) -> None:
         """Nothing of a void group is used, but a supposition leaves a trace."""
@@ -114,88 +114,57 @@ class _Builder:
             self.open = [*self.open, *conditions]
 
     def _conditions(self, group: Group) -> list[Condition]:
-        binding, statements = group.binding, group.statements
-        if group.role in ("otherwise", "unless"):
-            denied = (
-                [condition_of(binding, each) for each in statements]
-                if group.role == "unless"
-                else self.last_if
-            )
-            is_plain = (
-                len(denied) == 1
-                and not group.words.match("for")
-                and type(denied[0].content) is Inline
-                and not group.is_void
-            )
-            return [
-                denied[0]._replace(is_negated=True)
-                if is_plain
-                else Condition(binding, unmodelled(group.words))
-            ]
-        is_vague = (
-            not any(map(content_of, statements))
-            and group.role == "for"
-            and not group.words.search("fixed|given|arbitrary")
-        )
-        if group.words.match("there") and not group.words.formulas and not group.words.search("constants?"):
-            return []
-        if group.is_void or is_vague or (not statements and binding is not Binding.ALL):
-            return [Condition(binding, unmodelled(group.words))]
-        conditions: list[Condition] = []
-        for statement in statements:
-            bound = bound_by(conditions)
-            own = tuple(
-                s for s in statement.symbols if not stems_of([s]) & bound and self._binds(s, statement, group)
-            )
-            is_restriction = binding is Binding.ALL and not own and not bound
-            conditions.append(condition_of(Binding.IF if is_restriction else binding, statement, own))
-        self.last_if = conditions if binding is Binding.IF else self.last_if
-        return [each for each in conditions if each.content or each.symbols]
-
-    def _binds(self, symbol: Tokens, statement: Statement, group: Group) -> bool:
-        """A bare "for" before a symbol that is already there only restricts it."""
-        content = statement.content
-        if group.role != "for":
-            return group.binding in (Binding.ALL, Binding.SOME)
-        if statement.name and isinstance(content, Inline) and len(outline(content).sides[1]) == 1:
-            return False
-        if isinstance(content, Declaration) or group.words.search("fixed|arbitrary|given"):
-            return True
-        is_letter = len(symbol) == 1 and len(symbol[0].text) == 1 and symbol[0].text.islower()
-        return self.context.are_new([symbol]) or (is_letter and self._is_supposing(group))
+        if group.role == "otherwise":
+            return denial_of(self.last_if, group)
+        conditions = conditions_of(group, self.context, is_supposing=self._is_supposing(group))
+        self.last_if = conditions if group.role == "if" else self.last_if
+        return conditions
 
     def _is_supposing(self, group: Group) -> bool:
         return group.mood in INTRODUCING or any(draft.stance.mood in INTRODUCING for draft in self.run)
 
     def where(self, group: Group) -> None:
         self.aside, conditions = [], []
-        if group.is_void or group.mood is Mood.MENTIONED:
-            return self._trace(group if group.mood is Mood.MENTIONED else replace(group, mood=Mood.SUPPOSED))
-        is_constant, is_in_proof = (
-            bool(group.words.search("constants?|some|suitable")),
-            self.context.place == "proof",
-        )
-        for statement in group.statements:
-            is_new = self.context.are_new(statement.symbols)
-            stance = Stance(Mood.SUPPOSED, statement.symbols * is_new)
-            if statement.name:
-                stance = Stance(Mood.DEFINED, statement.symbols)
-            elif not self.run and is_in_proof and not is_new and not self._is_supposing(group):
-                stance = Stance(Mood.CLAIMED)
-            elif self.run and not self._is_supposing(group) and not self._is_about_gloss(statement):
-                if type(statement.content) is Inline or is_constant:
-                    is_chosen = is_constant or (is_new and is_in_proof)
-                    binding = Binding.SOME if is_chosen else Binding.IF
-                    conditions.append(condition_of(binding, statement, statement.symbols * is_chosen))
-                    continue
-                is_claimed = isinstance(statement.content, Display) or (
-                    is_in_proof and statement.symbols and not is_new
-                )
-                stance = Stance(Mood.CLAIMED) if is_claimed else stance
-            self.aside.append(self._add(statement, stance, "where"))
+        if group.is_void and group.mood is not Mood.MENTIONED:
+            self._trace(replace(group, mood=Mood.SUPPOSED))
+        for statement in group.usable:
+            if isinstance(found := self._gloss(statement, group), Condition):
+                conditions.append(found)
+            else:
+                self.aside.append(self._add(statement, found, "where"))
         for draft in self.run:
             draft.trailing[:0] = conditions
-        return self._move_up(self.aside)
+        self._move_up(self.aside)
+
+    def _gloss(self, statement: Statement, group: Group) -> Stance | Condition:
+        """After a claim, a range is a condition of it, or says that there is some such symbol."""
+        is_new, is_in_proof = self.context.are_new(statement.symbols), self.context.place == "proof"
+        supposed = Stance(Mood.SUPPOSED, statement.symbols if is_new else ())
+        if statement.name:
+            has_formula = any(not isinstance(each.statement.content, Unmodelled) for each in self.run)
+            is_passing = is_special_value(statement) and not has_formula and self.context.place == "section"
+            return Stance(Mood.MENTIONED) if is_passing else Stance(Mood.DEFINED, statement.symbols)
+        if (
+            self.run
+            and stems_in(statement.content) & bound_by(self.open)
+            and group.words.search(r"depend\w+")
+        ):
+            return condition_of(Binding.SOME, statement, statement.symbols)
+        if self._is_supposing(group) or (self.run and self._is_about_gloss(statement)):
+            return supposed
+        if not self.run:
+            return Stance(Mood.CLAIMED) if is_in_proof and not is_new else supposed
+        if group.words.search("constants?|some|suitable"):
+            return condition_of(Binding.SOME, statement, statement.symbols)
+        if type(statement.content) is Inline:
+            is_chosen = is_new and is_in_proof
+            return condition_of(
+                Binding.SOME if is_chosen else Binding.IF, statement, statement.symbols * is_chosen
+            )
+        is_claimed = isinstance(statement.content, Display) or (
+            is_in_proof and statement.symbols and not is_new
+        )
+        return Stance(Mood.CLAIMED) if is_claimed else supposed
 
     def _is_about_gloss(self, statement: Statement) -> bool:
         """Whether it goes on about a symbol that its own gloss has described."""
@@ -205,7 +174,7 @@ class _Builder:
 
     def reason(self, group: Group) -> None:
         self.aside = []
-        for statement in group.statements * (not group.is_void and group.mood is not Mood.MENTIONED):
+        for statement in group.usable:
             if isinstance(statement.content, Display):
                 stance = Stance(Mood.GOAL if group.mood is Mood.GOAL else Mood.CLAIMED)
                 self.aside.append(self._add(statement, stance, "display"))
@@ -228,8 +197,10 @@ class _Builder:
         self.drafts = [*rest[:first], *(in_order_of_use(drafts) if is_gloss else drafts), *rest[first:]]
 
     def instance(self, group: Group) -> None:
-        for statement in group.statements * (not group.is_void):
-            if group.role != "given":
+        for statement in group.usable:
+            if isinstance(statement.content, Display) and statement.name:
+                self._add(statement, Stance(Mood.DEFINED, statement.symbols))
+            elif group.role != "given":
                 self.values += [statement] * bool(statement.name)
             elif statement.name and self.context.place == "proof":
                 self._add(statement, Stance(Mood.CHOSEN, statement.symbols))

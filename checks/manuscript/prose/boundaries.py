@@ -80,7 +80,8 @@ def continues(clause: Clause, ahead: list[Clause], group: Group, *, is_pending: 
                 each.role in ("if", "otherwise", "for", "all") and not each.joint for each in ahead[:1]
             )
             is_conjunct = joint == "and" and (group.role == "if" or bool(body.search("large|small")))
-            return joint in (",", "and") and not has_own and ((is_more and not is_value) or is_conjunct)
+            is_range = bool(ranged) and not is_value
+            return joint in (",", "and") and not has_own and (is_range or is_conjunct)
         case "reason" if joint != "and" and not is_pending:
             return False
     if joint in ("and", "and that"):

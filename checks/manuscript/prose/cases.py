@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 from ..document import Inline
 from .assertions import Binding, Condition, Content, Cue, Declaration, Mood, Sentence
 from .context import stems_in
+from .phrases import Phrase
 from .reach import ADDING, Read, shared_conditions, supposing
 from .shapes import latex, outline
 
 _OWN_BRANCH = (Cue.STEP, Cue.CONTRADICTION, Cue.WITHOUT_LOSS)
+_IF = r"(?:\S+ ){0,3}(?:if|when|for)"
+_LEAVING = r"cases?|general|drop\w*|remov\w+|lift"
 _OTHERWISE = r"(?:now |but )?(?:, )?(?:otherwise|if not|else)"
 
 
@@ -42,43 +45,45 @@ class _Proof:
 
     def turn(self, place: int) -> None:
         words, sentence = self.read[place]
-        cues, ifs = sentence.cues, tuple(c for c in shared_conditions(sentence) if c.binding is Binding.IF)
-        self.awaits_step |= Cue.INDUCTION in cues or Cue.BASE in cues
-        is_supposing = bool(
-            words.search("suppose|assume") and _supposed(sentence) and not words.search(ADDING)
-        )
-        is_plain = is_supposing and cues.isdisjoint(_OWN_BRANCH)
-        if not cues.isdisjoint((Cue.CASE, Cue.CASES_END)) and words.search(
-            r"cases?|general|drop\w*|remov\w+|lift"
-        ):
+        ifs = tuple(each for each in shared_conditions(sentence) if each.binding is Binding.IF)
+        is_supposing = words.search("suppose|assume") and _supposed(sentence) and not words.search(ADDING)
+        is_plain = bool(is_supposing) and sentence.cues.isdisjoint(_OWN_BRANCH)
+        self.awaits_step |= not sentence.cues.isdisjoint((Cue.INDUCTION, Cue.BASE))
+        if not sentence.cues.isdisjoint((Cue.CASE, Cue.CASES_END)) and words.search(_LEAVING):
             self._mark(self.last, Cue.CASE)
         if self.last is not None and words.search("(?:suppose|assume) (?:not|otherwise|the opposite)"):
-            self._mark(self.last, Cue.CASE)
-            self._mark(place, Cue.CASE)
+            self._begin_case(place)
         elif words.match(_OTHERWISE):
             self._otherwise(place, ifs[:1])
-        elif Cue.BASE not in cues and (
-            (is_plain and self.awaits_step) or (self.is_in_base and words.match("now|next"))
-        ):
+        elif Cue.BASE not in sentence.cues and self._begins_step(words, is_plain):
             self._mark(place, Cue.STEP)
         elif (
-            Cue.CASE in cues
-            or (is_plain and Cue.PART not in cues)
-            or (ifs and words.search(r"^(?:\S+ ){0,3}(?:if|when|for)"))
+            Cue.CASE in sentence.cues
+            or (is_plain and Cue.PART not in sentence.cues)
+            or (ifs and words.match(_IF))
         ):
             if self._has_rival(place, [each.content for each in ifs]):
-                self._mark(self.last, Cue.CASE)
-                self._mark(place, Cue.CASE)
+                self._begin_case(place)
             if Cue.CASE in self.read[place].sentence.cues:
                 self._put(place, supposing(self.read[place].sentence, ifs))
                 is_plain = True
-        cues = self.read[place].sentence.cues
+        self._remember(place, ifs, is_plain)
+
+    def _begin_case(self, place: int) -> None:
+        self._mark(self.last, Cue.CASE)
+        self._mark(place, Cue.CASE)
+
+    def _begins_step(self, words: Phrase, is_supposing: bool) -> bool:
+        return (is_supposing and self.awaits_step) or (self.is_in_base and bool(words.match("now|next")))
+
+    def _remember(self, place: int, ifs: tuple[Condition, ...], is_supposing: bool) -> None:
+        words, cues = self.read[place].words, self.read[place].sentence.cues
         self.is_in_base = (self.is_in_base or Cue.BASE in cues) and Cue.STEP not in cues
         self.awaits_step &= Cue.STEP not in cues
         self.is_absurd |= Cue.CONTRADICTION in cues
-        if is_plain and Cue.STEP not in cues:
+        if is_supposing and Cue.STEP not in cues:
             self.last, self.last_if = place, ()
-        elif words.search(r"^(?:\S+ ){0,3}(?:if|when)") and not words.match(_OTHERWISE):
+        elif words.match(r"(?:\S+ ){0,3}(?:if|when)") and not words.match(_OTHERWISE):
             self.last_if = ifs or (Condition(Binding.IF, None),)
         if Cue.ABSURD in cues and not self.is_absurd and not self.last_if:
             self._mark(self.last, Cue.CONTRADICTION)

@@ -16,7 +16,7 @@ from .vocabulary import ADJECTIVE, WITH_CONSTANT
 _MARKER = "|".join(f"(?P<{role}>{pattern})" for role, pattern in MARKERS.items())
 _BEARING = either("""
     if|for|when|provided|assuming|unless|at least|only|but only|except|where|with|since|because|by|using
-    recall|note|as
+    recall|note|as|on T|near|locally
 """)
 _ASIDE = (
     rf"(?!{MARK})\( (?!(?:{_BEARING}|which is (?:false|not)|F \)|or F)(?!\S))"
@@ -33,13 +33,16 @@ _UNCUT = either(rf"""
 _VERB = r"is|are|satisf\w+|has|holds|obeys|equals"
 _SIZE = "(?:sufficiently )?(?:large|small)(?: enough)?"
 _RANGE = rf"(?:\S+ ){{0,6}}?[TF](?! -)(?: in T| {_SIZE})?|\w+(?: \w+){{0,5}}?(?= D)"
+_RELATIVE = r" (?:\w+ )?(?:that|which|whose)"
 _REASON = r"R|\)|\w+(?:ity|ness|nce|'s \w+)|definition|assumption|hypothesis|induction|construction"
 
 
 # Where no comma parts a clause from the next: its head, and what shows that the next has begun.
 _RUN_ON = {
     **dict.fromkeys(("otherwise", "chance"), r"^(?P<head>)\S+"),
-    **dict.fromkeys(("all", "for", "event"), rf"^(?P<head>{_RANGE})(?: \S+){{0,8}}? (?:{_VERB}|D)"),
+    **dict.fromkeys(
+        ("all", "for", "event"), rf"^(?P<head>{_RANGE})(?!{_RELATIVE})(?: \S+){{0,8}}? (?:{_VERB}|D)"
+    ),
     "by": rf"(?<!the )(?P<head>{_REASON}) (?:[FD]|the|T(?= is))",
     "with": r"(?P<head>F) (?:satisf\w+|has|achieves|enjoys)",
 }
@@ -81,6 +84,10 @@ class Group:
     @property
     def binding(self) -> Binding:
         return BINDINGS.get(self.role, Binding.IF)
+
+    @property
+    def usable(self) -> list[Statement]:
+        return [] if self.is_void or self.mood is Mood.MENTIONED else self.statements
 
     @property
     def is_introducing(self) -> bool:

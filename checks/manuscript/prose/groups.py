@@ -8,7 +8,7 @@ from ..document import Inline, Tokens
 from .assertions import Binding, Mood, Statement
 from .boundaries import continues, ends_supposition, is_range
 from .clauses import Clause, Group
-from .context import Context
+from .context import Context, stems_of
 from .markers import BINDINGS, INTRODUCING, MOODS
 from .phrases import Phrase
 from .reasons import POINTER
@@ -181,11 +181,7 @@ class _Reader:
             return
         if role == "same" and last.kind in ("leading", "trailing", "where") and not last.words.search("[FD]"):
             return
-        is_own_subject = not clause.joint and (
-            (role == "hedge" and not last.words.search("which$"))
-            or clause.marker.search("not (?:imply|mean|give)")
-        )
-        if role in ("refuted", "iff") or is_own_subject:
+        if _retracts(clause, last):
             self._retract()
         if role == "deny" and main.is_introducing:
             main.statements.append(Statement(unmodelled(clause.marker + clause.body)))
@@ -243,17 +239,17 @@ class _Reader:
         is_trailing = follows and last.kind != "leading" and "and" not in joint and ":" not in joint
         if last.kind == "trailing":
             is_trailing = not (role == "if" and "and" in joint and "," in joint)
-        is_trailing = (
-            is_trailing
-            and not (role == "otherwise" and (joint or last.kind != "main"))
-            and not clause.marker.match("there|we|one")
-        )
+        if clause.marker.match("there|we|one") or (role == "otherwise" and (joint or last.kind != "main")):
+            is_trailing = False
         self.is_pending |= not is_trailing
         return self._side("trailing" if is_trailing else "leading", clause)
 
     def _gloss(self, clause: Clause) -> None:
-        """A "where" inside a leading condition adds to it, unless it gives a name."""
-        if self.last.kind != "leading" or self.last.binding is Binding.EVENT or clause.gives_name:
+        """A "where" in a leading condition, or about a quantified symbol, adds to that condition."""
+        bound = stems_of(symbol for each in self.last.statements for symbol in each.symbols)
+        is_about_bound = self.last.kind == "trailing" and not bound.isdisjoint(stems_of(clause.body.terms))
+        is_inside = (self.last.kind == "leading" or is_about_bound) and self.last.binding is not Binding.EVENT
+        if not is_inside or clause.gives_name:
             is_reason = clause.body.match(rf"(?:in |for )?(?:{POINTER})|(?:\w+ )?R")
             self._side("reason" if is_reason else "where", clause)
 
@@ -283,12 +279,8 @@ class _Reader:
                 self._begin("sothat", Mood.CLAIMED)
             self.is_pending = not clause.body
         elif not is_with:
-            if (
-                main.mood is not Mood.CLAIMED
-                or not clause.marker.match("satisfying")
-                or not clause.body.match("D")
-            ):
-                self._begin("deny", Mood.MENTIONED)
+            is_claimed = main.mood is Mood.CLAIMED and (clause.marker + clause.body).match("satisfying D")
+            self._begin("gives" if is_claimed else "deny", Mood.CLAIMED if is_claimed else Mood.MENTIONED)
         elif not main.words.without("we|then|so|hence|thus|therefore"):
             self._side("instance", clause._replace(role="given"))
         elif main.words.search("[FD]") and not main.words.search("(?:has|have|admits) an? \\w+$"):
@@ -307,6 +299,13 @@ class _Reader:
             is_over = main.is_introducing and not self.is_pending and "and" not in clause.joint
             is_over = is_over and "that" not in clause.joint
             self._begin(*(("", self.usual) if is_over else (main.role, main.mood)), clause.joint or ",")
+
+
+def _retracts(clause: Clause, before: Group) -> bool:
+    """Whether a marker has what stands before it for its subject, and denies or doubts that."""
+    is_doubting = clause.role == "hedge" and not before.words.search("which$")
+    is_denying = clause.marker.search("not (?:imply|mean|give)")
+    return clause.role in ("refuted", "iff") or (not clause.joint and bool(is_doubting or is_denying))
 
 
 def _is_limit(clause: Clause) -> bool:

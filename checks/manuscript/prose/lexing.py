@@ -18,7 +18,8 @@ _SPELLINGS = {
     "wrt": r"w \. r \. t(?: \.)?|with respect to",
     "whp": r"(?:w \. h \. p|a \. a \. s)(?: \.)?",
     "wp": r"w \. p(?: \.)?",
-    "surely": r"a \. [se] \.|almost (?:surely|everywhere)",
+    "surely": r"a \. s \.|almost surely",
+    "ae": r"a \. e \.|almost everywhere",
     "rv": r"r \. v(?: \.)?(?: s)?",
     "ie": r"i \. e(?: \.)?",
     "eg": r"e \. g(?: \.)?|for (?:example|instance)",
@@ -74,7 +75,7 @@ def _respelled(found: Found) -> Phrase:
     if old.match(r"\w \.") and pieces:
         pieces = [Word("".join(each.text for each in old.units), old.token)]
     new = unit(old.text.replace(" ", "") if word == "joined" else word, *pieces)
-    is_last = word in ("surely", "iid", "whp") and old.text.endswith(".")
+    is_last = word in ("surely", "ae", "iid", "whp") and old.text.endswith(".")
     return new + unit(".") if is_last and _is_capital(found.phrase.units[found.end : found.end + 1]) else new
 
 

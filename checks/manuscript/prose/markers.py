@@ -2,7 +2,9 @@
 
 from .assertions import Binding, Mood
 from .phrases import MARK, either
+from .vocabulary import ADJECTIVE
 
+_MORE_ADJECTIVES = f"(?: (?:and|or|nor) (?:{ADJECTIVE}))*"
 FILLER = either(rf"""
     also|now|further|furthermore|moreover|additionally|in addition(?! to)|next|finally|lastly|simply|just
     clearly|obviously|evidently|trivially|easily|readily|immediately|directly|actually|in fact|indeed|still
@@ -21,7 +23,7 @@ FILLER = either(rf"""
     each(?= with| having| of mean)|{MARK}(?= (?:[FTD]|for|if|there|each|every)(?!\S))
     (?:for )?the (?:only )?if (?:part|direction)
     in (?:summary|conclusion|total|general)
-    (?:but )?(?:not necessarily|possibly|potentially) (?:non )?\w+(?: distributed)?
+    (?:but )?(?:not necessarily|possibly|potentially) (?:non )?\w+(?: distributed)?{_MORE_ADJECTIVES}
 """)
 """Words that change nothing about a clause, though they may be cues."""
 
@@ -62,7 +64,8 @@ MARKERS = {
         contradict(?:s|ing)?|contrary to|violat(?:es|ing)|unlike|compared? (?:to|with)|as opposed to
     """),
     "hedge": either(r"""
-        might|would|could|were|is it|hopes?d?|conjectur\w+|tempt\w+|pretend|imagine
+        might|would|could|(?<=[TF] )were|(?:it|there|this) were|is it
+        hopes?d?|conjectur\w+|tempt\w+|pretend|imagine
         (?:we|one) (?:\w+ )?(?:expects?|believes?|guess|suspects?|wonders?|asks?)
         (?:one|you) may (?:think|expect|guess|ask|wonder)|(?:mistake|error|fallacy|misconception) is
         naive(?:ly)?|erroneous(?:ly)?|(?:mistaken|wrong|incorrect|false|heuristical|ideal|intuitive)ly
@@ -85,7 +88,7 @@ MARKERS = {
         (?:it )?(?:suffices|is (?:enough|sufficient)) that|(?:reduces?|amounts|boils down|comes down) to
         (?:we|(?<!only )(?<!the )one) (?:\w+ )?(?:needs?|wants?|wish|requires?)(?= (?:that|[FD:]))
         (?:the|our) (?:claim|goal|aim|assertion|(?:desired|claimed) \w+) (?:is(?= that| [FD:])|reads|becomes)
-        the (?:desired|claimed|required) \w+(?= F)|(?:once|if) we (?:can )?(?:know|{_SHOW})
+        the (?:desired|claimed|required) \w+(?= F)|once we (?:can )?(?:know|{_SHOW})
         ^claim(?: \d+)? :|(?:the )?proof of(?= [FD])
     """),
     "same": either("""
@@ -106,7 +109,11 @@ MARKERS = {
         (?:on|under|outside(?: of)?) (?:the|this|that|an?) (?:\w+ )?event
         (?:^|(?<=[,FD] ))condition(?:ed|ally|al|ing) on(?: the event)?
     """),
-    "unless": "unless|except(?: (?:if|when|for|at))?|for (?:almost (?:all|every)|all but|most)",
+    "unless": "unless|except(?: (?:if|when|for|at))?|(?:but|and|though) not (?:if|when|for|at)",
+    "within": either(r"""
+        for (?:almost (?:all|every)|all but|most)|(?:for )?ae
+        (?:^|(?<=[,(] ))(?:(?:on|near)(?= T)|(?:at least |only )?locally|at least (?:on|near|in))
+    """),
     "some": either(r"""
         for (?:some|an?(?= (?:\w+ )*constant)|suitable|certain|at least one|infinitely many)
         (?<=and )some(?= [TF]| constants?)|there (?:\w+ )?(?:exists?|is|are|must be)|(?:we|one) can find
@@ -116,11 +123,12 @@ MARKERS = {
         (?:^|(?<=, )|{_NEXT})(?:any|every|each)(?= (?:\w+ ){{0,2}}F)
     """),
     "otherwise": "otherwise|else|if not(?= ,)",
-    "if": either(r"""
+    "if": either(rf"""
+        if (?:we|one) (?:can )?(?:know|ha(?:ve|s)|assume|suppose|{_SHOW})s?(?: that)?
         if|when(?:ever)?|(?:assuming|supposing|provided)(?: that)?|(?:as|so) (?:long|soon) as|once(?= [TF])
         in (?:the )?(?:special )?case(?: (?:where|when|that|of))?(?= [TF])|(?<!^)given that
         ^(?:on|upon)(?= \w+ ,)|^under(?= T)|^at(?= (?:the )?optim\w+)
-        ^in(?= the (?!first|second|general|base|following)(?:\w+ ){1,3}(?:case|regime|scenario) ,)
+        ^in(?= the (?!first|second|general|base|following)(?:\w+ ){{1,3}}(?:case|regime|scenario) ,)
         under the (?:\w+ )?(?:assumptions?|conditions?|hypothes[ie]s)(?: that|(?= F))|(?<=[FD] )as(?= F)
     """),
     "case": either(rf"""
@@ -197,7 +205,7 @@ MOODS = {
     "goal": Mood.GOAL,
 }
 BINDINGS = {
-    **dict.fromkeys(("if", "unless", "otherwise"), Binding.IF),
+    **dict.fromkeys(("if", "unless", "otherwise", "within"), Binding.IF),
     **dict.fromkeys(("all", "for"), Binding.ALL),
     **dict.fromkeys(("event", "chance"), Binding.EVENT),
     "some": Binding.SOME,

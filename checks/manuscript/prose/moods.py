@@ -29,44 +29,51 @@ class Stance(NamedTuple):
 
 
 def stance_of(statement: Statement, group: Group, context: Context) -> Stance:
-    if group.mood is Mood.MENTIONED:
-        return Stance(Mood.MENTIONED)
-    if statement.name and _relations(statement) == (":=",) and group.mood is Mood.GOAL:
-        return Stance(Mood.DEFINED, statement.symbols)
-    is_chain = isinstance(statement.content, Display) and len(statement.content.rows) > 1 < len(
-        _relations(statement)
-    )
-    if (
-        group.mood is Mood.GOAL
-        and is_chain
-        and not group.words.search(r"suffic\w+|enough|needs?|wants?|remains")
-    ):
-        return Stance(Mood.CLAIMED)
-    if statement.is_noun:
+    if group.mood is Mood.GOAL and (stance := _of_goal(statement, group)):
+        return stance
+    if statement.is_noun and group.mood is not Mood.MENTIONED:
         return _of_noun(statement, group, context)
     if group.mood in INTRODUCING and _is_calculation(statement, group, context):
         return Stance(Mood.CLAIMED)
-    if group.mood is Mood.CHOSEN and context.place == "result" and len(_relations(statement)) > 1:
-        return Stance(Mood.SUPPOSED, statement.symbols)
     if group.mood is Mood.CHOSEN:
-        is_own = statement.name or context.are_new(statement.symbols)
-        return Stance(Mood.CHOSEN, statement.symbols if is_own else group.statements[0].symbols)
+        return _of_choice(statement, group, context)
     if group.mood in INTRODUCING:
         return _of_introduction(statement, group, context)
     if group.mood is Mood.CLAIMED and not group.role:
-        if statement.name and _is_rule(statement, group, context):
-            return Stance(Mood.DEFINED, statement.symbols)
-        is_described = type(statement.content) not in (Inline, Display) or group.words.search(_UPDATING)
-        is_new = context.are_new(statement.symbols or group.statements[0].symbols)
-        if is_described and is_new and context.place in _OPEN_TEXT and not group.words.search("D"):
-            return Stance(Mood.SUPPOSED, statement.symbols)
-        if (
-            statement.symbols
-            and type(statement.content) is Inline
-            and group.words.search("(?:that|is|are) F$")
-        ):
-            return Stance(Mood.CLAIMED if statement.name and context.place == "proof" else Mood.MENTIONED)
+        return _of_unmarked(statement, group, context)
     return Stance(group.mood)
+
+
+def _of_goal(statement: Statement, group: Group) -> Stance | None:
+    """A name is given all the same, and a chain of several rows after "we show" is the showing itself."""
+    content, relations = statement.content, _relations(statement)
+    if statement.name and relations == (":=",):
+        return Stance(Mood.DEFINED, statement.symbols)
+    is_chain = isinstance(content, Display) and len(content.rows) > 1 and len(relations) > 1
+    is_wanted = group.words.search(r"suffic\w+|enough|needs?|wants?|remains")
+    return Stance(Mood.CLAIMED) if is_chain and not is_wanted else None
+
+
+def _of_choice(statement: Statement, group: Group, context: Context) -> Stance:
+    if context.place == "result" and len(_relations(statement)) > 1:
+        return Stance(Mood.SUPPOSED, statement.symbols)
+    is_own = statement.name or context.are_new(statement.symbols)
+    return Stance(Mood.CHOSEN, statement.symbols if is_own else group.statements[0].symbols)
+
+
+def _of_unmarked(statement: Statement, group: Group, context: Context) -> Stance:
+    """Outside results and proofs, a plain sentence may set the scene."""
+    content, words = statement.content, group.words
+    if statement.name and _is_rule(statement, group, context):
+        return Stance(Mood.DEFINED, statement.symbols)
+    is_described = type(content) not in (Inline, Display) or words.search(_UPDATING)
+    is_new = context.are_new(statement.symbols or group.statements[0].symbols)
+    if is_described and is_new and context.place in _OPEN_TEXT and not words.search("D"):
+        return Stance(Mood.SUPPOSED, statement.symbols)
+    is_reported = statement.symbols and type(content) is Inline and words.search("(?:that|is|are) F$")
+    if is_reported and not (statement.name and context.place == "proof"):
+        return Stance(Mood.MENTIONED)
+    return Stance(Mood.CLAIMED)
 
 
 def _is_calculation(statement: Statement, group: Group, context: Context) -> bool:
@@ -87,6 +94,11 @@ def _value(statement: Statement) -> Tokens:
     """The last side of an equation."""
     sides = outline(statement.content).sides if isinstance(statement.content, Inline | Display) else ((),)
     return sides[-1][0] if sides[-1] else ()
+
+
+def is_special_value(statement: Statement) -> bool:
+    """Whether it gives a numeral to a symbol that is no term of a sequence."""
+    return not names_in(_value(statement)) and "_" not in latex(statement.name)
 
 
 def _of_introduction(statement: Statement, group: Group, context: Context) -> Stance:
@@ -125,7 +137,7 @@ def _is_rule(statement: Statement, group: Group, context: Context) -> bool:
     is_indexed = not {"_", "^"}.isdisjoint(latex(statement.name))
     if is_indexed and context.place in (*_OPEN_TEXT, "algorithm") and words.search(_UPDATING):
         return not words.search("error|R")
-    if not names_in(_value(statement)) and "_" not in latex(statement.name):
+    if is_special_value(statement):
         return False
     is_named = context.place in _OPEN_TEXT or (context.place != "result" and words.search("is|are|as|by"))
     return bool(is_named) and context.are_new([statement.name])
@@ -140,10 +152,8 @@ def _of_noun(statement: Statement, group: Group, context: Context) -> Stance:
         return Stance(Mood.SUPPOSED if is_hypothesis else group.mood)
     content, name, is_new = statement.content, statement.name, context.are_new(statement.symbols)
     if name and (is_new or _relations(statement)[0] == ":=" or _is_rule(statement, group, context)):
-        is_special_value = (
-            not names_in(_value(statement)) and "_" not in latex(name) and context.place != "result"
-        )
-        return Stance(Mood.MENTIONED) if is_special_value else Stance(Mood.DEFINED, (name,))
+        is_passing = is_special_value(statement) and context.place != "result"
+        return Stance(Mood.MENTIONED) if is_passing else Stance(Mood.DEFINED, (name,))
     is_setting = context.place in (*_OPEN_TEXT, "assumption", "definition", "algorithm")
     if not name and (group.is_introducing or (is_setting and (is_new or isinstance(content, Declaration)))):
         return Stance(Mood.SUPPOSED, statement.symbols * is_new)

@@ -34,22 +34,25 @@ _STATING = either(r"""
 """)
 _UNSOLVED = r"solve|solving|roots? of|solutions? (?:of|to)|equation|system|constraints?"
 _NAMING = either(r"""
-    (?:event|(?<!finite )(?<!nonempty )set|number|probability|class|fraction|region)(?: T)? (?:of|that)
+    (?:event|(?<!finite )(?<!nonempty )set|probability|class|fraction|region)(?: T)? (?:of|that)
+    number of(?! (?:iterations|steps|rounds|samples|arms)(?: (?:be|is) T| [TF])?$)
     (?:one|some|any) of(?= [FD]| the following)|counts? the|the (?:indices|times|rounds)$|those
     (?:the|an?) (?:\w+ )?(?:problem|program|event)$
 """)
 _NEGATION = either(r"""
     not(?! exceed)|no(?! (?:more|less|larger|greater|smaller) than)|never|cannot|neither|none|nothing|\w+n't
-    without
+    without|(?:sometimes|usually|often|rarely|eventually|initially|approximately|asymptotically)(?= F)
 """)
 _ATTRIBUTE = (
     r"(?:an? |the )?(?:\w+ )?(?:means?|expectation|variances?|minimi[sz]er|values)(?! F)|T - lipschitz"
 )
 _RESTRICTION = either("""
     only|on(?! the (?:left|right|other))|near|around|up to|outside|along|away from|at [TF]|approximately
-    asymptotically|eventually|infinitely often
+    asymptotically|eventually|infinitely often|sometimes|usually|often|rarely
     in (?:a|some|the) (?:neighbou?rhood|limit|regime|region|worst case|sense|interior)
 """)
+_METHOD = r"(?:the|an?) (?:\w+ )?(?:scheme|iteration|method|recursion|update|rule) F(?= \w)"
+_INTO = rf"in(?:to)? (?:\w+ ){{0,2}}(?:R|\(|above|previous|last|this|it|{_STATEMENT}|lemma|theorem)|\w+s$"
 _QUANTITY = "quantity|sum|number|value|average|mean|ratio|difference|product|constant|matrix|vector|error"
 _IDLE = r"true|satisfied|valid|clear|obvious|as|given|defined|arbitrary|fixed|holds?|follows"
 
@@ -83,14 +86,11 @@ class Reading:
     def of(self, body: Phrase) -> Said:
         if not body:
             return Said([], self.subjects)
-        if found := body.match(
-            r"(?:the|an?) (?:\w+ )?(?:scheme|iteration|method|recursion|update|rule) F(?= \w)"
-        ):
+        if found := body.match(_METHOD):
             return self._of_formulas(found.group())
-        is_subject = not (self.introduces or body.search("F|that D|that$")) and body.search(
-            f"(?:{_STATING})(?: T| D)?$|\\w+s (?:\\w+ )?D$"
-        )
-        if body.search(_NEGATION) or (body.search(_NAMING) and not is_subject):
+        if self._defines_in_words(body):
+            return self._of_formulas(body[-1:])
+        if body.search(_NEGATION) or self._only_names(body):
             return _not_stated(body)
         if (found := body.search(f"[FD] (?:holds )?(?:{_RESTRICTION})")) and not body.search(_VERB):
             said = self.of(body[: found.start + 1])
@@ -99,15 +99,26 @@ class Reading:
             return said._replace(statements=restricted)
         if body.match(_ATTRIBUTE) and (said := self._of_earlier_subjects(body)):
             return said
-        if found := body.match(_SUBJECT):
-            noun, rest = found.group("noun"), found.after
-            is_statement = noun.search(f"(?:{_STATEMENT}|case|regime|limit)$")
-            is_subject = (
-                self.introduces or not noun or (rest.match(_VERB) and not noun.search(f"(?:{_STATING})$"))
-            )
-            if is_subject and not is_statement:
-                return self._of_subject(noun, found.group("subject"), rest, body)
+        if (found := body.match(_SUBJECT)) and self._is_subject(found.group("noun"), found.after):
+            return self._of_subject(found.group("noun"), found.group("subject"), found.after, body)
         return (not body.search("[FD]") and self._of_earlier_subjects(body)) or self._of_formulas(body)
+
+    def _defines_in_words(self, body: Phrase) -> bool:
+        """As "the set of all such points as D" does after "define"."""
+        is_named = self.introduces and body.search("(?:as|by|is) D$") and defined_by(body.formulas[-1])
+        return bool(is_named and body.search(f"{_NAMING}|F at") and not body.search(_NEGATION))
+
+    def _only_names(self, body: Phrase) -> bool:
+        """As "the number of $i$" does, and "the number of pairs is D" does not."""
+        has_predicate = body.search(rf"(?:{_STATING})(?: T| D)?$|\w+s (?:\w+ )?D$")
+        is_stated = has_predicate and not self.introduces and not body.search("F|that D|that$")
+        return bool(body.search(_NAMING)) and not is_stated
+
+    def _is_subject(self, noun: Phrase, rest: Phrase) -> bool:
+        """Whether the formula between these words is what the clause is about."""
+        if noun.search(f"(?:{_STATEMENT}|case|regime|limit)$"):
+            return False
+        return self.introduces or not noun or bool(rest.match(_VERB) and not noun.search(f"(?:{_STATING})$"))
 
     def _of_earlier_subjects(self, body: Phrase) -> Said | None:
         """Of "which is convex", and of "mean $m$" after "with"."""
@@ -132,7 +143,7 @@ class Reading:
             statements, predicate = [equality], Phrase()
         elif rest.search("[FD]"):
             statements, predicate = statements + self._of_formulas(rest).statements, Phrase()
-        elif predicate.fullmatch(_IDLE) or (subject.text == "F" and rest.match(r"in(?:to)? (?!T)\S+|\w+s$")):
+        elif predicate.fullmatch(_IDLE) or (subject.text == "F" and rest.match(_INTO)):
             predicate = Phrase()
         elif subject.text == "F" and not verb and _is_adverbial(rest):
             within = Condition(Binding.IF, unmodelled(rest))
@@ -155,27 +166,23 @@ class Reading:
         statements, place = [], 0
         for found in body.finditer("[FD]"):
             lead, formula, place = body[place : found.start], found.group().formulas[0], found.end
-            is_cited = lead.search(f"(?:{_STATEMENT})$") and (
-                self.cites or found.after.match("holds?|follows")
-            )
-            if isinstance(formula, Display):
-                is_stated = is_cited or lead.search("becomes|reads") or not lead.search(f"(?:{_UNSOLVED})$")
-            else:
-                is_object = (
-                    self.introduces
-                    and lead.search("be|denotes?|tests?|we")
-                    and not lead.search("satisf\\w+|have")
-                )
-                is_stated = (is_cited and not is_object) or not lead or lead.search(f"(?:{_STATING})$")
+            is_stated = self._states(lead, formula, found.after)
             if is_stated or _is_noun(lead, formula):
                 statements += [replace(each, is_noun=not is_stated) for each in self._stated(formula, body)]
         subjects = statements[0].symbols if statements and not body.search("D") else ()
-        is_told = any(each.name or not each.is_noun for each in statements) or body.fullmatch(
-            "that|the following"
-        )
-        if self.introduces and not is_told:
+        is_told = any(each.name or not each.is_noun for each in statements)
+        if self.introduces and not is_told and not body.fullmatch("that|the following"):
             statements.append(Statement(unmodelled(body)))
         return Said(statements, subjects)
+
+    def _states(self, lead: Phrase, formula: Inline | Display, after: Phrase) -> bool:
+        """A display is stated unless its lead denies that, and an inline formula if its lead says so."""
+        is_cited = lead.search(f"(?:{_STATEMENT})$") and (self.cites or after.match("holds?|follows"))
+        if isinstance(formula, Display):
+            return bool(is_cited or lead.search("becomes|reads") or not lead.search(f"(?:{_UNSOLVED})$"))
+        if self.introduces and lead.search("be|denotes?|tests?|we") and not lead.search(r"satisf\w+|have"):
+            is_cited = False
+        return bool(is_cited or not lead or lead.search(f"(?:{_STATING})$"))
 
     def _stated(self, formula: Inline | Display, words: Phrase) -> list[Statement]:
         if isinstance(formula, Inline) and (said := described_by(formula)):

@@ -50,7 +50,7 @@ ADJECTIVES = {
     "": either(r"""
         real(?: valued)?(?! numbers?)(?= \w)|(?:square )?integrable|measurable|square(?= matri)|scalar(?= \w)
         absolute(?= constant)|universal|numerical|constant(?= step| learning)|initial|two|three|known|unknown
-        fixed|given(?! T)|arbitrary|global
+        fixed|given(?! T)|arbitrary|global|general|particular
     """),
 }
 _PLAIN_NOUNS = either("""
