@@ -219,6 +219,8 @@ class Closing:
     def _guards(self, general: frozenset[str]) -> tuple[list[Statement], bool]:
         """The premises that do not hold at the step as they did at the claim, and whether one is in doubt."""
         guards, changed, is_doubtful = [], set(map(self.reader.key, general)), False
+        definitions = (each for each in self.premises if each.mood is Mood.DEFINED and not each.is_standing)
+        relevant = self._keys(self.claim).union(*map(self._keys, definitions))
         for each in self.premises:
             force, keys = self.here.force(each), self._keys(each)
             is_event = not each.is_standing and is_about_an_event(each, self.reader.meaning(each))
@@ -226,7 +228,9 @@ class Closing:
                 force = Force.ENDED
             elif not (force or is_event or each.is_standing):
                 force = self._as_restated(each, self.reader.meaning(each))
-            if force and changed.isdisjoint(keys):
+            if not force and each.is_standing and keys.isdisjoint(relevant):
+                is_doubtful = True
+            elif force and changed.isdisjoint(keys):
                 is_doubtful |= force < self.there.force(each) and not keys.isdisjoint(self._keys(self.claim))
                 is_doubtful |= force < Force.HOLDS and each in self.claim.place.local
             else:

@@ -70,7 +70,7 @@ def facts_of(view: View, supposition: Statement, names: frozenset[str]) -> list[
 
 
 def usual_ranges(view: View, facts: list[Fact]) -> Iterator[Fact]:
-    """An index that nothing bounds is guessed to lie where the hypotheses on its sequences have that letter."""
+    """An index that nothing bounds is guessed to lie where hypotheses on its sequences have it."""
     supposed = [part for fact in facts if fact.formula and not fact.links for part in parts_of(fact.formula)]
     terms = list(subscripts(view.reading.term))
     for index in dict.fromkeys(index for _, index, _ in terms):
