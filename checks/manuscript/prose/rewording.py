@@ -9,7 +9,7 @@ from .shapes import is_symbol, outline, subjects_of, tokens_of
 from .vocabulary import WITH_CONSTANT
 
 _GRADIENT = r"(the gradient of )?(T) (?:is|be) ((?:T - )?lipschitz(?: continuous)?)"
-_PARTICIPLES = dict.fromkeys(("set", "put", "let", "take", "choose", "pick"), "choosing")
+_PARTICIPLES: dict[str, str] = dict.fromkeys(("set", "put", "let", "take", "choose", "pick"), "choosing")
 _PARTICIPLES |= {"write": "writing", "define": "defining", "denote": "denoting"}
 _BEFORE_OBJECT = "mean|variance|in|on|over|by|than|most|least|to|of|from|be|is|radius|between"
 
