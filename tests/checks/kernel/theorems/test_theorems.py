@@ -492,6 +492,7 @@ SPARE = {
     "domination": {1},
     "adjoining": {0, 3},  # parts that have values imply the first, and finite sums always have them
     "take_out": {0, 2},  # these ask for values that the rest imply, where no outcome is null
+    "total_expectation": {0},  # likewise
     "same_law": {1},
     "descent_lemma": {1, 2},  # the ends are on the segment
     "interpolation": {2, 3},  # the inequality holds for mu < 0 too, and no function has mu > L
