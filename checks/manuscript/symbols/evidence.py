@@ -70,6 +70,9 @@ def evidence_of(tree: Node) -> Evidence:
         if (first := next(symbols_in(index), None))
     ]
     votes: list[Vote] = [(Use.INDEXED, (stem, True)) for stem, _, _ in indices]
+    policies = [each for each in symbols if each.stem != "e" and each.exponent and each.exponent.text == "pi"]
+    indices += [(each.stem, len(each.indices), "pi") for each in policies]
+    votes += [(Use.PASSED, ("pi", False))] * bool(policies)
     limits: list[tuple[str, Node, Node]] = []
     means: list[tuple[Node, Sequence[Node]]] = []
     pending = [tree]

@@ -144,14 +144,13 @@ class Symbols:
         self._shapes.settle([tree])
         reader = LenientReader(resolver, self._variables, chance)
         found = _attempt(reader, tree, formula)
-        if isinstance(found, NotationError) or reader.lumps:
-            own = Shapes(self._usage, self._shapes)
+        for has_priors in (True, False) if isinstance(found, NotationError) or reader.lumps else ():
+            own = Shapes(self._usage, self._shapes, has_priors=has_priors)
             own.settle([tree])
-            second = LenientReader(resolver, self._variables.with_shapes(own), chance)
-            again = _attempt(second, tree, formula) if not own.takes_matrix_for_number() else None
-            if isinstance(again, Reading) and (
-                isinstance(found, NotationError) or len(second.lumps) < len(reader.lumps)
-            ):
+            other = LenientReader(resolver, self._variables.with_shapes(own), chance)
+            again = None if own.takes_matrix_for_number() else _attempt(other, tree, formula)
+            is_better = isinstance(found, NotationError) or len(other.lumps) < len(reader.lumps)
+            if isinstance(again, Reading) and is_better:
                 return again._replace(is_ambiguous=True)
         if isinstance(found, NotationError):
             raise found

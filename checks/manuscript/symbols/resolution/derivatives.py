@@ -1,7 +1,9 @@
 r"""Gradients, and derivatives in Leibniz's notation. Only ``\nabla f(x)`` has laws; the rest are opaque."""
 
+from collections.abc import Sequence
+
 from .....theory.notation.syntax.nodes import Node, across, product_of, scripted
-from ..names import flat_factors, mean_of, symbols_in, written
+from ..names import flat_factors, mean_of, stems_in, symbols_in, written
 from ..trees import text_of
 from .bindings import Binding, ranging
 from .marks import with_marks
@@ -10,40 +12,57 @@ from .resolver import Factors
 from .symbols import arguments_of, with_raised_index
 
 
+def is_partial(node: Node) -> bool:
+    return node.kind == "unknown" and node.text == "\\partial" and not node.parts
+
+
 def gradient(factors: Factors) -> Node | None:
-    if (factors.rest[0].base.kind, factors.rest[0].base.text) != ("function", "gradient"):
+    sign = factors.rest[0].base
+    if (sign.kind, sign.text) != ("function", "gradient") and not is_partial(sign):
         return None
     resolver, head = factors.resolver, factors.pop()
     if not (subject := factors.peek()):  # as in \nabla_t, the name of a vector
         return with_marks(factors, resolver.lump(scripted(head.base, head.marks[:1])), head.marks[1:])
     found, held, script = written(subject), factors.held(1), head.script("_")
-    shape = "matrix" if head.script("^") else "vector"
+    shape = "" if is_partial(sign) else "matrix" if head.script("^") else "vector"
     if not found or mean_of(factors.rest, 0):
         whole = product_of([head, *factors.rest])
         factors.position = len(factors.items)
         return Like(resolver.lump(whole), shape)
     found, items = with_raised_index(resolver, found, held is not None), arguments_of(held) if held else []
-    last = factors.pop() if not held else factors.pop() and factors.pop()
-    place, named = across(head, subject, last.base), script and written(script)
-    marks = last.marks if held else found.rest
-    is_own = not script or (named and held and named.letter in {s.letter for _, s, _ in symbols_in(held)})
-    if len(items) == 1 and shape == "vector" and is_own and not found.rest:
+    written_out = [factors.pop() for _ in range(1 + bool(held))]
+    place = across(head, subject, written_out[-1].base)
+    marks = written_out[-1].marks if held else found.rest
+    if held and (found.rest or any(item.kind == "dots" for item in items)):
+        return with_marks(
+            factors, Like(resolver.lump(product_of([head, subject, written_out[1].base])), shape), marks
+        )
+    position = _position(script, items)
+    if len(items) == 1 and shape == "vector" and (position or not script):
         node = resolver.symbol(place, found, resolver.all(items))
         node.is_gradient = True
         return with_marks(factors, node, marks)
-    if held and (found.rest or any(item.kind == "dots" for item in items)):
-        lump = resolver.lump(product_of([head, subject, last.base]))
-        return with_marks(factors, Like(lump, shape), marks)
     function = resolver.entire(subject, found, len(items))
     parts = resolver.all([*found.indices[: function.form.indices], *items])
     parts += [resolver.point.variable] if resolver.point and not held else []
-    parts += (
-        [resolver.lump(script)]
-        if script and not (named and named.is_plain and not resolver.usage.is_integer(named.stem))
-        else []
-    )
-    node = resolver.opaque(place, f"{text_of(head)} {function.latex}", [*parts, function])
+    gaps = {}
+    if script and position:
+        gaps[script.start] = script.end, f"{{{position}}}"
+    elif script and any(map(resolver.usage.is_integer, stems_in(script))):
+        parts.append(resolver.resolve(script))
+        gaps[script.start] = script.end, f"{{#{len(parts)}}}"
+    node = resolver.opaque(place, f"{text_of(head, gaps)} {function.latex}", [*parts, function])
     return with_marks(factors, Like(node, shape), marks)
+
+
+def _position(script: Node | None, arguments: Sequence[Node]) -> int:
+    r"""Which argument, counted from 1, is that of ``\nabla_x f(x, y)``. 0 if no one is."""
+    named = written(script) if script else None
+    if not named or not named.is_plain:
+        return 0
+    letters = [{each.letter for _, each, _ in symbols_in(argument)} for argument in arguments]
+    places = [k for k, found in enumerate(letters, 1) if named.letter in found]
+    return places[0] if len(places) == 1 else 0
 
 
 def leibniz(factors: Factors) -> Node | None:

@@ -10,7 +10,7 @@ from ..evidence import Use
 from ..names import flat_factors, written
 from ..trees import text_of
 from .calls import built_in
-from .derivatives import gradient, leibniz
+from .derivatives import gradient, is_partial, leibniz
 from .integrals import with_further_differentials
 from .marks import marked_group, with_marks
 from .means import indicator, mean
@@ -24,7 +24,9 @@ def _product(resolver: Resolver, node: Node) -> Node:
     factors, run = Factors(resolver, with_further_differentials(flat_factors(node)), _factor), []
     while factors.rest:
         following = factors.rest[0]
-        if following.base.kind == "unknown" or may_be_infix(following.base):
+        if (following.base.kind == "unknown" and not is_partial(following.base)) or may_be_infix(
+            following.base
+        ):
             return multiplied([*run, _after_unknown(factors)])
         if following.kind != "times":
             _check_numerals(factors)

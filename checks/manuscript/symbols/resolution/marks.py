@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.syntax.nodes import Node, across
-from .....theory.notation.tex.symbols import GREEK
-from ..names import as_name, is_transpose, letter_of, symbols_in, written
+from ..evidence import Use
+from ..names import as_name, is_transpose, letter_of, stems_in, symbols_in, written
 from ..trees import text_of
-from .nodes import Like, Symbol, holes
+from .nodes import Like, Ranging, Symbol, holes
 from .resolver import Factors, Resolver
 
 _VECTOR_LETTERS = frozenset([*"abeghsuvwxyz", "theta", "phi", "xi", "mu"])
@@ -38,13 +38,29 @@ def marked_group(factors: Factors, factor: Node) -> Node:
     resolver, base = factors.resolver, factor.base
     marks = sorted(factor.marks, key=lambda mark: mark.kind == "^")
     if not is_norm(base):
-        if base.text in ("[]", "||") and len(marks) > 1 and marks[0].kind == "_":
-            raise factor.error("a difference of two values, or a restriction, is not read")
+        if base.text == "[]" and [mark.kind for mark in marks] == ["_", "^"] and "=" not in marks[0].spelling:
+            return _difference(resolver, factor, base.parts[0], [mark.parts[0] for mark in marks])
         is_fenced = base.text in ("[]", "\\{\\}") and marks and written(base.parts[0])
         return with_marks(factors, resolver.resolve(base.parts[0] if is_fenced else base), marks)
     content = resolver.resolve(base.parts[0] if base.text == "‖‖" else base.parts[0].parts[0])
     which = marks.pop(0) if marks and marks[0].kind in ("_", "decoration") else None
     return with_marks(factors, _norm(resolver, factor, content, which), marks)
+
+
+def _difference(resolver: Resolver, place: Node, body: Node, ends: Sequence[Node]) -> Node:
+    """``[F(x)]_a^b``, where x is the one variable of integration in it."""
+    found = {
+        each.stem: each
+        for _, each, _ in symbols_in(body)
+        if not each.indices and resolver.usage.has(Use.CONTINUOUS, each.stem)
+    }
+    taken = {stem for end in ends for stem in stems_in(end)}
+    if len(names := found.keys() - taken) != 1:
+        raise place.error("it is not clear which variable takes these two values")
+    variable = resolver.symbol(place, found[min(names)])
+    limits = resolver.all(ends)
+    with resolver.binding(names, body):
+        return Ranging(place, "difference", [variable], resolver.resolve(body), limits=limits)
 
 
 def is_norm(node: Node) -> bool:
@@ -59,9 +75,10 @@ def _norm(resolver: Resolver, place: Node, content: Node, mark: Node | None) -> 
     if which := _NORMS.get(as_name(text_of(script)).removeprefix("ell")):
         return place.turned("norm", which, [content])
     found = written(script)
-    if found and (len(found.letter) == 1 or found.letter in GREEK):
+    is_space = found is not None and (found.upper or any(text_of(mark) != "^{-1}" for mark in found.rest))
+    if found and not found.is_word and not is_space:
         return place.turned("norm", "by", [content, resolver.resolve(script)])
-    if not found and any(symbols_in(script)):
+    if is_space or (not found and any(symbols_in(script))):
         return place.turned("norm", "by", [content, resolver.lump(script)])
     is_starred = as_name(text_of(script)) == "star"
     return place.turned("norm", "_{*}" if is_starred else f"_{{{text_of(script)}}}", [content])

@@ -27,6 +27,9 @@ def mean(factors: Factors) -> Node | None:
     draws = _draws(resolver, head, body) if kind in ("expectation", "probability") and not given else []
     with resolver.binding([name.stem for name, _ in draws], body):
         inner = [event(resolver, body)] if kind == "probability" else resolver.all(body.items)
+    if kind == "expectation" and len(inner) == 2 and body.parts[1].text == ";":  # the mean on an event
+        on_event = body.items[1].turned("indicator", "", [event(resolver, body.items[1])])
+        inner = [spanning("multiplied", (inner[0], on_event))]
     if draws:
         node = place.turned("indicator", "", inner) if kind == "probability" else inner[0]
         for name, law in reversed(draws):

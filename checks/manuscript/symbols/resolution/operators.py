@@ -102,7 +102,11 @@ def with_whole_bodies(resolver: Resolver, parts: Sequence[Node]) -> Sequence[Nod
     while i < len(parts) - 2:
         path = _last_parts(parts[i])
         for depth, node in enumerate(path):
-            if node.kind == "operator" and (count := _further_terms(resolver, node, parts[i + 1 :])):
+            if (
+                node.kind == "operator"
+                and node.parts[0].marks
+                and (count := _further_terms(resolver, node, parts[i + 1 :]))
+            ):
                 whole = spanning("sum", (node.parts[1], *parts[i + 1 : i + 1 + 2 * count]))
                 for outer in reversed(path[: depth + 1]):
                     whole = across(outer, whole).turned(outer.kind, outer.text, (*outer.parts[:-1], whole))
@@ -127,8 +131,7 @@ def _binds_again(term: Node, names: set[str]) -> bool:
 
 def _further_terms(resolver: Resolver, operator: Node, following: Sequence[Node]) -> int:
     r"""How many later terms use the index. In ``\sum_t f(x_t) - f(u)`` one more is meant that does not."""
-    head, body = operator.parts
-    names = bound_by(body if not head.marks and body.kind == "operator" else operator)
+    body, names = operator.parts[1], bound_by(operator)
     later = list(takewhile(lambda term: not _binds_again(term, names), following[1::2]))
     count = max((k + 1 for k, term in enumerate(later) if names & _free_names(term)), default=0)
     is_fenced = enclosed(body) is not None

@@ -59,7 +59,8 @@ def _conjunction(statements: Sequence[Node]) -> Node:
 
 def comparison(resolver: Resolver, left: Node, sign: Node, right: Node) -> Node:
     """A relation with no exact meaning, such as an approximate equality, is an unknown test of its sides."""
-    relation, place = "eq" if sign.text == "define" else sign.text, across(left, right)
+    relation = "eq" if sign.text == "define" else sign.text
+    place = across(left, right) if left.line is right.line and left.start < right.start else left
     if relation in ("in", "notin"):
         if len(members := (enclosed(left) or left).items) == 1:
             return place.turned("comparison", relation, [resolver.resolve(left), sign, _set(resolver, right)])

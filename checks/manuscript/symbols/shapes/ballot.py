@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from .....theory.notation.syntax.nodes import Node
 from .looks import MATRIX, NUMBER, ROW, VECTOR, Shape, Slot, likeliest, look_of, slot_of
 
-DECLARED, FIRM, FAIR, MILD, WEAK, FAINT = 12.0, 4.0, 3.0, 2.0, 1.0, 0.3
+DECLARED, FIRM, FAIR, MILD, WEAK, FAINT = 1e9, 4.0, 3.0, 2.0, 1.0, 0.3
 _MOST_FACTORS = 30  # of a product that votes, since each of its factors has it looked at again
 _TRANSPOSES = {NUMBER: NUMBER, VECTOR: ROW, ROW: VECTOR, MATRIX: MATRIX}
 

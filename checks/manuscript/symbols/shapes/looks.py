@@ -24,6 +24,7 @@ _PRODUCTS = {(MATRIX, MATRIX): MATRIX, (MATRIX, VECTOR): VECTOR, (ROW, MATRIX): 
 _PRODUCTS |= {(ROW, VECTOR): NUMBER, (VECTOR, ROW): MATRIX}
 _PRODUCTS |= {pair: shape for shape in Shape for pair in ((NUMBER, shape), (shape, NUMBER))}
 _MATRIX_LETTERS = frozenset([*"ABHIJMPQUVW", "Sigma", "Lambda", "Phi", "Gamma", "Pi"])
+_MAPS = frozenset([*"FGPT", "Pi", "Phi", "proj", "Proj", "prox"])
 _VECTOR_LETTERS = frozenset([*"abeghmpqrsuvwxyz", "theta", "xi", "phi", "psi", "zeta"])
 
 
@@ -41,6 +42,8 @@ def look_of(node: Node) -> Shape:
     if isinstance(node, Symbol):
         letter, is_bold = letter_of(node.text), "_bf" in node.text
         if node.is_gradient or node.form.is_opaque:
+            return VECTOR
+        if node.form.arity and node.parts and letter in _MAPS and look_of(node.parts[-1]) == VECTOR:
             return VECTOR
         if letter in _MATRIX_LETTERS or (is_bold and letter.isupper()):
             return MATRIX

@@ -20,8 +20,8 @@ _ENTRYWISE = ("sign", "relu", "tanh", "sigmoid")
 class Shapes:
     """The shape of each slot. One that nothing settles is a number."""
 
-    def __init__(self, usage: Usage, outer: Shapes | None) -> None:
-        self.usage, self.outer = usage, outer
+    def __init__(self, usage: Usage, outer: Shapes | None, *, has_priors: bool = True) -> None:
+        self.usage, self.outer, self._has_priors = usage, outer, has_priors
         self._ballot = Ballot()
         self.settled = self._ballot.settled
         self.unsettled: set[Slot] = set()
@@ -36,6 +36,7 @@ class Shapes:
         """Once asked for, it stays."""
         if slot not in self.settled:
             known = self.known(slot)
+            known = known if self._has_priors or known == MATRIX else None
             self.unsettled |= {slot} if known is None else set()
             self.settled[slot] = known or NUMBER
         return self.settled[slot]
@@ -164,7 +165,7 @@ class Shapes:
             ballot.vote(node, VECTOR if "nabla" in node.spelling.partition("(")[0] else NUMBER, FAIR)
         if form not in self._forms:
             self._forms.add(form)
-            for prior in (*self._declared(form), *self._inherited(form)):
+            for prior in (*self._declared(form), *self._inherited(form)) if self._has_priors else ():
                 ballot.vote(*prior)
             if {"bf", "vec"} & {*form.stem.split("_")}:
                 ballot.vote(
@@ -178,7 +179,7 @@ class Shapes:
         if isinstance(self.usage.kind(stem), Domain):
             yield form, NUMBER, _HINTED if is_indexed else DECLARED
         elif sorts and sorts[-1].shape and bool(form.arity) == self.usage.is_declared_function(stem):
-            is_meant = (sorts[0].name == "sequence") == is_indexed or bool(form.label)
+            is_meant = (sorts[0].name == "sequence") == is_indexed or bool(form.label or form.arity)
             yield form, Shape(len(sorts[-1].shape)), DECLARED if is_meant else _HINTED
         for sort in sorts:
             if sort.name == "function" and (shape := sort.parts[0].shape):

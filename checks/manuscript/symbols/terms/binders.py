@@ -40,6 +40,11 @@ def _binding(reader: LenientReader, node: Ranging, bounds: Sequence[Bound]) -> I
 def _ranging(reader: LenientReader, node: Ranging) -> Expr:
     body, limits = node.parts[0], [reader.end(end) for end in node.limits]
     bounds = [Bound(var(x.text, NUMBER if limits else reader.variables.sort(x.form))) for x in node.variables]
+    if node.text == "difference":
+        with _binding(reader, node, bounds):
+            term = reader.value(body)
+        lower, upper = (term.replace({bounds[0].variable: reader.number(end)}) for end in node.limits)
+        return upper - lower
     if node.text in ("int", "drawn"):
         measure = _measure(reader, node, bounds[0].variable, limits)
         with _binding(reader, node, bounds):

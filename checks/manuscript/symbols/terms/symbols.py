@@ -41,6 +41,9 @@ def value_of(reader: LenientReader, node: Symbol, sort: Sort) -> Expr:
         reader.doubt()
         reader.guesses.append(f"${_stem_of(node)}$ is real")
     reader.doubt(sort == NUMBER and form.stem.endswith(("_plus", "_minus")))  # a label, or a positive part
+    if sort == NUMBER and form == Form(f"{form.stem[0].upper()}_bf"):
+        reader.doubt()  # an order of matrices may be written as that of numbers
+        reader.guesses.append(f"${_stem_of(node)}$ is a number")
     if node.is_gradient:
         return _gradient(reader, node, parts)
     if form.stem in _IDENTITIES and sort.name == "matrix" and not form.arity and not form.upper:

@@ -12,6 +12,7 @@ from ..evidence import Use
 from ..names import as_name, letter_of
 from ..resolution.nodes import Symbol
 from ..shapes.looks import Shape, look_of
+from ..trees import text_of
 from .reader import LenientReader, rule
 from .symbols import as_set
 
@@ -95,6 +96,12 @@ def _norm(reader: LenientReader, node: Node) -> Expr:
         case "matrix", "F":
             return frobenius_norm(x)
         case "vector", "by" if by[0].sort.name == "matrix":
+            is_declared = all(
+                reader.usage.sorts(reader.variables.stems.get(name, ""))
+                for name in by[0].variables
+                if not reader.usage.is_integer(name)
+            )
+            reader.guesses += [] if is_declared else [f"${text_of(node.parts[1])}$ is a matrix"]
             return call("sqrt", call("inner", x, by[0] * x))
         case "vector", ("1" | "infty") if _has_coordinates(reader, node.parts[0]):
             return p_norm(x, num(1) if which == "1" else None)

@@ -52,6 +52,8 @@ SAME = [
     (r"a \cdot b \le \nabla F(u) \cdot v", "a*b <= inner(grad(F)(u), v)"),
     (r"\sum_{i=1}^n q_i - i + \sum_{i=1}^k q_i - i > 0", "sum(q_i - i, i, 1, n) + sum(q_i - i, i, 1, k) > 0"),
     (r"|a|b|c| \le |a||b||c|", "abs(a)*b*abs(c) <= abs(a)*abs(b)*abs(c)"),
+    (r"\int_0^a x \, dx = [x^2/2]_0^a", "integral(x, x, 0, a) = a^2/2 - 0^2/2"),
+    (r"\mathbb{E}[X; Y > 0] \ge 0", "E[X*indicator(Y > 0)] >= 0"),
     (r"a = O(n)", r"|a| \lesssim n"),
 ]
 
@@ -100,6 +102,16 @@ def test_a_subscript_is_an_index_a_parameter_or_a_label(read):
         "N_sub": "function",
         **dict.fromkeys(("lambda_max", "C_1", "b_init"), "number"),
     }
+
+
+def test_a_projection_of_a_vector_is_a_vector(read):
+    assert sorts(read(r"\|\Pi(z - g) - \Pi(w)\| \le \|w\|"))["Pi_of"] == "vector to vector"
+
+
+def test_sides_from_two_formulas_are_refused_with_a_place(table, tokens):
+    symbols = table(A="square matrix")
+    with pytest.raises(NotationError, match="matrix"):
+        symbols.link(tokens("A"), "<", tokens("A + A + A"))
 
 
 def test_coordinates_are_of_the_named_dimension(read):

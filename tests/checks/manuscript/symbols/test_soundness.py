@@ -14,7 +14,7 @@ def status(reading):
     variables = {node for node in term.nodes(under_binders=True) if node.op == "var"}
     kinds = {each.name: "reals" if each.sort.name == "number" else Kind(each.sort) for each in variables}
     kinds |= {"n": "integers [1, oo)"} if "n" in kinds else {}
-    return prove(term, kinds).status.value
+    return prove(term, kinds, given=[formula for _, formula in reading.presumed]).status.value
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,10 @@ def status(reading):
         r"\|x\|_* + \|x\|_{*} \ge \|x\|_*",
         r"\mathbb{E}_\sigma[2 \sigma X] = 2\mathbb{E}_\sigma[\sigma X]",
         r"\arg\min_x f(x) - 1 = -1 + \arg\min_y f(y)",
+        r"\nabla_x f(x, y) + \nabla_z f(z, y) = \nabla_z f(z, y) + \nabla_{x} f(x, y)",
+        r"\sum_{i=1}^n (\partial_i u)(2v) = 2v \sum_{j=1}^n \partial_j u",
+        r"\|x - z\|_* \le \|x - y\|_* + \|z - y\|_*",
+        r"\|a x + y\|_{L^p} \le |a| \|x\|_{L^p} + \|y\|_{L^p}",
         r"\int 2 f \, d\mu = 2 \int f \, d\mu",
     ],
 )
@@ -54,6 +58,8 @@ def test_the_algebra_around_an_opaque_part_is_checked(written, read):
         r"\|x^{k+1}\| = |x| \|x^k\|",
         r"\|f\|_\infty \le \|f\|_1",
         r"\langle Tx, y\rangle = \langle x, Ty\rangle",
+        r"\|x - z\|_* \le \|x - y\|_* + \|z + y\|_*",
+        r"\|x + y\|_U \le \|x\|_E + \|y\|_E",
         r"[x] = x",
         r"|a + ib|^2 = (a + ib)^2",
         r"x \approx x + 0",
@@ -71,6 +77,7 @@ def test_a_false_step_is_not_proved(written, read):
     ("written", "guess"),
     [
         (r"\|x\| \ge 0", "an unmarked norm is Euclidean"),
+        (r"\mathbf{A}^2 \ge 0", r"$\boldsymbol{A}$ is a number"),
         (r"AB = BA", "$A$ and $B$ commute"),
         (r"\mathbb{E}[cX] = c\mathbb{E}[X]", "$c$ is not random"),
         (r"\mathbb{E}\sum_{i=1}^N X_i \ge 0", "$N$ is not random"),
