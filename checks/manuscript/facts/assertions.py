@@ -75,8 +75,8 @@ def _formula(entry: Entry, formula: Inline | Display, outer: tuple[Statement, ..
         _chain(entry, chains, place, outer)
     order = {link: place for place, link in enumerate(link for chain in chains for link in chain.links)}
     tasks[start:] = sorted(tasks[start:], key=lambda task: order.get(task.link, -1))
-    if is_display and order:
-        scope.last_side = [*order][-1].right
+    if is_display and (main := [chain for chain in chains if chain.links and chain.joint != "where"]):
+        scope.last_side = main[-1].links[-1].right
 
 
 def _chain(entry: Entry, chains: list[Chain], place: int, outer: tuple[Statement, ...]) -> None:

@@ -28,9 +28,8 @@ def harvest_of(document: Document) -> Harvest:
 
 
 def _walk(harvest: Harvest, annotations: Annotations, block: Block, outer: Place) -> None:
-    inherited = [*outer.local, *(_hypotheses(harvest, block.proves) if block.proves else ())]
-    scope = Scope(harvest, block, outer, list(dict.fromkeys(inherited)))
-    count = len(scope.local)
+    inherited = dict.fromkeys((*outer.local, *(_hypotheses(harvest, block.proves) if block.proves else ())))
+    scope = Scope(harvest, block, outer, [*inherited], len(inherited))
     if block.proves in harvest.ends:
         scope.outer = replace(outer, requests=outer.requests | harvest.ends[block.proves].requests)
     _annotate(scope, annotations.labelled.get(block, []))
@@ -42,7 +41,7 @@ def _walk(harvest: Harvest, annotations: Annotations, block: Block, outer: Place
         around = scope.outer
         given = _annotate(scope, annotations.for_rows(part), is_passing=True)
         try:
-            _sentence(scope, part, count)
+            _sentence(scope, part)
         except Exception as error:  # one sentence never costs the others
             message = f"a sentence was not read: {type(error).__name__}: {error}"
             harvest.document.notices.append(Notice(part.token.file.name, part.token.line, message))
@@ -93,7 +92,7 @@ def _child(scope: Scope, annotations: Annotations, block: Block) -> None:
     if block.kind in ("item", "definition", "assumption", "algorithm") and all(
         each.mood is not Mood.CLAIMED or block.kind != "item" for each in said
     ):
-        new = harvest.ends[block].local[len(scope.local) :]
+        new = [each for each in harvest.ends[block].local if each not in scope.local]
         scope.local += map(_unmodelled, new) if is_choice else new
 
 
@@ -124,9 +123,9 @@ def _hypotheses(harvest: Harvest, result: Block) -> list[Statement]:
     return [*shared, *map(doubted if is_single else _unmodelled, extra), *map(doubted, unique)]
 
 
-def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
+def _sentence(scope: Scope, sentence: Sentence) -> None:
     harvest, cues = scope.harvest, sentence.cues
-    previous = _turn(scope, cues, inherited)
+    previous = _turn(scope, cues)
     for result in scope.place().results[:1] if scope.place().proof else ():
         harvest.cites[result] += [each.label for each in sentence.references if not each.external]
     note_conventions(harvest, sentence)
@@ -158,10 +157,10 @@ def _sentence(scope: Scope, sentence: Sentence, inherited: int) -> None:
         scope.end([Cue.CONTRADICTION])
 
 
-def _turn(scope: Scope, cues: frozenset[Cue], inherited: int) -> list[Statement]:
+def _turn(scope: Scope, cues: frozenset[Cue]) -> list[Statement]:
     """The result is what was supposed in the case that a new one ends."""
     if Cue.PART in cues:
-        scope.next_part(inherited)
+        scope.next_part()
     if Cue.CASES_END in cues:
         scope.end([Cue.CASE, Cue.BASE, Cue.STEP])
     if (

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..document import Block, Tokens
-from ..prose.assertions import Cue, Declaration, Mood, Sentence
+from ..prose.assertions import Cue, Declaration, Mood, Sentence, Unmodelled
 from .statements import SUPPOSING, Harvest, Place, Statement
 
+MOST_OPEN = 100
 _OUTSIDE = frozenset({"document", "section", "assumption", "definition", "algorithm", "item"})
 
 
@@ -27,6 +28,8 @@ class Scope:
     block: Block
     outer: Place
     local: list[Statement]
+    inherited: int
+    """How many of them come from outside the block."""
     branches: list[Branch] = field(default_factory=list)
     indices: list[str] = field(default_factory=list)
     """On which an induction has been announced."""
@@ -48,6 +51,16 @@ class Scope:
             statement.is_standing = (is_outside or is_lasting) and not statement.place.is_in_case
             self.local += [statement] * (not statement.is_standing)
         self.harvest.add(statement)
+        if len(self.local) > MOST_OPEN:
+            self._forget(MOST_OPEN // 4)
+
+    def _forget(self, count: int) -> None:
+        """The oldest suppositions become one that is not modelled, so that time stays linear."""
+        oldest = self.local[0]
+        words = Unmodelled(oldest.sentence.quote, (), oldest.token)
+        self.local[:count] = [Statement(Mood.SUPPOSED, words, oldest.token, self.place(), oldest.sentence)]
+        self.branches = [Branch(cue, max(start - count + 1, 1)) for cue, start in self.branches]
+        self.inherited = max(self.inherited - count + 1, 1)
 
     def begin(self, cue: Cue) -> None:
         self.branches.append(Branch(cue, len(self.local)))
@@ -62,12 +75,14 @@ class Scope:
         del self.branches[places[-1] :], self.local[start:]
         return ended
 
-    def next_part(self, inherited: int) -> None:
+    def next_part(self) -> None:
         """Names outlast a part of a proof, unless they were given in a case. Other suppositions do not."""
         first_case = next((branch.cue for branch in self.branches if branch.cue is not Cue.PART), None)
         while first_case and self.end([first_case]):
             pass
-        start = self.branches[0].start if self.branches and self.branches[0].cue is Cue.PART else inherited
+        start = (
+            self.branches[0].start if self.branches and self.branches[0].cue is Cue.PART else self.inherited
+        )
         self.local[start:] = [
             each
             for each in self.local[start:]

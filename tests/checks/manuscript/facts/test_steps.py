@@ -146,3 +146,11 @@ def test_a_free_index_is_guessed_to_lie_in_its_usual_range(status):
     supposed = r"Suppose that $a_i > 2$ for $i = 1, \dots, n$. Then "
     assert status(supposed + "<<a_i^2 > 4>>") == "conditional"
     assert status(supposed + "<<a_{i+1} > 2>>") in ("undecided", "suspect")
+
+
+def test_the_oldest_of_too_many_suppositions_are_not_modelled(steps):
+    supposed = "".join(f"Let $c_{{{k}}} > x$. " for k in range(101))
+    [step] = steps(f"<P>Let $x > 7$. {supposed}" + r"Then \[ x > 0. \]</P>")
+    assert formula("x > 7") not in formulas(step)
+    warnings = [fact.quote for fact in step.setting().facts if not (fact.formula or fact.declares)]
+    assert warnings == ["Let $x > 7$."]
