@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..chains.links import Chain, chains_of, joined
 from ..document import Display, Inline, Tokens
 from ..prose.assertions import Binding, Condition, Declaration, Mood, Unmodelled
-from ..symbols.names import names_in
+from ..symbols.names import name_of, names_in
 from .conditions import conditions_in
 from .entries import Entry
 from .linking import enter_captions, enter_chain, is_naming
@@ -83,6 +83,11 @@ def _chain(entry: Entry, chains: list[Chain], place: int, outer: tuple[Statement
     chain, mood = chains[place], entry.assertion.mood
     following = chains[place + 1].joint if place + 1 < len(chains) else ""
     own = _opened(entry, conditions_in(chain.conditions, names_in(chain.tokens)))
+    if not any(each.conditions for each in chains[:-1]) and chain is not chains[-1]:
+        stems = names_in(chain.tokens)  # the last row's condition may be for all the rows
+        last = conditions_in(chains[-1].conditions, names_in(chains[-1].tokens))
+        if mood is Mood.CLAIMED and any(name_of(symbol) in stems for each in last for symbol in each.symbols):
+            own += _opened(entry, (each._replace(is_guessed=True) for each in last))
     if chain.joint in _ARROWS and place:
         own += (entry.statement(Mood.SUPPOSED, chains[place - 1].tokens, (), binding=Binding.IF),)
     if (following in _ARROWS and chain.joint not in _ARROWS) or chain.joint == "constraint":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
@@ -14,6 +15,7 @@ from ..symbols.names import name_of, names_in
 from .scopes import Scope
 from .statements import SUPPOSING, Statement, Task
 
+_ANY = re.compile(r"\b(is|be|are) (any|an arbitrary|arbitrary)\b")
 Content = Tokens | Declaration | Unmodelled
 
 
@@ -35,6 +37,8 @@ class Entry:
     ) -> Statement:
         """A supposition holds its conditions. Those of a claim are open where it stands."""
         own, opened = (conditions, ()) if mood in SUPPOSING else ((), conditions)
+        if isinstance(content, Declaration) and mood is Mood.SUPPOSED and _ANY.search(self.sentence.quote):
+            marks["symbols"] = marks.get("symbols") or (content.symbol,)
         said, links = self.assertion, marks.get("links")
         first = content[0] if isinstance(content, tuple) and content else said.content.token
         return Statement(

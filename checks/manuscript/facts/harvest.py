@@ -18,6 +18,10 @@ from .scopes import Scope, doubted
 from .statements import SUPPOSING, Harvest, Place, Statement
 
 _ALTERNATIVES = re.compile(r"\b(one of|either|equivalent|any of|cases?|possibilities)\b", re.IGNORECASE)
+_SUPPOSING = re.compile(r"\b(suppose|assume|let|choose|such that)\b[^.]*$", re.IGNORECASE)
+_INSTEAD = re.compile(
+    r"\b(if|suppose|assume),? (instead|on the other hand)|\bremaining (case|value)", re.IGNORECASE
+)
 _BRANCHES = (Cue.CASE, Cue.BASE, Cue.STEP, Cue.CONTRADICTION)
 
 
@@ -93,6 +97,9 @@ def _child(scope: Scope, annotations: Annotations, block: Block) -> None:
         each.mood is not Mood.CLAIMED or block.kind != "item" for each in said
     ):
         new = [each for each in harvest.ends[block].local if each not in scope.local]
+        is_led = lead_in is not None and bool(_SUPPOSING.search(lead_in.quote))
+        if block.kind == "item" and place.proof and not is_led:  # each may be a case
+            new = [each for each in new if each.mood is Mood.DEFINED]
         scope.local += map(_unmodelled, new) if is_choice else new
 
 
@@ -125,6 +132,8 @@ def _hypotheses(harvest: Harvest, result: Block) -> list[Statement]:
 
 def _sentence(scope: Scope, sentence: Sentence) -> None:
     harvest, cues = scope.harvest, sentence.cues
+    if _INSTEAD.search(sentence.quote) and Cue.CASE not in cues:
+        scope.next_part()
     previous = _turn(scope, cues)
     for result in scope.place().results[:1] if scope.place().proof else ():
         harvest.cites[result] += [each.label for each in sentence.references if not each.external]

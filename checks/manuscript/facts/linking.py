@@ -12,7 +12,7 @@ from ..prose.assertions import Binding, Cue, Mood, Paraphrase, Unmodelled
 from ..steps import Link
 from ..symbols.names import name_of, names_in
 from .entries import Entry
-from .statements import SUPPOSING, Statement
+from .statements import SUPPOSING, Statement, plain
 
 _NAMING_SIGNS = (":=", "=:")
 _EQUALITIES = ("=", r"\equiv", r"\gets", *_NAMING_SIGNS)
@@ -74,7 +74,7 @@ def _claims(entry: Entry, chain: Chain, mood: Mood, conditions: Conditions, is_n
     first = chain.links[0]
     if entry.kind == "algorithm" and mood is Mood.CLAIMED and not is_named:  # a test, which asserts nothing
         mood = Mood.MENTIONED
-    is_guess = mood is Mood.CLAIMED and not is_named and _is_new(entry, first)
+    is_guess = mood is Mood.CLAIMED and not is_named and (_is_new(entry, first) or _is_rule(entry, chain))
     naming = [
         link
         for link in chain.links
@@ -110,6 +110,13 @@ def _is_new(entry: Entry, link: Link) -> bool:
         each in harvest.claims or each in harvest.standing or each in harvest.seen[entry.scope.place().region]
         for each in used
     )
+
+
+def _is_rule(entry: Entry, chain: Chain) -> bool:
+    """Whether the running text gives the next term of a sequence, inline, which may begin another method."""
+    [link, *more] = chain.links
+    is_running = isinstance(link.formula, Inline) and entry.kind in ("section", "document") and not more
+    return is_running and link.relation == "=" and _is_name(link.left) and "+1" in plain(spelled(link.left))
 
 
 def _define(entry: Entry, link: Link, conditions: Conditions, *, is_guess: bool = False) -> None:

@@ -20,7 +20,7 @@ from ....theory.terms.logic import negation
 from ....theory.terms.sorts import NUMBER, SortError, dimensions, sequence
 from ....theory.terms.tree import TRUE, Expr, call, joined, var
 from ..document import Tokens
-from ..prose.assertions import Binding, Declaration, Unmodelled
+from ..prose.assertions import Binding, Declaration, Mood, Unmodelled
 from ..symbols.names import name_of, names_in
 from ..symbols.table import Reading, Symbols
 from .lists import unlisted
@@ -135,6 +135,22 @@ class Reader:
         """Whether no other variable of the formula is the same symbol, as a random one under E would be."""
         return all(other == name or self.key(other) != self.key(name) for other in formula.variables)
 
+    def hidden_dependence(self, statement: Statement, formula: Expr) -> str | None:
+        """A name under a binder of a letter in its definition, as in a sum over t after ``c = a_t``."""
+        place = statement.place
+        for binder in (node for node in formula.nodes(under_binders=True) if node.op == "lambda"):
+            letter = binder.args[0].name
+            for name in binder.variables - {letter}:
+                earlier = (
+                    *reversed(place.local),
+                    *self.harvest.introductions.before(name, place.position)[:1],
+                )
+                latest = next((each for each in earlier if name in each.introduced), None)
+                is_defined = latest is not None and latest.mood is Mood.DEFINED and letter in latest.stems
+                if latest and is_defined and {name, letter} <= self.names(latest):
+                    return name
+        return None
+
     def is_integer(self, name: str) -> bool:
         return getattr(self.table.kinds.get(name), "integer", False)
 
@@ -151,6 +167,8 @@ class Reader:
             else self._stated(content, bound)
         )
         if meaning is None or any(node.op in _ORDERS for node in meaning.formula.nodes(under_binders=True)):
+            return None
+        if self.hidden_dependence(statement, meaning.formula):
             return None
         if statement.is_negated:
             meaning = replace(meaning, formula=negation(joined("and", meaning.parts)), declares={})

@@ -81,6 +81,9 @@ def _is_quoted(result: Block, harvest: Harvest) -> bool:
 def _reading(reader: Reader, task: Task) -> Reading:
     link, other = task.link, task.statement.equivalent
     reading = reader.table.link(link.left, link.relation, link.right, random=reader.random)
+    if name := reader.hidden_dependence(task.statement, reading.term):
+        spelling = reader.table.spellings.get(name, name)
+        raise NotationError(f"${spelling}$ may or may not vary with the letter that is bound around it")
     if other is None or not isinstance(other.content, tuple):
         return reading
     one, two = reader.table.read(other.content, random=reader.random).term, reading.term

@@ -175,6 +175,18 @@ Suppose that $a_0 = 1$ and $a_n = n a_{n-1}$ for all $n$. Then <<a_1 = 7>>
 # the natural logarithm
 All logarithms are to base 2. We have <<\log 2 < 0.7>>
 
+# a supposition in another item
+<real>\begin{itemize}\item Suppose $x>3$. This is easy. \item Suppose $y>3$. Then <<x>2>>\end{itemize}</P>
+
+# the remaining case
+<real>Suppose $x>3$. Then $y>0$. If instead $y<0$, then <<x>2>></P>
+
+# a condition on the last row
+<real>We have \begin{align*}a_n&>5,\\ b_n&>5\qquad\text{for } n\ge 9.\end{align*} Hence <<a_1>4>></P>
+
+# another method's rule
+Set $x_{t+1}=x_t-1$. \section{Momentum} Now $x_{t+1}=x_t-2$. Then <<x_3=x_2-1>>
+
 # a witness
 <L>\label{l}For every $y > 0$ there exists $x$ such that $x > y + 2$.</L><real> By Lemma \ref{l}, <<x^2 >
 4>></P>

@@ -154,3 +154,8 @@ def test_the_oldest_of_too_many_suppositions_are_not_modelled(steps):
     assert formula("x > 7") not in formulas(step)
     warnings = [fact.quote for fact in step.setting().facts if not (fact.formula or fact.declares)]
     assert warnings == ["Let $x > 7$."]
+
+
+def test_a_name_that_may_vary_with_a_bound_letter_is_not_read(status):
+    assert status(r"Let $c = a_t$. Then <<\sum_{t=1}^n c = nc>>") == "unread"
+    assert status(r"Let $n \ge 1$ and $c = \sum_{t=1}^n a_t$. Then <<\sum_{t=1}^n c = nc>>") == "proved"
