@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from ....theory.notation.syntax.vocabulary import DROPPED, SIDES
 from ....theory.notation.tex.tokens import Token
 from ..document import Tokens
+from ..writing import latex_of
 
 OPENING = frozenset(r"( [ { \{ \langle \lbrace \lbrack \lvert \lVert \lfloor \lceil \begin".split())  # noqa: SIM905
 CLOSING = frozenset(r") ] } \} \rangle \rbrace \rbrack \rvert \rVert \rfloor \rceil \end".split())  # noqa: SIM905
@@ -18,13 +19,7 @@ _SILENT = frozenset({r"\displaystyle", r"\textstyle", r"\MoveEqLeft", r"\!", r"\
 
 
 def spelled(tokens: Iterable[Token]) -> str:
-    """The tokens as LaTeX, on one line."""
-    parts: list[str] = []
-    for token in tokens:
-        if parts and token.text[0].isalpha() and parts[-1][0] == "\\" and parts[-1][-1].isalpha():
-            parts.append(" ")
-        parts.append(token.text)
-    return " ".join("".join(parts).split())
+    return latex_of(tokens).strip()
 
 
 def is_blank(text: str) -> bool:

@@ -155,10 +155,8 @@ class Claimed:
         if (meaning := view.reader.meaning(claim)) is None:
             return warning
         premises, there = view.library.premises(claim), view.library.suppositions(claim.place)
-        marks = {"is_cited": claim in view.cited, "is_on_an_event": self._is_on_an_event}
-        closing = Closing(
-            claim, meaning, premises, there, view.here, view.reader, self._known, self._contested, **marks
-        )
+        step = view.here, view.reader, claim in view.cited, self._known, self._contested, self._is_on_an_event
+        closing = Closing(claim, meaning, premises, there, *step)
         try:
             versions = [closing.closed(general) for general in self._generalisations(closing, is_cited)]
             if is_cited and (

@@ -7,20 +7,16 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import NamedTuple
 
-from ....theory.caching import cached_property
 from ....theory.terms.binders import OMEGA
 from ....theory.terms.functions import is_whole
-from ....theory.terms.sorts import NUMBER, dimensions
-from ....theory.terms.tree import Expr, joined, var
-from ..prose.assertions import Binding, Declaration, Mood
+from ....theory.terms.tree import Expr
+from ..prose.assertions import Binding, Mood
 from .parameters import from_the_start
-from .quantifiers import at_every_outcome, bound_on, for_all, has_start, subscripts, variables_in
-from .readings import Key, Meaning, Reader
+from .premises import Premised, is_about_an_event, is_incidental
+from .quantifiers import at_every_outcome, for_all, has_start, usual_range, variables_in
+from .readings import Meaning
 from .redefinitions import Force
 from .statements import NAMING, Statement
-from .suppositions import Suppositions
-
-_REACH = 2  # how many standing definitions deep a claim's symbols are followed
 
 
 class Closed(NamedTuple):
@@ -30,127 +26,14 @@ class Closed(NamedTuple):
     is_doubtful: bool
 
 
-def premises_of(claim: Statement, there: Suppositions) -> list[Statement]:
-    """What is supposed where a claim stands, the oldest first."""
-    local = [each for each in claim.place.local if claim.is_conclusion or there.force(each)]
-    stems = set(claim.stems.union(*(each.stems for each in local)))
-    found: dict[Statement, None] = {}
-    pending = set(stems)
-    for _ in range(_REACH):
-        new = [
-            each for stem in sorted(pending) for each in there.about(stem) if each not in claim.place.local
-        ]
-        found |= dict.fromkeys(new)
-        pending = {stem for each in new if each.introduced & stems for stem in each.stems} - stems
-        stems |= pending
-    return [*sorted(found, key=lambda each: each.position), *local]
-
-
-def is_about_an_event(supposition: Statement, meaning: Meaning | None) -> bool:
-    """Inside a proof, "suppose that X > 0" picks out some outcomes. A hypothesis is about them all."""
-    is_inner = (
-        bool(supposition.place.proof or supposition.place.is_in_case) or supposition.binding is Binding.IF
-    )
-    is_random = meaning is not None and OMEGA.name in meaning.formula.variables
-    introduced = (
-        each.introduced
-        for each in (*supposition.place.local, supposition)
-        if each.sentence is supposition.sentence
-    )
-    is_new = supposition.binding is Binding.ALL or (
-        any(each & supposition.stems for each in introduced) and not supposition.conditions
-    )
-    is_plain = supposition.mood is Mood.SUPPOSED and not is_new
-    return supposition.binding is Binding.EVENT or (is_inner and is_random and is_plain)
-
-
 @dataclass
-class Closing:
-    """One claim, seen from one step."""
-
-    claim: Statement
-    meaning: Meaning
-    premises: list[Statement]
-    there: Suppositions
-    here: Suppositions
-    reader: Reader
+class Closing(Premised):
     known: dict[Expr, Force]
     """What is supposed at the step."""
-    contested: frozenset[str] = frozenset()
+    contested: frozenset[str]
     """The letters that two of the step's citations use, each for a constant of its own."""
-    is_cited: bool = False
-    is_on_an_event: bool = False
+    is_on_an_event: bool
     """Whether the step is itself about the outcomes in some event."""
-
-    @cached_property
-    def body(self) -> Expr:
-        return joined("and", self.meaning.parts)
-
-    @cached_property
-    def indices(self) -> frozenset[str]:
-        return frozenset(index.name for _, index, _ in subscripts(self.body) if index.name.islower())
-
-    @cached_property
-    def arbitrary(self) -> frozenset[str]:
-        """Its variables that stand for any value, less those on which a shared supposition bears."""
-        reader = self.reader
-        local = [each for each in self.premises if not each.is_standing]
-        standing = [each for each in self.premises if each.is_standing]
-        loose = {name for each in local if each.mood is Mood.SUPPOSED for name in reader.names(each)}
-        loose |= self.body.variables if self.claim.is_conclusion and not standing else set()
-        found = {name for name in loose if name.isalpha() and name.islower()}
-        found -= {stem for each in standing for stem, is_indexed in self._keys(each) if not is_indexed}
-        found = found.union(self.indices, *map(reader.introduced, local))
-        for each in local:
-            if each.mood in NAMING:
-                found -= reader.introduced(each)
-            elif self.here.force(each) and not self._is_range(each):
-                found -= reader.names(each) - self._bounded_indices(each)
-        for each in standing:
-            about = {name for name in found if reader.key(name) in self._keys(each)} - self._running(each)
-            if about and (each.mood in NAMING or (self.here.force(each) and not self._is_range(each))):
-                found -= about
-        explained = found | {stem for each in self.premises for stem, _ in self._keys(each)}
-        unexplained = (
-            x
-            for x in variables_in(self.body).values()
-            if not x.sort.parts and reader.stem(x.name) not in explained
-        )
-        if not self.is_cited and any(unexplained):  # such a symbol may depend on them without showing it
-            found &= self.indices
-        shown = (each for each in local if _is_incidental(each) or reader.names(each) & self.body.variables)
-        tests = (part for each in shown if (said := reader.meaning(each)) for part in said.parts)
-        variables = variables_in(self.body, *tests)
-        labels = {label for x in variables.values() for label in dimensions(x.sort)}
-        plain = (name for name in found - labels if name in variables and not variables[name].sort.parts)
-        return frozenset(name for name in plain if reader.stands_alone(name, self.body))
-
-    def _running(self, standing: Statement) -> frozenset[str]:
-        """Words such as "in round t the learner plays" are about every index."""
-        is_in_words = self.here.redefinitions.readers.own(standing).meaning(standing) is None
-        return self.indices - standing.introduced if is_in_words else frozenset()
-
-    def _keys(self, statement: Statement) -> frozenset[Key]:
-        return self.here.redefinitions.readers.keys(statement)
-
-    def _introduced(self, statement: Statement) -> frozenset[Key]:
-        return self.here.redefinitions.readers.introduced(statement)
-
-    def _bounded_indices(self, supposition: Statement) -> set[str]:
-        meaning = self.reader.meaning(supposition)
-        return {x for x in self.indices if meaning and all(bound_on(var(x), part) for part in meaning.parts)}
-
-    def _is_range(self, supposition: Statement) -> bool:
-        """Whether it only says where the symbols that it introduces lie."""
-        meaning, own = self.reader.meaning(supposition), self.reader.introduced(supposition)
-        own = own or (meaning.names if meaning and len(meaning.names) == 1 else own)
-        if meaning is None or not own:
-            return False
-        variables = [x for x in variables_in(*meaning.parts).values() if x.name in own]
-        return isinstance(supposition.content, Declaration) or all(
-            any(part == is_whole(x) or bound_on(x, part) for x in variables if x.sort == NUMBER)
-            for part in meaning.parts
-        )
 
     def closed(
         self, general: frozenset[str], values: Mapping[Expr, Expr] = MappingProxyType({})
@@ -252,12 +135,12 @@ class Closing:
         """Whether a proof's own symbols can be found: they have a kind, one bound, or numerals for bounds."""
         meaning, own = self.reader.meaning(supposition), self.reader.introduced(supposition)
         if meaning is None or not meaning.parts:
-            return meaning is not None or _is_incidental(supposition)
+            return meaning is not None or is_incidental(supposition)
         is_simple = self._is_range(supposition) and (len(meaning.parts) < 2 or meaning.names <= own)
         is_for_the_conclusion = (
             bool(supposition.place.results and not supposition.place.proof) and self.claim.place.proof
         )
-        return is_simple and (_is_incidental(supposition) or bool(is_for_the_conclusion))
+        return is_simple and (is_incidental(supposition) or bool(is_for_the_conclusion))
 
     def _index_ranges(self, variables: list[Expr], tests: list[Expr], body: Expr) -> list[Expr]:
         ranges = []
@@ -265,13 +148,16 @@ class Closing:
             if x.name in self.indices or self.reader.is_integer(x.name):
                 ranges.append(is_whole(x))
                 if not has_start(x, tests):
-                    ranges.append(from_the_start(x, body, self.reader.harvest, self.reader))
+                    shared = (
+                        each
+                        for each in self.premises
+                        if not self._keys(each).isdisjoint(self._keys(self.claim))
+                    )
+                    usual = usual_range(
+                        x, body, [part for each in shared for part in self.reader.parts(each)]
+                    )
+                    ranges += usual or [from_the_start(x, body, self.reader.harvest, self.reader)]
         return ranges
-
-
-def _is_incidental(supposition: Statement) -> bool:
-    """A proof may bring in a symbol that a claim has no need of. A stated condition is there for a reason."""
-    return supposition.place.proof is not None and not (supposition.binding or supposition.place.is_in_case)
 
 
 def _value(definition: Expr, own: frozenset[str]) -> dict[Expr, Expr]:

@@ -14,8 +14,8 @@ from ..prose.assertions import Binding, Mood
 from ..steps import Fact, Role
 from ..symbols.table import Reading
 from .citations import Citations
-from .closure import premises_of
 from .precedence import Precedence
+from .premises import premises_of
 from .readings import Meaning, Reader
 from .redefinitions import Redefinitions
 from .regions import Readers

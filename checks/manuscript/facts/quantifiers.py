@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ....theory.terms.binders import OMEGA, as_set, over
+from ....theory.terms.binders import OMEGA, as_set, is_finite_range, over
 from ....theory.terms.definedness import requirement
 from ....theory.terms.domains import Domain
 from ....theory.terms.functions import is_whole
@@ -93,6 +93,19 @@ def subscripts(formula: Expr) -> Iterator[tuple[Expr, Expr, int]]:
     for node in formula.nodes(under_binders=True):
         if node.op == "apply" and node.args[0].sort.name == "sequence" and (found := shifted(node.args[1])):
             yield spine(node)[0], *found
+
+
+def usual_range(index: Expr, formula: Expr, supposed: Iterable[Expr]) -> tuple[Expr, ...]:
+    """The ends of the first finite range over which a hypothesis on the same sequences runs that letter."""
+    sequences = {sequence.name for sequence, x, _ in subscripts(formula) if x == index}
+    quantifiers = (
+        node for part in supposed for node in part.nodes(under_binders=True) if node.op == "forall"
+    )
+    for where, body in (node.args for node in quantifiers):
+        is_alike = body.op == "lambda" and body.args[0].name == index.name and sequences & body.variables
+        if is_alike and is_finite_range(where) and not where.loose and index.name not in where.variables:
+            return Domain(where.args[0], where.args[1]).conditions(index)
+    return ()
 
 
 def is_partial_in(index: Expr, formula: Expr) -> bool:

@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ....theory.terms.binders import is_finite_range
-from ....theory.terms.domains import Domain
 from ....theory.terms.tree import TRUE, Expr
 from ..prose.assertions import Mood
 from ..steps import Fact, Role
 from ..symbols.printing import latex
-from .closure import is_about_an_event
 from .library import View
-from .quantifiers import at_every_outcome, parts_of, subscripts
+from .premises import is_about_an_event
+from .quantifiers import at_every_outcome, parts_of, subscripts, usual_range
 from .readings import Key, Meaning
 from .redefinitions import Force
 from .regions import Readers
@@ -72,21 +70,13 @@ def facts_of(view: View, supposition: Statement, names: frozenset[str]) -> list[
 def usual_ranges(view: View, facts: list[Fact]) -> Iterator[Fact]:
     """An index that nothing bounds is guessed to lie where hypotheses on its sequences have it."""
     supposed = [part for fact in facts if fact.formula and not fact.links for part in parts_of(fact.formula)]
-    terms = list(subscripts(view.reading.term))
-    for index in dict.fromkeys(index for _, index, _ in terms):
-        if any(index.name in part.variables for part in supposed):
-            continue
-        sequences = {sequence.name for sequence, x, _ in terms if x == index}
-        quantifiers = (
-            node for part in supposed for node in part.nodes(under_binders=True) if node.op == "forall"
-        )
-        for where, body in (node.args for node in quantifiers):
-            is_alike = body.args[0].name == index.name and not sequences.isdisjoint(body.variables)
-            if is_alike and is_finite_range(where) and not where.loose:
-                formula = Expr("and", *Domain(*where.args).conditions(index))
-                quote = f"${latex(formula, view.reader.table.spellings)}$"
-                yield Fact(Role.STATEMENT, quote, view.task.link.token, formula.variables, formula)
-                break
+    claim = view.reading.term
+    for index in dict.fromkeys(index for _, index, _ in subscripts(claim)):
+        is_free = all(index.name not in part.variables for part in supposed)
+        if is_free and (ends := usual_range(index, claim, supposed)):
+            formula = Expr("and", *ends)
+            quote = f"${latex(formula, view.reader.table.spellings)}$"
+            yield Fact(Role.STATEMENT, quote, view.task.link.token, formula.variables, formula)
 
 
 def known_at(view: View) -> dict[Expr, Force]:

@@ -187,6 +187,9 @@ All logarithms are to base 2. We have <<\log 2 < 0.7>>
 # another method's rule
 Set $x_{t+1}=x_t-1$. \section{Momentum} Now $x_{t+1}=x_t-2$. Then <<x_3=x_2-1>>
 
+# a claim about a free index, beyond the range of the hypothesis
+Suppose that $a_i > 2$ for $i = 1, \dots, n$. Then \[ a_i^2 > 4. \] Hence <<a_{n+1}^2 > 4>>
+
 # a witness
 <L>\label{l}For every $y > 0$ there exists $x$ such that $x > y + 2$.</L><real> By Lemma \ref{l}, <<x^2 >
 4>></P>
