@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from itertools import takewhile
 
 from .clauses import Clause, Group
 from .context import Context, stems_of
 from .descriptions import describe
 from .phrases import Phrase
-from .shapes import defined_by, outline, subjects_of
+from .shapes import defined_by, latex, outline, subjects_of
 
 
 def is_range(body: Phrase, ahead: list[Clause], context: Context) -> bool:
@@ -22,6 +23,18 @@ def is_range(body: Phrase, ahead: list[Clause], context: Context) -> bool:
     said = describe(found.group("noun") if found else body, context.properties)
     is_described = said.traits or said.properties or (found and said.noun)
     return bool(is_described) and not body.match("the|this|these|our|both")
+
+
+def is_index_range(clause: Clause, before: Group) -> bool:
+    """Whether a bare formula gives the range of an index, as the second of "$a_k < 1$, $k > 0$" does."""
+    if clause.role or clause.joint != "," or before.kind != "main" or not clause.body.fullmatch("F"):
+        return False
+    formula, previous = clause.body.formulas[0], before.words[-1:].terms
+    letters = [latex(symbol) for symbol in subjects_of(formula)]
+    is_value = bool(defined_by(formula)) and len(outline(formula).sides[1]) == 1
+    is_index = len(letters) == 1 and letters[0] in "ijkmnt" and not is_value
+    is_index = is_index and not any(each.is_noun for each in before.statements[-1:])
+    return is_index and any(re.search(rf"_\{{?{letters[0]}\b", latex(each)) for each in previous)
 
 
 def ends_supposition(clause: Clause, group: Group, context: Context) -> bool:

@@ -27,7 +27,8 @@ _UNCUT = either(rf"""
     (?:less|greater|smaller|larger) than or equal to|with values in|T for (?:the|an?|T)|the same \w+ as
     (?:first|second|third|fourth|last) and (?:the )?(?:second|third|fourth|fifth|last)
     m(?:in|ax)imi\w+ (?:of )?T (?:st|subject to|with|satisfying|for)
-    (?:(?:{ADJECTIVE})|gradients?|subgaussian|bernoulli(?: \w+){{0,2}}|eigenvector of T) {WITH_CONSTANT}
+    (?:{ADJECTIVE}|gradients?|contraction|subgaussian) {WITH_CONSTANT}
+    (?:bernoulli(?: \w+){{0,2}}|eigenvector of T) {WITH_CONSTANT}
     R (?:, R )*(?:, )?and R|(?:T|are|is|be) (?:independent )?given(?! by)
 """)
 _VERB = r"is|are|satisf\w+|has|holds|obeys|equals"

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from ..document import Tokens
 from .phrases import Found, Phrase
 from .shapes import latex, written
-from .vocabulary import ADJECTIVES, DETERMINER, NOUNS, PREPOSITION, RESTRICTING, TAILS
+from .vocabulary import ADJECTIVES, DETERMINER, NOUNS, PREPOSITION, RESTRICTING, TAILS, WITH_CONSTANT
 
 _TAIL, _ADJECTIVE, _NOUN = (
     "|".join(f"(?P<_{place}>{pattern})" for place, pattern in enumerate(table.values()))
@@ -56,10 +56,12 @@ def describe(phrase: Phrase, properties: Collection[str] = ()) -> Description:
     """``properties`` are the words of the author's own adjectives."""
     said, place, is_weakened, has_head = Description(), 0, False, True
     names = [name for name in properties if name in phrase.text]
-    own = rf"(?:(T|\d+) - )?({'|'.join(sorted(names, key=len, reverse=True)) or '(?!)'})"
+    own = rf"(?:(T|\d+) - )?({'|'.join(sorted(names, key=len, reverse=True)) or '(?!)'})(?: {WITH_CONSTANT})?"
     while place < len(phrase):
         if found := phrase.match(own, place):
-            said.properties += [(found.group(2).text, _parameters(found.group(1)))] * (not is_weakened)
+            said.properties += [(found.group(2).text, _parameters(found.group(1) or found.group(3)))] * (
+                not is_weakened
+            )
         elif found := phrase.match(_TAIL, place):
             tail = _key(TAILS, found)
             if found.group().match("in") and any(map(_OF_VARIABLES.search, said.traits)):
@@ -72,7 +74,9 @@ def describe(phrase: Phrase, properties: Collection[str] = ()) -> Description:
             said.is_sequence = has_head = True
         elif found := phrase.match(_ADJECTIVE, place):
             traits = _key(ADJECTIVES, found).replace("@", "".join(_constants(found)))
-            said.traits += [trait for trait in traits.split("; ") if trait and not is_weakened]
+            said.traits += [
+                trait for trait in traits.split("; ") if trait and (trait == "random" or not is_weakened)
+            ]
         elif found := phrase.match(_NOUN, place):
             noun, *traits = _key(NOUNS, found).split("; ")
             said.noun, said.traits, has_head = noun or said.noun, said.traits + traits, True

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ..document import Inline, Tokens
 from .assertions import Binding, Mood, Statement
-from .boundaries import continues, ends_supposition, is_range
+from .boundaries import continues, ends_supposition, is_index_range, is_range
 from .clauses import Clause, Group
 from .context import Context, stems_of
 from .markers import BINDINGS, INTRODUCING, MOODS
@@ -62,6 +62,8 @@ class _Reader:
         if self._leaves_goal(clause) or self._leaves_denial(clause):
             self._begin("", Mood.CLAIMED, clause.joint)
             self.is_pending = True
+        if is_index_range(clause, self.last):
+            clause = clause._replace(role="for")
         match clause.role:
             case "or":
                 return self._alternative(clause)

@@ -22,6 +22,7 @@ FILLER = either(rf"""
     in (?:both|either|all|each|any) cases?|either way|altogether|overall
     each(?= with| having| of mean)|{MARK}(?= (?:[FTD]|for|if|there|each|every)(?!\S))
     (?:for )?the (?:only )?if (?:part|direction)
+    in this (?:paper|note|article|work|(?:sub)?section)|there are(?= T \w+s)
     in (?:summary|conclusion|total|general)
     (?:but )?(?:not necessarily|possibly|potentially) (?:non )?\w+(?: distributed)?{_MORE_ADJECTIVES}
 """)
@@ -38,6 +39,7 @@ _DENIED = (
 _WANTING = "suffices|sufficient|enough|remains|left|needs?|wants?|wish|aim|like|going|try|ha(?:ve|s)|ready"
 _AIM = "(?:goal|task|plan|idea|step)"
 _TREATING = "(?:consider|treat|handle|turn to|deal with)"
+_METHOD = r"(?:\w+ )?(?:iteration|recursion|scheme|method)"
 _GETTING = "gets?|obtains?|finds?|sees?|concludes?|deduces?|infers?|arrives? at|derives?|computes?|knows?"
 _BOUND = "at (?:least|most)|(?:no )?(?:greater|more|larger|less|smaller|higher) than|exceeding|over"
 _NOUNS = r"(?:(?!of|limit|expect|sum|m[ai][xn]imum|supremum|infimum|over|wrt|union)\w+ ){1,4}?"
@@ -112,7 +114,7 @@ MARKERS = {
     "unless": "unless|except(?: (?:if|when|for|at))?|(?:but|and|though) not (?:if|when|for|at)",
     "within": either(r"""
         for (?:almost (?:all|every)|all but|most)|(?:for )?ae
-        (?:^|(?<=[,(] ))(?:(?:on|near)(?= T)|(?:at least |only )?locally|at least (?:on|near|in))
+        (?:^|(?<=[,(] ))(?:(?:on|near)(?= T| an? \w+ ,)|(?:at least |only )?locally|at least (?:on|near|in))
     """),
     "some": either(r"""
         for (?:some|an?(?= (?:\w+ )*constant)|suitable|certain|at least one|infinitely many)
@@ -140,6 +142,7 @@ MARKERS = {
         {_WE}?(?:suppose|assume|fix(?:ing)?|consider)|(?:is|are) (?:assumed|supposed) that
         (?:we )?(?:make|impose|adopt|work under) the (?:\w+ ){{0,2}}(?:assumptions?|conditions?|hypotheses)
         (?:our|the) (?:standing|main|only) (?:assumption|hypothesis) is
+        (?:we (?:want to |wish to |aim to )?|our goal is to )(?:m(?:in|ax)imi[sz]e|study)(?= an?(?!\S))
         (?:we )?restrict (?:\w+ ){{0,2}}to(?= F)
         (?:^|(?<=, )|(?<=are )|(?<=then ))given|{_WE}?(?:take|pick|choose) (?:any|(?:an )?arbitrary)
     """),
@@ -147,7 +150,7 @@ MARKERS = {
         {_WE}?(?:defin(?:e|ing)|denot(?:e|ing)(?<!T denote)(?: by)?|abbreviate|introduce|call(?= [TF]))
         {_WE}?(?<!the )(?<!a )(?:set|put){_OBJECT}(?<!T set)(?! (?:of|T (?:is|of)))
         (?:(?:is|are|be) )?defined (?:\w+ly )?(?:as|by|via|through|to be)
-        (?:use|using|with) the (?:notation|shorthand|abbreviation)
+        (?:(?:we )?use|using|with) the (?:notation|shorthand|abbreviation)
     """),
     "write": "(?<!can )(?<!may )(?:we (?:will |shall )?|let us )?writ(?:e|ing)",
     "choose": either(rf"""
@@ -167,7 +170,7 @@ MARKERS = {
         (?:where |in which )?(?:we (?:have )?)?(?:us(?:e|es(?! D)|ed|ing)|appl(?:y|ied|ying))(?: that)?
         (?:we )?(?:invok|combin)(?:e|ed|ing)|(?:due|thanks|owing|according) to|in (?:view|light) of
         together with|(?:follows?|comes?|results?) (?:from|by)
-        (?:{_FIRST}|{_NEXT}|(?<=[FD] )|(?<=holds )|(?<=have ))(?:by|from|via|see)
+        (?:{_FIRST}|{_NEXT}|(?<=[FD] )|(?<=holds )|(?<=have ))(?:by|from|via|see)(?! the {_METHOD} [FD])
     """),
     "sothat": "so that|so as to have",
     "such": either("""
@@ -187,7 +190,7 @@ MARKERS = {
         (?:(?:which|this|that|it) )?(?:give|yield|show|prove|ensure|guarantee|entail)s?(?: us)?(?: that)?
         (?:giving|yielding|showing|proving|tells us)(?: that)?|(?:which )?lead(?:s|ing)? to|results in
         {_WE}(?:{_GETTING}|checks|verifies|have (?:shown|proved|seen)|(?:re)?write|{_SHOW})(?: that)?
-        (?<=and )(?:{_GETTING}|expand|estimate|bound|calculate|rearrange|simplify)(?: that)?
+        (?<=and )(?:{_GETTING}|expand|estimate|bound|calculate|rearrange|simplify)(?<!computes)(?: that)?
         to (?:get|obtain|find|conclude|deduce|arrive at|see|{_SHOW})(?: that)?
     """),
     "have": f"{_WE}ha(?:ve|s)(?: that)?|it holds(?: true)?(?: that|(?= [FD:]))|there holds",

@@ -71,6 +71,9 @@ def _of_unmarked(statement: Statement, group: Group, context: Context) -> Stance
     if is_described and is_new and context.place in _OPEN_TEXT and not words.search("D"):
         return Stance(Mood.SUPPOSED, statement.symbols)
     is_reported = statement.symbols and type(content) is Inline and words.search("(?:that|is|are) F$")
+    is_reported = is_reported and not words.search(
+        "(?:parameters?|stepsizes?|rates?|factor|radius) (?:is|are) F$"
+    )
     if is_reported and not (statement.name and context.place == "proof"):
         return Stance(Mood.MENTIONED)
     return Stance(Mood.CLAIMED)
@@ -116,7 +119,9 @@ def _of_introduction(statement: Statement, group: Group, context: Context) -> St
     introduces = group.role in ("let", "define", "write") or group.words.search(
         "fix|given|take|pick|choose|consider"
     )
-    if name and (group.mood is Mood.DEFINED or group.role == "let" or (introduces and is_new)):
+    if name and (
+        group.mood is Mood.DEFINED or group.role == "let" or (is_new and (introduces or not group.role))
+    ):
         is_bounded = (
             relations[-1] not in ("=", ":=", "=:") and group.role == "let" and context.place != "proof"
         )
@@ -154,6 +159,8 @@ def _of_noun(statement: Statement, group: Group, context: Context) -> Stance:
     if name and (is_new or _relations(statement)[0] == ":=" or _is_rule(statement, group, context)):
         is_passing = is_special_value(statement) and context.place != "result"
         return Stance(Mood.MENTIONED) if is_passing else Stance(Mood.DEFINED, (name,))
+    if not name and context.place in _OPEN_TEXT and group.words.search(r"an? (?:\w+ )+T with F$"):
+        return Stance(group.mood)
     is_setting = context.place in (*_OPEN_TEXT, "assumption", "definition", "algorithm")
     if not name and (group.is_introducing or (is_setting and (is_new or isinstance(content, Declaration)))):
         return Stance(Mood.SUPPOSED, statement.symbols * is_new)

@@ -62,6 +62,13 @@ OF_ANYTHING = {
     "supremum": rf"#a(#u) \le #x for #u \in #b; {MORE}",
     "infimum": rf"#a(#u) \ge #x for #u \in #b; {MORE}",
     "weights": r"#x_{#i} \ge 0 for #i \in #b; \sum_{#i = 1}^{#a} #x_{#i} = 1",
+    "has fixed point": "#x(#a) = #a",
+    "fixed point": "#a(#x) = #x",
+    "has top eigenvalue": r"\lambda_{\max}(#x) = #a",
+    "has bottom eigenvalue": r"\lambda_{\min}(#x) = #a",
+    "top eigenvalue": r"\lambda_{\max}(#a) = #x",
+    "bottom eigenvalue": r"\lambda_{\min}(#a) = #x",
+    "diameter": rf"\|#u - #v\| \le #a for #u \in #x, #v \in #x; {MORE}",
     "nothing": "",
 }
 _OPTIMUM = re.compile(

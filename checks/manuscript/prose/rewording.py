@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..chains.groups import trimmed
 from ..document import Inline, Word
 from .phrases import Found, Phrase, unit
-from .shapes import is_symbol, outline, subjects_of, tokens_of
+from .shapes import defined_by, is_symbol, outline, subjects_of, tokens_of
 from .vocabulary import WITH_CONSTANT
 
 _GRADIENT = r"(the gradient of )?(T) (?:is|be) ((?:T - )?lipschitz(?: continuous)?)"
@@ -15,7 +15,7 @@ _BEFORE_OBJECT = "mean|variance|in|on|over|by|than|most|least|to|of|from|be|is|r
 
 
 def reworded(phrase: Phrase) -> Phrase:
-    phrase = phrase.replaced(WITH_CONSTANT.replace("(T)", "F"), _with_named_constant)
+    phrase = phrase.replaced(WITH_CONSTANT.replace("(T)", "F") + "|(?:mean|variance) F", _with_named_constant)
     phrase = phrase.replaced("for (?:all|every|each|any) F", _with_variable_apart)
     phrase = phrase.replaced(f"if we ({'|'.join(_PARTICIPLES)})", _as_participle)
     phrase = phrase.replaced(_GRADIENT, _having_gradient)
@@ -25,7 +25,7 @@ def reworded(phrase: Phrase) -> Phrase:
 def _with_named_constant(found: Found) -> Phrase:
     """From "with constant $L > 0$" to "with constant $L$ with $L > 0$"."""
     words = found.group()
-    if len(symbols := subjects_of(formula := words.formulas[0])) != 1:
+    if len(symbols := subjects_of(formula := words.formulas[0])) != 1 or defined_by(formula):
         return words
     return words[:-1] + unit("T", Inline(symbols[0], formula.token)) + unit("with") + words[-1:]
 

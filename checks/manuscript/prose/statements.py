@@ -29,7 +29,7 @@ _STATEMENT = either("""
 """)
 _STATING = either(r"""
     (?:satisf|verif)(?:y|ies)|obeys?|fulfill?s?|solves?|is|are|be|reads?|becomes?|ha(?:s|ve)|holds?|that|says
-    states|as|form|sets|uses|picks|computes|(?:moves?|updates?|simplifies|equal|rise) to
+    states|makes|as|form|sets|uses|picks|computes|(?:moves?|updates?|simplifies|equal|rise) to
     (?:given|bounded|followed|generated|determined|described) (?:above |below )?by
 """)
 _UNSOLVED = r"solve|solving|roots? of|solutions? (?:of|to)|equation|system|constraints?"
@@ -43,9 +43,10 @@ _NEGATION = either(r"""
     not(?! exceed)|no(?! (?:more|less|larger|greater|smaller) than)|never|cannot|neither|none|nothing|\w+n't
     without|(?:sometimes|usually|often|rarely|eventually|initially|approximately|asymptotically)(?= F)
 """)
-_ATTRIBUTE = (
-    r"(?:an? |the )?(?:\w+ )?(?:means?|expectation|variances?|minimi[sz]er|values)(?! F)|T - lipschitz"
-)
+_ATTRIBUTE = either(r"""
+    (?:an? |the )?(?:\w+ )?(?:means?|expectation|variances?|minimi[sz]er|values|diameter|eigenvalue)(?! F)
+    (?:an? |the )?(?:\w+ )?fixed point|T - lipschitz
+""")
 _RESTRICTION = either("""
     only|on(?! the (?:left|right|other))|near|around|up to|outside|along|away from|at [TF]|approximately
     asymptotically|eventually|infinitely often|sometimes|usually|often|rarely

@@ -22,6 +22,8 @@ ADJECTIVES = {
     """),
     "(@)-strongly convex": f"strongly convex {WITH_CONSTANT}|{_CONSTANT} strongly convex",
     "(@)-Lipschitz": f"{_LIPSCHITZ} {WITH_CONSTANT}|{_CONSTANT} {_LIPSCHITZ}",
+    "(@)-Lipschitz; more": f"contraction {WITH_CONSTANT}|{_CONSTANT} contraction",
+    "(1)-Lipschitz": "non ?expansive",
     "positive definite": "(?:symmetric )?positive definite|spd",
     "positive semidefinite": "(?:symmetric )?(?:positive semidefinite|nonnegative definite)|psd",
     "positive": "(?:strictly )?positive",
@@ -56,6 +58,7 @@ ADJECTIVES = {
 _PLAIN_NOUNS = either("""
     points?|elements?|parameters?|values?|quantit(?:y|ies)|weights?|loss(?:es)?|iterates?|arms?|actions?
     times?|rounds?|steps?|iterations?|pairs?|samples?|stepsizes?|learning rates?|horizon|accuracy|tolerance
+    (?:discount|relaxation|momentum|regulari[sz]ation) (?:factor|parameter)
     level|radius|players?|states?|coordinates?|inputs?|directions?|coefficients?|dimension|threshold
 """)
 NOUNS = {
@@ -102,6 +105,13 @@ TAILS = {
     "sums to": "(?:that |which )?(?:sums?|summing|adding|add)(?: up)? to (one|1|T)",
     "conjugate": "(?:h[oö]lder )?conjugate(?: exponents)?$",
     "eigenvector": f"(?:an? )?eigenvector of (T) {WITH_CONSTANT}",
+    "has fixed point": "(?:an? |the )?(?:unique )?fixed point (T)",
+    "fixed point": "(?:an? |the )?(?:unique )?fixed point of (T)",
+    "has top eigenvalue": "largest eigenvalue (T)",
+    "has bottom eigenvalue": "smallest eigenvalue (T)",
+    "top eigenvalue": "(?:the )?largest eigenvalue of (T)",
+    "bottom eigenvalue": "(?:the )?smallest eigenvalue of (T)",
+    "diameter": "(?:of )?diameter (?:at most |bounded by )?(T)",
     "subgradient": "(?:an? |the )?subgradient of (T) at (T)",
     "projection": "(?:the )?(?:euclidean|orthogonal) projection(?: operator| map)? (?:onto|on) (?:(T)|it)",
     "more": "of (?:class|order) T",
@@ -123,7 +133,8 @@ TAILS = {
 ADJECTIVE = "|".join(ADJECTIVES.values())
 DETERMINER = either("""
     (?:that|which) (?:is|are)|an?|the|any|some|each|every|all|and|,|our|its
-    T(?= (?:independent|iid|positive|real|nonnegative))
+    T(?= (?:independent|iid|positive|real|nonnegative|symmetric|matri|invertible))
+    m(?:in|ax)imi[sz]ing(?= an?)
 """)
 RESTRICTING = either("""
     of|in|on|at|from|over|wrt|under|near|around|along|given|up|outside|away|above|below|among|subject|st|with
