@@ -30,7 +30,7 @@ class Use(Enum):
     RAISED_INDEX = auto()
     """With a superscript that cannot be an exponent."""
     COUNTER = auto()
-    """As the index or the limit of a sum."""
+    """As the index or the limit of a sum, or shifted by 1 in a subscript."""
     CONTINUOUS = auto()
     """As the variable of an integral, or in an interval."""
     DEFINED = auto()
@@ -70,6 +70,12 @@ def evidence_of(tree: Node) -> Evidence:
         if (first := next(symbols_in(index), None))
     ]
     votes: list[Vote] = [(Use.INDEXED, (stem, True)) for stem, _, _ in indices]
+    shifts = [index.parts for symbol in symbols for index in symbol.indices if index.kind == "sum"]
+    votes += [
+        (Use.COUNTER, (parts[0].text, False))
+        for parts in shifts
+        if parts[0].text in ("s", "t") and parts[2].text == "1"
+    ]
     policies = [each for each in symbols if each.stem != "e" and each.exponent and each.exponent.text == "pi"]
     indices += [(each.stem, len(each.indices), "pi") for each in policies]
     votes += [(Use.PASSED, ("pi", False))] * bool(policies)

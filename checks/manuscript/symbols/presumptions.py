@@ -115,5 +115,6 @@ def _known(
             integers = call("range", -INFINITY, INFINITY)
             yield iterate, over("forall", time, integers, formula) if algebra.loose else formula
         is_outside = not (node.loose or algebra.loose) and call("apply", node, OMEGA) in nodes
-        if is_alone and is_outside and stem and letter_of(stem) not in _NOISE:
+        is_later = node.args[1].op == "add"
+        if is_alone and is_outside and not is_later and stem and letter_of(stem) not in _NOISE:
             yield node, call("coarser", call("generated", node), algebra)

@@ -58,15 +58,11 @@ class _Spelled(Latex):
         name = measure.args[0] if measure.op == "conditional" else measure
         head, parts = _applied(name)
         spelling = self.spellings.get(head.name, "")
-        if (
-            measure.op == "conditional"
-            and re.match(r"\W*(?:math|Pr|E|P)", spelling)
-            and "opaque" in head.name
-        ):
-            body = value_at(function, OMEGA)
-            is_event = body.op == "piecewise" and body == indicator(body.args[0]) and "P" in spelling
-            shown = self.bracket(self.at(body.args[0])) if is_event else self.bracket(self.at(body), "[", "]")
-            return self._filled(spelling, parts) + shown, POWER
+        if measure.op == "conditional" and spelling.startswith(("_", "^")):
+            body, marks = value_at(function, OMEGA), self._filled(spelling, parts)
+            if body.op == "piecewise" and body == indicator(body.args[0]):
+                return rf"\mathbb{{P}}{marks}{self.bracket(self.at(body.args[0]))}", POWER
+            return rf"\mathbb{{E}}{marks}{self.bracket(self.at(body), '[', ']')}", POWER
         if not spelling.startswith("\\int"):
             return None
         inner, x = self.opened(function)

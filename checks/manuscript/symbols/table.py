@@ -11,7 +11,7 @@ from ....theory.notation.syntax.nodes import Node
 from ....theory.notation.syntax.vocabulary import SYMBOLS
 from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
-from ....theory.terms.sorts import DIMENSION, dimensions
+from ....theory.terms.sorts import DIMENSION
 from ....theory.terms.tree import Expr
 from ..document import Tokens
 from .declarations import kinds_of
@@ -48,7 +48,8 @@ class Symbols:
     r"""The sorts of a region's symbols, as its formulas use them and as ``declared`` gives them for stems.
 
     A domain there shows that a number is not random, and ``fixed`` shows it of any stems without indices.
-    ``log_base`` is that of ``\log``, if it is not e. ``outer`` decides what the region leaves open.
+    ``log_base`` is that of ``\log``, if it is not e, and ``has_other_norm`` says that an unmarked norm
+    need not be Euclidean. ``outer`` decides what the region leaves open.
     ``spellings``, ``stems`` and ``kinds`` are by variable, and grow as formulas are read.
 
     >>> from lemmata.theory.notation.tex.tokens import tokenise
@@ -64,6 +65,7 @@ class Symbols:
         outer: Symbols | None = None,
         fixed: Collection[str] = (),
         log_base: int | None = None,
+        has_other_norm: bool = False,
     ) -> None:
         trees: list[Node] = []
         for tokens in formulas:
@@ -71,6 +73,7 @@ class Symbols:
                 trees.append(tree_of(tuple(tokens)))
         self._usage = Usage(trees, declared or {}, outer and outer._usage, fixed)
         self._usage.log_base = log_base or (outer._usage.log_base if outer else None)
+        self._usage.has_other_norm = has_other_norm or bool(outer and outer._usage.has_other_norm)
         self._shapes = Shapes(self._usage, outer and outer._shapes)
         self._resolved: dict[Text, tuple[Resolver, Node]] = {}
         self._readings: dict[tuple[Text, bool, Chance], Reading] = {}
@@ -79,10 +82,8 @@ class Symbols:
             with suppress(RecursionError):  # which reading it will report
                 resolved.append(self._resolve(tree)[1])
         self._shapes.settle(resolved)
-        sorts = [kind.sort for kind in (declared or {}).values() if isinstance(kind, Kind)]
-        spaces = self._shapes.spaces.union(*map(dimensions, sorts)) - {DIMENSION}
-        self._spaces: set[str] = spaces or self._shapes.lengths() or (outer._spaces if outer else set())
-        names = [name for name in self._spaces if len(self._spaces) == len(name) == 1 and name.isalpha()]
+        spaces = self._shapes.all_spaces()
+        names = [name for name in spaces if len(spaces) == len(name) == 1 and name.isalpha()]
         self._variables = variables = Variables(self._usage, self._shapes, names[0] if names else DIMENSION)
         self.spellings, self.stems, self.kinds = variables.spellings, variables.stems, variables.kinds
 
@@ -148,7 +149,7 @@ class Symbols:
             own = Shapes(self._usage, self._shapes, has_priors=has_priors)
             own.settle([tree])
             other = LenientReader(resolver, self._variables.with_shapes(own), chance)
-            again = None if own.takes_matrix_for_number() else _attempt(other, tree, formula)
+            again = None if own.lets_commute() else _attempt(other, tree, formula)
             is_better = isinstance(found, NotationError) or len(other.lumps) < len(reader.lumps)
             if isinstance(again, Reading) and is_better:
                 return again._replace(is_ambiguous=True)

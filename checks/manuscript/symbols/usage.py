@@ -32,6 +32,7 @@ class Usage:
     ) -> None:
         self.declared, self.outer, self._fixed = declared, outer, frozenset(fixed)
         self.log_base: int | None = None
+        self.has_other_norm = False
         self._suspected: set[Key] = set()
         self.limits: dict[str, tuple[dict[str, Node], dict[str, Node]]] = {}
         """For each index, the lower and the upper limits that sums give it, by their text."""
@@ -100,6 +101,12 @@ class Usage:
             return True
         counter, continuous = self.tally((stem, False), Use.COUNTER, Use.CONTINUOUS)
         return counter > continuous or (letter_of(stem) in INTEGER_LETTERS and not continuous)
+
+    def is_shown_integer(self, stem: str) -> bool:
+        """An index such as t may be a real time, unless it is summed over or shifted by a whole number."""
+        return self.is_integer(stem) and (
+            letter_of(stem) not in ("s", "t", "tau") or self.has(Use.COUNTER, stem)
+        )
 
     def is_indexed(self, stem: str) -> bool:
         """Whether it ever has an index that is no numeral."""

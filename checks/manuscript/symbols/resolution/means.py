@@ -121,7 +121,8 @@ def _known(resolver: Resolver, head: Node | None, given: Node | None, body: Node
     if head and (stems_in(head) - MEANS).isdisjoint(drawn) and not _is_timed(resolver, head):
         resolver.guesses.append(f"${text_of(head)}$ is a conditional expectation under the one probability")
         resolver.doubt()
-    parts = [resolver.lump(each) for each in (head, given) if each]
+    marks = across(*head.marks) if head and head.marks else head  # so that E_t and P_t are given the same
+    parts = [resolver.lump(each) for each in (marks, given) if each]
     return parts[0].turned("unknown algebra", "", parts)
 
 

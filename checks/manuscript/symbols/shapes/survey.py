@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from .....theory.notation.syntax.nodes import Node
 from .....theory.terms.domains import Domain
+from .....theory.terms.kinds import Kind
+from .....theory.terms.sorts import DIMENSION, dimensions
 from ..names import letter_of, written
 from ..resolution.nodes import Form, Like, Ranging, Symbol
 from ..usage import Usage
@@ -28,6 +30,7 @@ class Shapes:
         """The slots that are numbers only because nothing spoke of them."""
         self.spaces: set[str] = set()
         """The exponents of the spaces R^d that were named."""
+        self._placed: set[str] = set()
         self._surveyed: set[Node] = set()
         self._forms: set[Form] = set()
         self._sums: list[Ranging] = []
@@ -44,6 +47,19 @@ class Shapes:
     def known(self, slot: Slot) -> Shape | None:
         return self.settled.get(slot, self.outer.known(slot) if self.outer else None)
 
+    def all_spaces(self) -> set[str]:
+        """The sizes that the formulas and the declarations name, or else those of the region around."""
+        sorts = [kind.sort for kind in self.usage.declared.values() if isinstance(kind, Kind)]
+        named = self.spaces.union(*map(dimensions, sorts)) - {DIMENSION}
+        return named or self.lengths() or (self.outer.all_spaces() if self.outer else set())
+
+    def is_placed(self, stem: str) -> bool:
+        """Whether a vector, or one with its letter, is said to be in a space of some named dimension."""
+        is_declared = any(set(sort.shape) - {DIMENSION} for sort in self.usage.sorts(stem))
+        return (
+            is_declared or letter_of(stem) in self._placed or bool(self.outer and self.outer.is_placed(stem))
+        )
+
     def lengths(self) -> set[str]:
         """The upper limits of the sums over coordinates."""
         return {
@@ -59,10 +75,14 @@ class Shapes:
             return False
         return self.settled.get(form._replace(lower=form.lower - 1)) == VECTOR and not self.settled.get(form)
 
-    def takes_matrix_for_number(self) -> bool:
-        """Whether it would let a symbol commute that ``outer`` does not."""
-        numbers = (form for form in self._forms if self.settled.get(form) == NUMBER)
-        return any(self.outer and self.outer.known(form) == MATRIX for form in numbers)
+    def lets_commute(self) -> bool:
+        """Whether it takes for numbers a matrix of ``outer``, or two symbols that are declared vectors."""
+        numbers = [form for form in self._forms if self.of(form) == NUMBER]
+        shapes = [self.outer.known(form) for form in numbers] if self.outer else []
+        declared = {
+            form.stem for form in numbers if any(sort.shape for sort in self.usage.sorts(form.stem)[:1])
+        }
+        return MATRIX in shapes or (not self._has_priors and len(declared) > 1)
 
     def settle(self, trees: Iterable[Node]) -> None:
         for tree in trees:
@@ -151,6 +171,7 @@ class Shapes:
             shape = NUMBER if not power else MATRIX if "\\times" in power.spelling else VECTOR
             ballot.vote(slot_of(left) if relation == "in" else (slot_of(left), "member"), shape, 2 * FIRM)
             self.spaces |= {size.spelling for size in sizes}
+            self._placed |= {letter_of(left.text)} if sizes else set()
 
     def _survey_symbol(self, node: Symbol) -> None:
         ballot, form = self._ballot, node.form

@@ -122,7 +122,7 @@ class LenientReader(Reader):
                 self.whole(arg)
         elif index.op == "var" and index.name in self.bound:
             self.bound[index.name].whole = True
-        elif index.op == "var" and index.sort == NUMBER and self.usage.is_integer(index.name):
+        elif index.op == "var" and index.sort == NUMBER and self.usage.is_shown_integer(index.name):
             self.variables.kinds[index.name] = Domain(integer=True)
         return index
 

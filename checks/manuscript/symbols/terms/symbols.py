@@ -39,11 +39,11 @@ def value_of(reader: LenientReader, node: Symbol, sort: Sort) -> Expr:
         return _at_outcome(reader, node, form, node.latex, parts, sort)
     if reader.usage.is_complex(form.stem):
         reader.doubt()
-        reader.guesses.append(f"${_stem_of(node)}$ is real")
+        reader.guesses.append(f"${stem_of(node)}$ is real")
     reader.doubt(sort == NUMBER and form.stem.endswith(("_plus", "_minus")))  # a label, or a positive part
     if sort == NUMBER and form == Form(f"{form.stem[0].upper()}_bf"):
         reader.doubt()  # an order of matrices may be written as that of numbers
-        reader.guesses.append(f"${_stem_of(node)}$ is a number")
+        reader.guesses.append(f"${stem_of(node)}$ is a number")
     if node.is_gradient:
         return _gradient(reader, node, parts)
     if form.stem in _IDENTITIES and sort.name == "matrix" and not form.arity and not form.upper:
@@ -79,7 +79,7 @@ def entire(reader: LenientReader, node: Symbol) -> Expr:
     return variables.variable(form, node.latex, variables.usual_parts(form), sort)
 
 
-def _stem_of(node: Symbol) -> str:
+def stem_of(node: Symbol) -> str:
     return node.latex.partition("#")[0].rstrip("_^{([")
 
 
@@ -108,7 +108,7 @@ def _is_random(reader: LenientReader, node: Symbol, parts: Sequence[Expr]) -> bo
         return True
     is_index = form.name in tuple("ijkmnst") and usage.is_integer(form.name)
     if reader.is_averaged and not (is_index or usage.is_shown_fixed(form.key)):
-        reader.guesses.append(f"${_stem_of(node)}$ is not random")
+        reader.guesses.append(f"${stem_of(node)}$ is not random")
     return False
 
 

@@ -6,7 +6,7 @@ from .....theory.notation.shapes import frobenius_norm, p_norm
 from .....theory.notation.syntax.nodes import Node
 from .....theory.terms.binders import fresh, over
 from .....theory.terms.rationals import rational_value
-from .....theory.terms.sorts import NUMBER
+from .....theory.terms.sorts import DIMENSION, NUMBER
 from .....theory.terms.tree import Expr, call, joined, num
 from ..evidence import Use
 from ..names import as_name, letter_of
@@ -14,7 +14,7 @@ from ..resolution.nodes import Symbol
 from ..shapes.looks import Shape, look_of
 from ..trees import text_of
 from .reader import LenientReader, rule
-from .symbols import as_set
+from .symbols import as_set, stem_of
 
 EUCLIDEAN = "an unmarked norm is Euclidean"
 OPERATOR_NORM = "an unmarked norm of a matrix is the operator norm"
@@ -30,16 +30,26 @@ def _multiplied(reader: LenientReader, node: Node) -> Expr:
     signs = [None, *(part if part.kind == "times" else None for part in node.parts)]
     pairs = [(sign, part) for sign, part in zip(signs, node.parts, strict=False) if part.kind != "times"]
     run = [(sign, part, reader.term(part)) for sign, part in pairs]
-    unsure = sorted(
-        part.latex.partition("#")[0].rstrip("_^{(")
-        for _, part in pairs
-        if isinstance(part, Symbol) and part.form in reader.shapes.unsettled and look_of(part) == Shape.MATRIX
-    )
-    if len(set(unsure)) > 1:
-        reader.guesses.append(" and ".join(f"${name}$" for name in dict.fromkeys(unsure)) + " commute")
+    _guess_commuting(reader, node)
     if all(term.sort is NUMBER for _, _, term in run):
         return joined("mul", [term for _, _, term in run])
     return multiplied(reader, run)
+
+
+def _guess_commuting(reader: LenientReader, node: Node) -> None:
+    """Two capitals that nothing shows to be numbers may be matrices."""
+    pending, names = list(node.parts), set()
+    while pending:
+        part = pending.pop()
+        pending += part.parts if part.kind in ("sum", "signed", "power", "multiplied") else ()
+        if (
+            isinstance(part, Symbol)
+            and part.form in reader.shapes.unsettled
+            and look_of(part) == Shape.MATRIX
+        ):
+            names.add(stem_of(part))
+    if len(names) > 1:
+        reader.guesses.append(" and ".join(f"${name}$" for name in sorted(names)) + " commute")
 
 
 @rule("power")
@@ -49,6 +59,7 @@ def _power(reader: LenientReader, node: Node) -> Expr:
     if base.sort.name == "vector" or (value is not None and value.denominator > 1):
         reader.doubt()  # its laws are left out
         return reader.unknown("power", "{#1}^{#2}", [base, exponent], base.sort)
+    _guess_commuting(reader, node)
     return functions.power(base, exponent)
 
 
@@ -75,6 +86,11 @@ def _size(reader: LenientReader, node: Node) -> Expr:
         member = reader.variables.sort((content.form, "member"))
         where = as_set(reader, content, member)
         return over("integral", fresh("x", where.variables, member), call("counting", where), num(1))
+    terms = content.parts if content.kind == "sum" else ()
+    if any(
+        isinstance(each, Symbol) and not each.form.arity and usage.is_set(*each.form.key) for each in terms
+    ):
+        raise node.error("the size of a sum or a difference of sets is not read")
     x = reader.value(content)
     if any(isinstance(each, Symbol) and usage.is_complex(each.form.stem) for each in content.walk()):
         return abs(reader.unknown("modulus", "|#1|", [x], NUMBER))
@@ -88,7 +104,7 @@ def _size(reader: LenientReader, node: Node) -> Expr:
 def _norm(reader: LenientReader, node: Node) -> Expr:
     which, (x, *by) = node.text, map(reader.value, node.parts)
     match x.sort.name, which:
-        case (("vector" | "matrix"), ""):
+        case (("vector" | "matrix"), "") if not reader.usage.has_other_norm:
             reader.guesses.append(EUCLIDEAN if x.sort.name == "vector" else OPERATOR_NORM)
             return call("norm", x)
         case ("vector" | "matrix", "2") | ("matrix", "op"):
@@ -104,6 +120,14 @@ def _norm(reader: LenientReader, node: Node) -> Expr:
             reader.guesses += [] if is_declared else [f"${text_of(node.parts[1])}$ is a matrix"]
             return call("sqrt", call("inner", x, by[0] * x))
         case "vector", ("1" | "infty") if _has_coordinates(reader, node.parts[0]):
+            stems = [
+                each.form.stem
+                for each in node.parts[0].walk()
+                if isinstance(each, Symbol) and reader.shapes.known(each.form)
+            ]
+            size = reader.variables.dimension
+            if size != DIMENSION and not any(map(reader.shapes.is_placed, stems)):
+                reader.guesses.append(f"the vectors have ${size}$ coordinates")
             return p_norm(x, num(1) if which == "1" else None)
     mark = {"by": "_{#2}", "": "", "infty": r"_{\infty}"}.get(
         which, which if "_" in which else f"_{{{which}}}"
@@ -136,4 +160,10 @@ def _pairing(reader: LenientReader, node: Node) -> Expr:
 @rule("of matrix")
 def _of_matrix(reader: LenientReader, node: Node) -> Expr:
     x = reader.value(node.parts[0])
+    spaces = reader.shapes.all_spaces() | {
+        part.spelling for each in node.walk() if each.text == "I" for part in each.parts
+    }
+    sized = {"trace": "identity", "det": "transpose", "eigmin": "transpose"}.get(node.text)
+    if spaces - {reader.variables.dimension} and any(each.op == sized for each in x.nodes()):
+        raise node.error("this depends on a size, and all matrices are taken to be of one")
     return x if x.op == "inner" and node.text == "trace" else call(node.text, x)

@@ -29,6 +29,7 @@ def status(reading):
         r"\sum_{i=1}^n (\partial_i u)(2v) = 2v \sum_{j=1}^n \partial_j u",
         r"\|x - z\|_* \le \|x - y\|_* + \|z - y\|_*",
         r"\|a x + y\|_{L^p} \le |a| \|x\|_{L^p} + \|y\|_{L^p}",
+        r"\mathbb{P}_t(X > 0) = \mathbb{E}_t[\mathbf{1}\{X > 0\}]",
         r"\int 2 f \, d\mu = 2 \int f \, d\mu",
     ],
 )
@@ -60,6 +61,8 @@ def test_the_algebra_around_an_opaque_part_is_checked(written, read):
         r"\langle Tx, y\rangle = \langle x, Ty\rangle",
         r"\|x - z\|_* \le \|x - y\|_* + \|z + y\|_*",
         r"\|x + y\|_U \le \|x\|_E + \|y\|_E",
+        r"\operatorname{tr}(I_m) + 0 = \operatorname{tr}(I_n) + 0",
+        r"|\mathcal{S} - \mathcal{T}| + 0 = |\mathcal{T} - \mathcal{S}| + 0",
         r"[x] = x",
         r"|a + ib|^2 = (a + ib)^2",
         r"x \approx x + 0",
@@ -78,6 +81,7 @@ def test_a_false_step_is_not_proved(written, read):
     [
         (r"\|x\| \ge 0", "an unmarked norm is Euclidean"),
         (r"\mathbf{A}^2 \ge 0", r"$\boldsymbol{A}$ is a number"),
+        (r"(A + B)(A - B) = 0", "$A$ and $B$ commute"),
         (r"AB = BA", "$A$ and $B$ commute"),
         (r"\mathbb{E}[cX] = c\mathbb{E}[X]", "$c$ is not random"),
         (r"\mathbb{E}\sum_{i=1}^N X_i \ge 0", "$N$ is not random"),
@@ -92,6 +96,15 @@ def test_a_guess_is_listed(written, guess, read):
 def test_a_symbol_may_depend_unseen_on_what_is_averaged_over(written, read):
     integral = read(written).term.args[0]
     assert integral.args[1].args[1].loose == 1
+
+
+def test_what_the_manuscript_rules_out_is_not_read_in(read, table, tokens):
+    with pytest.raises(NotationError):
+        read(r"u \times v = v \times u", u="vector", v="vector")
+    step = tokens(r"\|x\| \le B_t")
+    symbols = type(table())([step], has_other_norm=True)
+    assert (len(symbols.read(step).opaque), "t" in symbols.kinds) == (1, False)
+    assert read(r"\|y\|_1 \ge 0", r"x \in \mathbb{R}^d").guesses == ("the vectors have $d$ coordinates",)
 
 
 def test_what_is_declared_is_no_guess(read):
