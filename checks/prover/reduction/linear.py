@@ -19,7 +19,7 @@ from .derivation import Candidate, Derivation, Proof, applying, conclusion_of, t
 from .elimination import is_zero, solve
 from .programs import least_cost
 from .scene import Average, Scene
-from .shapes import is_mean, is_plain, is_unknown, key_of, margin, written
+from .shapes import has_structure, is_mean, is_plain, is_unknown, key_of, margin, written
 from .squares import completed_squares, is_gram
 
 Weighted = list[tuple[Poly, Column]]
@@ -79,6 +79,8 @@ def by_combination(derivation: Derivation, scene: Scene, *, nonlinear: bool) -> 
             found = _with_squares(scene, target, columns, parameters)
         if found and claim.op in ("lt", "gt") and not _is_strict(found, target):
             found = _strictly(scene, target, columns, parameters)
+        if found == [] and not has_structure(claim):  # that would only restate it
+            return None
         if found is None or (claim.op in ("lt", "gt") and not _is_strict(found, target)):
             return None
         trial = Derivation(derivation.prover, derivation.goal, derivation.depth)

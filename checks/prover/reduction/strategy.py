@@ -247,6 +247,9 @@ def tries(start: Derivation, written: Sequence[Expr], divisors: Callable[[], lis
     if not claim.variables and goal.context.truth(claim) is False:
         yield Try(0.6, logic.contradiction)
     if not has_structure(claim):
+        yield Try(1, logic.weakened)
+        if {"pow", "exp"} <= {node.op for node in claim.nodes()}:
+            yield from (Try(0.3, each) for each in _methods([congruence.congruence], goal.context, claim))
         yield from (Try(0.6, partial(scalars.as_it_stands, work=300)), Try(1, logic.parameters))
     elif claim.op in COMPARISONS:
         yield from _by_shape(start)

@@ -26,8 +26,13 @@ def tangents(scene: Scene) -> Iterator[Candidate]:
     nodes = dict.fromkeys(node for seed in scene.seeds for node in _scalar_nodes(seed))
     points = [node.args[0] if node.op == "log" else node for node in nodes if node.op in ("log", "exp")]
     for u, v in itertools.permutations([num(1), *points[:2]], 2) if len(points) < 4 else ():
-        below = call("le", call("log", u / v) - call("log", 1), u / v / 1 - 1)
-        yield Candidate(below, (Step("lemma", (u / v, num(1)), "log is concave"),), cost=2.8)
+        yield below_tangent(u / v)
+
+
+def below_tangent(u: Expr) -> Candidate:
+    """That log(u) <= u - 1, as the lemma writes it."""
+    below = call("le", call("log", u) - call("log", 1), u / 1 - 1)
+    return Candidate(below, (Step("lemma", (u, num(1)), "log is concave"),), cost=2.8)
 
 
 def two_values(scene: Scene) -> Iterator[Candidate]:

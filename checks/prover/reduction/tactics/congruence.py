@@ -20,6 +20,7 @@ from ..logic import sizes
 from ..remainder import Signed, factors_of, product_of, summands_of, total_of, unshared
 from ..scalars import as_it_stands
 from ..shapes import has_roots, has_structure, head_of, is_same
+from ..sources.elementary import below_tangent
 
 
 def congruence(context: Context, claim: Expr) -> Iterator[Attempt]:
@@ -155,7 +156,11 @@ def _of_terms(context: Context, relation: str, small: Expr, large: Expr) -> Iter
 
 def _is_compound(term: Expr) -> bool:
     """Whether there may be more to compare inside it."""
-    return has_structure(term) and term.op not in ("var", "apply", "inner")
+    return _is_growth(term) or (has_structure(term) and term.op not in ("var", "apply", "inner"))
+
+
+def _is_growth(term: Expr) -> bool:
+    return term.op == "pow" and bool(term.args[1].variables)
 
 
 def _may_weigh(context: Context, term: Expr) -> bool:
@@ -184,6 +189,8 @@ def _averages(relation: str, parts: Sequence[Any], constant: Expr) -> Iterator[A
 
 def _inside(context: Context, relation: str, small: Expr, large: Expr) -> Iterator[Attempt]:
     """The bodies of one binder, or the arguments of one function."""
+    if relation == "le" and _is_growth(small) and large.op == "exp":
+        yield partial(_by_logarithms, *small.args, large.args[0])
     if small.op != large.op or [each.sort for each in small.args] != [each.sort for each in large.args]:
         return
     if small.op in BINDERS:
@@ -257,6 +264,22 @@ def _concluding(formulas: Sequence[Expr], derivation: Derivation) -> Proof:
     return (
         None if derivation.goal.is_evident else as_it_stands(derivation, 60, formulas)
     ) or derivation.finish(0)
+
+
+def _by_logarithms(base: Expr, power: Expr, exponent: Expr, derivation: Derivation) -> Proof:
+    """A power against an exponential, by the tangent of the logarithm at 1. The base may be 0."""
+
+    def positive(goal: Goal) -> Proof:
+        inner = Derivation(derivation.prover, goal, 0).derive(tangent := below_tangent(base))
+        logarithms = call("le", power * call("log", base), exponent)
+        return inner.theorem("combination", logarithms, power, tangent.formula).finish(0)
+
+    derivation.apply(Step("cases", (call("gt", base, 0),)), by=positive)
+    return (
+        derivation.finish(0)
+        if derivation.goal.is_evident
+        else derivation.apply(Step("rewrite", (base, num(0)))).finish(0)
+    )
 
 
 def _substituting(pairs: Sequence[tuple[Expr, Expr]], derivation: Derivation) -> Proof:

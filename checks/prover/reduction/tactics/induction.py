@@ -26,20 +26,18 @@ from ..sources.sums import limits_of
 
 def unrolling(context: Context, claim: Expr) -> Iterator[Attempt]:
     """Where a recurrence is to tie a late term of a sequence to a first one."""
-    terms = [
-        node.args
-        for node in structured_nodes(claim)
-        if node.op == "apply" and node.args[0].sort.name == "sequence"
-    ]
+    terms = _terms(claim)
     tied = {f for f, index in terms if index.op == "num"} & {f for f, index in terms if index.variables}
-    has_sums = any(
-        node.op == "integral" and not tied.isdisjoint(node.nodes(under_binders=True))
-        for node in claim.nodes()
-    )
-    if not has_sums and any(
-        _is_recurrence(fact) and not tied.isdisjoint(fact.nodes(under_binders=True)) for fact in context.facts
-    ):
+    tied -= {f for f, index in terms if index.loose}
+    recurrences = filter(_is_recurrence, context.facts)
+    if any(f in tied for fact in recurrences for f, _ in _terms(fact)):
         yield from _inductions(context, claim)
+
+
+def _terms(formula: Expr) -> list[tuple[Expr, ...]]:
+    """Each sequence in it, with an index at which it is taken."""
+    nodes = formula.nodes(under_binders=True)
+    return [node.args for node in nodes if node.op == "apply" and node.args[0].sort.name == "sequence"]
 
 
 def induction(scene: Scene, claim: Expr) -> Iterator[Attempt]:
@@ -50,7 +48,7 @@ def _inductions(context: Context, claim: Expr) -> Iterator[Attempt]:
     """On an integer in the upper limit of a sum or a product, or in an index."""
     nodes = structured_nodes(claim)
     ends = [limits[1] for node in nodes if node.op in ("integral", "product") and (limits := limits_of(node))]
-    indices = [node.args[1] for node in nodes if node.op == "apply" and node.args[0].sort.name == "sequence"]
+    indices = [index for _, index in _terms(claim) if not index.loose]
     recurrent = any(map(_is_recurrence, context.facts))
     names = dict.fromkeys(name for term in ends + indices * recurrent for name in sorted(term.variables))
     for name in (name for name in names if name in context.integers):
@@ -107,8 +105,7 @@ def _fixes_a_sum(fact: Expr) -> bool:
 
 def _is_recurrence(fact: Expr) -> bool:
     """Whether it ties two terms of a sequence together, at every index."""
-    nodes = fact.nodes(under_binders=True) if fact.op == "forall" else ()
-    heads = [node.args[0] for node in nodes if node.op == "apply" and node.args[0].sort.name == "sequence"]
+    heads = [f for f, _ in _terms(fact)] if fact.op == "forall" else []
     return len(heads) > len(set(heads))
 
 

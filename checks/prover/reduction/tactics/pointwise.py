@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
+from .....theory.terms.binders import value_at
 from .....theory.terms.logic import INEQUALITIES, NEGATIVE, POSITIVE
 from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call, num
@@ -13,7 +14,7 @@ from ....kernel.derivatives import derivative
 from ....kernel.goals import Step
 from ....kernel.normal_form.context import Context
 from ....kernel.normal_form.polynomials import GIVES_UP, ONE, ZERO, Poly, canonical, total
-from ....kernel.theorems.forms import pairing
+from ....kernel.theorems.forms import pairing, with_body
 from ..columns import rows_of
 from ..derivation import Attempt, Candidate, Derivation, Proof, conclusion_of, theorem
 from ..scene import Average, Scene
@@ -173,11 +174,24 @@ def exchanges(scene: Scene, claim: Expr) -> Iterator[Attempt]:
         if node.op == "integral"
     ]
     for whole in (node for node in integrals if node.args[0].op == "counting"):
-        body = whole.args[1].args[1]
+        body = value_at(whole.args[1], k := scene.new_variable(whole.args[1]))
+        if (
+            body.op == "integral"
+            and (mean := body.args[1].args[-1]).op == "integral"
+            and any(other.args[0] == mean.args[0] != body.args[0] for other in integrals)
+        ):
+            yield partial(_exchanged_within, whole, k)
         if body.op == "integral" and any(
             other.args[0] == body.args[0] != whole.args[0] for other in (*integrals, *given)
         ):
             yield partial(_exchanged, whole)
+
+
+def _exchanged_within(whole: Expr, k: Expr, derivation: Derivation) -> Proof:
+    """First the inner of two sums."""
+    swapped = conclusion_of(theorem("swap", value_at(whole.args[1], k))).args[1]
+    derivation.apply(Step("rewrite", (whole, inside := with_body(whole, k, swapped))))
+    return _exchanged(inside, derivation)
 
 
 def _exchanged(whole: Expr, derivation: Derivation) -> Proof:
