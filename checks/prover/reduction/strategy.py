@@ -322,10 +322,10 @@ def _by_shape(start: Derivation) -> Iterator[Try]:
         0.75, unions.union_bound, congruence.congruence, congruence.extrema, exponentials.shares
     )[:1]
     yield from [Try(0.2, scalars.of_unknowns)] * (is_alone := not _is_spoken_of(goal))
-    yield from shaped(0.5, diagonals.single_terms)
+    yield from shaped(0.6, diagonals.single_terms, diagonals.expansions)
+    yield from shaped(0.8, induction.unrolling) if start.depth else ()
     yield from [Try(0.6, evaluation.evaluate)] * (not is_formula)
     yield Try(0.8, evaluation.bound)
-    yield from shaped(0.8, induction.unrolling) if start.depth else ()
     moving = {node.op for node in claim.nodes(under_binders=True) if node.loose and start.depth}
     yield from staged(0.8, accumulation.running_totals) if "range" in moving else ()
     yield from staged(0.5, vectors.coordinates) if "basis" in moving else ()

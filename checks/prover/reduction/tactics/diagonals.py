@@ -1,4 +1,4 @@
-"""A sum in which all terms but one vanish, as with orthogonal vectors or an indicator of one index."""
+"""Products of sums, and sums in which all terms but one vanish, as with orthogonal vectors."""
 
 from __future__ import annotations
 
@@ -10,9 +10,11 @@ from .....theory.terms.sorts import NUMBER
 from .....theory.terms.tree import Expr, call, num, var
 from ....kernel.goals import Step
 from ....kernel.normal_form.context import Context
-from ....kernel.theorems.forms import throughout, with_body
+from ....kernel.normal_form.polynomials import ONE
+from ....kernel.theorems.forms import pairing, throughout, with_body
 from ..derivation import Attempt, Derivation, Proof, conclusion_of, theorem
-from ..shapes import structured_nodes
+from ..elimination import represented
+from ..shapes import structured_nodes, unknowns_in
 
 
 def single_terms(context: Context, claim: Expr) -> Iterator[Attempt]:
@@ -25,8 +27,32 @@ def single_terms(context: Context, claim: Expr) -> Iterator[Attempt]:
             yield from (
                 partial(_keeping, node, i) for i in indices if context.truth(contains(region(node), i))
             )
-        elif node.op in ("inner", "norm") and (totals := [x for x in node.args if _is_finite_sum(x)]):
-            yield partial(_expanding, node, totals[0])
+
+
+def expansions(context: Context, claim: Expr) -> Iterator[Attempt]:
+    """Multiply out a product with a sum, towards a double sum or towards its diagonal."""
+    is_double = any(_is_finite_sum(node) and _is_finite_sum(node.args[1].args[-1]) for node in claim.nodes())
+    if claim.op != "eq" or not (is_double or any(map(_compares_indices, context.facts))):
+        return
+    for node in claim.nodes():
+        parts = node.args if node.op == "inner" else ()
+        if node.op == "pow" and node.args[1] == num(2):
+            base = node.args[0].args[0] if node.args[0].op == "norm" else node.args[0]
+            parts = base, base
+        for total, other in (parts, parts[::-1]) if parts else ():
+            if totals := [
+                each for each in (total, *total.args) if _is_finite_sum(each) and each.sort == total.sort
+            ]:
+                scale = (
+                    represented(context, total, totals[:1])
+                    if total.sort.shape
+                    else [context.form(total / totals[0])]
+                )
+                if scale and not unknowns_in(scale[0]):
+                    yield partial(
+                        _expanding, node, totals[0], other if scale[0] == ONE else scale[0].expr * other
+                    )
+                    return
 
 
 def _is_finite_sum(node: Expr) -> bool:
@@ -54,11 +80,9 @@ def _keeping(node: Expr, index: Expr, derivation: Derivation) -> Proof:
     return derivation.apply(Step("rewrite", (node, value_at(node.args[1], index)))).finish()
 
 
-def _expanding(node: Expr, total: Expr, derivation: Derivation) -> Proof:
-    """An inner product with a sum is a sum of inner products."""
+def _expanding(node: Expr, total: Expr, other: Expr, derivation: Derivation) -> Proof:
+    """The node is the product of a sum and some other term."""
     k = parameter_of(total.args[1], derivation.goal.variables)
-    other = total if node.op == "norm" else node.args[node.args[0] == total]
-    expanded = with_body(total, k, call("inner", other, value_at(total.args[1], k)))
+    expanded = with_body(total, k, pairing(other, value_at(total.args[1], k)))
     derivation.theorem("linearity", num(0), num(1), expanded, -other, total)
-    old = node**2 if node.op == "norm" else node
-    return derivation.apply(Step("rewrite", (old, expanded))).finish()
+    return derivation.apply(Step("rewrite", (node, expanded))).finish()
