@@ -7,8 +7,9 @@ from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
 from ....theory.terms.sorts import NUMBER, OUTCOME, SIGMA_ALGEBRA, TRUTH, Sort, SortError, function
 from ....theory.terms.tree import Expr
-from .names import flat_factors, subject_of, written
+from .names import flat_factors, subject_of
 from .resolution.nodes import Symbol
+from .spelling import written
 from .terms.reader import LenientReader
 from .terms.symbols import as_set, entire, takes_outcome
 

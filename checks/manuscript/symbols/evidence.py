@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ....theory.notation.elaboration.applications import enclosed
 from ....theory.notation.syntax.nodes import Node
-from .names import Written, flat_factors, held_by, is_transpose, mean_of, symbols_in, written
+from .names import flat_factors, held_by, mean_of, symbols_in
+from .spelling import Written, is_transpose, written
 
 INTEGER_LETTERS = frozenset([*"ijklmnstKMNT", "ell", "tau"])
 Key = tuple[str, bool]

@@ -8,8 +8,8 @@ from ....theory.terms.binders import OMEGA, fresh, over
 from ....theory.terms.sorts import NUMBER, OUTCOME
 from ....theory.terms.tree import INFINITY, Expr, call, joined, num
 from .evidence import Use
-from .names import letter_of
 from .printing import latex
+from .spelling import letter_of
 from .variables import Variables
 
 _ITERATES = frozenset([*"wxyz", "theta"])

@@ -82,7 +82,7 @@ class Symbols:
             with suppress(RecursionError):  # which reading it will report
                 resolved.append(self._resolve(tree)[1])
         self._shapes.settle(resolved)
-        spaces = self._shapes.all_spaces()
+        spaces = self._shapes.all_spaces
         names = [name for name in spaces if len(spaces) == len(name) == 1 and name.isalpha()]
         self._variables = variables = Variables(self._usage, self._shapes, names[0] if names else DIMENSION)
         self.spellings, self.stems, self.kinds = variables.spellings, variables.stems, variables.kinds

@@ -11,7 +11,8 @@ from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
 from ....theory.terms.sorts import OUTCOME, TRUTH, Sort
 from .evidence import INTEGER_LETTERS, Key, Use, Vote, evidence_of
-from .names import MEANS, is_calligraphic, letter_of
+from .names import MEANS
+from .spelling import is_calligraphic, letter_of
 from .trees import text_of
 
 _PARAMETERS = GREEK - {"xi", "zeta", "omega", "tau", "theta", "chi"}

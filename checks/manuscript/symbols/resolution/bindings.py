@@ -6,7 +6,8 @@ from typing import NamedTuple
 from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.elaboration.bindings import clauses_of
 from .....theory.notation.syntax.nodes import Node
-from ..names import Written, stems_in, symbols_in, written
+from ..names import stems_in, symbols_in
+from ..spelling import Written, written
 from ..trees import text_of
 from .nodes import Ranging
 from .resolver import Resolver

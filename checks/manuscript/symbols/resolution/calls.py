@@ -4,7 +4,8 @@ from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.functions import FUNCTION_NAMES
 from .....theory.notation.syntax.nodes import Node, across, product_of, spanning
 from ..evidence import Use
-from ..names import mean_of, written
+from ..names import mean_of
+from ..spelling import written
 from ..trees import text_of
 from .marks import with_marks
 from .resolver import Factors

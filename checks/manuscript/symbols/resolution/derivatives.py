@@ -3,7 +3,8 @@ r"""Gradients, and derivatives in Leibniz's notation. Only ``\nabla f(x)`` has l
 from collections.abc import Sequence
 
 from .....theory.notation.syntax.nodes import Node, across, product_of, scripted
-from ..names import flat_factors, mean_of, stems_in, symbols_in, written
+from ..names import flat_factors, mean_of, stems_in, symbols_in
+from ..spelling import written
 from ..trees import text_of
 from .bindings import Binding, ranging
 from .marks import with_marks

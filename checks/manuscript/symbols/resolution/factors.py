@@ -7,7 +7,8 @@ from .....theory.notation.elaboration.applications import refusal
 from .....theory.notation.faults import NotationError
 from .....theory.notation.syntax.nodes import Node, product_of, spanning
 from ..evidence import Use
-from ..names import flat_factors, written
+from ..names import flat_factors
+from ..spelling import written
 from ..trees import text_of
 from .calls import built_in
 from .derivatives import gradient, is_partial, leibniz

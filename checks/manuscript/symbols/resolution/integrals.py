@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from .....theory.notation.syntax.nodes import Node, across
 from ..evidence import Use
-from ..names import stems_in, written
+from ..names import stems_in
+from ..spelling import written
 from .bindings import check_alone, variable_of
 from .nodes import Form, Ranging, Symbol
 from .resolver import Point, Resolver, rule

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.syntax.nodes import Node, across
 from ..evidence import Use
-from ..names import as_name, is_transpose, letter_of, stems_in, symbols_in, written
+from ..names import stems_in, symbols_in
+from ..spelling import as_name, is_transpose, letter_of, written
 from ..trees import text_of
 from .nodes import Like, Ranging, Symbol, holes
 from .resolver import Factors, Resolver

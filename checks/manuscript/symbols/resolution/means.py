@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.syntax.nodes import Node, across, product_of, spanning
-from ..names import MEANS, Written, mean_of, stems_in, symbols_in, written
+from ..names import MEANS, mean_of, stems_in, symbols_in
+from ..spelling import Written, written
 from ..trees import text_of
 from .marks import with_marks
 from .nodes import STATEMENTS, Ranging

@@ -6,7 +6,8 @@ from itertools import takewhile
 
 from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.syntax.nodes import Node, across, product_of, spanning
-from ..names import flat_factors, stems_in, symbols_in, written
+from ..names import flat_factors, stems_in, symbols_in
+from ..spelling import written
 from ..trees import text_of
 from .bindings import Binding, at_most, binding_of, bound_by, ranging, with_usual_limits
 from .integrals import integral

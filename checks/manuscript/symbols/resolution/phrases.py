@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from .....theory.notation.elaboration.applications import enclosed, refusal
 from .....theory.notation.syntax.nodes import Node
-from ..names import stems_in, written
+from ..names import stems_in
+from ..spelling import written
 from ..trees import text_of
 from .bindings import Binding, binding_of, ranging, variable_of
 from .factors import may_be_infix

@@ -12,7 +12,8 @@ from typing import NamedTuple, TypeVar
 from .....theory.notation.faults import NotationError
 from .....theory.notation.syntax.nodes import Node
 from ..evidence import Use
-from ..names import MEANS, NUMBER_SETS, ORDERS, Written, held_by, symbols_in
+from ..names import MEANS, NUMBER_SETS, ORDERS, held_by, symbols_in
+from ..spelling import Written
 from ..trees import text_of
 from ..usage import Usage
 from .nodes import Form, Symbol, holes

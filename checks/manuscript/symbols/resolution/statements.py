@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from .....theory.notation.elaboration.applications import enclosed
 from .....theory.notation.syntax.nodes import Node, across, spanning
 from .....theory.terms.tree import COMPARISONS
-from ..names import NUMBER_SETS, Written, stems_in, written
+from ..names import NUMBER_SETS, stems_in
+from ..spelling import Written, written
 from ..trees import text_of
 from .bindings import binding_of, ranging
 from .nodes import STATEMENTS, holes

@@ -7,7 +7,8 @@ from .....theory.notation.syntax.nodes import Node, across, product_of, spanning
 from .....theory.notation.tex.symbols import GREEK
 from .....theory.terms.domains import Domain
 from ..evidence import Use, call_evidence
-from ..names import ORDERS, Written, is_transpose, symbols_in, written
+from ..names import ORDERS, symbols_in
+from ..spelling import Written, is_transpose, written
 from ..trees import text_of
 from .marks import with_marks
 from .resolver import Factors, Resolver

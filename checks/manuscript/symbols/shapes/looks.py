@@ -5,8 +5,8 @@ from collections.abc import Hashable, Sequence
 from enum import IntEnum
 
 from .....theory.notation.syntax.nodes import Node
-from ..names import letter_of
 from ..resolution.nodes import Like, Symbol
+from ..spelling import letter_of
 
 
 class Shape(IntEnum):

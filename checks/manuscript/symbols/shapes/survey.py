@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from .....theory.caching import cached_property
 from .....theory.notation.syntax.nodes import Node
 from .....theory.terms.domains import Domain
 from .....theory.terms.kinds import Kind
 from .....theory.terms.sorts import DIMENSION, dimensions
-from ..names import letter_of, written
 from ..resolution.nodes import Form, Like, Ranging, Symbol
+from ..spelling import letter_of, written
 from ..usage import Usage
 from .ballot import DECLARED, FAINT, FAIR, FIRM, MILD, WEAK, Ballot
 from .looks import MATRIX, NUMBER, VECTOR, Shape, Slot, look_of, slot_of
@@ -47,11 +48,12 @@ class Shapes:
     def known(self, slot: Slot) -> Shape | None:
         return self.settled.get(slot, self.outer.known(slot) if self.outer else None)
 
+    @cached_property
     def all_spaces(self) -> set[str]:
         """The sizes that the formulas and the declarations name, or else those of the region around."""
         sorts = [kind.sort for kind in self.usage.declared.values() if isinstance(kind, Kind)]
         named = self.spaces.union(*map(dimensions, sorts)) - {DIMENSION}
-        return named or self.lengths() or (self.outer.all_spaces() if self.outer else set())
+        return named or self._lengths() or (self.outer.all_spaces if self.outer else set())
 
     def is_placed(self, stem: str) -> bool:
         """Whether a vector, or one with its letter, is said to be in a space of some named dimension."""
@@ -60,7 +62,7 @@ class Shapes:
             is_declared or letter_of(stem) in self._placed or bool(self.outer and self.outer.is_placed(stem))
         )
 
-    def lengths(self) -> set[str]:
+    def _lengths(self) -> set[str]:
         """The upper limits of the sums over coordinates."""
         return {
             node.limits[1].spelling if node.limits[0].text == "1" else "?"

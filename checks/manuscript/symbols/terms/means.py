@@ -5,8 +5,8 @@ from .....theory.notation.syntax.nodes import Node
 from .....theory.terms.binders import OMEGA, PROBABILITY, expectation, indicator, over
 from .....theory.terms.sorts import NUMBER, SIGMA_ALGEBRA, TRUTH
 from .....theory.terms.tree import Expr, call
-from ..names import is_calligraphic, letter_of
 from ..resolution.nodes import Symbol
+from ..spelling import is_calligraphic, letter_of
 from .reader import LenientReader, rule
 from .symbols import entire
 

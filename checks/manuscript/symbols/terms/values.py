@@ -1,23 +1,15 @@
-"""Products, powers, sizes and norms."""
+"""Products, powers, and functions of numbers and of matrices."""
 
 from .....theory.notation import functions
 from .....theory.notation.elaboration.linear import multiplied, transposed
-from .....theory.notation.shapes import frobenius_norm, p_norm
 from .....theory.notation.syntax.nodes import Node
-from .....theory.terms.binders import fresh, over
 from .....theory.terms.rationals import rational_value
-from .....theory.terms.sorts import DIMENSION, NUMBER
-from .....theory.terms.tree import Expr, call, joined, num
-from ..evidence import Use
-from ..names import as_name, letter_of
+from .....theory.terms.sorts import NUMBER
+from .....theory.terms.tree import Expr, call, joined
 from ..resolution.nodes import Symbol
 from ..shapes.looks import Shape, look_of
-from ..trees import text_of
 from .reader import LenientReader, rule
-from .symbols import as_set, stem_of
-
-EUCLIDEAN = "an unmarked norm is Euclidean"
-OPERATOR_NORM = "an unmarked norm of a matrix is the operator norm"
+from .symbols import stem_of
 
 
 @rule("like", "order of")
@@ -78,89 +70,10 @@ def _elementary(reader: LenientReader, node: Node) -> Expr:
     return functions.apply(node.text, values)
 
 
-@rule("size")
-def _size(reader: LenientReader, node: Node) -> Expr:
-    """Single bars: the number of members of a set, a length, a modulus, or an absolute value."""
-    content, usage = node.parts[0], reader.usage
-    if isinstance(content, Symbol) and not content.form.arity and usage.is_set(*content.form.key):
-        member = reader.variables.sort((content.form, "member"))
-        where = as_set(reader, content, member)
-        return over("integral", fresh("x", where.variables, member), call("counting", where), num(1))
-    terms = content.parts if content.kind == "sum" else ()
-    if any(
-        isinstance(each, Symbol) and not each.form.arity and usage.is_set(*each.form.key) for each in terms
-    ):
-        raise node.error("the size of a sum or a difference of sets is not read")
-    x = reader.value(content)
-    if any(isinstance(each, Symbol) and usage.is_complex(each.form.stem) for each in content.walk()):
-        return abs(reader.unknown("modulus", "|#1|", [x], NUMBER))
-    if x.sort.name == "vector":
-        reader.guesses.append("single bars around a vector are its Euclidean norm")
-        return call("norm", x)
-    return abs(x) if x.sort == NUMBER else reader.unknown("bars", "|#1|", [x], NUMBER)
-
-
-@rule("norm")
-def _norm(reader: LenientReader, node: Node) -> Expr:
-    which, (x, *by) = node.text, map(reader.value, node.parts)
-    match x.sort.name, which:
-        case (("vector" | "matrix"), "") if not reader.usage.has_other_norm:
-            reader.guesses.append(EUCLIDEAN if x.sort.name == "vector" else OPERATOR_NORM)
-            return call("norm", x)
-        case ("vector" | "matrix", "2") | ("matrix", "op"):
-            return call("norm", x)
-        case "matrix", "F":
-            return frobenius_norm(x)
-        case "vector", "by" if by[0].sort.name == "matrix":
-            is_declared = all(
-                reader.usage.sorts(reader.variables.stems.get(name, ""))
-                for name in by[0].variables
-                if not reader.usage.is_integer(name)
-            )
-            reader.guesses += [] if is_declared else [f"${text_of(node.parts[1])}$ is a matrix"]
-            return call("sqrt", call("inner", x, by[0] * x))
-        case "vector", ("1" | "infty") if _has_coordinates(reader, node.parts[0]):
-            stems = [
-                each.form.stem
-                for each in node.parts[0].walk()
-                if isinstance(each, Symbol) and reader.shapes.known(each.form)
-            ]
-            size = reader.variables.dimension
-            if size != DIMENSION and not any(map(reader.shapes.is_placed, stems)):
-                reader.guesses.append(f"the vectors have ${size}$ coordinates")
-            return p_norm(x, num(1) if which == "1" else None)
-    mark = {"by": "_{#2}", "": "", "infty": r"_{\infty}"}.get(
-        which, which if "_" in which else f"_{{{which}}}"
-    )
-    reader.doubt(x.sort == NUMBER)
-    return abs(reader.unknown(f"norm{as_name(which)}", rf"\|#1\|{mark}", [x, *by], NUMBER))
-
-
-def _has_coordinates(reader: LenientReader, content: Node) -> bool:
-    """The p-norms of a function or of a random number are ordered the other way."""
-    usage = reader.usage
-    for each in content.walk():
-        if isinstance(each, Symbol) and not each.form.arity and reader.shapes.known(each.form):
-            stem, sorts = each.form.stem, usage.sorts(each.form.stem)
-            is_function = usage.has(Use.CALLED, *each.form.key) or usage.is_declared_function(stem)
-            if not (sorts and sorts[-1].shape) and (is_function or sorts or letter_of(stem) in "fXYZ"):
-                return False
-    return True
-
-
-@rule("pairing")
-def _pairing(reader: LenientReader, node: Node) -> Expr:
-    x, y = reader.alike(node.parts, [reader.value(part) for part in node.parts])
-    if x.sort == NUMBER:
-        reader.doubt()
-        return reader.unknown("pairing", r"\langle #1, #2\rangle", [x, y], NUMBER)
-    return call("inner", x, y) if x.sort.name == "vector" else call("trace", call("transpose", x) * y)
-
-
 @rule("of matrix")
 def _of_matrix(reader: LenientReader, node: Node) -> Expr:
     x = reader.value(node.parts[0])
-    spaces = reader.shapes.all_spaces() | {
+    spaces = reader.shapes.all_spaces | {
         part.spelling for each in node.walk() if each.text == "I" for part in each.parts
     }
     sized = {"trace": "identity", "det": "transpose", "eigmin": "transpose"}.get(node.text)
