@@ -20,7 +20,7 @@ from ..document import Block, Document, Row, Tokens, Word
 from ..prose.assertions import Binding, Cue, Declaration, Mood, Reason, Sentence, Unmodelled
 from ..steps import Link, Role
 from ..symbols.names import name_of, names_in
-from ..symbols.terms.values import EUCLIDEAN
+from ..symbols.terms.norms import EUCLIDEAN
 
 _FIRST_TERM = re.compile(r"((?<=\\)[A-Za-z]+|[A-Za-z])(?:_|\^\()([01])")
 _SETTING = re.compile(
