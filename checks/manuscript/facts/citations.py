@@ -60,7 +60,7 @@ class Citations:
             )
         # The number on a chain's last row stands for the whole chain.
         ends = [each for each in said if each.mood in SUPPOSING or each.links[-1].row is target]
-        return iter([each for each in ends if not each.is_inner] or ends)
+        return iter([each for each in ends if not each.is_inner or len(each.links) > 1] or ends)
 
     def _is_for(self, reason: Reason, task: Task) -> bool:
         link = task.link

@@ -18,6 +18,7 @@ _NAMING_SIGNS = (":=", "=:")
 _EQUALITIES = ("=", r"\equiv", r"\gets", *_NAMING_SIGNS)
 _ORDERS = ((r"\le", "<"), (r"\ge", ">"), (r"\preceq", r"\prec"), (r"\succeq", r"\succ"))
 _NAMING_CAPTION = re.compile(r"=:|:=|\\triangleq|\\eqqcolon|\\coloneqq")
+_SHORT_CHAIN = 5
 Conditions = tuple[Statement, ...]
 
 
@@ -105,7 +106,9 @@ def _is_new(entry: Entry, link: Link) -> bool:
         return False
     if (last := entry.scope.last_sentence) and f"${spelled(link.left)}$" in last.quote:
         return False
-    is_known = stem in used | harvest.seen[entry.scope.place().region] or stem in harvest.standing
+    is_known = stem in used | harvest.seen[entry.scope.place().region] or any(
+        stem not in each.parameters for each in harvest.standing.before(stem, harvest.count)
+    )
     return not is_known and any(
         each in harvest.claims or each in harvest.standing or each in harvest.seen[entry.scope.place().region]
         for each in used
@@ -180,16 +183,17 @@ def _claim(
 def _consequences(
     entry: Entry, links: tuple[Link, ...], claims: dict[Link, Statement], conditions: Conditions
 ) -> None:
-    """From the first side to the last, and to each that has a label."""
+    """From the first side to the last, to each that has a label, and in a short chain to every side."""
     for count, link in enumerate(links[1:], 2):
         is_labelled = link.row and link.row.labels and (link is links[-1] or links[count].row is not link.row)
-        if (is_labelled or link is links[-1]) and (relation := _composed(links[:count])):
+        is_end = bool(is_labelled) or link is links[-1]
+        if (is_end or len(links) <= _SHORT_CHAIN) and (relation := _composed(links[:count])):
             inner = [claims[each] for each in links[:count] if each in claims]
             for each in inner:
                 each.is_inner = True
             whole = joined((replace(link, left=links[0].left, relation=relation),))
             is_checked = bool(inner) and all(each.links for each in inner)
-            entry.add(Mood.CLAIMED, whole, conditions, links=links[:count] * is_checked)
+            entry.add(Mood.CLAIMED, whole, conditions, links=links[:count] * is_checked, is_inner=not is_end)
 
 
 def _composed(links: tuple[Link, ...]) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -69,6 +69,8 @@ class Reader:
     table: Symbols
     random: bool
     """Whether random variables are functions of the outcome outside expectations too."""
+    home: Callable[[Statement], Reader | None] = lambda _: None
+    """The reader of a statement's own place, if that is another."""
     _meanings: dict[Statement, Meaning | None] = field(default_factory=dict)
     _symbols: dict[Statement, list[Expr]] = field(default_factory=dict)
     _names: dict[Statement, frozenset[str]] = field(default_factory=dict)
@@ -79,8 +81,21 @@ class Reader:
         if statement not in self._meanings:
             self._meanings[statement] = None
             with suppress(*UNREADABLE):
-                self._meanings[statement] = self._meaning(statement)
+                meaning = self._meaning(statement)
+                self._meanings[statement] = (
+                    meaning if meaning and self._is_faithful(statement, meaning) else None
+                )
         return self._meanings[statement]
+
+    def _is_faithful(self, statement: Statement, meaning: Meaning) -> bool:
+        """Whether ``y(0)`` is a value here too, and not a product, and the other way round."""
+        home = self.home(statement)
+        if home is None or not isinstance(statement.content, tuple) or not (own := home.meaning(statement)):
+            return True
+        return home._called(own) == self._called(meaning)
+
+    def _called(self, meaning: Meaning) -> set[str]:
+        return {self.stem(name) for name in meaning.names & self.table.stems.keys() if "_of" in name}
 
     def parts(self, statement: Statement) -> list[Expr]:
         return meaning.parts if (meaning := self.meaning(statement)) else []
@@ -258,10 +273,8 @@ class Reader:
 
 
 def bound_in(statement: Statement) -> frozenset[str]:
-    """The small letters that its own quantifiers bind, or that are arguments of what it introduces."""
-    stems = {stem for each in statement.conditions if each.binding is Binding.ALL for stem in each.introduced}
-    for symbol in statement.symbols if statement.binding is None else ():
-        stems |= names_in(symbol) - {name_of(symbol)} if any(token.text == "(" for token in symbol) else set()
+    """Those of its parameters that are not random: the small letters without a hat."""
+    stems = statement.parameters
     return frozenset(
         stem for stem in stems if stem[0].islower() and not {"hat", "tilde"} & {*stem.split("_")}
     )

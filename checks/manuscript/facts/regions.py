@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from ....theory.caching import cached_property
 from ....theory.terms.domains import Domain
@@ -29,8 +30,12 @@ class Readers:
         region = statement.place.region
         if (region, random) not in self._made:
             table = self._table(self.harvest.by_region[region])
-            self._made |= {(region, each): Reader(self.harvest, table, each) for each in (False, True)}
+            home = partial(self._home, region)
+            self._made |= {(region, each): Reader(self.harvest, table, each, home) for each in (False, True)}
         return self._made[region, random]
+
+    def _home(self, region: Block, statement: Statement) -> Reader | None:
+        return None if statement.place.region is region else self.own(statement)
 
     def own(self, statement: Statement) -> Reader:
         """One that tells its symbols. That of the whole document serves for all the running text."""

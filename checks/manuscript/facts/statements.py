@@ -140,6 +140,15 @@ class Statement:
         return frozenset(filter(None, map(name_of, self.symbols)))
 
     @cached_property
+    def parameters(self) -> frozenset[str]:
+        """The stems that its own quantifiers bind, or that are arguments of what it introduces."""
+        stems = {stem for each in self.conditions if each.binding is Binding.ALL for stem in each.introduced}
+        applied = (
+            each for each in self.symbols if not self.binding and any(token.text == "(" for token in each)
+        )
+        return frozenset(stems.union(*(names_in(each) - {name_of(each)} for each in applied)))
+
+    @cached_property
     def is_assumption(self) -> bool:
         return any(block.kind == "assumption" for block in self.place.block.lineage())
 

@@ -72,7 +72,7 @@ def usual_ranges(view: View, facts: list[Fact]) -> Iterator[Fact]:
     supposed = [part for fact in facts if fact.formula and not fact.links for part in parts_of(fact.formula)]
     claim = view.reading.term
     for index in dict.fromkeys(index for _, index, _ in subscripts(claim)):
-        is_free = all(index.name not in part.variables for part in supposed)
+        is_free = all(index.name not in part.variables for part in known_at(view))
         if is_free and (ends := usual_range(index, claim, supposed)):
             formula = Expr("and", *ends)
             quote = f"${latex(formula, view.reader.table.spellings)}$"
