@@ -8,7 +8,18 @@ import numpy as np
 
 from .....theory.terms.sorts import NUMBER, OUTCOME, Sort
 from .....theory.terms.tree import Expr
-from .grids import MOST_ENTRIES, Around, TooLarge, along, ends, integers, largest, quadrature, values_at
+from .grids import (
+    MOST_ENTRIES,
+    NEAR_TERMS,
+    Around,
+    TooLarge,
+    along,
+    ends,
+    integers,
+    largest,
+    quadrature,
+    values_at,
+)
 from .probability import outcomes, weights_of
 from .state import Floats
 
@@ -88,11 +99,18 @@ def _folded(op: str, where: Expr, values: Any, weights: Any) -> Any:
     terms = np.where(weights != 0, values * weights, 0)
     if where.op == "lebesgue":  # it may diverge at either end
         return (_converged(terms) + _converged(terms[::-1])) / 2
-    return _converged(terms) if _is_series(where) else terms.sum(0)
+    return np.where(_has_smooth_tail(terms), _converged(terms), np.nan) if _is_series(where) else terms.sum(0)
 
 
 def _is_series(where: Expr) -> bool:
     return where.op == "range" and where.args[1].op == "oo"
+
+
+def _has_smooth_tail(terms: Any) -> Any:
+    """Whether the terms that are not added one by one are negligible, or fall as steadily as a power."""
+    near = terms[:NEAR_TERMS]
+    first, second, last = (abs(near[k - 2 : k]).sum(0) for k in range(NEAR_TERMS - 4, NEAR_TERMS + 1, 2))
+    return ~(last > 1e-5 * abs(near.sum(0))) | ((last <= second) & (first * last > 0.99 * second**2))
 
 
 def _converged(terms: Any) -> Any:

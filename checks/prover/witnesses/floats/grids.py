@@ -18,6 +18,7 @@ from .state import Floats
 
 Around = tuple[Any, ...]
 MOST_ENTRIES, _MOST_TERMS = 1_500_000, 2500
+NEAR_TERMS = 48  # of a series, which are added one by one
 FAR = np.array([30.0, 101, 1000, 100_001])
 
 
@@ -88,10 +89,10 @@ def integers(floats: Floats, lo: Any, hi: Any, body: Expr, *, summed: bool) -> t
         start, way = (
             (lo, 1) if np.isfinite(lo).any() else (hi, -1) if np.isfinite(hi).any() else (np.float64(-2), 1)
         )
-        offsets = np.arange(48.0 if summed else floats.reach + 2)
+        offsets = np.arange(NEAR_TERMS if summed else floats.reach + 2, dtype=float)
         weights = np.ones(len(offsets))
         if summed and is_far:  # the tail is as an integral, on a logarithmic scale
-            far = 47.5 * np.exp(np.arange(0.125, 24, 0.25))
+            far = (NEAR_TERMS - 0.5) * np.exp(np.arange(0.125, 24, 0.25))
             offsets, weights = np.append(offsets, np.round(far)), np.append(weights, far / 4)
         elif is_far:
             offsets, weights = np.append(offsets, FAR), np.append(weights, np.ones(len(FAR)))
