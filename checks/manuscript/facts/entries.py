@@ -57,12 +57,28 @@ class Entry:
         )
 
     def add(self, mood: Mood, content: Content, conditions: tuple[Statement, ...], **marks: Any) -> Statement:
+        if (
+            mood is Mood.SUPPOSED
+            and self.kind == "result"
+            and isinstance(content, tuple)
+            and not marks.get("symbols")
+        ):
+            marks["symbols"] = self._revalued(names_in(content))
         if mood in SUPPOSING and marks.get("symbols"):
             conditions = self._without_parameters(mood, marks["symbols"], conditions)
         statement = self.statement(mood, content, conditions, **marks)
         self.scope.add(statement)
         self.added.append(statement)
         return statement
+
+    def _revalued(self, stems: frozenset[str]) -> tuple[Tokens, ...]:
+        """A hypothesis on just one letter does not mean the numeral that the letter last stood for."""
+        harvest = self.scope.harvest
+        latest = [each for stem in stems for each in harvest.introductions.before(stem, harvest.count)[:1]]
+        is_numeral = (
+            len(stems) == 1 and latest and latest[0].mood is Mood.DEFINED and latest[0].stems == stems
+        )
+        return latest[0].symbols if is_numeral and "_" not in latest[0].text else ()
 
     def _without_parameters(
         self, mood: Mood, symbols: tuple[Tokens, ...], conditions: tuple[Statement, ...]

@@ -68,6 +68,7 @@ class Readers:
             _formulas(said),
             _ranges([each for each in said if each.is_standing]),
             log_base=self.harvest.log_base,
+            has_other_norm="general" in self.harvest.norms and "Euclidean" not in self.harvest.norms,
         )
 
     def _table(self, said: list[Statement]) -> Symbols:

@@ -237,7 +237,7 @@ class Harvest:
     first_terms: dict[str, int] = field(default_factory=dict)
     """The lower of the indices 0 and 1 with which each letter is written."""
     norms: set[str] = field(default_factory=set)
-    """What the prose says that an unmarked norm is: Euclidean, or other."""
+    """What the prose says that an unmarked norm is: Euclidean, general, or other."""
     log_base: int | None = None
     """If the prose says that it is not e."""
     indices: set[str] = field(default_factory=set)

@@ -190,6 +190,13 @@ Set $x_{t+1}=x_t-1$. \section{Momentum} Now $x_{t+1}=x_t-2$. Then <<x_3=x_2-1>>
 # a claim about a free index, beyond the range of the hypothesis
 Suppose that $a_i > 2$ for $i = 1, \dots, n$. Then \[ a_i^2 > 4. \] Hence <<a_{n+1}^2 > 4>>
 
+# a numeral that a result's hypothesis replaces
+Define $c=5$. <L>Suppose that $c<1$. Then <<c>4>></L>
+
+# an arbitrary norm
+Let $\|\cdot\|$ be an arbitrary norm, and let $x, y \in \mathbb{R}^d$. Then
+<<\|x+y\|^2 + \|x-y\|^2 = 2\|x\|^2 + 2\|y\|^2>>
+
 # a witness
 <L>\label{l}For every $y > 0$ there exists $x$ such that $x > y + 2$.</L><real> By Lemma \ref{l}, <<x^2 >
 4>></P>
