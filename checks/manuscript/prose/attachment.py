@@ -25,8 +25,10 @@ from .statements import unmodelled
 def assertions_of(groups: list[Group], context: Context, *, is_adding: bool) -> list[Assertion]:
     """``is_adding`` says that a second "if" adds to the first, and does not take its place."""
     builder = _Builder(context, is_adding)
-    for group in groups:
-        getattr(builder, "instance" if is_instance(group, context) else group.kind)(group)
+    for place, group in enumerate(groups):
+        is_followed = any(each.mood is Mood.CLAIMED and each.statements for each in groups[place:])
+        kind = "instance" if is_instance(group, context, is_followed=is_followed) else group.kind
+        getattr(builder, kind)(group)
     if not builder.drafts and all(each.binding is Binding.SOME for each in builder.open):
         return [
             Assertion(Mood.CHOSEN, each.content, (), each.symbols) for each in builder.open if each.content

@@ -51,7 +51,8 @@ _RANDOM |= {"variance", "variance at most", "unit variance", "variance proxy"}
 _JOINT = {"independent", "identically distributed"}
 _MONOTONE = {"increasing", "decreasing"}
 _DISTRIBUTIONS = {"probability vector": "vector", "mass function": "function"}
-_PLURALS = {"number": "reals", "matrix": "matrices", "random matrix": "random matrices"}
+_PLURALS = {"number": "reals", "matrix": "matrices"}
+_PLURALS |= {f"{word} matrix": f"{word} matrices" for word in ("random", "square")}
 _SIGNS = re.compile(r"\\\{(?:\\pm ?1|-1, ?\+?1|\+?1, ?-1)\\\}")
 _FIRST_INTEGERS = re.compile(r"\[(\w)\]|\\\{1,(?: ?2,)? ?\\[lc]?dots, ?(\w)\\\}")
 Trait = tuple[str, list[str]]
@@ -138,6 +139,7 @@ class _Subject:
         self.left = [(trait, []) for trait in said.traits]
         self.left += [each for each in said.tails if each[0] != "in" or not space_of(each[1][0])]
         noun, count = self._noun(said), len(self.left)
+        noun = "" if "complex" in said.traits and noun == "number" else noun
         if noun and (symbol := self.term if is_symbol(self.term) else self._function(noun)):
             is_new, self.context.nouns[self.stem] = self.context.nouns.get(self.stem) != noun, noun
             kind = self._kind(noun)

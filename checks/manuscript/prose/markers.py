@@ -156,6 +156,7 @@ MARKERS = {
     "choose": either(rf"""
         {_WE}?(?:choos(?:e|ing)|pick(?:ing)?|select(?:ing)?)
         {_WE}?(?:tak(?:e|ing)|setting|putting|letting)(?= (?:[TFD]|(?:an?|the|some) {_NOUNS}[TF])(?!\S))
+        (?:we )?replace(?= T (?:by|with) T(?! in))
         use (?:the|a) (?:constant |fixed )?(?:stepsizes?|learning rates?)(?= F)
         (?:(?:with|for) )?(?<!by )(?<!use )(?<!using )(?:the|our) choice(?: of)?(?= [FD])
     """),

@@ -169,17 +169,22 @@ def _of_noun(statement: Statement, group: Group, context: Context) -> Stance:
     )
 
 
-def is_instance(group: Group, context: Context) -> bool:
-    """Whether values are put into a formula, as in "taking $x = 0$ in (2)", and not chosen for good."""
+def is_instance(group: Group, context: Context, *, is_followed: bool) -> bool:
+    """Whether values are put into a formula, as in "taking $x = 0$ in (2)", and not chosen for good.
+
+    ``is_followed`` says that its sentence goes on to a claim.
+    """
     formulas = [each for each in group.statements if type(each.content) is Inline]
     names = [each.name for each in formulas]
     if group.mood is not Mood.CHOSEN or not names or not all(names) or context.place == "result":
         return False
-    is_special = not any(map(names_in, map(_value, formulas)))
-    if context.place in _OPEN_TEXT and (is_special or group.words.match(r"\w+ing")):
-        return not (is_special and group.words.match("we"))
+    is_participle = bool(group.words.match(r"\w+ing"))
+    if not (is_participle or is_followed):
+        return False
+    if context.place in _OPEN_TEXT and is_participle:
+        return True
     is_simple = all(len(value) < 3 or is_symbol(value) for value in map(_value, formulas))
     is_parameter = not is_simple and all(latex(name).startswith("\\") for name in names)
     is_applied = group.role == "substitute" or group.words.search("F in(?:to)?")
-    is_passing = is_applied or (is_simple and group.words.match(r"\w+ing"))
+    is_passing = is_applied or (is_simple and is_participle)
     return bool(is_passing) and not is_parameter and not context.are_new(names)

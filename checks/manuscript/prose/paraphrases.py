@@ -69,6 +69,7 @@ OF_ANYTHING = {
     "top eigenvalue": r"\lambda_{\max}(#a) = #x",
     "bottom eigenvalue": r"\lambda_{\min}(#a) = #x",
     "diameter": rf"\|#u - #v\| \le #a for #u \in #x, #v \in #x; {MORE}",
+    "complex": r"#x \in \mathbb{C}",
     "nothing": "",
 }
 _OPTIMUM = re.compile(

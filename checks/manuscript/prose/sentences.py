@@ -24,6 +24,9 @@ _GLOSS = either(rf"""
     here(?! and)(?! we (?:show|prove|consider))
     (?:in |for )?(?:{POINTER})(?: ,)? (?:follows?|holds?|uses?|is|are|comes?|we|by|from)
 """)
+_PROVISO = (
+    r"this (?:\w+ )?(?:holds|is (?:true|valid))(?: only(?= for| if| when)|(?= provided| when| as long))"
+)
 _RETRACTION = (
     r"(?:but |however |unfortunately |alas |of course )?(?:, )?(?:this|that|it|the (?:above|last|latter))"
     rf"(?: \w+)? (?:, however , )?(?:{MARKERS['refuted']})(?! (?:if|when|for|unless))"
@@ -102,6 +105,7 @@ class _Reader:
     def _sentence(self, words: Phrase, mood: Mood, context: Context) -> Sentence:
         definition = definition_in(words[:MOST_WORDS], context.place, self.last_subject)
         if definition is None:
+            words = unit("case") + words if context.place == "proof" and words.match("F :") else words
             return sentence_of(words, mood, context)
         name, self.last_subject, parameters, noun, body = definition
         if name and body.pieces:
@@ -147,12 +151,15 @@ def _glossed(parts: Iterable[Phrase | Block]) -> list[Phrase | Block]:
     for part in parts:
         last = joined[-1] if joined else None
         if isinstance(part, Phrase) and isinstance(last, Phrase) and _explains(part, last):
-            joined[-1] = last + unit(",") + (part if part.match("here") else unit("where") + part)
+            rest = found.after if (found := part.match(_PROVISO)) else part
+            joined[-1] = last + unit(",") + (rest if found or part.match("here") else unit("where") + rest)
         else:
             joined.append(part)
     return joined
 
 
 def _explains(sentence: Phrase, before: Phrase) -> bool:
-    is_gloss = sentence.match(_GLOSS) and not sentence.search("D|then|so|hence|thus|therefore")
+    is_gloss = sentence.match(f"{_GLOSS}|{_PROVISO}") and not sentence.search(
+        "D|then|so|hence|thus|therefore"
+    )
     return bool(is_gloss and before.search("D")) and len(before) + len(sentence) < MOST_WORDS // 2

@@ -43,7 +43,7 @@ ADJECTIVES = {
     "invertible": "invertible|nonsingular",
     "@": either("""
         (nonnegative|nonpositive|nonzero|convex|concave|continuous|differentiable|symmetric|bounded)
-        (finite|nonempty|orthogonal|orthonormal|random|even|odd|identically distributed)
+        (finite|nonempty|orthogonal|orthonormal|random|even|odd|complex|identically distributed)
     """),
     "more": either("""
         (?:sufficiently |suitably )?(?:large|small)(?: enough)?|closed|compact|open|proper|distinct|unique
@@ -72,6 +72,10 @@ NOUNS = {
     "vector": "(?:column )?vectors?",
     "vector; more": "eigenvectors?",
     "matrix": "matri(?:x|ces)",
+    "square matrix; more": either("""
+        (?:bounded )?linear operators?|quaternions?|permutations?(?! of)
+        elements? of an? (?:\\w+ ){0,2}(?:group|ring|algebra)
+    """),
     "variable; random": "rv",
     "variable": "variables?",
     "event": "events?(?! that)",

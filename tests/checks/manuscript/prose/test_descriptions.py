@@ -28,6 +28,8 @@ SUPPOSED = {
     r"Let $g$ be nonexpansive, with fixed point $z$.": ["g: (1)-Lipschitz function", "g(z)=z"],
     r"Let $A$ be an $n\times n$ symmetric matrix.": ["A: symmetric matrix"],
     r"Suppose $a_{k+1}<a_k$, $k\ge0$.": [r"a_{k+1}<a_k [all k\ge0]"],
+    r"Let $S$ be a bounded linear operator.": ["S: square matrix", "words"],
+    r"Let $z$ be a complex number.": [r"z\in\mathbb{C}"],
     r"Let $v$ be a unit vector.": ["v: vector", r"\|v\|=1"],
     r"Let $q$ lie strictly between $0$ and $1$.": ["0<q", "q<1"],
     r"Let $z$ minimise $h$ over $C$.": [r"z\inC", r"h(z)\leh(u) [all u\inC]"],

@@ -62,6 +62,9 @@ IN_A_PROOF = {
     r"Assume $f(t)<1$ for a.e.\ $t$.": ["supposed f(t)<1 [if words]"],
     r"Let $f$ be convex (on $[0,1]$).": ["supposed f: convex function [if words]"],
     r"Let $f$ be a function, not necessarily smooth or convex.": ["supposed f: function"],
+    r"We have \[a_n>5.\] This holds only for $n>9$.": ["claimed a_n>5 [all n>9]"],
+    r"Let $c$ be the supremum of all $x$ such that $x^2<1$.": ["supposed words"],
+    r"Let $c$ be the largest $x$ such that $x^2<1$.": ["supposed words"],
     r"Recall that we assume $x>2$.": ["claimed x>2"],
     r"Suppose $x>2$ (or $x<0$).": ["supposed words"],
     r"Suppose $x>0$ or $y>0$.": ["supposed words"],
@@ -155,3 +158,10 @@ def test_what_a_result_yields_is_no_hypothesis(said):
         "claimed a<s",
     ]
     assert said(r"The method returns a point $y$ with $y>2$.", "lemma") == ["claimed y>2"]
+
+
+def test_a_value_that_is_taken_for_good_replaces_the_last(said):
+    assert said("Let $c=5$. Take $c=1$. Setting $c=3$ recovers the old bound.") == [
+        "defined c=5",
+        "chosen c=1",
+    ]
