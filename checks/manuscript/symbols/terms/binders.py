@@ -113,6 +113,13 @@ def _where(reader: LenientReader, op: str, bound: Bound, facts: list[Expr]) -> E
     )
     if len(ways) == 2 or is_endless or op in ("forall", "exists") or not (is_sum or is_index or "big" in op):
         return set_where(reader, x, facts)
+    if bound.dimension and not ends:  # it numbers coordinates
+        return _between(
+            reader,
+            x,
+            [f for f in facts if f != is_whole(x)],
+            (num(1), Expr("dimension", name=bound.dimension)),
+        )
     letter = "i" if x.name in ("j", "k", "l") else x.name
     unknown = reader.unknown(
         f"range_{letter}", rf"\text{{the range of }} {latex_name(letter)}", [], set_of(x.sort)

@@ -196,6 +196,8 @@ def _entry(reader: LenientReader, node: Symbol, parts: Sequence[Expr], sort: Sor
         and is_counted
         and variables.dimension != DIMENSION
     ):
+        for bound in (reader.bound[i.name] for i in indices if i.op == "var" and i.name in reader.bound):
+            bound.dimension = variables.dimension
         row, *column = (Expr("basis", reader.whole(i), sort=variables.sort_of(Shape.VECTOR)) for i in indices)
         return call("inner", x * column[0] if column else x, row)
     return reader.unknown("entry", f"{{#1}}_{{{holes(len(indices), 2)}}}", [x, *indices], sort)

@@ -119,6 +119,11 @@ def test_coordinates_are_of_the_named_dimension(read):
     assert {node.sort.shape for node in term.nodes(under_binders=True) if node.op == "basis"} == {("n",)}
 
 
+def test_an_index_without_limits_runs_over_the_coordinates(read):
+    left, right = read(r"\|x\|_1 = \sum_i |x_i|", r"x \in \mathbb{R}^n").term.args
+    assert left == right
+
+
 def test_a_declaration_is_fitted_to_the_sort_in_use(table, tokens):
     symbols, kinds = table(r"f_t(x) \le \|x\|", "a_t > 0"), read_over({"f": "convex function", "a": "(0, 1)"})
     (name, kind), *_ = symbols.declare(tokens("f_t"), kinds["f"], random=False).items()
