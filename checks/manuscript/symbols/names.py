@@ -21,6 +21,7 @@ ORDERS = frozenset({"O", "O_cal", "O_bb", "O_scr", "O_tilde", "O_cal_tilde", "O_
 ORDERS |= {"Omega", "Omega_tilde", "Theta", "Theta_tilde", "poly", "polylog", "poly_sf", "polylog_sf"}
 NUMBER_SETS = frozenset({"R_bb", "Z_bb", "N_bb"})
 
+_RANDOM_LETTERS = frozenset([*"XYZ", "xi", "X_bar"])
 _LETTER = re.compile(r"[A-Za-z]|\\[A-Za-z]+")
 
 
@@ -126,32 +127,40 @@ def mean_of(factors: Sequence[Node], i: int) -> str | None:
     base, found = factors[i].base, written(factors[i])
     if base.kind == "function":
         return base.text if base.text in MEAN_FUNCTIONS else None
-    if found is None or i + 1 == len(factors):
+    if found is None or i + 1 == len(factors) or "_hat" in found.stem or "_tilde" in found.stem:
         return None
-    parts, held = found.stem.split("_"), held_by(factors, i)
-    stem = (
-        "_".join(parts[:2])
-        if "_".join(parts[:2]) in MEANS and not {"hat", "tilde"} & {*parts}
-        else found.stem
-    )
-    is_upright = base.unbraced.kind != "word"
-    operand = written(factors[i + 1])
-    if (
-        stem == "E_bf"
-        and not found.lower
-        and operand
-        and (operand.letter.islower() or "_bf" in operand.stem)
-        and operand.stem != "e"
+    following, held = factors[i + 1], held_by(factors, i)
+    stem = "_".join(found.stem.split("_")[:2])
+    stem = stem if stem in MEANS else found.stem
+    if stem in EXPECTATIONS or stem == "E":
+        return "expectation" if _is_expectation(base, found, following, held) else None
+    if held and (
+        stem in (*PROBABILITIES, "P_sf") or (stem in ("P", "P_bf") and _is_probability(found, held))
     ):
-        return None  # a matrix
-    if stem in EXPECTATIONS or (stem == "E" and (is_upright or factors[i + 1].base.text == "[]")):
-        return "expectation"
-    has_relation = held is not None and any(
-        each.kind in ("chain", "sets", "quantified") for each in (held, *held.parts[:1])
-    )
-    if held and (stem in PROBABILITIES or (stem in ("P", "P_bf", "P_sf") and (has_relation or stem != "P"))):
-        return "probability" if has_relation or stem != "P_bf" or held.kind != "sum" else None
+        return "probability"
     return "variance" if stem in VARIANCES else "covariance" if stem in COVARIANCES and held else None
+
+
+def _is_expectation(sign: Node, found: Written, following: Node, held: Node | None) -> bool:
+    """A bold E may be a matrix, and an italic one a number, an energy or a set of edges."""
+    operand = written(following)
+    if found.stem == "E_bf" and not found.lower and operand and operand.stem != "e":
+        return not (operand.letter.islower() or "_bf" in operand.stem)
+    if found.letter != "E" or found.stem.startswith(("E_bb", "E_bf", "E_sf")) or sign.unbraced.kind != "word":
+        return True
+    if following.kind == "times" or found.rest or (held and held.kind == "list"):
+        return False
+    return following.base.text == "[]" or not _RANDOM_LETTERS.isdisjoint(stems_in(following))
+
+
+def _is_probability(found: Written, held: Node) -> bool:
+    """Whether a plain P is of a statement, or of what is named as events are."""
+    if any(each.kind in ("chain", "sets", "quantified") for each in (held, *held.parts[:1])):
+        return True
+    names = [written(each) for each in (held.parts[::2] if held.kind == "given" else [held])]
+    if found.stem == "P_bf":
+        return all(each and each.letter[0].isupper() and "_bf" not in each.stem for each in names)
+    return found.is_plain and all(each and each.letter in ("A", "B", "E") for each in names)
 
 
 def is_probabilistic(tokens: Tokens) -> bool:

@@ -136,8 +136,6 @@ def _marked(symbol: Written, mark: Node) -> Written:
         return symbol.tagged(mark.text, "^{*}" if mark.text == "star" else " ")
     if mark.kind == "part":
         return symbol.tagged("plus", "^{+}")
-    if mark.parts and not text_of(mark.parts[0]).strip("{}"):
-        return symbol
     if mark.kind == "_":
         return _with_indices(symbol, mark.parts[0].unbraced, "_")
     if mark.kind == "^":

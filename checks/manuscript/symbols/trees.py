@@ -117,11 +117,13 @@ def _without_layout(tokens: Tokens) -> Iterator[Token]:
 
 
 def _with_stars_apart(tokens: list[Token]) -> Iterator[Token]:
-    """``x^{*2}`` as ``x^*^{2}``, of which the first mark is part of the name."""
+    """``x^{*2}`` as ``x^*^{2}``, of which the first mark is part of the name. Empty scripts go."""
     texts, i = [token.text for token in tokens], 0
     while i < len(tokens):
         is_joined = texts[i : i + 2] == ["^", "{"] and len(texts) > i + 4 and texts[i + 2] in _STARRED
-        if is_joined and _braced(tuple(tokens[i + 3 : i + 9]), 0).strip(" ,") not in ("", *_STARRED):
+        if texts[i] in ("^", "_") and texts[i + 1 : i + 3] == ["{", "}"]:  # as an optional argument leaves it
+            i += 3
+        elif is_joined and _braced(tuple(tokens[i + 3 : i + 9]), 0).strip(" ,") not in ("", *_STARRED):
             yield from (tokens[i], tokens[i + 2], tokens[i], tokens[i + 1])
             i += 3 + (texts[i + 3] == ",")
         else:

@@ -53,7 +53,7 @@ def built_in(factors: Factors) -> Node | None:
         bracket.base if held else factors.items[factors.position - 1],
     ]
     place, own = across(*written_out), [mark for mark in head.marks if mark.kind != "_"]
-    if any(mark.kind == "^" and text_of(mark.parts[0].unbraced)[0] in "-(" for mark in own):
+    if any(mark.kind == "^" and text_of(mark.parts[0].unbraced).startswith(("-", "(")) for mark in own):
         raise head.error("this may be an inverse or an iterate")
     if name in ("log", "ln") and held and marks:
         resolver.doubt(not written(held) or bracket.base.text == "{}")  # the power may be the argument's

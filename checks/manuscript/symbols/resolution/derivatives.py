@@ -75,6 +75,8 @@ def leibniz(factors: Factors) -> Node | None:
     signs = {side[0].base.unbraced.text for side in (top, bottom)}
     if not signs <= {"d", "\\partial"} or not (len(bottom) > 1 or (bottom[0].parts and "d" not in signs)):
         return None
+    if "\\partial" not in signs and not _is_ordinary_derivative(factors, top, bottom):
+        return None
     is_operator = len(factors.pop().marks) == 0 and len(top) == 1 and not top[0].base.parts
     body = factors.rest if is_operator else top[1:]
     whole = product_of([factor.base, *factors.rest]) if is_operator else factor.base
@@ -88,3 +90,11 @@ def leibniz(factors: Factors) -> Node | None:
         whole, rf"\frac{{{d}}}{{{d}#2}} {holes(1)}", [function, resolver.resolve(bottom[1])]
     )
     return with_marks(factors, node, factor.marks)
+
+
+def _is_ordinary_derivative(factors: Factors, top: Sequence[Node], bottom: Sequence[Node]) -> bool:
+    r"""In ``\frac{d^2}{d \log n}``, d is a number."""
+    is_italic = top[0].base.kind == "word"
+    is_number = is_italic and factors.resolver.usage.kind("d") is not None
+    has_body = len(top) > 1 or factors.peek(1) is not None
+    return has_body and not is_number and written(bottom[1]) is not None

@@ -84,9 +84,11 @@ def _after_unknown(factors: Factors) -> Node:
 
 
 def _divisor(factors: Factors) -> Node:
-    r"""In ``t^2/2\sigma^2`` it is all the factors side by side, and in ``1/2 \|x\|`` only the first."""
+    r"""In ``t^2/2\sigma^2`` it is all the factors side by side, and in ``1/2 x^2`` only the first."""
     run = [factors.take()]
-    factors.resolver.doubt(factors.peek())
+    factors.resolver.doubt(following := factors.peek())
+    if following and run[0].kind == "number" and following.start > run[0].end and following.script("^"):
+        return run[0]
     while (following := factors.peek()) and (written(following) or following.kind == "root"):
         if factors.held(1):
             break

@@ -26,6 +26,8 @@ def with_marks(factors: Factors, node: Node, marks: Sequence[Node]) -> Node:
             node = place.turned("elementary", "factorial", [node])
         elif mark.kind == "part":
             node = place.turned("elementary", "relu", [node])
+        elif mark.kind == "'" and factors.peek() and _has_vectors(resolver, node):
+            node = place.turned("transposed", "", [node])
         elif mark.kind == "decoration":
             node = resolver.opaque(place, f"(#1){text_of(mark)}", [node])
         elif mark.kind == "_":
@@ -100,6 +102,13 @@ def _raised(factors: Factors, place: Node, node: Node, script: Node) -> Node:
     if is_label or script.kind in ("unread", "unknown", "prose", "list"):
         raise script.error("this superscript is not read")
     return place.turned("power", "", [node, resolver.resolve(script)])
+
+
+def _has_vectors(resolver: Resolver, node: Node) -> bool:
+    """Whether a value is built from symbols that are declared vectors or matrices, with no function."""
+    symbols = [each for each in node.walk() if isinstance(each, Symbol)]
+    is_shaped = any(sort.shape for each in symbols for sort in resolver.usage.sorts(each.form.stem))
+    return is_shaped and not any(each.form.arity for each in symbols)
 
 
 def _is_set(resolver: Resolver, node: Node) -> bool:

@@ -25,6 +25,13 @@ def mean(factors: Factors) -> Node | None:
     if body.kind == "given" and (body.parts[1].text == "|" or len(body.parts) > 3):
         body, given = body.parts[0], spanning("list", body.parts[2:]) if body.parts[3:] else body.parts[2]
     place, found = across(head, factors.items[factors.position - 1]), written(head)
+    is_italic = head.base.kind == "word" and head.base.text in ("E", "P")
+    if (
+        is_italic
+        and factors.items[factors.items.index(head) + 1].base.text != "[]"
+        and body.kind not in STATEMENTS
+    ):
+        resolver.guesses.append(f"${head.base.text}$ is the {kind}")
     draws = _draws(resolver, head, body) if kind in ("expectation", "probability") and not given else []
     with resolver.binding([name.stem for name, _ in draws], body):
         inner = [event(resolver, body)] if kind == "probability" else resolver.all(body.items)
@@ -72,7 +79,7 @@ def _runs_on(factors: Factors, bracket: Node, held: Node) -> bool:
     is_round, power = bracket.base.text == "()", bracket.script("^")
     if held.kind == "given" or (power and ("/" in power.spelling or "frac" in power.spelling)):
         return False
-    if not bracket.marks or (written(held) and not is_round):
+    if not bracket.marks or written(held):
         after = written(following) if (following := factors.peek(1)) else None
         is_random = after is not None and factors.resolver.usage.is_random(after.key)
         return is_round and held.kind == "sum" and (is_random or factors.held(1) is not None)

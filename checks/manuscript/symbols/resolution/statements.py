@@ -35,6 +35,8 @@ def event(resolver: Resolver, node: Node) -> Node:
     if inner.kind == "sets" and len({sign.text for sign in inner.parts[1::2]}) == 1:
         parts = [part if k % 2 else event(resolver, part) for k, part in enumerate(inner.parts)]
         return inner.turned("event", "", [inner.turned("sets", "", parts)])
+    if inner.kind == "accent" and inner.text == "bar" and is_event(resolver, inner.parts[0]):
+        return inner.turned("complement", "", [event(resolver, inner.parts[0])])
     resolved = resolver.lump(inner) if inner.kind == "sets" else resolver.resolve(inner)
     resolver.origins.setdefault(found := inner.turned("event", "", [resolved]), node)
     return found

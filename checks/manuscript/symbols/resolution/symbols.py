@@ -7,7 +7,7 @@ from .....theory.notation.syntax.nodes import Node, across, product_of, spanning
 from .....theory.notation.tex.symbols import GREEK
 from .....theory.terms.domains import Domain
 from ..evidence import Use, call_evidence
-from ..names import ORDERS, symbols_in
+from ..names import ORDERS, stems_in, symbols_in
 from ..spelling import Written, is_transpose, written
 from ..trees import text_of
 from .marks import with_marks
@@ -32,6 +32,8 @@ def symbol(factors: Factors) -> Node | None:
         return with_marks(factors, place.turned("order of", found.stem, [order]), bracket.marks)
     if _is_constant(resolver, found, held):
         return with_marks(factors, factor.turned("constant", found.stem), found.rest)
+    if following and (column := _column(resolver, found, following)):
+        return factor.turned("transposed", "", [resolver.symbol(factor, column)])
     is_called = bool(held and following and _is_called(resolver, found, held, following))
     found = with_raised_index(resolver, found, is_called)
     if held and is_called:
@@ -41,6 +43,19 @@ def symbol(factors: Factors) -> Node | None:
     )
     arguments = [factors.take()] if is_operator else _unwritten_argument(resolver, found)
     return with_marks(factors, resolver.symbol(factor, found, arguments), found.rest)
+
+
+def _column(resolver: Resolver, found: Written, following: Node) -> Written | None:
+    """The u of ``u'v``, where both are declared vectors or matrices."""
+    stem, usage = found.stem.removesuffix("_prime"), resolver.usage
+    if stem == found.stem or found.rest or usage.kind(found.stem):
+        return None
+    is_shaped = [
+        any(sort.shape for name in names for sort in usage.sorts(name))
+        for names in ([stem], stems_in(following))
+    ]
+    is_row = all(is_shaped) and not usage.is_declared_function(stem)
+    return found._replace(stem=stem, latex=found.latex.replace("'", "")) if is_row else None
 
 
 def _is_order(resolver: Resolver, found: Written, held: Node) -> bool:

@@ -54,6 +54,9 @@ SAME = [
     (r"|a|b|c| \le |a||b||c|", "abs(a)*b*abs(c) <= abs(a)*abs(b)*abs(c)"),
     (r"\int_0^a x \, dx = [x^2/2]_0^a", "integral(x, x, 0, a) = a^2/2 - 0^2/2"),
     (r"\mathbb{E}[X; Y > 0] \ge 0", "E[X*indicator(Y > 0)] >= 0"),
+    (r"E(X + 1)^2 \ge EX^2 - E(X)^2", "E[(X + 1)^2] >= E[X^2] - E[X]^2"),
+    (r"\Pr(\overline{G \cup H}) \le \Pr(\bar G) + \Pr(G)", "P(not (G or H)) <= P(not G) + P(G)"),
+    (r"1/2 x^2 \ge 0", "1/2*x^2 >= 0"),
     (r"a = O(n)", r"|a| \lesssim n"),
 ]
 
@@ -122,6 +125,13 @@ def test_coordinates_are_of_the_named_dimension(read):
 def test_an_index_without_limits_runs_over_the_coordinates(read):
     left, right = read(r"\|x\|_1 = \sum_i |x_i|", r"x \in \mathbb{R}^n").term.args
     assert left == right
+
+
+def test_a_prime_between_declared_vectors_is_a_transpose(read):
+    primed, marked = (
+        read(text, u="vector", v="vector") for text in ("(u + v)'v = u'v", r"(u + v)^\top v = u^\top v")
+    )
+    assert primed.term == marked.term
 
 
 def test_a_declaration_is_fitted_to_the_sort_in_use(table, tokens):
