@@ -105,9 +105,7 @@ class Reason:
 
     references: tuple[Reference, ...] = ()
     names: tuple[str, ...] = ()
-    """In lower case: "convexity", "cauchy-schwarz", "definition", "induction", "lemma 3", "(2)"."""
-    about: tuple[Tokens, ...] = ()
-    """The formulas and symbols that it mentions, as in "by the definition of $x$"."""
+    """Those that are typed out, in lower case: "lemma 3", "(2)"."""
     mark: str = ""
     """The "a" of "(a) follows from", or the label of the row that is meant."""
     ordinal: int | None = None

@@ -142,6 +142,8 @@ class _Builder:
         """After a claim, a range is a condition of it, or says that there is some such symbol."""
         is_new, is_in_proof = self.context.are_new(statement.symbols), self.context.place == "proof"
         supposed = Stance(Mood.SUPPOSED, statement.symbols if is_new else ())
+        if isinstance(statement.content, Display) and is_in_proof and not (is_new or statement.name):
+            return Stance(Mood.CLAIMED)
         if statement.name:
             has_formula = any(not isinstance(each.statement.content, Unmodelled) for each in self.run)
             is_passing = is_special_value(statement) and not has_formula and self.context.place == "section"

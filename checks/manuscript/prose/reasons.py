@@ -1,4 +1,4 @@
-"""What a sentence cites for its formulas: references, and results that are known by name."""
+"""What a sentence cites for its formulas: references, by their labels or typed out."""
 
 from __future__ import annotations
 
@@ -18,27 +18,6 @@ POINTER = (
     rf"|the (?:in)?equality(?= (?:follows|uses|is|holds))|(?:(?:{_LINK}) )?{MARK}"
 )
 """The words that point to a link of the last display."""
-_NAMES = {
-    "strong convexity": r"strong(?:ly)? convex(?:ity)?",
-    "convexity": "convexity",
-    "concavity": "concavity",
-    "smoothness": "smoothness|descent lemma",
-    "lipschitz": "lipschitz(?:ness)?",
-    "cauchy-schwarz": r"cauchy schwart?z|cauchy's inequality",
-    "triangle inequality": "triangle inequality",
-    "union bound": "union bound",
-    "am-gm": "am gm",
-    "tower": "tower|total expectation",
-    "definition": "definitions?|update rule|construction",
-    "induction": "induction|inductive",
-    "assumption": "assumptions?(?! [R\\d])|hypothesis",
-    "optimality": "optimality|minimality|maximality",
-    **{word: word for word in ("independence", "linearity", "monotonicity", "unbiasedness")},
-    "telescoping": r"telescop\w+",
-    **{name: f"{name}(?:'s)?" for name in ("jensen", "markov", "chebyshev", "chernoff", "hoeffding")},
-    **{name: f"{name}(?:'s)?" for name in ("bernstein", "young", "hölder", "minkowski", "taylor", "pinsker")},
-}
-_NAME = "|".join(f"({pattern})" for pattern in _NAMES.values())
 _NUMBERED = r"(?:lemma|theorem|proposition|corollary|assumption|fact|claim) \d\S*|\( (?P<row>\d\S*) \)"
 
 
@@ -51,23 +30,13 @@ def reasons_in(sentence: Phrase) -> tuple[Reason, ...]:
         if found.before[-1:].match("in|for|at") and not words.match("we|it"):
             words = found.before[-12:]
         cited = _reason(words)
-        reasons += [
-            Reason(cited.references, cited.names, cited.about, *target) for target in _targets(found.group())
-        ]
-    return tuple(reason for reason in reasons if reason.references or reason.names or reason.about)
+        reasons += [Reason(cited.references, cited.names, *target) for target in _targets(found.group())]
+    return tuple(reason for reason in reasons if reason.references or reason.names)
 
 
 def _reason(words: Phrase) -> Reason:
-    names = [list(_NAMES)[(found.match.lastindex or 1) - 1] for found in words.finditer(_NAME)]
-    for found in words.finditer(_NUMBERED):
-        row = found.group("row").text
-        names.append(f"({row})" if row else found.group().text)
-    about = [
-        term
-        for found in words.finditer(r"(?:of|on|uses?|used|using|since|because|that) [TF]")
-        for term in found.group().terms
-    ]
-    return Reason(words.references, tuple(dict.fromkeys(names)), tuple(about))
+    rows = ((found.group("row").text, found.group().text) for found in words.finditer(_NUMBERED))
+    return Reason(words.references, tuple(dict.fromkeys(f"({row})" if row else text for row, text in rows)))
 
 
 def _targets(pointer: Phrase) -> Iterator[tuple[str, int | None, str]]:

@@ -41,15 +41,6 @@ def sentences(block: Block) -> list[Sentence | Block]:
     return _prose_of(root)[block]
 
 
-def margin(pieces: Iterable[Piece]) -> Sentence | None:
-    """What the margin of a row says. Its formulas are reasons."""
-    words = phrase_of(pieces)
-    inside = words[1:-1] if words.fullmatch(r"\( .* \)") else words
-    if not inside.pieces:
-        return None
-    return sentence_of(unit("since") + inside, Mood.CLAIMED, Context("proof"))
-
-
 @lru_cache(maxsize=1)
 def _prose_of(root: Block) -> dict[Block, list[Sentence | Block]]:
     reader = _Reader()

@@ -36,7 +36,8 @@ _UNSOLVED = r"solve|solving|roots? of|solutions? (?:of|to)|equation|system|const
 _NAMING = either(r"""
     (?:event|(?<!finite )(?<!nonempty )set|probability|class|fraction|region)(?: T)? (?:of|that)
     number of(?! (?:iterations|steps|rounds|samples|arms)(?: (?:be|is) T| [TF])?$)
-    (?:one|some|any) of(?= [FD]| the following)|counts? the|(?:of|among) all|the (?:indices|times|rounds)$|those
+    (?:one|some|any) of(?= [FD]| the following)|counts? the|(?:of|among) all
+    the (?:indices|times|rounds)$|those
     the (?:largest|smallest|least|greatest|first|last) T$
     (?:the|an?) (?:\w+ )?(?:problem|program|event)$
 """)
@@ -54,7 +55,10 @@ _RESTRICTION = either("""
     in (?:a|some|the) (?:neighbou?rhood|limit|regime|region|worst case|sense|interior)
 """)
 _METHOD = r"(?:the|an?) (?:\w+ )?(?:scheme|iteration|method|recursion|update|rule) F(?= \w)"
-_INTO = rf"in(?:to)? (?:\w+ ){{0,2}}(?:R|\(|above|previous|last|this|it|{_STATEMENT}|lemma|theorem)|(?:in|into|\w+s)$"
+_INTO = either(rf"""
+    in(?:to)? (?:\w+ ){{0,2}}(?:R|\(|above|previous|last|this|it|{_STATEMENT}|lemma|theorem)
+    (?:in|into|\w+s)$
+""")
 _QUANTITY = "quantity|sum|number|value|average|mean|ratio|difference|product|constant|matrix|vector|error"
 _IDLE = r"true|satisfied|valid|clear|obvious|as|given|defined|arbitrary|fixed|holds?|follows"
 

@@ -36,13 +36,13 @@ def test_a_range_of_assumptions(read):
 
 
 def test_reasons_are_kept_for_their_links_from_a_later_sentence_too(read):
-    text = r"By convexity, \[a<b<c,\] where (a) follows from \eqref{e}. The last inequality uses Lemma 3."
+    text = r"By (2), \[a<b<c,\] where (a) follows from \eqref{e}. The last inequality uses Lemma 3."
     (sentence,) = read(text, "proof")
     assert [
         ([each.label for each in reason.references], reason.names, reason.mark, reason.ordinal, reason.among)
         for reason in sentence.assertions[-1].reasons
     ] == [
-        ([], ("convexity",), "", None, ""),
+        ([], ("(2)",), "", None, ""),
         (["e"], (), "a", None, ""),
         ([], ("lemma 3",), "", -1, "inequality"),
     ]
