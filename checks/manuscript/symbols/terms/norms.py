@@ -22,7 +22,8 @@ def _size(reader: LenientReader, node: Node) -> Expr:
     """Single bars: the number of members of a set, a length, a modulus, or an absolute value."""
     content, usage = node.parts[0], reader.usage
     if isinstance(content, Symbol) and not content.form.arity and usage.is_set(*content.form.key):
-        reader.doubt(usage.has(Use.OPERAND, *content.form.key))  # then it may be a number after all
+        operand, member = usage.tally(content.form.key, Use.OPERAND, Use.SET)
+        reader.doubt(operand and not member)  # then it may be a number after all
         member = reader.variables.sort((content.form, "member"))
         where = as_set(reader, content, member)
         return over("integral", fresh("x", where.variables, member), call("counting", where), num(1))

@@ -9,6 +9,7 @@ from .....theory.terms.tree import Expr, call, num
 from ..evidence import Use
 from ..resolution.nodes import Form, Symbol, holes
 from ..shapes.looks import Shape
+from ..spelling import letter_of
 from .reader import LenientReader, Wanted, rule
 
 _IDENTITIES = ("I", "I_bf", "I_bb", "Id")
@@ -40,7 +41,8 @@ def value_of(reader: LenientReader, node: Symbol, sort: Sort) -> Expr:
     if reader.usage.is_complex(form.stem):
         reader.doubt()
         reader.guesses.append(f"${stem_of(node)}$ is real")
-    reader.doubt(sort == NUMBER and form.stem.endswith(("_plus", "_minus")))  # a label, or a positive part
+    is_signed = form.stem.removeprefix(letter_of(form.stem)) in ("_plus", "_minus") and form.indices < 2
+    reader.doubt(sort == NUMBER and is_signed)  # a label, or a positive part
     if sort == NUMBER and form == Form(f"{form.stem[0].upper()}_bf"):
         reader.doubt()  # an order of matrices may be written as that of numbers
         reader.guesses.append(f"${stem_of(node)}$ is a number")
