@@ -46,6 +46,15 @@ def _require_one_of(known: Sequence[str], value: str, name: str) -> None:
         raise InputError(f"an erratum's {name} is one of {', '.join(map(repr, known))}, not {value!r}")
 
 
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """A lemma with terms in the place of some of its variables."""
+
+    lemma: Claim
+    values: Mapping[str, Any] | None
+    """None where the prover is to choose them."""
+
+
 @dataclass(eq=False, repr=False)
 class Claim:
     """One statement: in closed form, in function form, argued in words, or another claim's report.
@@ -75,8 +84,8 @@ class Claim:
     """Where it stands in the paper."""
     uses: Sequence[Claim | str] = ()
     """What its proof leans on. They are never assumed."""
-    by: Sequence[Claim | str] = ()
-    """Claims in closed form that its proof may use as lemmas."""
+    by: Sequence[Claim | Instance | str] = ()
+    """Claims in closed form that its proof may use as lemmas, as they stand or :meth:`at` other values."""
     argued: str = ""
     """The written argument or classical result on which it rests, if it has no statement that is decided."""
     rests_on: Sequence[str] = ()
@@ -155,12 +164,24 @@ class Claim:
     @property
     def lemmas(self) -> tuple[Claim, ...]:
         """The claims that its proof may assume."""
-        return tuple(lemma.reading or lemma for lemma in map(self._resolve, self.by))
+        return tuple(dict.fromkeys(instance.lemma for instance in self.instances))
+
+    @property
+    def instances(self) -> tuple[Instance, ...]:
+        """Each use of a lemma."""
+        return tuple(
+            each if isinstance(each, Instance) else dataclasses.replace(self._resolve(each).at(), values=None)
+            for each in self.by
+        )
 
     @property
     def survived(self) -> tuple[Claim, ...]:
         """The faults of its printed proof that it survives."""
         return tuple(map(self._resolve, self.faults))
+
+    def at(self, **values: Any) -> Instance:
+        """This claim as a lemma about other terms, for ``by``. A function is written ``"u -> u^2"``."""
+        return Instance(self.reading or self, values)
 
     def erratum(
         self,
@@ -220,7 +241,7 @@ class Claim:
 
 def _several(items: Any) -> tuple[Any, ...]:
     """A tuple, also where one item was given without its list."""
-    return (items,) if isinstance(items, str | Claim | Mapping) else tuple(items)
+    return (items,) if isinstance(items, str | Claim | Instance | Mapping) else tuple(items)
 
 
 class Paper:

@@ -7,13 +7,16 @@ from dataclasses import replace
 from functools import cache
 
 from ...theory.errors import InputError
-from ...theory.terms.binders import BINDERS, as_set, over, reduced
+from ...theory.terms.binders import BINDERS, OMEGA, as_set, over, reduced, value_at
 from ...theory.terms.definedness import requirements
 from ...theory.terms.functions import is_whole
 from ...theory.terms.logic import negation
 from ...theory.terms.sorts import DIMENSION, NUMBER, OUTCOME
 from ...theory.terms.tree import TRUE, Expr, call, joined, var
+from ..kernel.goals import definedness
 from ..kernel.growth import ORDERS, links
+from ..kernel.normal_form.context import Context
+from ..prover.reduction.shapes import has_structure
 from ..verdict import Status, Verdict
 from .claim import Claim
 from .scope import Scope, scope_of
@@ -27,14 +30,11 @@ def decide_by_lemmas(
 ) -> Verdict:
     """Try the lemmas that are proved, then none, and then all. Only a proof may rest on a lemma.
 
-    ``decide`` takes more hypotheses, and perhaps a formula to decide in the place of the claim.
+    ``decide`` takes more hypotheses, and perhaps a formula and a scope in the place of the claim's.
     """
     if len({lemma.id for lemma in claim.lemmas}) < len(set(claim.lemmas)):
         raise InputError(f"{claim.id} is by two lemmas with one id; give each its own")
-    statements = {
-        lemma.id: as_hypotheses(_scope(claim, lemma), scope) for lemma in claim.lemmas if lemma.id in standing
-    }
-
+    statements = _statements(claim, scope, standing, decide)
     alone = cache(lambda: decide(()))
 
     def by(names: list[str]) -> Verdict | None:
@@ -66,6 +66,75 @@ def decide_by_lemmas(
     if alone().status is Status.UNDECIDED and len(proved) < len(statements):
         return verdict if (verdict := by([*statements])) is not None else alone()
     return alone()
+
+
+def _statements(
+    claim: Claim, scope: Scope, standing: Standing, decide: Callable[..., Verdict]
+) -> dict[str, list[Expr]]:
+    """What each standing lemma gives the claim."""
+    statements: dict[str, list[Expr]] = {}
+    known, follows = set(_hypotheses(scope)), _consequences(scope, decide)
+    for instance, arguments in zip(claim.instances, scope.arguments, strict=True):
+        if (name := instance.lemma.id) not in standing:
+            continue
+        lemma = _scope(claim, instance.lemma)
+        if instance.values is None:
+            formulas = as_hypotheses(lemma, scope)
+        else:
+            formula = _instance(lemma, scope, arguments, lambda need: need in known or follows(need))
+            formulas = [_with_names(formula, scope)]
+            # A proved lemma is in every attempt, so it may meet the hypotheses of those after it.
+            known.update(() if standing[name] else [formula])
+        statements.setdefault(name, []).extend(formulas)
+    return statements
+
+
+def _consequences(scope: Scope, decide: Callable[..., Verdict]) -> Callable[[Expr], bool]:
+    """A test of whether the claim's hypotheses prove a formula. A scalar one is given the scalar ones."""
+
+    def is_scalar(formula: Expr) -> bool:
+        return formula.variables <= scope.domains.keys() and not has_structure(formula)
+
+    given = tuple(filter(is_scalar, map(_writer(scope), scope.given)))
+    numbers = replace(scope, kinds={}, definitions={}, given=given)
+
+    @cache
+    def follows(formula: Expr) -> bool:
+        if not is_scalar(formula):
+            return not _limits([formula]) and decide((), formula).status is Status.PROVED
+        context = Context().assume(*_hypotheses(numbers))
+        if not any(each.unmet for each in definedness(context, formula)) and context.truth(formula):
+            return True
+        return decide((), formula, numbers).status is Status.PROVED
+
+    return follows
+
+
+def _instance(
+    lemma: Scope, claim: Scope, arguments: Mapping[str, Expr], holds: Callable[[Expr], bool]
+) -> Expr:
+    """What a lemma says of these terms, and otherwise of the claim's variables of the same names."""
+    values = {name: _writer(claim)(term) for name, term in arguments.items()}
+    for name, term in values.items():
+        wanted = _variable(lemma, name).sort
+        if term.sort.parts == (OUTCOME, wanted):
+            values[name] = value_at(term, OMEGA)
+        if name not in lemma.domains | lemma.kinds or values[name].sort != wanted:
+            raise InputError(f"the lemma has no variable {name} for which {arguments[name]!r} could stand")
+
+    def put(formula: Expr) -> Expr:
+        formula = reduced(formula.substitute(values))
+        return over("forall", OMEGA, None, formula) if OMEGA.name in formula.variables else formula
+
+    return put(_closure(lemma, _shared(lemma, claim) | values.keys(), lambda need: holds(put(need))))
+
+
+def _with_names(formula: Expr, scope: Scope) -> Expr:
+    """With the claim's constants by name again, as its own statement has them."""
+    for name in reversed(scope.definitions):
+        if scope.definitions[name].sort == NUMBER:
+            formula = formula.replace({_writer(scope)(var(name)): var(name)})
+    return formula
 
 
 def _has_values(lemma: Sequence[Expr], scope: Scope, decide: Callable[..., Verdict]) -> bool:
@@ -106,8 +175,7 @@ def _scope(claim: Claim, lemma: Claim) -> Scope:
 
 def as_hypotheses(lemma: Scope, claim: Scope) -> list[Expr]:
     """What a lemma says of a claim's own variables, and what it says of any others."""
-    ours, theirs = claim.domains | claim.kinds, lemma.domains | lemma.kinds
-    shared = {name for name in theirs if name in ours and _variable(lemma, name) == _variable(claim, name)}
+    theirs, shared = lemma.domains | lemma.kinds, _shared(lemma, claim)
     known = set(_hypotheses(claim))
     # Functions keep their meaning, and so does all that a hypothesis of both says something about.
     tied = {name for name in shared if _variable(lemma, name).sort.parts}
@@ -115,7 +183,12 @@ def as_hypotheses(lemma: Scope, claim: Scope) -> list[Expr]:
     tied |= shared & {
         name for each in map(_writer(lemma), common) if each in known for name in each.variables
     }
-    return list(dict.fromkeys(_closure(lemma, fixed, known) for fixed in (shared, tied)))
+    return list(dict.fromkeys(_closure(lemma, fixed, known.__contains__) for fixed in (shared, tied)))
+
+
+def _shared(lemma: Scope, claim: Scope) -> set[str]:
+    ours, theirs = claim.domains | claim.kinds, lemma.domains | lemma.kinds
+    return {name for name in theirs if name in ours and _variable(lemma, name) == _variable(claim, name)}
 
 
 def _variable(scope: Scope, name: str) -> Expr:
@@ -134,7 +207,7 @@ def _hypotheses(scope: Scope) -> list[Expr]:
     return [*map(_writer(scope), (*whole, *declared, *scope.given))]
 
 
-def _closure(lemma: Scope, fixed: set[str], known: set[Expr]) -> Expr:
+def _closure(lemma: Scope, fixed: set[str], holds: Callable[[Expr], bool]) -> Expr:
     """The lemma for all values of its other variables, less the hypotheses that the claim has as well."""
     assert lemma.statement is not None
     bound = [name for name in lemma.domains | lemma.kinds if name not in fixed]
@@ -144,7 +217,7 @@ def _closure(lemma: Scope, fixed: set[str], known: set[Expr]) -> Expr:
     needs = [
         each
         for each in _hypotheses(lemma)
-        if each not in stated and not (each in known and each.variables <= fixed | {DIMENSION})
+        if each not in stated and not (each.variables <= fixed | {DIMENSION} and holds(each))
     ]
     formula = joined("or", [*map(negation, needs), _writer(lemma)(lemma.statement)])
     for name in reversed(bound):

@@ -20,10 +20,10 @@ from ...theory.notation import (
 )
 from ...theory.notation import Scope as Names
 from ...theory.notation.declarations import mentioned
-from ...theory.notation.definitions import sides_of
+from ...theory.notation.definitions import definition, read_head, sides_of
 from ..instances.spaces.space import Space
 from ..instances.variables import Variables, written_out
-from .claim import Claim
+from .claim import Claim, Instance
 from .names import names_of
 
 
@@ -35,6 +35,8 @@ class Scope(Variables):
     """None for a claim in function form."""
     kinds: dict[str, Kind] = field(default_factory=dict)
     """Of the vectors, functions and the like that the statement speaks of."""
+    arguments: tuple[dict[str, Expr], ...] = ()
+    """For each use of a lemma, the terms that take the place of its variables."""
 
     @property
     def equations(self) -> list[tuple[Expr, Expr]]:
@@ -63,9 +65,11 @@ def scope_of(claim: Claim) -> Scope:
     written += [forced(claim.statement)] if claim.body is None else []
     parameters = {} if claim.body is None else _parameters(claim, names)
 
-    def read() -> tuple[list[Expr], set[str]]:
+    def read() -> tuple[list[Expr], list[dict[str, Expr]], set[str]]:
         formulas, used = [read_formula(source, names) for source in written], set()
-        pending = [*parameters.values(), *(name for formula in formulas for name in formula.variables)]
+        arguments = [_arguments(instance, names) for instance in claim.instances]
+        terms = [*formulas, *(term for each in arguments for term in each.values())]
+        pending = [*parameters.values(), *(name for term in terms for name in term.variables)]
         while pending:
             if (name := pending.pop()) not in used:
                 used.add(name)
@@ -77,9 +81,9 @@ def scope_of(claim: Claim) -> Scope:
                     if where
                     else ()
                 )
-        return formulas, used
+        return formulas, arguments, used
 
-    formulas, used = names.settle(read)
+    formulas, arguments, used = names.settle(read)
     statement = formulas.pop() if claim.body is None else None
     definitions = {name: names.value(name) for name in names.definitions if name in used}
     ranges: dict[str, Any] = {
@@ -104,7 +108,18 @@ def scope_of(claim: Claim) -> Scope:
     for name, domain in domains.items():
         lo, hi = (end and written_out(end, definitions) for end in (domain.lo, domain.hi))
         domains[name] = replace(domain, lo=lo, hi=hi)
-    return Scope(parameters, read_domains(domains), spaces, tuple(formulas), definitions, statement, kinds)
+    variables = parameters, read_domains(domains), spaces
+    return Scope(*variables, tuple(formulas), definitions, statement, kinds, tuple(arguments))
+
+
+def _arguments(instance: Instance, names: Names) -> dict[str, Expr]:
+    """Each value is read as the right side of a definition would be."""
+    terms = {}
+    for name, value in (instance.values or {}).items():
+        parameters, arrow, body = str(value).rpartition("->")
+        head = read_head(f"{name}({parameters.strip()})" if arrow else name, None, ())
+        terms[head.name] = definition(names, head, lambda body=body: body).read()
+    return terms
 
 
 def _variables(trees: Iterable[Expr | None]) -> set[str]:

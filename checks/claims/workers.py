@@ -18,7 +18,7 @@ from .claim import Claim
 from .function_form import decide_body
 from .lemmas import Standing, decide_by_lemmas
 from .registry import SHIPPED, shipped_paper
-from .scope import scope_of
+from .scope import Scope, scope_of
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def decide(claim: Claim, seed: int, timeout: float | None, standing: Standing | 
     scope = scope_of(claim)
     if (statement := scope.statement) is not None:
 
-        def given(lemmas: Sequence[Expr], goal: Expr = statement) -> Verdict:
+        def given(lemmas: Sequence[Expr], goal: Expr = statement, scope: Scope = scope) -> Verdict:
             return prove(
                 goal,
                 scope.domains | scope.kinds,

@@ -53,6 +53,11 @@ def read_head(key: Any, body: object, declared: Collection[str]) -> Head:
 
 def define(scope: Scope, head: Head, body: Callable[[], Any]) -> None:
     """Give a declared name its meaning. The body is fetched and read when the name is first met."""
+    scope.definitions[head.name] = definition(scope, head, body)
+
+
+def definition(scope: Scope, head: Head, body: Callable[[], Any]) -> Definition:
+    """A body as a function of the head's parameters."""
     names = [next(iter(scope.matches(name)), name) for each in head.parameters if (name := name_of(each))]
 
     def parameters(reader: Reader) -> list[Any]:
@@ -74,7 +79,7 @@ def define(scope: Scope, head: Head, body: Callable[[], Any]) -> None:
         return term
 
     keys = tuple(each.key for each in parameters(Reader(scope)))
-    scope.definitions[head.name] = Definition(read, keys, head.subscripts)
+    return Definition(read, keys, head.subscripts)
 
 
 def sides_of(name: str, value: Expr, variables: Collection[str]) -> tuple[Expr, Expr]:

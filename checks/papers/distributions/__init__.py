@@ -8,13 +8,19 @@ paper = Paper(
     "distributions",
     title="Learning Theory of Distribution Regression with Neural Networks",
     authors="Shi, Yu and Zhou",
-    version="arXiv 2307.03487v1, in a machine transcription",
+    version="arXiv 2307.03487v1, in a machine transcription. The journal version, Constructive Approximation "
+    "62 (2025), 61-104, was not checked",
     over={
         **dict.fromkeys(["d", "q", "N", "m", "n"], "integers [1, oo)"),
-        "beta": "(0, 1]",
-        **dict.fromkeys(["M", "epsilon", "B_xi"], "(0, oo)"),
+        **dict.fromkeys(["alpha", "beta"], "(0, 1]"),
+        **dict.fromkeys(["M", "epsilon", "B", "B_xi"], "(0, oo)"),
         **dict.fromkeys(["B_g", "g_lipschitz", "f_seminorm", "f_sup", "B_hat_Q", "gamma_l1"], "[0, oo)"),
-        **dict.fromkeys(["h_sup", "h_risk"], "[0, oo)"),
+        **dict.fromkeys(["g_seminorm", "h_sup", "h_risk"], "[0, oo)"),
+        **dict.fromkeys("fg", "function"),
+        "X": "random vector in R^d",  # its law is the measure mu, so E[...] is the integral against mu
+        "xi": "sequence of vectors in R^d",
+        **dict.fromkeys(["gamma", "table"], "function of two variables"),
+        "Q_0": "reals",
     },
     outline=[
         "theorem-1",

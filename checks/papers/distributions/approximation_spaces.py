@@ -1,11 +1,11 @@
-"""The networks and measures on which the approximation results are checked."""
+"""The networks on which the library's constructions are checked against the approximation results."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from ....numerics import Enclosure, Function, Measure
@@ -21,9 +21,8 @@ from ....numerics.distributions.worst_case.float_search import sampled_worst_err
 from ....numerics.distributions.worst_case.largest_error import LEAST_TOLERANCE
 from ....numerics.domains import read_omega
 from ....theory.notation import var
-from ... import Hoelder, Lipschitz, Measures, Polynomials, Space
+from ... import Hoelder, Lipschitz, Polynomials, Space
 
-SEARCH = 12
 TOLERANCE = Fraction(1, 10**4)
 """The width of a worst error, as a share of the sharper bound: enough for the digits of a slack."""
 
@@ -39,17 +38,6 @@ LIPSCHITZ, HOELDER = Lipschitz(), Hoelder()
 @lru_cache(512)
 def _built(build: Callable[..., ExplicitNetwork], **arguments: Any) -> ExplicitNetwork:
     return build(**arguments)
-
-
-@dataclass(frozen=True)
-class Trial:
-    """A network, and a measure to run it on."""
-
-    net: ExplicitNetwork
-    mu: Measure
-
-    def __repr__(self) -> str:
-        return f"{self.net} on {self.mu}"
 
 
 @dataclass(frozen=True)
@@ -93,51 +81,8 @@ class Family:
 
         return st.composite(lambda draw: self.read(self.draw_arguments(draw)))()
 
-    def on_networks(self, *further: Mapping[str, Any]) -> dict[str, Any]:
-        """The fields of a claim about every ``net``."""
-        space = Space(self.description, self.strategy, self.read, Sampled)
-        return self._fields("net", space, further)
-
-    def on_trials(self, *further: Mapping[str, Any]) -> dict[str, Any]:
-        """The fields of a claim about every ``trial``: a network and a measure."""
-
-        def trials(net: ExplicitNetwork) -> Any:
-            return Measures(net.target.omega, atoms=3).strategy().map(lambda mu: Trial(net, mu))
-
-        def read(example: Any) -> Trial:
-            if isinstance(example, Trial):
-                return example
-            net = self.read(example)
-            return Trial(net, net.target.read(example["mu"]))
-
-        space = Space(
-            f"{self.description}, each on any measure", lambda: self.strategy().flatmap(trials), read
-        )
-        return self._fields("trial", space, further)
-
-    def _fields(self, name: str, space: Space, further: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-        examples = [{name: each} for each in (*self.examples, *further)]
-        return {"over": {name: space}, "examples": examples, "search": SEARCH}
-
-
-@cache
-def _on_any_interval() -> Any:
-    from hypothesis import strategies as st
-
-    return st.one_of([Hoelder((-B, B)).strategy() for B in (1, 3, Fraction(1, 4))])
-
-
-def _read_with_interval(example: Any) -> Function:
-    if isinstance(example, Function):
-        return example
-    source, B, exponent = example
-    return Hoelder((-Fraction(B), B), exponent).read(source)
-
-
-ON_ANY_INTERVAL = Space(
-    "the Hoelder functions on any [-B, B]", _on_any_interval, _read_with_interval, lambda g: g.rough
-)
-"""Lemma 2's functions. An example is a formula, B and the exponent."""
+    def space(self) -> Space:
+        return Space(self.description, self.strategy, self.read, Sampled)
 
 
 def _place(draw: Any) -> tuple[int, str]:

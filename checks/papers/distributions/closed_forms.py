@@ -9,6 +9,10 @@ from ....theory.notation import var
 REPAIRS = {"repaired": "", "dense": "-dense"}
 """The two repaired theories, and what ends the ids of their steps."""
 CLASSES = {"repaired": "the tied class", "dense": "the dense class"}
+TIED = (
+    "In the tied class the weights repeat as in Theorem 2's network: the first layer has $n_q$ directions "
+    "with common biases, and each other matrix has equal rows."
+)
 ROW, BIAS, WEIGHT = limits(var("R"), var("N"))
 
 

@@ -1,122 +1,152 @@
 """Lemma 2: the spline of a Hoelder function, as a sum of 2N + 3 ReLUs."""
 
-from dataclasses import replace
-from fractions import Fraction
-from functools import partial
-from typing import Any
-
-from ....numerics import Enclosure, Function, interpolant, sup_norm
-from ....numerics.distributions.splines import Spline
-from ....theory.constant import Constant
-from ....theory.distributions import L_N, mesh, sharp_spline_bound, spline_bound
-from ....theory.distributions.sharper import mean_distance
-from ....theory.distributions.splines import relu_sum
-from ....theory.notation import call, var
-from ... import Lipschitz, Relation, agree, at_most, equal
+from ....theory.distributions.sharper import mean_distance, sharp_spline_bound
 from . import paper
-from .approximation_spaces import ON_ANY_INTERVAL
+from .splines import NEURONS, bounded, each_neuron, hoelder, over_neurons
 
-OVER = {"g": ON_ANY_INTERVAL, "N": "integers [1, 40]"}
-EXAMPLES = [
-    {"g": ("exp(-u)", 1, 1), "N": 4},
-    {"g": ("sin(3*u)", 3, 1), "N": 7},
-    {"g": ("abs(u - 1/3)", 1, 1), "N": 1},
-    {"g": ("sqrt(abs(u - 1/5))", 2, "1/2"), "N": 3},
-    {"g": ("1 - 2*abs(u)^(1/3)", "1/4", "1/3"), "N": 5},
-]
+HOELDER = hoelder("g", "B", "g_seminorm", "alpha")
+ANY = dict.fromkeys("wz", "function")
+SECOND_DIFFERENCE = "(z(i - 1) - 2*z(i) + z(i + 1))"
+PLACE = "(N*u/B + N + 2)"
+"""The real index at which u stands among the knots."""
+CELL = {"j": "integers [2, 2*N + 1]", "u": "reals"}
+IN_CELL = f"j <= {PLACE} <= j + 1"
 
 
-@paper.claim(
+def chord(left: str, right: str) -> str:
+    """The line through these values at the knots j and j + 1."""
+    return f"{left}*(j + 1 - {PLACE}) + {right}*({PLACE} - j)"
+
+
+by_parts = paper.claim(
+    "lemma-2/by-parts",
+    f"sum({SECOND_DIFFERENCE}*(s - i), i, 1, j) == z(j)*(j + 1 - s) + z(j + 1)*(s - j) + z(0)*(s - 1) - "
+    "z(1)*s",
+    over=ANY | {"j": "integers [1, oo)", "s": "reals"},
+    text="Summed by parts twice, second differences leave only the values at the ends.",
+    ref="(4.2)",
+)
+rescaled = paper.claim(
+    "lemma-2/rescaled",
+    f"{over_neurons('N/B*w(i)*max(u - B*knot(i), 0)')} == {over_neurons(f'w(i)*max({PLACE} - i, 0)')}",
+    over=ANY | CELL,
+    text="In units of the mesh width, the knots are the integers.",
+    ref="(4.1)",
+)
+active = paper.claim(
+    "lemma-2/active-neurons",
+    f"{over_neurons('w(i)*max(s - i, 0)')} == sum(w(i)*(s - i), i, 1, j)",
+    over=ANY | {"j": NEURONS, "s": "[j, j + 1]"},
+    text="Between the knots $j$ and $j + 1$, just the first $j$ ReLUs are active.",
+    ref="(4.1)",
+)
+_WEIGHTS = f"i -> {SECOND_DIFFERENCE}"
+broken_line = paper.claim(
+    "lemma-2/broken-line",
+    f"{over_neurons(f'N/B*{SECOND_DIFFERENCE}*max(u - B*knot(i), 0)')} == {chord('z(j)', 'z(j + 1)')}",
+    over=ANY | CELL,
+    given=[IN_CELL, "z(0) == 0", "z(1) == 0"],
+    by=[rescaled.at(w=_WEIGHTS), active.at(w=_WEIGHTS, s=PLACE), by_parts.at(s=PLACE)],
+    text="So ReLUs that are weighted by second differences add up to the broken line through the values.",
+    ref="(4.1)",
+)
+interpolant = paper.claim(
+    "lemma-2/interpolant",
+    f"L_g(B, u) == {chord('g(B*knot(j))', 'g(B*knot(j + 1))')}",
+    over=CELL,
+    given=IN_CELL,
+    by=[broken_line.at(z="i -> zeta_g(B, i)")],
+    text="On $[-B, B]$ the spline is the broken line through the values of $g$ at the knots.",
+    ref="(4.1), (4.2)",
+)
+
+at_knots = paper.claim(
+    "lemma-2/knots",
+    "L_g(B, B*knot(j)) == g(B*knot(j))",
+    over={"j": "integers [2, 2*N + 2]"},
+    by=[interpolant.at(u="B*knot(j)"), interpolant.at(u="B*knot(j)", j="j - 1")],
+    text="At the knots of $[-B, B]$ it equals $g$.",
+    ref="(4.1)",
+)
+
+SHARE = {"s": "[0, 1]", "h": "(0, oo)", "a": "reals"}
+one_chord = paper.claim(
+    "lemma-2/chord",
+    "abs((1 - s)*g(a) + s*g(a + h) - g(a + s*h)) <= g_seminorm*(h/2)^alpha",
+    over=SHARE,
+    given=[HOELDER, "-B <= a", "a + h <= B"],
+    text=r"A chord of width $h$ is within $|g|_\alpha (h/2)^\alpha$ of $g$.",
+    ref="Lemma 2",
+)
+one_cell = paper.claim(
+    "lemma-2/cell",
+    "abs(L_g(B, u) - g(u)) <= sharp_spline_bound",
+    over=CELL,
+    given=[HOELDER, IN_CELL],
+    by=[interpolant.at(), one_chord.at(s=f"{PLACE} - j", a="B*knot(j)", h="B/N")],
+    text="So is the spline on each cell, with $h = B/N$.",
+    ref="Lemma 2",
+)
+sharp = paper.claim(
+    "lemma-2/sharp",
+    "abs(L_g(B, u) - g(u)) <= sharp_spline_bound",
+    over={"u": "[-B, B]"},
+    given=HOELDER,
+    by=[one_cell.at(j=f"min(floor({PLACE}), 2*N + 1)")],
+    text=r"The error on $[-B, B]$ is at most $|g|_\alpha (B / 2N)^\alpha$, which is $2^{1+\alpha}$ times "
+    r"less than the printed bound. The distance to the knots, to the power $\alpha$, attains it.",
+    ref=sharp_spline_bound.ref,
+)
+lemma_2 = paper.claim(
     "lemma-2",
+    "abs(L_g(B, u) - g(u)) <= spline_bound",
+    over={"u": "[-B, B]"},
+    given=HOELDER,
+    by=[sharp.at()],
     text=r"The spline of an $\alpha$-Hoelder $g$ is within $2B^\alpha |g|_\alpha / N^\alpha$ of it on "
     "$[-B, B]$.",
     ref="Lemma 2",
-    uses=["lemma-2/interpolant"],
-    over=OVER,
-    examples=EXAMPLES,
-    search=40,
-)
-def lemma_2(g: Any, N: int) -> Relation:
-    return at_most(sup_norm(g - interpolant(g, N)), bound_for(spline_bound, g, N))
-
-
-def bound_for(bound: Constant, g: Any, N: int) -> Enclosure:
-    """A bound of Lemma 2's kind, for a function or its float twin."""
-    return bound.enclose({"B": g.ends[1], "alpha": g.beta, "g_seminorm": g.seminorm, "N": N})
-
-
-def spline_at(g: Function, N: int, u: Fraction) -> Enclosure:
-    """Equation (4.1), term by term."""
-    return relu_sum(g, N, g.ends[1], u, Enclosure.max)
-
-
-_HAT = relu_sum(lambda t: int(t == 0), 1, Fraction(1), var("u"), partial(call, "max"))
-hat = paper.claim(
-    "lemma-2/hat",
-    f"{_HAT} == max(1 - abs(u), 0)",
-    over={"u": "reals"},
-    text=r"The second difference of three neighbouring ReLUs is a hat function. So $L_t$ is a sum of hats.",
-    ref="(4.1), (4.2)",
 )
 
-
-@paper.claim(
-    "lemma-2/interpolant",
-    text="The sum of ReLUs is the broken line through the values of $g$ at the knots of $[-B, B]$, which "
-    "ramps to 0 over one more cell on each side.",
-    ref="(4.1), (4.2)",
-    uses=[hat],
-    over={"g": replace(Lipschitz("[-2, 2]"), rough=lambda g: g), "N": "integers [1, 6]", "u": "[-5, 5]"},
-    examples=[{"g": "u^3 - u + 1", "N": 3, "u": u} for u in ("-3", "-5/2", "-2", "1/7", "2/3", "9/4", "4")],
-    search=15,
+values = paper.claim(
+    "lemma-2/values",
+    "abs(zeta_g(B, i)) <= B_g",
+    over={"i": "integers [0, 2*N + 4]"},
+    given=bounded("g", "B", "B_g"),
+    text="The spline reads $g$ on $[-B, B]$ only.",
+    ref="(4.1)",
 )
-def interpolates(g: Function, N: int, u: Any) -> Relation:
-    u = Fraction(u)
-    return agree(spline_at(g, N, u), Spline(g.curve, g.ends[1], N).enclose(u), digits=20)
-
-
-paper.claim(
-    "lemma-2/coefficients",
-    f"abs({L_N([var(name) for name in 'abc'])[2]}) <= 4*B",
-    over={"B": "[0, oo)", **dict.fromkeys("abc", "[-B, B]")},
+differences = paper.claim(
+    "lemma-2/differences",
+    f"abs(N/B*{SECOND_DIFFERENCE}) <= 4*B_g*N/B",
+    over=ANY | {"i": NEURONS},
+    given="for all k in integers [0, 2*N + 4]: abs(z(k)) <= B_g",
     text=r"No entry of $\mathcal L_N(\zeta)$ exceeds $4\|\zeta\|_\infty$ in size.",
     ref="(4.2)",
 )
-
-
-@paper.claim(
-    "lemma-2/sharp",
-    text=r"The error is even at most $|g|_\alpha (B / 2N)^\alpha$.",
-    ref=sharp_spline_bound.ref,
-    over=OVER,
-    examples=[*EXAMPLES, {"g": ("abs(abs(u) - 1/2)", 1, 1), "N": 1}],
-    search=40,
+coefficients = paper.claim(
+    "lemma-2/coefficients",
+    each_neuron("abs(w_g(B, i)) <= 4*B_g*N/B"),
+    given=bounded("g", "B", "B_g"),
+    by=[values.at(), differences.at(z="k -> zeta_g(B, k)")],
+    text=r"So no weight of the spline exceeds $4\|g\|_\infty N / B$.",
+    ref="(4.1)",
 )
-def sharp(g: Any, N: int) -> Relation:
-    return at_most(sup_norm(g - interpolant(g, N)), bound_for(sharp_spline_bound, g, N))
-
-
-@paper.claim(
-    "lemma-2/sharp-attained",
-    text=r"No smaller constant will do: the distance to the knots, to the power $\alpha$, has seminorm 1 and "
-    "attains that bound in the middle of a cell.",
-    ref=sharp_spline_bound.ref,
-    over={"N": "integers [1, oo)", "alpha": "(0, 1]"},
-    examples=[{"N": 3, "alpha": 1}, {"N": 2, "alpha": "1/2"}, {"N": 4, "alpha": "1/3"}],
-    search=0,
+total_weight = paper.claim(
+    "lemma-2/total-weight",
+    f"{over_neurons('abs(w(i))')} <= (2*N + 3)*e",
+    over=ANY | {"e": "reals"},
+    given=each_neuron("abs(w(i)) <= e"),
+    text="A row of $2N + 3$ weights has a norm of at most $2N + 3$ times the largest.",
+    ref="(2.21)",
 )
-def attained(N: int, alpha: Fraction) -> Relation:
-    distances = ", ".join(f"abs(u - ({t}))" for t in mesh(N))
-    g, middle = Function(f"min({distances})^({alpha})", beta=alpha), Fraction(1, 2 * N)
-    return equal(g(middle) - spline_at(g, N, middle), bound_for(sharp_spline_bound, g, N))
-
-
-paper.claim(
-    "lemma-2/slack",
-    "spline_bound == 2^(1 + alpha)*sharp_spline_bound",
-    over={"B": "(0, oo)", "alpha": "(0, 1]", "g_seminorm": "[0, oo)"},
-    text=r"The printed bound is $2^{1+\alpha}$ times the sharp one.",
-    ref=sharp_spline_bound.ref,
+row_norm = paper.claim(
+    "lemma-2/row-norm",
+    f"{over_neurons('abs(w_g(B, i))')} <= (2*N + 3)*(4*B_g*N/B)",
+    given=bounded("g", "B", "B_g"),
+    by=[coefficients.at(), total_weight.at(w="i -> w_g(B, i)", e="4*B_g*N/B")],
+    text=r"So the weights of the spline make a row of norm at most $4\|g\|_\infty N(2N + 3) / B$.",
+    ref="(2.21)",
 )
 paper.claim(
     "lemma-2/mean-distance",

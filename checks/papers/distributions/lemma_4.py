@@ -26,7 +26,7 @@ from .learning_spaces import INSTANCES, MEAN
     ],
     search=6,
     uses=["lemma-4/mesh/repaired", "lemma-2/coefficients", "lemma-4/second-bias", "lemma-4/radius"],
-    faults=["lemma-4/mesh", "lemma-4/third-matrix"],
+    faults=["lemma-4/mesh"],
 )
 def lemma_4(Q: str, g: str, f: str, N: int) -> Relation:
     radius = R.enclose(composite_functional(Q, g, f).constants)
@@ -44,6 +44,7 @@ paper.claim(
     ref="Lemma 4",
 ).erratum(
     "misprint",
+    severity="nothing",
     repair={"statement": f"abs({KNOT}) <= 2", "text": r"Every mesh point has $|t_j| \le 2$."},
     witness={"N": 1, "j": 1},
     why=r"$|t_j| \le 2$ is meant, and is what the proof goes on to use.",
@@ -76,23 +77,3 @@ def norms_of(Q: str, g: str, f: str, N: int) -> list[list[Enclosure]]:
     """The norms of Theorem 2's matrices, of its biases, and of c."""
     F, b, c = composite_functional(Q, g, f).network(N).layers(exact=True)
     return [[_norm(block) for block in blocks] for blocks in (F, b, [c])]
-
-
-@paper.claim(
-    "lemma-4/third-matrix",
-    text=r"The third matrix has a norm of at most $3B_Q$, as one broken sentence of the proof reads.",
-    ref="Lemma 4",
-    over=INSTANCES | {"N": "integers [1, oo)"},
-    search=0,
-)
-def third_matrix(Q: str, g: str, f: str, N: int) -> Relation:
-    return at_most(norms_of(Q, g, f, N)[0][2], 3 * composite_functional(Q, g, f).constants["B_Q"])
-
-
-third_matrix.erratum(
-    "possibly the transcription's",
-    repair=radius,
-    witness=MEAN | {"N": 2},
-    why="The sentence is a fragment of the one before, repeated. The right bound follows it.",
-    effect="None.",
-)

@@ -1,22 +1,36 @@
-"""Lemma 9: the covering number of a second-layer neuron. Its constants are false, and its order true."""
+"""Lemma 9: the covering number of a second-layer neuron. It holds, with larger constants than its proof's."""
 
 from typing import Any
 
 from ....numerics.distributions.learning.hypotheses import HypothesisSpace
-from ....theory.distributions.covering import NEURON_COUNTS, NEURON_T1, NEURON_T2, T1, T1_INTENDED, T2
+from ....numerics.distributions.learning.ranks import class_rank
+from ....theory.distributions.covering import (
+    NEURON_COUNTS,
+    NEURON_T1,
+    NEURON_T2,
+    T1,
+    T1_INTENDED,
+    T2,
+    R_hat,
+    covering_bound,
+)
 from ....theory.distributions.hypotheses import LAYER_BOUNDS, LAYER_SENSITIVITIES, sensitivity
 from ....theory.notation import read_expression
-from ... import Relation
+from ... import Relation, at_most
 from . import paper
-from .closed_forms import layer_by_layer
-from .lemma_5 import LOST_DIGIT, REDUCTION, SMALL_CLASSES, SMALLEST, rank_within, steps
+from .closed_forms import free, layer_by_layer
+from .learning_spaces import Member
+from .lemma_5 import steps
 
 paper.claim(
     "lemma-9",
-    text="The class (4.26) obeys the covering bound of Lemma 5, with the same constants.",
+    text=r"For some $T_1$ and $T_2$ that depend on $d$ and $q$, the logarithm of the covering number of "
+    r"(4.26) is at most $T_1 N \log(\widehat R/\epsilon) + T_2 N \log N$, at radii up to $\widehat R / 2$. "
+    "Lemma 5's erratum on large radii applies here too.",
     ref="Lemma 9",
-    reports="lemma-9/dimension",
-    uses=["lemma-9/perturbations"],
+    argued="the repaired count, with larger T1 and T2 that make up for the smaller R-hat",
+    uses=["lemma-9/repaired", "lemma-9/printed-scale"],
+    faults=["lemma-9/dimension"],
 )
 
 
@@ -61,43 +75,37 @@ repaired = paper.claim(
 )
 
 
+paper.claim(
+    "lemma-9/printed-scale",
+    f"{covering_bound.term('repaired', R_hat=R_hat.term('repaired'))} <= {covering_bound.term(T1='4*T1')}",
+    over=steps.SIZES | free("T1", "T2"),
+    given="2*epsilon <= R_hat",
+    text=r"Four times $T_1$ makes up for the printed $\widehat R$, which is smaller than the repaired one.",
+    ref="Lemma 9",
+)
+
+
 @paper.claim(
     "lemma-9/dimension",
-    text="The bound holds for the class that (4.26) displays, whose dimension is then at most $T_1 N$. It is "
-    "read with the larger $T_1$ that ends in 25, so that a lost digit is not the cause.",
-    ref="Lemma 9, (.31)",
-    over=SMALL_CLASSES,
-    rests_on=REDUCTION,
+    text="The class that (4.26) displays has a dimension of at most $T_1 N$, with the $T_1$ of Lemma 5's "
+    "proof.",
+    ref="(.31)",
+    over={**dict.fromkeys(["d", "q", "N"], "integers [1, oo)"), "R": "[1, oo)"},
+    rests_on="a Jacobian of rank r at an interior point of the class, with no neuron at its kink, makes the "
+    "logarithm of the covering number grow as r log(1/epsilon) or faster; Omega is the unit ball",
     search=0,
 )
 def dimension(d: int, q: int, N: int, R: Any) -> Relation:
-    return rank_within(HypothesisSpace(d, q, N, R), T1_INTENDED, neuron=True)
+    space = HypothesisSpace(d, q, N, R)
+    rank, weight = class_rank(space, neuron=True), Member(space).bound(T1_INTENDED)
+    return at_most(rank, weight * N, values={"rank": rank, "T1": weight})
 
 
 dimension.erratum(
     "false",
+    severity="proof",
     repair=repaired,
-    witness=SMALLEST | {"d": 3},
-    why="(4.26) leaves every row of the first matrix free, where (.31) counts $n_q$ of them. The fault is in "
-    "the $T_1$ that the proof names and Theorem 4 uses. The statement asks only that some $T_1$ exists, and "
-    r"for $\epsilon \le \widehat R / 2$ a larger one serves.",
-    effect="Only the constants change: a neuron has $O(N)$ parameters either way.",
-)
-
-
-paper.claim(
-    "lemma-9/count",
-    steps.counted(NEURON_COUNTS["printed"], LIPSCHITZ_POWER, "T1*N", "T2*N"),
-    over=steps.SIZES,
-    text="The two exponents that (.31) counts are at most $T_1 N$ and $T_2 N$.",
-    ref="(.31)",
-).erratum(
-    "possibly the transcription's",
-    repair={
-        "statement": steps.counted(NEURON_COUNTS["printed"], LIPSCHITZ_POWER, f"({T1_INTENDED})*N", "T2*N"),
-        "form": "printed",
-        "text": "With $T_1$ ending in 25, the two exponents of (.31) are at most $T_1 N$ and $T_2 N$.",
-    },
-    witness={"d": 1, "q": 1, "n_q": 1, "N": 1},
-    why=LOST_DIGIT,
+    witness={"d": 3, "q": 1, "N": 1, "R": 1},
+    why="(4.26) leaves every row of the first matrix free, where (.31) counts $n_q$ of them.",
+    effect="The lemma stands, with a larger $T_1$: a neuron has $O(N)$ parameters either way.",
 )

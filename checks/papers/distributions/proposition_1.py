@@ -1,80 +1,65 @@
 """Proposition 1: the two-stage error decomposition."""
 
-from fractions import Fraction
+import re
 
-from ....numerics.distributions.learning.decomposition import error_decomposition, risks
-from ....numerics.distributions.learning.sampling import FiniteMetaDistribution, two_stage_sample
 from ....theory.distributions.oracle import Decomposition, Risks
 from ....theory.notation import var
-from ... import Relation, at_most
 from . import paper
-from .learning_spaces import NOISY, PROBLEMS, Member, members
 
+# The estimator f, a member h and the regression function r each have a random value under the law, a value at
+# each distribution of the sample, and a value at each empirical distribution.
+VALUES = {
+    **dict.fromkeys("FHRY", "random variable"),
+    **dict.fromkeys(["f", "h", "r", "f_hat", "h_hat"], "sequence"),
+    "y": "sequence in [-M, M]",
+}
+truncated = "max(-M, min(M, {}))".format
+empirical = "sum(({} - y_i)^2, i, 1, m)/m".format
+RISKS = {
+    "E_f": f"E[({truncated('F')} - Y)^2]",
+    "D_f": empirical(truncated("f_i")),
+    "S_f": empirical(truncated("f_hat_i")),
+    "E_h": "E[(H - Y)^2]",
+    "D_h": empirical("h_i"),
+    "S_h": empirical("h_hat_i"),
+    "E_r": "E[(R - Y)^2]",
+    "D_r": empirical("r_i"),
+}
+_TERMS = Decomposition.of(*(Risks(*(var(f"{risk}_{functional}") for risk in "EDS")) for functional in "fhr"))
+INEQUALITY = f"{_TERMS.excess_risk} <= {_TERMS.bound}"
 
-@paper.claim(
-    "proposition-1",
-    text="The excess risk of the truncated minimiser is at most "
-    r"$I_1 + I_2 + |I_3| + |I_4| + R(\mathcal H)$. Of two members, the one with the smaller empirical error "
-    "stands for the minimiser, which covers every minimiser.",
-    ref="Proposition 1",
-    over={
-        "rho": PROBLEMS,
-        "f": members(d=1),
-        "h": members(d=1),
-        "m": "integers [1, 4]",
-        "n": "integers [1, 6]",
-    },
-    examples=[
-        {"rho": NOISY, "f": {"N": 1, "R": 2, "seed": seed}, "h": {"N": 1, "R": 2, "seed": 9}, "m": 4, "n": 3}
-        for seed in range(3)
-    ],
-    search=10,
-    uses=["proposition-1/truncation", "proposition-1/signs/repaired", "proposition-1/five-terms"],
-    faults=["proposition-1/signs"],
-)
-def proposition_1(rho: FiniteMetaDistribution, f: Member, h: Member, m: int, n: int) -> Relation:
-    sample = two_stage_sample(rho, m, n)
-    better, worse = sorted((f.network, h.network), key=lambda net: risks(net, rho, sample).second_stage.lo)
-    terms = error_decomposition(rho, sample, better, worse, M=max(Fraction(1), *map(abs, rho.labels)))
-    return at_most(terms.excess_risk, terms.bound)
-
-
-# E, D and S are the risks under the law, on D and on D-hat, of the truncated estimator f, of h, and of f_rho.
-NAMES = [[f"{risk}_{functional}" for risk in "EDS"] for functional in "fhr"]
-RISKS = {name: "[0, oo)" for names in NAMES for name in names}
-MINIMISES = "S_f <= S_h"
-
-paper.claim(
+truncation = paper.claim(
     "proposition-1/truncation",
-    "(max(-M, min(M, a)) - y)^2 <= (a - y)^2",
+    f"({truncated('a')} - y)^2 <= (a - y)^2",
     over={"a": "reals", "y": "[-M, M]"},
-    text="Truncation raises no loss, so the truncated minimiser still has no larger an empirical error than "
-    "$h$.",
+    text="Truncation raises no loss.",
     ref="Section 4.5",
 )
-paper.claim(
-    "proposition-1/signs",
-    "E_f - E_r <= E_f - D_f + D_f - S_f + S_h - D_h + D_h - E_h - E_h - E_r",
-    over=RISKS,
-    given=MINIMISES,
-    text=r"The first display, with $\mathcal E(h)$ subtracted twice.",
-    ref="Proposition 1",
-).erratum(
-    "possibly the transcription's",
-    repair={
-        "statement": "E_f - E_r <= E_f - D_f + D_f - S_f + S_h - D_h + D_h - E_h + E_h - E_r",
-        "text": r"The first display, with $\mathcal E(h)$ subtracted and added.",
-    },
-    witness=dict.fromkeys(RISKS, 1),
-    why="One sign is wrong, most likely in the transcription only: the terms that follow have it right.",
-    effect="None.",
+minimises = paper.claim(
+    "proposition-1/minimiser",
+    f"{RISKS['S_f']} <= {RISKS['S_h']}",
+    over=VALUES,
+    given=f"{empirical('f_hat_i')} <= {RISKS['S_h']}",
+    text="So the truncated minimiser still has no larger an empirical error than $h$.",
+    ref="Section 4.5",
 )
-_TERMS = Decomposition.of(*(Risks(*map(var, names)) for names in NAMES))
-paper.claim(
+five_terms = paper.claim(
     "proposition-1/five-terms",
-    f"{_TERMS.excess_risk} <= {_TERMS.bound}",
-    over=RISKS,
-    given=MINIMISES,
-    text=r"Whatever the risks are, the excess risk is at most $I_1 + I_2 + |I_3| + |I_4| + R(\mathcal H)$.",
+    INEQUALITY,
+    over=dict.fromkeys(RISKS, "reals"),
+    given="S_f <= S_h",
+    text=r"That is all that the bound needs of the risks. The transcription subtracts $\mathcal E(h)$ twice "
+    "in the first display, where it is to be subtracted and added.",
+    ref="Proposition 1",
+)
+paper.claim(
+    "proposition-1",
+    re.sub("|".join(RISKS), lambda name: f"({RISKS[name[0]]})", INEQUALITY),
+    over=VALUES,
+    given=minimises.given,
+    by=[minimises.at(), five_terms.at(**RISKS)],
+    text=r"The excess risk of the truncated minimiser is at most $I_1 + I_2 + |I_3| + |I_4| + R(\mathcal "
+    "H)$. $F$, $H$ and $R$ are the minimiser, a member and the regression function at a random input with "
+    "the label $Y$. The sequences are their values on the sample, with hats at the empirical distributions.",
     ref="Proposition 1",
 )

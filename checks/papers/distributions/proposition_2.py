@@ -73,6 +73,7 @@ def on_the_hull(Q: str, g: str, mu: Measure, nu: Measure) -> Relation:
 
 gradient.erratum(
     "missing hypothesis",
+    severity="proof",
     repair=on_the_hull,
     witness=CUBIC,
     why=r"The mean value theorem needs the segment between two points of $\Omega$, which need not be convex. "

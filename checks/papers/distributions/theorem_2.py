@@ -1,151 +1,175 @@
 """Theorem 2: a network of type (2, 3) approximates f(integral of g(Q(x))) for a polynomial Q."""
 
-from fractions import Fraction
+from typing import Any
 
-from ....numerics import Enclosure, Function, interpolant, sup_norm
-from ....numerics.distributions import ExplicitNetwork
-from ....theory.distributions import approximation, counts, sharper
-from ... import Relation, at_most
+from ....theory.distributions import counts
+from ... import Claim
 from . import paper
-from .approximation_spaces import COMPOSITE, Trial, worst_error
-from .approximation_steps import Proof, needs_positive, shared_steps
+from .approximation_steps import error, hypotheses, network, output_vector, small_output_vector
 from .closed_forms import free
+from .lemma_2 import lemma_2
+from .splines import define_spline
 
-FAULTS = ["theorem-2/positive-b-q", "theorem-2/positive-b-g"]
-
-
-@paper.claim(
-    "theorem-2",
-    text=r"For $B_Q, B_G > 0$, a network of type (2, 3) and widths $n_q(2N + 3)$, $2N + 3$, $2N + 3$ is "
-    r"within $(2B_G^\beta + (3B_Q |g|_1)^\beta) |f|_\beta / N^\beta$ of $f(\int g(Q(x))\,d\mu)$ for "
-    r"every $\mu$. Each listed instance encloses the supremum over all probability measures.",
-    ref="Theorem 2, (2.16)",
-    uses=[
-        *(f"theorem-2/{step}" for step in ("polynomial", "polynomial-range", "inner-sum")),
-        *shared_steps("theorem-2"),
-        "theorem-2/count",
-        *(f"{fault}/repaired" for fault in FAULTS),
-    ],
-    faults=FAULTS,
-    **COMPOSITE.on_networks() | {"search": 25},
-)
-def theorem_2(net: ExplicitNetwork) -> Relation:
-    return at_most(worst_error(net), net.error_bound)
-
-
-POWERS = {
-    "over": {"l": "integers [1, 12]", "N": "integers [1, 40]"},
-    "examples": [{"l": l, "N": N} for l, N in ((2, 4), (3, 1), (3, 8), (4, 3), (9, 2), (12, 20))],
-    "search": 10,
+define_spline("power", "{}^l", "l, B")
+OVER_TERMS = "sum(sum({}, l, 1, q), k, 1, n_q)".format
+EACH_TERM = "for all k in integers [1, n_q]: for all l in integers [1, q]: {}".format
+GAMMA = f"{OVER_TERMS('abs(gamma(k, l))')} <= gamma_l1"
+UNITS = "for all k in integers [1, n_q]: norm(xi_k) == 1"
+POLYNOMIAL = ["norm(X) <= 1", UNITS, GAMMA]
+ANY = {
+    **free("n_q"),
+    **dict.fromkeys("abz", "function of two variables"),
+    **dict.fromkeys("YZ", "random variable"),
+    **dict.fromkeys("uv", "[-B, B]"),
+    "l": "integers [1, oo)",
+    "e": "[0, oo)",
+    "w": "function",
+    "x": "vector in R^d",
+    "bound": "reals",
 }
 
 
-def power_error(l: int, N: int) -> Enclosure:
-    """The error of the spline of u^l on [-1, 1]."""
-    power = Function(f"u^{l}")
-    return sup_norm(power - interpolant(power, N), Fraction(1, 10**9))
+def combination(term: str) -> str:
+    """The right side of (2.11), with this in the place of the power l of the ridge k."""
+    return f"(Q_0 + {OVER_TERMS(f'gamma(k, l)*{term}')})"
 
 
-def polynomial_error(trial: Trial) -> Fraction:
-    """The largest error of the network for Q at the measure's atoms."""
-    return max(abs(trial.net.polynomial(x) - trial.net.target.Q(x)) for x, _ in trial.mu)
+Q, Q_TILDE = combination("inner(xi_k, X)^l"), combination("L_power(l, 1, inner(xi_k, X))")
 
 
-@paper.claim(
-    "theorem-2/power",
+def _step(name: str, statement: str, **fields: Any) -> Claim:
+    over = ANY | fields.pop("over", {})
+    return paper.claim(f"theorem-2/{name}", statement, over=over, **{"ref": "Section 4.2", **fields})
+
+
+GROWS_SLOWLY = "for all k in integers [1, oo): w(k + 1) <= w(k) + e"
+product = _step(
+    "product",
+    "abs(u*s - v*t) <= abs(s - t) + abs(u - v)",
+    over=dict.fromkeys("uvst", "[-1, 1]"),
+    text="On $[-1, 1]$, a product moves by no more than its factors together.",
+)
+next_power = _step(
+    "next-power",
+    "abs(u^(k + 1) - v^(k + 1)) <= abs(u^k - v^k) + abs(u - v)",
+    over=dict.fromkeys("uv", "[-1, 1]") | {"k": "integers [1, oo)"},
+    by=[product.at(s="u^k", t="v^k")],
+    text="So each power moves by at most $|u - v|$ more than the one before.",
+)
+increments = _step(
+    "increments",
+    "sum(w(k + 1) - w(k), k, 1, l - 1) <= (l - 1)*e",
+    given=GROWS_SLOWLY,
+    text="Such increments add up.",
+)
+linear_growth = _step(
+    "linear-growth",
+    "w(l) <= l*e",
+    given=["w(1) <= e", GROWS_SLOWLY],
+    by=[increments.at()],
+    text="Their sum telescopes.",
+)
+lipschitz = _step(
+    "lipschitz",
+    "abs(u^l - v^l) <= l*abs(u - v)^1",
+    over={"B": "(0, 1]"},
+    by=[next_power.at(), linear_growth.at(w="k -> abs(u^k - v^k)", e="abs(u - v)")],
+    text=r"On $[-1, 1]$, $u^\ell$ has the Lipschitz constant $\ell$.",
+)
+power = _step(
+    "power",
+    "abs(L_power(l, 1, s) - s^l) <= power_bound",
+    over={"s": "[-1, 1]"},
+    by=[lipschitz.at(B=1), lemma_2.at(g="u -> u^l", B=1, u="s", alpha=1, g_seminorm="l")],
     text=r"The spline of $u^\ell$ is within $2\ell / N$ of it on $[-1, 1]$.",
     ref="(4.8)",
-    uses=["lemma-2"],
-    **POWERS,
 )
-def power(l: int, N: int) -> Relation:
-    return at_most(power_error(l, N), approximation.power_bound.enclose({"l": l, "N": N}))
-
-
-@paper.claim(
-    "theorem-2/polynomial",
+POWERS = "for all l in integers [1, oo): for all s in [-1, 1]: abs(z(l, s) - s^l) <= 2*l/N"
+projections = _step(
+    "projections",
+    "for all k in integers [1, n_q]: abs(inner(xi_k, x)) <= 1",
+    given=["norm(x) <= 1", UNITS],
+    text=r"On the unit ball, $|\xi_k \cdot x| \le 1$.",
+)
+terms = _step(
+    "terms",
+    EACH_TERM("abs(z(l, w(k)) - w(k)^l) <= 2*q/N"),
+    given=["for all k in integers [1, n_q]: abs(w(k)) <= 1", POWERS],
+    text="So (4.8) bounds the error of each term of (2.11) by $2q/N$.",
+)
+triangle = _step(
+    "triangle",
+    f"abs({OVER_TERMS('gamma(k, l)*a(k, l)')}) <= e*{OVER_TERMS('abs(gamma(k, l))')}",
+    given=EACH_TERM("abs(a(k, l)) <= e"),
+    text=r"A combination is at most $\|\gamma\|_1$ times its largest term.",
+)
+combinations = _step(
+    "combinations",
+    f"abs({combination('a(k, l)')} - {combination('b(k, l)')}) <= e*gamma_l1",
+    given=[EACH_TERM("abs(a(k, l) - b(k, l)) <= e"), GAMMA],
+    by=[triangle.at(a="k, l -> a(k, l) - b(k, l)")],
+    text="The same holds for the difference of two.",
+)
+ridges = _step(
+    "ridges",
+    f"abs({combination('z(l, inner(xi_k, x))')} - {combination('inner(xi_k, x)^l')}) <= polynomial_bound",
+    given=["norm(x) <= 1", UNITS, GAMMA, POWERS],
+    by=[
+        projections.at(),
+        terms.at(w="k -> inner(xi_k, x)"),
+        combinations.at(a="k, l -> z(l, inner(xi_k, x))", b="k, l -> inner(xi_k, x)^l", e="2*q/N"),
+    ],
+    text=r"Hence errors as in (4.8) add up to at most $2q \|\gamma\|_1 / N$.",
+    ref="(4.9)",
+)
+polynomial = _step(
+    "polynomial",
+    f"abs({Q_TILDE} - {Q}) <= polynomial_bound",
+    given=POLYNOMIAL,
+    by=[power.at(), ridges.at(z="l, s -> L_power(l, 1, s)", x="X")],
     text=r"The network $\widetilde Q$ is within $2q \|\gamma\|_1 / N$ of $Q$ on $\Omega$.",
     ref="(4.9)",
-    uses=["lemma-1", power],
-    **COMPOSITE.on_trials(),
 )
-def polynomial(trial: Trial) -> Relation:
-    return at_most(polynomial_error(trial), trial.net.value(approximation.polynomial_bound))
-
-
-paper.claim(
-    "theorem-2/polynomial-range",
-    "abs(P) + abs(e) <= B_Q",
-    over={"P": "[-B_hat_Q, B_hat_Q]", "e": "reals"},
-    given="abs(e) <= polynomial_bound",
-    text=r"Hence $|\widetilde Q| \le B_Q$, so the spline of $g$ is used on its own interval only.",
-    ref="(2.12)",
+any_feature = _step(
+    "any-feature",
+    f"{error('B_Q', 'B_G', 'Y', 'Z')} <= bound",
+    given=[
+        "abs(Y) <= B_hat_Q",
+        "abs(Z - Y) <= polynomial_bound",
+        *hypotheses("B_Q", "B_G"),
+        "composite_error_bound <= bound",
+    ],
+    by=[
+        network.at(
+            B="B_Q",
+            C="B_G",
+            delta="polynomial_bound",
+            e="composite_inner_bound",
+            bound="composite_error_bound",
+        )
+    ],
+    text=r"Any network $Z$ that is so near to a feature $Y$ stays within $[-B_Q, B_Q]$, leaves an inner "
+    "error of at most $3B_Q |g|_1 / N$, and so gives the theorem's bound.",
+    ref="(4.11) to (4.14)",
 )
-paper.claim(
-    "theorem-2/inner-sum",
-    f"{approximation.spline_bound.term(B='B_Q', alpha=1, g_seminorm='g_lipschitz')}"
-    " + g_lipschitz*polynomial_bound <= composite_inner_bound",
-    text=r"The errors of the spline of $g$ and of $\widetilde Q$ together are at most $3B_Q |g|_1 / N$.",
-    ref="(4.11)",
-)
-proof = Proof(
-    "theorem-2",
-    COMPOSITE,
-    approximation.B_G,
-    approximation.composite_inner_bound,
-    sharper.sharper_composite_inner_bound,
-    approximation.composite_outer_bound,
-    approximation.composite_error_bound,
-    inner_latex="3B_Q |g|_1 / N",
-    layers_ref="(4.10), (4.12)",
-    sum_ref="(4.14)",
-)
-needs_positive("theorem-2/positive-b-q", "B_Q", "(4.10)", "$Q = 0$")
-needs_positive("theorem-2/positive-b-g", "B_G", "(2.16)", "$g = 0$")
-proof.steps()
-paper.claim(
+count = paper.claim(
     "theorem-2/count",
     f"{counts.composite_layer_counts('n_q', 'q')} == free_parameters",
     over=free("n_q"),
     text="The layers' free parameters add up to $(2q + 10)N + (d + q) n_q + 3q + 15$.",
     ref="(4.15)",
 )
-
-
-@paper.claim(
-    "theorem-2/sharper-power",
-    text=r"The spline of $u^\ell$ is even within $\ell(\ell - 1) / 8N^2$ of it.",
-    ref=sharper.sharper_power_bound.ref,
-    **POWERS,
-)
-def sharper_power(l: int, N: int) -> Relation:
-    return at_most(power_error(l, N), sharper.sharper_power_bound.enclose({"l": l, "N": N}))
-
-
-@paper.claim(
-    "theorem-2/sharper-polynomial",
-    text=r"So $\widetilde Q$ is within $e_Q$ of $Q$: the smaller of "
-    r"$\sum |\gamma_{k\ell}| \ell(\ell - 1) / 8N^2$ and $q \|\gamma\|_1 / 2N$.",
-    ref=sharper.sharper_polynomial_bound.ref,
-    uses=[sharper_power, "lemma-2/sharp"],
-    **COMPOSITE.on_trials(COMPOSITE.extremal),
-)
-def sharper_polynomial(trial: Trial) -> Relation:
-    return at_most(polynomial_error(trial), trial.net.value(sharper.sharper_polynomial_bound))
-
-
-proof.sharper(
-    r"$|g|_1 \Phi(B_Q/N, e_Q)$",
-    "for $N = 1$, $Q = x^2 + 17/4$, $g = k + |u - 9/2|$ and $f = |u - k|$ with $k = 5457/148$, at a point "
-    "mass at 1/2",
-)
-
-_INNER = f"g_lipschitz*{sharper.mean_distance('B_Q/N', 'B_Q/(4*N)')}"
 paper.claim(
-    "theorem-2/sharper-simplified",
-    f"{sharper.mean_distance('B_G/N', _INNER)} <= 0.516*B_G/N",
-    over=free("B_Q", "B_G"),
-    given=f"B_G == {approximation.B_G.term()}",
-    text=r"As $e_Q \le B_Q / 4N$, the error is at most $|f|_\beta (0.516 B_G / N)^\beta$.",
-    ref="sharpens (2.16)",
+    "theorem-2",
+    f"{error('B_Q', 'B_G', Q, Q_TILDE)} <= composite_error_bound and {small_output_vector('B_G')}",
+    over=free("n_q"),
+    given=[*POLYNOMIAL, f"abs({Q}) <= B_hat_Q", *hypotheses("B_Q", "B_G")],
+    by=[polynomial.at(), any_feature.at(Y=Q, Z=Q_TILDE, bound="composite_error_bound"), output_vector("B_G")],
+    uses=["lemma-1", count],
+    rests_on="Lemma 1, by which every polynomial has the form (2.11)",
+    text=r"For $Q$ in the form (2.11), a network of type (2, 3) and widths $n_q(2N + 3)$, $2N + 3$, $2N + "
+    r"3$, with $\|c\|_\infty \le 4\|f\|_\infty N / B_G$, is within $(2B_G^\beta + (3B_Q |g|_1)^\beta) "
+    r"|f|_\beta / N^\beta$ of $f(\int g(Q(x))\,d\mu)$ for every $\mu$, which is the law of $X$. The "
+    "construction divides by $B_Q$ and $B_G$; if either is 0, the functional is constant.",
+    ref="Theorem 2, (2.16)",
 )

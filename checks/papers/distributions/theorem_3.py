@@ -4,7 +4,7 @@ from ....numerics.measures import Measure
 from ....numerics.transport import wasserstein
 from ....theory.distributions.counts import W
 from ....theory.distributions.hypotheses import LAYER_BOUNDS_FOR_ANY_R, member_bound, member_lipschitz
-from ... import Relation, at_most, less_than
+from ... import Relation, at_most
 from . import paper
 from .closed_forms import ROW, WEIGHT, layer_by_layer
 from .learning_spaces import ON_THE_DISC, ON_THE_LINE, Member, members
@@ -18,9 +18,8 @@ paper.claim(
         "lemma-3",
         "theorem-3/equicontinuity",
         "theorem-3/equiboundedness",
-        "theorem-3/closedness/repaired",
+        "theorem-3/closedness",
     ],
-    faults=["theorem-3/closedness"],
 )
 
 
@@ -84,32 +83,12 @@ def equiboundedness(f: Member, mu: Measure) -> Relation:
     return at_most(abs(f.network.enclose(mu)), f.bound(member_bound))
 
 
-@paper.claim(
+paper.claim(
     "theorem-3/closedness",
-    text="Estimates (4.19) and (4.20) alone make a family compact. Then the family with "
-    r"$\|c\|_\infty < RN$, which obeys both, would hold its limits, and so no member of (2.21) would attain "
-    "the bound (4.20).",
+    text="The hypothesis space holds the limit of each convergent sequence of its members. The printed proof "
+    "leaves this step out: Lemma 3 gives only some continuous limit.",
     ref="Section 4.3",
-    over={"f": members(d=1), "mu": ON_THE_LINE},
-    rests_on="each member of (2.21) is a limit of networks with a smaller c, which all stay below (4.20)",
-    search=0,
-)
-def closedness(f: Member, mu: Measure) -> Relation:
-    return less_than(abs(f.network.enclose(mu)), f.bound(member_bound))
-
-
-closedness.erratum(
-    "missing hypothesis",
-    repair=paper.claim(
-        "theorem-3/closedness/repaired",
-        text="The hypothesis space holds the limit of each convergent sequence of its members.",
-        ref="Section 4.3",
-        argued="the parameters range over a compact set, and a member depends continuously on them by the "
-        "argument of (4.21)",
-        uses=["lemma-5/sensitivity"],
-    ),
-    witness={"f": {"N": 1, "R": 1}, "mu": [1]},
-    why="Lemma 3 gives a subsequence that converges to some continuous functional. The proof does not show "
-    "that this limit is again a network of the class, so it establishes relative compactness only.",
-    effect="None: the theorem is true as stated.",
+    argued="the parameters range over a compact set, and a member depends continuously on them by the "
+    "argument of (4.21)",
+    uses=["lemma-5/sensitivity"],
 )

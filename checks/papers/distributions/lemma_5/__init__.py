@@ -1,39 +1,21 @@
 """Lemma 5: the covering number of the hypothesis space. It is false as printed, and has two repairs."""
 
-from typing import Any
+from fractions import Fraction
 
-from .....numerics.distributions.learning.hypotheses import HypothesisSpace
-from .....numerics.distributions.learning.ranks import class_rank
-from .....theory.distributions.covering import R_HAT_IN_PROOF, T1, T1_INTENDED
-from .... import Claim, Relation, at_most
+from .....theory.distributions.covering import R_HAT_IN_PROOF, T1_INTENDED, covering_bound
+from .... import Claim
 from .. import paper
-from ..learning_spaces import Member
-from . import steps
+from ..closed_forms import TIED
+from . import steps, tables
 
 paper.claim(
     "lemma-5",
     text=r"The logarithm of the covering number of (2.21) is at most $T_1 N \log(\widehat R/\epsilon) + "
-    r"T_2 N \log N$, with the constants of the proof.",
+    r"T_2 N \log N$, for some $T_1$ and $T_2$ that depend on $d$ and $q$.",
     ref="Lemma 5",
     reports="lemma-5/dimension",
     uses=[steps.moves, "lemma-5/exponents"],
 )
-
-
-SMALL_CLASSES = {**dict.fromkeys(["d", "q", "N"], "integers [1, oo)"), "R": "[1, oo)"}
-SMALLEST = {"d": 1, "q": 1, "N": 1, "R": 1}
-REDUCTION = (
-    "a Jacobian of rank r at an interior point of the class, with no neuron at its kink, makes the logarithm "
-    "of the covering number grow as r log(1/epsilon) or faster; Omega is the unit ball"
-)
-
-
-def rank_within(space: HypothesisSpace, weight: Any, *, neuron: bool = False) -> Relation:
-    """What a covering bound with this T1 says of the class's dimension."""
-    rank, value = class_rank(space, neuron=neuron), Member(space).bound(weight)
-    return at_most(
-        rank, value * space.N, values={"rank": rank, "T1": value, "printed T1": Member(space).bound(T1)}
-    )
 
 
 def _repair(form: str, text: str) -> Claim:
@@ -48,7 +30,8 @@ def _repair(form: str, text: str) -> Claim:
 
 repaired = _repair(
     "repaired",
-    r"For the tied class, $R \ge 1$ and every $\epsilon > 0$, the logarithm of the covering number is at "
+    f"{TIED} "
+    r"For this class, $R \ge 1$ and every $\epsilon > 0$, the logarithm of the covering number is at "
     r"most $T_1 N \log^+(\widehat R/\epsilon) + T_2 N \log N$, with $\widehat R = 15R^4(10n_q + d + 22)$, "
     "$T_1 = (d + 5)n_q + 25$ and $T_2 = 9(d + 5)n_q + 190$.",
 )
@@ -59,108 +42,53 @@ _repair(
 )
 
 
-@paper.claim(
-    "lemma-5/dimension",
-    text="The bound holds for the class that (2.21) displays, whose dimension is then at most $T_1 N$. It is "
-    "read with the larger $T_1$ that ends in 25, so that a lost digit is not the cause.",
-    ref="Lemma 5, (4.22)",
-    over=SMALL_CLASSES,
-    rests_on=REDUCTION,
-    search=0,
-)
-def dimension(d: int, q: int, N: int, R: Any) -> Relation:
-    return rank_within(HypothesisSpace(d, q, N, R), T1_INTENDED)
-
-
-dimension.erratum(
-    "false",
-    repair=repaired,
-    witness=SMALLEST,
-    why="(2.21) bounds norms only, so its matrices are dense, with about $N^2$ entries. (4.22) counts the "
-    "$O(N)$ distinct values of Theorem 2's network. The sentence before (2.21) suggests that tied weights "
-    "may have been meant; the definition is then incomplete.",
-    effect=r"The rate of Theorem 5 survives for the tied class. For the dense class this proof gives "
-    r"$m^{-\beta/(\beta+1)}\log m$, and whether the printed rate holds is open.",
-)
-
-
-@paper.claim(
-    "lemma-5/quadratic-dimension",
-    text="The dense class has a dimension of at least $(2N+3)(2N+4)$.",
-    ref="(2.21)",
-    over=SMALL_CLASSES,
-    examples=[SMALLEST | {"N": size} for size in (1, 2, 3)],
-    search=0,
-)
-def quadratic_dimension(d: int, q: int, N: int, R: Any) -> Relation:
-    space = HypothesisSpace(d, q, N, R)
-    return at_most(space.widths[1] * (space.widths[1] + 1), class_rank(space))
-
-
-paper.claim(
+SIGN_TABLES = f"{tables.POINTS}*log(2)"
+no_constants = paper.claim(
     "lemma-5/no-constants-suffice",
-    text=r"Where $\Omega$ holds a segment, no $T_1$, $T_2$ and $\widehat R$ free of $N$ make the lemma true "
-    "for the dense class.",
+    f"{covering_bound.term(epsilon=Fraction(1, 2))} < {SIGN_TABLES}",
+    over={"R_hat": "[1, oo)", **dict.fromkeys(["T1", "T2"], "[0, oo)")},
+    given="T1*log(2*R_hat) + 2*T2 <= sqrt(N)",
+    text=r"Whatever $T_1$, $T_2$ and $\widehat R$ are, the bound at $\epsilon = 1/2$ falls below "
+    r"$(2N+1)^2 \log 2$ once $N$ is large.",
     ref="Lemma 5",
-    argued="with distinct knots the integrated layer fills an open set, on which the last layer's 2N + 3 "
-    "neurons have 2N + 4 independent parameters each",
-    rests_on=REDUCTION,
-    uses=[quadratic_dimension],
 )
-
-
-@paper.claim(
-    "lemma-5/tied-dimension",
-    text="With the printed $T_1$, the bound holds at least for the tied class.",
-    ref="Lemma 5",
-    over=SMALL_CLASSES,
-    rests_on=REDUCTION,
-    search=0,
+paper.claim(
+    "lemma-5/dimension",
+    f"{SIGN_TABLES} <= {covering_bound.term(epsilon=Fraction(1, 2), T1=T1_INTENDED)}",
+    over={"d": "integers [2, 2]", "q": "integers [1, 1]", "R": f"[{tables.RADIUS}, oo)"},
+    uses=[tables.fits, no_constants],
+    rests_on="the members that fit different tables of signs are 2 apart, so no ball of radius 1/2 holds two",
+    text=r"For $d = 2$ the class that (2.21) displays fits all $2^{(2N+1)^2}$ tables of signs, and the bound "
+    "allows as many balls of radius 1/2. $T_1$ is taken to end in 25, as the count and the printed $T_2$ "
+    "require: the transcription has 5.",
+    ref="Lemma 5, (4.22)",
+).erratum(
+    "false",
+    severity="conclusion",
+    repair=repaired,
+    witness={"d": 2, "q": 1, "R": 80, "N": 10**4},
+    why="(2.21) bounds norms only, so its matrices are dense, with about $N^2$ entries. (4.22) counts the "
+    "$O(N)$ distinct values of Theorem 2's network. The sentence before (2.21) suggests that such tied "
+    "weights may have been meant; the definition is then incomplete.",
+    effect="Theorem 4 and the rate of Theorem 5 are false for (2.21) as displayed. All three results hold, "
+    "with repaired constants, if the weights are tied as in Theorem 2's network.",
 )
-def tied_dimension(d: int, q: int, N: int, R: Any) -> Relation:
-    return rank_within(HypothesisSpace(d, q, N, R, tied=True), T1)
-
-
-LOST_DIGIT = (
-    "$T_1$ ends in 5 where the count needs 25. The printed $T_2$ is exactly the one that goes with 25, so a "
-    "digit was lost, and the transcription may have lost it."
-)
-tied_dimension.erratum("possibly the transcription's", repair=repaired, witness=SMALLEST, why=LOST_DIGIT)
 
 paper.claim(
-    "lemma-5/count",
-    "free_parameters <= T1*N",
+    "lemma-5/scale",
+    steps.scale_suffices(R_HAT_IN_PROOF),
     over=steps.SIZES,
-    text="The number of parameters in (4.22) is at most $T_1 N$.",
+    text=r"The $\widehat R$ of the proof covers the last step of (4.22).",
     ref="(4.22)",
 ).erratum(
-    "possibly the transcription's",
-    repair={
-        "statement": f"free_parameters <= ({T1_INTENDED})*N and 9*({T1_INTENDED}) - 35 == T2",
-        "form": "printed",
-        "text": "With $T_1$ ending in 25 the count holds, and the printed $T_2$ is $9T_1 - 35$.",
-    },
-    witness={"d": 1, "q": 1, "n_q": 1, "N": 1},
-    why=LOST_DIGIT,
-    effect="Only the constants change.",
+    "misprint",
+    severity="constant",
+    repair=steps.scale,
+    witness={"d": 1, "n_q": 1, "N": 1, "R": 1, "epsilon": 1},
+    why=r"$\widehat R$ has the factor 3 in the statement and 15 in the proof, both with $10n_q + d + 18$. "
+    "(4.21) needs 15 and $10n_q + d + 22$.",
+    effect=r"$\widehat R$ grows, and with it the constants of Theorems 4 and 5.",
 )
-
-for place, value in {"statement": "R_hat", "proof": R_HAT_IN_PROOF}.items():
-    paper.claim(
-        f"lemma-5/scale-in-{place}",
-        steps.scale_suffices(value),
-        over=steps.SIZES,
-        text=rf"The $\widehat R$ of the {place} covers the last step of (4.22).",
-        ref="(4.22)",
-    ).erratum(
-        "misprint",
-        repair=steps.scale,
-        witness={"d": 1, "n_q": 1, "N": 1, "R": 1, "epsilon": 1},
-        why=r"$\widehat R$ has the factor 3 in the statement and 15 in the proof, both with "
-        "$10n_q + d + 18$. (4.21) needs 15 and $10n_q + d + 22$. The smaller values are not shown to make "
-        "the lemma false.",
-        effect="Only the constants change.",
-    )
 
 positive_part = paper.claim(
     "lemma-5/large-radius/repaired",
@@ -178,40 +106,30 @@ paper.claim(
     ref="Lemmas 5 and 9",
 ).erratum(
     "missing hypothesis",
+    severity="nothing",
     repair=positive_part,
     witness={"d": 1, "q": 1, "n_q": 1, "N": 1, "R": 1, "epsilon": 174},
-    why=r"Beyond $\epsilon = \widehat R$ the first logarithm is negative.",
-    effect=r"Theorem 4 takes $\log^+$ in its first and third terms.",
-)
-paper.claim(
-    "lemma-5/ceiling",
-    "ceil(2*x) <= 3*x",
-    over={"x": "(0, oo)"},
-    text=r"The ceilings in (4.22) are at most $3x$, where $x$ is a limit of (2.21) over $\epsilon$.",
-    ref="(4.22)",
-).erratum(
-    "missing hypothesis",
-    repair=steps.ceiling,
-    witness={"x": "1/4"},
-    why=r"The step needs an upper limit on $\epsilon$.",
-    effect="Large radii take an argument of their own.",
+    why=r"Beyond $\epsilon = \widehat R$ the first logarithm is negative, and the ceilings of (4.22) "
+    "need a small radius too.",
+    effect=r"None: only small radii matter. The repairs write $\log^+$.",
 )
 
 paper.claim(
     "lemma-5/net",
-    "abs(gamma*v - gamma_net*v_net) <= epsilon",
-    over=steps.SIZES | dict.fromkeys(["gamma", "v", "gamma_net", "v_net"], "[-R*N^2, R*N^2]"),
+    "abs(a*v - a_net*v_net) <= epsilon",
+    over=steps.SIZES | dict.fromkeys(["a", "v", "a_net", "v_net"], "[-R*N^2, R*N^2]"),
     given=[
-        "abs(gamma - gamma_net) <= epsilon and abs(v - v_net) <= epsilon",
-        "abs(gamma*v) <= R*N^2 and abs(gamma_net*v_net) <= R*N^2",
+        "abs(a - a_net) <= epsilon and abs(v - v_net) <= epsilon",
+        "abs(a*v) <= R*N^2 and abs(a_net*v_net) <= R*N^2",
     ],
     text=r"An $\epsilon$-net of the counted parameters puts each entry of $F^{(2)}$ within $\epsilon$, as "
     "(4.21) needs.",
     ref="(4.22)",
 ).erratum(
     "false",
+    severity="constant",
     repair=steps.cells,
-    witness={"R": 1, "N": 1, "epsilon": "1/10", "gamma": 1, "v": 1, "gamma_net": "9/10", "v_net": "9/10"},
+    witness={"R": 1, "N": 1, "epsilon": "1/10", "a": 1, "v": 1, "a_net": "9/10", "v_net": "9/10"},
     why="An entry is a product of counted parameters, which moves by more than either factor. Nor need a "
     "point of the net obey the limit on a row's norm.",
     effect="The repaired $T_1$ counts the whole common row of $F^{(2)}$.",

@@ -1,48 +1,36 @@
-"""Theorem 4: the oracle inequality. As printed it leans on two false lemmas; repaired, it stands.
-
-Its right side exceeds 1 at every sample size that can be simulated, so no claim here pretends to test it.
-"""
+"""Theorem 4: the oracle inequality. It is false for (2.21) as displayed, and holds for tied weights."""
 
 from fractions import Fraction
 
-from .....numerics.distributions.learning.decomposition import error_decomposition
-from .....numerics.distributions.learning.sampling import FiniteMetaDistribution, two_stage_sample
 from .....numerics.measures import Measure
 from .....theory.distributions.hypotheses import LAYER_BOUNDS, outer_lipschitz
-from .... import Relation, all_of, at_most, equal
+from .... import Relation, all_of, at_most
 from .. import paper
-from ..learning_spaces import NOISY, ON_THE_DISC, PROBLEMS, Member, members
-from . import steps
+from ..closed_forms import TIED
+from ..learning_spaces import ON_THE_DISC, Member, members
+from . import counterexample, steps
 
 ARGUMENT = "a union bound over the four terms of Proposition 1, with the covering numbers of Lemmas 5 and 9"
 SOUND = ["theorem-3", "proposition-1", *(f"theorem-4/I{term}" for term in (1, 2, 3, 4)), *steps.COMBINATION]
 
 
-theorem_4 = paper.claim(
+paper.claim(
     "theorem-4",
     text=r"The excess risk of the truncated minimiser exceeds $2\|h - f_\rho\|_\rho^2 + 8\epsilon$ with "
-    "probability at most a sum of three exponentials, with the constants of Lemmas 5 and 9.",
+    "probability at most a sum of three exponentials.",
     ref="Theorem 4",
-    argued=ARGUMENT,
-    uses=[*SOUND, "theorem-4/assembly", "lemma-5", "lemma-9"],
+    reports=counterexample.displayed_class,
+    uses=["theorem-4/assembly", "lemma-5"],
 )
-
-
-@paper.claim(
+excess_risk = paper.claim(
     "theorem-4/excess-risk",
-    text=r"The excess risk of a functional is its squared distance from $f_\rho$.",
+    "E[(H - Y)^2] - E[(E[Y | F] - Y)^2] == E[(H - E[Y | F])^2]",
+    over={**dict.fromkeys("HY", "random variable"), "F": "sigma-algebra"},
+    given="H is F-measurable",
+    text=r"The excess risk of a functional $H$ of the input is its squared distance from $f_\rho$, which is "
+    "the mean of the label given the input.",
     ref="Section 4.5",
-    over={"rho": PROBLEMS, "h": members(d=1)},
-    examples=[{"rho": NOISY, "h": {"N": 1, "R": 2, "seed": 0}}],
-    search=10,
 )
-def excess_risk(rho: FiniteMetaDistribution, h: Member) -> Relation:
-    bound = max(Fraction(1), *map(abs, rho.labels))
-    terms = error_decomposition(rho, two_stage_sample(rho, 1, 1), h.network, h.network, bound)
-    outcomes = zip(rho.measures, rho.probabilities, strict=True)
-    return equal(
-        terms.R, sum(chance * (h.network.enclose(mu).lo - rho.regression(mu)) ** 2 for mu, chance in outcomes)
-    )
 
 
 @paper.claim(
@@ -98,17 +86,16 @@ paper.claim(
     argued="|I4| is at most a fixed convex combination of the neurons' deviations, to which Hoeffding's "
     "lemma and Jensen's inequality apply",
     uses=[second_layer, *steps.FOURTH_TERM],
-    faults=[steps.fourth_radius],
 )
 
 repaired = paper.claim(
     "theorem-4/repaired",
-    text=r"For $R \ge 1$, the inequality holds for the minimiser over the tied class and any $h$ in it, "
+    text=f"{TIED} "
+    r"For $R \ge 1$, the inequality holds for the minimiser over this class and any $h$ in it, "
     r"with the repaired $\widehat R$, $T_1$ and $T_2$, and $\log^+$ in the two logarithms of $\epsilon$.",
     ref="Theorem 4",
     argued=ARGUMENT,
     uses=[*SOUND, "lemma-5/repaired", "lemma-9/repaired"],
-    faults=[steps.fourth_radius],
 )
 paper.claim(
     "theorem-4/dense",
@@ -117,13 +104,14 @@ paper.claim(
     ref="Theorem 4",
     argued=ARGUMENT,
     uses=[*SOUND, "lemma-5/dense", "lemma-9/repaired"],
-    faults=[steps.fourth_radius],
 )
-theorem_4.erratum(
-    "missing hypothesis",
+counterexample.displayed_class.erratum(
+    "false",
+    severity="conclusion",
     repair=repaired,
-    why="Its last step leans on Lemmas 5 and 9, which are refuted: they need tied weights and other "
-    "constants. No counterexample to the inequality itself is known. It has not been tested either, since "
-    "its right side exceeds 1 at every sample size that can be simulated.",
-    effect="Theorem 5 takes the repaired form, or the dense one with a slower rate.",
+    witness={"N": 10**9},
+    why="The fault is Lemma 5's: (2.21) has about $N^2$ free weights, not $O(N)$. It fits any labels on "
+    "$(2N+1)^2$ point masses, so with that many samples the minimiser learns the noise.",
+    effect="No other constants help. The inequality holds if the weights are tied as in Theorem 2's network, "
+    "or with $N^2$ for the factor $N$.",
 )

@@ -144,26 +144,12 @@ THIRD_TERM = (
 H_DEVIATION = epsilon / (2 * (h_sup + M) * OUTER)
 """The deviation of the second layer that moves the empirical error of h by epsilon."""
 without_cover = _step(
-    "fourth-radius/repaired",
+    "without-cover",
     f"{concentration.hoeffding_exponent(n, H_DEVIATION, NEURON)} == {oracle.I4_EXPONENT_WITHOUT_COVER}"
     f" <= {oracle.I4_EXPONENT}",
     "As $h$ is fixed, Hoeffding's bound needs no cover. It has the denominator 450, and implies (4.28).",
     "(4.28)",
     rests_on="Hoeffding's lemma, and Jensen's inequality over a fixed convex combination of deviations",
-)
-fourth_radius = _step(
-    "fourth-radius",
-    f"{oracle.SECOND_STAGE_RADIUS} <= {QUARTER * H_DEVIATION}",
-    "The argument for $I_3$, repeated for $I_4$, allows the covering radius that (4.28) prints.",
-    "(4.28)",
-)
-fourth_radius.erratum(
-    "false",
-    repair=without_cover,
-    witness={"M": 1, "h_sup": 2, "R": 1, "N": 1, "epsilon": 1},
-    why=r"$h$ is not truncated, so the argument gives the radius $\epsilon/(40(\|h\|_\infty + M)R^2N^4)$, "
-    r"which is smaller than the printed one when $\|h\|_\infty > M$.",
-    effect="None: (4.28) is true as printed, by the shorter argument.",
 )
 FOURTH_TERM = (
     outer_layers,

@@ -1,27 +1,27 @@
-"""Theorem 5: the learning rate. Its explicit bound can be negative; the rate survives for tied weights."""
+"""Theorem 5: the learning rate. It is false for (2.21) as displayed, and holds for tied weights."""
 
 from fractions import Fraction
-from typing import Any
 
 from .....numerics.distributions.learning.constants import Choice, Constants, learning_constants
 from .....numerics.distributions.networks.constructions import composite_functional
 from .....numerics.distributions.worst_case.polynomial_maxima import LOOSE, largest
-from .....numerics.enclosure import maximum, minimum
-from .....numerics.measures import Measure
+from .....numerics.enclosure import enclose, maximum, minimum
 from .....theory.distributions import rates
-from .....theory.distributions.hypotheses import member_bound
-from .... import Claim, Relation, all_of, assuming, at_most, equal, less_than
+from .... import Claim, Relation, all_of, assuming, at_most, less_than
 from .. import paper
-from ..learning_spaces import INSTANCES, MEAN, ON_THE_LINE
+from ..closed_forms import TIED
+from ..learning_spaces import INSTANCES, MEAN
 from ..lemma_4 import lemma_4
-from . import errata, steps
+from ..lemma_5.tables import POINTS
+from ..theorem_4 import counterexample
+from . import steps
 
 paper.claim(
     "theorem-5",
     text=r"Under (4.29), with $N$ and $n$ chosen from $m$, the expected excess risk is at most "
-    r"$A_7 m^{-2\beta/(2\beta+1)} \log m$, with the constants of the proof.",
+    r"$A_7 m^{-2\beta/(2\beta+1)} \log m$, for some $A_7$ that is free of $m$ and $\rho$.",
     ref="Theorem 5",
-    reports="theorem-5/explicit-bound",
+    reports="theorem-5/rate",
     uses=["theorem-4"],
 )
 
@@ -41,8 +41,6 @@ def _repair(form: str, text: str) -> Claim:
             "theorem-2",
             lemma_4,
             f"theorem-4/{form}",
-            errata.bounded_network,
-            errata.positive_constants,
             *steps.SHARED,
             *steps.STEPS[form].values(),
         ],
@@ -51,7 +49,8 @@ def _repair(form: str, text: str) -> Claim:
 
 repaired = _repair(
     "repaired",
-    r"Take the tied class with Lemma 4's $R$ or more, $C_1 > 0$, the repaired $\widehat R$, $T_1$ and "
+    f"{TIED} "
+    r"Take this class with Lemma 4's $R$ or more, $C_1 > 0$, the repaired $\widehat R$, $T_1$ and "
     r"$T_2$, and $\log^+$ in $A_1$, $A_2$ and $A_7$. If also $m \ge \max(3, (3/A_4)^{2\beta+1})$, the "
     r"expected excess risk is at most $A_7 m^{-2\beta/(2\beta+1)} \log m$.",
 )
@@ -60,6 +59,55 @@ _repair(
     r"For the class as (2.21) displays it, take the dense $T_1$ and $T_2$, and $s = 2\beta + 2$ for "
     r"$2\beta + 1$. If $\log 4m \le A_6 m^{2/s}$ and $n \ge A_5 m^{(4\beta+18)/s}$, the bound is "
     r"$A_7 m^{-\beta/(\beta+1)} \log m$.",
+)
+
+
+no_constant = paper.claim(
+    "theorem-5/no-constant-suffices",
+    f"{rates.risk_bound.term(beta=1)} < {counterexample.RISK_FLOOR}",
+    over=dict.fromkeys(["A4", "A7"], "(0, oo)"),
+    given=[f"{rates.resolution.term(beta=1)} <= 2*N + 1", "21*A7 < A4^2*m^(1/6)"],
+    text=r"For $\beta = 1$ that floor is of order $m^{-1/3}$. Whatever $A_4$ and $A_7$ are, it is above the "
+    "theorem's bound once $m$ is large.",
+    ref="Theorem 5",
+)
+
+
+@paper.claim(
+    "theorem-5/rate",
+    text=r"For (2.21) as displayed, the bound is above the risk $0.29 (2N+1)^2/m$ of learning the mean of "
+    r"$x_1$ from noisy labels on a grid of point masses. $A_7$ is taken with $\log^+ A_4$, so that its sign "
+    "is not the cause. The size of the bags plays no part.",
+    ref="Theorem 5",
+    over={"m": SIZES["m"]},
+    uses=[counterexample.risk_floor, no_constant],
+    rests_on=counterexample.REDUCTION,
+    search=0,
+)
+def rate(m: int) -> Relation:
+    constants = counterexample.constants().printed
+    choice = constants.at(m)
+    assert choice is not None, "the constants of this instance are real"
+    sizes = {"N": choice.N, "m": m}
+    A7 = constants.value(rates.A7.term("repaired"))
+    bound = rates.risk_bound.enclose({"A7": A7, "beta": 1, "m": m}, "printed")
+    hypotheses = at_most(0, constants.value(rates.restriction, m)), at_most(enclose(POINTS, sizes), m)
+    return assuming(
+        all_of(*hypotheses, counterexample.holds_the_tables(constants)),
+        at_most(enclose(counterexample.RISK_FLOOR, sizes), bound, values={"N": choice.N, "A7": A7}),
+    )
+
+
+rate.erratum(
+    "false",
+    severity="conclusion",
+    repair=repaired,
+    witness={"m": 10**36},
+    why="The fault is Lemma 5's: (2.21) has about $N^2$ free weights, not $O(N)$. It fits any labels on "
+    "$(2N+1)^2$ point masses, so the excess risk can be of order $N^2/m$. That is $m^{-1/3}$ for "
+    r"$\beta = 1$, and does not tend to 0 for $\beta \le 1/2$.",
+    effect="No $A_7$ helps. The printed rate holds, with repaired constants, if the weights are tied as in "
+    r"Theorem 2's network. For (2.21) as displayed, a smaller $N$ gives $m^{-\beta/(\beta+1)} \log m$.",
 )
 
 
@@ -102,11 +150,13 @@ def explicit_bound(Q: str, g: str, f: str, beta: Fraction, M: Fraction, m: int, 
 
 explicit_bound.erratum(
     "false",
+    severity="constant",
     repair=repaired,
     witness=MEAN | UNIT | {"m": 22154, "n": 2 * 10**30},
-    why=r"For $A_4 < 1$ the term $\log A_4$ can make $A_7$ negative. It does for the mean of a distribution "
-    "on $[-1, 1]$, at an $m$ that meets (4.29) and gives $N = 3$.",
-    effect=r"$A_7$ takes $\log^+ A_4$. The rate stands for the tied class.",
+    why=r"The proof multiplies logarithms by $\log m$ or $\log N$ to bound them, which fails where they are "
+    r"negative. For $A_4 < 1$ the term $\log A_4$ can so make $A_7$ negative. It does for the mean of a "
+    "distribution on $[-1, 1]$, at an $m$ that meets (4.29) and gives $N = 3$.",
+    effect=r"$A_1$, $A_2$ and $A_7$ take $\log^+$.",
 )
 
 
@@ -124,102 +174,10 @@ def empty_network(Q: str, g: str, f: str, beta: Fraction, M: Fraction, m: int, n
 
 empty_network.erratum(
     "missing hypothesis",
+    severity="constant",
     repair=steps.STEPS["repaired"]["three-cells"],
     witness=MEAN | UNIT | {"m": 820, "n": 10**21},
-    why=r"(4.29) does not keep $m$ from being small, and the proof needs $N \ge 3$ and $m \ge 3$.",
+    why=r"(4.29) does not keep $m$ from being small, and several steps of the proof need $N \ge 3$ and $m "
+    r"\ge 3$.",
     effect=r"The repair asks for $m \ge \max(3, (3/A_4)^{2\beta+1})$.",
-)
-
-
-@paper.claim(
-    "theorem-5/one-distribution",
-    text=r"The bound holds at $m = 1$ when every distribution is the point mass at 0, $f_\rho$ vanishes "
-    r"there, and the labels are $\pm M$. The excess risk is then $M^2$.",
-    ref="Theorem 5",
-    over=PROBLEM | {"n": SIZES["n"]},
-    rests_on="the class holds the constants M and -M, so a minimiser reproduces the one label",
-    search=0,
-)
-def one_distribution(Q: str, g: str, f: str, beta: Fraction, M: Fraction, n: int) -> Relation:
-    constants = learning_constants(Q, g, f, beta, M).printed
-    hypotheses, choice = admitted(constants, 1, n)
-    radius: Any = constants["R"]
-    functional = composite_functional(Q, g, f)
-    vanishes = equal(functional.enclose([[0] * functional.Q.dimension]), 0)
-    noisy = all_of(labels_fit(Q, g, f, M), vanishes, at_most(M, radius), at_most(1, choice.N))
-    return assuming(all_of(hypotheses, noisy), at_most(M**2, choice.bound, values={"N": choice.N}))
-
-
-one_distribution.erratum(
-    "missing hypothesis",
-    repair=repaired,
-    witness=UNIT | {"Q": "x1^2", "g": "u", "f": "u^2", "n": 10**30},
-    why=r"(4.29) can admit $m = 1$, where the factor $\log m$ makes the bound 0 whatever $A_7$ is.",
-    effect=r"The repair asks for $m \ge 3$.",
-)
-
-
-@paper.claim(
-    "theorem-5/real-constants",
-    text="$A_1$ is positive, so that $A_4$ is a real number.",
-    ref="Section 4.6",
-    over=PROBLEM,
-    search=0,
-)
-def real_constants(Q: str, g: str, f: str, beta: Fraction, M: Fraction) -> Relation:
-    weight = learning_constants(Q, g, f, beta, M).printed["A1"]
-    return assuming(labels_fit(Q, g, f, M), less_than(0, weight))
-
-
-real_constants.erratum(
-    "false",
-    repair=steps.STEPS["repaired"]["weights"],
-    witness=MEAN | UNIT | {"f": "sin(10^10*u)"},
-    why=r"$R$ does not grow with $|f|_{C^{0,\beta}}$, and $C_1$ does, so $\log(8M\widehat R/C_1^2)$ has no "
-    "lower bound. Only extreme instances make $A_1$ negative.",
-    effect=r"$A_1$ and $A_2$ take $\log^+$.",
-)
-
-
-@paper.claim(
-    "theorem-5/positive-C1",
-    text="$C_1$, by which $A_1$ and $A_2$ divide, is positive.",
-    ref="Section 4.6",
-    over=PROBLEM,
-    search=0,
-)
-def positive_C1(Q: str, g: str, f: str, beta: Fraction, M: Fraction) -> Relation:
-    return assuming(labels_fit(Q, g, f, M), less_than(0, learning_constants(Q, g, f, beta, M).printed["C1"]))
-
-
-positive_C1.erratum(
-    "missing hypothesis",
-    repair=errata.positive_constants,
-    witness=MEAN | UNIT | {"f": "1"},
-    why="A constant $f$ has $C_1 = 0$. The constants also depend on $M$, on $\\beta$ and on the directions "
-    "chosen in Lemma 1, which the statement does not list.",
-    effect="The repair assumes $C_1 > 0$.",
-)
-
-
-@paper.claim(
-    "theorem-5/any-radius",
-    text=r"Whatever $R \ge 1$ is, some member of the hypothesis space equals Theorem 2's network, which then "
-    "obeys (4.20).",
-    ref="Section 4.6",
-    over=INSTANCES | {"N": "integers [1, oo)", "R": "[1, oo)", "mu": ON_THE_LINE},
-    search=0,
-)
-def any_radius(Q: str, g: str, f: str, N: int, R: Fraction, mu: Measure) -> Relation:
-    output = composite_functional(Q, g, f).network(N).enclose(mu)
-    return at_most(abs(output), member_bound.enclose({"N": N, "R": R}))
-
-
-any_radius.erratum(
-    "missing hypothesis",
-    repair=lemma_4,
-    witness=MEAN | {"f": "10^5*u", "N": 3, "R": 1, "mu": [1]},
-    why="The statement does not name its $R$. Section 2.3 lets it depend on $d$, $Q$, $f$ and $g$, so the "
-    "value of Lemma 4 is surely meant. The proof does need a large one.",
-    effect="None, with that value.",
 )

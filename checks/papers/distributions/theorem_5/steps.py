@@ -9,7 +9,7 @@ from typing import Any
 
 from .....numerics.enclosure import derivative
 from .....theory.distributions import rates
-from .....theory.distributions.covering import covering_bound, size
+from .....theory.distributions.covering import T1, T2, covering_bound, size
 from .....theory.distributions.oracle import (
     FIRST_STAGE_RADIUS,
     I2_EXPONENT,
@@ -66,13 +66,13 @@ comparison = _link(
     given=[f"h_sup <= {LARGEST_H['h_sup']}", f"h_risk <= {rates.APPROXIMATION_ERROR**2}"],
 )
 threshold = _link(
-    "threshold/repaired",
+    "threshold",
     f"{ORACLE_THRESHOLD.substitute(LARGEST_H)} <= 9*epsilon",
     r"For $N \ge 3$, the threshold of Theorem 4 is at most $9\epsilon$.",
     given=LARGE_EPSILON,
 )
 second_exponent = _link(
-    "second-exponent/repaired",
+    "second-exponent",
     f"{I2_EXPONENT.substitute(LARGEST_H)} <= {rates.absorbed_exponents('repaired')[1]}",
     r"For $N \ge 3$, the exponent of the second term is linear in $\epsilon$, with the factor 3/8.",
     given=LARGE_EPSILON,
@@ -112,6 +112,15 @@ integer_part = _link(
     "3 <= floor(x) and x/2 <= floor(x) and floor(x) <= x",
     "From 3 on, the integer part of a number is at least 3, and at least half of the number.",
     over={"x": "[3, oo)"},
+)
+positive_constants = paper.claim(
+    "theorem-5/positive-constants",
+    f"0 < C1 and 1 <= R_hat and 1 <= T1 and 1 <= {T1.term('dense')} and 1 <= T2 and 1 <= {T2.term('dense')}",
+    over={**free("n_q", "R", "B_Q", "B_G"), "f_seminorm": "(0, oo)"},
+    form="repaired",
+    text=r"$C_1$, by which the proof divides, is positive unless $f$ is constant. So are the repaired "
+    r"$\widehat R$, $T_1$ and $T_2$.",
+    ref=REF,
 )
 
 
@@ -261,5 +270,6 @@ SHARED = (
     three_terms,
     branch,
     integer_part,
+    positive_constants,
 )
 STEPS = {form: _steps(form) for form in REPAIRS}

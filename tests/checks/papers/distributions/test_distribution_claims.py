@@ -1,4 +1,4 @@
-"""The verdicts on the learning theory, a false twin of each claim that holds, and samples of each step."""
+"""The verdicts, a false twin of each step about numbers and each body, and samples of each such step."""
 
 import dataclasses
 import functools
@@ -17,14 +17,17 @@ from lemmata.numerics.enclosure.floats import on_arrays
 from lemmata.theory.notation import Expr
 
 NUMBERED = {
-    **dict.fromkeys(["lemma-3", "lemma-6", "lemma-7", "lemma-8", "theorem-3", "proposition-2"], "argued"),
-    **dict.fromkeys(["lemma-4", "proposition-1"], "certified"),
-    **dict.fromkeys(["lemma-5", "lemma-9", "theorem-5"], "refuted"),
-    "theorem-4": "undecided",
+    **dict.fromkeys(["lemma-2", "theorem-1", "theorem-2", "corollary-1", "corollary-2"], "proved"),
+    "proposition-1": "proved",
+    **dict.fromkeys(["lemma-1", "lemma-4"], "certified"),
+    **dict.fromkeys(["lemma-3", "lemma-6", "lemma-7", "lemma-8", "lemma-9"], "argued"),
+    **dict.fromkeys(["theorem-3", "proposition-2"], "argued"),
+    **dict.fromkeys(["lemma-5", "theorem-4", "theorem-5"], "refuted"),
 }
-CLAIMS = [claim for claim in shipped_paper("distributions") if claim.name.partition("/")[0] in NUMBERED]
+CLAIMS = list(shipped_paper("distributions"))
 SOUND = [claim for claim in CLAIMS if claim.machine_checked and claim.fault is None]
-STEPS = [claim for claim in SOUND if claim.body is None]
+BODIES = [claim for claim in SOUND if claim.body]
+STEPS = [claim for claim in SOUND if claim.statement and not scope_of(claim).kinds and not claim.by]
 
 # A twin asks each left side to stay below its right side by a share of their size. Most steps are sharp
 # enough for one in a thousand to be too much, and these have more room.
@@ -32,18 +35,16 @@ ROOM = {
     **{
         f"theorem-5/{name}": "1/10"
         for name in (
-            "threshold/repaired",
-            "second-exponent/repaired",
+            "threshold",
+            "second-exponent",
             "radii",
             "epsilon-in-m",
             "epsilon-in-m-dense",
         )
     },
-    **dict.fromkeys(["lemma-4", "lemma-5/quadratic-dimension", "lemma-7/exact-tails"], "1/2"),
+    **dict.fromkeys(["lemma-4", "lemma-7/exact-tails"], "1/2"),
     **dict.fromkeys(["lemma-5/sensitivity", "lemma-5/one-ball", "lemma-9/scale"], "99/100"),
-    **dict.fromkeys(
-        ["lemma-6/exact-tails", "lemma-8/exact-tails", "theorem-5/positive-C1/repaired"], "99/100"
-    ),
+    **dict.fromkeys(["lemma-6/exact-tails", "lemma-8/exact-tails", "theorem-5/positive-constants"], "99/100"),
     "lemma-5/large-radius/repaired": "101/100",  # its left side is 0
 }
 
@@ -65,11 +66,7 @@ def test_the_numbered_results(verdicts):
 @each(CLAIMS)
 def test_each_verdict_is_as_strong_as_its_kind_of_claim_allows(verdicts, claim):
     verdict = verdicts[claim]
-    if claim.name == "theorem-4":
-        assert (verdict.reason, verdict.witness) == ("gap", None)
-        assert set(verdict.unsupported) == {"distributions/lemma-5", "distributions/lemma-9"}
-        assert verdicts[verdict.repair].holds
-    elif erratum := claim.declared_erratum:
+    if erratum := claim.declared_erratum:
         assert verdict.status is Status.REFUTED
         assert verdict.witness.keys() <= erratum.witness.keys()
         assert "declared witness is not" not in " ".join(verdict.evidence)
@@ -79,13 +76,28 @@ def test_each_verdict_is_as_strong_as_its_kind_of_claim_allows(verdicts, claim):
         assert verdict.unsupported == ()
 
 
-def test_the_witnesses_of_the_numbered_results(verdicts):
-    assert verdicts["theorem-5"].witness["m"] == 22154
-    assert float(verdicts["theorem-5"].values["A7"]) == pytest.approx(-9925394.744)
-    assert float(verdicts["theorem-5"].values["right"]) == pytest.approx(-125901.3387)
-    for name, allowed in {"lemma-5": 32, "lemma-9": 42}.items():
-        assert int(verdicts[name].values["rank"]) > int(verdicts[name].values["right"]) == allowed
-        assert verdicts[name].rests_on
+def test_the_witnesses_of_the_errata(verdicts):
+    negative = verdicts["theorem-5/explicit-bound"]
+    assert negative.witness["m"] == 22154
+    assert float(negative.values["A7"]) == pytest.approx(-9925394.744)
+    assert float(verdicts["theorem-5"].values["left"]) > 20 * float(verdicts["theorem-5"].values["right"]) > 0
+    assert float(verdicts["theorem-4"].values["right"]) == pytest.approx(3 * np.exp(-10))
+    assert verdicts["lemma-9/dimension"].values["rank"] == "61"
+
+
+def test_only_the_dense_weights_change_a_conclusion():
+    severities = {claim.name: claim.fault.severity for claim in CLAIMS if claim.fault}
+    assert None not in severities.values()
+    gravest = {name for name, severity in severities.items() if severity == "conclusion"}
+    assert gravest == {"lemma-5/dimension", "theorem-4/displayed-class", "theorem-5/rate"}
+
+
+@pytest.mark.parametrize(
+    ("name", "at"),
+    [("theorem-4/displayed-class", {"N": 10**6}), ("theorem-5/rate", {"m": 10**20})],
+)
+def test_the_counterexample_needs_a_large_network(name, at):
+    assert shipped_paper("distributions")[name].body(**at).truth() is True
 
 
 def tighter(statement, share):
@@ -111,7 +123,7 @@ def twin_of(claim, share):
     return claim.variant(body=body)
 
 
-@each(SOUND)
+@each([*STEPS, *BODIES])
 def test_each_claim_that_holds_has_a_refuted_twin(claim):
     assert check(twin_of(claim, Fraction(ROOM.get(claim.name, "1/1000")))).status is Status.REFUTED
 
@@ -154,20 +166,3 @@ def test_each_step_holds_on_random_points(claim, seed):
         at = {name: Fraction(column[worst]) for name, column in values.items()}
         low, high = (enclose(scope.written_out(tree), at) for tree in link.args)
         assert low.overlaps(high) if link.op == "eq" else low.lo <= high.hi
-
-
-@settings(max_examples=5, derandomize=True, deadline=None, database=None)
-@given(st.integers(1, 2), st.integers(1, 2), st.fractions(1, 9))
-def test_the_dense_class_has_a_quadratic_dimension(d, N, R):
-    assert (
-        shipped_paper("distributions")["lemma-5/quadratic-dimension"].body(d=d, q=1, N=N, R=R).truth() is True
-    )
-
-
-def test_every_other_claim_with_a_body_is_searched(verdicts):
-    unsearched = [
-        claim.name
-        for claim in SOUND
-        if claim.body and not any("no counterexample in" in line for line in verdicts[claim].evidence)
-    ]
-    assert unsearched == ["lemma-5/quadratic-dimension"]
