@@ -10,11 +10,32 @@ paper.constant("B_G_radial", str(approximation.B_G.term(B_Q="B_Q_radial")), ref=
 BOUND = str(approximation.radial_error_bound.term(B_G="B_G_radial"))
 Q, Q_TILDE = "norm(X)^2", "sum(L_power(2, 1, X_k), k, 1, d)"
 
+ANY = {"x": "vector in R^d", **dict.fromkeys("wz", "function")}
+SQUARE = "for all s in [-1, 1]: abs(z(s) - s^2) <= 2*2/N"
+EACH_AXIS = "for all k in integers [1, d]: {}".format
+
+coordinates = paper.claim(
+    "corollary-2/coordinates",
+    EACH_AXIS("abs(x_k) <= 1"),
+    over=ANY,
+    given="norm(x) <= 1",
+    text="On the unit ball, each coordinate lies in $[-1, 1]$.",
+    ref="Section 2.2",
+)
+axes = paper.claim(
+    "corollary-2/axes",
+    "abs(sum(z(w(k)), k, 1, d) - sum(w(k)^2, k, 1, d)) <= 2*2*d/N",
+    over=ANY,
+    given=[EACH_AXIS("abs(w(k)) <= 1"), SQUARE],
+    text="The errors (4.8) of the squares of $d$ such numbers add up.",
+    ref="Section 2.2",
+)
 squares = paper.claim(
     "corollary-2/squares",
     "abs(sum(z(x_k), k, 1, d) - norm(x)^2) <= 2*2*d/N",
-    over={"x": "vector in R^d", "z": "function"},
-    given=["norm(x) <= 1", "for all s in [-1, 1]: abs(z(s) - s^2) <= 2*2/N"],
+    over=ANY,
+    given=["norm(x) <= 1", SQUARE],
+    by=[coordinates.at(), axes.at(w="k -> x_k")],
     text=r"With the $d$ axes as directions, $\|\gamma\|_1 = d$, and the network for $|x|^2$ is within "
     "$4d/N$.",
     ref="Section 2.2",

@@ -70,11 +70,42 @@ at_knots = paper.claim(
 )
 
 SHARE = {"s": "[0, 1]", "h": "(0, oo)", "a": "reals"}
+mean_power = paper.claim(
+    "lemma-2/mean-power",
+    "(1 - s)*(s*h)^alpha + s*((1 - s)*h)^alpha <= (h/2)^alpha",
+    over=SHARE,
+    text=r"The mean distance from a point to the ends of its cell, to the power $\alpha$, is largest midway.",
+    ref="Lemma 2",
+)
+one_end = paper.claim(
+    "lemma-2/hoelder",
+    "abs(g(a) - g(b)) <= g_seminorm*e^alpha",
+    over={"a": "[-B, B]", "b": "[-B, B]", "e": "[0, oo)"},
+    given=[HOELDER, "abs(a - b) == e"],
+    text="The Hoelder condition, at two given points.",
+    ref="Lemma 2",
+)
+mixture = paper.claim(
+    "lemma-2/mixture",
+    "abs((1 - s)*a + s*b - c) <= g_seminorm*e",
+    over={"s": "[0, 1]", **dict.fromkeys("abcexy", "reals")},
+    given=["abs(a - c) <= g_seminorm*x", "abs(b - c) <= g_seminorm*y", "(1 - s)*x + s*y <= e"],
+    text="A mean of two values errs by at most the mean of their errors.",
+    ref="Lemma 2",
+)
 one_chord = paper.claim(
     "lemma-2/chord",
     "abs((1 - s)*g(a) + s*g(a + h) - g(a + s*h)) <= g_seminorm*(h/2)^alpha",
     over=SHARE,
     given=[HOELDER, "-B <= a", "a + h <= B"],
+    by=[
+        mean_power.at(),
+        one_end.at(b="a + s*h", e="s*h"),
+        one_end.at(a="a + h", b="a + s*h", e="(1 - s)*h"),
+        mixture.at(
+            a="g(a)", b="g(a + h)", c="g(a + s*h)", x="(s*h)^alpha", y="((1 - s)*h)^alpha", e="(h/2)^alpha"
+        ),
+    ],
     text=r"A chord of width $h$ is within $|g|_\alpha (h/2)^\alpha$ of $g$.",
     ref="Lemma 2",
 )

@@ -23,7 +23,7 @@ ANY = {
     **dict.fromkeys("uv", "[-B, B]"),
     "l": "integers [1, oo)",
     "e": "[0, oo)",
-    "w": "function",
+    **dict.fromkeys("wy", "function"),
     "x": "vector in R^d",
     "bound": "reals",
 }
@@ -45,15 +45,16 @@ def _step(name: str, statement: str, **fields: Any) -> Claim:
 GROWS_SLOWLY = "for all k in integers [1, oo): w(k + 1) <= w(k) + e"
 product = _step(
     "product",
-    "abs(u*s - v*t) <= abs(s - t) + abs(u - v)",
-    over=dict.fromkeys("uvst", "[-1, 1]"),
+    "abs(a - b) <= abs(s - t) + abs(u - v)",
+    over=dict.fromkeys("uvst", "[-1, 1]") | dict.fromkeys("ab", "reals"),
+    given=["a == u*s", "b == v*t"],
     text="On $[-1, 1]$, a product moves by no more than its factors together.",
 )
 next_power = _step(
     "next-power",
     "abs(u^(k + 1) - v^(k + 1)) <= abs(u^k - v^k) + abs(u - v)",
     over=dict.fromkeys("uv", "[-1, 1]") | {"k": "integers [1, oo)"},
-    by=[product.at(s="u^k", t="v^k")],
+    by=[product.at(a="u^(k + 1)", b="v^(k + 1)", s="u^k", t="v^k")],
     text="So each power moves by at most $|u - v|$ more than the one before.",
 )
 increments = _step(
@@ -97,10 +98,34 @@ terms = _step(
     given=["for all k in integers [1, n_q]: abs(w(k)) <= 1", POWERS],
     text="So (4.8) bounds the error of each term of (2.11) by $2q/N$.",
 )
+one_ridge = _step(
+    "one-ridge",
+    "abs(sum(w(l)*y(l), l, 1, q)) <= e*sum(abs(w(l)), l, 1, q)",
+    given="for all l in integers [1, q]: abs(y(l)) <= e",
+    text="The terms of one ridge are at most the norm of their coefficients times the largest.",
+)
+each_ridge = _step(
+    "each-ridge",
+    "abs(sum(gamma(k, l)*a(k, l), l, 1, q)) <= e*sum(abs(gamma(k, l)), l, 1, q)",
+    over={"k": "integers [1, n_q]"},
+    given=EACH_TERM("abs(a(k, l)) <= e"),
+    by=[one_ridge.at(w="l -> gamma(k, l)", y="l -> a(k, l)")],
+    text="That holds for each ridge.",
+)
+all_ridges = _step(
+    "all-ridges",
+    "abs(sum(w(k), k, 1, n_q)) <= e*sum(y(k), k, 1, n_q)",
+    given="for all k in integers [1, n_q]: abs(w(k)) <= e*y(k)",
+    text="The bounds on the ridges add up.",
+)
 triangle = _step(
     "triangle",
     f"abs({OVER_TERMS('gamma(k, l)*a(k, l)')}) <= e*{OVER_TERMS('abs(gamma(k, l))')}",
     given=EACH_TERM("abs(a(k, l)) <= e"),
+    by=[
+        each_ridge.at(),
+        all_ridges.at(w="k -> sum(gamma(k, l)*a(k, l), l, 1, q)", y="k -> sum(abs(gamma(k, l)), l, 1, q)"),
+    ],
     text=r"A combination is at most $\|\gamma\|_1$ times its largest term.",
 )
 combinations = _step(
