@@ -70,7 +70,7 @@ STEPS = (
     ),
     _step(
         "best-tangent",
-        f"3/4*(2*t*p - t^2*m/K) >= {FLOOR}*K/m",
+        f"{FLOOR}*K/m <= 3/4*(2*t*p - t^2*m/K)",
         f"The mean number of draws is $m/K$, so the best tangent gives ${FLOOR}K/m$.",
         over={"K": "[2, oo)", "p": "[1 - exp(-1), 1]", "t": "reals"},
         given="t == p*K/m",

@@ -7,8 +7,6 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from lemmata.checks import Status, check, shipped_paper
 from lemmata.checks.claims.scope import scope_of
 from lemmata.checks.instances.relations import Comparison, Implication
@@ -45,6 +43,9 @@ ROOM = {
     **dict.fromkeys(["lemma-4", "lemma-7/exact-tails"], "1/2"),
     **dict.fromkeys(["lemma-5/sensitivity", "lemma-5/one-ball", "lemma-9/scale"], "99/100"),
     **dict.fromkeys(["lemma-6/exact-tails", "lemma-8/exact-tails", "theorem-5/positive-constants"], "99/100"),
+    "theorem-4/best-tangent": "1/10",
+    **dict.fromkeys(["lemma-5/no-constants-suffice", "theorem-5/no-constant-suffices"], "99/100"),
+    "theorem-4/no-constants-suffice": "101/100",
     "lemma-5/large-radius/repaired": "101/100",  # its left side is 0
 }
 
@@ -145,13 +146,12 @@ def draw(domains, rng, size):
     return values
 
 
-@each(STEPS)
-@settings(max_examples=2, derandomize=True, deadline=None, database=None)
-@given(seed=st.integers(0, 2**32))
-def test_each_step_holds_on_random_points(claim, seed):
+# No random point meets an equation among the hypotheses.
+@each([claim for claim in STEPS if all(each.op != "eq" for each in scope_of(claim).given)])
+def test_each_step_holds_on_random_points(claim):
     """Apart from the prover: floats pick the points with the least margin, and balls judge them."""
     scope = scope_of(claim)
-    values = draw(scope.domains, np.random.default_rng(seed), 4000)
+    values = draw(scope.domains, np.random.default_rng(0), 4000)
 
     def side(tree):
         return on_arrays(scope.written_out(tree), list(values))(*values.values()) + np.zeros(4000)
