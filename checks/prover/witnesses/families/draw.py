@@ -235,6 +235,8 @@ class Draw:
         return array(rows, sort)
 
     def _set(self, x: Expr, values: Domain | None) -> Expr:
+        if values is None and x.sort == NUMBER and self.features.has_index_sets:
+            values = Domain(ONE, integer=True)
         members = [
             self._array(x.sort, lambda: self.family.parameter(values))
             for _ in range(self.rng.randint(1, self.length))

@@ -152,7 +152,8 @@ def _solve(family: Family, difference: Expr, rng: random.Random) -> None:
             if (value := values[name])
             else [root.expr for root, _ in roots(context, poly, name)]
         ):
-            family.solve(name, rng.choice(found))
+            may_be_negative = value and value.op == "sqrt" and family.parameters[name].lo is None
+            family.solve(name, rng.choice([*found, -found[0]] if may_be_negative else found))
             return
 
 

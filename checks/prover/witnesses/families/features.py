@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from .....theory.terms.binders import EXTREMA, value_at
+from .....theory.terms.binders import BINDERS, EXTREMA, value_at
 from .....theory.terms.sorts import NUMBER, OUTCOME, Sort, dimensions, sequence
 from .....theory.terms.tree import Expr, num, var
 from ....kernel.models.values import entries, is_random
@@ -40,6 +40,13 @@ class Features:
             problem.over[n].lo for n in problem.integers
         ]
         self.counts_from_zero = num(0) in indices + starts or any(index.op == "sub" for index in indices)
+        summed = (
+            x
+            for x in nodes
+            if x.op in BINDERS and "var" in (x.args[0].op, *(y.op for y in x.args[0].args if y.sort.parts))
+        )
+        self.has_index_sets = any(_is_indexed(x.args[1]) for x in summed)
+        """Whether the members of an unknown set number the terms of a sequence."""
         self.has_series = any(
             x.op == "counting" and x.args[0].op == "range" and x.args[0].args[1].op == "oo" for x in nodes
         )
@@ -59,6 +66,11 @@ class Features:
 def _grids(node: Expr) -> int:
     is_grid = node.op in (*EXTREMA, "forall", "exists") and node.args[0].op == "lambda"
     return max(map(_grids, node.args), default=0) + (is_grid and node.args[0].sort.parts[0] != OUTCOME)
+
+
+def _is_indexed(function: Expr) -> bool:
+    terms = (x for x in function.nodes(under_binders=True) if x.op == "apply")
+    return any(x.args[0].sort.name == "sequence" and x.args[1].op == "bound" for x in terms)
 
 
 def _is_spectral(node: Expr) -> bool:

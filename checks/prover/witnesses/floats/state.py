@@ -14,6 +14,8 @@ from .....theory.terms.tree import Expr
 from ....kernel import budget
 from ....kernel.models.values import NUMBERING, OUTCOMES, WEIGHTS
 
+_HUGE = 1e300
+
 
 @dataclass
 class Floats(ABC):
@@ -66,6 +68,8 @@ class Floats(ABC):
         return self.values[WEIGHTS]
 
     def margin(self, op: str, left: Any, right: Any) -> Any:
+        if self.grids:  # an overflow at a far point of a grid is no gap in a quantified fact
+            left, right = np.clip(left, -_HUGE, _HUGE), np.clip(right, -_HUGE, _HUGE)
         excess, size = right - left if op[0] == "l" else left - right, abs(left) + abs(right)
         excess = -abs(excess) if op == "eq" else abs(excess) if op == "ne" else excess
         excess = excess + (self.tolerance if op in ("le", "ge", "eq") else -self.tolerance) * (size + 0.1)

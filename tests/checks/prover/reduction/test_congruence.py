@@ -98,3 +98,16 @@ def test_large_and_tiny_values_do_not_make_a_true_claim_seem_false(claim):
     models = Refutation(problem_of(claim), 0)
     assert not any(models.suggestion(0, 16) for _ in range(5))
     assert models.hunt.examples
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["E[exp(s*X)] == 2*cosh(s)", "X^2 == 1", "E[X] == 0"],
+        ["prod(cosh(a_k), k, 1, n) >= prod(exp(a_k^2/2), k, 1, n)", "for all y: cosh(y) <= exp(y^2/2)"],
+        ["sum(w_i*a_i, i in S) >= max(a_i, i in S)*sum(w_i, i in S)"],
+    ],
+)
+def test_a_short_hunt_meets_the_hypotheses_and_fails_the_claim(texts):
+    models = Refutation(problem_of(*texts), 0)
+    assert any(models.suggestion(0, 16) for _ in range(5))
