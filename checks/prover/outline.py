@@ -35,6 +35,7 @@ _MOVES = {
     "rayleigh": "{0} bounds the quadratic form of {f}",
     "singular_values": "{0} bounds the singular values of {f}",
     "norm_of_product": "a norm of a product is at most the product of the norms",
+    "norm_of_power": "the norm of {0} is at most that power of the norm",
     "extreme_vector": "take a unit vector at which {0} is attained",
     "sherman_morrison": "the Sherman-Morrison formulas for {0}, {1} and {2}",
     "determinant": "determinants multiply in {0}",

@@ -133,6 +133,12 @@ def norm_of_product(*factors: Expr) -> list[Expr]:
     return [call("le", call("norm", call("mul", *factors)), call("mul", *map(size, factors)))]
 
 
+def norm_of_power(power: Expr) -> list[Expr]:
+    """The same for a power. One that is not whole is of a semidefinite matrix, and then they are equal."""
+    m, k = _matrix_of(power, "pow"), power.args[1]
+    return [call("ge", k, 0), call("le", call("norm", power), call("norm", m) ** k)]
+
+
 def singular_values(norm: Expr) -> list[Expr]:
     """|A|^2 is at least A'A and AA', and at most the trace of either. So |A| is at least +-(A + A')/2."""
     m = _matrix_of(norm, "norm")

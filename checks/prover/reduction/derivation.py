@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from ....theory.terms.binders import parameter_of
 from ....theory.terms.logic import conjuncts
 from ....theory.terms.tree import TRUE, Expr
 from ...kernel.goals import Definedness, Goal, Step
 from ...kernel.normal_form.context import Context
+from ...kernel.normal_form.polynomials import GIVES_UP
 from ...kernel.rules import premises
 from ...kernel.theorems import THEOREMS
 from ..attempt import EVIDENT, SearchState
 
 Proof = list[Step]
+Where = TypeVar("Where")
 
 
 class Stuck(ArithmeticError):
@@ -148,6 +151,30 @@ class Derivation:
 
 Attempt = Callable[[Derivation], Proof | None]
 """A way to finish a derivation, which may raise Stuck."""
+
+
+class Try(NamedTuple):
+    """A way to prove a goal, with its share of the work that is left, and the depth if that is less."""
+
+    share: float
+    method: Attempt
+    depth: int | None = None
+
+
+def attempts(
+    tactics: Iterable[Callable[[Where, Expr], Iterator[Attempt]]], where: Where, claim: Expr
+) -> list[Attempt]:
+    """What some tactics offer for a claim, in a scene or a context. One that gives up offers no more."""
+    found: list[Attempt] = []
+    for tactic in tactics:
+        with suppress(*GIVES_UP):
+            found.extend(tactic(where, claim))
+    return found
+
+
+def by_candidate(candidate: Candidate, derivation: Derivation) -> Proof:
+    """Derive a candidate, from which the claim follows at once."""
+    return derivation.derive(candidate).finish(0)
 
 
 def by_step(step: Step, derivation: Derivation) -> Proof:

@@ -10,6 +10,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ....theory.terms.logic import INEQUALITIES, lift_piecewise
+from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import TRUE, Expr, call
 from ...kernel.goals import Goal, Step
 from ...kernel.normal_form.polynomials import HALF, ONE, ZERO, Atom, Monomial, Poly, canonical, total
@@ -63,6 +65,13 @@ class Parameters:
 
     def negative_at(self, *polys: Poly) -> int | None:
         return next((row for row in self.rows for poly in polys if self.value(poly, row) < 0), None)
+
+
+def is_combinable(claim: Expr) -> bool:
+    """Whether a linear program can take it: it compares numbers, and has no cases."""
+    return (
+        claim.op in (*INEQUALITIES, "eq") and claim.args[0].sort == NUMBER and lift_piecewise(claim) == claim
+    )
 
 
 def by_combination(derivation: Derivation, scene: Scene, *, nonlinear: bool) -> Proof | None:

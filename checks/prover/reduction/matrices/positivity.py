@@ -128,7 +128,10 @@ def squares(scene: Scene) -> Iterator[Candidate]:
 
 
 def stretches(scene: Scene) -> Iterator[Candidate]:
-    """The norm of a product, where the norms of its matrices are in the scene."""
+    """The norm of a product or a power, where the norms of its matrices are in the scene."""
+    for node in of_matrices(scene, "pow") if of_matrices(scene, "norm") else ():
+        if scene.context.truth(call("ge", node.args[1], 0)):
+            yield applying("norm_of_power", node, cost=0.8)
     context, matrices = (
         scene.context,
         [node.args[0] for node in of_matrices(scene, "norm") if scene.terms[node] < 2],

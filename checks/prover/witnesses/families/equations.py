@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .....theory.terms.binders import bind, parameter_of, reduced, value_at
+from .....theory.terms.binders import bind, is_finite_range, over, parameter_of, reduced, value_at
 from .....theory.terms.logic import INEQUALITIES, conjuncts, gap
 from .....theory.terms.rationals import rational_value
 from .....theory.terms.sorts import ADJECTIVES, NUMBER
@@ -39,7 +39,7 @@ def fit(problem: Problem, family: Family, rng: random.Random) -> None:
         family.met += [] if rest else [hypothesis]
         left += rest
     equations = [each for each in left if _is_equation(each)]
-    equations += [each for formula in left for each in _stationary(problem, formula) if rng.random() < 0.8]
+    equations += [each for formula in left for each in _stationary(problem, formula, rng)]
     if equations:
         _fix_integers(family, rng, Expr("and", *equations))
     for formula in equations:
@@ -76,21 +76,26 @@ def _is_equation(formula: Expr) -> bool:
     return any(map(_is_equation, formula.args)) if formula.op == "and" else formula.op == "eq"
 
 
-def _stationary(problem: Problem, formula: Expr) -> Iterator[Expr]:
+def _stationary(problem: Problem, formula: Expr, rng: random.Random) -> Iterator[Expr]:
     """Where an inequality for all y is tight, its gradient is likely to vanish.
 
     That is at a minimiser, or for a bound on a moment generating function at 0.
     """
-    if formula.op != "forall" or formula.args[0].op != "lambda":
+    if formula.op != "forall":
         return
-    y = parameter_of(formula.args[1], frozenset(problem.over))
+    y = parameter_of(formula.args[1], frozenset(problem.over) | formula.variables)
     test = value_at(formula.args[1], y)
+    if is_finite_range(formula.args[0]):
+        yield from (over("forall", y, formula.args[0], each) for each in _stationary(problem, test, rng))
+    if formula.args[0].op != "lambda":
+        return
     if test.op not in INEQUALITIES or not (y.sort == NUMBER or y.sort.shape):
         return
     points = [x for x in gap(test).nodes() if x.sort == y.sort and x.variables and y.name not in x.variables]
     is_tight = (x for x in points if _vanishes(gap(test).substitute({y.name: x})))
     has_mean = any(node.op == "exp" for node in test.nodes(under_binders=True) if node.loose)
-    if (point := next(is_tight, num(0) if has_mean and y.sort == NUMBER else None)) is not None:
+    point = next(is_tight, num(0) if has_mean and y.sort == NUMBER else None)
+    if point is not None and (point == num(0) or rng.random() < 0.8):
         yield call("eq", call("apply", call("gradient", bind(y, gap(test))), point), 0 * point)
 
 

@@ -471,6 +471,7 @@ TERMS = {
     "frobenius_cauchy_schwarz": rows(MATRICES, MATRICES),
     "rayleigh": rows([call(op, m) for op in ("eigmin", "eigmax", "norm", "trace") for m in MATRICES]),
     "norm_of_product": [*rows([*MATRICES, -2], [*MATRICES, u]), (A, N, v)],
+    "norm_of_power": rows([A**2, D**0, D**-1, D**-HALF, P**HALF, A * 2]),
     "singular_values": rows([call(op, m) for op in ("norm", "trace") for m in MATRICES]),
     "extreme_vector": rows([call(op, m) for op in ("eigmin", "eigmax", "norm", "det") for m in (D, -D)]),
     "matrix_powers": rows([P**HALF, P**-1, A**2, P**x], [P**HALF, A**-1, P**2, P * 2]),

@@ -24,6 +24,7 @@ KINDS = {
     "U": "sequence of random variables",
     "S": "finite nonempty set",
     "W": "set of vectors",
+    "A": "square matrix",
     "F": "sigma-algebra",
 }
 # Of each «choice¦of two», the first makes the step true and the second makes it false.
@@ -58,6 +59,7 @@ STEPS = {
     "total expectation": ["E[X] <= «1¦0» + E[Y]", "E[X | F] <= 1 + Y"],
     "one term": ["sum(a_j*indicator(j == t), j, 1, n) == a_t", "t <= «n¦n + 1»"],
     "a double sum": ["norm(sum(x_i, i, 1, n))^2 == sum(sum(inner(x_i, x_«j¦i»), j, 1, n), i, 1, n)"],
+    "a power of a matrix": ["norm(A^n) <= norm(A)^«n¦(n + 1)»"],
     "a recurrence": [
         "a_n <= q^n*a_0 + B*sum(q^j, j, 0, n - 1)",
         "for all k >= 0: a_(k+1) <= q*a_k + «B¦2*B»",
