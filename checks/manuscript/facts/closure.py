@@ -106,6 +106,7 @@ class Closing(Premised):
         relevant = self._keys(self.claim).union(*map(self._keys, definitions))
         for each in self.premises:
             force, keys = self.here.force(each), self._keys(each)
+            keys |= set() if each.is_standing else set(map(self.reader.key, self.reader.names(each)))
             is_event = not each.is_standing and is_about_an_event(each, self.reader.meaning(each))
             if is_event and self.reader.random:
                 force = Force.ENDED

@@ -137,7 +137,7 @@ def _sentence(scope: Scope, sentence: Sentence) -> None:
     previous = _turn(scope, cues)
     for result in scope.place().results[:1] if scope.place().proof else ():
         harvest.cites[result] += [each.label for each in sentence.references if not each.external]
-    note_conventions(harvest, sentence)
+    note_conventions(harvest, sentence, scope.place().region)
     if drops_assumptions(sentence):
         scope.outer = replace(scope.outer, requests=scope.outer.requests | {"no assumptions"})
     else:

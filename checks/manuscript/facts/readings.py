@@ -124,9 +124,8 @@ class Reader:
         if (meaning := self.meaning(statement)) is not None and meaning.names:
             return meaning.names
         if statement not in self._names:
-            self._names[statement] = frozenset().union(
-                *map(self._about, (*statement.formulas, *statement.symbols))
-            )
+            about = frozenset().union(*map(self._about, (*statement.formulas, *statement.symbols)))
+            self._names[statement] = about | statement.stems - set(map(self.stem, about))
         return self._names[statement]
 
     def _about(self, tokens: Tokens) -> frozenset[str]:

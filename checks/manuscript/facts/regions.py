@@ -29,7 +29,7 @@ class Readers:
     def of(self, statement: Statement, *, random: bool = False) -> Reader:
         region = statement.place.region
         if (region, random) not in self._made:
-            table = self._table(self.harvest.by_region[region])
+            table = self._table(region)
             home = partial(self._home, region)
             self._made |= {(region, each): Reader(self.harvest, table, each, home) for each in (False, True)}
         return self._made[region, random]
@@ -46,7 +46,9 @@ class Readers:
         if statement not in self._keys:
             reader = self.own(statement)
             self._keys[statement] = frozenset(
-                reader.key(name) for name in reader.names(statement) if reader.stem(name) in statement.stems
+                reader.key(name)
+                for name in reader.names(statement)
+                if reader.stem(name) in statement.stems or not name.startswith("opaque")
             )
         return self._keys[statement]
 
@@ -68,10 +70,12 @@ class Readers:
             _formulas(said),
             _ranges([each for each in said if each.is_standing]),
             log_base=self.harvest.log_base,
-            has_other_norm="general" in self.harvest.norms and "Euclidean" not in self.harvest.norms,
         )
 
-    def _table(self, said: list[Statement]) -> Symbols:
+    def _table(self, region: Block) -> Symbols:
+        said = self.harvest.by_region[region]
+        has_other_norm = not self.harvest.general_norms.isdisjoint(region.lineage())
+        symbols = partial(Symbols, _formulas(said), outer=self._whole, has_other_norm=has_other_norm)
         stems, start = {stem for each in said for stem in each.stems}, said[0].position if said else 0
         earlier = {each for stem in stems for each in self.harvest.standing.before(stem, start)}
         standing = sorted(earlier, key=lambda each: each.position)
@@ -84,15 +88,13 @@ class Readers:
         declared |= {
             stem: RANDOM for stem, each in latest.items() if stem not in declared and is_random_time(each)
         }
-        table = Symbols(_formulas(said), declared, self._whole, fixed)
+        table = symbols(declared, fixed=fixed)
         if not any(map(is_probabilistic, _formulas(said))):
             return table
         definitions = [each for each in (*standing, *own) if each.mood is Mood.DEFINED]
         constants, variables = by_definition(table, definitions)
         if constants or variables:
-            table = Symbols(
-                _formulas(said), declared | variables, self._whole, (fixed | constants) - variables.keys()
-            )
+            table = symbols(declared | variables, fixed=(fixed | constants) - variables.keys())
         return table
 
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from ....theory.caching import cached_property
-from ....theory.notation.tex.tokens import Token
+from ....theory.notation.tex.tokens import Token, tokenise
 from ..chains.groups import spelled
 from ..document import Block, Document, Row, Tokens, Word
 from ..prose.assertions import Binding, Cue, Declaration, Mood, Reason, Sentence, Unmodelled
@@ -28,6 +28,7 @@ _SETTING = re.compile(
 )
 _SEQUENCE = re.compile(r"sequence|filtration")
 _INDEX = re.compile(r"_([ijkst])")
+_CONSTANT = re.compile(r"[(\[].*?[)\]](?=-|\s|$)|\S+(?=-(?:smooth|Lipschitz|strongly))")
 _MOST_FOR_A_STEM = 12
 NAMING = (Mood.DEFINED, Mood.CHOSEN)
 SUPPOSING = (Mood.SUPPOSED, *NAMING)
@@ -133,7 +134,9 @@ class Statement:
 
     @cached_property
     def stems(self) -> frozenset[str]:
-        return self.introduced.union(*map(names_in, self.formulas))
+        constants = _CONSTANT.findall(self.content.kind) if isinstance(self.content, Declaration) else []
+        written = (tuple(tokenise(text)) for text in constants)
+        return self.introduced.union(*map(names_in, (*self.formulas, *written)))
 
     @cached_property
     def introduced(self) -> frozenset[str]:
@@ -237,7 +240,9 @@ class Harvest:
     first_terms: dict[str, int] = field(default_factory=dict)
     """The lower of the indices 0 and 1 with which each letter is written."""
     norms: set[str] = field(default_factory=set)
-    """What the prose says that an unmarked norm is: Euclidean, general, or other."""
+    """What the prose says that an unmarked norm is: Euclidean, or other."""
+    general_norms: set[Block] = field(default_factory=set)
+    """The regions that are about an arbitrary norm, with all that they hold."""
     log_base: int | None = None
     """If the prose says that it is not e."""
     indices: set[str] = field(default_factory=set)

@@ -55,6 +55,10 @@ have <<x^2 > 4>></P>
 # a list with dots
 Let $c, a_1, \dots, a_n \ge 2$ and $n \ge 3$. Then <<c + a_2 \ge 4>>
 
+# a stated norm
+Throughout, $\|\cdot\|$ is the Euclidean norm. Let $x \in \mathbb{R}^d$. Then
+<<\|x\|^2 = \langle x, x\rangle>>
+
 # implication
 We have <<x > 2 \implies x^2 > 4>>
 
@@ -196,6 +200,13 @@ Define $c=5$. <L>Suppose that $c<1$. Then <<c>4>></L>
 # an arbitrary norm
 Let $\|\cdot\|$ be an arbitrary norm, and let $x, y \in \mathbb{R}^d$. Then
 <<\|x+y\|^2 + \|x-y\|^2 = 2\|x\|^2 + 2\|y\|^2>>
+
+# the constant of an adjective
+<L>\label{l}Let $L > 0$ and let $f$ be $L$-Lipschitz. Then $|f(1) - f(0)| \le L$.</L><P>Clear.</P>
+<L>Let $L > 0$ and let $f$ be $L$-Lipschitz. Then $1 > 0$.</L><P>By Lemma \ref{l}, <<f(1) = f(0)>></P>
+
+# a new constant for an adjective
+<P>Let $f$ be $c$-Lipschitz. Now put $c = 0$. Then <<f(1) = f(0)>></P>
 
 # a witness
 <L>\label{l}For every $y > 0$ there exists $x$ such that $x > y + 2$.</L><real> By Lemma \ref{l}, <<x^2 >

@@ -159,3 +159,8 @@ def test_the_oldest_of_too_many_suppositions_are_not_modelled(steps):
 def test_a_name_that_may_vary_with_a_bound_letter_is_not_read(status):
     assert status(r"Let $c = a_t$. Then <<\sum_{t=1}^n c = nc>>") == "unread"
     assert status(r"Let $n \ge 1$ and $c = \sum_{t=1}^n a_t$. Then <<\sum_{t=1}^n c = nc>>") == "proved"
+
+
+def test_an_arbitrary_norm_stays_in_its_lemma(status):
+    lemma = r"<L>Let $\|\cdot\|$ be any norm. Then $1 > 0$.</L> Let $x \in \mathbb{R}^d$. "
+    assert status(lemma + r"Then <<\|x\|^2 = \langle x, x\rangle>>") == "conditional"
