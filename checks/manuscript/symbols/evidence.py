@@ -201,6 +201,10 @@ def _in_phrase(node: Node) -> Iterator[Vote]:
     elif kind in ("operator", "quantified") and (script := parts[0].script("_") or parts[0]):
         first = script.unbraced.items[0]
         yield from _votes(Use.PASSED, first.parts[:1] if first.kind == "chain" else [first])
+        subject = first.parts[2 * (len(first.parts) == 5)] if first.kind == "chain" else first
+        is_member = first.kind == "chain" and first.parts[1].text == "in"
+        if subject.text in ("s", "t") and node.text in ("sum", "prod", "max", "min") and not is_member:
+            yield Use.COUNTER, (subject.text, False)
         for index, _, end in _limits(node):
             ends = _bare(end.parts[::2] if end.kind == "sum" else [end])
             stems = [index, *(each.stem for each in ends if each.is_plain)]
@@ -213,6 +217,8 @@ def _in_link(left: Node, relation: str, right: Node) -> Iterator[Vote]:
         yield from _votes(Use.RESTRICTED, (left, right) if "1" in (left.text, right.text) else ())
     elif relation in ("in", "notin", "subset"):
         yield from _votes(Use.RESTRICTED, [left])
+        is_run = (right.text == "[]" and len(right.parts[0].items) == 1) or "dots" in right.spelling
+        yield from _votes(Use.COUNTER, [left] if is_run and left.text in ("s", "t") else ())
         yield from _votes(Use.SET, (left, right) if relation == "subset" else [right])
         if (space := written(right)) and space.stem == "C_bb":
             yield from _votes(Use.COMPLEX, [left])

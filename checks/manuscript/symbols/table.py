@@ -53,9 +53,9 @@ class Symbols:
     ``spellings``, ``stems`` and ``kinds`` are by variable, and grow as formulas are read.
 
     >>> from lemmata.theory.notation.tex.tokens import tokenise
-    >>> step = tuple(tokenise(r"\|x_t - \eta g_t\|^2 \le a(b + 1) + a"))
+    >>> step = tuple(tokenise(r"\|x_k - \eta g_k\|^2 \le a(b + 1) + a"))
     >>> Symbols([step]).read(step, random=False).term
-    norm(x_sub_t - eta*g_sub_t)^2 <= a*(b + 1) + a
+    norm(x_sub_k - eta*g_sub_k)^2 <= a*(b + 1) + a
     """
 
     def __init__(

@@ -104,10 +104,9 @@ class Usage:
         return counter > continuous or (letter_of(stem) in INTEGER_LETTERS and not continuous)
 
     def is_shown_integer(self, stem: str) -> bool:
-        """An index such as t may be a real time, unless it is summed over or shifted by a whole number."""
-        return self.is_integer(stem) and (
-            letter_of(stem) not in ("s", "t", "tau") or self.has(Use.COUNTER, stem)
-        )
+        """An index such as t may be a real time, unless it is declared, summed over, or shifted by 1."""
+        is_shown = getattr(self.kind(stem), "integer", False) or self.has(Use.COUNTER, stem)
+        return self.is_integer(stem) and (is_shown or letter_of(stem) not in ("s", "t", "tau"))
 
     def is_indexed(self, stem: str) -> bool:
         """Whether it ever has an index that is no numeral."""
@@ -131,7 +130,7 @@ class Usage:
         """Whether an index of a symbol is always an integer."""
         if (stem, position) not in self._indices and self.outer:
             return self.outer.is_counted(stem, position)
-        return all(map(self.is_integer, self._indices.get((stem, position), ())))
+        return all(map(self.is_shown_integer, self._indices.get((stem, position), ())))
 
     def is_object(self, stem: str, indexed: bool) -> bool:
         """Whether a function or a set is itself a variable, as h is in ``L(h) = \\sum_i h(x_i)``."""

@@ -130,11 +130,17 @@ def _binds_again(term: Node, names: set[str]) -> bool:
     return any(names & bound_by(each) for each in _last_parts(term) if each.kind == "operator")
 
 
+def _uses(term: Node, names: set[str], body: Node) -> bool:
+    """Where the body has a bound w as it is, a ``w_t`` is another symbol."""
+    plain, own = ({each.name for _, each, _ in symbols_in(node)} for node in (term, body))
+    return any(name in plain or name not in own for name in names & _free_names(term))
+
+
 def _further_terms(resolver: Resolver, operator: Node, following: Sequence[Node]) -> int:
     r"""How many later terms use the index. In ``\sum_t f(x_t) - f(u)`` one more is meant that does not."""
     body, names = operator.parts[1], bound_by(operator)
     later = list(takewhile(lambda term: not _binds_again(term, names), following[1::2]))
-    count = max((k + 1 for k, term in enumerate(later) if names & _free_names(term)), default=0)
+    count = max((k + 1 for k, term in enumerate(later) if _uses(term, names, body)), default=0)
     is_fenced = enclosed(body) is not None
     if count:
         resolver.doubt(is_fenced or names & resolver.bound or count < len(later))

@@ -98,7 +98,7 @@ def test_a_letter_with_two_meanings_gives_two_variables(table, tokens):
 
 
 def test_a_subscript_is_an_index_a_parameter_or_a_label(read):
-    found = read(r"x_t + N_\epsilon \le \lambda_{\max} + C_1 + b_{init}", r"\epsilon > 0").term
+    found = read(r"x_n + N_\epsilon \le \lambda_{\max} + C_1 + b_{init}", r"\epsilon > 0").term
     kinds = {node.name: node.sort.name for node in found.nodes() if node.op == "var"}
     assert {name: kinds[name] for name in ("x_sub", "N_sub", "lambda_max", "C_1", "b_init")} == {
         "x_sub": "sequence",
@@ -132,6 +132,10 @@ def test_a_prime_between_declared_vectors_is_a_transpose(read):
         read(text, u="vector", v="vector") for text in ("(u + v)'v = u'v", r"(u + v)^\top v = u^\top v")
     )
     assert primed.term == marked.term
+
+
+def test_a_term_of_a_sequence_does_not_prolong_a_body_that_binds_its_letter(read):
+    assert read(r"\min_w f(w) + f(w_n) \ge 0").term.args[0].op == "add"
 
 
 def test_a_declaration_is_fitted_to_the_sort_in_use(table, tokens):
