@@ -137,12 +137,11 @@ def _briefly(attempt: Attempt, derivation: Derivation) -> Proof | None:
 
 
 def _is_spoken_of(goal: Goal) -> bool:
-    """Whether a fact says more of an integral in the claim than its sign, as in an induction."""
-    integrals = {key_of(goal.context, node) for node in structured_nodes(goal.claim) if node.op == "integral"}
-    facts = (
-        fact
-        for fact in goal.context.facts
-        if integrals and fact.op in COMPARISONS and num(0) not in fact.args
-    )
-    nodes = (node for fact in facts for node in structured_nodes(fact) if node.op == "integral")
-    return any(key_of(goal.context, node) in integrals for node in nodes)
+    """Whether a fact says more of the claim's own integrals than their signs, as in an induction."""
+
+    def integrals(formula: Expr) -> set[object]:
+        return {key_of(goal.context, node) for node in structured_nodes(formula) if node.op == "integral"}
+
+    own = integrals(goal.claim)
+    facts = (fact for fact in goal.context.facts if fact.op in COMPARISONS and num(0) not in fact.args)
+    return bool(own) and any(set() < integrals(fact) <= own for fact in facts)

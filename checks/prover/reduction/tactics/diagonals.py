@@ -14,6 +14,7 @@ from ....kernel.normal_form.polynomials import ONE
 from ....kernel.theorems.forms import pairing, throughout, with_body
 from ..derivation import Attempt, Derivation, Proof, conclusion_of, theorem
 from ..elimination import represented
+from ..remainder import summands_of
 from ..shapes import structured_nodes, unknowns_in
 
 
@@ -32,6 +33,7 @@ def single_terms(context: Context, claim: Expr) -> Iterator[Attempt]:
 def expansions(context: Context, claim: Expr) -> Iterator[Attempt]:
     """Multiply out a product with a sum, towards a double sum or towards its diagonal."""
     is_double = any(_is_finite_sum(node) and _is_finite_sum(node.args[1].args[-1]) for node in claim.nodes())
+    is_double &= all(len(summands_of(side)) == 1 for side in claim.args)
     if claim.op != "eq" or not (is_double or any(map(_compares_indices, context.facts))):
         return
     for node in claim.nodes():
