@@ -60,5 +60,6 @@ def _at(
         else (represented(context, mean, [weighted]) or [None])[0]
     )
     if scale is not None:
-        steps = (Step("have", (call("eq", written(scale) * weights, 1),)), *found.steps)
+        found = found.then("congruence", values / weights, weights, total := 1 / written(scale), cost=0)
+        steps = (Step("have", (call("eq", weights, total),)), *found.steps)
         yield Candidate(call(op, value_at(f, mean), written(scale) * values), steps, found.cost)
