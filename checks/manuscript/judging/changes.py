@@ -133,7 +133,7 @@ def _options(place: _Place, integers: frozenset[str], symbols: list[Expr]) -> Op
         yield from (("index", _shifted(term, step)) for step in (1, -1))
     if is_index or (parent.op == "lebesgue" and term.op != "num"):
         return
-    scales = [x for x in symbols if x.sort == NUMBER and parent.op in _TAKES_A_SCALE]
+    scales = [x for x in symbols if x.sort == NUMBER and x != term and parent.op in _TAKES_A_SCALE]
     yield from (("symbol", each) for x in scales for each in (x if term == num(1) else x * term, term / x))
     if parent.op not in ("mul", "div", "neg", "norm", "inner", "abs") and (parent.op, place.position) != (
         "pow",

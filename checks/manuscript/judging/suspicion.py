@@ -17,7 +17,8 @@ from ...kernel.normal_form.context import Context
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...prover.reduction.shapes import head_of, key_of, outermost
 from ...verdict import Verdict
-from .cases import Premise, sorts_in
+from ..steps import Role
+from .cases import Case, Premise, sorts_in
 from .changes import Change, changes, comparison_in, is_equation
 from .conditions import scaling
 from .frames import Frame, indices_in
@@ -45,6 +46,8 @@ class Suspicion:
 
 def suspicion(search: Search) -> Suspicion | None:
     """A counterexample that the facts do not explain away, with the change that mends the step if any."""
+    if _may_be_a_definition(search.case):
+        return None
     trials = [
         each for each in dict.fromkeys((search.widest, search.under(()))) if each and each.counterexamples
     ]
@@ -56,6 +59,12 @@ def suspicion(search: Search) -> Suspicion | None:
             unmet = [each for each in (*search.facts, *search.unmodelled) if each not in trial.frame.premises]
             return Suspicion(witness, trial.frame.premises, tuple(unmet), change, mended)
     return None
+
+
+def _may_be_a_definition(case: Case) -> bool:
+    """An equation that opens a chain with a lone name may give that name a new value."""
+    comparison = comparison_in(case.claim)
+    return comparison.op == "eq" and not case.is_continued and head_of(comparison.args[0]).op == "var"
 
 
 def _repair(search: Search, trials: list[Trial]) -> tuple[Change | None, Settled | None]:
@@ -73,6 +82,8 @@ def _repair(search: Search, trials: list[Trial]) -> tuple[Change | None, Settled
         if not _fixes_a_symbol(trial.frame.written.claim) and not _has_hidden_cases(trial.frame):
             mended = search.about(change.claim, trial)
             if mended is not None and _is_innocent(mended) and _is_linked(change, mended):
+                if change.kind == "relation" and not search.case.is_continued and _cites(mended):
+                    continue  # it may be an event, of which the text shows that it cannot happen
                 return change, mended
     return None, None
 
@@ -137,6 +148,10 @@ def _fixes_a_symbol(claim: Expr) -> bool:
     left, right = comparison_in(claim).args
     alone = (left.variables ^ right.variables) - {*indices_in(claim)}
     return is_equation(claim) and any(sorts_in(claim).get(name) == NUMBER for name in alone)
+
+
+def _cites(mended: Settled) -> bool:
+    return any(each.role in (Role.STEP, Role.STATEMENT) for each in mended.frame.premises)
 
 
 def _has_hidden_cases(frame: Frame) -> bool:

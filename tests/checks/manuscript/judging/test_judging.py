@@ -65,7 +65,7 @@ def test_no_assumption_begs_the_question_or_pins_a_value(text):
 
 
 def test_a_step_is_only_as_good_as_the_steps_that_it_uses():
-    first, second = verdicts(r"We have \[ f(x) \le g(x). \]" "\n" r"Hence \[ 2f(x) \le 2g(x). \]")
+    first, second = verdicts(r"We have \[ f(x) \le g(x). \] Hence \[ 2f(x) \le 2g(x). \]")
     assert (first.status, second.status) == (Status.UNDECIDED, Status.CONDITIONAL)
     assert second.assumes[0].startswith(r"$f(x) \le g(x)$")
 
