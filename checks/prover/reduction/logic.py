@@ -11,12 +11,21 @@ from ....theory.terms.logic import (
     lift_piecewise,
 )
 from ....theory.terms.sorts import DIMENSION, NUMBER
-from ....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, call
+from ....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, call, num
 from ...kernel.goals import Goal, Step
 from .declarations import ranges_of
 from .derivation import Derivation, Proof
 from .remainder import factors_of
-from .shapes import has_structure, is_unknown, margin, only_option, slope_signs, structured_nodes, written
+from .shapes import (
+    has_structure,
+    is_unknown,
+    margin,
+    only_option,
+    powers_of_zero,
+    slope_signs,
+    structured_nodes,
+    written,
+)
 
 
 def quantifiers(derivation: Derivation) -> Proof | None:
@@ -186,6 +195,19 @@ def vanishing(goal: Goal, divisor: Expr) -> Step | None:
     case = call("eq", *divisor.args) if divisor.op == "sub" else call("eq", divisor, 0)
     is_open = divisor.variables <= goal.variables | {DIMENSION} and goal.context.truth(case) is None
     return Step("cases", (case,)) if is_open else None
+
+
+def zero_bases(derivation: Derivation) -> Proof | None:
+    """For an identity of powers, cases on whether a base is 0."""
+    claim = derivation.goal.claim
+    if claim.op != "eq" or not (powers := powers_of_zero(derivation.context, claim)):
+        return None
+    base = powers[0].args[0]
+
+    def at_zero(goal: Goal) -> Proof:
+        return Derivation(derivation.prover, goal, 0).apply(Step("rewrite", (base, num(0)))).finish()
+
+    return derivation.apply(Step("cases", (call("eq", base, 0),)), by=at_zero).finish()
 
 
 def indicators(derivation: Derivation) -> Proof | None:

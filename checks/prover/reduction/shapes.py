@@ -9,7 +9,7 @@ from functools import lru_cache
 from ....theory.terms import sorts
 from ....theory.terms.binders import fresh, is_infinite
 from ....theory.terms.functions import is_whole
-from ....theory.terms.logic import ANY, INEQUALITIES, NOUGHT, gap, oriented
+from ....theory.terms.logic import ANY, INEQUALITIES, NOUGHT, POSITIVE, gap, oriented
 from ....theory.terms.tree import COMPARISONS, CONNECTIVES, Expr, num, var
 from ...kernel.derivatives import derivative
 from ...kernel.normal_form.context import Context
@@ -193,6 +193,12 @@ def only_option(context: Context, formula: Expr) -> Expr:
     is_scalar_choice = formula.op == "or" and not has_structure(formula)
     possible = [each for each in formula.args if not context.assume(each).absurd] if is_scalar_choice else []
     return possible[0] if len(possible) == 1 else formula
+
+
+def powers_of_zero(context: Context, formula: Expr) -> list[Expr]:
+    """Those with a variable exponent whose base is positive or 0. The normal form cannot split them."""
+    powers = (x for x in formula.nodes() if x.op == "pow" and x.sort == sorts.NUMBER and x.args[1].variables)
+    return [x for x in powers if context.signs(form_with_cases(context, x.args[0])) == POSITIVE | NOUGHT]
 
 
 def is_mean(node: Expr) -> bool:

@@ -82,7 +82,7 @@ def by_shape(start: Derivation) -> Iterator[Try]:
     elif not claim.variables and start.context.truth(claim) is False:
         yield Try(0.6, logic.contradiction)
     elif not has_structure(claim):
-        yield Try(1, logic.weakened)
+        yield from (Try(1, logic.weakened), Try(0.3, logic.zero_bases))
         if {"pow", "exp"} <= {node.op for node in claim.nodes()}:
             yield from _offered(start, 0.3, congruence.congruence)
     elif claim.op in COMPARISONS:

@@ -19,6 +19,7 @@ from ..shapes import (
     has_structure,
     is_holder,
     outermost,
+    powers_of_zero,
     structured_nodes,
 )
 from ..sources.sums import limits_of
@@ -133,6 +134,13 @@ def _inducting(n: Expr, start: Expr, derivation: Derivation) -> Proof:
 
     derivation.apply(Step("cases", (call("le", n, start),)), by=base)
     derivation.have(claim.substitute({n.name: n - 1}))
+    for node in powers_of_zero(derivation.context, claim):
+        if (
+            node.args[1] == n
+            and n.name not in node.args[0].variables
+            and derivation.context.truth(call("ge", n, 1))
+        ):
+            derivation.apply(Step("rewrite", (node, node.args[0] * node.args[0] ** (n - 1))))
     for _ in range(2):  # a last term may hold such a sum too
         for node in _ending_at(derivation.goal.claim, n):
             if derivation.context.form(region(node).args[1]) in tops:

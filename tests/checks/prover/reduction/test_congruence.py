@@ -60,6 +60,11 @@ STEPS = {
     "one term": ["sum(a_j*indicator(j == t), j, 1, n) == a_t", "t <= «n¦n + 1»"],
     "a double sum": ["norm(sum(x_i, i, 1, n))^2 == sum(sum(inner(x_i, x_«j¦i»), j, 1, n), i, 1, n)"],
     "a power of a matrix": ["norm(A^n) <= norm(A)^«n¦(n + 1)»"],
+    "a rate that may be 0": [
+        "a_n <= (1 - B*q)^n*a_0",
+        "B*q <= «1¦2»",
+        "for all k >= 0: a_(k+1) <= (1 - B*q)*a_k",
+    ],
     "a recurrence": [
         "a_n <= q^n*a_0 + B*sum(q^j, j, 0, n - 1)",
         "for all k >= 0: a_(k+1) <= q*a_k + «B¦2*B»",
