@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ....numerics.distributions.learning.hypotheses import HypothesisSpace
-from ....numerics.distributions.learning.sampling import FiniteMetaDistribution
 from ....numerics.distributions.learning.tail_probabilities import FiniteClass
 from ....numerics.distributions.networks.dense import Network
 from ....numerics.enclosure import Enclosure, enclose
@@ -98,27 +97,6 @@ ON_THE_LINE, ON_THE_DISC = (
     Space(space.description, space.strategy, space.read)
     for space in (Measures("[-1, 1]", atoms=3), Measures("ball", d=2, atoms=3))
 )
-
-
-@cache
-def _problems() -> Any:
-    from hypothesis import strategies as st
-
-    @st.composite
-    def problems(draw: Any) -> FiniteMetaDistribution:
-        first, second = draw(ON_THE_LINE.strategy()), draw(ON_THE_LINE.strategy())
-        outcomes = zip([first, first, second], draw(_eighths(3)), strict=True)
-        return FiniteMetaDistribution(outcomes, draw(_laws(3)))
-
-    return problems()
-
-
-def _read_problem(outcomes: Any) -> FiniteMetaDistribution:
-    return FiniteMetaDistribution((ON_THE_LINE.read(measure), label) for measure, label in outcomes)
-
-
-PROBLEMS = Space("the meta-distributions with finitely many outcomes", _problems, _read_problem)
-NOISY = [([-1, "1/2", 1], 1), ([-1, "1/2", 1], "-1/2"), ([0, "3/4"], "1/4")]
 
 
 def finite_classes(most: int, least_value: int = -8) -> Space:

@@ -141,8 +141,8 @@ lemma_2 = paper.claim(
 
 values = paper.claim(
     "lemma-2/values",
-    "abs(zeta_g(B, i)) <= B_g",
-    over={"i": "integers [0, 2*N + 4]"},
+    "abs(zeta_g(B, j)) <= B_g",
+    over={"j": "integers [0, 2*N + 4]"},
     given=bounded("g", "B", "B_g"),
     text="The spline reads $g$ on $[-B, B]$ only.",
     ref="(4.1)",

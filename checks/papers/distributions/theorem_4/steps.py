@@ -171,16 +171,12 @@ FOURTH_TERM = (
 _TERMS = oracle.Decomposition(*map(var, ("risk", "I1", "I2", "I3", "I4", "h_risk")))
 COMBINATION = (
     _step(
-        "combination",
-        f"risk <= {oracle.ORACLE_THRESHOLD}",
-        "Outside the four rare events, Proposition 1 bounds the excess risk by "
-        r"$2R(\mathcal H) + 8\epsilon$.",
-        over={"risk": "[0, oo)", **dict.fromkeys(["I1", "I2", "I3", "I4"], "reals")},
-        given=[
-            f"risk <= {_TERMS.bound}",
-            "I1 <= risk/2 + epsilon",
-            *(f"{term} <= epsilon" for term in ("I2", "abs(I3)", "abs(I4)")),
-        ],
+        "union-bound",
+        f"P(risk > {oracle.ORACLE_THRESHOLD}) <= P(I1 > risk/2 + epsilon) + P(I2 > epsilon)"
+        " + P(abs(I3) > epsilon) + P(abs(I4) > epsilon)",
+        r"By Proposition 1, the excess risk exceeds $2R(\mathcal H) + 8\epsilon$ only in one of four events.",
+        over=dict.fromkeys(["risk", "I1", "I2", "I3", "I4"], "random variable"),
+        given=f"risk <= {_TERMS.bound}",
     ),
     _step(
         "larger-exponent",

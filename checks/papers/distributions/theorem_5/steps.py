@@ -113,6 +113,13 @@ integer_part = _link(
     "From 3 on, the integer part of a number is at least 3, and at least half of the number.",
     over={"x": "[3, oo)"},
 )
+mean_from_tail = _link(
+    "mean-from-tail",
+    "E[risk] <= start + 3/c",
+    "A mean is at most the point from which a tail bound holds, plus the integral of that bound.",
+    over={"risk": "random variable in [0, oo)", "start": "[0, oo)", "c": "(0, oo)"},
+    given="for all t in [start, oo): P(risk > t) <= 3*exp(-c*t)",
+)
 positive_constants = paper.claim(
     "theorem-5/positive-constants",
     f"0 < C1 and 1 <= R_hat and 1 <= T1 and 1 <= {T1.term('dense')} and 1 <= T2 and 1 <= {T2.term('dense')}",
@@ -270,6 +277,7 @@ SHARED = (
     three_terms,
     branch,
     integer_part,
+    mean_from_tail,
     positive_constants,
 )
 STEPS = {form: _steps(form) for form in REPAIRS}

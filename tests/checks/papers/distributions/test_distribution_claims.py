@@ -16,8 +16,8 @@ from lemmata.theory.notation import Expr
 
 NUMBERED = {
     **dict.fromkeys(["lemma-2", "theorem-1", "theorem-2", "corollary-1", "corollary-2"], "proved"),
-    "proposition-1": "proved",
-    **dict.fromkeys(["lemma-1", "lemma-4"], "certified"),
+    **dict.fromkeys(["proposition-1", "lemma-4"], "proved"),
+    "lemma-1": "certified",
     **dict.fromkeys(["lemma-3", "lemma-6", "lemma-7", "lemma-8", "lemma-9"], "argued"),
     **dict.fromkeys(["theorem-3", "proposition-2"], "argued"),
     **dict.fromkeys(["lemma-5", "theorem-4", "theorem-5"], "refuted"),
@@ -40,7 +40,7 @@ ROOM = {
             "epsilon-in-m-dense",
         )
     },
-    **dict.fromkeys(["lemma-4", "lemma-7/exact-tails"], "1/2"),
+    "lemma-7/exact-tails": "1/2",
     **dict.fromkeys(["lemma-5/sensitivity", "lemma-5/one-ball", "lemma-9/scale"], "99/100"),
     **dict.fromkeys(["lemma-6/exact-tails", "lemma-8/exact-tails", "theorem-5/positive-constants"], "99/100"),
     "theorem-4/best-tangent": "1/10",

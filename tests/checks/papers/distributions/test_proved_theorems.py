@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -14,9 +15,14 @@ from lemmata.checks.papers.distributions.approximation_spaces import (
     RADIAL,
     RIDGE,
 )
-from lemmata.numerics import Enclosure, interpolant, sup_norm
+from lemmata.checks.papers.distributions.learning_spaces import INSTANCES, members
+from lemmata.numerics import Enclosure, Function, Measure, interpolant, sup_norm
 from lemmata.numerics.distributions import composite_network, laplace_network, radial_network, ridge_network
-from lemmata.theory.distributions import sharp_spline_bound
+from lemmata.numerics.distributions.learning.decomposition import error_decomposition, risks
+from lemmata.numerics.distributions.learning.sampling import FiniteMetaDistribution, two_stage_sample
+from lemmata.numerics.distributions.networks.constructions import composite_functional
+from lemmata.theory.distributions import sharp_spline_bound, sharper
+from lemmata.theory.distributions.hypotheses import R, limits
 from lemmata.theory.notation import Expr
 
 CLAIMS = {claim.name: claim for claim in shipped_paper("distributions")}
@@ -73,6 +79,50 @@ def test_a_smaller_bound_is_refuted_by_the_error_of_the_built_network(name):
 def test_the_decomposition_needs_a_minimiser():
     claim = CLAIMS["proposition-1"]
     assert check(claim.variant(given=(), by=())).status == "refuted"
+
+
+def test_a_smaller_radius_is_refuted():
+    witness = NETWORKS["theorem-2"][0] | {"d": 1, "N": 1, "x": [0], "i": 5, "k": 1}
+    del witness["beta"], witness["f_seminorm"]
+    assert float(refutation("lemma-4", "1/3", witness).values["left"]) == 2 * (21 / 4 + 15)  # the third bias
+
+
+@QUICK
+@given(
+    problem=st.fixed_dictionaries({name: space.strategy() for name, space in INSTANCES.items()}),
+    N=st.integers(1, 4),
+)
+def test_the_built_network_lies_in_the_hypothesis_space(problem, N):
+    functional = composite_functional(**problem)
+    radius = R.enclose(functional.constants)
+    F, b, c = functional.network(N).layers(exact=True)
+    for blocks, limit in zip((F, b, [c]), limits(radius, N), strict=True):
+        rows = [row for block in blocks for row in np.abs(block).reshape(len(block), -1)]
+        assert all(sum(row) <= limit for row in rows)
+
+
+@QUICK
+@given(f=members(1).strategy(), h=members(1).strategy(), m=st.integers(1, 4), n=st.integers(1, 6))
+def test_the_decomposition_on_random_members(f, h, m, n):
+    noisy, clean = Measure([-1, "1/2", 1]), Measure([0, "3/4"])
+    rho = FiniteMetaDistribution([(noisy, 1), (noisy, "-1/2"), (clean, "1/4")])
+    sample = two_stage_sample(rho, m, n)
+    better, worse = sorted((f.network, h.network), key=lambda net: risks(net, rho, sample).second_stage.lo)
+    terms = error_decomposition(rho, sample, better, worse, M=1)
+    assert terms.excess_risk <= terms.bound
+
+
+@pytest.mark.parametrize(("l", "N"), [(2, 4), (3, 1), (4, 3), (12, 20)])
+def test_the_sharper_bound_on_the_spline_of_a_power(l, N):
+    power = Function(f"u^{l}")
+    assert (
+        sup_norm(power - interpolant(power, N)).lo <= sharper.sharper_power_bound.enclose({"l": l, "N": N}).hi
+    )
+
+
+def test_the_sharper_bound_on_the_radial_polynomial_is_attained():
+    net, x = RADIAL.read(RADIAL.examples[1]), (Fraction(1, 8), Fraction(3, 8))
+    assert net.value(sharper.sharper_radial_polynomial_bound) == net.polynomial(x) - net.target.Q(x)
 
 
 def test_the_sharper_bounds_are_attained():
