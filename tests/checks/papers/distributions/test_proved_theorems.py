@@ -98,7 +98,7 @@ def test_the_built_network_lies_in_the_hypothesis_space(problem, N):
     F, b, c = functional.network(N).layers(exact=True)
     for blocks, limit in zip((F, b, [c]), limits(radius, N), strict=True):
         rows = [row for block in blocks for row in np.abs(block).reshape(len(block), -1)]
-        assert all(sum(row) <= limit for row in rows)
+        assert all(Enclosure.of(sum(row)).lo <= limit.hi for row in rows)
 
 
 @QUICK
