@@ -119,5 +119,6 @@ no_constants = _step(
 def displayed_class(N: int) -> Relation:
     larger = constants().repaired
     at = {**larger, **AT, "N": N, "m": enclose(POINTS, {"N": N}), "n": N**24}
-    terms = [enclose(f"exp(max({exponent}, -10))", at) for exponent in oracle_exponents("repaired")]
+    # A term of 1 is as good as any larger one, which could overflow.
+    terms = [enclose(f"exp(min(max({exponent}, -10), 0))", at) for exponent in oracle_exponents("repaired")]
     return assuming(holds_the_tables(larger), at_most(read_number(CHANCE), sum(terms)))

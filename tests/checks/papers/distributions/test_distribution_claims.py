@@ -13,6 +13,7 @@ from lemmata.checks.instances.relations import Comparison, Implication
 from lemmata.numerics.enclosure import enclose
 from lemmata.numerics.enclosure.floats import on_arrays
 from lemmata.theory.notation import Expr
+from lemmata.theory.terms.binders import reduced
 
 NUMBERED = {
     **dict.fromkeys(["lemma-2", "theorem-1", "theorem-2", "corollary-1", "corollary-2"], "proved"),
@@ -154,7 +155,7 @@ def test_each_step_holds_on_random_points(claim):
     values = draw(scope.domains, np.random.default_rng(0), 4000)
 
     def side(tree):
-        return on_arrays(scope.written_out(tree), list(values))(*values.values()) + np.zeros(4000)
+        return on_arrays(reduced(scope.written_out(tree)), list(values))(*values.values()) + np.zeros(4000)
 
     met = np.logical_and.reduce([np.ones(4000), *(side(hypothesis) == 1 for hypothesis in scope.given)])
     assert met.sum() >= 10
@@ -164,5 +165,5 @@ def test_each_step_holds_on_random_points(claim):
             excess = np.nan_to_num((left - right) / (abs(left) + abs(right)), nan=-1)
         worst = np.where(met, abs(excess) if link.op == "eq" else excess, -2).argmax()
         at = {name: Fraction(column[worst]) for name, column in values.items()}
-        low, high = (enclose(scope.written_out(tree), at) for tree in link.args)
+        low, high = (enclose(reduced(scope.written_out(tree)), at) for tree in link.args)
         assert low.overlaps(high) if link.op == "eq" else low.lo <= high.hi
