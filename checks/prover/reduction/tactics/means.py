@@ -71,8 +71,8 @@ def cauchy_schwarz(context: Context, claim: Expr) -> Iterator[Attempt]:
             (large / small.replace({abs(mixed[0]): mixed[0]})) ** power * mixed[0] ** 2 / (first * size)
         )
         if not unknowns_in(factor := canonical(ratio)):
-            steps = [theorem("linearity", num(-1), num(1), unit)] * (second != size)
-            steps.append(theorem("cauchy_schwarz_for_averages", mixed[0], first, second, factor.expr))
+            steps = [theorem("cauchy_schwarz_for_averages", mixed[0], first, second, factor.expr)]
+            steps += [theorem("linearity", num(-1), num(1), unit)] * (second != size)
             yield partial(_from_theorems, steps)
 
 
