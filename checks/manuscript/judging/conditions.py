@@ -60,14 +60,10 @@ def _needing_sign(formulas: list[Expr]) -> set[str]:
     """The symbols that are a divisor, or stand under a root or a logarithm."""
 
     def restricted(node: Expr) -> tuple[Expr, ...]:
-        is_root = node.op == "pow" and (node.args[1].op != "num" or node.args[1].number.denominator > 1)
-        return (
-            node.args[1:]
-            if node.op == "div"
-            else node.args[:1]
-            if is_root or node.op in ("log", "sqrt")
-            else ()
-        )
+        is_root = node.op == "pow" and any(x.op == "div" or x.number % 1 for x in node.args[1].nodes())
+        if node.op == "div":
+            return node.args[1:]
+        return node.args[:1] if is_root or node.op in ("log", "sqrt") else ()
 
     nodes = (node for each in formulas for node in each.nodes(under_binders=True))
     return _heads(x for node in nodes for arg in restricted(node) for x in _factors(arg))

@@ -83,7 +83,10 @@ class Search:
         tested = (each for each in hopeful if each.examples and not each.fails(4 * _FAMILIES, 3 * _HUNT))
         best = next(tested, None)
         self.is_plausible = best is not None and len(best.examples) >= _CONVINCING
-        return best and self.accepted(self._folded(best), _SECOND_PROOF, depth=2)
+        if best is not None:
+            return self.accepted(self._folded(best), _SECOND_PROOF, depth=2)
+        blind = next((each for each in hopeful if not each.examples), None)  # floats found no model at all
+        return blind and self.accepted(blind, _SECOND_PROOF / 2, depth=2)
 
     def _folded(self, trial: Trial) -> Trial:
         """Without the definitions that make no difference, which would only hide the step's shape."""
@@ -167,6 +170,8 @@ class Search:
 
     def _is_consistent(self, found: Settled) -> bool:
         """Whether the premises have a model, or at least cannot be seen to contradict each other."""
+        if stated(found.frame) and self.trial(with_bounds(self.case, found.frame, widely=False)).is_absurd(0):
+            return False
         if all(each.where is not None for each in found.frame.premises):
             return True
         trial = Trial(replace(found.frame, claim=FALSE), self.budget, self.seed)

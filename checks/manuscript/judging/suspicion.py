@@ -46,7 +46,8 @@ class Suspicion:
 
 def suspicion(search: Search) -> Suspicion | None:
     """A counterexample that the facts do not explain away, with the change that mends the step if any."""
-    if _may_be_a_definition(search.case):
+    is_unanswered = any(each in search.unmodelled and is_equation(each.formula) for each in search.facts[:2])
+    if is_unanswered or _may_be_a_definition(search.case):
         return None
     trials = [
         each for each in dict.fromkeys((search.widest, search.under(()))) if each and each.counterexamples

@@ -56,6 +56,7 @@ def test_a_definition_is_written_out_only_where_it_was_made():
         r"Let $\eta>0$. Then \[ \eta^2 \le \eta. \]",
         r"Let $c\le0$. Then \[ a + c \ge a. \]",
         r"Put $c=-x^2$. Then \[ a + c \ge a. \]",
+        r"Define $c=5$. \begin{lemma} Let $c<1$. \end{lemma} \begin{proof} We have \[ c>4. \] \end{proof}",
         r"Let $N\ge1$. Then \[ \sqrt{-\log N} = \log N. \]",
         r"Let $x>1$. Suppose that $x^2+x<1$. Then \[ y x = 7. \]",
     ],
