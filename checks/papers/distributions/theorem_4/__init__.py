@@ -1,13 +1,8 @@
 """Theorem 4: the oracle inequality. It is false for (2.21) as displayed, and holds for tied weights."""
 
-from fractions import Fraction
-
-from .....numerics.measures import Measure
-from .....theory.distributions.hypotheses import LAYER_BOUNDS, outer_lipschitz
-from .... import Relation, all_of, at_most
-from .. import paper
-from ..closed_forms import TIED
-from ..learning_spaces import ON_THE_DISC, Member, members
+from .....theory.distributions.hypotheses import LAYER_BOUNDS
+from .. import layers, paper, theorem_3
+from ..closed_forms import ROW, TIED, free
 from . import counterexample, steps
 
 ARGUMENT = "a union bound over the four terms of Proposition 1, with the covering numbers of Lemmas 5 and 9"
@@ -33,27 +28,40 @@ excess_risk = paper.claim(
 )
 
 
-@paper.claim(
-    "theorem-4/second-layer",
-    text="The integrated layer is at most $3R^2N^4$, and a member changes by at most $5R^2N^4$ times that "
-    "layer's largest change.",
+neuron_size = paper.claim(
+    "theorem-4/neuron-size",
+    f"abs({layers.second('x', 'i')}) <= {LAYER_BOUNDS[1]}",
+    over=theorem_3.OVER | free("R"),
+    given=theorem_3.inner_size.given,
+    by=[theorem_3.inner_size.at()],
+    text=r"For $R \ge 1$, each neuron of the second layer is at most $3R^2N^4$.",
     ref="Section 4.5",
-    over={"f": members(2, Fraction(1)), "mu": ON_THE_DISC, "nu": ON_THE_DISC},
-    examples=[
-        {"f": {"N": 1, "R": 1}, "mu": [[1, 0]], "nu": [[0, 0], ["1/2", 0]]},
-        {"f": {"N": 2, "R": 2, "seed": 0}, "mu": [["3/5", "4/5"], [0, -1]], "nu": [[0, -1]]},
-    ],
-    search=15,
-    uses=[steps.outer_layers],
 )
-def second_layer(f: Member, mu: Measure, nu: Measure) -> Relation:
-    first, second = (f.network.hidden(measure)[0] for measure in (mu, nu))
-    change = abs(f.network.enclose(mu) - f.network.enclose(nu))
-    return all_of(
-        at_most(max(first), f.bound(LAYER_BOUNDS[1])),
-        at_most(change, f.bound(outer_lipschitz) * max(abs(first - second))),
-    )
-
+_MEANS = {"a": f"E[{layers.second('X')}]", "z": f"E[{layers.second('Y')}]"}
+second_layer = paper.claim(
+    "theorem-4/second-layer",
+    f"abs({layers.member('X')} - {layers.member('Y')}) <= outer_lipschitz*size",
+    over=theorem_3.OVER,
+    given=[
+        layers.THIRD.limits[0],
+        layers.LIMITS[-1],
+        layers.each("s", layers.WIDTH, "abs({a} - {z}) <= size".format(**_MEANS)),
+    ],
+    by=[
+        layers.THIRD.use(layers.layer_move, _MEANS),
+        theorem_3.small_output,
+        layers.row_move.at(
+            a=f"j -> {layers.third('X')}",
+            z=f"j -> {layers.third('Y')}",
+            size=f"({ROW})*size",
+            bound="outer_lipschitz*size",
+            **theorem_3.OUTPUT,
+        ),
+    ],
+    uses=[neuron_size],
+    text="A member changes by at most $5R^2N^4$ times the largest change of its integrated layer.",
+    ref="Section 4.5",
+)
 
 paper.claim(
     "theorem-4/I1",

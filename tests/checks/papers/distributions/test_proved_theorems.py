@@ -15,14 +15,15 @@ from lemmata.checks.papers.distributions.approximation_spaces import (
     RADIAL,
     RIDGE,
 )
-from lemmata.checks.papers.distributions.learning_spaces import INSTANCES, members
+from lemmata.checks.papers.distributions.learning_spaces import INSTANCES, ON_THE_LINE, members
 from lemmata.numerics import Enclosure, Function, Measure, interpolant, sup_norm
 from lemmata.numerics.distributions import composite_network, laplace_network, radial_network, ridge_network
 from lemmata.numerics.distributions.learning.decomposition import error_decomposition, risks
 from lemmata.numerics.distributions.learning.sampling import FiniteMetaDistribution, two_stage_sample
 from lemmata.numerics.distributions.networks.constructions import composite_functional
+from lemmata.numerics.transport import wasserstein
 from lemmata.theory.distributions import sharp_spline_bound, sharper
-from lemmata.theory.distributions.hypotheses import R, limits
+from lemmata.theory.distributions.hypotheses import R, limits, member_bound, member_lipschitz
 from lemmata.theory.notation import Expr
 
 CLAIMS = {claim.name: claim for claim in shipped_paper("distributions")}
@@ -79,6 +80,31 @@ def test_a_smaller_bound_is_refuted_by_the_error_of_the_built_network(name):
 def test_the_decomposition_needs_a_minimiser():
     claim = CLAIMS["proposition-1"]
     assert check(claim.variant(given=(), by=())).status == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("name", "further", "left"),
+    [
+        ("theorem-3/equiboundedness", {}, 20),
+        ("theorem-3/equicontinuity", {"Y": [[0]]}, 5),
+        ("theorem-4/second-layer", {"Y": [[0]], "size": 1}, 5),
+    ],
+)
+def test_the_largest_member_attains_the_bounds_on_the_class(name, further, left):
+    weights = {"F1": "j, k -> 1", "F2": "j, k -> 1/5", "F3": "j, k -> 1/5", "c": "j -> 1"}
+    biases = dict.fromkeys(["b1", "b2", "b3"], "j -> -1")
+    witness = (
+        {"d": 1, "N": 1, "n_q": 1, "R": 1, "probabilities": [1], "X": [[1]]} | weights | biases | further
+    )
+    assert float(refutation(name, "99/100", witness).values["left"]) == left
+
+
+@QUICK
+@given(f=members(1).strategy(), mu=ON_THE_LINE.strategy(), nu=ON_THE_LINE.strategy())
+def test_the_bounds_on_the_class_on_random_members(f, mu, nu):
+    at_mu, at_nu = f.network.enclose(mu), f.network.enclose(nu)
+    assert abs(at_mu) <= f.bound(member_bound)
+    assert abs(at_mu - at_nu) <= f.bound(member_lipschitz) * wasserstein(mu, nu)
 
 
 def test_a_smaller_radius_is_refuted():
