@@ -8,7 +8,8 @@ paper = Paper(
     "regions",
     title="A theoretical framework for supervised learning from regions",
     authors="Gnecco, Gori, Melacci and Sanguineti",
-    version="the preprint, in a machine transcription",
+    version="the preprint, in a machine transcription. The journal version, Neurocomputing 129 (2014), "
+    "25-32, was not checked",
     over={
         **dict.fromkeys(["norm", "R0", "K", "k_m"], "[0, oo)"),
         **dict.fromkeys(["lambda", "epsilon", "diam"], "(0, oo)"),

@@ -33,6 +33,7 @@ paper.claim(
     witness={"h1": 1, "h2": 1, "g1": 1, "g2": -1, "t": "1/2"},
     why="The square of the maximum norm is constant along a face of the unit ball.",
     effect=r"None: $\|Pf\|$ comes from an inner product.",
+    severity="nothing",
 )
 
 paper.claim(
@@ -86,6 +87,7 @@ paper.claim(
     why="$x^2$ has no minimum on $(0, 1)$. The set must be closed and nonempty, and the functional lower "
     "semicontinuous.",
     effect="None: the risks are continuous and are minimised over a whole space.",
+    severity="nothing",
 )
 
 paper.claim(

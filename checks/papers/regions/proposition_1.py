@@ -1,29 +1,49 @@
 """Proposition 1: the box kernel where a region is a point."""
 
-from ....numerics.enclosure import Enclosure
-from ....numerics.regions.rigorous import beta, green, kernel_mean, point, weight_at
-from ... import Relation, agree, all_of, norm
+from fractions import Fraction
+
+from ....numerics.enclosure import Enclosure, enclose, integral
+from ....numerics.regions.rigorous import Gaussian, GaussianMixture, box, green, kernel_mean, point, weight_at
+from ... import Relation, agree, norm
 from . import paper
 from .cases import SCENE_CASES
 from .spaces import SCENES, Scene
 
+WEIGHT, WEIGHT_FORMULA = GaussianMixture([[0]], 1, 3), "3*exp(-z^2/2)"
+
 
 @paper.claim(
     "proposition-1",
-    text=r"$K(X, \{x\}) = w(x) \beta(X, x)$ and $K(\{z\}, \{x\}) = w(z) w(x) g(z, x)$, to 12 digits. The "
-    "transcription has a region for the second point of item (ii); the proof shows that a point is meant.",
+    text=r"Item (i): $K(X, \{x\}) = w(x) \beta(X, x)$, to 12 digits, with $\beta$ by quadrature of its "
+    "definition. Checked for $X = [0, h]$, a Gaussian kernel and a Gaussian weight. Item (ii) is a step.",
+    ref="Proposition 1",
+    over={"h": "[1/4, 2]", "x": "[-1, 2]", "sigma": "[1, 2]"},
+    examples=[{"h": 1, "x": "1/2", "sigma": 1}, {"h": 2, "x": -1, "sigma": "3/2"}],
+    search=8,
+    uses=["proposition-1/two-points"],
+)
+def proposition_1(h: Fraction, x: Fraction, sigma: Fraction) -> Relation:
+    h, x, sigma = map(Fraction, (h, x, sigma))
+    beta = (
+        integral(f"exp(-(z - ({x}))^2/(2*({sigma})^2))*{WEIGHT_FORMULA}", {"z": f"[0, {h}]"}, tol=1e-16) / h
+    )
+    K = kernel_mean(Gaussian(sigma), box(0, h, WEIGHT), point(x, WEIGHT))
+    return agree(K / (enclose(WEIGHT_FORMULA, {"z": x}) * beta), 1)
+
+
+@paper.claim(
+    "proposition-1/two-points",
+    text=r"Item (ii): $K(\{z\}, \{x\}) = w(z) w(x) g(z, x)$, to 12 digits. The transcription has a region "
+    "for the second point; the proof shows that a point is meant.",
     ref="Proposition 1",
     over={"scene": SCENES},
     examples=[{"scene": scene} for scene in SCENE_CASES],
     search=8,
 )
-def proposition_1(scene: Scene) -> Relation:
+def two_points(scene: Scene) -> Relation:
     kernel, X = scene.kernel, scene.regions[0]
     z, x = ([side.lo or 0 for side in region.pieces[0]] for region in (X, scene.regions[-1]))
     distance = Enclosure.of(norm(a - b for a, b in zip(z, x, strict=True)))
     g = Enclosure(green(kernel, distance.hi, len(x)).lo, green(kernel, distance.lo, len(x)).hi)  # g falls
-    at_x, at_z, w_x = point(x, X.weight), point(z, X.weight), weight_at(X, x)
-    return all_of(
-        agree(kernel_mean(kernel, X, at_x) / (w_x * beta(kernel, X, x)), 1),
-        agree(kernel_mean(kernel, at_z, at_x) / (weight_at(X, z) * w_x * g), 1),
-    )
+    K = kernel_mean(kernel, point(z, X.weight), point(x, X.weight))
+    return agree(K / (weight_at(X, z) * weight_at(X, x) * g), 1)

@@ -4,7 +4,7 @@ from ....numerics.regions.rigorous import Problem, average_curve
 from ... import Relation, agree
 from . import paper
 from .cases import HINGE_CASES, WAVE, each, lone_point, mixed
-from .remark_2 import STRADDLING, off_margin
+from .remark_2 import off_margin
 from .spaces import FUNCTIONS, Combination, line_problems
 
 CONNECTED = line_problems(["hinge"], connected=True)
@@ -14,14 +14,14 @@ def risks_agree(problem: Problem) -> Relation:
     return off_margin(problem, lambda f: agree(f.risk, f.average_risk))
 
 
-repaired = paper.claim(
+paper.claim(
     "proposition-3",
     body=risks_agree,
     text=r"For the hinge loss, if $w \ge 1$ and $y f^\circ \ne 1$ on the regions, then "
     r"$R(f^\circ) = R_m(f^\circ)$.",
     ref="Proposition 3",
     over={"problem": line_problems(["hinge"], least_weight=1)},
-    uses=["proposition-3/equation-16", "remark-2/dichotomy"],
+    uses=["remark-2/dichotomy"],
 ).erratum(
     "false",
     repair={
@@ -32,46 +32,19 @@ repaired = paper.claim(
         "uses": ["remark-2/connected", "proposition-3/equation-16/repaired"],
     },
     witness={"problem": lone_point(2, 2, "hinge")},
-    why="The proof moves the constant 1 through an integral whose measure need not have mass 1. For one "
+    why="(16) moves the constant 1 through an integral whose measure need not have mass 1. For one "
     r"point with $w = \lambda = 2$, $R(f^\circ) = 3/2$ and $R_m(f^\circ) = 1/2$.",
     effect="It holds for $w = 1$ on boxes. No later result uses it.",
+    severity="conclusion",
 )
 
 paper.claim(
-    "proposition-3/disconnected",
-    body=risks_agree,
-    text=r"For the hinge loss, if $w = 1$ and $y f^\circ \ne 1$ on the regions, then "
-    r"$R(f^\circ) = R_m(f^\circ)$.",
-    ref="Proposition 3",
-    over={"problem": line_problems(["hinge"])},
-).erratum(
-    "missing hypothesis",
-    repair=repaired,
-    witness={"problem": STRADDLING},
-    why="A region in two parts can lie on both sides of the margin without touching it, and there the "
-    "hinge is not linear.",
-    effect="Normalising the weight is not enough: the regions must be connected too.",
-)
-
-paper.claim(
-    "proposition-3/equation-16",
-    "w*max(0, 1 - t) == max(0, 1 - w*t)",
-    over={"w": "[1, oo)", "t": "reals"},
-    given=["t != 1"],
-    text="The integral of the hinge is the hinge of the integral, here for a point of weight $w$ at which "
-    r"$y f^\circ = t$.",
+    "proposition-3/equation-16/repaired",
+    "p*max(0, 1 - s) + (1 - p)*max(0, 1 - t) == max(0, 1 - (p*s + (1 - p)*t))",
+    over={"p": "[0, 1]", "s": "reals", "t": "reals"},
+    given=["(s - 1)*(t - 1) > 0"],
+    text="The hinge commutes with an average, of mass 1, of two values on one side of the margin.",
     ref="(16)",
-).erratum(
-    "false",
-    repair={
-        "statement": "p*max(0, 1 - s) + (1 - p)*max(0, 1 - t) == max(0, 1 - (p*s + (1 - p)*t))",
-        "over": {"p": "[0, 1]", "s": "reals", "t": "reals"},
-        "given": ["(s - 1)*(t - 1) > 0"],
-        "text": "The hinge commutes with averages of mass 1 of values on one side of the margin.",
-    },
-    witness={"w": 2, "t": "1/2"},
-    why="The left side has $w - wt$ where the right has $1 - wt$.",
-    effect="Proposition 3 fails for $w > 1$.",
 )
 
 

@@ -12,11 +12,11 @@ from .spaces import line_problems
 
 paper.claim(
     "remark-2",
-    text=r"Theorem 1 extends to the hinge loss if $y f^\circ \ne 1$ on the regions, which is the same as "
-    "each region lying on one side of the margin.",
+    text=r"Theorem 1 extends to the hinge loss if $y f^\circ \ne 1$ on the regions. The remark's aside, "
+    "that each region then lies on one side of the margin, needs connected regions, such as boxes.",
     ref="Remark 2",
-    uses=["remark-2/representer"],
-    reports="remark-2/dichotomy",
+    reports="remark-2/representer",
+    faults=["remark-2/dichotomy"],
 )
 
 
@@ -87,4 +87,5 @@ paper.claim(
     r"sets. In the witness $f^\circ$ is near 1.02 on one part of a region and near 0.28 on the other.",
     effect="The extension of Theorem 1 to the hinge loss stands. Proposition 3 needs connected regions; "
     "boxes are.",
+    severity="conclusion",
 )

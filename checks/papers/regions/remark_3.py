@@ -54,4 +54,5 @@ paper.claim(
     why=r"For a point, $\beta$ carries the factor $w(x_\kappa)$, which the display drops. With $w = 2$ it "
     "gives 1/6 for 1/3.",
     effect=r"None if $w = 1$ at the points, or if their $\alpha_\kappa$ are understood to absorb the factor.",
+    severity="nothing",
 )

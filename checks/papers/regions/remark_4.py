@@ -9,7 +9,7 @@ from ....theory.regions.losses import QUADRATIC
 from ... import Relation, all_of, at_most
 from . import paper
 from .cases import SMOOTH_CASES, each
-from .proposition_5.steps import missing_root
+from .proposition_5.steps import with_root
 from .quantities import Bounds, diameter, total
 from .spaces import SMOOTH, line_problems
 
@@ -18,13 +18,21 @@ _L = bounds.L_kappa(QUADRATIC).substitute({"rho": bounds.VALUE_BOUND.written_out
 
 paper.claim(
     "remark-4",
+    text=r"$L_\kappa(\lambda)$ does not increase, and is at most $|y_\kappa| + 2 C_1 R(0) / \lambda$ for "
+    "the quadratic loss. The last display is (17) with this value, and holds with the same constants.",
+    ref="Remark 4",
+    uses=["remark-4/nonincreasing", "remark-4/quadratic", "proposition-5"],
+    faults=["proposition-5/square-root"],
+    argued="a supremum over a smaller interval is no larger",
+)
+
+paper.claim(
+    "remark-4/quadratic",
     f"{_L} == abs(y) + rho and {_L.substitute({'lambda': var('mu')})} <= {_L}",
     over={"y": "reals", "C1": "(0, oo)", "mu": "[lambda, oo)"},
     text=r"For the quadratic loss $L_\kappa(\lambda) = |y_\kappa| + 2 C_1 R(0) / \lambda$, which does not "
-    r"increase with $\lambda$. The remark's last display is (17) with this value, and shares its fault.",
+    r"increase with $\lambda$.",
     ref="Remark 4",
-    uses=["remark-4/nonincreasing"],
-    faults=["remark-4/display"],
 )
 
 
@@ -52,7 +60,7 @@ def _display(f: Curve, given: Bounds) -> Relation:
     )
 
 
-missing_root(
+with_root(
     "remark-4/display",
     "Remark 4",
     r"For the quadratic loss $|R(f^\circ) - R_m(f^\circ)| \le \sum \operatorname{diam}(X_\kappa) "

@@ -19,22 +19,14 @@ from .cases import WAVE, each, mixed
 from .quantities import of_loss, total
 from .spaces import BOXES, FUNCTIONS, SMOOTH, Combination, line_problems
 
-indicator = paper.claim(
-    "section-2/normalised-indicator",
-    "a*b > 0 or (a == 0 and b == 0)",
-    over={"a": "[0, oo)", "b": "[0, oo)"},
-    text=r"A box with the sides $a$ and $b$ has a positive volume or is a point, so that $\hat 1$ is "
-    "defined.",
-    ref="(1)",
-)
-
 
 @paper.claim(
     "section-2/flat-boxes",
-    text=r"Give a box the product of a uniform measure in each long axis and a Dirac mass in each flat one. "
+    text="The paper treats regions of positive volume and points. To cover the boxes between them too, "
+    r"give a box the product of a uniform measure in each long axis and a Dirac mass in each flat one. "
     r"This is the limit of $\hat 1$: thickening the flat axes by $h$ moves the mean of the Gaussian "
     r"$e^{-|x|^2/2}$ by at most $dh/2$.",
-    ref="(1)",
+    ref="extends (1)",
     over={"X": BOXES, "h": "(0, 1]"},
     examples=[{"X": box([0, 1], [1, 1]), "h": "1e-9"}, {"X": box([1, 0, 1], [1, 2, 1]), "h": "1/10"}],
 )
@@ -43,17 +35,6 @@ def flat_boxes(X: Region, h: Fraction) -> Relation:
     thick = box([lo for lo, _ in sides], [hi + h * (lo == hi) for lo, hi in sides])
     before, after = (kernel_mean(Gaussian(), region, point([0] * X.dimension)) for region in (X, thick))
     return at_most(abs(after - before), X.dimension * h / 2)
-
-
-indicator.erratum(
-    "missing hypothesis",
-    repair=flat_boxes,
-    witness={"a": 1, "b": 0},
-    why=r"A box that is flat in some axes but not in all has volume 0 and is no point, so $\hat 1$ is $0/0$. "
-    "Section 1 admits such a box, and Section 2 states no restriction. The introduction, Section 4 and the "
-    "discussion show that the authors mean regions of positive measure and points.",
-    effect=r"None, once $w \hat 1$ is read as a finite positive measure on the region.",
-)
 
 
 @paper.claim(

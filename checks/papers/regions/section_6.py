@@ -61,4 +61,5 @@ paper.claim(
     witness={"d": 1, "sigma": 1, "xi": 0},
     why=r"The normalising factor is missing: $Lg = (2\pi\sigma^2)^{d/2} \delta$.",
     effect=r"It only rescales $\lambda$.",
+    severity="constant",
 )

@@ -55,6 +55,7 @@ paper.claim(
     "norm.",
     effect=r"None on Theorems 1 and 2. For $(\sigma^2 - \nabla^2)^k$ the norms are equivalent, and for any "
     "other operator the minimum can be taken in the space of the kernel instead.",
+    severity="proof",
 )
 
 

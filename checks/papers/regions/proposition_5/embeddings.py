@@ -8,7 +8,7 @@ from .....theory.regions.bounds import C1, C2
 from .....theory.terms.tree import PI
 from .... import Relation, agree, all_of, at_most, log
 from .. import paper
-from ..cases import QUADRATIC_CASES, WAVE, each, lone_point, mixed
+from ..cases import QUADRATIC_CASES, WAVE, each, mixed
 from ..quantities import CELLS, embedding
 from ..spaces import FUNCTIONS, Combination, line_problems
 
@@ -103,6 +103,7 @@ paper.claim(
     why="The embedding into $C^1$ needs $k > d/2 + 1$. For $d = k = 2$, two close points of opposite "
     r"labels make $\sup |\nabla f^\circ| / \|Pf^\circ\|$ grow like $\sqrt{\log(1/h)}$.",
     effect="Propositions 5 and 6 need $k > d/2 + 1$ for this proof. Their sharper forms need only $k > d/2$.",
+    severity="proof",
 )
 
 
@@ -114,21 +115,11 @@ def no_kink(problem: Problem) -> Relation:
 paper.claim(
     "proposition-5/smooth-minimiser",
     body=no_kink,
-    text=r"For $k \ge (d+1)/2$, as the statement assumes, $f^\circ$ is continuously differentiable.",
+    text=r"For $k > (d+1)/2$, $f^\circ$ is continuously differentiable: on the line, its slopes on the two "
+    "sides of each point and each end agree, to 12 digits.",
     ref="before (18)",
-    over={"problem": line_problems()},
-).erratum(
-    "false",
-    repair={
-        "text": r"For $k > d/2 + 1$, the slopes of $f^\circ$ on the two sides of each point and each end "
-        "agree, to 12 digits.",
-        "over": {"problem": line_problems(least_k=2)},
-        "examples": each(QUADRATIC_CASES),
-    },
-    witness={"problem": lone_point(1, 1)},
-    why="For $d = k = 1$ the minimiser for one point is $e^{-|x|}/3$, which has a kink. The statement "
-    "allows this order; the proof asks for a strict inequality.",
-    effect="(19) is not available at the statement's threshold.",
+    over={"problem": line_problems(least_k=2)},
+    examples=each(QUADRATIC_CASES),
 )
 
 paper.claim(
@@ -148,4 +139,5 @@ paper.claim(
     why="The two conditions admit the same whole numbers. The proof has the strict $k > (d+1)/2$, which "
     "does ask for more where $d$ is odd.",
     effect=r"The larger order that the proof does need is $k > d/2 + 1$.",
+    severity="nothing",
 )

@@ -12,27 +12,18 @@ from ..quantities import Bounds, extended, minimisers, of_loss
 from ..spaces import line_problems
 
 
-def missing_root(
-    name: str, ref: str, text: str, step: Callable[[Curve, Bounds], Relation], witness: Problem = STRETCHED
+def with_root(
+    name: str, ref: str, text: str, step: Callable[[Curve, Bounds], Relation], case: Problem = STRETCHED
 ) -> Claim:
-    """Declare a step whose $B$ is printed without its square root, and return its repair."""
+    """Declare a step with the square root that its printed $B$ lacks. That fault is counted once."""
     return paper.claim(
-        name,
-        body=lambda problem: step(minimisers(problem)[0], Bounds(problem, "printed")),
-        text=rf"{text}, where $B = 2R(0)/\lambda$ and the embedding constants are sharp.",
+        f"{name}/repaired",
+        body=lambda problem: step(minimisers(problem)[0], Bounds(problem, "repaired")),
+        text=rf"{text}, where $B = \sqrt{{2R(0)/\lambda}}$ and $k > d/2 + 1$. Checked on the line.",
         ref=ref,
         over={"problem": line_problems(least_k=2)},
-    ).erratum(
-        "false",
-        repair={
-            "body": lambda problem: step(minimisers(problem)[0], Bounds(problem, "repaired")),
-            "text": rf"{text}, where $B = \sqrt{{2R(0)/\lambda}}$ and $k > d/2 + 1$.",
-            "examples": each([*QUADRATIC_CASES, witness]),
-        },
-        witness={"problem": witness},
-        why=r"It rests on the bound for $\|Pf^\circ\|$, which lacks a square root and is too small for "
-        r"large $\lambda$.",
-        effect="$B$ becomes its square root.",
+        examples=each([*QUADRATIC_CASES, case]),
+        uses=["proposition-5/square-root/repaired"],
     )
 
 
@@ -81,38 +72,41 @@ paper.claim(
     },
     witness={"norm": "1/8", "R0": "1/2", "lambda": 16},
     why="The square on the norm is dropped.",
-    effect="It enters (17) to (20), (22) to (24), (26) and Remark 4.",
+    effect="With the embedding constants that the proof takes, (17) to (20), (22) to (24), (26) and the "
+    "display of Remark 4 need the root: without it they fail for a kernel with a large $g(0)$. For "
+    "$k > d/2 + 1$, (17) and (23) hold as printed with other constants, which depend on the loss.",
+    severity="constant",
 )
 
 _OUTVOTED = Problem([point(0)] * 3, [1, 1, -1], STRETCHED.kernel, STRETCHED.lam)
 
-missing_root("proposition-5/norm-bound", "before (18)", r"$\|Pf^\circ\| \le B$", _norm)
-missing_root(
+with_root("proposition-5/norm-bound", "before (18)", r"$\|Pf^\circ\| \le B$", _norm)
+with_root(
     "proposition-5/equation-18",
     "(18)",
     r"$\sup |f^\circ| \le C_1 B$",
     lambda f, given: at_most(f.sup_norm, given.value),
 )
-missing_root(
+with_root(
     "proposition-5/equation-19",
     "(19)",
     r"$\sup |\nabla f^\circ| \le C_2 B$",
     lambda f, given: at_most(f.sup_slope, given.gradient),
 )
-missing_root(
+with_root(
     "proposition-5/slope-bound",
     "after (19)",
     r"On each region $|V'(y, f^\circ)|$ is at most $L_\kappa$, its supremum over $[-C_1 B, C_1 B]$",
     _slopes,
     _OUTVOTED,
 )
-missing_root(
+with_root(
     "proposition-5/equation-20",
     "(20)",
     r"On each region $V(y, f^\circ)$ varies by at most $\operatorname{diam}(X) L_\kappa C_2 B$",
     _oscillation,
 )
-missing_root(
+with_root(
     "proposition-5/equation-22",
     "(22)",
     "On each region the mean of the loss and the loss of the mean differ by at most "
@@ -147,4 +141,5 @@ paper.claim(
     why=r"On a region in two parts, $f^\circ$ can be above the label on one and below it on the other, and "
     "its mean nearer to the label than any of its values.",
     effect=r"None on (22), which follows from $|V(f(x)) - V(m)| \le L_\kappa |f(x) - m|$ on any region.",
+    severity="proof",
 )

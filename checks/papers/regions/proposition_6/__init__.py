@@ -4,18 +4,20 @@ from .....numerics.regions.rigorous import Curve, Problem
 from .... import Relation, all_of, at_most
 from .. import paper
 from ..cases import ROUGH_CASES, SMOOTH_CASES, STRETCHED, each, interval
-from ..proposition_5 import BY_SCALING, EMBEDDED, scaling
-from ..proposition_5.steps import missing_root
+from ..proposition_5 import EMBEDDED
+from ..proposition_5.steps import with_root
 from ..quantities import Bounds, difference, minimisers, with_loss_constants
 from ..spaces import line_problems
 
 paper.claim(
     "proposition-6",
     text=r"Under the hypotheses of Proposition 5, $\sup |f^\circ - f_m^\circ| \le C_1 \|P(f^\circ - "
-    r"f_m^\circ)\| \le C_1 \sqrt{4K(\lambda)/\lambda}$. This is the reading of the constants that its proof "
-    "uses.",
+    r"f_m^\circ)\| \le C_1 \sqrt{4K(\lambda)/\lambda}$. The constants are read as in "
+    "Proposition 5, and the same case is open.",
     ref="Proposition 6",
-    reports="proposition-6/embedding-constants",
+    uses=[f"proposition-6/{reading}-constants" for reading in ("loss", "quadratic", "instance")],
+    faults=["proposition-5/square-root", "proposition-5/gradient-embedding"],
+    argued="the paper's proof, from Proposition 5",
 )
 
 
@@ -43,7 +45,7 @@ def _risks(f: Curve, given: Bounds) -> Relation:
     return at_most(abs(minimisers(f.problem)[1].risk - f.risk), 2 * given.K)
 
 
-equation_24 = missing_root(
+equation_24 = with_root(
     "proposition-6/equation-24",
     "(24)",
     r"$|R(f_m^\circ) - R(f^\circ)| \le 2K(\lambda)$, with $B$ as the last factor of $K$",
@@ -63,18 +65,10 @@ def equation_25(problem: Problem) -> Relation:
     return at_most(problem.lam * distance * distance / 2, f_m.risk - f.risk)
 
 
-paper.claim(
-    "proposition-6/equation-26",
-    text=r"$\sup |f^\circ| \le C_1 \cdot 2R(0)/\lambda$, which repeats (18). The proof needs only the "
-    r"embedding, applied to $f^\circ - f_m^\circ$.",
-    ref="(26)",
-    reports="proposition-5/equation-18",
-)
-
-
 @paper.claim(
     "proposition-6/embedding",
-    text=r"The first inequality of (23): $\sup |f^\circ - f_m^\circ| \le C_1 \|P(f^\circ - f_m^\circ)\|$.",
+    text=r"The first inequality of (23): $\sup |f^\circ - f_m^\circ| \le C_1 \|P(f^\circ - f_m^\circ)\|$. "
+    "(26) repeats (18), but the proof needs only this.",
     ref="(23), (26)",
     over={"problem": line_problems()},
     examples=each([*ROUGH_CASES, STRETCHED]),
@@ -92,31 +86,16 @@ combination = paper.claim(
 )
 
 paper.claim(
-    "proposition-6/embedding-constants",
-    body=lambda problem: equation_23(Bounds(problem, "printed")),
-    text="(23) holds with the constants that its proof uses: those of the Sobolev embeddings, taken sharp.",
+    "proposition-6/repaired",
+    body=lambda problem: equation_23(Bounds(problem, "repaired")),
+    text=r"For $k > d/2 + 1$, (23) holds with the embedding constants and the repaired $K(\lambda)$.",
     ref="(23)",
     over={"problem": EMBEDDED},
-    uses=["proposition-6/equation-24", equation_25, first_inequality, combination],
-).erratum(
-    "false",
-    repair=paper.claim(
-        "proposition-6/repaired",
-        body=lambda problem: equation_23(Bounds(problem, "repaired")),
-        text=r"For $k > d/2 + 1$, (23) holds with the embedding constants and the repaired $K(\lambda)$.",
-        ref="(23)",
-        over={"problem": EMBEDDED},
-        examples=each([*SMOOTH_CASES, STRETCHED]),
-        uses=["proposition-5/repaired", chain, equation_24, equation_25, first_inequality, combination],
-    ),
-    witness={"problem": STRETCHED},
-    why=r"$K(\lambda)$ carries the missing square root of Proposition 5. Stretching the line leaves the "
-    r"supremum of $|f^\circ - f_m^\circ|$ as it is, and sends the printed bound to 0.",
-    effect=r"The bound decays like $\lambda^{-3/4}$, not $\lambda^{-1}$. For a smooth loss the sharper form "
-    r"decays like $\lambda^{-2}$.",
+    examples=each([*SMOOTH_CASES, STRETCHED]),
+    uses=["proposition-5/repaired", chain, equation_24, equation_25, first_inequality, combination],
 )
 
-loss_constants = paper.claim(
+paper.claim(
     "proposition-6/loss-constants",
     body=lambda problem: equation_23(with_loss_constants(problem)),
     text="For $k > d/2 + 1$, (23) holds as printed with the constants that depend on the operator and the "
@@ -135,22 +114,6 @@ paper.claim(
     over={"problem": line_problems()},
     examples=each([ROUGH_CASES[0], interval(4)]),
     uses=["proposition-5/quadratic-constants", chain, equation_25, combination],
-)
-
-paper.claim(
-    "proposition-6/operator-constants",
-    body=lambda problem: at_most(difference(problem).norm, 0),
-    text="(23) holds as printed with some constants that depend on the operator alone.",
-    ref="(23)",
-    over={"problem": line_problems()},
-    uses=[scaling],
-    rests_on=[BY_SCALING],
-).erratum(
-    "false",
-    repair=loss_constants,
-    witness={"problem": interval(1, k=2)},
-    why="Shrinking the targets makes the distance fall like $e$ and its bound like $e^{3/2}$.",
-    effect="The constants of the printed form must depend on the loss.",
 )
 
 paper.claim(

@@ -16,7 +16,6 @@ from .....theory.regions.bounds import RELATIVE_ERROR_BOUND
 from .... import Relation, all_of, assuming, at_most, less_than
 from .. import paper
 from ..cases import WAVE, each, interval, overlapping
-from ..proposition_6.sharper import sharper_quadratic
 from ..quantities import difference, minimisers
 from ..spaces import FUNCTIONS, Combination, line_problems
 
@@ -91,29 +90,6 @@ def _no_worse(before: Problem, after: Problem) -> Relation:
 
 
 @paper.claim(
-    "section-5/smaller-regions",
-    text="Within the condition of (29), the relative error falls as the diameters fall: here from $[0, h]$ "
-    r"to $[0, ch]$, with $k = \sigma = \lambda = 1$.",
-    ref="after (29)",
-    over={"h": "[1, 32]", "c": "[1/4, 1)"},
-)
-def smaller_regions(h: Fraction, c: Fraction) -> Relation:
-    before, after = interval(h), interval(c * h)
-    return contracting(before, lambda _: contracting(after, lambda _: _no_worse(before, after)))
-
-
-smaller_regions.erratum(
-    "false",
-    repair=sharper_quadratic,
-    witness={"h": 16, "c": "1/2"},
-    why="A bound that falls does not make the error fall, and this bound need not fall. Halving the "
-    "interval nearly doubles the error.",
-    effect=r"It is true as a limit: the relative error in $\|P \cdot\|$ is at most $\Lambda/\lambda$, which "
-    "tends to 0 with the diameters.",
-)
-
-
-@paper.claim(
     "section-5/larger-lambda",
     text=r"Within the condition of (29), the relative error falls when $\lambda$ is multiplied by $c > 1$.",
     ref="after (29)",
@@ -144,5 +120,7 @@ larger_lambda.erratum(
     why=r"A bound that falls does not make the error fall. The two minimisers agree where $f^\circ$ is flat "
     r"on each region. In the witness two short intervals make it nearly flat on a third at $\lambda = 100$, "
     r"and less so at $\lambda = 200$. Both errors are tiny.",
-    effect=r"It is true of the bound, and as a limit: the error tends to 0 as $\lambda$ grows.",
+    effect=r"None if the sentence is read of the bound (29), as is likely meant. It is also true"
+    r" as a limit: the error tends to 0 as $\lambda$ grows.",
+    severity="nothing",
 )

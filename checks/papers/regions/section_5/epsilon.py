@@ -44,22 +44,9 @@ paper.claim(
     "false",
     repair=rate,
     witness={"h": 8, "c": "1/2"},
-    why=r"The kernels carry the factor $1/\operatorname{vol}$, which grows as a region shrinks.",
-    effect="(29) itself stands, but the conclusion drawn from it does not.",
-)
-
-paper.claim(
-    "section-5/epsilon-in-space",
-    body=lambda h, c: at_most(_epsilon(3, c * h), _epsilon(3, h)),
-    text=r"The same for small cubes in $d = 3$, with $k = 2$ and $\sigma = 1$.",
-    ref="before and after (29)",
-    over={**SIDES, "h": "[1/100, 1]"},
-    search=6,
-).erratum(
-    "false",
-    repair=rate,
-    witness={"h": "1/10", "c": "1/10"},
-    why=r"For $d \ge 3$, $\varepsilon$ grows like $h^{2-d}$ as the side $h$ falls. For $d = 2$ it rises to "
-    "a positive limit.",
-    effect="Beyond one dimension, (29) does not show that the error vanishes with the diameters.",
+    why=r"The kernels carry the factor $1/\operatorname{vol}$, which grows as a region shrinks. "
+    r"For a small cube of side $h$ the least $\varepsilon$ is of order $h^{2-d}$.",
+    effect="(29) itself stands, but beyond one dimension it does not show that the error vanishes with the "
+    "diameters. That limit is true in the regulariser's norm, by the sharper form of Proposition 6.",
+    severity="conclusion",
 )

@@ -17,9 +17,10 @@ TRUE = [claim for claim in CLAIMS.values() if claim.machine_checked and not clai
 IDENTITIES = """
     section-2/energy section-2/equation-2 theorem-1/equation-3 theorem-1/equation-5 theorem-1/equation-7
     theorem-1/equation-7-radial theorem-1/equation-7-mass remark-1 remark-2/representer theorem-2/coefficients
-    remark-3 remark-3/points-and-regions/repaired proposition-1 theorem-3 proposition-2/feature-map
+    remark-3 remark-3/points-and-regions/repaired proposition-1 proposition-1/two-points
+    theorem-3 proposition-2/feature-map
     proposition-3/repaired proposition-3/same-minimiser proposition-3/linear-loss proposition-5/sharp-c1
-    proposition-5/smooth-minimiser/repaired section-6/gaussian/repaired
+    proposition-5/smooth-minimiser section-6/gaussian/repaired
 """
 """Their twins move one side in the ninth digit."""
 
@@ -58,10 +59,9 @@ CHANGES = {
     "proposition-2": {"body": hollow_gram},
     "proposition-3/equation-16/repaired": {"given": []},
     "proposition-4/jensen": {"over": {"p": "[0, 2]"}},
-    "proposition-5/scaling": {"over": {"e": "(0, 2]"}},
     "proposition-5/square-root/repaired": {"given": ["lambda/3*norm^2 <= R0"]},
     "proposition-5/larger-order/repaired": {"over": {"k": "[1, oo)"}},
-    "remark-4": {"over": {"mu": "(0, oo)"}},
+    "remark-4/quadratic": {"over": {"mu": "(0, oo)"}},
     "proposition-6/chain": {"statement": "abs(R_at_m - R_at_o) <= K"},
     "proposition-6/combination": {"given": ["lambda/2*norm^2 <= 3*K"]},
     "section-5/rearrangement": {"given": ["error <= (sqrt(epsilon)*norm + 2*k_m*error)/lambda"]},

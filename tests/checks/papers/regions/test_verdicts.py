@@ -3,6 +3,10 @@ from fractions import Fraction
 import pytest
 from lemmata.checks import check, shipped_paper
 from lemmata.checks.papers.regions import cases, spaces
+from lemmata.checks.papers.regions.proposition_5 import equation_17
+from lemmata.checks.papers.regions.proposition_6 import equation_23
+from lemmata.checks.papers.regions.quantities import Bounds
+from lemmata.checks.papers.regions.remark_2 import STRADDLING
 from lemmata.theory.errors import InputError
 
 CLAIMS = {claim.name: claim for claim in shipped_paper("regions")}
@@ -15,12 +19,12 @@ NUMBERED = {
     "proposition-2": "certified",
     "proposition-3": "refuted",
     "proposition-4": "certified",
-    "proposition-5": "refuted",
-    "proposition-6": "refuted",
+    "proposition-5": "argued",
+    "proposition-6": "argued",
     "remark-1": "certified",
-    "remark-2": "refuted",
+    "remark-2": "certified",
     "remark-3": "certified",
-    "remark-4": "proved",
+    "remark-4": "argued",
 }
 ERRATA = [claim for claim in CLAIMS.values() if claim.declared_erratum]
 
@@ -54,7 +58,7 @@ def test_an_erratum_falls_to_its_declared_witness_and_has_a_checked_repair(verdi
     for name, value in erratum.witness.items():
         assert verdict.witness[name] == (Fraction(value) if isinstance(value, str) else value)
     assert verdicts[verdict.repair].status in ("proved", "certified")
-    assert erratum.why and erratum.effect
+    assert erratum.why and erratum.effect and erratum.severity
 
 
 @pytest.mark.parametrize(
@@ -62,10 +66,6 @@ def test_an_erratum_falls_to_its_declared_witness_and_has_a_checked_repair(verdi
     [
         ("proposition-3", 3 / 2, 1 / 2),
         ("remark-3/points-and-regions", 1 / 3, 1 / 6),
-        ("proposition-5", 9.749273791e-4, 8.000016e-6),
-        ("proposition-5/operator-constants", 9.329171482e-6, 0),
-        ("proposition-5/smooth-minimiser", 1 / 3, -1 / 3),
-        ("proposition-6", 6.6396346e-3, 5.656859906e-3),
         ("section-6/gaussian", 2.506628274631, 1),
     ],
 )
@@ -74,6 +74,16 @@ def test_the_two_sides_at_a_witness(verdicts, name, left, right):
     assert [float(Fraction(shown[side])) for side in ("left", "right")] == pytest.approx(
         [left, right], rel=1e-6
     )
+
+
+@pytest.mark.parametrize("equation", [equation_17, equation_23])
+def test_the_embedding_constants_need_the_square_root(equation):
+    assert equation(Bounds(cases.STRETCHED, "printed")).truth() is False
+    assert equation(Bounds(cases.STRETCHED, "repaired")).truth() is True
+
+
+def test_proposition_3_needs_connected_regions_even_with_mass_1():
+    assert CLAIMS["proposition-3"].body(STRADDLING).truth() is False
 
 
 def test_a_larger_lambda_is_judged_within_the_condition_of_29(verdicts):
