@@ -2,33 +2,28 @@
 
 from fractions import Fraction
 
-from ....numerics.enclosure import Enclosure, enclose, integral
-from ....numerics.regions.rigorous import Gaussian, GaussianMixture, box, green, kernel_mean, point, weight_at
+from ....numerics.enclosure import Enclosure, integral
+from ....numerics.regions.rigorous import Gaussian, box, green, kernel_mean, point, weight_at
 from ... import Relation, agree, norm
 from . import paper
 from .cases import SCENE_CASES
 from .spaces import SCENES, Scene
 
-WEIGHT, WEIGHT_FORMULA = GaussianMixture([[0]], 1, 3), "3*exp(-z^2/2)"
-
 
 @paper.claim(
     "proposition-1",
     text=r"Item (i): $K(X, \{x\}) = w(x) \beta(X, x)$, to 12 digits, with $\beta$ by quadrature of its "
-    "definition. Checked for $X = [0, h]$, a Gaussian kernel and a Gaussian weight. Item (ii) is a step.",
+    "definition. Checked for $X = [0, h]$, a Gaussian kernel and a constant weight. Item (ii) is a step.",
     ref="Proposition 1",
-    over={"h": "[1/4, 2]", "x": "[-1, 2]", "sigma": "[1, 2]"},
-    examples=[{"h": 1, "x": "1/2", "sigma": 1}, {"h": 2, "x": -1, "sigma": "3/2"}],
+    over={"h": "[1/4, 2]", "x": "[-1, 2]", "sigma": "[1, 2]", "w": "[1/4, 4]"},
+    examples=[{"h": 1, "x": "1/2", "sigma": 1, "w": 3}, {"h": 2, "x": -1, "sigma": "3/2", "w": "1/2"}],
     search=8,
     uses=["proposition-1/two-points"],
 )
-def proposition_1(h: Fraction, x: Fraction, sigma: Fraction) -> Relation:
-    h, x, sigma = map(Fraction, (h, x, sigma))
-    beta = (
-        integral(f"exp(-(z - ({x}))^2/(2*({sigma})^2))*{WEIGHT_FORMULA}", {"z": f"[0, {h}]"}, tol=1e-16) / h
-    )
-    K = kernel_mean(Gaussian(sigma), box(0, h, WEIGHT), point(x, WEIGHT))
-    return agree(K / (enclose(WEIGHT_FORMULA, {"z": x}) * beta), 1)
+def proposition_1(h: Fraction, x: Fraction, sigma: Fraction, w: Fraction) -> Relation:
+    h, x, sigma, w = map(Fraction, (h, x, sigma, w))
+    beta = w * integral(f"exp(-(z - ({x}))^2/(2*({sigma})^2))", {"z": f"[0, {h}]"}, tol=1e-16) / h
+    return agree(kernel_mean(Gaussian(sigma), box(0, h, w), point(x, w)) / (w * beta), 1)
 
 
 @paper.claim(

@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 from lemmata.checks import agree, at_most, check, shipped_paper
 from lemmata.checks.instances.relations import Implication, Junction
+from lemmata.checks.papers.regions.proposition_4 import MASS_1
 from lemmata.checks.papers.regions.quantities import semidefinite
 from lemmata.numerics.enclosure import Enclosure
 from lemmata.numerics.regions.rigorous import gram
@@ -18,7 +19,7 @@ IDENTITIES = """
     section-2/energy section-2/equation-2 theorem-1/equation-3 theorem-1/equation-5 theorem-1/equation-7
     theorem-1/equation-7-radial theorem-1/equation-7-mass remark-1 remark-2/representer theorem-2/coefficients
     remark-3 remark-3/points-and-regions/repaired proposition-1 proposition-1/two-points
-    theorem-3 proposition-2/feature-map
+    theorem-3/computed proposition-2/feature-map
     proposition-3/repaired proposition-3/same-minimiser proposition-3/linear-loss proposition-5/sharp-c1
     proposition-5/smooth-minimiser section-6/gaussian/repaired
 """
@@ -29,7 +30,7 @@ FACTORS = {
         section-5/epsilon/repaired""",
     "0.5": """assumption-1/continuity theorem-1/growth theorem-2/growth proposition-5/value-embedding
         proposition-5/gradient-embedding/repaired proposition-5/slope-bound/repaired proposition-6/equation-25
-        proposition-6/embedding remark-4/nonincreasing proposition-5/sharper-spread proposition-4
+        proposition-6/embedding remark-4/nonincreasing proposition-5/sharper-spread proposition-4/computed
         proposition-5/sharper-norm""",
     "0.25": """remark-2/connected proposition-4/mass-is-needed proposition-5/norm-bound/repaired
         proposition-5/equation-18/repaired proposition-5/equation-19/repaired
@@ -53,12 +54,27 @@ def hollow_gram(scene):
     )
 
 
+def rewritten(name, old, new):
+    return {"statement": CLAIMS[name].statement.replace(old, new), "by": []}
+
+
 CHANGES = {
     "assumption-1/factorisation": {"statement": "(sigma^2)^2 - sigma^2*D1^2 + D1^4 == (sigma^2 - D1^2)^2"},
     "assumption-1/equivalent-norm": {"statement": "sigma^2*(1 + u) <= sigma^2 + u"},
-    "proposition-2": {"body": hollow_gram},
+    "proposition-2/computed": {"body": hollow_gram},
+    "proposition-2": rewritten("proposition-2", "alpha(k)*alpha(l)", "alpha(k)"),
+    "proposition-2/equation-14": rewritten("proposition-2/equation-14", "==", "== 2*"),
+    "proposition-2/square": rewritten("proposition-2/square", "alpha(k)*alpha(l)", "alpha(k)"),
+    "proposition-2/nonnegative": rewritten("proposition-2/nonnegative", "alpha(k)*alpha(l)", "alpha(k)"),
+    "proposition-2/beta": rewritten("proposition-2/beta", "w(X(i))*inner", "inner"),
+    "theorem-3": rewritten("theorem-3", "lambda/2*norm", "lambda*norm"),
+    "theorem-3/mean": rewritten("theorem-3/mean", "w(X(i))*beta", "beta"),
+    "theorem-3/losses": rewritten("theorem-3/losses", "w(X(k))*beta", "beta"),
+    "theorem-3/equation-13": {"given": [], "by": []},
+    "proposition-4": {"given": [MASS_1], "by": []},
+    "proposition-4/tangent": {"given": []},
     "proposition-3/equation-16/repaired": {"given": []},
-    "proposition-4/jensen": {"over": {"p": "[0, 2]"}},
+    "proposition-4/jensen": {"given": [MASS_1], "by": []},
     "proposition-5/square-root/repaired": {"given": ["lambda/3*norm^2 <= R0"]},
     "proposition-5/larger-order/repaired": {"over": {"k": "[1, oo)"}},
     "remark-4/quadratic": {"over": {"mu": "(0, oo)"}},
