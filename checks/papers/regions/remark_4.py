@@ -1,17 +1,13 @@
 """Remark 4: L_kappa as a function of lambda, and for the quadratic loss."""
 
-from fractions import Fraction
-
-from ....numerics.regions.rigorous import Curve, Problem
+from ....numerics.regions.rigorous import Curve
 from ....theory.notation import var
 from ....theory.regions import bounds
 from ....theory.regions.losses import QUADRATIC
-from ... import Relation, all_of, at_most
+from ... import Relation, at_most
 from . import paper
-from .cases import SMOOTH_CASES, each
 from .proposition_5.steps import with_root
 from .quantities import Bounds, diameter, total
-from .spaces import SMOOTH, line_problems
 
 _L = bounds.L_kappa(QUADRATIC).substitute({"rho": bounds.VALUE_BOUND.written_out("printed", keep=["C1"])})
 
@@ -36,22 +32,15 @@ paper.claim(
 )
 
 
-@paper.claim(
+paper.claim(
     "remark-4/nonincreasing",
-    text=r"For every differentiable loss, multiplying $\lambda$ by $c > 1$ does not raise $L_\kappa$, as "
-    "printed or repaired.",
+    "abs(D(s)) <= L",
+    over={"D": "function", "C1": "(0, oo)", "mu": "[lambda, oo)", "L": "reals", "s": "reals"},
+    given=["abs(s) <= 2*C1*R0/mu", "for all t in [-2*C1*R0/lambda, 2*C1*R0/lambda]: abs(D(t)) <= L"],
+    text=r"For every loss, a bound for its slope $D$ on the interval of $L_\kappa(\lambda)$ is one on that "
+    r"of $L_\kappa(\mu)$, if $\mu \ge \lambda$. So $L_\kappa$, the least such bound, does not increase.",
     ref="Remark 4",
-    over={"problem": line_problems(SMOOTH), "c": "(1, 100]"},
-    examples=each(SMOOTH_CASES[:3], c="3/2"),
 )
-def nonincreasing(problem: Problem, c: Fraction) -> Relation:
-    larger, y = (
-        Problem(problem.regions, problem.labels, problem.kernel, c * problem.lam, problem.loss),
-        problem.labels[0],
-    )
-    return all_of(
-        *(at_most(Bounds(larger, form).L(y), Bounds(problem, form).L(y)) for form in ("printed", "repaired"))
-    )
 
 
 def _display(f: Curve, given: Bounds) -> Relation:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from .....numerics.enclosure import Enclosure
-from .....numerics.regions.rigorous import Curve, Problem, Region, point
+from .....numerics.regions.rigorous import Curve, Problem, Region
 from .... import Claim, Relation, all_of, at_most
 from .. import paper
 from ..cases import QUADRATIC_CASES, STRETCHED, disconnected, each
@@ -12,9 +12,7 @@ from ..quantities import Bounds, extended, minimisers, of_loss
 from ..spaces import line_problems
 
 
-def with_root(
-    name: str, ref: str, text: str, step: Callable[[Curve, Bounds], Relation], case: Problem = STRETCHED
-) -> Claim:
+def with_root(name: str, ref: str, text: str, step: Callable[[Curve, Bounds], Relation]) -> Claim:
     """Declare a step with the square root that its printed $B$ lacks. That fault is counted once."""
     return paper.claim(
         f"{name}/repaired",
@@ -22,7 +20,7 @@ def with_root(
         text=rf"{text}, where $B = \sqrt{{2R(0)/\lambda}}$ and $k > d/2 + 1$. Checked on the line.",
         ref=ref,
         over={"problem": line_problems(least_k=2)},
-        examples=each([*QUADRATIC_CASES, case]),
+        examples=each([*QUADRATIC_CASES, STRETCHED]),
         uses=["proposition-5/square-root/repaired"],
     )
 
@@ -32,21 +30,6 @@ def loss_range(f: Curve, region: Region, y: Fraction) -> tuple[Enclosure, Enclos
     value, ranges = f.problem.loss.value, f.extremes(region)
     least = Enclosure.min(*(of_loss(value, y, lo.max(hi.min(y))) for lo, hi in ranges))
     return least, Enclosure.max(*(of_loss(value, y, end) for ends in ranges for end in ends))
-
-
-def _norm(f: Curve, given: Bounds) -> Relation:
-    return at_most(f.norm, given.norm)
-
-
-def _slopes(f: Curve, given: Bounds) -> Relation:
-    slope = f.problem.loss.slope
-    ends = [(y, end) for region, y in f.problem.items for pair in f.extremes(region) for end in pair]
-    return all_of(*(at_most(abs(of_loss(slope, y, end)), given.L(y)) for y, end in ends))
-
-
-def _oscillation(f: Curve, given: Bounds) -> Relation:
-    ranges = [(loss_range(f, *item), given.term(*item)) for item in extended(f.problem)]
-    return all_of(*(at_most(greatest - least, term) for (least, greatest), term in ranges))
 
 
 def _region_gaps(f: Curve, given: Bounds) -> Relation:
@@ -78,34 +61,69 @@ paper.claim(
     severity="constant",
 )
 
-_OUTVOTED = Problem([point(0)] * 3, [1, 1, -1], STRETCHED.kernel, STRETCHED.lam)
+MINIMISER = {
+    "f": "function on vectors",
+    "x": "vector",
+    **dict.fromkeys("VD", "function"),  # the loss at one label, and its slope
+    **dict.fromkeys(["C1", "C2", "L", "losses"], "[0, oo)"),
+}
+ROOT = "sqrt(2*R0/lambda)"
+OPTIMAL = "losses + lambda/2*norm^2 <= R0"
+VALUES = "for all u in vectors: abs(f(u)) <= C1*norm"
+CONVEX = "for all s in reals, t in reals: V(s) + D(s)*(t - s) <= V(t)"
 
-with_root("proposition-5/norm-bound", "before (18)", r"$\|Pf^\circ\| \le B$", _norm)
-with_root(
-    "proposition-5/equation-18",
-    "(18)",
-    r"$\sup |f^\circ| \le C_1 B$",
-    lambda f, given: at_most(f.sup_norm, given.value),
+norm_bound = paper.claim(
+    "proposition-5/norm-bound/repaired",
+    f"norm <= {ROOT}",
+    over=MINIMISER,
+    given=[OPTIMAL],
+    text=r"No loss is negative, so $R(f^\circ) \le R(0)$ gives $\|Pf^\circ\| \le B = \sqrt{2R(0)/\lambda}$.",
+    ref="before (18)",
 )
-with_root(
-    "proposition-5/equation-19",
-    "(19)",
-    r"$\sup |\nabla f^\circ| \le C_2 B$",
-    lambda f, given: at_most(f.sup_slope, given.gradient),
+
+equation_18 = paper.claim(
+    "proposition-5/equation-18/repaired",
+    f"abs(f(x)) <= C1*{ROOT}",
+    over=MINIMISER,
+    given=[OPTIMAL, VALUES],
+    text=r"If $C_1$ is a constant of the embedding, then $\sup |f^\circ| \le C_1 B$.",
+    ref="(18)",
+    by=[norm_bound],
+    uses=["proposition-5/value-embedding"],
 )
-with_root(
-    "proposition-5/slope-bound",
-    "after (19)",
-    r"On each region $|V'(y, f^\circ)|$ is at most $L_\kappa$, its supremum over $[-C_1 B, C_1 B]$",
-    _slopes,
-    _OUTVOTED,
+
+paper.claim(
+    "proposition-5/equation-19/repaired",
+    f"sqrt(inner(grad(f)(x), grad(f)(x))) <= C2*{ROOT}",
+    over={**MINIMISER, "f": "differentiable function on vectors"},
+    given=[OPTIMAL, "for all u in vectors: sqrt(inner(grad(f)(u), grad(f)(u))) <= C2*norm"],
+    text=r"If $C_2$ is a constant of the embedding, then $\sup |\nabla f^\circ| \le C_2 B$.",
+    ref="(19)",
+    by=[norm_bound],
+    uses=["proposition-5/gradient-embedding/repaired"],
 )
-with_root(
-    "proposition-5/equation-20",
-    "(20)",
-    r"On each region $V(y, f^\circ)$ varies by at most $\operatorname{diam}(X) L_\kappa C_2 B$",
-    _oscillation,
+
+paper.claim(
+    "proposition-5/slope-bound/repaired",
+    "abs(D(f(x))) <= L",
+    over=MINIMISER,
+    given=[OPTIMAL, VALUES, f"for all t in [-C1*{ROOT}, C1*{ROOT}]: abs(D(t)) <= L"],
+    text=r"A bound $L_\kappa$ for $|V'|$ on $[-C_1 B, C_1 B]$ bounds $|V'(y, f^\circ)|$ everywhere.",
+    ref="after (19)",
+    by=[equation_18],
 )
+
+paper.claim(
+    "proposition-5/equation-20/repaired",
+    f"abs(V(a) - V(b)) <= diam*L*C2*{ROOT}",
+    over={**MINIMISER, "a": "reals", "b": "reals"},
+    given=[CONVEX, "abs(D(a)) <= L", "abs(D(b)) <= L", f"abs(a - b) <= diam*C2*{ROOT}"],
+    text=r"Let $a$ and $b$ be values of $f^\circ$ on a region, which by (19) are within "
+    r"$\operatorname{diam}(X) C_2 B$. Their losses are within $L_\kappa$ times that.",
+    ref="(20)",
+    uses=["proposition-5/equation-19/repaired", "proposition-5/slope-bound/repaired"],
+)
+
 with_root(
     "proposition-5/equation-22",
     "(22)",

@@ -29,14 +29,13 @@ FACTORS = {
     "0.99": """section-2/unbounded-boxes proposition-5/sharp-c2 proposition-5/unbounded-quotient
         section-5/epsilon/repaired""",
     "0.5": """assumption-1/continuity theorem-1/growth theorem-2/growth proposition-5/value-embedding
-        proposition-5/gradient-embedding/repaired proposition-5/slope-bound/repaired proposition-6/equation-25
-        proposition-6/embedding remark-4/nonincreasing proposition-5/sharper-spread proposition-4/computed
+        proposition-5/gradient-embedding/repaired proposition-6/equation-25
+        proposition-6/embedding proposition-5/sharper-spread proposition-4/computed
         proposition-5/sharper-norm""",
-    "0.25": """remark-2/connected proposition-4/mass-is-needed proposition-5/norm-bound/repaired
-        proposition-5/equation-18/repaired proposition-5/equation-19/repaired
+    "0.25": """remark-2/connected proposition-4/mass-is-needed
         proposition-5/equation-21/repaired
         proposition-6/sharper-distance proposition-6/sharper-quadratic section-5/hilbert-schmidt""",
-    "0.01": """section-2/flat-boxes proposition-5/sharper-smooth-gap proposition-5/equation-20/repaired
+    "0.01": """section-2/flat-boxes proposition-5/sharper-smooth-gap
         proposition-6/sharper-smooth proposition-5/sharper-order section-5/equation-29""",
     "1e-5": """proposition-5/repaired proposition-5/loss-constants proposition-5/quadratic-constants
         proposition-5/small-lambda proposition-5/sharper-gap proposition-5/equation-22/repaired
@@ -77,6 +76,12 @@ CHANGES = {
     "proposition-4/jensen": {"given": [MASS_1], "by": []},
     "proposition-5/square-root/repaired": {"given": ["lambda/3*norm^2 <= R0"]},
     "proposition-5/larger-order/repaired": {"over": {"k": "[1, oo)"}},
+    "proposition-5/norm-bound/repaired": rewritten("proposition-5/norm-bound/repaired", "sqrt", ""),
+    "proposition-5/equation-18/repaired": rewritten("proposition-5/equation-18/repaired", "2*R0", "R0"),
+    "proposition-5/equation-19/repaired": rewritten("proposition-5/equation-19/repaired", "2*R0", "R0"),
+    "proposition-5/slope-bound/repaired": rewritten("proposition-5/slope-bound/repaired", "L", "L/2"),
+    "proposition-5/equation-20/repaired": {"given": CLAIMS["proposition-5/equation-20/repaired"].given[1:]},
+    "remark-4/nonincreasing": {"over": {"mu": "(0, oo)"}},
     "remark-4/quadratic": {"over": {"mu": "(0, oo)"}},
     "proposition-6/chain": {"statement": "abs(R_at_m - R_at_o) <= K"},
     "proposition-6/combination": {"given": ["lambda/2*norm^2 <= 3*K"]},
