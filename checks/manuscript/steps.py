@@ -90,7 +90,7 @@ class Setting:
     is_complete: bool = False
     """Whether the user has said that no fact is missing."""
     is_ambiguous: bool = False
-    """Whether the claim could well mean something else, so that it is never accused."""
+    """Whether the claim could well mean something else, so that it is seldom accused."""
     is_for_contradiction: bool = False
     """Whether it stands under a supposition that is meant to be absurd."""
 

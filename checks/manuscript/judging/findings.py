@@ -67,8 +67,7 @@ def _examined(case: Case, seed: int) -> Finding:
     if found := _by_conditions(search):
         return _settled(case, found)
     search.budget.limit = search.budget.work + _SUSPICION
-    is_accusable = not (case.setting.is_for_contradiction or case.setting.is_ambiguous)
-    if is_accusable and (doubt := suspicion(search)):
+    if not case.setting.is_for_contradiction and (doubt := suspicion(search)):
         return _suspect(case, doubt)
     if trial is None or search.is_plausible:
         return _undecided(case, "no counterexample was found, and no proof")

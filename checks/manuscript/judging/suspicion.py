@@ -55,6 +55,8 @@ def suspicion(search: Search) -> Suspicion | None:
     change, mended = _repair(search, trials[::-1])
     if not trials or (change is None and not _looks_like_algebra(search)):
         return None
+    if search.case.setting.is_ambiguous and not (change and mended and change.kind in ("sign", "factor")):
+        return None  # a misreading could explain any other change
     for trial in trials:
         if (witness := trial.witness(_WITNESS)) is not None:
             unmet = [each for each in (*search.facts, *search.unmodelled) if each not in trial.frame.premises]

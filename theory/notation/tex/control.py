@@ -121,18 +121,25 @@ def _unless(expander: Expander, token: Token) -> None:
     _conditional(lambda expander: not test(expander)).run(expander, token)
 
 
+_FONTS = ("\\rm", "\\bf", "\\it", "\\sf", "\\tt", "\\sc", "\\sl", "\\cal")
+
+
 def _constructed_name(expander: Expander) -> str:
     name = "\\"
     while (found := expander.next_unexpandable()) and found[0].text != "\\endcsname":
         if found[0].text[0] == "\\":  # a counter, or the like: the name will match no definition
             found += expander.stream.until(["\\endcsname"]) or []
             return name + text_of(found)
-        name += found[0].text.strip()
+        name = name.rstrip() + found[0].text
     return name
 
 
 def _csname(expander: Expander, token: Token) -> None:
     name = _constructed_name(expander)
+    if name.endswith(" ") and name.rstrip() in _FONTS:  # LaTeX's own, which a class that redefines it calls
+        expander.output += token.spelling(name.rstrip())
+        return
+    name = name.rstrip()
     is_tested = expander.stream.peek() == "\\relax" and not expander.is_defined(name)
     expander.insert(token.spelling("\\relax" if is_tested else name), token)
 
@@ -230,7 +237,7 @@ _TESTS: dict[str, Test] = {
     "\\if": _same_character,
     "\\ifnum": _compared,
     "\\ifdefined": lambda expander: expander.is_defined(_operand(expander)),
-    "\\ifcsname": lambda expander: expander.is_defined(_constructed_name(expander)),
+    "\\ifcsname": lambda expander: expander.is_defined(_constructed_name(expander).rstrip()),
     "\\ifmmode": lambda expander: bool(expander.formula),
 }
 _IFTHEN: dict[str, Test] = {

@@ -26,7 +26,7 @@ _DROPPED = {
     "o m": "author affil address email institute affiliation todo marginpar marginnote setlist",
     "s o m": "includegraphics captionsetup",
     "m m": """setlength addtolength settowidth fontsize PassOptionsToPackage markboth colorlet
-        PackageWarning PackageInfo""",
+        PackageWarning PackageInfo PackageWarningNoLine ClassWarning ClassInfo ClassWarningNoLine""",
     "s m m": "DeclareOption",
     "o m m": "rule",
     "m m m": "definecolor addcontentsline crefname Crefname PackageError",

@@ -14,6 +14,7 @@ def formulas(document):
 
 
 EXPANSIONS = [
+    (r"\def\old#1{\csname #1 \endcsname}\def\rm{\old{rm}}", r"{\rm d}", r"{\rm d}"),
     (r"\newcommand{\g}[2][f]{\nabla #1(#2)}", r"\g{x} + \g[h]y", r"\nabla f(x) + \nabla h(y)"),
     (r"\newcommand*\a{x}\renewcommand\a{y}\providecommand\a{z}\providecommand\b{w}", r"\a\b", "yw"),
     (r"\def\ip<#1,#2>{\langle #1|#2\rangle}", r"\ip<a_{1,2},b>", r"\langle a_{1,2}|b\rangle"),
