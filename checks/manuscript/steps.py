@@ -91,8 +91,8 @@ class Setting:
     """Whether the user has said that no fact is missing."""
     is_ambiguous: bool = False
     """Whether the claim could well mean something else, so that it is seldom accused."""
-    is_for_contradiction: bool = False
-    """Whether it stands under a supposition that is meant to be absurd."""
+    is_noncommittal: bool = False
+    """Whether it may be a goal, say, or under an absurd supposition, so that it is never accused."""
 
 
 @dataclass(frozen=True, eq=False)

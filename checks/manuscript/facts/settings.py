@@ -55,7 +55,7 @@ def setting_of(library: Library, task: Task) -> Setting:
         spellings=table.spellings,
         is_complete="complete" in statement.place.requests,
         is_ambiguous=reading.is_ambiguous or is_unsure,
-        is_for_contradiction=statement.place.is_for_contradiction,
+        is_noncommittal=is_unsure or statement.place.is_for_contradiction,
     )
 
 

@@ -67,7 +67,7 @@ def _examined(case: Case, seed: int) -> Finding:
     if found := _by_conditions(search):
         return _settled(case, found)
     search.budget.limit = search.budget.work + _SUSPICION
-    if not case.setting.is_for_contradiction and (doubt := suspicion(search)):
+    if not case.setting.is_noncommittal and (doubt := suspicion(search)):
         return _suspect(case, doubt)
     if trial is None or search.is_plausible:
         return _undecided(case, "no counterexample was found, and no proof")
@@ -82,7 +82,12 @@ def _meets_all(case: Case, trial: Trial) -> bool:
     is_missed = (
         each not in trial.frame.premises and each.formula.variables & names for each in case.premises
     )
-    is_plain = not (case.setting.guesses or case.setting.opaque & names or case.setting.is_ambiguous)
+    is_plain = not (
+        case.setting.is_noncommittal
+        or case.setting.guesses
+        or case.setting.opaque & names
+        or case.setting.is_ambiguous
+    )
     return is_plain and not any(is_missed) and not any(names & each for each in case.unmodelled.values())
 
 
@@ -93,7 +98,7 @@ def _as_a_whole(search: Search) -> Finding:
     if verdict.status is Status.PROVED:
         return _settled(case, Settled(frame, verdict, (), frame))
     is_rounded = case.claim.op == "eq" and any(node.number % 1 for node in case.claim.nodes())
-    is_doubtful = is_rounded or case.setting.is_ambiguous or case.setting.is_for_contradiction
+    is_doubtful = is_rounded or case.setting.is_ambiguous or case.setting.is_noncommittal
     if verdict.status in (Status.REFUTED, Status.UNDEFINED) and not case.claim.variables and not is_doubtful:
         is_guessed = verdict.status is Status.REFUTED and case.setting.guesses
         return Finding(replace(verdict, status=Status.SUSPECT, certificate=None) if is_guessed else verdict)

@@ -133,7 +133,7 @@ def test_contradiction_is_marked(steps):
         r"<P>Suppose for contradiction that $x > 1$. Then \[ x < 0, \] a contradiction. "
         r"Hence \[ x \le 1. \]</P>"
     )
-    assert [step.setting().is_for_contradiction for step in (inside, after)] == [True, False]
+    assert [step.setting().is_noncommittal for step in (inside, after)] == [True, False]
 
 
 @pytest.mark.parametrize("order", [1, -1])

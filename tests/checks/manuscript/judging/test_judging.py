@@ -108,6 +108,12 @@ def test_a_step_that_uses_an_unstated_fact_is_not_accused(step):
     assert last(rf"We have \[ {step}. \]").status is Status.UNDECIDED
 
 
+@pytest.mark.parametrize("lead_in", ["It is not true that", "One might hope that"])
+def test_what_the_text_does_not_assert_is_not_accused(lead_in):
+    found = verdicts(rf"{lead_in} \[ (x-y)^2 = x^2+2xy+y^2. \] We have \[ (a-b)^2 = a^2+2ab+b^2. \]")
+    assert [verdict.status for verdict in found].count(Status.SUSPECT) == 1
+
+
 def test_an_undecided_step_needs_what_its_sides_do_not_share():
     assert last(r"We have \[ a + \sum_{i=1}^n f(i) \le a + \sum_{i=1}^n g(i). \]").needs.count(
         r"f(i) \le g(i)"
