@@ -62,6 +62,8 @@ def changes(claim: Expr, constants: list[Expr]) -> list[Change]:
         for place in _places(whole, shared, comparison.variables):
             swaps = _swaps(place.term, symbols) if comparison.op == "eq" else ()
             for kind, new in (*_options(place, integers, symbols), *swaps):
+                if comparison.op != "eq" and _is_gross(place, new, comparison):
+                    continue
                 with suppress(SortError):
                     found.append(
                         Change(kind, place.rebuild(new), new if new.variables else place.around, side)
@@ -69,6 +71,13 @@ def changes(claim: Expr, constants: list[Expr]) -> list[Change]:
     found.sort(key=lambda change: (_KINDS.index(change.kind), -change.side, change.claim.size))
     firsts = {change.claim: change for change in reversed(found)}
     return [change for change in found if firsts[change.claim] is change and change.claim != claim]
+
+
+def _is_gross(place: _Place, new: Expr, comparison: Expr) -> bool:
+    """Whether it adds a constant to a whole side, or leaves a side constant, which mends any bounded one."""
+    if place.term.op == "num":
+        return place.parent in comparison.args and place.parent.op in ("add", "sub")
+    return place.parent == comparison and not new.variables
 
 
 def comparison_in(claim: Expr) -> Expr:

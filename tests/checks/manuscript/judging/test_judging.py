@@ -101,6 +101,8 @@ def test_a_slip_is_suspect_and_has_a_fix(step, mended):
         r"\eta - \frac{L\eta^2}{2} \ge \frac{\eta}{2}",
         r"(1-2\eta\mu+\eta^2L^2) r^2 \le (1-\eta\mu) r^2",
         r"\frac{D^2}{\eta}+\eta G^2 = 2DG",
+        r"1 - \mathbb{P}(X \le n) \le 1 - (1 - n e^{-2n})",
+        r"\frac{1}{1+a^2} \ge \frac{1}{1+b^2}",
         r"|a| + h|b| \le (1+Lh)|a|",
     ],
 )
