@@ -111,10 +111,17 @@ def _places(place: _Place, shared: set[Expr], taken: frozenset[str]) -> Iterator
         yield from _places(body, shared, taken | {x.name})
         return
     yield from [place] if (term.sort == NUMBER or term.sort.shape) and not is_infinite(term) else []
-    if term not in shared:
+    if term not in shared and not _is_index(place):
         parts = _parts(term, place.rebuild, term if term.variables else place.around)
         for part in parts[: 1 if is_indicator(term) else None]:
             yield from _places(part, shared, taken)
+
+
+def _is_index(place: _Place) -> bool:
+    """Whether it ends a range or indexes a sequence, where a slip is by one."""
+    parent = place.parent
+    is_subscript = parent.op == "apply" and place.position == 1 and parent.args[0].sort.name == "sequence"
+    return parent.op == "range" or is_subscript
 
 
 def _parts(term: Expr, rebuild: Rebuild, around: Expr) -> list[_Place]:
@@ -137,7 +144,7 @@ def _with(term: Expr, position: int, new: Expr) -> Expr:
 
 def _options(place: _Place, integers: frozenset[str], symbols: list[Expr]) -> Options:
     term, parent = place.term, place.parent
-    is_index = parent.op == "range" or (parent.op == "apply" and parent.args[0].sort.name == "sequence")
+    is_index = _is_index(place)
     if is_index or (term.op == "var" and term.name in integers):
         yield from (("index", _shifted(term, step)) for step in (1, -1))
     if is_index or (parent.op == "lebesgue" and term.op != "num"):

@@ -175,9 +175,16 @@ def _has_room(problem: Problem) -> bool:
     """Whether the claim's terms may have values, and not only at the edge of what the premises allow."""
     context = _goals(problem)[-1].context
     return all(
-        need.variables and context.assume(*guards).truth(strictly(need)) is not False
+        need.variables
+        and not _is_divisibility(need)
+        and context.assume(*guards).truth(strictly(need)) is not False
         for guards, need in _open_needs(problem)
     )
+
+
+def _is_divisibility(need: Expr) -> bool:
+    """That a quotient is an integer, as for an index i/n, is an equation and no plain condition."""
+    return need.op == "eq" and need.args[0].op == "floor" and any(x.op == "div" for x in need.nodes())
 
 
 def _pruned(frame: Frame, proof: Proof, *, is_assumed: bool) -> Frame:
