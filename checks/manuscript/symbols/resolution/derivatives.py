@@ -93,8 +93,8 @@ def leibniz(factors: Factors) -> Node | None:
 
 
 def _is_ordinary_derivative(factors: Factors, top: Sequence[Node], bottom: Sequence[Node]) -> bool:
-    r"""In ``\frac{d^2}{d \log n}``, d is a number."""
+    r"""In ``\frac{d^2}{d \log n}``, d is a number. Nobody leaves ``\frac{d}{d t}`` uncancelled."""
     is_italic = top[0].base.kind == "word"
-    is_number = is_italic and factors.resolver.usage.kind("d") is not None
+    is_number = is_italic and factors.resolver.usage.kind("d") is not None and len(bottom) > 2
     has_body = len(top) > 1 or factors.peek(1) is not None
     return has_body and not is_number and written(bottom[1]) is not None
