@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from ....theory.notation.faults import NotationError
+from ...prover.garbage import collecting_seldom
 from ...verdict import Status, Verdict
 from ..steps import Fact, Link, Role, Setting, Step
 from .cases import Case, case_of
@@ -35,9 +36,10 @@ def judge(
     """
     run = _Run({step.link: step for step in steps}, seed, timeout, jobs, progress)
     pending = list(steps if wanted is None else wanted)
-    while pending:
-        run.examine(pending)
-        pending = run.unexamined() or run.misled()
+    with collecting_seldom():
+        while pending:
+            run.examine(pending)
+            pending = run.unexamined() or run.misled()
     return run.verdicts()
 
 

@@ -57,7 +57,7 @@ def test_a_definition_is_written_out_only_where_it_was_made():
         r"Let $c\le0$. Then \[ a + c \ge a. \]",
         r"Put $c=-x^2$. Then \[ a + c \ge a. \]",
         r"Define $c=5$. \begin{lemma} Let $c<1$. \end{lemma} \begin{proof} We have \[ c>4. \] \end{proof}",
-        r"Let $v\in\mathbb{R}^d$ and $y=\sum_{i=1}^d a_i$. Then \[ x \frac{d}{dt} x = \frac{d}{dt} x^2. \]",
+        r"Let $d$ be a positive integer. Then \[ x \frac{d}{dt} x = \frac{d}{dt} x^2. \]",
         r"Let $N\ge1$. Then \[ \sqrt{-\log N} = \log N. \]",
         r"Let $x>1$. Suppose that $x^2+x<1$. Then \[ y x = 7. \]",
     ],
