@@ -13,6 +13,7 @@ from ....theory.terms.logic import INEQUALITIES
 from ....theory.terms.sorts import NUMBER, OUTCOME, Sort, dimensions
 from ....theory.terms.tree import COMPARISONS, Expr, num
 from ...kernel.checker import obligations
+from ...kernel.goals import Goal
 from ...kernel.normal_form.polynomials import GIVES_UP
 from ...prover.reduction.shapes import head_of
 from .cases import Case, Premise, declaration, sorts_in
@@ -146,6 +147,7 @@ def leaves_room(case: Case, condition: Premise) -> bool:
     near += [each for each in scalar if each.name in names]
     with suppress(*GIVES_UP):
         goal = obligations(Frame(strictly(condition.formula), tuple(dict.fromkeys(near))).problem)[-1]
+        assert isinstance(goal, Goal)
         return goal.context.absurd or not goal.context.assume(goal.claim).absurd
     return True
 
