@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from ..caching import cached_property
 from ..terms.domains import Domain
 from ..terms.kinds import Kind
-from ..terms.sorts import DIMENSION, NUMBER, OUTCOME, Sort, dimensions
+from ..terms.sorts import DIMENSION, NUMBER, Sort, dimensions, is_random
 from ..terms.tree import Expr
 from .faults import NotationError, shorten
 from .functions import CONSTANTS, FUNCTION_NAMES
@@ -80,7 +80,7 @@ class Scope:
     @property
     def has_outcomes(self) -> bool:
         """Whether anything is random."""
-        return any(_is_random(self.sort(name)) for name in (*self.kinds, *self.missing))
+        return any(is_random(self.sort(name)) for name in (*self.kinds, *self.missing))
 
     def matches(self, name: str) -> list[str]:
         """The variables that a spelling could mean. A font does not tell apart what is not a number."""
@@ -173,7 +173,7 @@ class Scope:
 
     def _all_missing(self) -> NotationError:
         name, error = next(iter(self.missing.items()))
-        called = self.sort(name).name == "function" and not _is_random(self.sort(name))
+        called = self.sort(name).name == "function" and not is_random(self.sort(name))
         refusal = self.undeclared(name, called=called)
         error.reason, error.readings = refusal.reason, refusal.readings
         if len(self.missing) > 1:
@@ -208,10 +208,6 @@ def _counts(term: Expr) -> Iterator[str]:
         is_index = node.op == "apply" and node.args[0].sort.name == "sequence"
         for part in node.args[is_index:] if is_index or node.op == "range" else ():
             yield from (x.name for x in part.nodes() if x.op == "var" and x.sort == NUMBER)
-
-
-def _is_random(sort: Sort) -> bool:
-    return sort == OUTCOME or sort.name == "sigma-algebra" or any(map(_is_random, sort.parts))
 
 
 def _arity(sort: Sort) -> int:

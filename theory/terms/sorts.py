@@ -66,6 +66,10 @@ def dimensions(sort: Sort) -> list[str]:
     return [*sort.shape, *(label for part in sort.parts for label in dimensions(part))]
 
 
+def is_random(sort: Sort) -> bool:
+    return sort in (OUTCOME, SIGMA_ALGEBRA) or any(map(is_random, sort.parts))
+
+
 def _linear(*sorts: Sort) -> Sort | None:
     """The one sort of things that can be added."""
     return sorts[0] if len(set(sorts)) == 1 and (sorts[0] == NUMBER or sorts[0].shape) else None

@@ -8,7 +8,7 @@ from typing import Any
 from ....theory.terms.binders import as_set, contains, parameter_of, reduced, value_at
 from ....theory.terms.kinds import Kind
 from ....theory.terms.logic import negation
-from ....theory.terms.sorts import NUMBER, Sort, dimensions
+from ....theory.terms.sorts import NUMBER, Sort, dimensions, is_random
 from ....theory.terms.tree import INFINITY, TRUE, Expr, var
 from ..goals import Goal, Rejected, Step, require
 from ..normal_form.context import Context
@@ -19,7 +19,7 @@ from .copies import value_with_copies
 from .recursion import Recursion
 from .scope import Choice, Scope, Undefined
 from .unfolding import Unfolding
-from .values import COPIES, NUMBERING, OUTCOMES, WEIGHTS, entries, is_random, written_sort
+from .values import COPIES, NUMBERING, OUTCOMES, WEIGHTS, entries, written_sort
 
 MOST_DIMENSIONS, MOST_OUTCOMES = 64, 256
 

@@ -11,13 +11,13 @@ from collections.abc import Callable
 from typing import Any
 
 from ....theory.terms.binders import parameter_of, value_at
-from ....theory.terms.sorts import OUTCOME
+from ....theory.terms.sorts import OUTCOME, is_random
 from ....theory.terms.tree import TRUE, Expr, num
 from ..goals import Rejected, require
 from .arithmetic import ONE
 from .scope import Function
 from .unfolding import Unfolding
-from .values import COPIES, is_random
+from .values import COPIES
 
 
 def value_with_copies(unfolding: Unfolding, formula: Expr) -> Expr:

@@ -9,7 +9,7 @@
 """
 
 from ....theory.terms import sorts
-from ....theory.terms.sorts import NUMBER, OUTCOME, Sort
+from ....theory.terms.sorts import NUMBER, OUTCOME, Sort, is_random
 from ....theory.terms.tree import Expr, var
 from ..problem import Problem
 
@@ -32,7 +32,3 @@ def entries(problem: Problem) -> dict[str, Sort]:
 def written_sort(sort: Sort) -> Sort:
     """The sort of a value's term, in which a sequence is a function like any other."""
     return sorts.function(*map(written_sort, sort.parts)) if sort.is_function else sort
-
-
-def is_random(sort: Sort) -> bool:
-    return sort in (OUTCOME, sorts.SIGMA_ALGEBRA) or any(map(is_random, sort.parts))

@@ -8,10 +8,10 @@ from collections import Counter
 from ....theory.terms.binders import OMEGA
 from ....theory.terms.kinds import Kind
 from ....theory.terms.sorts import NUMBER, OUTCOME, Sort, function
+from ...prover.reduction.shapes import spine
 from ..prose.assertions import Mood, Unmodelled
 from ..symbols.names import is_probabilistic
 from ..symbols.table import Symbols
-from .quantifiers import spine
 from .readings import UNREADABLE, bound_in
 from .statements import Statement
 

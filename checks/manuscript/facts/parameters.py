@@ -7,8 +7,9 @@ from typing import Protocol
 
 from ....theory.terms.functions import is_whole
 from ....theory.terms.tree import Expr, num
+from ...prover.reduction.shapes import spine
 from ..prose.assertions import Binding, Declaration, Mood
-from .quantifiers import bound_on, has_start, is_partial_in, shifted, spine, subscripts
+from .quantifiers import bound_on, has_start, is_partial_in, shifted, subscripts
 from .statements import NAMING, Harvest, Statement
 
 

@@ -13,6 +13,7 @@ from ....theory.terms.logic import INEQUALITIES, negation
 from ....theory.terms.rationals import rational_value
 from ....theory.terms.sorts import NUMBER
 from ....theory.terms.tree import Expr, joined
+from ...prover.reduction.shapes import spine
 
 
 def parts_of(formula: Expr) -> list[Expr]:
@@ -70,14 +71,6 @@ def has_start(index: Expr, tests: Iterable[Expr]) -> bool:
     """Whether the tests say more of an index than that it is whole, and bounded above."""
     own = (test for test in tests if index.name in test.variables and test != is_whole(index))
     return any((bound_on(index, test) or ("lo",))[0] == "lo" for test in own)
-
-
-def spine(term: Expr) -> tuple[Expr, list[Expr]]:
-    """A function and the arguments to which it is applied."""
-    arguments: list[Expr] = []
-    while term.op == "apply":
-        term, arguments = term.args[0], [term.args[1], *arguments]
-    return term, arguments
 
 
 def shifted(index: Expr) -> tuple[Expr, int] | None:

@@ -19,13 +19,14 @@ from ....theory.terms.kinds import Kind
 from ....theory.terms.logic import negation
 from ....theory.terms.sorts import NUMBER, SortError, dimensions, sequence
 from ....theory.terms.tree import TRUE, Expr, call, joined, var
+from ...prover.reduction.shapes import spine
 from ..document import Tokens
 from ..prose.assertions import Binding, Declaration, Mood, Unmodelled
 from ..symbols.names import name_of, names_in
 from ..symbols.table import Reading, Symbols
 from .lists import unlisted
 from .parameters import Parameters, from_the_start
-from .quantifiers import for_all, has_start, is_partial_in, parts_of, spine, subscripts, variables_in
+from .quantifiers import for_all, has_start, is_partial_in, parts_of, subscripts, variables_in
 from .statements import SUPPOSING, Harvest, Statement, declared_term
 
 Key = tuple[str, bool]

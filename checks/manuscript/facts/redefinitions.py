@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from ....theory.terms.kinds import Kind
+from ...prover.reduction.shapes import spine
 from ..chains.groups import spelled
 from ..prose.assertions import Binding, Declaration, Mood, Unmodelled
-from .quantifiers import spine
 from .readings import Key
 from .regions import Readers
 from .statements import NAMING, Statement, plain

@@ -10,7 +10,7 @@ from functools import lru_cache
 from ....theory.terms.domains import Domain
 from ....theory.terms.kinds import Kind
 from ....theory.terms.logic import INEQUALITIES
-from ....theory.terms.sorts import NUMBER, OUTCOME, Sort, dimensions
+from ....theory.terms.sorts import NUMBER, Sort, dimensions, is_random
 from ....theory.terms.tree import COMPARISONS, Expr, num
 from ...kernel.checker import obligations
 from ...kernel.goals import Goal
@@ -30,10 +30,6 @@ def _range(name: str, sort: Sort, domain: Domain) -> Premise:
 
 def _is_numerical(sort: Sort) -> bool:
     return _is_numerical(sort.parts[1]) if sort.is_function else sort == NUMBER
-
-
-def _is_random(sort: Sort) -> bool:
-    return sort == OUTCOME or any(map(_is_random, sort.parts))
 
 
 def _heads(terms: Iterator[Expr]) -> set[str]:
@@ -83,7 +79,7 @@ def signs(case: Case, frame: Frame, *, of_terms: bool = False) -> list[Premise]:
     real = {each.name for each in stated if each.where == Domain()}
     everywhere = [case.claim, *(each.formula for each in case.premises)]
     nodes = (node for each in everywhere for node in each.nodes(under_binders=True) if node.op == "abs")
-    real |= _heads(node.args[0] for node in nodes) | {name for name in sorts if _is_random(sorts[name])}
+    real |= _heads(node.args[0] for node in nodes) | {name for name in sorts if is_random(sorts[name])}
     sorts = {name: sorts[name] for name in set().union(*map(_quantities, formulas)) & sorts.keys()}
     restricted, factors = _needing_sign(formulas), scaling(formulas)
     return [

@@ -10,6 +10,7 @@ from ....theory.terms.definedness import requirements
 from ....theory.terms.sorts import SortError
 from ....theory.terms.tree import TRUE, Expr
 from ...kernel.normal_form.context import Context
+from ...prover.reduction.shapes import spine
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,12 @@ class Definition:
 
     def _covers(self, formula: Expr, context: Context) -> bool:
         def requirement(node: Expr) -> Expr | None:
-            head, arguments = _spine(node)
+            head, arguments = spine(node)
             is_use = head == self.head and len(arguments) == self.tested
             return value_at(self.test, *arguments) if is_use else None
 
         for node in formula.nodes(under_binders=True):
-            for head, arguments in map(_spine, node.args[node.op == "apply" :]):
+            for head, arguments in map(spine, node.args[node.op == "apply" :]):
                 if head == self.head and len(arguments) < self.tested:
                     return False
         needs = requirements(formula, taken=lambda: context.variables, rule=requirement)
@@ -54,13 +55,6 @@ def _substituted(formula: Expr, head: Expr, value: Expr) -> Expr:
     return reduced(new[formula])
 
 
-def _spine(term: Expr) -> tuple[Expr, list[Expr]]:
-    arguments: list[Expr] = []
-    while term.op == "apply":
-        term, arguments = term.args[0], [term.args[1], *arguments]
-    return term, arguments
-
-
 @lru_cache(maxsize=1 << 12)
 def definition_in(formula: Expr) -> Definition | None:
     """If it has the form ``y = t``, or ``f(x) = t`` for all x of a set, where t does not mention the name."""
@@ -72,7 +66,7 @@ def definition_in(formula: Expr) -> Definition | None:
         formula, taken = value_at(formula.args[1], x), taken | {x.name}
     if formula.op != "eq":
         return None
-    (head, arguments), value = _spine(formula.args[0]), formula.args[1]
+    (head, arguments), value = spine(formula.args[0]), formula.args[1]
     test = Expr("and", *(each for each in tests if each != TRUE))
     if head.op != "var" or head in parameters or head.name in value.variables | test.variables:
         return None

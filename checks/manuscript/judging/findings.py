@@ -28,7 +28,7 @@ from .suspicion import Suspicion, suspicion
 from .trials import Settled, Trial
 from .wording import Wording
 
-_SEARCH, _SUSPICION, _CONDITIONS = 800, 400, 100  # the work on each stage
+_SEARCH, _WITNESS, _CONDITIONS = 800, 400, 100  # the work on each stage
 _SHARE = 0.08  # of the prover's usual budget, for a claim that goes to it whole
 _MOST_CONDITIONS = 8
 _LARGEST = 600  # nodes
@@ -66,12 +66,11 @@ def _examined(case: Case, seed: int) -> Finding:
     trial = search.widest
     if found := _by_conditions(search):
         return _settled(case, found)
-    search.budget.limit = search.budget.work + _SUSPICION
     if not case.setting.is_noncommittal and (doubt := suspicion(search)):
         return _suspect(case, doubt)
     if trial is None or search.is_plausible:
         return _undecided(case, "no counterexample was found, and no proof")
-    if case.setting.is_complete and _meets_all(case, trial) and (witness := trial.witness(_SUSPICION)):
+    if case.setting.is_complete and _meets_all(case, trial) and (witness := trial.witness(_WITNESS)):
         return Finding(witness, _sources(trial.frame.premises))
     return _undecided(case, "it does not seem to follow from the facts that were read", "gap")
 

@@ -82,12 +82,14 @@ def _repair(search: Search, trials: list[Trial]) -> tuple[Change | None, Settled
         unproved = next((change for change in identities if len(screened[change].examples) > _FAMILIES), None)
         return next((pair for pair in proofs if pair[1]), (unproved, None))
     for change, trial in screened.items() if not search.is_plausible else ():
-        if not _fixes_a_symbol(trial.frame.written.claim) and not _has_hidden_cases(trial.frame):
-            mended = search.about(change.claim, trial)
-            if mended is not None and _is_innocent(mended) and _is_linked(change, mended):
-                if change.kind == "relation" and not search.case.is_continued and _cites(mended):
-                    continue  # it may be an event, of which the text shows that it cannot happen
-                return change, mended
+        if _fixes_a_symbol(trial.frame.written.claim) or _has_hidden_cases(trial.frame):
+            continue
+        if (mended := search.about(change.claim, trial)) is None:
+            continue
+        # The step may be an event, of which the text shows that it cannot happen.
+        may_be_an_event = change.kind == "relation" and not search.case.is_continued and _cites(mended)
+        if _is_innocent(mended) and _is_linked(change, mended) and not may_be_an_event:
+            return change, mended
     return None, None
 
 

@@ -107,10 +107,12 @@ class Trial:
         self._reduction.looks_false = self.models.samples().looks_false
         self._reduction.forget_failures()
         with suppress(Exhausted, *GIVES_UP):
-            of_terms = self._search(_goals(self.frame.problem)[:-1], _DEFINEDNESS, 0)
+            *definedness, goal = _goals(self.frame.problem)
+            of_terms = self._search(definedness, _DEFINEDNESS, 0)
             if (is_assumed := of_terms is None) and not _has_room(self.frame.problem):
                 return None
-            goal = _goals(self.frame.problem, is_assumed=is_assumed)[-1]
+            if is_assumed:
+                (goal,) = _goals(self.frame.problem, is_assumed=True)
             if (proof := self._search([goal], work, depth)) is not None:
                 return self._granted([*(of_terms or ()), *proof], is_assumed=is_assumed)
         return None

@@ -172,6 +172,14 @@ def as_variables(
     return context.form(scalar), names
 
 
+def spine(term: Expr) -> tuple[Expr, list[Expr]]:
+    """A function and the arguments to which it is applied."""
+    arguments: list[Expr] = []
+    while term.op == "apply":
+        term, arguments = term.args[0], [term.args[1], *arguments]
+    return term, arguments
+
+
 def head_of(term: Expr) -> Expr:
     """The function at the root of an application, or the term itself."""
     while term.op in ("apply", "gradient"):

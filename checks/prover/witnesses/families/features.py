@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from .....theory.terms.binders import BINDERS, EXTREMA, value_at
-from .....theory.terms.sorts import NUMBER, OUTCOME, Sort, dimensions, sequence
+from .....theory.terms.sorts import NUMBER, OUTCOME, Sort, dimensions, is_random, sequence
 from .....theory.terms.tree import Expr, num, var
-from ....kernel.models.values import entries, is_random
+from ....kernel.models.values import entries
 from ....kernel.problem import Problem
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from .....theory.terms.binders import parameter_of, value_at
 from .....theory.terms.functions import is_whole
-from .....theory.terms.sorts import NUMBER, OUTCOME, SIGMA_ALGEBRA, TRUTH, Sort
+from .....theory.terms.sorts import NUMBER, OUTCOME, SIGMA_ALGEBRA, TRUTH, Sort, is_random
 from .....theory.terms.tree import FALSE, TRUE, Expr, call, joined, num, var
 from ....kernel.models.arithmetic import ZERO, add, mul
 from ....kernel.models.binders import parts
@@ -18,7 +18,7 @@ from ....kernel.models.conditions import marks, recursions
 from ....kernel.models.matrices import built, flat
 from ....kernel.models.recursion import Recursion
 from ....kernel.models.scope import Function
-from ....kernel.models.values import COPIES, NUMBERING, OUTCOMES, WEIGHTS, is_random
+from ....kernel.models.values import COPIES, NUMBERING, OUTCOMES, WEIGHTS
 from ....kernel.normal_form.polynomials import GIVES_UP
 from ....kernel.problem import Point, Problem
 from ...statements import exact_number, show
